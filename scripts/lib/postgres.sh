@@ -1,8 +1,8 @@
-# shellcheck shell=sh
-# Finds a PostgreSQL server and runs throwaway clusters with it. Needs install.sh.
+# shellcheck shell=sh disable=SC2154
+# Finds a PostgreSQL server and runs throwaway clusters with it. Needs base.sh and install.sh.
 
 # Under root the servers run as nobody, who cannot look into root's home.
-postgres_cache() { if is_root; then echo /var/cache/pgfrag; else user_cache; fi; }
+postgres_cache() { if is_root; then echo /var/cache/pgfrag; else printf '%s\n' "$cache"; fi; }
 
 # postgres_major BIN: fails unless BIN holds a server.
 postgres_major() {
@@ -23,6 +23,37 @@ postgres_of_major() (
     die "no PostgreSQL $1 found: set PGFRAG_PG_BIN to its bin directory, or install micromamba"
   printf '%s\n' "$prefix/bin"
 )
+
+# postgres_for_tests: prints the bin directory of a server of 12 or later with contrib, installing one if need be.
+postgres_for_tests() (
+  if [ -n "${PGFRAG_PG_BIN:-}" ]; then
+    postgres_is_complete "$PGFRAG_PG_BIN" ||
+      die "PGFRAG_PG_BIN ($PGFRAG_PG_BIN) holds no PostgreSQL 12 or later with contrib that $(as_owner id -un) can run"
+    printf '%s\n' "$PGFRAG_PG_BIN"
+    exit
+  fi
+  prefix=$(postgres_cache)/postgresql-18
+  postgres_installed && exit
+  # conda-forge first: Debian's package also sets up a cluster and a service that nobody asked for.
+  if from_conda_forge "$prefix" postgresql=18; then
+    printf '%s\n' "$prefix/bin"
+  elif ! { from_debian postgresql && postgres_installed; }; then
+    die "no PostgreSQL server with contrib found: install one and set PGFRAG_PG_BIN to its bin directory"
+  fi
+)
+
+postgres_installed() {
+  on_path=$(command -v initdb) || :
+  for bin in $(printf '%s\n' /usr/lib/postgresql/*/bin /usr/pgsql-*/bin | sort -rV) "${on_path%/*}"; do
+    postgres_is_complete "$bin" && printf '%s\n' "$bin" && return
+  done
+  return 1
+}
+
+postgres_is_complete() {
+  [ "$(postgres_major "$1")" -ge 12 ] 2>/dev/null && as_owner test -x "$1/initdb" &&
+    [ -f "$("$1/pg_config" --sharedir)/extension/pgstattuple.control" ]
+}
 
 as_owner() { if is_root; then (cd / && runuser -u nobody -- "$@"); else "$@"; fi; }
 

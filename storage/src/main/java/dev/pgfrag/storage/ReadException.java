@@ -20,9 +20,7 @@ public class ReadException extends IOException {
 
     /// The cause of any I/O failure in plain words. The JDK's own messages are often just a path.
     public static String describe(IOException failure) {
-        return failure instanceof FileSystemException onFile
-                ? onFile.getFile() + ": " + cause(onFile)
-                : cause(failure);
+        return failure instanceof FileSystemException onFile ? onFile.getFile() + ": " + cause(onFile) : cause(failure);
     }
 
     /// Like [#describe], for a message that already names the file.

@@ -6,8 +6,10 @@ from_conda_forge() {
   [ -e "$1/.complete" ] && return
   for conda in micromamba mamba conda; do
     has "$conda" || continue
-    (umask 022 && mkdir -p "${1%/*}" && locked "$1.lock" conda_create "$@")
-    return
+    # Under sudo the working directory is often unreadable, which micromamba does not survive.
+    (cd / && umask 022 && mkdir -p "${1%/*}" && locked "$1.lock" conda_create "$@") && return
+    say "$conda could not install into $1"
+    break
   done
   return 1
 }

@@ -28,7 +28,7 @@ postgres_of_major() (
 postgres_for_tests() (
   if [ -n "${PGFRAG_PG_BIN:-}" ]; then
     postgres_is_complete "$PGFRAG_PG_BIN" ||
-      die "PGFRAG_PG_BIN ($PGFRAG_PG_BIN) holds no PostgreSQL 12 or later with contrib that $(as_owner id -un) can run"
+      die "PGFRAG_PG_BIN ($PGFRAG_PG_BIN) holds no PostgreSQL 12 or later with contrib that the user $(as_owner id -un) can run"
     printf '%s\n' "$PGFRAG_PG_BIN"
     exit
   fi

@@ -1,0 +1,189 @@
+package dev.pgfrag.storage.connection;
+
+import dev.pgfrag.storage.ReadException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/// Connection parameters, settled in libpq's order: the connection string, the options, the service, the environment.
+public final class ConnectionSettings {
+    /// libpq has one directory compiled in: the first in distributions' packages, the second in builds from source.
+    private static final List<Path> SOCKET_DIRECTORIES = List.of(Path.of("/var/run/postgresql"), Path.of("/tmp"));
+
+    private static final List<String> SYSTEM_CONFIGURATION =
+            List.of("/etc/postgresql-common", "/etc/sysconfig/pgsql", "/usr/local/pgsql/etc", "/etc");
+
+    /// libpq would wait for ever, which suits a person at a keyboard and not a cron job.
+    private static final int DEFAULT_CONNECT_SECONDS = 30;
+
+    private final Map<Keyword, String> values = new EnumMap<>(Keyword.class);
+    private final Map<String, String> environment;
+    private final List<Path> socketDirectories;
+
+    private ConnectionSettings(Map<String, String> environment, List<Path> socketDirectories) {
+        this.environment = environment;
+        this.socketDirectories = socketDirectories;
+    }
+
+    public static ConnectionSettings resolve(ConnectionRequest request, Map<String, String> environment)
+            throws ReadException {
+        return resolve(request, environment, SOCKET_DIRECTORIES);
+    }
+
+    static ConnectionSettings resolve(
+            ConnectionRequest request, Map<String, String> environment, List<Path> socketDirectories)
+            throws ReadException {
+        ConnectionSettings settings = new ConnectionSettings(environment, socketDirectories);
+        settings.addRequest(request);
+        settings.addService();
+        for (Keyword keyword : Keyword.values()) {
+            keyword.variable().map(environment::get).ifPresent(value -> settings.values.putIfAbsent(keyword, value));
+        }
+        settings.validate();
+        return settings;
+    }
+
+    public String user() {
+        return get(Keyword.USER).orElseGet(() -> System.getProperty("user.name"));
+    }
+
+    public String database() {
+        return namedDatabase().orElseGet(this::user);
+    }
+
+    /// Empty where the database merely defaults to the user's name.
+    public Optional<String> namedDatabase() {
+        return get(Keyword.DBNAME);
+    }
+
+    /// An empty value hides those of lower rank, and then stands for the default.
+    Optional<String> get(Keyword keyword) {
+        return Optional.ofNullable(values.get(keyword)).filter(value -> !value.isEmpty());
+    }
+
+    boolean is(Keyword keyword, String value) {
+        return value.equals(values.get(keyword));
+    }
+
+    Path file(Keyword keyword, String defaultInHome) throws ReadException {
+        String home = environment.getOrDefault("HOME", "");
+        return path(
+                get(keyword).orElse((home.isEmpty() ? System.getProperty("user.home") : home) + "/" + defaultInHome));
+    }
+
+    List<Endpoint> endpoints() throws ReadException {
+        return Endpoint.list(items(Keyword.HOST), items(Keyword.HOSTADDR), items(Keyword.PORT), socketDirectories);
+    }
+
+    String sslMode() {
+        if (is(Keyword.SSLROOTCERT, "system")) {
+            return get(Keyword.SSLMODE).orElse("verify-full");
+        }
+        return get(Keyword.SSLMODE).orElse(is(Keyword.REQUIRESSL, "1") ? "require" : "prefer");
+    }
+
+    /// Zero means no limit.
+    Duration connectTimeout() throws ReadException {
+        String seconds = get(Keyword.CONNECT_TIMEOUT).orElse("" + DEFAULT_CONNECT_SECONDS);
+        try {
+            return Duration.ofSeconds(Math.clamp(Integer.parseInt(seconds.strip()), 0, Integer.MAX_VALUE / 1000));
+        } catch (NumberFormatException e) {
+            throw new ReadException("connect_timeout has to be a whole number of seconds");
+        }
+    }
+
+    static Path path(String name) throws ReadException {
+        try {
+            return Path.of(name);
+        } catch (InvalidPathException e) {
+            throw new ReadException("a connection parameter holds an impossible file name: " + e.getReason());
+        }
+    }
+
+    private List<String> items(Keyword keyword) {
+        return get(keyword).map(list -> List.of(list.split(",", -1))).orElse(List.of());
+    }
+
+    private void addRequest(ConnectionRequest request) throws ReadException {
+        String database = request.database();
+        if (database != null && ConnectionString.isOne(database)) {
+            values.putAll(ConnectionString.parse(database));
+        } else {
+            addOption(Keyword.DBNAME, database);
+        }
+        addOption(Keyword.HOST, request.host());
+        addOption(Keyword.PORT, request.port());
+        addOption(Keyword.USER, request.user());
+    }
+
+    private void addOption(Keyword keyword, @Nullable String value) {
+        if (value != null && !value.isEmpty()) {
+            values.putIfAbsent(keyword, value);
+        }
+    }
+
+    private void addService() throws ReadException {
+        String name = values.getOrDefault(Keyword.SERVICE, environment.getOrDefault("PGSERVICE", ""));
+        if (name.isEmpty()) {
+            return;
+        }
+        refuseConnectionString(Keyword.SERVICE, name);
+        addOption(Keyword.SERVICEFILE, environment.get("PGSERVICEFILE"));
+        Path own = file(Keyword.SERVICEFILE, ".pg_service.conf");
+        List<Path> files = new ArrayList<>(List.of(own));
+        String system = environment.get("PGSYSCONFDIR");
+        for (String directory : system == null ? SYSTEM_CONFIGURATION : List.of(system)) {
+            files.add(path(directory).resolve("pg_service.conf"));
+        }
+        for (Path file : files) {
+            if (Files.exists(file)
+                    || (file.equals(own) && get(Keyword.SERVICEFILE).isPresent())) {
+                Optional<Map<Keyword, String>> service = ServiceFile.read(file).service(name);
+                if (service.isPresent()) {
+                    service.get().forEach(values::putIfAbsent);
+                    return;
+                }
+            }
+        }
+        throw new ReadException("service \"" + name + "\" is not defined in " + own + " or the system's service file");
+    }
+
+    private void validate() throws ReadException {
+        for (Keyword keyword : values.keySet()) {
+            String value = get(keyword).orElse("");
+            List<String> choices = keyword.choices();
+            if (!value.isEmpty() && !choices.isEmpty() && !choices.contains(value)) {
+                throw new ReadException(keyword.word() + " has to be one of " + String.join(", ", choices));
+            }
+            if (value.indexOf('\0') >= 0) {
+                throw new ReadException(keyword.word() + " holds a zero byte");
+            }
+        }
+        for (Keyword printed : List.of(Keyword.HOST, Keyword.HOSTADDR, Keyword.USER, Keyword.DBNAME)) {
+            refuseConnectionString(printed, get(printed).orElse(""));
+        }
+        if (is(Keyword.SSLROOTCERT, "system") && !sslMode().equals("verify-full")) {
+            throw new ReadException("sslrootcert=system needs sslmode=verify-full");
+        }
+        if (is(Keyword.SSLNEGOTIATION, "direct") && !sslMode().matches("require|verify-.*")) {
+            throw new ReadException("sslnegotiation=direct needs sslmode=require or stronger");
+        }
+        endpoints();
+        connectTimeout();
+    }
+
+    /// Error messages repeat these names, so a connection string in the wrong place must get no further.
+    private static void refuseConnectionString(Keyword keyword, String value) throws ReadException {
+        if (value.matches("(?s).*(://|:.*@|password\\s*=).*")) {
+            throw new ReadException(keyword.word() + " looks like a connection string: give that with -d,"
+                    + " as key=value pairs or a URI that starts with postgresql://");
+        }
+    }
+}

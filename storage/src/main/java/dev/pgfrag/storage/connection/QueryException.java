@@ -1,0 +1,26 @@
+package dev.pgfrag.storage.connection;
+
+import dev.pgfrag.storage.ReadException;
+import java.sql.SQLException;
+
+/// A query that failed. Unless the connection is lost, the session can go on.
+public final class QueryException extends ReadException {
+    public enum Kind {
+        CONNECTION_LOST,
+        LOCK_TIMEOUT,
+        STATEMENT_TIMEOUT,
+        NOT_ALLOWED,
+        OTHER
+    }
+
+    private final Kind kind;
+
+    QueryException(Kind kind, String message, SQLException cause) {
+        super(message, cause);
+        this.kind = kind;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+}

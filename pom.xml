@@ -20,7 +20,8 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
-    <errorprone>-Xplugin:ErrorProne -Xep:DefaultLocale:ERROR</errorprone>
+    <!-- No Javadoc is published, so a comment may consist of its tags. -->
+    <errorprone>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -Xep:DefaultLocale:ERROR</errorprone>
   </properties>
 
   <dependencyManagement>

@@ -1,0 +1,47 @@
+package dev.pgfrag.storage.catalog;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.cluster.DataDirectory;
+import dev.pgfrag.storage.cluster.RelationMap;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/// The way into a data directory's catalogs: its databases, and the indexes of each.
+public final class Catalog {
+    /// Before 12, a row's OID was in its header and the catalogs had other layouts.
+    public static final int OLDEST_MAJOR = 12;
+
+    private final DataDirectory directory;
+    private final HeapScan heap;
+    private final RelationMap sharedMap;
+    private final List<DatabaseRow> databases = new ArrayList<>();
+
+    public Catalog(DataDirectory directory) throws IOException {
+        this.directory = directory;
+        heap = new HeapScan(directory);
+        Path global = directory.directory(DataDirectory.GLOBAL_TABLESPACE, 0);
+        sharedMap = RelationMap.read(global, directory.major());
+        heap.scan(
+                "pg_database",
+                global.resolve(Long.toString(sharedMap.filenode(SystemTable.PG_DATABASE.oid))),
+                row -> databases.add(DatabaseRow.of(row, directory.major())));
+        databases.sort(Comparator.comparing(row -> row.database().name()));
+    }
+
+    public List<DatabaseRow> databases() {
+        return databases;
+    }
+
+    /// Every index with storage in one database, by schema and name.
+    public List<StoredIndex> indexes(DatabaseRow database) throws IOException {
+        try {
+            return new IndexReader(new SystemTables(directory, database, sharedMap, heap)).read();
+        } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
+            // Rows are copies, so whatever a damaged one claims ends at an array's bounds.
+            throw new ReadException("the catalogs are damaged: a row does not match its description", e);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package dev.pgfrag.storage.catalog;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Column;
+import dev.pgfrag.storage.index.EqualImage;
+import dev.pgfrag.storage.page.Layout;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/// Describes an index's columns from pg_attribute, their operator classes and their collations.
+final class ColumnReader {
+    private static final int EQUALIMAGE_PROC = 4;
+    private static final long DEFAULT_COLLATION = 100;
+    private static final int INDOPTION_DESC = 1;
+    private static final int INDOPTION_NULLS_FIRST = 2;
+
+    private final SystemTables tables;
+    private final Map<Long, Row> operatorClasses;
+    private final Map<Long, Row> collations;
+    private final Row database;
+
+    /// Support function 4, by operator family and type.
+    private final Map<List<Long>, Long> equalImage = new HashMap<>();
+
+    ColumnReader(SystemTables tables, List<Row> indexes) throws IOException {
+        this.tables = tables;
+        Set<Long> usedCollations = new HashSet<>();
+        for (Row index : indexes) {
+            for (int column = 0; column < index.int2("indnkeyatts"); column++) {
+                usedCollations.add(index.oidAt("indcollation", column));
+            }
+        }
+        collations = tables.byOid(SystemTable.PG_COLLATION, usedCollations::contains);
+        operatorClasses = tables.byOid(SystemTable.PG_OPCLASS, _ -> true);
+        long oid = tables.database().oid();
+        database = SystemTables.found(
+                tables.byOid(SystemTable.PG_DATABASE, _ -> true).get(oid), SystemTable.PG_DATABASE, oid);
+        for (Row procedure : tables.rows(SystemTable.PG_AMPROC)) {
+            if (procedure.int2("amprocnum") == EQUALIMAGE_PROC) {
+                equalImage.put(
+                        List.of(procedure.oid("amprocfamily"), procedure.oid("amproclefttype")),
+                        procedure.oid("amproc"));
+            }
+        }
+    }
+
+    /// The index's own attributes give the layout, since what it stores can differ from the table's type.
+    List<Column> columns(Row index) throws ReadException {
+        List<Attribute> stored = tables.attributes(index.oid("indexrelid"));
+        List<Column> columns = new ArrayList<>();
+        for (int i = 0; i < index.int2("indnatts"); i++) {
+            Attribute attribute = stored.get(i);
+            // Renaming a table's column leaves the index's name for it as it was. An expression has no other.
+            int source = index.int2At("indkey", i);
+            Attribute namesake =
+                    source > 0 ? tables.attributes(index.oid("indrelid")).get(source - 1) : attribute;
+            String name = namesake.name(tables.database().encoding());
+            columns.add(
+                    i < index.int2("indnkeyatts")
+                            ? keyColumn(index, i, name, attribute.layout())
+                            : new Column(
+                                    name,
+                                    attribute.type(),
+                                    "",
+                                    attribute.layout(),
+                                    false,
+                                    false,
+                                    false,
+                                    EqualImage.NO));
+        }
+        return List.copyOf(columns);
+    }
+
+    private Column keyColumn(Row index, int i, String name, Layout layout) throws ReadException {
+        long classOid = index.oidAt("indclass", i);
+        Row operatorClass = SystemTables.found(operatorClasses.get(classOid), SystemTable.PG_OPCLASS, classOid);
+        String className = operatorClass.name("opcname");
+        long type = operatorClass.oid("opcintype");
+        long procedure = equalImage.getOrDefault(List.of(operatorClass.oid("opcfamily"), type), 0L);
+        Row collation = collations.get(index.oidAt("indcollation", i));
+        int option = index.int2At("indoption", i);
+        return new Column(
+                name,
+                type,
+                className,
+                layout,
+                (option & INDOPTION_DESC) != 0,
+                (option & INDOPTION_NULLS_FIRST) != 0,
+                collation != null && sortsByBytes(className, collation),
+                EqualImage.of(
+                        tables.major(), procedure, type, collation == null || collation.flag("collisdeterministic")));
+    }
+
+    private boolean sortsByBytes(String operatorClass, Row collation) {
+        boolean inherited = collation.oid("oid") == DEFAULT_COLLATION;
+        Row row = inherited ? database : collation;
+        String provider = inherited ? "datlocprovider" : "collprovider";
+        String locale = inherited ? "datcollate" : "collcollate";
+        return Column.sortsByBytes(
+                operatorClass,
+                row.has(provider) ? row.letter(provider) : 'c',
+                row.is(locale, "C") || row.is(locale, "POSIX") ? "C" : null);
+    }
+}

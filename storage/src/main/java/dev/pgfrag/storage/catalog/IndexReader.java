@@ -1,0 +1,123 @@
+package dev.pgfrag.storage.catalog;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Column;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Options;
+import dev.pgfrag.storage.index.Table;
+import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.name.QualifiedName;
+import dev.pgfrag.storage.page.AccessMethod;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/// Joins the catalogs of one database into the definitions of its indexes.
+final class IndexReader {
+    private static final char RELKIND_INDEX = 'i';
+    private static final char RELKIND_TOAST = 't';
+    private static final int DEEPEST_PARTITIONING = 100;
+
+    private final SystemTables tables;
+    private final Map<Long, Row> schemas;
+    private final Map<Long, Row> tablespaces;
+
+    /// The relation that stands for another: a partition's parent, a TOAST table's owner.
+    private final Map<Long, Long> owners = new HashMap<>();
+
+    IndexReader(SystemTables tables) throws IOException {
+        this.tables = tables;
+        schemas = tables.byOid(SystemTable.PG_NAMESPACE, _ -> true);
+        tablespaces = tables.byOid(SystemTable.PG_TABLESPACE, _ -> true);
+        for (Row link : tables.rows(SystemTable.PG_INHERITS)) {
+            if (tables.relation(link.oid("inhrelid")).flag("relispartition")) {
+                owners.put(link.oid("inhrelid"), link.oid("inhparent"));
+            }
+        }
+        for (Row relation : tables.classes()) {
+            if (relation.oid("reltoastrelid") != 0) {
+                owners.put(relation.oid("reltoastrelid"), relation.oid("oid"));
+            }
+        }
+    }
+
+    List<StoredIndex> read() throws IOException {
+        List<Row> rows = tables.rows(SystemTable.PG_INDEX);
+        ColumnReader columns = new ColumnReader(tables, rows);
+        List<StoredIndex> indexes = new ArrayList<>();
+        for (Row row : rows) {
+            Row index = tables.relation(row.oid("indexrelid"));
+            if (index.letter("relkind") == RELKIND_INDEX) {
+                Row table = tables.relation(row.oid("indrelid"));
+                indexes.add(new StoredIndex(
+                        definition(row, index, table, columns.columns(row)),
+                        tables.tablespace(index),
+                        tables.file(index),
+                        tables.file(table)));
+            }
+        }
+        indexes.sort(Comparator.comparing(index -> index.definition().name()));
+        return indexes;
+    }
+
+    private Definition definition(Row row, Row index, Row table, List<Column> columns) throws ReadException {
+        Row tablespace = tablespaces.get(index.oid("reltablespace"));
+        return new Definition(
+                tables.database(),
+                index.oid("oid"),
+                name(index),
+                new Table(table.oid("oid"), name(table), owners(table), table.oid("reltoastrelid") != 0),
+                AccessMethod.of(index.oid("relam")),
+                columns,
+                Objects.checkIndex(row.int2("indnkeyatts") - 1, columns.size()) + 1,
+                Options.parse(index.texts("reloptions"), row.flag("indisunique")),
+                traits(row, index, table),
+                tablespace == null ? null : tablespace.name("spcname"),
+                owners(index));
+    }
+
+    private static Set<Trait> traits(Row row, Row index, Row table) {
+        Set<Trait> traits = EnumSet.noneOf(Trait.class);
+        for (Trait trait : Trait.values()) {
+            boolean holds = switch (trait) {
+                case UNIQUE -> row.flag("indisunique");
+                case PRIMARY_KEY -> row.flag("indisprimary");
+                case EXCLUSION -> row.flag("indisexclusion");
+                case PARTIAL -> row.has("indpred");
+                case INVALID -> !row.flag("indisvalid");
+                case UNLOGGED -> index.letter("relpersistence") == 'u';
+                case TEMPORARY -> index.letter("relpersistence") == 't';
+                case SYSTEM -> table.oid("oid") < Definition.FIRST_USER_OID;
+                case SHARED -> index.flag("relisshared");
+                case TOAST -> table.letter("relkind") == RELKIND_TOAST;
+            };
+            if (holds) {
+                traits.add(trait);
+            }
+        }
+        return traits;
+    }
+
+    private List<QualifiedName> owners(Row relation) throws ReadException {
+        List<QualifiedName> names = new ArrayList<>();
+        Long owner = owners.get(relation.oid("oid"));
+        for (; owner != null && names.size() < DEEPEST_PARTITIONING; owner = owners.get(owner)) {
+            names.add(name(tables.relation(owner)));
+        }
+        return List.copyOf(names);
+    }
+
+    private QualifiedName name(Row relation) throws ReadException {
+        long schema = relation.oid("relnamespace");
+        return new QualifiedName(
+                SystemTables.found(schemas.get(schema), SystemTable.PG_NAMESPACE, schema)
+                        .name("nspname"),
+                relation.name("relname"));
+    }
+}

@@ -1,0 +1,128 @@
+package dev.pgfrag.storage.catalog;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.cluster.DataDirectory;
+import dev.pgfrag.storage.cluster.RelationMap;
+import dev.pgfrag.storage.index.Database;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/// Finds and reads the catalogs of one database. A file is never assumed to bear its relation's OID, since VACUUM FULL
+/// moves it: the relation maps lead to pg_attribute and pg_class, and pg_class to the rest.
+final class SystemTables {
+    private final DataDirectory directory;
+    private final DatabaseRow database;
+    private final RelationMap sharedMap;
+    private final RelationMap localMap;
+    private final HeapScan heap;
+    private final Map<Long, List<Attribute>> attributes = new HashMap<>();
+    private final Map<Long, Row> classes = new HashMap<>();
+    private final Map<Long, Path> directories = new HashMap<>();
+
+    SystemTables(DataDirectory directory, DatabaseRow database, RelationMap sharedMap, HeapScan heap)
+            throws IOException {
+        this.directory = directory;
+        this.database = database;
+        this.sharedMap = sharedMap;
+        this.heap = heap;
+        Path home = directory(database.tablespace());
+        localMap = RelationMap.read(home, directory.major());
+        readAttributes(home.resolve(Long.toString(localMap.filenode(SystemTable.PG_ATTRIBUTE.oid))));
+        Path pgClass = home.resolve(Long.toString(localMap.filenode(SystemTable.PG_CLASS.oid)));
+        for (Row row : rows(SystemTable.PG_CLASS, pgClass, _ -> true)) {
+            classes.put(row.oid("oid"), row);
+        }
+    }
+
+    Database database() {
+        return database.database();
+    }
+
+    int major() {
+        return directory.major();
+    }
+
+    Collection<Row> classes() {
+        return classes.values();
+    }
+
+    Row relation(long oid) throws ReadException {
+        return found(classes.get(oid), SystemTable.PG_CLASS, oid);
+    }
+
+    /// A relation's user columns in order, dropped ones included.
+    List<Attribute> attributes(long relation) throws ReadException {
+        return found(attributes.get(relation), SystemTable.PG_ATTRIBUTE, relation);
+    }
+
+    List<Row> rows(SystemTable table) throws IOException {
+        return rows(table, file(relation(table.oid)), _ -> true);
+    }
+
+    /// The rows of a catalog whose first column is its OID.
+    Map<Long, Row> byOid(SystemTable table, Predicate<Long> wanted) throws IOException {
+        Map<Long, Row> byOid = new HashMap<>();
+        for (Row row : rows(table, file(relation(table.oid)), wanted)) {
+            byOid.put(row.oid("oid"), row);
+        }
+        return byOid;
+    }
+
+    long tablespace(Row relation) {
+        long tablespace = relation.oid("reltablespace");
+        return tablespace == 0 ? database.tablespace() : tablespace;
+    }
+
+    Path file(Row relation) throws ReadException {
+        long filenode = relation.oid("relfilenode");
+        if (filenode == 0) {
+            filenode = (relation.flag("relisshared") ? sharedMap : localMap).filenode(relation.oid("oid"));
+        }
+        return directory(tablespace(relation)).resolve(Long.toString(filenode));
+    }
+
+    static <T> T found(@Nullable T row, SystemTable table, long oid) throws ReadException {
+        if (row == null) {
+            throw new ReadException(table.relname() + " has no row for OID " + oid);
+        }
+        return row;
+    }
+
+    private Path directory(long tablespace) {
+        return directories.computeIfAbsent(
+                tablespace, oid -> directory.directory(oid, database().oid()));
+    }
+
+    private void readAttributes(Path file) throws IOException {
+        heap.scan(SystemTable.PG_ATTRIBUTE.relname(), file, row -> {
+            Attribute attribute = new Attribute(row, directory.major());
+            if (attribute.number() > 0) {
+                List<Attribute> columns = attributes.computeIfAbsent(attribute.relation(), _ -> new ArrayList<>());
+                // Before WAL replay a column can have two current rows.
+                int place = Collections.binarySearch(columns, attribute);
+                if (place < 0) {
+                    columns.add(-place - 1, attribute);
+                }
+            }
+        });
+    }
+
+    private List<Row> rows(SystemTable table, Path file, Predicate<Long> wanted) throws IOException {
+        RowType type = new RowType(attributes(table.oid), database().encoding());
+        List<Row> rows = new ArrayList<>();
+        heap.scan(table.relname(), file, row -> {
+            if (wanted.test(row.page().u32(row.dataStart()))) {
+                rows.add(type.deform(row));
+            }
+        });
+        return rows;
+    }
+}

@@ -1,0 +1,62 @@
+package dev.pgfrag.storage.cluster;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.file.Geometry;
+import dev.pgfrag.storage.page.Page;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/// The parts of `global/pg_control` that reading files depends on.
+///
+/// @param shutDown whether the server flushed everything and stopped, as a primary or as a standby
+public record ControlFile(
+        long systemIdentifier,
+        long catalogVersion,
+        boolean shutDown,
+        long nextMultiXact,
+        long nextMultiOffset,
+        Geometry geometry,
+        boolean checksums) {
+
+    private static final int CATALOG_VERSION = 12;
+    private static final int STATE = 16;
+    private static final int DB_SHUTDOWNED = 1;
+    private static final int DB_SHUTDOWNED_IN_RECOVERY = 2;
+
+    /// Where the fields lie in ControlFileData. The next offset follows the next multixact, and the segment size the
+    /// block size.
+    private record Offsets(int nextMultiXact, int maxAlign, int blockSize, int checksumVersion, int crc) {
+        static Offsets of(int major) {
+            return switch (major) {
+                case 10 -> new Offsets(80, 200, 216, 252, 288);
+                case 11 -> new Offsets(72, 192, 208, 244, 280);
+                case 18 -> new Offsets(76, 204, 216, 252, 292);
+                default -> new Offsets(76, 204, 216, 252, 288);
+            };
+        }
+    }
+
+    public static ControlFile parse(byte[] bytes, int major) throws ReadException {
+        Offsets at = Offsets.of(major);
+        ByteBuffer data = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+        if (!SmallFile.hasCrcAt(bytes, at.crc)) {
+            throw new ReadException("global/pg_control fails its checksum: it is damaged, or not from PostgreSQL "
+                    + major + " on a 64-bit little-endian machine");
+        }
+        int blockSize = data.getInt(at.blockSize);
+        int segmentBlocks = data.getInt(at.blockSize + 4);
+        if (data.getInt(at.maxAlign) != 8 || !Page.isLegalSize(blockSize) || segmentBlocks <= 0) {
+            throw new ReadException(
+                    "global/pg_control gives an alignment, block size or segment size that pgfrag " + "cannot read");
+        }
+        int state = data.getInt(STATE);
+        return new ControlFile(
+                data.getLong(0),
+                Integer.toUnsignedLong(data.getInt(CATALOG_VERSION)),
+                state == DB_SHUTDOWNED || state == DB_SHUTDOWNED_IN_RECOVERY,
+                Integer.toUnsignedLong(data.getInt(at.nextMultiXact)),
+                Integer.toUnsignedLong(data.getInt(at.nextMultiXact + 4)),
+                new Geometry(blockSize, segmentBlocks),
+                data.getInt(at.checksumVersion) != 0);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.pgfrag.storage.cluster;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/// Whose cache a file's pages are in. That decides whether pgfrag may evict them unasked.
+public enum Custody {
+    /// In a data directory with no live server, or in no PostgreSQL layout at all.
+    NOBODY("no server uses the file"),
+    SERVER("the file belongs to a running server"),
+    UNPROVEN("the file may belong to a running server");
+
+    private static final Pattern TABLESPACE_VERSION = Pattern.compile("PG_(\\d{2})_\\d{9}");
+
+    private final String reason;
+
+    Custody(String reason) {
+        this.reason = reason;
+    }
+
+    /// Judged with links resolved: the tablespace link in a copied directory still leads to the original's files.
+    public static Custody of(Path file) {
+        try {
+            Path real = file.toRealPath();
+            Optional<Path> root = DataDirectory.rootAbove(real);
+            if (root.isEmpty()) {
+                return looksLikeClusterFile(real) ? UNPROVEN : NOBODY;
+            }
+            return switch (DataDirectory.open(root.get()).state()) {
+                case RUNNING -> SERVER;
+                case LOCKED -> UNPROVEN;
+                case SHUT_DOWN, CRASHED, BASE_BACKUP -> NOBODY;
+            };
+        } catch (IOException _) {
+            return UNPROVEN;
+        }
+    }
+
+    /// Whether a file lies in a database's directory, although no data directory is in sight.
+    public static boolean looksLikeClusterFile(Path real) {
+        return tablespaceVersion(real).isPresent()
+                || Files.exists(real.resolveSibling("PG_VERSION"))
+                || Files.exists(real.resolveSibling("pg_filenode.map"));
+    }
+
+    /// The major version in a path that ends in `PG_<major>_<catalog version>/<database>/<file>`.
+    public static OptionalInt tablespaceVersion(Path real) {
+        int names = real.getNameCount();
+        Matcher version = TABLESPACE_VERSION.matcher(
+                names < 3 ? "" : real.getName(names - 3).toString());
+        return version.matches() ? OptionalInt.of(Integer.parseInt(version.group(1))) : OptionalInt.empty();
+    }
+
+    public String reason() {
+        return reason;
+    }
+}

@@ -1,0 +1,130 @@
+package dev.pgfrag.storage.cluster;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.file.Geometry;
+import dev.pgfrag.storage.file.IndexFile;
+import java.io.IOException;
+import java.nio.file.AccessMode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/// A cluster's directory, running or not.
+public record DataDirectory(Path root, int major, ControlFile control, ClusterState state) {
+    public static final int OLDEST_MAJOR = 10;
+    public static final int NEWEST_MAJOR = 18;
+
+    public static final long DEFAULT_TABLESPACE = 1663;
+    public static final long GLOBAL_TABLESPACE = 1664;
+
+    private static final String CONTROL_FILE = "global/pg_control";
+    private static final String VERSION_FILE = "PG_VERSION";
+
+    /// `pg_tblspc/<tablespace>/<version>/<database>/<file>` is the longest way down to a relation.
+    private static final int DEEPEST_FILE = 5;
+
+    public static DataDirectory open(Path root) throws IOException {
+        if (!isAt(root)) {
+            // A denied permission is the better explanation.
+            root.getFileSystem().provider().checkAccess(root, AccessMode.READ, AccessMode.EXECUTE);
+            throw new ReadException("not a data directory: it has no " + CONTROL_FILE
+                    + rootAbove(root)
+                            .map(above -> "; did you mean " + above + "?")
+                            .orElse(""));
+        }
+        int major = versionIn(root);
+        ControlFile control = ControlFile.parse(SmallFile.bytes(root.resolve(CONTROL_FILE)), major);
+        return new DataDirectory(root, major, control, state(root, control));
+    }
+
+    /// The data directory that `path` lies in, going by the path as it is spelled.
+    public static Optional<Path> rootAbove(Path path) {
+        Path absolute = path.toAbsolutePath().normalize();
+        Path spelled = path.normalize();
+        for (int depth = 0; depth < DEEPEST_FILE && absolute.getParent() != null; depth++) {
+            absolute = absolute.getParent();
+            spelled = spelled.resolve("..").normalize();
+            if (isAt(absolute)) {
+                return Optional.of(spelled.toString().isEmpty() ? Path.of(".") : spelled);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /// The major version in a directory's `PG_VERSION`. Each database's directory has one too.
+    public static int versionIn(Path directory) throws IOException {
+        String version = SmallFile.text(directory.resolve(VERSION_FILE)).strip();
+        if (!version.matches("[0-9.]{1,4}")) {
+            throw new ReadException(VERSION_FILE + " holds no version number");
+        }
+        int major = version.contains(".") ? 0 : Integer.parseInt(version);
+        if (major < OLDEST_MAJOR || major > NEWEST_MAJOR) {
+            throw new ReadException(
+                    "from PostgreSQL " + version + "; pgfrag reads versions " + OLDEST_MAJOR + " to " + NEWEST_MAJOR);
+        }
+        return major;
+    }
+
+    /// Where a database keeps its files in a tablespace.
+    public Path directory(long tablespace, long database) {
+        if (tablespace == GLOBAL_TABLESPACE) {
+            return root.resolve("global");
+        }
+        Path databases = tablespace == DEFAULT_TABLESPACE
+                ? root.resolve("base")
+                : tablespaceLink(tablespace).resolve(versionDirectory());
+        return databases.resolve(Long.toString(database));
+    }
+
+    public Path tablespaceLink(long tablespace) {
+        return root.resolve("pg_tblspc").resolve(Long.toString(tablespace));
+    }
+
+    /// The name of this cluster's directory inside a tablespace.
+    public String versionDirectory() {
+        return "PG_" + major + "_" + control.catalogVersion();
+    }
+
+    public Geometry geometry() {
+        return control.geometry();
+    }
+
+    private static boolean isAt(Path directory) {
+        return Files.exists(directory.resolve(CONTROL_FILE));
+    }
+
+    private static ClusterState state(Path root, ControlFile control) throws IOException {
+        Path label = root.resolve("backup_label");
+        if (Files.exists(label) && SmallFile.text(label).contains("INCREMENTAL FROM LSN")) {
+            throw new ReadException(IndexFile.INCREMENTAL);
+        }
+        Path lock = root.resolve("postmaster.pid");
+        if (Files.exists(lock)) {
+            if (namesLiveProcess(lock, root)) {
+                return ClusterState.RUNNING;
+            }
+            if (!control.shutDown()) {
+                return ClusterState.LOCKED;
+            }
+        }
+        if (Files.exists(label)) {
+            return ClusterState.BASE_BACKUP;
+        }
+        return control.shutDown() ? ClusterState.SHUT_DOWN : ClusterState.CRASHED;
+    }
+
+    /// A snapshot carries the lock file of its original along, so the directory has to match as well as the process.
+    private static boolean namesLiveProcess(Path lock, Path root) {
+        try {
+            List<String> lines = SmallFile.text(lock).lines().toList();
+            // A single-user backend writes its process ID negated.
+            return lines.size() >= 2
+                    && ProcessHandle.of(Math.abs(Long.parseLong(lines.getFirst().strip())))
+                            .isPresent()
+                    && Files.isSameFile(Path.of(lines.get(1)), root);
+        } catch (IOException | IllegalArgumentException _) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package dev.pgfrag.storage.file;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/// The two sizes that a server is compiled with: `block_size` in bytes and `segment_size` in blocks.
+public record Geometry(int blockSize, int segmentBlocks) {
+    private static final int DEFAULT_SEGMENT_BYTES = 1 << 30;
+
+    /// For a file without a control file. Only a second segment can show that they are not 1 GB, and a first one whose
+    /// size is no power of two has been cut short.
+    public static Geometry infer(Path firstSegment, int blockSize) throws IOException {
+        long size = Files.size(firstSegment);
+        boolean full = size >= blockSize && Long.bitCount(size) == 1 && Segments.size(firstSegment, 1) > 0;
+        long segmentBytes = full || size > DEFAULT_SEGMENT_BYTES ? size : DEFAULT_SEGMENT_BYTES;
+        return new Geometry(blockSize, (int) Math.min(segmentBytes / blockSize, Integer.MAX_VALUE));
+    }
+
+    public long segmentBytes() {
+        return (long) blockSize * segmentBlocks;
+    }
+}

@@ -1,0 +1,86 @@
+package dev.pgfrag.storage.file;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.page.CorruptPageException;
+import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.Relation;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.List;
+
+/// A relation fork on disk, mapped read-only.
+///
+/// Touching a mapped page that a truncation has taken away raises an `InternalError`; whoever runs the reading threads
+/// turns that into [Segments#shrank()]. The kernel evicts no mapped page, so close this before timing a cold scan.
+public final class RelationFile implements Relation {
+    private final Segments segments;
+    private final Arena arena;
+    private final MemorySegment[] mapped;
+    private final int blockSize;
+    private final int segmentBlocks;
+    private final int blockCount;
+
+    private RelationFile(Segments segments, Arena arena, MemorySegment[] mapped) {
+        this.segments = segments;
+        this.arena = arena;
+        this.mapped = mapped;
+        this.blockSize = segments.geometry().blockSize();
+        this.segmentBlocks = segments.geometry().segmentBlocks();
+        this.blockCount = segments.blockCount();
+    }
+
+    @SuppressWarnings("MustBeClosedChecker") // The arena is closed with the file.
+    public static RelationFile open(Path firstSegment, Geometry geometry) throws IOException {
+        Segments segments = Segments.find(firstSegment, geometry);
+        MemorySegment[] mapped = new MemorySegment[segments.sizes().size()];
+        Arena arena = Arena.ofShared();
+        try {
+            for (int segment = 0; segment < mapped.length; segment++) {
+                try (FileChannel channel = FileChannel.open(segments.path(segment))) {
+                    mapped[segment] = channel.map(
+                            FileChannel.MapMode.READ_ONLY, 0, segments.sizes().get(segment), arena);
+                }
+            }
+            return new RelationFile(segments, arena, mapped);
+        } catch (IOException e) {
+            arena.close();
+            segments.confirm();
+            throw e;
+        }
+    }
+
+    public Segments segments() {
+        return segments;
+    }
+
+    @Override
+    public int blockSize() {
+        return blockSize;
+    }
+
+    @Override
+    public int blockCount() {
+        return blockCount;
+    }
+
+    @Override
+    public <P extends Page> P read(int block, P page) {
+        page.moveTo(mapped[block / segmentBlocks], (long) (block % segmentBlocks) * blockSize, blockSize, block);
+        return page;
+    }
+
+    @Override
+    public List<CorruptPageException> flaws() {
+        return segments.flaws();
+    }
+
+    /// Fails if the file did not stay whole while it was open.
+    @Override
+    public void close() throws ReadException {
+        arena.close();
+        segments.confirm();
+    }
+}

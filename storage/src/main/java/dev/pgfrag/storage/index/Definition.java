@@ -1,0 +1,42 @@
+package dev.pgfrag.storage.index;
+
+import dev.pgfrag.storage.name.QualifiedName;
+import dev.pgfrag.storage.page.AccessMethod;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/// What the catalog says about an index that has storage.
+///
+/// @param columns the key columns, then the INCLUDE columns
+/// @param tablespace null for the database's own
+/// @param parents the partitioned indexes that this one is attached to, nearest first
+public record Definition(
+        Database database,
+        long oid,
+        QualifiedName name,
+        Table table,
+        AccessMethod method,
+        List<Column> columns,
+        int keyColumns,
+        Options options,
+        Set<Trait> traits,
+        @Nullable String tablespace,
+        List<QualifiedName> parents) {
+
+    /// FirstNormalObjectId: initdb made everything below it.
+    public static final long FIRST_USER_OID = 16384;
+
+    public boolean is(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    public List<Column> keys() {
+        return columns.subList(0, keyColumns);
+    }
+
+    public Label label(int major, @Nullable Path path) {
+        return new Label(name.quoted(major), database.name(), path);
+    }
+}

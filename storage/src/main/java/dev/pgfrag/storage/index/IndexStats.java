@@ -1,0 +1,43 @@
+package dev.pgfrag.storage.index;
+
+import dev.pgfrag.storage.page.BTreePage;
+import dev.pgfrag.storage.page.Page;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
+
+/// The ten columns of `pgstatindex`. The percentages have two decimals, and are null where the server says NaN.
+public record IndexStats(
+        int version,
+        int treeLevel,
+        long indexSize,
+        long rootBlockNo,
+        long internalPages,
+        long leafPages,
+        long emptyPages,
+        long deletedPages,
+        @Nullable Double avgLeafDensity,
+        @Nullable Double leafFragmentation) {
+
+    /// `avg_leaf_density` by the server's own arithmetic, in its order.
+    ///
+    /// @param freeBytes the sum of [#reportedFreeSpace] over the leaves
+    public static @Nullable Double density(long freeBytes, long leaves, int blockSize) {
+        long available = leaves * (blockSize - BTreePage.SPECIAL_SIZE - Page.HEADER_SIZE);
+        return leaves == 0 ? null : round(100.0 - (double) freeBytes / (double) available * 100.0);
+    }
+
+    /// Before 18, pgstatindex took the room for one more line pointer off each leaf's free space.
+    public static int reportedFreeSpace(int gap, int major) {
+        return Math.max(0, major >= 18 ? gap : gap - Page.LINE_POINTER_SIZE);
+    }
+
+    public static @Nullable Double percent(long part, long whole) {
+        return whole == 0 ? null : round((double) part / (double) whole * 100.0);
+    }
+
+    /// C's `%.2f`, which rounds the exact binary value with ties to even: 3.125 gives 3.12.
+    public static double round(double value) {
+        return new BigDecimal(value).setScale(2, RoundingMode.HALF_EVEN).doubleValue();
+    }
+}

@@ -1,0 +1,46 @@
+package dev.pgfrag.storage.index;
+
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/// What the targets hold.
+///
+/// @param skipped not ours to judge
+/// @param errors should have been read and could not be
+/// @param notes sentences about the targets as a whole
+public record Inventory(List<Index> indexes, List<Omission> skipped, List<Omission> errors, List<String> notes) {
+
+    /// Collects an inventory piece by piece.
+    public static final class Builder {
+        private final Map<Label, Index> indexes = new LinkedHashMap<>();
+        private final Set<Omission> skipped = new LinkedHashSet<>();
+        private final Set<Omission> errors = new LinkedHashSet<>();
+        private final Set<String> notes = new LinkedHashSet<>();
+
+        /// An index that several targets lead to counts once.
+        public void add(Index index) {
+            indexes.putIfAbsent(index.label(), index);
+        }
+
+        /// Leaving out what was asked for by name is an error.
+        public void skip(Label label, boolean named, String reason) {
+            (named ? errors : skipped).add(new Omission(label, reason));
+        }
+
+        public void fail(Omission error) {
+            errors.add(error);
+        }
+
+        public void note(String sentence) {
+            notes.add(sentence);
+        }
+
+        public Inventory build() {
+            return new Inventory(
+                    List.copyOf(indexes.values()), List.copyOf(skipped), List.copyOf(errors), List.copyOf(notes));
+        }
+    }
+}

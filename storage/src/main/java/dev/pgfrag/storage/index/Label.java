@@ -1,0 +1,19 @@
+package dev.pgfrag.storage.index;
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/// How a report refers to something.
+///
+/// @param name quoted as `format('%I.%I')` does, or the path where there is no catalog
+/// @param path segment 0, spelled so that it opens from the working directory
+public record Label(
+        String name, @Nullable String database, @Nullable Path path) {
+    public static Label of(Path path) {
+        return new Label(path.toString(), null, path);
+    }
+
+    public static Label of(String name) {
+        return new Label(name, null, null);
+    }
+}

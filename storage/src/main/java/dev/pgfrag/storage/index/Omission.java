@@ -1,0 +1,14 @@
+package dev.pgfrag.storage.index;
+
+import dev.pgfrag.storage.ReadException;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+
+/// Something that a run left out, and why.
+public record Omission(Label label, String reason) {
+    public static Omission of(Label label, IOException failure) {
+        boolean named =
+                failure instanceof FileSystemException onFile && label.name().equals(onFile.getFile());
+        return new Omission(label, named ? ReadException.cause(failure) : ReadException.describe(failure));
+    }
+}

@@ -1,0 +1,123 @@
+package dev.pgfrag.storage.index;
+
+import dev.pgfrag.storage.name.NamePattern;
+import dev.pgfrag.storage.name.QualifiedName;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/// Picks indexes by pattern, as pg_amcheck does: an index is in if any inclusion matches it, or there is none, and no
+/// exclusion does. A partitioned index or table stands for its partitions, and a table for its TOAST table.
+///
+/// One instance serves one run, since it remembers which patterns have matched.
+public final class Selection {
+    /// What a pattern is matched against.
+    public enum Scope {
+        INDEX,
+        TABLE,
+        SCHEMA
+    }
+
+    public record Rule(Scope scope, NamePattern pattern) {
+        boolean matches(Definition index) {
+            String database = index.database().name();
+            Table table = index.table();
+            return switch (scope) {
+                case INDEX -> matchesAny(database, index.name(), index.parents());
+                case TABLE -> matchesAny(database, table.name(), table.owners());
+                case SCHEMA ->
+                    pattern.matchesSchema(database, index.name().schema())
+                            || (index.is(Trait.TOAST)
+                                    && !table.owners().isEmpty()
+                                    && pattern.matchesSchema(
+                                            database, table.owners().getFirst().schema()));
+            };
+        }
+
+        private boolean matchesAny(String database, QualifiedName own, List<QualifiedName> others) {
+            return pattern.matches(database, own) || others.stream().anyMatch(name -> pattern.matches(database, name));
+        }
+    }
+
+    /// A selected index. See [Index] for the components.
+    public record Chosen(
+            Definition definition, boolean named, @Nullable QualifiedName validTwin) {
+        /// @param database all the indexes of its database
+        public static Chosen among(List<Definition> database, Definition index, boolean named) {
+            return new Chosen(index, named, index.is(Trait.INVALID) ? Leftovers.validTwin(index, database) : null);
+        }
+    }
+
+    private final List<Rule> inclusions;
+    private final List<Rule> exclusions;
+    private final boolean system;
+    private final Set<Rule> matched = new HashSet<>();
+
+    public Selection(List<Rule> inclusions, List<Rule> exclusions, boolean system) {
+        this.inclusions = inclusions;
+        this.exclusions = exclusions;
+        this.system = system;
+    }
+
+    public static Selection everything() {
+        return new Selection(List.of(), List.of(), false);
+    }
+
+    public boolean hasPatterns() {
+        return !inclusions.isEmpty() || !exclusions.isEmpty();
+    }
+
+    public boolean includesSystem() {
+        return system;
+    }
+
+    /// The selected among all the indexes of one database, in the same order.
+    ///
+    /// @param withShared whether to take the indexes of shared catalogs, which every database lists
+    public List<Chosen> choose(List<Definition> database, boolean withShared) {
+        List<Chosen> chosen = new ArrayList<>();
+        for (Definition index : database) {
+            boolean hidden = index.is(Trait.SYSTEM) && !system;
+            boolean included = inclusions.isEmpty() && !hidden;
+            boolean named = false;
+            for (Rule rule : inclusions) {
+                // Spelling out a catalog's name is as good as --system.
+                if ((!hidden || rule.pattern.isLiteral()) && rule.matches(index)) {
+                    matched.add(rule);
+                    included = true;
+                    named |= rule.scope == Scope.INDEX && rule.pattern.isLiteral();
+                }
+            }
+            if (included && (withShared || !index.is(Trait.SHARED)) && !isExcluded(index)) {
+                chosen.add(Chosen.among(database, index, named));
+            }
+        }
+        return chosen;
+    }
+
+    /// An error for each inclusion that no database has matched: a misspelt name must not pass as a healthy index.
+    public List<Omission> unmatched() {
+        List<Omission> errors = new ArrayList<>();
+        for (Rule rule : inclusions) {
+            if (!matched.contains(rule)) {
+                String what = rule.scope == Scope.INDEX
+                        ? "index"
+                        : rule.scope.name().toLowerCase(Locale.ROOT) + " with an index";
+                errors.add(new Omission(Label.of(rule.pattern.toString()), "no " + what + " matches this pattern"));
+            }
+        }
+        return errors;
+    }
+
+    private boolean isExcluded(Definition index) {
+        for (Rule rule : exclusions) {
+            if (rule.matches(index)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,17 @@
+package dev.pgfrag.storage.index;
+
+/// A yes-or-no fact that the catalog holds about an index.
+public enum Trait {
+    UNIQUE,
+    PRIMARY_KEY,
+    EXCLUSION,
+    PARTIAL,
+    INVALID,
+    UNLOGGED,
+    TEMPORARY,
+    /// On one of the tables that initdb makes, or on such a table's TOAST table.
+    SYSTEM,
+    /// On a catalog that all databases share.
+    SHARED,
+    TOAST
+}

@@ -1,0 +1,106 @@
+package dev.pgfrag.storage.name;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/// A psql pattern such as `public.events_*` or `"Eu-West.1"."Order"`.
+///
+/// Outside double quotes, letters fold to lower case, `*` and `?` are wildcards, a dot separates database, schema and
+/// name, and the rest of the regular expression syntax works, except `$`. Inside them every character is itself.
+public final class NamePattern {
+    private static final String OPERATORS = "|+()[]{}^\\";
+
+    private final String text;
+    private final List<Pattern> parts;
+    private final boolean literal;
+
+    private NamePattern(String text, List<Pattern> parts, boolean literal) {
+        this.text = text;
+        this.parts = parts;
+        this.literal = literal;
+    }
+
+    /// `[[database.]schema.]name`. A pattern that cannot be read is an `IllegalArgumentException`.
+    public static NamePattern relation(String text) {
+        return parse(text, 3);
+    }
+
+    /// `[database.]schema`.
+    public static NamePattern schema(String text) {
+        return parse(text, 2);
+    }
+
+    public boolean matches(String database, QualifiedName relation) {
+        return matchesEndOf(database, relation.schema(), relation.name());
+    }
+
+    public boolean matchesSchema(String database, String schema) {
+        return matchesEndOf(database, schema);
+    }
+
+    /// Whether it spells out one name, so that what it matches was asked for by name.
+    public boolean isLiteral() {
+        return literal;
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+
+    private boolean matchesEndOf(String... names) {
+        int skipped = names.length - parts.size();
+        for (int i = 0; i < parts.size(); i++) {
+            if (!parts.get(i).matcher(names[skipped + i]).matches()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static NamePattern parse(String text, int mostParts) {
+        List<Pattern> parts = new ArrayList<>();
+        StringBuilder regex = new StringBuilder();
+        boolean quoted = false;
+        boolean literal = true;
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c == '"' && quoted && text.startsWith("\"\"", i)) {
+                regex.append(text.charAt(i++));
+            } else if (c == '"') {
+                quoted = !quoted;
+            } else if (quoted || c == '$' || text.startsWith("[]", i)) {
+                regex.append(c < 128 && !Character.isLetterOrDigit(c) ? "\\" : "")
+                        .append(c);
+            } else if (c == '.') {
+                parts.add(compile(regex, text));
+                regex.setLength(0);
+            } else if (c == '*' || c == '?') {
+                regex.append(c == '*' ? ".*" : ".");
+                literal = false;
+            } else {
+                regex.append(c >= 'A' && c <= 'Z' ? Character.toLowerCase(c) : c);
+                literal &= OPERATORS.indexOf(c) < 0;
+            }
+        }
+        parts.add(compile(regex, text));
+        if (parts.size() > mostParts) {
+            throw new IllegalArgumentException("too many dots in " + text + "; put a name with a dot in double quotes");
+        }
+        return new NamePattern(text, parts, literal);
+    }
+
+    private static Pattern compile(StringBuilder regex, String text) {
+        try {
+            return Pattern.compile(regex.toString(), Pattern.DOTALL);
+        } catch (PatternSyntaxException e) {
+            throw new IllegalArgumentException(
+                    text + " is not a valid pattern (" + e.getDescription().toLowerCase(Locale.ROOT)
+                            + "); put the name in double quotes",
+                    e);
+        }
+    }
+}

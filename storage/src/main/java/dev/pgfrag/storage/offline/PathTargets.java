@@ -1,0 +1,122 @@
+package dev.pgfrag.storage.offline;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.cluster.Custody;
+import dev.pgfrag.storage.cluster.DataDirectory;
+import dev.pgfrag.storage.file.Geometry;
+import dev.pgfrag.storage.file.IndexFile;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Inventory;
+import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.index.Omission;
+import dev.pgfrag.storage.index.Selection;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/// Lists the indexes in files and data directories.
+public final class PathTargets {
+    private final @Nullable String database;
+    private final Selection selection;
+    private final StatedFacts facts;
+    private final Inventory.Builder inventory = new Inventory.Builder();
+    private final Map<Path, DirectoryTarget> directories = new HashMap<>();
+
+    private PathTargets(@Nullable String database, Selection selection, StatedFacts facts) {
+        this.database = database;
+        this.selection = selection;
+        this.facts = facts;
+    }
+
+    /// @param database the one database to take from each data directory, or null for all
+    public static Inventory list(List<Path> paths, @Nullable String database, Selection selection, StatedFacts facts) {
+        PathTargets targets = new PathTargets(database, selection, facts);
+        for (Path path : paths) {
+            try {
+                targets.add(path);
+            } catch (IOException e) {
+                targets.inventory.fail(Omission.of(Label.of(path), e));
+            }
+        }
+        Inventory found = targets.inventory.build();
+        if (found.errors().isEmpty()) {
+            selection.unmatched().forEach(targets.inventory::fail);
+        }
+        return targets.inventory.build();
+    }
+
+    private void add(Path path) throws IOException {
+        if (Files.isDirectory(path)) {
+            directory(path).addAll(database);
+            return;
+        }
+        Path file = IndexFile.firstSegment(path);
+        Path real = file.toRealPath();
+        // The spelling counts where resolving leaves the directory behind, as a tablespace link does.
+        Optional<Path> root = DataDirectory.rootAbove(real);
+        Optional<Path> spelled = DataDirectory.rootAbove(file);
+        if (spelled.isPresent() && (root.isEmpty() || Files.isSameFile(root.get(), spelled.get()))) {
+            root = spelled;
+        }
+        if (root.isEmpty()) {
+            addBare(file, real, List.of());
+            return;
+        }
+        DirectoryTarget directory;
+        try {
+            directory = directory(root.get());
+        } catch (IOException e) {
+            addBare(
+                    file,
+                    real,
+                    List.of("The data directory around it is of no use: " + ReadException.describe(e) + "."));
+            return;
+        }
+        directory.addFile(file, real);
+    }
+
+    private DirectoryTarget directory(Path root) throws IOException {
+        DirectoryTarget directory = directories.get(root);
+        if (directory == null) {
+            directory = new DirectoryTarget(DataDirectory.open(root), selection, facts, inventory);
+            directories.put(root, directory);
+        }
+        return directory;
+    }
+
+    private void addBare(Path path, Path real, List<String> remarks) throws IOException {
+        IndexFile file = IndexFile.recognise(path);
+        DirectoryTarget.requireNoPatterns(selection, "a file outside a data directory has no name");
+        List<String> assumptions = new ArrayList<>(remarks);
+        boolean inCluster = Custody.looksLikeClusterFile(real);
+        if (inCluster) {
+            assumptions.add("It lies among a cluster's files, and nothing shows whether that cluster is running.");
+        }
+        Integer major = inCluster ? surroundingVersion(real) : facts.major();
+        if (major == null) {
+            major = DataDirectory.NEWEST_MAJOR;
+            assumptions.add("PostgreSQL " + major + " is assumed, as the file cannot tell; --pg-version states it.");
+        }
+        Evidence evidence = new Evidence.Files(path, Geometry.infer(path, file.blockSize()), !inCluster, false, null);
+        inventory.add(Index.unnamed(path, major, file.method(), facts.options(), evidence, true, assumptions));
+    }
+
+    private @Nullable Integer surroundingVersion(Path real) throws IOException {
+        OptionalInt version = Custody.tablespaceVersion(real);
+        if (version.isPresent()) {
+            return version.getAsInt();
+        }
+        if (Files.exists(real.resolveSibling("PG_VERSION"))) {
+            return DataDirectory.versionIn(real.resolveSibling("."));
+        }
+        return facts.major();
+    }
+}

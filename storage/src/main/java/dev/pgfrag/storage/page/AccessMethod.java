@@ -1,0 +1,67 @@
+package dev.pgfrag.storage.page;
+
+import java.util.Optional;
+
+/// The kind of an index.
+public enum AccessMethod {
+    BTREE(403, "B-tree"),
+    HASH(405, "hash"),
+    GIST(783, "GiST"),
+    GIN(2742, "GIN"),
+    SPGIST(4000, "SP-GiST"),
+    BRIN(3580, "BRIN"),
+    OTHER(0, "custom");
+
+    private static final int HASH_PAGE_ID = 0xFF80;
+    private static final int GIST_PAGE_ID = 0xFF81;
+    private static final int SPGIST_PAGE_ID = 0xFF82;
+    private static final int BLOOM_PAGE_ID = 0xFF83;
+    private static final int BRIN_META_PAGE = 0xF091;
+    private static final int GIN_META_FLAGS = 0x0008;
+
+    private final long oid;
+    private final String title;
+
+    AccessMethod(long oid, String title) {
+        this.oid = oid;
+        this.title = title;
+    }
+
+    /// By pg_class's `relam`.
+    public static AccessMethod of(long relam) {
+        for (AccessMethod method : values()) {
+            if (method.oid == relam) {
+                return method;
+            }
+        }
+        return OTHER;
+    }
+
+    /// By an index's block 0, which each kind ends in a way of its own.
+    public static Optional<AccessMethod> recognise(Page first) {
+        if (first.i32(MetaPage.BTM_MAGIC) == MetaPage.MAGIC) {
+            return Optional.of(BTREE);
+        }
+        if (!first.hasSaneHeader() || first.special() == first.size()) {
+            return Optional.empty();
+        }
+        return switch (first.u16(first.size() - 2)) {
+            case HASH_PAGE_ID -> Optional.of(HASH);
+            case GIST_PAGE_ID -> Optional.of(GIST);
+            case SPGIST_PAGE_ID -> Optional.of(SPGIST);
+            case BLOOM_PAGE_ID -> Optional.of(OTHER);
+            case BRIN_META_PAGE -> Optional.of(BRIN);
+            case GIN_META_FLAGS -> Optional.of(GIN);
+            default -> first.size() - first.special() == BTreePage.SPECIAL_SIZE ? Optional.of(BTREE) : Optional.empty();
+        };
+    }
+
+    /// Whether a machine of the other byte order wrote this B-tree metapage.
+    public static boolean isBigEndian(Page first) {
+        return Integer.reverseBytes(first.i32(MetaPage.BTM_MAGIC)) == MetaPage.MAGIC;
+    }
+
+    public String title() {
+        return title;
+    }
+}

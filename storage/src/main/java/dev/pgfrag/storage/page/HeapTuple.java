@@ -1,0 +1,70 @@
+package dev.pgfrag.storage.page;
+
+/// One row version on a table page: HeapTupleHeaderData. It is valid until the page moves.
+public record HeapTuple(Page page, int offset, int length) {
+    public static final int KEY_SHARE_LOCK = 0x0010;
+    public static final int EXCLUSIVE_LOCK = 0x0040;
+    public static final int XMAX_LOCK_ONLY = 0x0080;
+    public static final int XMIN_COMMITTED = 0x0100;
+    public static final int XMIN_INVALID = 0x0200;
+    public static final int XMAX_COMMITTED = 0x0400;
+    public static final int XMAX_INVALID = 0x0800;
+    public static final int XMAX_IS_MULTI = 0x1000;
+
+    private static final int T_XMAX = 4;
+    private static final int T_INFOMASK2 = 18;
+    private static final int T_INFOMASK = 20;
+    private static final int T_HOFF = 22;
+    private static final int T_BITS = 23;
+    private static final int HAS_NULLS = 0x0001;
+    private static final int COLUMN_COUNT_MASK = 0x07FF;
+    private static final int HEAP_ONLY = 0x8000;
+
+    /// The row behind a normal line pointer.
+    public static HeapTuple at(Page page, LinePointer pointer) throws CorruptPageException {
+        if (page.holds(pointer, T_BITS)) {
+            HeapTuple tuple = new HeapTuple(page, pointer.offset(), pointer.length());
+            int bitmap = tuple.has(HAS_NULLS) ? (tuple.columnCount() + 7) / 8 : 0;
+            if (tuple.dataStart() >= tuple.offset + T_BITS + bitmap && tuple.dataStart() <= tuple.end()) {
+                return tuple;
+            }
+        }
+        throw new CorruptPageException(page.block(), "no row fits at offset " + pointer.offset());
+    }
+
+    public long xmin() {
+        return page.u32(offset);
+    }
+
+    public long xmax() {
+        return page.u32(offset + T_XMAX);
+    }
+
+    /// Whether any of these infomask bits is set.
+    public boolean has(int bits) {
+        return (page.u16(offset + T_INFOMASK) & bits) != 0;
+    }
+
+    /// A later version in a HOT chain, to which no index entry points.
+    public boolean isHeapOnly() {
+        return (page.u16(offset + T_INFOMASK2) & HEAP_ONLY) != 0;
+    }
+
+    /// Columns count from 0. Those beyond the stored ones are NULL.
+    public boolean isNull(int column) {
+        return column >= columnCount()
+                || (has(HAS_NULLS) && (page.u8(offset + T_BITS + column / 8) & (1 << (column % 8))) == 0);
+    }
+
+    public int dataStart() {
+        return offset + page.u8(offset + T_HOFF);
+    }
+
+    public int end() {
+        return offset + length;
+    }
+
+    private int columnCount() {
+        return page.u16(offset + T_INFOMASK2) & COLUMN_COUNT_MASK;
+    }
+}

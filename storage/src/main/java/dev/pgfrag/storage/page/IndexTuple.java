@@ -1,0 +1,116 @@
+package dev.pgfrag.storage.page;
+
+/// A B-tree tuple at `offset` of a page: a plain entry, a posting list or a pivot. It is valid until the page moves.
+public record IndexTuple(Page page, int offset) {
+    public static final int HEADER_SIZE = 8;
+    public static final int HEADER_SIZE_WITH_NULLS = 16;
+    public static final int TID_SIZE = 6;
+
+    /// No posting list is shorter: the smallest key and two TIDs.
+    public static final int MIN_POSTING_SIZE = 32;
+
+    private static final int T_POSITION = 4;
+    private static final int T_INFO = 6;
+    private static final int SIZE_MASK = 0x1FFF;
+    private static final int ALT_TID = 0x2000;
+    private static final int HAS_NULLS = 0x8000;
+    private static final int COUNT_MASK = 0x0FFF;
+    private static final int PIVOT_HEAP_TID = 0x1000;
+    private static final int IS_POSTING = 0x2000;
+
+    public int size() {
+        return info() & SIZE_MASK;
+    }
+
+    public boolean hasNulls() {
+        return (info() & HAS_NULLS) != 0;
+    }
+
+    /// Columns count from 0.
+    public boolean isNull(int column) {
+        return hasNulls() && (page.u8(offset + HEADER_SIZE + column / 8) & (1 << (column % 8))) == 0;
+    }
+
+    /// Where the first value starts, counted from the start of the tuple.
+    public int dataOffset() {
+        return hasNulls() ? HEADER_SIZE_WITH_NULLS : HEADER_SIZE;
+    }
+
+    public boolean isPosting() {
+        return (info() & ALT_TID) != 0 && (position() & IS_POSTING) != 0;
+    }
+
+    /// The size without the posting list: what one of its rows would take as a plain entry.
+    public int baseSize() {
+        return isPosting() ? blockAt(offset) : size();
+    }
+
+    /// How many table rows a leaf entry points to.
+    public int tidCount() {
+        return isPosting() ? position() & COUNT_MASK : 1;
+    }
+
+    /// The table block of a leaf entry's `n`th row, from 0. It is unsigned.
+    public int heapBlock(int n) {
+        return blockAt(tid(n));
+    }
+
+    public int heapItem(int n) {
+        return page.u16(tid(n) + T_POSITION);
+    }
+
+    /// The downlink of an internal page's data item.
+    public int child() {
+        return blockAt(offset);
+    }
+
+    /// How many key columns a pivot kept. Pivots of B-tree versions 2 and 3 may not say, and then have them all.
+    public int pivotColumns(int keyColumns) {
+        return (info() & ALT_TID) == 0 ? keyColumns : position() & COUNT_MASK;
+    }
+
+    /// Whether a pivot ends in a table TID, because its key alone did not separate two pages.
+    public boolean pivotHasHeapTid() {
+        return (info() & ALT_TID) != 0 && (position() & PIVOT_HEAP_TID) != 0;
+    }
+
+    /// Whether two leaf entries have the same bytes in all columns. Padding is always zero, so this is image equality.
+    public boolean sameValues(IndexTuple other) {
+        int size = baseSize();
+        return size == other.baseSize()
+                && hasNulls() == other.hasNulls()
+                && page.sameBytes(offset + HEADER_SIZE, other.page, other.offset + HEADER_SIZE, size - HEADER_SIZE);
+    }
+
+    /// Whether the header agrees with the length that the line pointer gives.
+    boolean fills(int length) {
+        if (size() != length || length < dataOffset()) {
+            return false;
+        }
+        if (!isPosting()) {
+            return true;
+        }
+        int base = baseSize();
+        return base >= dataOffset()
+                && base < length
+                && tidCount() > 1
+                && Page.maxAlign(base + TID_SIZE * tidCount()) == length;
+    }
+
+    private int tid(int n) {
+        return isPosting() ? offset + baseSize() + TID_SIZE * n : offset;
+    }
+
+    /// BlockIdData is two halves, the high one first, and not one 32-bit number.
+    private int blockAt(int at) {
+        return page.u16(at) << 16 | page.u16(at + 2);
+    }
+
+    private int position() {
+        return page.u16(offset + T_POSITION);
+    }
+
+    private int info() {
+        return page.u16(offset + T_INFO);
+    }
+}

@@ -1,0 +1,26 @@
+package dev.pgfrag.storage.page;
+
+/// ItemIdData: where an item lies on its page.
+public record LinePointer(int word) {
+    public static final int UNUSED = 0;
+    public static final int NORMAL = 1;
+    public static final int REDIRECT = 2;
+    public static final int DEAD = 3;
+
+    public int offset() {
+        return word & 0x7FFF;
+    }
+
+    public int state() {
+        return (word >>> 15) & 3;
+    }
+
+    public int length() {
+        return word >>> 17;
+    }
+
+    /// In an index, an entry that a scan found to be dead to everyone. It keeps its bytes until the page is cleaned.
+    public boolean isDead() {
+        return state() == DEAD;
+    }
+}

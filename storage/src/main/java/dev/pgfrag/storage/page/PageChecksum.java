@@ -1,0 +1,36 @@
+package dev.pgfrag.storage.page;
+
+/// PostgreSQL's page checksum: 32 parallel FNV-1a sums with an extra shift, mixed with the block number.
+public final class PageChecksum {
+    private static final int FNV_PRIME = 16777619;
+    private static final int[] BASE_OFFSETS = {
+        0x5B1F36E9, 0xB8525960, 0x02AB50AA, 0x1DE66D2A, 0x79FF467A, 0x9BB9F8A3, 0x217E7CD2, 0x83E13D2C,
+        0xF8D4474F, 0xE39EB970, 0x42C6AE16, 0x993216FA, 0x7B093B5D, 0x98DAFF3C, 0xF718902A, 0x0B1C9CDB,
+        0xE58F764B, 0x187636BC, 0x5D7B3BB1, 0xE73DE7DE, 0x92BEC979, 0xCCA6C0B2, 0x304A0979, 0x85AA43D4,
+        0x783125BB, 0x6CA8EAA2, 0xE407EAC6, 0x4B5CFC3E, 0x9FBF8C76, 0x15CA20BE, 0xF2CA9FD3, 0x959BD756
+    };
+
+    private PageChecksum() {}
+
+    public static int of(Page page) {
+        int[] sums = BASE_OFFSETS.clone();
+        for (int row = 0; row < page.size(); row += sums.length * Integer.BYTES) {
+            for (int i = 0; i < sums.length; i++) {
+                int offset = row + i * Integer.BYTES;
+                // The checksum field itself counts as zero.
+                int word = offset == Page.PD_CHECKSUM ? page.i32(offset) & 0xFFFF_0000 : page.i32(offset);
+                sums[i] = mix(sums[i], word);
+            }
+        }
+        int result = page.block();
+        for (int sum : sums) {
+            result ^= mix(mix(sum, 0), 0);
+        }
+        return Integer.remainderUnsigned(result, 65535) + 1;
+    }
+
+    private static int mix(int sum, int word) {
+        int mixed = sum ^ word;
+        return (mixed * FNV_PRIME) ^ (mixed >>> 17);
+    }
+}

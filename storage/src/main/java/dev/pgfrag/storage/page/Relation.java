@@ -1,0 +1,26 @@
+package dev.pgfrag.storage.page;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+
+/// The pages of one relation fork, wherever they come from. Any number of threads may read at once, each through its
+/// own [Page]. The block count is fixed when the relation is opened.
+public interface Relation extends Closeable {
+    int blockSize();
+
+    int blockCount();
+
+    /// Moves `page` to a block below [#blockCount()] and returns it.
+    <P extends Page> P read(int block, P page) throws IOException;
+
+    /// Whether a block number taken from disk can be read.
+    default boolean contains(int block) {
+        return block >= 0 && block < blockCount();
+    }
+
+    /// What is wrong with the way the pages are stored, such as a missing segment.
+    default List<CorruptPageException> flaws() {
+        return List.of();
+    }
+}

@@ -1,0 +1,77 @@
+package dev.pgfrag.inspector;
+
+import dev.pgfrag.inspector.survey.Result;
+import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.index.Trait;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// The measurements of one index. A part is null where the evidence does not give it, and all are for an invalid index
+/// whose build never finished.
+///
+/// @param size of the main fork, in bytes
+/// @param doubts pages that disagree in files that may lag; see [Findings]
+/// @param unlistedFindings how many more there are than `damage` and `doubts` list
+/// @param lagging whether so much has yet to be written to the files that the figures mean little
+public record Inspection(
+        long size,
+        int blockSize,
+        @Nullable IndexStats stats,
+        @Nullable LeafOrder order,
+        @Nullable Shape shape,
+        List<Damage> damage,
+        List<Damage> doubts,
+        long unlistedFindings,
+        boolean lagging,
+        List<String> assumptions)
+        implements Result {
+
+    /// A server extends a file with zeros at once, and writes the pages later.
+    private static final int LAGGING_ZERO_PERCENT = 5;
+
+    /// Sums up a tree, with the findings that it has by now.
+    public static Inspection of(Index index, Evidence.Pages evidence, BTree tree) {
+        int blockSize = tree.relation().blockSize();
+        int blocks = tree.pages().blockCount();
+        if (index.is(Trait.INVALID) && !tree.hasMetaPage()) {
+            return ofSize((long) blocks * blockSize, blockSize);
+        }
+        Census census = new Census(tree, index.major());
+        Shape shape = census.shape();
+        Findings findings = tree.findings();
+        boolean lagging = !evidence.settled()
+                && (!tree.hasMetaPage() || shape.zeroPages() * 100 > (long) blocks * LAGGING_ZERO_PERCENT);
+        List<String> assumptions = new ArrayList<>();
+        if (lagging) {
+            assumptions.add(shape.zeroPages() + " of " + blocks + " pages have not been written to the file yet.");
+        } else if (!findings.doubts().isEmpty()) {
+            assumptions.add(
+                    "Some pages disagree (block " + findings.doubts().getFirst().block()
+                            + " is the first), which writes that are still to come would explain.");
+        }
+        return new Inspection(
+                (long) blocks * blockSize,
+                blockSize,
+                census.stats(),
+                LeafOrder.of(tree),
+                shape,
+                findings.damage(),
+                findings.doubts(),
+                findings.unlisted(),
+                lagging,
+                assumptions);
+    }
+
+    /// Where only the size is known.
+    public static Inspection ofSize(long size, int blockSize) {
+        return new Inspection(size, blockSize, null, null, null, List.of(), List.of(), 0, false, List.of());
+    }
+
+    public long pages() {
+        return size / blockSize;
+    }
+}

@@ -1,0 +1,31 @@
+package dev.pgfrag.inspector;
+
+import dev.pgfrag.inspector.survey.Examination;
+import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.inspector.tree.Verifier;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.page.Relation;
+import java.io.IOException;
+
+/// Measures one index.
+///
+/// @param verify whether to run the [Verifier] too
+public record Inspector(boolean verify) implements Examination<Inspection> {
+    @Override
+    public Inspection examine(Index index) throws IOException {
+        return switch (index.evidence()) {
+            case Evidence.Pages pages -> inspect(index, pages);
+        };
+    }
+
+    private Inspection inspect(Index index, Evidence.Pages evidence) throws IOException {
+        try (Relation relation = evidence.open()) {
+            BTree tree = BTree.read(relation, evidence.settled());
+            if (verify) {
+                Verifier.verify(tree, evidence instanceof Evidence.Files files && files.checksums());
+            }
+            return Inspection.of(index, evidence, tree);
+        }
+    }
+}

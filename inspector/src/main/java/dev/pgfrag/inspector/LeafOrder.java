@@ -1,0 +1,68 @@
+package dev.pgfrag.inspector;
+
+import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.inspector.tree.PageKind;
+import dev.pgfrag.inspector.tree.PageTable;
+import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.page.BTreePage;
+import org.jspecify.annotations.Nullable;
+
+/// How the right links of the live leaves run through the file. `leaf_fragmentation` counts only the backward ones,
+/// although a jump forward loses readahead just as well.
+///
+/// @param sequentialLinks to the next block, or past internal pages only
+/// @param reverseLinks those of the backward links that would be sequential for a backward scan
+/// @param runs stretches of leaves joined by sequential links
+public record LeafOrder(
+        long sequentialLinks, long forwardLinks, long backwardLinks, long reverseLinks, long runs, long longestRun) {
+
+    static LeafOrder of(BTree tree) {
+        PageTable pages = tree.pages();
+        long sequential = 0;
+        long forward = 0;
+        long backward = 0;
+        long reverse = 0;
+        long run = 0;
+        long longest = 0;
+        for (int position = 0; position < tree.leafCount(); position++) {
+            int block = tree.leaf(position);
+            int right = pages.right(block);
+            longest = Math.max(longest, ++run);
+            if (right == BTreePage.NONE || !pages.contains(right)) {
+                run = 0;
+            } else if (right <= block) {
+                backward++;
+                reverse += adjacent(pages, right, block) ? 1 : 0;
+                run = 0;
+            } else if (adjacent(pages, block, right)) {
+                sequential++;
+            } else {
+                forward++;
+                run = 0;
+            }
+        }
+        return new LeafOrder(sequential, forward, backward, reverse, tree.leafCount() - sequential, longest);
+    }
+
+    public long links() {
+        return sequentialLinks + forwardLinks + backwardLinks;
+    }
+
+    /// The share of links that are not sequential: 0 after a rebuild, and for a single leaf. Null without leaves.
+    public @Nullable Double scatterPercent() {
+        return runs == 0 ? null : IndexStats.percent(links() - sequentialLinks, Math.max(1, links()));
+    }
+
+    /// In leaves. Null without leaves.
+    public @Nullable Double meanRun() {
+        return runs == 0 ? null : IndexStats.round((double) (runs + sequentialLinks) / runs);
+    }
+
+    private static boolean adjacent(PageTable pages, int low, int high) {
+        int block = low + 1;
+        while (block < high && pages.kind(block) == PageKind.INTERNAL) {
+            block++;
+        }
+        return block == high;
+    }
+}

@@ -1,0 +1,23 @@
+package dev.pgfrag.inspector;
+
+import java.util.List;
+
+/// What the pages show beyond pgstatindex's figures.
+///
+/// @param pagesPerLevel live pages, leaves first
+/// @param fill how many leaves are 0 to 5% full, 5 to 10% and so on
+/// @param zeroPages never written; pgstatindex counts them as internal
+public record Shape(List<Long> pagesPerLevel, List<Long> fill, long zeroPages, long unreadablePages) {
+    public static final int FILL_STEP = 5;
+
+    /// The share of leaves, from 0 to 1, that are less full than a multiple of [#FILL_STEP].
+    public double shareFilledBelow(int percent) {
+        long below = 0;
+        long all = 0;
+        for (int step = 0; step < fill.size(); step++) {
+            below += step < percent / FILL_STEP ? fill.get(step) : 0;
+            all += fill.get(step);
+        }
+        return all == 0 ? 0 : (double) below / all;
+    }
+}

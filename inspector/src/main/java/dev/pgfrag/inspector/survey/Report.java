@@ -1,0 +1,23 @@
+package dev.pgfrag.inspector.survey;
+
+import dev.pgfrag.storage.index.Omission;
+import java.util.List;
+
+/// The outcome of a run. See [Inventory] for the last three components.
+public record Report<T extends Result>(
+        List<Examined<T>> indexes, List<Omission> skipped, List<Omission> errors, List<String> notes) {
+
+    /// The same run with its results reordered, or taken a step further.
+    public <U extends Result> Report<U> with(List<Examined<U>> results) {
+        return new Report<>(results, skipped, errors, notes);
+    }
+
+    public boolean hasDamage() {
+        for (Examined<T> examined : indexes) {
+            if (!examined.result().damage().isEmpty()) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,107 @@
+package dev.pgfrag.inspector.tree;
+
+import dev.pgfrag.inspector.Findings;
+import dev.pgfrag.storage.page.BTreePage;
+import dev.pgfrag.storage.page.CorruptPageException;
+import dev.pgfrag.storage.page.MetaPage;
+import dev.pgfrag.storage.page.Relation;
+import java.io.IOException;
+
+/// An open B-tree whose pages have all been seen once.
+public final class BTree {
+    /// Stands in for a metapage that cannot be read, so that the rest can still be counted.
+    private static final MetaPage LOST_META = new MetaPage(0, 0, 0, 0, 0, false);
+
+    private final Relation relation;
+    private final MetaPage meta;
+    private final PageTable pages;
+    private final int[] leaves;
+    private final Findings findings;
+
+    private BTree(Relation relation, Findings findings) throws IOException {
+        this.relation = relation;
+        this.findings = findings;
+        for (CorruptPageException flaw : relation.flaws()) {
+            findings.inconsistent(flaw);
+        }
+        meta = readMeta(relation, findings);
+        pages = PageTable.read(relation, findings);
+        leaves = SiblingLinks.leavesInKeyOrder(pages, findings);
+        if (hasMetaPage()) {
+            checkRoot("root", meta.root(), meta.level());
+            checkRoot("fast root", meta.fastRoot(), meta.fastLevel());
+        }
+    }
+
+    /// Reads every page header. The tree is usable until the caller closes the relation.
+    ///
+    /// @param settled see [Evidence.Pages#settled()]
+    public static BTree read(Relation relation, boolean settled) throws IOException {
+        return new BTree(relation, new Findings(settled));
+    }
+
+    public Relation relation() {
+        return relation;
+    }
+
+    public boolean hasMetaPage() {
+        return meta.version() != LOST_META.version();
+    }
+
+    /// All zero unless it [#hasMetaPage()].
+    public MetaPage meta() {
+        return meta;
+    }
+
+    public PageTable pages() {
+        return pages;
+    }
+
+    /// Live leaves only.
+    public int leafCount() {
+        return leaves.length;
+    }
+
+    /// The block of the leaf at this place in key order, from 0.
+    public int leaf(int position) {
+        return leaves[position];
+    }
+
+    /// What is wrong so far. Whoever reads deeper adds to it.
+    public Findings findings() {
+        return findings;
+    }
+
+    private static MetaPage readMeta(Relation relation, Findings findings) throws IOException {
+        if (relation.blockCount() == 0) {
+            findings.inconsistent(0, "the file is empty");
+            return LOST_META;
+        }
+        BTreePage page = relation.read(0, new BTreePage());
+        try {
+            return MetaPage.of(page);
+        } catch (CorruptPageException e) {
+            if (page.isNew()) {
+                findings.inconsistent(e);
+            } else {
+                findings.impossible(0, e.problem());
+            }
+            return LOST_META;
+        }
+    }
+
+    private void checkRoot(String role, int root, int level) {
+        if (root == BTreePage.NONE) {
+            if (leaves.length > 0) {
+                findings.inconsistent(0, "the metapage names no " + role + ", yet the index has leaves");
+            }
+            return;
+        }
+        String objection = SiblingLinks.objection(pages, root, level);
+        if (objection != null) {
+            findings.inconsistent(0, "the " + role + " is " + objection);
+        } else if (pages.left(root) != BTreePage.NONE && role.equals("root")) {
+            findings.inconsistent(0, "the root is block " + root + ", which has a left sibling");
+        }
+    }
+}

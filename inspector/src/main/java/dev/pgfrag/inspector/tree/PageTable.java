@@ -1,0 +1,133 @@
+package dev.pgfrag.inspector.tree;
+
+import dev.pgfrag.inspector.Findings;
+import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.storage.page.BTreePage;
+import dev.pgfrag.storage.page.Relation;
+import java.io.IOException;
+
+/// What every page's header and special space say, in twelve bytes a page.
+///
+/// It is filled by one pass in physical order, on all cores, that reads no tuple and allocates nothing per page.
+public final class PageTable {
+    /// Nothing real comes near: three items a page reach 2^32 blocks in 21 levels.
+    static final int MAX_LEVEL = 100;
+
+    private static final PageKind[] KINDS = PageKind.values();
+    private static final int CHUNK_BYTES = 16 << 20;
+
+    private final byte[] kinds;
+    private final byte[] levels;
+    private final short[] freeSpace;
+    private final int[] left;
+    private final int[] right;
+
+    private PageTable(int blocks) {
+        kinds = new byte[blocks];
+        levels = new byte[blocks];
+        freeSpace = new short[blocks];
+        left = new int[blocks];
+        right = new int[blocks];
+    }
+
+    static PageTable read(Relation relation, Findings findings) throws IOException {
+        PageTable table = new PageTable(relation.blockCount());
+        forEachChunk(relation, (first, end) -> {
+            BTreePage page = new BTreePage();
+            for (int block = first; block < end; block++) {
+                table.record(relation.read(block, page), findings);
+            }
+        });
+        return table;
+    }
+
+    /// A run of blocks, `end` excluded.
+    interface ChunkTask {
+        void run(int first, int end) throws IOException;
+    }
+
+    /// Hands a relation out to all cores in large runs, in ascending order.
+    static void forEachChunk(Relation relation, ChunkTask task) throws IOException {
+        int blocks = relation.blockCount();
+        int chunk = CHUNK_BYTES / relation.blockSize();
+        Workers.run(Math.ceilDiv(blocks, chunk), Workers.CORES, n -> {
+            int first = n * chunk;
+            task.run(first, first + Math.min(chunk, blocks - first));
+        });
+    }
+
+    public int blockCount() {
+        return kinds.length;
+    }
+
+    public boolean contains(int block) {
+        return block >= 0 && block < kinds.length;
+    }
+
+    public PageKind kind(int block) {
+        return KINDS[kinds[block]];
+    }
+
+    /// Like the links and the free space, this is known for linked pages only.
+    public int level(int block) {
+        return levels[block];
+    }
+
+    public int freeSpace(int block) {
+        return freeSpace[block];
+    }
+
+    public int left(int block) {
+        return left[block];
+    }
+
+    public int right(int block) {
+        return right[block];
+    }
+
+    @SuppressWarnings("EnumOrdinal") // Never leaves this array.
+    private void record(BTreePage page, Findings findings) {
+        int block = page.block();
+        PageKind kind = PageKind.of(page);
+        if (block > 0 && !isPossible(page, kind, findings)) {
+            kind = PageKind.UNREADABLE;
+        }
+        kinds[block] = (byte) (block == 0 ? PageKind.META : kind).ordinal();
+        if (block > 0 && kind.isLinked()) {
+            levels[block] = (byte) page.level();
+            freeSpace[block] = (short) page.freeSpace();
+            left[block] = page.left();
+            right[block] = page.right();
+        }
+    }
+
+    private static boolean isPossible(BTreePage page, PageKind kind, Findings findings) {
+        int block = page.block();
+        if (kind == PageKind.UNREADABLE && page.isNew()) {
+            findings.inconsistent(block, "the header is that of a new page, but the page is not all zero");
+        } else if (kind == PageKind.UNREADABLE && page.isWellFormed()) {
+            findings.inconsistent(block, "the page changed while it was read");
+        } else if (kind == PageKind.UNREADABLE) {
+            findings.impossible(
+                    block,
+                    "impossible header: lower " + page.lower() + ", upper " + page.upper() + ", special "
+                            + page.special() + ", page size " + page.statedSize() + ", layout version "
+                            + page.layoutVersion() + ", flags 0x" + Integer.toHexString(page.headerFlags()));
+        } else if (kind == PageKind.META) {
+            findings.impossible(block, "a second metapage");
+        } else if (kind.isLinked() && !levelFits(page)) {
+            findings.inconsistent(
+                    block,
+                    (page.has(BTreePage.LEAF) ? "a leaf" : "an internal page") + " claims level "
+                            + Integer.toUnsignedString(page.level()));
+        } else {
+            return true;
+        }
+        return false;
+    }
+
+    private static boolean levelFits(BTreePage page) {
+        int level = page.level();
+        return page.has(BTreePage.LEAF) ? level == 0 : level > 0 && level <= MAX_LEVEL;
+    }
+}

@@ -1,0 +1,136 @@
+package dev.pgfrag.inspector.tree;
+
+import dev.pgfrag.inspector.Findings;
+import dev.pgfrag.storage.page.BTreePage;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/// Checks that each level of the tree is one doubly linked list, and puts the leaves in key order by it.
+final class SiblingLinks {
+    private final PageTable pages;
+    private final Findings findings;
+    private final BitSet visited;
+    private final int[] leaves;
+    private int leavesFound;
+
+    private SiblingLinks(PageTable pages, Findings findings) {
+        this.pages = pages;
+        this.findings = findings;
+        this.visited = new BitSet(pages.blockCount());
+        int leafCount = 0;
+        for (int block = 1; block < pages.blockCount(); block++) {
+            leafCount += pages.kind(block) == PageKind.LEAF ? 1 : 0;
+        }
+        this.leaves = new int[leafCount];
+    }
+
+    /// Every live leaf once. Where the chain is broken, its pieces follow one another in block order.
+    static int[] leavesInKeyOrder(PageTable pages, Findings findings) {
+        SiblingLinks links = new SiblingLinks(pages, findings);
+        links.walkLevels();
+        links.walkRemains();
+        return links.leaves;
+    }
+
+    /// Says why a link cannot lead to `target` as a page of `level`, or gives null if it can.
+    static @Nullable String objection(PageTable pages, int target, int level) {
+        if (!pages.contains(target)) {
+            return "block " + Integer.toUnsignedString(target) + ", beyond the last block " + (pages.blockCount() - 1);
+        }
+        if (!pages.kind(target).isLinked()) {
+            return "block " + target + ", which is " + pages.kind(target).phrase();
+        }
+        if (pages.level(target) != level) {
+            return "block " + target + " on level " + pages.level(target) + " instead of "
+                    + Integer.toUnsignedString(level);
+        }
+        return null;
+    }
+
+    private void walkLevels() {
+        int[] leftmost = new int[PageTable.MAX_LEVEL + 1];
+        for (int block = 1; block < pages.blockCount(); block++) {
+            if (!pages.kind(block).isLinked()) {
+                continue;
+            }
+            check(block, "right", pages.right(block));
+            check(block, "left", pages.left(block));
+            int level = pages.level(block);
+            if (pages.left(block) == BTreePage.NONE) {
+                if (leftmost[level] == BTreePage.NONE) {
+                    leftmost[level] = block;
+                } else {
+                    findings.inconsistent(block, "it starts level " + level + ", and so does block " + leftmost[level]);
+                }
+            }
+        }
+        for (int start : leftmost) {
+            walk(start);
+        }
+    }
+
+    private void check(int block, String side, int sibling) {
+        // An unreadable neighbour has been reported for itself.
+        if (sibling == BTreePage.NONE || (pages.contains(sibling) && pages.kind(sibling) == PageKind.UNREADABLE)) {
+            return;
+        }
+        String objection = objection(pages, sibling, pages.level(block));
+        if (objection != null) {
+            findings.inconsistent(block, "the " + side + " link leads to " + objection);
+            return;
+        }
+        int back = side.equals("right") ? pages.left(sibling) : pages.right(sibling);
+        if (back != block) {
+            findings.inconsistent(
+                    block,
+                    "the " + side + " link leads to block " + sibling + ", which links back to "
+                            + (back == BTreePage.NONE ? "nothing" : "block " + Integer.toUnsignedString(back)));
+        }
+    }
+
+    /// Takes the pieces of broken chains from their starts, and then what is left, which can only be rings.
+    private void walkRemains() {
+        for (int block = 1; block < pages.blockCount(); block++) {
+            if (isUnvisited(block) && !leadsTo(pages.left(block), block)) {
+                walk(block);
+            }
+        }
+        for (int block = 1; block < pages.blockCount(); block++) {
+            walk(block);
+        }
+    }
+
+    private void walk(int start) {
+        int last = BTreePage.NONE;
+        for (int block = start; isUnvisited(block); block = pages.right(block)) {
+            if (last != BTreePage.NONE && pages.level(block) != pages.level(last)) {
+                return;
+            }
+            visited.set(block);
+            if (pages.kind(block) == PageKind.LEAF) {
+                leaves[leavesFound++] = block;
+            }
+            last = block;
+        }
+        if (last != BTreePage.NONE && pages.right(last) != BTreePage.NONE && reaches(start, pages.right(last), last)) {
+            findings.inconsistent(last, "the right link closes a cycle at block " + pages.right(last));
+        }
+    }
+
+    /// Whether the walk that went from `start` to `last` passed `target`.
+    private boolean reaches(int start, int target, int last) {
+        int block = start;
+        while (block != target && block != last) {
+            block = pages.right(block);
+        }
+        return block == target;
+    }
+
+    private boolean leadsTo(int block, int target) {
+        return isUnvisited(block) && pages.right(block) == target;
+    }
+
+    private boolean isUnvisited(int block) {
+        return pages.contains(block) && pages.kind(block).isLinked() && !visited.get(block);
+    }
+}

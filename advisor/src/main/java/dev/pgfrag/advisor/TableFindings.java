@@ -1,0 +1,49 @@
+package dev.pgfrag.advisor;
+
+import dev.pgfrag.advisor.forecast.Forecast;
+import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.inspector.table.DeadRowCounter;
+import dev.pgfrag.inspector.table.DeadRows;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.TableFile;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/// The dead rows of each table, counted once however many indexes ask.
+final class TableFindings {
+    /// A table that cannot be read costs the forecast its certainty and nothing more.
+    record Finding(@Nullable DeadRows deadRows, @Nullable String failure) {
+        static final Finding NONE = new Finding(null, null);
+
+        Forecast explain(Forecast forecast) {
+            return failure == null ? forecast : forecast.withCaveat("Reading the table failed: " + failure + ".");
+        }
+    }
+
+    /// A lock for each table, so that a large one holds up only its own indexes.
+    private static final class Slot {
+        private @Nullable Finding finding;
+
+        synchronized Finding get(TableFile table) throws InterruptedIOException {
+            if (finding == null) {
+                try {
+                    finding = new Finding(DeadRowCounter.count(table), null);
+                } catch (IOException e) {
+                    Workers.checkInterrupt();
+                    finding = new Finding(null, ReadException.describe(e));
+                }
+            }
+            return finding;
+        }
+    }
+
+    private final Map<Path, Slot> slots = new ConcurrentHashMap<>();
+
+    Finding of(TableFile table) throws InterruptedIOException {
+        return slots.computeIfAbsent(table.firstSegment(), _ -> new Slot()).get(table);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.pgfrag.advisor;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/// Sizes and percentages as people type and read them. Units are PostgreSQL's: 1 kB is 1024 bytes.
+public final class Units {
+    private static final List<String> SIZES = List.of("B", "kB", "MB", "GB", "TB", "PB");
+
+    private Units() {}
+
+    /// `100MB`, `100 mb`, `1.5GB`, `100MiB` or a number of bytes. Anything else is an `IllegalArgumentException`.
+    public static long parseSize(String text) {
+        Matcher size = Pattern.compile("(?i)\\h*(\\d{1,18}(?:\\.\\d{1,18})?)\\h*(?:([kmgtp])(?:i?b)?|b|bytes?)?\\h*")
+                .matcher(text);
+        if (!size.matches()) {
+            throw new IllegalArgumentException("'" + text + "' is not a size; write it like 100MB or 1.5GB");
+        }
+        int power = size.group(2) == null ? 0 : "kmgtp".indexOf(size.group(2).toLowerCase(Locale.ROOT)) + 1;
+        BigDecimal bytes = new BigDecimal(size.group(1)).multiply(BigDecimal.valueOf(1L << (10 * power)));
+        if (bytes.compareTo(BigDecimal.valueOf(Long.MAX_VALUE)) > 0) {
+            throw new IllegalArgumentException("'" + text + "' is too large a size");
+        }
+        return bytes.setScale(0, RoundingMode.HALF_UP).longValue();
+    }
+
+    /// `30%`, `30 %` or `30`, up to 100. A bare `0.3` is refused, since it could mean 0.3% or 30%.
+    public static double parsePercent(String text) {
+        Matcher percent =
+                Pattern.compile("\\h*(\\d{1,9}(?:\\.\\d{1,18})?)\\h*(%?)\\h*").matcher(text);
+        if (!percent.matches()) {
+            throw new IllegalArgumentException("'" + text + "' is not a percentage; write it like 30%");
+        }
+        BigDecimal number = new BigDecimal(percent.group(1));
+        double value = number.doubleValue();
+        if (value > 100) {
+            throw new IllegalArgumentException("'" + text + "' is above 100%");
+        }
+        if (percent.group(2).isEmpty() && value > 0 && value <= 1) {
+            throw new IllegalArgumentException("'" + text + "' is ambiguous; write " + number.toPlainString() + "% or "
+                    + number.movePointRight(2).toPlainString() + "%");
+        }
+        return value;
+    }
+
+    /// With a decimal below 10, as in `512 kB` and `6.1 MB`.
+    public static String size(long bytes) {
+        double value = Math.abs((double) bytes);
+        int unit = 0;
+        while (value >= 1023.5 && unit < SIZES.size() - 1) {
+            value /= 1024;
+            unit++;
+        }
+        return (bytes < 0 ? "-" : "") + decimal(value, unit > 1 && value < 9.95 ? 1 : 0) + " " + SIZES.get(unit);
+    }
+
+    /// To the whole percent.
+    public static String percent(double percent) {
+        return decimal(percent, 0) + "%";
+    }
+
+    public static String decimal(double value, int decimals) {
+        return new BigDecimal(value).setScale(decimals, RoundingMode.HALF_EVEN).toPlainString();
+    }
+
+    /// With a comma between thousands, in every locale.
+    public static String count(long number) {
+        StringBuilder digits = new StringBuilder(Long.toString(number));
+        for (int at = digits.length() - 3; at > (number < 0 ? 1 : 0); at -= 3) {
+            digits.insert(at, ',');
+        }
+        return digits.toString();
+    }
+
+    /// `1 leaf`, `1,200 leaves`.
+    public static String count(long number, String one, String many) {
+        return count(number) + " " + (number == 1 ? one : many);
+    }
+}

@@ -1,0 +1,10 @@
+package dev.pgfrag.advisor.advice;
+
+/// How much a rebuild has to reclaim to be worth it. Both have to hold.
+public record Criteria(double minGainPercent, long minGainBytes) {
+    public static final Criteria DEFAULT = new Criteria(30, 1 << 20);
+
+    public boolean areMet(long gain, long size) {
+        return gain > 0 && gain >= minGainBytes && gain * 100.0 >= minGainPercent * size;
+    }
+}

@@ -1,0 +1,125 @@
+package dev.pgfrag.advisor.advice;
+
+import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.LeafOrder;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.name.QualifiedName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/// The rules that turn measurements into a verdict.
+public record Judge(Criteria criteria, WhatIf whatIf) {
+    /// The share at which autovacuum would start by default.
+    private static final double MANY_DEAD_ROWS = 0.2;
+
+    /// Dead rows that hide fewer pages are not worth a VACUUM of their own.
+    private static final int FEWEST_HIDDEN_PAGES = 8;
+
+    private static final double SCATTERED_PERCENT = 50;
+
+    /// Readahead has nothing to gain on less.
+    private static final long FEWEST_SCANNED_BYTES = 1 << 20;
+
+    public Advice damaged(Index index, Inspection inspection) {
+        return new Advice(
+                Verdict.DAMAGED,
+                WritePattern.UNKNOWN,
+                List.of(Reasons.damaged(inspection)),
+                Statements.rebuild(index, WhatIf.UNCHANGED),
+                0);
+    }
+
+    /// @param buildRuledOut whether it is known that no build is working on the index
+    public Advice invalid(Index index, Inspection inspection, boolean buildRuledOut) {
+        Definition definition = index.definition();
+        QualifiedName twin = index.validTwin();
+        if (definition == null || twin == null || !buildRuledOut) {
+            return new Advice(
+                    Verdict.DROP, WritePattern.UNKNOWN, List.of(Reasons.invalid()), List.of(), inspection.size());
+        }
+        return new Advice(
+                Verdict.DROP,
+                WritePattern.UNKNOWN,
+                List.of(Reasons.leftover(twin, index.major())),
+                Statements.drop(definition),
+                inspection.size());
+    }
+
+    public Advice sound(Index index, Inspection inspection, WritePattern pattern, Rebuild rebuild) {
+        Long afterVacuum = rebuild.pagesAfterVacuum();
+        if (afterVacuum != null && hidesMuch(rebuild.forecast().pages(), afterVacuum)) {
+            return new Advice(
+                    Verdict.VACUUM_FIRST,
+                    pattern,
+                    List.of(Reasons.deadRows(rebuild, afterVacuum)),
+                    Statements.vacuum(index),
+                    Math.max(0, rebuild.currentPages() - afterVacuum) * rebuild.blockSize());
+        }
+        Optional<Reason> fleeting = whyFleeting(index, inspection, pattern, rebuild);
+        if (fleeting.isPresent()) {
+            return new Advice(Verdict.KEEP, pattern, List.of(fleeting.get()), List.of(), 0);
+        }
+        if (criteria.areMet(rebuild.reclaimableBytes(), rebuild.currentBytes())) {
+            return rebuilding(Verdict.REBUILD, index, pattern, rebuild, Reasons.gain(rebuild));
+        }
+        Reason size = Reasons.smallGain(rebuild, criteria);
+        long lasting = Math.max(0, rebuild.settledGainBytes());
+        double scatter = scatter(inspection);
+        if (scatter < SCATTERED_PERCENT) {
+            return new Advice(Verdict.KEEP, pattern, List.of(size), List.of(), lasting);
+        }
+        if (pattern == WritePattern.INTERLEAVED || pattern == WritePattern.DESCENDING) {
+            return rebuilding(Verdict.REBUILD_IF_SCANNED, index, pattern, rebuild, Reasons.scattered(scatter), size);
+        }
+        return new Advice(Verdict.KEEP, pattern, List.of(size, Reasons.orderWillNotLast(scatter)), List.of(), lasting);
+    }
+
+    private static boolean hidesMuch(long pages, long pagesAfterVacuum) {
+        return pages - pagesAfterVacuum >= Math.max(FEWEST_HIDDEN_PAGES, MANY_DEAD_ROWS * pages);
+    }
+
+    /// The reason, if the pattern shows that the gain would not last.
+    private Optional<Reason> whyFleeting(Index index, Inspection inspection, WritePattern pattern, Rebuild rebuild) {
+        IndexStats stats = inspection.stats();
+        if (stats == null || stats.avgLeafDensity() == null || rebuild.reclaimableBytes() <= 0) {
+            return Optional.empty();
+        }
+        // A gain beyond what the pattern takes back has another source, such as deduplication that a rebuild brings.
+        if (criteria.areMet(rebuild.settledGainBytes(), rebuild.currentBytes())) {
+            return Optional.empty();
+        }
+        if (pattern == WritePattern.RANDOM) {
+            int fillfactor = whatIf.applyTo(index.options()).effectiveFillfactor();
+            return Optional.of(Reasons.randomInserts(rebuild, fillfactor, stats.avgLeafDensity()));
+        }
+        if (pattern == WritePattern.QUEUE && !WritePattern.isBacklog(inspection)) {
+            return Optional.of(Reasons.steadyQueue(rebuild, inspection));
+        }
+        return Optional.empty();
+    }
+
+    private Advice rebuilding(Verdict verdict, Index index, WritePattern pattern, Rebuild rebuild, Reason... grounds) {
+        List<Reason> reasons = new ArrayList<>(List.of(grounds));
+        reasons.add(Reasons.lasting(pattern));
+        if (pattern == WritePattern.DESCENDING) {
+            reasons.add(Reasons.slowsBackwardScans());
+        }
+        return new Advice(
+                verdict, pattern, reasons, Statements.rebuild(index, whatIf), Math.max(0, rebuild.settledGainBytes()));
+    }
+
+    /// 0 where it is unknown or cannot matter.
+    private static double scatter(Inspection inspection) {
+        IndexStats stats = inspection.stats();
+        LeafOrder order = inspection.order();
+        if (stats == null || order == null || stats.leafPages() * inspection.blockSize() < FEWEST_SCANNED_BYTES) {
+            return 0;
+        }
+        return Objects.requireNonNullElse(order.scatterPercent(), 0.0);
+    }
+}

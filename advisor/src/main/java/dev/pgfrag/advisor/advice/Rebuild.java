@@ -1,0 +1,65 @@
+package dev.pgfrag.advisor.advice;
+
+import dev.pgfrag.advisor.forecast.Forecast;
+import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.storage.index.IndexStats;
+import org.jspecify.annotations.Nullable;
+
+/// A forecast beside the index as it is.
+///
+/// @param settledPages where the write pattern takes the same rows; null if the pattern is unknown
+/// @param pagesAfterVacuum an estimate without the dead rows that the forecast still counts; null if none are known
+public record Rebuild(
+        Forecast forecast,
+        long currentPages,
+        int blockSize,
+        @Nullable Long settledPages,
+        @Nullable Long pagesAfterVacuum) {
+
+    /// Page images leave out the free space, and a WAL record adds about a percent.
+    private static final double WAL_OVERHEAD_PERCENT = 1;
+
+    /// @param hiddenShare the part of the forecast's entries, from 0 to 1, that belongs to dead rows
+    public static Rebuild of(Inspection inspection, Forecast forecast, WritePattern pattern, double hiddenShare) {
+        Long afterVacuum = hiddenShare > 0 ? 1 + (long) Math.ceil((forecast.pages() - 1) * (1 - hiddenShare)) : null;
+        return new Rebuild(
+                forecast,
+                inspection.pages(),
+                inspection.blockSize(),
+                pattern.settledPages(inspection, forecast),
+                afterVacuum);
+    }
+
+    public long bytes() {
+        return forecast.pages() * blockSize;
+    }
+
+    public long currentBytes() {
+        return currentPages * blockSize;
+    }
+
+    /// Negative where a rebuild grows the index.
+    public long reclaimableBytes() {
+        return currentBytes() - bytes();
+    }
+
+    public double reclaimablePercent() {
+        return currentPages == 0 ? 0 : IndexStats.round(100.0 * reclaimableBytes() / currentBytes());
+    }
+
+    /// What is still reclaimed once the index has settled; all of it where nobody knows.
+    public long settledGainBytes() {
+        return settledPages == null ? reclaimableBytes() : (currentPages - settledPages) * blockSize;
+    }
+
+    /// An estimate for `wal_compression = off`.
+    public long walBytes() {
+        Double density = forecast.density();
+        return Math.round(bytes() * Math.min(100, (density == null ? 100 : density) + WAL_OVERHEAD_PERCENT) / 100);
+    }
+
+    /// An estimate of the extra disk space while the old index still exists, if the sort does not fit in memory.
+    public long peakDiskBytes() {
+        return bytes() + forecast.sortBytes();
+    }
+}

@@ -1,0 +1,52 @@
+package dev.pgfrag.advisor.forecast;
+
+import dev.pgfrag.storage.index.Column;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.EqualImage;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Options;
+import dev.pgfrag.storage.index.Trait;
+import org.jspecify.annotations.Nullable;
+
+/// Everything that decides how a build packs its pages.
+///
+/// @param definition null for an index without a catalog
+public record BuildRules(
+        int major,
+        int blockSize,
+        int fillfactor,
+        boolean deduplicate,
+        @Nullable Definition definition) {
+    private static final int FIRST_TRUNCATING_MAJOR = 12;
+    static final int FIRST_DEDUPLICATING_MAJOR = 13;
+
+    /// @param allEqualImage the metapage's flag, which stands in where the catalog is missing or cannot tell
+    public static BuildRules of(Index index, WhatIf whatIf, int blockSize, boolean allEqualImage) {
+        Options options = whatIf.applyTo(index.options());
+        boolean deduplicate = index.major() >= FIRST_DEDUPLICATING_MAJOR
+                && !options.unique()
+                && !Boolean.FALSE.equals(options.deduplicate())
+                && (index.definition() == null
+                        ? allEqualImage || options.deduplicate() != null
+                        : allowsDeduplication(index.definition(), index.major(), allEqualImage));
+        return new BuildRules(index.major(), blockSize, options.effectiveFillfactor(), deduplicate, index.definition());
+    }
+
+    /// Whether leaf high keys drop the columns that they do not need, and gain a table TID where they need more.
+    boolean truncatesPivots() {
+        return major >= FIRST_TRUNCATING_MAJOR;
+    }
+
+    /// A build decides afresh, so an index that pg_upgrade carried over gains deduplication.
+    private static boolean allowsDeduplication(Definition index, int major, boolean allEqualImage) {
+        if (index.columns().size() > index.keyColumns() || (index.is(Trait.SYSTEM) && major < 15)) {
+            return false;
+        }
+        for (Column key : index.keys()) {
+            if (key.equalImage() == EqualImage.NO || (key.equalImage() == EqualImage.UNKNOWN && !allEqualImage)) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

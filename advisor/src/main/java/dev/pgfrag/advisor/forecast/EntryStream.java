@@ -1,0 +1,115 @@
+package dev.pgfrag.advisor.forecast;
+
+import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.storage.page.BTreePage;
+import dev.pgfrag.storage.page.CorruptPageException;
+import dev.pgfrag.storage.page.IndexTuple;
+import dev.pgfrag.storage.page.Page;
+import java.io.IOException;
+
+/// Feeds the live entries of an index to a build, in key order. Old posting lists fall apart into their entries, and
+/// where the build deduplicates, equal neighbours are merged anew, whatever pages they were on.
+final class EntryStream {
+    /// What the entries were like.
+    ///
+    /// @param killed entries left out because a scan has marked them LP_DEAD
+    /// @param bytes the sum of their sizes as plain entries
+    /// @param sawDuplicates known only where the build deduplicates
+    record Profile(long entries, long killed, long bytes, int smallest, int largest, boolean sawDuplicates) {}
+
+    private final SortedBuild build;
+    private final boolean deduplicate;
+    private final int maxPostingSize;
+    private final int maxEntrySize;
+
+    // Two views take turns, so that the pending key stays in sight while the next leaf is read.
+    private BTreePage page = new BTreePage();
+    private BTreePage spare = new BTreePage();
+
+    private Page pendingPage = spare;
+    private int pendingOffset;
+    private int pendingSize;
+    private int pendingTids;
+    private long pendingSource;
+
+    private long entries;
+    private long killed;
+    private long bytes;
+    private int smallest = Integer.MAX_VALUE;
+    private int largest;
+    private boolean sawDuplicates;
+
+    EntryStream(SortedBuild build, BuildRules rules) {
+        this.build = build;
+        deduplicate = rules.deduplicate();
+        // A tenth of the page less a line pointer, whatever the fillfactor, and rounded down as tuples are aligned.
+        maxPostingSize = ((rules.blockSize() / 10 & ~7) - Page.LINE_POINTER_SIZE) & ~7;
+        maxEntrySize = rules.blockSize() / 3;
+    }
+
+    Profile feed(BTree tree) throws IOException {
+        for (int position = 0; position < tree.leafCount(); position++) {
+            Workers.checkInterrupt();
+            if (pendingPage == page) {
+                page = spare;
+                spare = (BTreePage) pendingPage;
+            }
+            feed(tree.relation().read(tree.leaf(position), page));
+        }
+        flush();
+        return new Profile(entries, killed, bytes, smallest, largest, sawDuplicates);
+    }
+
+    private void feed(BTreePage leaf) throws IOException {
+        for (int item = leaf.firstDataItem(), last = leaf.itemCount(); item <= last; item++) {
+            IndexTuple tuple = leaf.tuple(item);
+            int tids = tuple.tidCount();
+            if (leaf.linePointer(item).isDead()) {
+                killed += tids;
+                continue;
+            }
+            int size = tuple.baseSize();
+            if (size > maxEntrySize) {
+                throw new CorruptPageException(leaf.block(), "tuple " + item + " takes over a third of the page");
+            }
+            entries += tids;
+            bytes += (long) size * tids;
+            smallest = Math.min(smallest, size);
+            largest = Math.max(largest, size);
+            long source = Pivots.source(leaf.block(), item);
+            if (deduplicate) {
+                merge(tuple, size, tids, source);
+            } else {
+                for (int n = 0; n < tids; n++) {
+                    build.add(size, 1, source);
+                }
+            }
+        }
+    }
+
+    private void merge(IndexTuple tuple, int size, int tids, long source) throws IOException {
+        if (pendingTids == 0 || !tuple.sameValues(new IndexTuple(pendingPage, pendingOffset))) {
+            flush();
+        }
+        pendingPage = tuple.page();
+        pendingOffset = tuple.offset();
+        pendingSize = size;
+        pendingSource = source;
+        pendingTids += tids;
+        if (pendingTids > 1) {
+            sawDuplicates = true;
+            int capacity = Math.max(1, (maxPostingSize - size) / IndexTuple.TID_SIZE);
+            for (; pendingTids > capacity; pendingTids -= capacity) {
+                build.add(size, capacity, source);
+            }
+        }
+    }
+
+    private void flush() throws IOException {
+        if (pendingTids > 0) {
+            build.add(pendingSize, pendingTids, pendingSource);
+            pendingTids = 0;
+        }
+    }
+}

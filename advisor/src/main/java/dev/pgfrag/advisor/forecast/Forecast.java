@@ -1,0 +1,28 @@
+package dev.pgfrag.advisor.forecast;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// An index as a rebuild would leave it.
+///
+/// @param density `avg_leaf_density`; null without leaves
+/// @param entries one for each table row
+/// @param sortBytes what the build's sort takes, in memory or in temporary files
+/// @param caveats sentences on what keeps it from being exact, and on what it assumes
+public record Forecast(
+        long pages,
+        long leafPages,
+        int treeLevel,
+        @Nullable Double density,
+        long entries,
+        long sortBytes,
+        Accuracy accuracy,
+        List<String> caveats) {
+
+    public Forecast withCaveat(String caveat) {
+        List<String> all = new ArrayList<>(caveats);
+        all.add(caveat);
+        return new Forecast(pages, leafPages, treeLevel, density, entries, sortBytes, accuracy, List.copyOf(all));
+    }
+}

@@ -1,0 +1,149 @@
+package dev.pgfrag.advisor.forecast;
+
+import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.page.BTreePage;
+import dev.pgfrag.storage.page.IndexTuple;
+import dev.pgfrag.storage.page.Page;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/// Packs leaf items into pages as nbtsort.c does, keeping only their sizes: one open page for each level.
+///
+/// A page is found full only when the next item comes. Its last item then moves to the new page, and its high key is
+/// made from that item. The level above gets the closed page's low key, which is the high key of the page before.
+final class SortedBuild {
+    private static final int INTERNAL_FILLFACTOR = 70;
+
+    /// The first downlink of an internal page has no key.
+    private static final int MINUS_INFINITY_SIZE = IndexTuple.HEADER_SIZE;
+
+    private final BuildRules rules;
+    private final Pivots pivots;
+    private final BuildListener listener;
+
+    /// For items and their line pointers, the high key's among them.
+    private final int usable;
+
+    private @Nullable Level leaves;
+    private int pages = 1;
+    private long entries;
+    private long leafFreeBytes;
+
+    // Where the last two leaf items come from, as the next high key is made of them.
+    private long lastSource;
+    private long previousSource;
+
+    SortedBuild(BuildRules rules, Pivots pivots, BuildListener listener) {
+        this.rules = rules;
+        this.pivots = pivots;
+        this.listener = listener;
+        this.usable = rules.blockSize() - Page.HEADER_SIZE - BTreePage.SPECIAL_SIZE;
+    }
+
+    /// Adds a plain entry, or a posting list of `tids` entries.
+    ///
+    /// @param source where [Pivots] finds a tuple with the same values
+    void add(int baseSize, int tids, long source) throws IOException {
+        if (leaves == null) {
+            leaves = new Level(0, 0);
+        }
+        int size = tids == 1 ? baseSize : Page.maxAlign(baseSize + IndexTuple.TID_SIZE * tids);
+        leaves.add(size, size - baseSize, entries);
+        entries += tids;
+        previousSource = lastSource;
+        lastSource = source;
+    }
+
+    /// The pages of a finished build.
+    record Totals(
+            long pages,
+            long leafPages,
+            int treeLevel,
+            @Nullable Double density) {}
+
+    /// Hands each level's last page to its parent, which may still close pages. Nothing is rebalanced.
+    Totals finish() throws IOException {
+        if (leaves == null) {
+            return new Totals(pages, 0, 0, null);
+        }
+        leafFreeBytes += IndexStats.reportedFreeSpace(usable - leaves.used, rules.major());
+        Level top = leaves;
+        while (top.parent != null) {
+            top.parent.add(top.lowKeySize, 0, top.firstEntry);
+            top = top.parent;
+        }
+        return new Totals(
+                pages, leaves.opened, top.level, IndexStats.density(leafFreeBytes, leaves.opened, rules.blockSize()));
+    }
+
+    private final class Level {
+        private final int level;
+
+        /// The free space that the fillfactor wants left.
+        private final int threshold;
+
+        /// Room that a leaf keeps for the table TID that its high key may need.
+        private final int reserve;
+
+        private @Nullable Level parent;
+        private long opened;
+
+        private int used;
+        private int items;
+        private int lowKeySize = MINUS_INFINITY_SIZE;
+        private long firstEntry;
+
+        private int lastSize;
+        private int lastPostingSize;
+        private long lastEntry;
+
+        Level(int level, long firstEntry) {
+            this.level = level;
+            threshold = rules.blockSize() * (100 - (level == 0 ? rules.fillfactor() : INTERNAL_FILLFACTOR)) / 100;
+            reserve = level == 0 && rules.truncatesPivots() ? Pivots.HEAP_TID_SIZE : 0;
+            open(firstEntry);
+        }
+
+        void add(int size, int postingSize, long entry) throws IOException {
+            // One line pointer is set aside for the high key, and one for the item to come.
+            int free = Math.max(0, usable - 2 * Page.LINE_POINTER_SIZE - used);
+            // The last item's posting list counts as free, since a high key made of that item will not have it.
+            if (free < size + reserve || (free + lastPostingSize < threshold && items >= 2)) {
+                close();
+            }
+            store(size);
+            lastSize = size;
+            lastPostingSize = postingSize;
+            lastEntry = entry;
+        }
+
+        private void close() throws IOException {
+            int highKeySize = lastSize;
+            if (level == 0) {
+                highKeySize = pivots.between(previousSource, lastSource);
+                leafFreeBytes += IndexStats.reportedFreeSpace(usable - used + lastSize - highKeySize, rules.major());
+            }
+            long closedEntry = firstEntry;
+            open(lastEntry);
+            store(lastSize);
+            if (parent == null) {
+                parent = new Level(level + 1, closedEntry);
+            }
+            parent.add(lowKeySize, 0, closedEntry);
+            lowKeySize = highKeySize;
+        }
+
+        private void open(long entry) {
+            listener.opened(pages++, level, entry);
+            opened++;
+            used = 0;
+            items = 0;
+            firstEntry = entry;
+        }
+
+        private void store(int size) {
+            used += (level > 0 && items == 0 ? MINUS_INFINITY_SIZE : size) + Page.LINE_POINTER_SIZE;
+            items++;
+        }
+    }
+}

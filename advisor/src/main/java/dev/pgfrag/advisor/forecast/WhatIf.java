@@ -1,0 +1,16 @@
+package dev.pgfrag.advisor.forecast;
+
+import dev.pgfrag.storage.index.Options;
+import org.jspecify.annotations.Nullable;
+
+/// Options to rebuild with instead of the index's own. Null keeps the index's.
+public record WhatIf(@Nullable Integer fillfactor, @Nullable Boolean deduplicate) {
+    public static final WhatIf UNCHANGED = new WhatIf(null, null);
+
+    public Options applyTo(Options options) {
+        return new Options(
+                fillfactor == null ? options.fillfactor() : fillfactor,
+                options.unique(),
+                deduplicate == null ? options.deduplicate() : deduplicate);
+    }
+}

@@ -1,11 +1,53 @@
 package dev.pgfrag.cli;
 
-/// The process entry point.
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pgfrag.cli.command.Context;
+import dev.pgfrag.cli.command.ExitCode;
+import dev.pgfrag.cli.command.Session;
+import dev.pgfrag.cli.output.Display;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.storage.ReadException;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/// The process: its streams, its environment and its exit.
 public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        System.err.println("pgfrag: no command is built yet");
-        System.exit(3);
+        StandardOutput stdout = new StandardOutput();
+        PrintWriter out = new PrintWriter(new BufferedWriter(new OutputStreamWriter(stdout, UTF_8), 1 << 16));
+        PrintWriter err =
+                new PrintWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.err), UTF_8), true);
+        Map<String, String> environment = System.getenv();
+        Context context = new Context(
+                System.in,
+                new Screen(out, terminal("stdout", environment)),
+                new Screen(err, terminal("stderr", environment)),
+                environment,
+                Session.ONE_COMMAND);
+
+        ExitCode exit = Cli.run(List.of(arguments), context);
+        out.flush();
+        Optional<IOException> failure = stdout.failure();
+        if (failure.isPresent()) {
+            context.complain("cannot write the output: " + ReadException.cause(failure.get()));
+            exit = exit.worse(ExitCode.FAILED);
+        }
+        System.exit(exit.code());
+    }
+
+    /// The launcher says which streams are terminals. Java can tell only of stdin and stdout together, and slowly.
+    private static Display terminal(String stream, Map<String, String> environment) {
+        return Display.of(
+                Boolean.getBoolean("pgfrag." + stream + ".tty"), Integer.getInteger("pgfrag.columns", 0), environment);
     }
 }

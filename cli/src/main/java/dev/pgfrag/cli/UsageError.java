@@ -1,0 +1,27 @@
+package dev.pgfrag.cli;
+
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+
+/// Puts a mistake on the command line into one line.
+final class UsageError {
+    private UsageError() {}
+
+    static String explain(ParameterException mistake) {
+        String message = String.valueOf(mistake.getMessage());
+        CommandSpec command = mistake.getCommandLine().getCommandSpec();
+        if (mistake instanceof CommandLine.UnmatchedArgumentException unmatched) {
+            // Only the name: the value of a misspelt option may be a password.
+            String first = unmatched.getUnmatched().getFirst().replaceFirst("(?s)[=:].*", "");
+            String kind =
+                    first.startsWith("-") ? "option" : command.subcommands().isEmpty() ? "argument" : "command";
+            List<String> similar = unmatched.getSuggestions();
+            message = "unknown " + kind + " '" + first + "'"
+                    + (similar.isEmpty() ? "" : " (did you mean " + similar.getFirst() + "?)");
+        }
+        return Character.toLowerCase(message.charAt(0)) + message.substring(1) + "; see '" + command.qualifiedName()
+                + " --help'";
+    }
+}

@@ -1,0 +1,41 @@
+package dev.pgfrag.cli.command;
+
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.cli.option.AdviceOptions;
+import dev.pgfrag.cli.output.Formats;
+import dev.pgfrag.cli.view.AdviseData;
+import dev.pgfrag.cli.view.AdviseText;
+import dev.pgfrag.cli.view.SqlScript;
+import dev.pgfrag.inspector.survey.Report;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "advise",
+        description = "Say whether a rebuild is worth it: figures, forecast, timed scans, verdict and SQL.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  pgfrag advise samples/shop",
+            "  pgfrag advise samples/shop -i sessions_pkey",
+            "  pgfrag advise samples/shop -t orders --rebuild-fillfactor 70 --no-scan",
+            "  pgfrag advise samples/shop --format sql"
+        })
+final class AdviseCommand extends ReportCommand<Assessment> {
+    @Mixin
+    AdviceOptions advice;
+
+    @Option(names = "--no-scan", description = "Skip the timed scans.")
+    boolean noScan;
+
+    @Override
+    protected Formats<Assessment> formats() {
+        return Formats.standard(new AdviseText(), new AdviseData()).with("sql", new SqlScript());
+    }
+
+    @Override
+    protected Report<Assessment> report(Run run) throws IOException {
+        return advice.assess(run);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.pgfrag.cli.command;
+
+import dev.pgfrag.cli.output.Screen;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+
+/// The list of commands, from which the command line, the shell, man pages and completions all derive.
+public final class Commands {
+    public static final List<String> NAMES = List.of("advise", "inspect");
+
+    private Commands() {}
+
+    private static Subcommand create(String name) {
+        return switch (name) {
+            case "advise" -> new AdviseCommand();
+            case "inspect" -> new InspectCommand();
+            default -> throw new IllegalArgumentException(name);
+        };
+    }
+
+    /// One command, without the cost of building the others.
+    public static CommandLine build(String name) {
+        CommandLine line = configure(create(name));
+        line.getCommandSpec().parent(CommandSpec.create().name("pgfrag"));
+        return line;
+    }
+
+    public static CommandLine buildAll() {
+        CommandLine root = configure(new RootCommand());
+        for (String name : NAMES) {
+            root.addSubcommand(name, configure(create(name)));
+        }
+        return root;
+    }
+
+    public static void printUsage(CommandLine command, Screen screen) {
+        command.setUsageHelpWidth(Math.clamp(screen.width(), 60, 120));
+        command.usage(
+                screen.writer(), screen.display().colour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF);
+        screen.flush();
+    }
+
+    private static CommandLine configure(Subcommand command) {
+        // A path or a pattern may start with @.
+        CommandLine line = new CommandLine(command).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
+        line.getCommandSpec().usageMessage().sortOptions(false).abbreviateSynopsis(true);
+        command.complete(line.getCommandSpec());
+        return line;
+    }
+}

@@ -1,0 +1,15 @@
+package dev.pgfrag.cli.command;
+
+import dev.pgfrag.cli.output.Screen;
+import java.io.InputStream;
+import java.util.Map;
+
+/// All that a command may use of the world outside its targets.
+public record Context(InputStream in, Screen out, Screen err, Map<String, String> environment, Session session) {
+    /// One line on stderr, never wrapped, so that scripts can match it.
+    public void complain(String message) {
+        out.flush();
+        err.line("pgfrag: " + message);
+        err.flush();
+    }
+}

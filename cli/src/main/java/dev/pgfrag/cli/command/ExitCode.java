@@ -1,0 +1,31 @@
+package dev.pgfrag.cli.command;
+
+import dev.pgfrag.inspector.survey.Report;
+
+/// Exit codes, by the monitoring-plugin convention, from the mildest to the gravest.
+public enum ExitCode {
+    OK(0),
+    WARNING(1),
+    /// Usage, a bad policy, an unreadable target, nothing matched.
+    FAILED(3),
+    /// Damage, or a critical finding of `check`.
+    CRITICAL(2);
+
+    private final int code;
+
+    ExitCode(int code) {
+        this.code = code;
+    }
+
+    public static ExitCode of(Report<?> report) {
+        return report.hasDamage() ? CRITICAL : report.errors().isEmpty() ? OK : FAILED;
+    }
+
+    public int code() {
+        return code;
+    }
+
+    public ExitCode worse(ExitCode other) {
+        return compareTo(other) >= 0 ? this : other;
+    }
+}

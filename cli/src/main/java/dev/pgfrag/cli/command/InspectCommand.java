@@ -1,0 +1,36 @@
+package dev.pgfrag.cli.command;
+
+import dev.pgfrag.cli.output.Formats;
+import dev.pgfrag.cli.view.InspectData;
+import dev.pgfrag.cli.view.InspectText;
+import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.Inspector;
+import dev.pgfrag.inspector.survey.Report;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "inspect",
+        description = "Show pgstatindex's figures, the order of the leaves, and damage.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  pgfrag inspect samples/shop",
+            "  pgfrag inspect samples/shop -i events_tenant_seq",
+            "  pgfrag inspect --verify --format json samples/shop/base/16384/16404"
+        })
+final class InspectCommand extends ReportCommand<Inspection> {
+    @Option(names = "--verify", description = "Also check line pointers, parent links and page checksums.")
+    boolean verify;
+
+    @Override
+    protected Formats<Inspection> formats() {
+        return Formats.standard(new InspectText(), new InspectData());
+    }
+
+    @Override
+    protected Report<Inspection> report(Run run) throws IOException {
+        Inspector inspector = new Inspector(verify);
+        return run.survey(inspector, inspector);
+    }
+}

@@ -1,0 +1,120 @@
+package dev.pgfrag.cli.command;
+
+import dev.pgfrag.cli.option.Converters;
+import dev.pgfrag.cli.option.TargetOptions;
+import dev.pgfrag.cli.option.Targets;
+import dev.pgfrag.cli.output.AtomicFile;
+import dev.pgfrag.cli.output.Display;
+import dev.pgfrag.cli.output.Formats;
+import dev.pgfrag.cli.output.ProgressBar;
+import dev.pgfrag.cli.output.Renderer;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.inspector.survey.Result;
+import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.index.Omission;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+
+/// The one path from targets to a printed report, which every reporting command takes.
+public abstract class ReportCommand<T extends Result> extends Subcommand {
+    @Mixin
+    protected TargetOptions targets;
+
+    @Option(
+            names = {"-j", "--jobs"},
+            paramLabel = "N",
+            converter = Converters.Positive.class,
+            description = "Examine this many indexes at once (default: one for each core).")
+    int jobs = Workers.CORES;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Write the report to a file, which is replaced only by a complete one.")
+    @Nullable
+    Path output;
+
+    /// The formats by name. The first is the default.
+    protected abstract Formats<T> formats();
+
+    protected abstract Report<T> report(Run run) throws IOException;
+
+    protected ExitCode outcome(Report<T> report) {
+        return ExitCode.of(report);
+    }
+
+    @Override
+    protected void complete(CommandSpec command) {
+        List<String> names = formats().names();
+        command.addOption(OptionSpec.builder("--format")
+                .paramLabel("FORMAT")
+                .type(String.class)
+                .defaultValue(names.getFirst())
+                .completionCandidates(names)
+                .converters(text -> Converters.oneOf(text, names))
+                .description("One of " + String.join(", ", names) + " (default: " + names.getFirst() + ").")
+                .build());
+    }
+
+    protected final String format() {
+        return spec.findOption("--format").getValue();
+    }
+
+    @Override
+    public ExitCode run(Context context) throws IOException {
+        if (output != null) {
+            AtomicFile.checkWritable(output);
+        }
+        Report<T> report;
+        try (Targets open = context.session().open(targets, context);
+                ProgressBar progress = new ProgressBar(context.err())) {
+            report = requireSome(report(new Run(context, open, jobs, progress)));
+        }
+        for (String note : report.notes()) {
+            context.complain(note);
+        }
+        try {
+            print(report, context);
+        } catch (IOException e) {
+            context.complain(ReadException.describe(e));
+            return outcome(report).worse(ExitCode.FAILED);
+        } finally {
+            for (Omission error : report.errors()) {
+                context.complain(error.label().name() + ": " + error.reason());
+            }
+        }
+        return outcome(report);
+    }
+
+    private void print(Report<T> report, Context context) throws IOException {
+        Renderer<T> renderer = formats().get(format());
+        if (output == null) {
+            renderer.render(report, context.out());
+        } else if (!report.indexes().isEmpty() || renderer.reportsFailure()) {
+            AtomicFile.write(output, writer -> renderer.render(report, new Screen(writer, Display.FILE)));
+        }
+        if (!renderer.listsSkipped()) {
+            for (Omission skipped : report.skipped()) {
+                context.complain("skipped " + skipped.label().name() + ": " + skipped.reason());
+            }
+        }
+    }
+
+    /// A run that examined nothing must not pass for a healthy one.
+    private Report<T> requireSome(Report<T> report) {
+        if (!report.indexes().isEmpty() || !report.errors().isEmpty()) {
+            return report;
+        }
+        Omission nothing = new Omission(Label.of("nothing matched"), "the targets hold no selected B-tree index");
+        return new Report<>(report.indexes(), report.skipped(), List.of(nothing), report.notes());
+    }
+}

@@ -1,0 +1,24 @@
+package dev.pgfrag.cli.command;
+
+import dev.pgfrag.cli.option.TargetOptions;
+import dev.pgfrag.cli.option.Targets;
+import dev.pgfrag.inspector.survey.Examination;
+import dev.pgfrag.inspector.survey.Result;
+import java.io.IOException;
+
+/// What outlives a single command. On the command line nothing does.
+public interface Session {
+    Session ONE_COMMAND = new Session() {};
+
+    /// The targets that a command's options stand for. The command closes them.
+    default Targets open(TargetOptions options, Context context) throws IOException {
+        return options.open(context);
+    }
+
+    /// The examination, or one that answers from earlier results.
+    ///
+    /// @param question equal for examinations that would give the same results
+    default <T extends Result> Examination<T> remember(Object question, Examination<T> examination) {
+        return examination;
+    }
+}

@@ -1,0 +1,125 @@
+package dev.pgfrag.cli.option;
+
+import dev.pgfrag.advisor.Units;
+import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.storage.cluster.DataDirectory;
+import dev.pgfrag.storage.index.Options;
+import dev.pgfrag.storage.name.NamePattern;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/// Readers of option values, with messages that say what would be right.
+public final class Converters {
+    private Converters() {}
+
+    public static final class Size implements ITypeConverter<Long> {
+        @Override
+        public Long convert(String text) {
+            return explained(text, Units::parseSize);
+        }
+    }
+
+    public static final class Percent implements ITypeConverter<Double> {
+        @Override
+        public Double convert(String text) {
+            return explained(text, Units::parsePercent);
+        }
+    }
+
+    public static final class Positive implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return between(text, 1, Integer.MAX_VALUE);
+        }
+    }
+
+    static final class Fillfactor implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return between(text, Options.MIN_FILLFACTOR, Options.MAX_FILLFACTOR);
+        }
+    }
+
+    /// A minor version is welcome, and changes nothing.
+    static final class Major implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return between(
+                    text.replaceFirst("(?<=\\d\\d)\\.\\d+$", ""),
+                    DataDirectory.OLDEST_MAJOR,
+                    DataDirectory.NEWEST_MAJOR);
+        }
+    }
+
+    /// Not a `Boolean`, which picocli would take for a flag without a value.
+    enum Switch {
+        ON,
+        OFF;
+
+        static @Nullable Boolean value(@Nullable Switch setting) {
+            return setting == null ? null : setting == ON;
+        }
+    }
+
+    static final class OnOff implements ITypeConverter<Switch> {
+        @Override
+        public Switch convert(String text) {
+            return choice(text, Switch.class);
+        }
+    }
+
+    static final class RelationPattern implements ITypeConverter<NamePattern> {
+        @Override
+        public NamePattern convert(String text) {
+            return explained(text, NamePattern::relation);
+        }
+    }
+
+    static final class SchemaPattern implements ITypeConverter<NamePattern> {
+        @Override
+        public NamePattern convert(String text) {
+            return explained(text, NamePattern::schema);
+        }
+    }
+
+    public static int between(String text, int lowest, int highest) {
+        long value = text.strip().matches("\\d{1,10}") ? Long.parseLong(text.strip()) : Long.MIN_VALUE;
+        if (value < lowest || value > highest) {
+            throw new TypeConversionException("'" + text + "' is not a whole number "
+                    + (highest == Integer.MAX_VALUE ? "of at least " + lowest : "from " + lowest + " to " + highest));
+        }
+        return (int) value;
+    }
+
+    /// One of `names`, in any case.
+    public static String oneOf(String text, List<String> names) {
+        String name = text.strip().toLowerCase(Locale.ROOT);
+        if (!names.contains(name)) {
+            throw new TypeConversionException("'" + text + "' is not one of " + String.join(", ", names));
+        }
+        return name;
+    }
+
+    /// An enum constant, spelled in lower case with hyphens.
+    public static <E extends Enum<E>> E choice(String text, Class<E> type) {
+        E[] constants = type.getEnumConstants();
+        List<String> names = Arrays.stream(constants)
+                .map(constant -> Fields.word(constant).replace('_', '-'))
+                .toList();
+        return constants[names.indexOf(oneOf(text, names))];
+    }
+
+    /// Passes a parser's `IllegalArgumentException` on as the explanation.
+    public static <T> T explained(String text, Function<String, T> parser) {
+        try {
+            return parser.apply(text);
+        } catch (IllegalArgumentException e) {
+            throw new TypeConversionException(e.getMessage());
+        }
+    }
+}

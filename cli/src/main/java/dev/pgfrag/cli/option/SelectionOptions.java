@@ -1,0 +1,75 @@
+package dev.pgfrag.cli.option;
+
+import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.name.NamePattern;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/// pg_amcheck's options for choosing indexes.
+public final class SelectionOptions {
+    @Option(
+            names = {"-i", "--index"},
+            paramLabel = "PATTERN",
+            converter = Converters.RelationPattern.class,
+            description = "Take the indexes that match this psql pattern.")
+    List<NamePattern> indexes = new ArrayList<>();
+
+    @Option(
+            names = {"-t", "--table"},
+            paramLabel = "PATTERN",
+            converter = Converters.RelationPattern.class,
+            description = "Take the indexes of matching tables.")
+    List<NamePattern> tables = new ArrayList<>();
+
+    @Option(
+            names = {"-s", "--schema"},
+            paramLabel = "PATTERN",
+            converter = Converters.SchemaPattern.class,
+            description = "Take the indexes in matching schemas.")
+    List<NamePattern> schemas = new ArrayList<>();
+
+    @Option(
+            names = {"-I", "--exclude-index"},
+            paramLabel = "PATTERN",
+            converter = Converters.RelationPattern.class,
+            description = "Leave matching indexes out.")
+    List<NamePattern> excludedIndexes = new ArrayList<>();
+
+    @Option(
+            names = {"-T", "--exclude-table"},
+            paramLabel = "PATTERN",
+            converter = Converters.RelationPattern.class,
+            description = "Leave the indexes of matching tables out.")
+    List<NamePattern> excludedTables = new ArrayList<>();
+
+    @Option(
+            names = {"-S", "--exclude-schema"},
+            paramLabel = "PATTERN",
+            converter = Converters.SchemaPattern.class,
+            description = "Leave the indexes in matching schemas out.")
+    List<NamePattern> excludedSchemas = new ArrayList<>();
+
+    @Option(names = "--system", description = "Take the system catalogs' indexes too.")
+    boolean system;
+
+    public Selection selection() {
+        return new Selection(
+                rules(indexes, tables, schemas), rules(excludedIndexes, excludedTables, excludedSchemas), system);
+    }
+
+    private static List<Selection.Rule> rules(
+            List<NamePattern> indexes, List<NamePattern> tables, List<NamePattern> schemas) {
+        List<Selection.Rule> rules = new ArrayList<>();
+        add(rules, Selection.Scope.INDEX, indexes);
+        add(rules, Selection.Scope.TABLE, tables);
+        add(rules, Selection.Scope.SCHEMA, schemas);
+        return rules;
+    }
+
+    private static void add(List<Selection.Rule> rules, Selection.Scope scope, List<NamePattern> patterns) {
+        for (NamePattern pattern : patterns) {
+            rules.add(new Selection.Rule(scope, pattern));
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.pgfrag.cli.option;
+
+import dev.pgfrag.cli.command.Context;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Inventory;
+import dev.pgfrag.storage.offline.PathTargets;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/// Where the indexes are, and which of them to take.
+public final class TargetOptions {
+    @Parameters(paramLabel = "PATH", arity = "0..*", description = "An index file or a data directory.")
+    List<Path> paths = new ArrayList<>();
+
+    @Option(
+            names = {"-d", "--dbname"},
+            paramLabel = "NAME",
+            description = "The one database to examine.")
+    @Nullable
+    String database;
+
+    @Mixin
+    SelectionOptions selection;
+
+    @Mixin
+    FactOptions facts;
+
+    public Targets open(Context context) throws IOException {
+        if (paths.isEmpty()) {
+            throw new ReadException("give an index file or a data directory");
+        }
+        Inventory inventory = PathTargets.list(paths, database, selection.selection(), facts.facts());
+        return () -> inventory;
+    }
+}

@@ -1,0 +1,63 @@
+package dev.pgfrag.cli.output;
+
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.inspector.survey.Result;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// A report as RFC 4180 rows under a header. An undefined number is an empty field.
+record Csv<T extends Result>(Data<T> data) implements Renderer<T> {
+    private static final List<String> IDENTITY = List.of("name", "database", "path", "source");
+
+    @Override
+    public void render(Report<T> report, Screen screen) {
+        List<String> paths = new ArrayList<>();
+        StringJoiner header = new StringJoiner(",");
+        for (String column :
+                Stream.concat(IDENTITY.stream(), data.columns().stream()).toList()) {
+            int equals = column.indexOf('=');
+            paths.add(column.substring(equals + 1));
+            header.add(equals < 0 ? column.substring(column.lastIndexOf('.') + 1) : column.substring(0, equals));
+        }
+        screen.line(header.toString());
+        for (Examined<T> examined : report.indexes()) {
+            for (Fields row : data.rows(data.fields(examined))) {
+                StringJoiner line = new StringJoiner(",", "", "\n");
+                for (String path : paths) {
+                    line.add(field(row.at(path)));
+                }
+                screen.writer().print(line);
+            }
+        }
+    }
+
+    @Override
+    public boolean listsSkipped() {
+        return false;
+    }
+
+    private static String field(@Nullable Object value) {
+        return switch (value) {
+            case null -> "";
+            case String text -> text(text);
+            case Double number -> Fields.number(number);
+            case List<?> list -> Integer.toString(list.size());
+            default -> value.toString();
+        };
+    }
+
+    /// A spreadsheet runs a field that starts like a formula, unless an apostrophe goes first. Some split at
+    /// semicolons.
+    private static String text(String text) {
+        String printable = Text.printable(text);
+        String start = printable.stripLeading();
+        String safe = !start.isEmpty() && "=+-@".indexOf(start.charAt(0)) >= 0 ? "'" + printable : printable;
+        return safe.chars().anyMatch(c -> c == ',' || c == '"' || c == ';')
+                ? '"' + safe.replace("\"", "\"\"") + '"'
+                : safe;
+    }
+}

@@ -1,0 +1,41 @@
+package dev.pgfrag.cli.output;
+
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.inspector.survey.Result;
+import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.index.Omission;
+import java.io.IOException;
+import java.util.List;
+
+/// A report as one JSON or YAML document.
+public record Document<T extends Result>(Data<T> data, Syntax syntax) implements Renderer<T> {
+    private static final int SCHEMA_VERSION = 1;
+
+    public enum Syntax {
+        JSON,
+        YAML
+    }
+
+    @Override
+    public void render(Report<T> report, Screen screen) throws IOException {
+        Fields document =
+                new Fields().put("schema_version", SCHEMA_VERSION).put("indexes", report.indexes(), data::fields);
+        document.put("partitioned", List.of());
+        data.summarise(report, document);
+        document.put("skipped", report.skipped(), Document::omission)
+                .put("errors", report.errors(), Document::omission)
+                .put("notes", report.notes());
+        FieldWriter.write(document, syntax, screen.writer());
+    }
+
+    public static Fields label(Label label) {
+        return new Fields()
+                .put("name", label.name())
+                .put("database", label.database())
+                .put("path", label.path());
+    }
+
+    private static Fields omission(Omission omission) {
+        return label(omission.label()).put("reason", omission.reason());
+    }
+}

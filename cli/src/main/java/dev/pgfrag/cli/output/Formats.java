@@ -1,0 +1,35 @@
+package dev.pgfrag.cli.output;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.inspector.survey.Result;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/// A command's renderers, by the names that `--format` takes.
+public final class Formats<T extends Result> {
+    private final Map<String, Renderer<T>> renderers = new LinkedHashMap<>();
+
+    /// The four that every report has.
+    public static <T extends Result> Formats<T> standard(Renderer<T> text, Data<T> data) {
+        return new Formats<T>()
+                .with("text", text)
+                .with("json", new Document<>(data, Document.Syntax.JSON))
+                .with("yaml", new Document<>(data, Document.Syntax.YAML))
+                .with("csv", new Csv<>(data));
+    }
+
+    public Formats<T> with(String name, Renderer<T> renderer) {
+        renderers.put(name, renderer);
+        return this;
+    }
+
+    public List<String> names() {
+        return List.copyOf(renderers.keySet());
+    }
+
+    public Renderer<T> get(String name) {
+        return requireNonNull(renderers.get(name));
+    }
+}

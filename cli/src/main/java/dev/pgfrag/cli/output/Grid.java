@@ -1,0 +1,109 @@
+package dev.pgfrag.cli.output;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/// Aligned columns. No cell is ever cut short: where the screen is too narrow, optional columns give way.
+public final class Grid {
+    private static final String GAP = "  ";
+
+    /// Text with a style.
+    public record Cell(Style style, String text) {}
+
+    private record Heading(String title, boolean right, boolean optional) {}
+
+    private final String indent;
+    private final List<Heading> headings = new ArrayList<>();
+    private final List<List<Cell>> rows = new ArrayList<>();
+
+    public Grid(String indent) {
+        this.indent = indent;
+    }
+
+    /// A table whose titles are all empty has no header line.
+    public Grid left(String title) {
+        headings.add(new Heading(title, false, false));
+        return this;
+    }
+
+    public Grid right(String title) {
+        headings.add(new Heading(title, true, false));
+        return this;
+    }
+
+    /// Lets the column just added give way. The rightmost goes first.
+    public Grid optional() {
+        Heading last = headings.removeLast();
+        headings.add(new Heading(last.title, last.right, true));
+        return this;
+    }
+
+    /// Each value is a [Cell] or is shown as its string. Missing ones are empty.
+    public Grid row(Object... values) {
+        List<Cell> row = new ArrayList<>();
+        for (int column = 0; column < headings.size(); column++) {
+            Object value = column < values.length ? values[column] : "";
+            Cell cell = value instanceof Cell styled ? styled : new Cell(Style.PLAIN, value.toString());
+            row.add(new Cell(cell.style, Text.printable(cell.text)));
+        }
+        rows.add(row);
+        return this;
+    }
+
+    public void print(Screen screen) {
+        int[] widths = widths(screen.width());
+        List<Cell> header = new ArrayList<>();
+        boolean titled = false;
+        for (Heading heading : headings) {
+            header.add(new Cell(Style.DIM, heading.title));
+            titled |= !heading.title.isEmpty();
+        }
+        if (titled) {
+            print(header, widths, screen);
+        }
+        for (List<Cell> row : rows) {
+            print(row, widths, screen);
+        }
+    }
+
+    /// 0 for a column that is left out, as one with nothing but empty cells is.
+    private int[] widths(int available) {
+        int[] widths = new int[headings.size()];
+        int total = indent.length() - GAP.length();
+        for (int column = 0; column < widths.length; column++) {
+            for (List<Cell> row : rows) {
+                widths[column] = Math.max(widths[column], Text.width(row.get(column).text));
+            }
+            if (widths[column] > 0) {
+                widths[column] = Math.max(widths[column], Text.width(headings.get(column).title));
+                total += widths[column] + GAP.length();
+            }
+        }
+        for (int column = widths.length - 1; column >= 0 && total > available; column--) {
+            if (headings.get(column).optional && widths[column] > 0) {
+                total -= widths[column] + GAP.length();
+                widths[column] = 0;
+            }
+        }
+        return widths;
+    }
+
+    private void print(List<Cell> row, int[] widths, Screen screen) {
+        // Spaces are held back until text follows, so that no line ends in them.
+        int spaces = indent.length();
+        for (int column = 0; column < widths.length; column++) {
+            if (widths[column] > 0) {
+                Cell cell = row.get(column);
+                int padding = widths[column] - Text.width(cell.text);
+                boolean right = headings.get(column).right;
+                spaces += right ? padding : 0;
+                if (!cell.text.isEmpty()) {
+                    screen.print(" ".repeat(spaces)).print(cell.style, cell.text);
+                    spaces = 0;
+                }
+                spaces += (right ? 0 : padding) + GAP.length();
+            }
+        }
+        screen.line();
+    }
+}

@@ -1,0 +1,20 @@
+package dev.pgfrag.cli.output;
+
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.inspector.survey.Result;
+import java.io.IOException;
+
+/// Writes a report in one format.
+public interface Renderer<T extends Result> {
+    void render(Report<T> report, Screen screen) throws IOException;
+
+    /// Whether the format has a place for skipped indexes. If not, they go to stderr.
+    default boolean listsSkipped() {
+        return true;
+    }
+
+    /// Whether a run that examined nothing still replaces `--output`, because its readers must learn of the failure.
+    default boolean reportsFailure() {
+        return false;
+    }
+}

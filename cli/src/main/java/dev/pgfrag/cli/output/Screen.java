@@ -1,0 +1,56 @@
+package dev.pgfrag.cli.output;
+
+import java.io.PrintWriter;
+
+/// A stream for people to read. Whatever goes through its methods is made [Text#printable] first, so no name from a
+/// database can steer the terminal. Only [#writer()] is raw.
+public record Screen(PrintWriter writer, Display display) {
+    /// Prose is hard to read in longer lines, however wide the terminal.
+    private static final int WIDEST_PROSE = 100;
+
+    public int width() {
+        return display.width();
+    }
+
+    /// Adds to the current line.
+    public Screen print(Style style, String text) {
+        String safe = Text.printable(text);
+        writer.print(display.colour() && style != Style.PLAIN ? "\033[" + style.code + "m" + safe + "\033[0m" : safe);
+        return this;
+    }
+
+    public Screen print(String text) {
+        return print(Style.PLAIN, text);
+    }
+
+    public void line(Style style, String text) {
+        print(style, text).line();
+    }
+
+    public void line(String text) {
+        print(text).line();
+    }
+
+    public void line() {
+        writer.print('\n');
+    }
+
+    /// A blank line and a title.
+    public void heading(String title) {
+        line();
+        line(Style.BOLD, title);
+    }
+
+    /// Wrapped text behind a lead such as an indent or a bullet, with later lines aligned to the first.
+    public void paragraph(String lead, String text) {
+        String indent = lead;
+        for (String line : Text.wrap(Text.printable(text), Math.min(width(), WIDEST_PROSE) - Text.width(lead))) {
+            line(indent + line);
+            indent = " ".repeat(Text.width(lead));
+        }
+    }
+
+    public void flush() {
+        writer.flush();
+    }
+}

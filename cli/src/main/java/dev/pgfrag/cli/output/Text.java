@@ -1,0 +1,61 @@
+package dev.pgfrag.cli.output;
+
+import dev.pgfrag.storage.name.Identifier;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+
+/// Users' text, made safe for a terminal and measured as a terminal would.
+public final class Text {
+    private Text() {}
+
+    /// Spells out what could move the cursor, end the line or turn the text round.
+    public static String printable(String text) {
+        StringBuilder safe = new StringBuilder(text.length());
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (!Identifier.isUnprintable(c)) {
+                safe.append(c);
+            } else if (c < 0x100) {
+                safe.append("\\x").append(HexFormat.of().toHexDigits((byte) c));
+            } else {
+                safe.append("\\u").append(HexFormat.of().toHexDigits(c));
+            }
+        }
+        return safe.toString();
+    }
+
+    /// In terminal columns: two for an East Asian character or an emoji, none for a combining mark.
+    public static int width(String text) {
+        int width = 0;
+        for (int i = 0; i < text.length(); i = text.offsetByCodePoints(i, 1)) {
+            int c = text.codePointAt(i);
+            width += c < 0x300 ? 1 : Character.getType(c) == Character.NON_SPACING_MARK ? 0 : isWide(c) ? 2 : 1;
+        }
+        return width;
+    }
+
+    /// Breaks at spaces. A word that is too long keeps a line to itself.
+    public static List<String> wrap(String text, int width) {
+        List<String> lines = new ArrayList<>();
+        StringBuilder line = new StringBuilder();
+        for (String word : text.split(" ", -1)) {
+            if (!line.isEmpty() && width(line + " " + word) > width) {
+                lines.add(line.toString());
+                line.setLength(0);
+            }
+            line.append(line.isEmpty() ? "" : " ").append(word);
+        }
+        lines.add(line.toString());
+        return lines;
+    }
+
+    private static boolean isWide(int c) {
+        return (c >= 0x1100 && c <= 0x115F)
+                || (c >= 0x2E80 && c <= 0xA4CF)
+                || (c >= 0xAC00 && c <= 0xD7A3)
+                || (c >= 0xFF00 && c <= 0xFF60)
+                || Character.isIdeographic(c)
+                || Character.isEmojiPresentation(c);
+    }
+}

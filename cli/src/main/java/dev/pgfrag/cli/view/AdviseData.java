@@ -1,0 +1,92 @@
+package dev.pgfrag.cli.view;
+
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.PartitionTotal;
+import dev.pgfrag.advisor.advice.Advice;
+import dev.pgfrag.advisor.advice.Rebuild;
+import dev.pgfrag.advisor.advice.Statements;
+import dev.pgfrag.advisor.forecast.Forecast;
+import dev.pgfrag.cli.output.Data;
+import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Trait;
+import java.util.List;
+import java.util.stream.Stream;
+
+/// An assessment as data.
+public final class AdviseData implements Data<Assessment> {
+    private static final List<String> COLUMNS = List.of(
+            "rebuild_pages=rebuild.pages",
+            "rebuild_leaf_pages=rebuild.leaf_pages",
+            "rebuild.reclaimable_bytes",
+            "rebuild.reclaimable_percent",
+            "rebuild.settled_pages",
+            "rebuild.accuracy",
+            "advice.verdict",
+            "advice.pattern",
+            "advice.lasting_bytes");
+
+    @Override
+    public void describe(Examined<Assessment> examined, Fields fields) {
+        Index index = examined.index();
+        Assessment assessment = examined.result();
+        InspectData.describe(index, assessment.inspection(), fields);
+        fields.put("rebuild", assessment.rebuild() == null ? null : rebuild(index, assessment.rebuild()))
+                .put("advice", advice(assessment.advice()));
+    }
+
+    @Override
+    public void summarise(Report<Assessment> report, Fields document) {
+        document.put("partitioned", PartitionTotal.of(report.indexes()), AdviseData::total);
+    }
+
+    @Override
+    public List<String> columns() {
+        return Stream.concat(InspectData.COLUMNS.stream(), COLUMNS.stream()).toList();
+    }
+
+    private static Fields rebuild(Index index, Rebuild rebuild) {
+        Forecast forecast = rebuild.forecast();
+        return new Fields()
+                .put("pages", forecast.pages())
+                .put("leaf_pages", forecast.leafPages())
+                .put("tree_level", forecast.treeLevel())
+                .put("avg_leaf_density", forecast.density())
+                .put("entries", forecast.entries())
+                .put("reclaimable_bytes", rebuild.reclaimableBytes())
+                .put("reclaimable_percent", rebuild.reclaimablePercent())
+                .put("settled_pages", rebuild.settledPages())
+                .put("pages_after_vacuum", rebuild.pagesAfterVacuum())
+                .put("accuracy", forecast.accuracy())
+                .put(
+                        "cost",
+                        new Fields()
+                                .put("peak_disk_bytes", rebuild.peakDiskBytes())
+                                .put("wal_bytes", index.is(Trait.UNLOGGED) ? 0 : rebuild.walBytes())
+                                .put("blocks_writes", !Statements.rebuildsConcurrently(index)));
+    }
+
+    private static Fields advice(Advice advice) {
+        return new Fields()
+                .put("verdict", advice.verdict())
+                .put("pattern", advice.pattern())
+                .put("lasting_bytes", advice.lastingBytes())
+                .put(
+                        "reasons",
+                        advice.reasons(),
+                        reason -> new Fields().put("code", reason.code()).put("text", reason.text()))
+                .put("sql", advice.sql());
+    }
+
+    private static Fields total(PartitionTotal total) {
+        return new Fields()
+                .put("name", total.label().name())
+                .put("database", total.label().database())
+                .put("partitions", total.partitions())
+                .put("index_size", total.size())
+                .put("reclaimable_bytes", total.reclaimableBytes())
+                .put("lasting_bytes", total.lastingBytes());
+    }
+}

@@ -1,0 +1,159 @@
+package dev.pgfrag.cli.view;
+
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.Units;
+import dev.pgfrag.advisor.advice.Advice;
+import dev.pgfrag.advisor.advice.Reason;
+import dev.pgfrag.advisor.advice.Rebuild;
+import dev.pgfrag.advisor.advice.Statements;
+import dev.pgfrag.advisor.advice.Verdict;
+import dev.pgfrag.advisor.advice.WritePattern;
+import dev.pgfrag.advisor.forecast.Forecast;
+import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.output.Renderer;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.index.Trait;
+import org.jspecify.annotations.Nullable;
+
+/// `advise` for people: one screen for one index, a ranking for many.
+public final class AdviseText implements Renderer<Assessment> {
+    @Override
+    public void render(Report<Assessment> report, Screen screen) {
+        if (report.indexes().size() == 1) {
+            Examined<Assessment> only = report.indexes().getFirst();
+            verdict(only, screen);
+            action(only, screen);
+            Sections.assumptions(only, screen);
+            Sections.skipped(report, screen);
+        } else if (!report.indexes().isEmpty()) {
+            Ranking.print(report, screen);
+            Ranking.close(report, screen);
+        }
+    }
+
+    /// The top of the screen: the verdict, its reasons, and the sizes behind it.
+    static void verdict(Examined<Assessment> examined, Screen screen) {
+        Assessment assessment = examined.result();
+        Advice advice = assessment.advice();
+        Sections.title(examined.index(), screen);
+        screen.line();
+        screen.print(Style.BOLD, "Verdict: ").line(style(advice.verdict()), words(advice.verdict()));
+        for (Reason reason : advice.reasons()) {
+            screen.paragraph(Sections.INDENT, reason.text());
+        }
+        Sections.findings(assessment.inspection(), screen);
+        if (assessment.rebuild() != null) {
+            screen.line();
+            sizes(assessment.inspection(), assessment.rebuild(), advice.pattern(), screen);
+        }
+    }
+
+    /// The bottom of the screen: the statements, and what a rebuild costs.
+    static void action(Examined<Assessment> examined, Screen screen) {
+        Index index = examined.index();
+        Advice advice = examined.result().advice();
+        Rebuild rebuild = examined.result().rebuild();
+        boolean rebuilding = advice.verdict() == Verdict.REBUILD || advice.verdict() == Verdict.REBUILD_IF_SCANNED;
+        if (rebuilding && rebuild != null) {
+            screen.heading("Cost (estimated)");
+            screen.paragraph(Sections.INDENT, cost(index, rebuild));
+        }
+        if (!advice.sql().isEmpty()) {
+            screen.heading("SQL");
+            for (String statement : advice.sql()) {
+                screen.line(Sections.INDENT + statement);
+            }
+            if (rebuilding) {
+                Statements.cleanUp(index).ifPresent(drop -> {
+                    screen.line(Style.DIM, Sections.INDENT + "-- If it fails:");
+                    screen.line(Style.DIM, Sections.INDENT + "-- " + drop);
+                });
+            }
+        }
+    }
+
+    public static String cost(Index index, Rebuild rebuild) {
+        return "Up to " + Units.size(rebuild.peakDiskBytes()) + " of extra disk, and "
+                + (index.is(Trait.UNLOGGED) ? "next to no" : Units.size(rebuild.walBytes()) + " of") + " WAL. "
+                + (Statements.rebuildsConcurrently(index)
+                        ? "Its SHARE UPDATE EXCLUSIVE lock lets reads and writes go on."
+                        : "It cannot run concurrently: writes to the table wait, and so do most queries.");
+    }
+
+    /// `rebuild if scanned`, `upper bound`.
+    public static String words(Enum<?> constant) {
+        return constant == WritePattern.UNKNOWN
+                ? "cannot tell"
+                : Fields.word(constant).replace('_', ' ');
+    }
+
+    static Style style(Verdict verdict) {
+        return switch (verdict) {
+            case KEEP -> Style.GOOD;
+            case REBUILD, REBUILD_IF_SCANNED, VACUUM_FIRST, DROP -> Style.WARN;
+            case DAMAGED -> Style.BAD;
+        };
+    }
+
+    private static void sizes(Inspection inspection, Rebuild rebuild, WritePattern pattern, Screen screen) {
+        IndexStats stats = inspection.stats();
+        Forecast forecast = rebuild.forecast();
+        Grid table = new Grid(Sections.INDENT)
+                .left("")
+                .right("Size")
+                .right("Pages")
+                .right("Leaves")
+                .right("Level")
+                .optional()
+                .right("Density")
+                .right("Frag.")
+                .right("Scatter")
+                .left("");
+        table.row(
+                "now",
+                Units.size(rebuild.currentBytes()),
+                Units.count(rebuild.currentPages()),
+                stats == null ? Sections.NOT_AVAILABLE : Units.count(stats.leafPages()),
+                stats == null ? Sections.NOT_AVAILABLE : stats.treeLevel(),
+                Sections.percent(stats == null ? null : stats.avgLeafDensity(), 2),
+                Sections.percent(stats == null ? null : stats.leafFragmentation(), 2),
+                Sections.percent(
+                        inspection.order() == null ? null : inspection.order().scatterPercent(), 0));
+        Double inOrder = forecast.leafPages() == 0 ? null : 0.0;
+        table.row(
+                "rebuilt",
+                Units.size(rebuild.bytes()),
+                Units.count(forecast.pages()),
+                Units.count(forecast.leafPages()),
+                forecast.treeLevel(),
+                Sections.percent(forecast.density(), 2),
+                Sections.percent(inOrder, 2),
+                Sections.percent(inOrder, 0),
+                words(forecast.accuracy()));
+        estimate(table, "vacuumed", rebuild.pagesAfterVacuum(), rebuild);
+        estimate(table, "settled", rebuild.settledPages(), rebuild);
+        table.print(screen);
+        screen.line();
+        screen.line(Sections.INDENT + "Write pattern: " + words(pattern) + ".");
+        if (stats != null) {
+            screen.paragraph(
+                    Sections.INDENT,
+                    "Leaf working set: " + Units.size(stats.leafPages() * rebuild.blockSize()) + " now, "
+                            + Units.size(forecast.leafPages() * rebuild.blockSize()) + " rebuilt.");
+        }
+    }
+
+    private static void estimate(Grid table, String state, @Nullable Long pages, Rebuild rebuild) {
+        if (pages != null) {
+            table.row(
+                    state, Units.size(pages * rebuild.blockSize()), Units.count(pages), "", "", "", "", "", "estimate");
+        }
+    }
+}

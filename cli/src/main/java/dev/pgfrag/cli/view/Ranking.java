@@ -1,0 +1,140 @@
+package dev.pgfrag.cli.view;
+
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.PartitionTotal;
+import dev.pgfrag.advisor.Units;
+import dev.pgfrag.advisor.advice.Advice;
+import dev.pgfrag.advisor.advice.Rebuild;
+import dev.pgfrag.advisor.advice.Verdict;
+import dev.pgfrag.advisor.forecast.Accuracy;
+import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.index.Index;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/// Many assessments as one table, the largest lasting gain first.
+final class Ranking {
+    /// Below the indexes that call for action, this many others give a sense of scale.
+    private static final int MOST_KEPT_SHOWN = 40;
+
+    private Ranking() {}
+
+    static void print(Report<Assessment> report, Screen screen) {
+        Function<Index, String> database = Sections.databaseColumn(report);
+        Grid table = new Grid("")
+                .left("Database")
+                .left("Index")
+                .right("Size")
+                .right("Rebuilt")
+                .right("Lasting")
+                .left("Verdict")
+                .left("Pattern")
+                .optional()
+                .right("Scatter")
+                .optional()
+                .right("Density")
+                .optional();
+        int kept = 0;
+        boolean inexact = false;
+        for (Examined<Assessment> examined : report.indexes()) {
+            Assessment assessment = examined.result();
+            Advice advice = assessment.advice();
+            if (advice.verdict() == Verdict.KEEP && ++kept > MOST_KEPT_SHOWN) {
+                continue;
+            }
+            Inspection inspection = assessment.inspection();
+            Rebuild rebuild = assessment.rebuild();
+            inexact |= rebuild != null && rebuild.forecast().accuracy() != Accuracy.EXACT;
+            table.row(
+                    database.apply(examined.index()),
+                    examined.index().label().name(),
+                    Units.size(inspection.size()),
+                    rebuild == null ? Sections.NOT_AVAILABLE : mark(rebuild) + Units.size(rebuild.bytes()),
+                    advice.lastingBytes() == 0 ? "-" : Units.size(advice.lastingBytes()),
+                    new Grid.Cell(AdviseText.style(advice.verdict()), AdviseText.words(advice.verdict())),
+                    AdviseText.words(advice.pattern()),
+                    Sections.percent(
+                            inspection.order() == null
+                                    ? null
+                                    : inspection.order().scatterPercent(),
+                            0),
+                    Sections.percent(
+                            inspection.stats() == null
+                                    ? null
+                                    : inspection.stats().avgLeafDensity(),
+                            0));
+        }
+        table.print(screen);
+        if (kept > MOST_KEPT_SHOWN) {
+            screen.line("and " + Units.count(kept - MOST_KEPT_SHOWN) + " more to keep; --format csv lists all");
+        }
+        screen.line();
+        screen.paragraph(
+                "",
+                (inexact
+                                ? "Rebuilt sizes are exact unless marked ~ (estimate) or < (upper bound). "
+                                : "Rebuilt sizes are exact. ")
+                        + "Lasting is the estimated gain once writes have gone on.");
+        partitioned(PartitionTotal.of(report.indexes()), screen);
+    }
+
+    /// What was skipped, and the totals.
+    static void close(Report<Assessment> report, Screen screen) {
+        Sections.skipped(report, screen);
+        long size = 0;
+        long gain = 0;
+        Map<Verdict, Integer> verdicts = new TreeMap<>();
+        for (Examined<Assessment> examined : report.indexes()) {
+            Advice advice = examined.result().advice();
+            size += examined.result().inspection().size();
+            gain += advice.verdict() == Verdict.REBUILD ? advice.lastingBytes() : 0;
+            verdicts.merge(advice.verdict(), 1, Integer::sum);
+        }
+        StringJoiner tally = new StringJoiner(", ");
+        verdicts.forEach((verdict, count) -> tally.add(Units.count(count) + " " + AdviseText.words(verdict)));
+        screen.line();
+        screen.paragraph(
+                "",
+                Sections.counts(report) + ": " + tally + ". Of " + Units.size(size)
+                        + " in all, the advised rebuilds free "
+                        + (gain == 0 ? "nothing" : Units.size(gain) + " for good")
+                        + ". For an index's reasons, add -i NAME; for the statements, --format sql.");
+    }
+
+    private static void partitioned(List<PartitionTotal> totals, Screen screen) {
+        if (totals.isEmpty()) {
+            return;
+        }
+        screen.line();
+        Grid table = new Grid("")
+                .left("Partitioned index")
+                .right("Partitions")
+                .right("Size")
+                .right("Rebuilt")
+                .right("Lasting");
+        for (PartitionTotal total : totals) {
+            table.row(
+                    total.label().name(),
+                    Units.count(total.partitions()),
+                    Units.size(total.size()),
+                    Units.size(total.size() - total.reclaimableBytes()),
+                    total.lastingBytes() == 0 ? "-" : Units.size(total.lastingBytes()));
+        }
+        table.print(screen);
+    }
+
+    private static String mark(Rebuild rebuild) {
+        return switch (rebuild.forecast().accuracy()) {
+            case EXACT -> "";
+            case UPPER_BOUND -> "<";
+            case ESTIMATE -> "~";
+        };
+    }
+}

@@ -1,0 +1,121 @@
+package dev.pgfrag.cli.view;
+
+import dev.pgfrag.advisor.Units;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.inspector.Damage;
+import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.index.Column;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Omission;
+import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.name.Identifier;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/// The parts that the text reports share.
+public final class Sections {
+    public static final String INDENT = "  ";
+    public static final String NOT_AVAILABLE = "n/a";
+
+    private static final int MOST_FINDINGS_SHOWN = 10;
+
+    private Sections() {}
+
+    /// The index's name, and under it what it is and where.
+    public static void title(Index index, Screen screen) {
+        screen.line(Style.BOLD, index.label().name());
+        List<String> facts = new ArrayList<>();
+        Definition definition = index.definition();
+        if (definition != null) {
+            StringJoiner keys = new StringJoiner(", ", " (", ")");
+            for (Column key : definition.keys()) {
+                keys.add(Identifier.quote(key.name(), index.major()) + (key.descending() ? " DESC" : ""));
+            }
+            facts.add((index.is(Trait.UNIQUE) ? "unique " : "") + (index.is(Trait.PARTIAL) ? "partial " : "")
+                    + "index on " + definition.table().name().quoted(index.major()) + keys);
+            facts.add("database " + definition.database().name());
+        }
+        facts.add("PostgreSQL " + index.major());
+        if (index.label().path() == null) {
+            facts.add("via " + index.evidence().source());
+        }
+        screen.paragraph(INDENT, String.join(", ", facts));
+    }
+
+    /// Damage and doubts, by block.
+    public static void findings(Inspection inspection, Screen screen) {
+        findings(Style.BAD, "Damage", inspection.damage(), inspection.unlistedFindings(), screen);
+        findings(Style.WARN, "Doubts", inspection.doubts(), inspection.unlistedFindings(), screen);
+    }
+
+    public static void assumptions(Examined<?> examined, Screen screen) {
+        List<String> assumptions = examined.assumptions();
+        if (!assumptions.isEmpty()) {
+            screen.heading("Assumptions");
+            for (String assumption : assumptions) {
+                screen.paragraph(INDENT + "- ", assumption);
+            }
+        }
+    }
+
+    public static void skipped(Report<?> report, Screen screen) {
+        if (!report.skipped().isEmpty()) {
+            screen.heading("Skipped");
+            for (Omission skipped : report.skipped()) {
+                screen.paragraph(INDENT + "- ", skipped.label().name() + ": " + skipped.reason());
+            }
+        }
+    }
+
+    /// `7 examined, 2 skipped`, and how many failed if any did.
+    public static String counts(Report<?> report) {
+        return Units.count(report.indexes().size()) + " examined, "
+                + Units.count(report.skipped().size()) + " skipped"
+                + (report.errors().isEmpty()
+                        ? ""
+                        : ", " + Units.count(report.errors().size()) + " failed");
+    }
+
+    /// An index's database for a table's column: empty, so that the column vanishes, where all are in the same one.
+    public static Function<Index, String> databaseColumn(Report<?> report) {
+        Set<String> databases = new HashSet<>();
+        for (Examined<?> examined : report.indexes()) {
+            databases.add(database(examined.index()));
+        }
+        return databases.size() > 1 ? Sections::database : _ -> "";
+    }
+
+    public static String percent(@Nullable Double value, int decimals) {
+        return value == null ? NOT_AVAILABLE : Units.decimal(value, decimals) + "%";
+    }
+
+    private static String database(Index index) {
+        return Objects.requireNonNullElse(index.label().database(), "");
+    }
+
+    private static void findings(Style style, String title, List<Damage> findings, long unlisted, Screen screen) {
+        if (findings.isEmpty()) {
+            return;
+        }
+        screen.line();
+        screen.line(style, title);
+        int shown = Math.min(findings.size(), MOST_FINDINGS_SHOWN);
+        for (Damage finding : findings.subList(0, shown)) {
+            screen.paragraph(INDENT + "block " + finding.block() + ": ", finding.problem());
+        }
+        if (shown < findings.size()) {
+            screen.line(INDENT + "and " + Units.count(findings.size() - shown + unlisted)
+                    + " more; --format json lists " + (unlisted > 0 ? "the first " + findings.size() : "them"));
+        }
+    }
+}

@@ -7,7 +7,8 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /// The list of commands, from which the command line, the shell, man pages and completions all derive.
 public final class Commands {
-    public static final List<String> NAMES = List.of("advise", "inspect");
+    public static final List<String> NAMES =
+            List.of("advise", "inspect", "scan", "cache", "check", "map", "page", "shell");
 
     private Commands() {}
 
@@ -15,6 +16,12 @@ public final class Commands {
         return switch (name) {
             case "advise" -> new AdviseCommand();
             case "inspect" -> new InspectCommand();
+            case "scan" -> new ScanCommand();
+            case "cache" -> new CacheCommand();
+            case "check" -> new CheckCommand();
+            case "map" -> new MapCommand();
+            case "page" -> new PageCommand();
+            case "shell" -> new ShellCommand();
             default -> throw new IllegalArgumentException(name);
         };
     }

@@ -1,0 +1,135 @@
+package dev.pgfrag.storage.key;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Column;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.page.CorruptPageException;
+import dev.pgfrag.storage.page.Page;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/// The first key column of an index, for the types whose order follows from their bytes.
+public final class KeyType {
+    private final Column column;
+    private final int type;
+    private final Charset encoding;
+
+    private KeyType(Column column, int type, Charset encoding) {
+        this.column = column;
+        this.type = type;
+        this.encoding = encoding;
+    }
+
+    /// Throws with the reason where keys cannot be compared. The caller adds its own way round.
+    public static KeyType of(@Nullable Definition definition) throws ReadException {
+        if (definition == null) {
+            throw new ReadException("the key's type is unknown without a catalog");
+        }
+        Column column = definition.keys().getFirst();
+        int type = Types.of(column);
+        String operatorClass = column.operatorClass();
+        String builtIn = switch (type) {
+            case Types.INT2 -> "int2";
+            case Types.INT4 -> "int4";
+            case Types.INT8 -> "int8";
+            case Types.OID -> "oid";
+            case Types.DATE -> "date";
+            case Types.TIMESTAMP -> "timestamp";
+            case Types.TIMESTAMPTZ -> "timestamptz";
+            case Types.UUID -> "uuid";
+            case Types.TEXT, Types.NAME, Types.BPCHAR -> "(text|varchar|bpchar|name)(_pattern)?";
+            default -> "";
+        };
+        // A user's own operator class may order a familiar type in any way.
+        if (builtIn.isEmpty() || !operatorClass.matches(builtIn + "_ops")) {
+            throw new ReadException("keys of column " + column.name() + " (" + operatorClass
+                    + ") cannot be compared; integers, dates, timestamps, uuid and text can");
+        }
+        KeyType key = new KeyType(column, type, definition.database().encoding());
+        if (key.isText() && !column.bytewise()) {
+            throw new ReadException("column " + column.name()
+                    + " has a collation that does not sort by bytes, as \"C\" and text_pattern_ops do");
+        }
+        return key;
+    }
+
+    public Column column() {
+        return column;
+    }
+
+    public boolean isText() {
+        return type == Types.TEXT || type == Types.NAME || type == Types.BPCHAR;
+    }
+
+    /// A value as psql prints it. `\N` is NULL, and so is `NULL` unless the column is text. Anything else is an
+    /// `IllegalArgumentException` that says what was expected.
+    public Key parse(String text) {
+        if (text.equals("\\N") || (!isText() && text.strip().equalsIgnoreCase("null"))) {
+            return nullKey();
+        }
+        if (isText()) {
+            if (!encoding.newEncoder().canEncode(text)) {
+                throw notA(text, "text in the database's encoding, " + encoding);
+            }
+            return new Key(this, false, 0, trimmed(text.getBytes(encoding)));
+        }
+        return type == Types.UUID
+                ? new Key(this, false, 0, uuid(text))
+                : new Key(this, false, number(text), new byte[0]);
+    }
+
+    public Key nullKey() {
+        return new Key(this, true, 0, new byte[0]);
+    }
+
+    /// Compares a parsed value with a stored one, in ascending order.
+    int compare(long number, byte[] bytes, Page page, int start, int length) throws CorruptPageException {
+        if (isText()) {
+            return Arrays.compareUnsigned(bytes, trimmed(Types.text(column, page, start, length)));
+        }
+        return type == Types.UUID
+                ? Arrays.compareUnsigned(bytes, page.copy(start, length))
+                : Long.compare(number, Types.number(type, page, start));
+    }
+
+    /// `char(n)` ignores trailing spaces.
+    private byte[] trimmed(byte[] text) {
+        int length = text.length;
+        while (type == Types.BPCHAR && length > 0 && text[length - 1] == ' ') {
+            length--;
+        }
+        return length == text.length ? text : Arrays.copyOf(text, length);
+    }
+
+    private long number(String text) {
+        if (type == Types.DATE || type == Types.TIMESTAMP || type == Types.TIMESTAMPTZ) {
+            return Times.parse(type, text.strip())
+                    .orElseThrow(() -> notA(
+                            text,
+                            type == Types.DATE ? "a date like 2025-12-31" : "a timestamp like 2025-12-31 23:59:00"));
+        }
+        try {
+            return Long.parseLong(text.strip());
+        } catch (NumberFormatException _) {
+            throw notA(text, "an integer");
+        }
+    }
+
+    private byte[] uuid(String text) {
+        String digits = text.strip().replace("-", "");
+        if (digits.startsWith("{") && digits.endsWith("}")) {
+            digits = digits.substring(1, digits.length() - 1);
+        }
+        if (digits.length() != 32 || !digits.chars().allMatch(HexFormat::isHexDigit)) {
+            throw notA(text, "a uuid");
+        }
+        return HexFormat.of().parseHex(digits);
+    }
+
+    private IllegalArgumentException notA(String text, String expected) {
+        return new IllegalArgumentException(
+                "'" + text + "' is not " + expected + ", as column " + column.name() + " needs");
+    }
+}

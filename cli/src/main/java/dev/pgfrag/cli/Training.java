@@ -1,0 +1,50 @@
+package dev.pgfrag.cli;
+
+import dev.pgfrag.cli.command.Context;
+import dev.pgfrag.cli.command.ExitCode;
+import dev.pgfrag.cli.command.Session;
+import dev.pgfrag.cli.output.Display;
+import dev.pgfrag.cli.output.Screen;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/// The run from which the launcher makes the AOT cache: what it loads and links, later runs find ready.
+/// It reads only the sample that it is given.
+public final class Training {
+    private Training() {}
+
+    public static void main(String[] arguments) {
+        Context context = new Context(
+                InputStream.nullInputStream(),
+                new Screen(new PrintWriter(Writer.nullWriter()), Display.of(true, 0, Map.of())),
+                new Screen(new PrintWriter(Writer.nullWriter()), Display.FILE),
+                Map.of(),
+                Session.ONE_COMMAND);
+        for (List<String> line : commandLines(Path.of(arguments[0]))) {
+            ExitCode exit = Cli.run(line, context);
+            System.out.println(String.join(" ", line) + ": " + exit);
+        }
+        // Last, since it exits.
+        Main.main(new String[] {"--version"});
+    }
+
+    /// Every start pays a little for each class in the cache, so this holds the common uses and no more.
+    static List<List<String>> commandLines(Path sample) {
+        String shop = sample.toString();
+        // The index with the fewest leaves keeps the timed scans short.
+        String file = sample.resolve("base/16384/16421").toString();
+        return List.of(
+                List.of("inspect", file),
+                List.of("inspect", shop),
+                List.of("inspect", shop, "-i", "orders_*", "--format", "csv"),
+                List.of("advise", file),
+                List.of("advise", file, "--format", "json"),
+                List.of("advise", shop, "--no-scan"),
+                List.of("advise", "--help"),
+                List.of("--help"));
+    }
+}

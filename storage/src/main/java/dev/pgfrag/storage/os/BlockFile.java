@@ -1,0 +1,139 @@
+package dev.pgfrag.storage.os;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.file.Segments;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+
+/// A relation fork that is read as the server reads it, one `pread` for each block, with a say in what the kernel
+/// caches
+/// of it. Only where [OsCache#isSupported()], and only for the thread that opened it.
+public final class BlockFile implements AutoCloseable {
+    /// Enough for direct I/O on any device.
+    private static final int ALIGNMENT = 4096;
+
+    /// The kernel cuts a longer request down to the device's readahead or transfer size, and none is smaller than this.
+    private static final int LONGEST_PREFETCH_BYTES = 128 << 10;
+
+    /// How reads reach the device. The choice belongs to this open file and affects no other reader.
+    public enum Access {
+        READAHEAD,
+        NO_READAHEAD,
+        DIRECT
+    }
+
+    /// The file system does not do what was asked, which in practice is direct I/O.
+    public static final class RefusedException extends ReadException {
+        RefusedException() {
+            super("the file system refuses this kind of read");
+        }
+    }
+
+    private final Arena arena = Arena.ofConfined();
+    private final List<Descriptor> descriptors = new ArrayList<>();
+    private final MemorySegment buffer;
+    private final int blockSize;
+    private final int segmentBlocks;
+    private final int blockCount;
+
+    private BlockFile(Segments segments) {
+        blockSize = segments.geometry().blockSize();
+        segmentBlocks = segments.geometry().segmentBlocks();
+        blockCount = segments.blockCount();
+        buffer = arena.allocate(blockSize, ALIGNMENT);
+    }
+
+    public static BlockFile open(Segments segments, Access access) throws IOException {
+        BlockFile file = new BlockFile(segments);
+        try {
+            for (int segment = 0; segment < segments.sizes().size(); segment++) {
+                Descriptor descriptor = new Descriptor(segments.path(segment), access == Access.DIRECT, file.arena);
+                file.descriptors.add(descriptor);
+                if (access == Access.NO_READAHEAD) {
+                    descriptor.advise(0, 0, Libc.FADV_RANDOM);
+                }
+            }
+            return file;
+        } catch (IOException e) {
+            file.close();
+            throw e;
+        }
+    }
+
+    /// Reads a block, for the sake of the time that it takes or of the cache.
+    public void read(int block) throws IOException {
+        if (descriptors.get(block / segmentBlocks).read(buffer, offset(block)) < blockSize) {
+            throw Segments.shrank();
+        }
+    }
+
+    /// Starts reading the blocks from `first` up to `end`, and does not wait for them.
+    public void prefetch(int first, int end) {
+        advise(first, end, LONGEST_PREFETCH_BYTES / blockSize, Libc.FADV_WILLNEED);
+    }
+
+    /// Evicts the blocks from `first` up to `end`, but for pages that are dirty, being read, mapped by any process, or
+    /// part of a large folio that reaches outside. Ask `Custody` first.
+    public void drop(int first, int end) {
+        advise(first, end, segmentBlocks, Libc.FADV_DONTNEED);
+    }
+
+    public void dropAll() {
+        for (Descriptor descriptor : descriptors) {
+            descriptor.advise(0, 0, Libc.FADV_DONTNEED);
+        }
+    }
+
+    /// Writes dirty pages out, so that they can be dropped. Never for a file that a server may be using: this could
+    /// swallow a write error that was meant for it.
+    public void sync() {
+        for (Descriptor descriptor : descriptors) {
+            descriptor.sync();
+        }
+    }
+
+    /// The blocks that are wholly in the page cache; empty if the kernel does not tell this user.
+    public Optional<BitSet> cachedBlocks() throws IOException {
+        BitSet all = new BitSet(blockCount);
+        for (int segment = 0; segment < descriptors.size(); segment++) {
+            Descriptor descriptor = descriptors.get(segment);
+            if (!descriptor.tellsResidency()) {
+                return Optional.empty();
+            }
+            int first = segment * segmentBlocks;
+            BitSet part = descriptor.cachedBlocks(0, Math.min(segmentBlocks, blockCount - first), blockSize);
+            for (int from = part.nextSetBit(0); from >= 0; ) {
+                int to = part.nextClearBit(from);
+                all.set(first + from, first + to);
+                from = part.nextSetBit(to);
+            }
+        }
+        return Optional.of(all);
+    }
+
+    @Override
+    public void close() {
+        for (Descriptor descriptor : descriptors) {
+            descriptor.close();
+        }
+        arena.close();
+    }
+
+    private void advise(int first, int end, int mostBlocks, int advice) {
+        int limit = Math.min(end, blockCount);
+        for (int block = first; block < limit; ) {
+            int blocks = Math.min(Math.min(limit - block, mostBlocks), segmentBlocks - block % segmentBlocks);
+            descriptors.get(block / segmentBlocks).advise(offset(block), (long) blocks * blockSize, advice);
+            block += blocks;
+        }
+    }
+
+    private long offset(int block) {
+        return (long) (block % segmentBlocks) * blockSize;
+    }
+}

@@ -32,13 +32,10 @@ public final class Advisor implements Examination<Assessment> {
 
     @Override
     public Assessment examine(Index index) throws IOException {
-        return switch (index.evidence()) {
-            case Evidence.Pages pages -> {
-                try (Relation relation = pages.open()) {
-                    yield assess(index, pages, BTree.read(relation, pages.settled()));
-                }
-            }
-        };
+        Evidence.Pages pages = index.pages();
+        try (Relation relation = pages.open()) {
+            return assess(index, pages, BTree.read(relation, pages.settled()));
+        }
     }
 
     private Assessment assess(Index index, Evidence.Pages evidence, BTree tree) throws IOException {

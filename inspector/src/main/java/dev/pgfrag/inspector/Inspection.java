@@ -66,6 +66,12 @@ public record Inspection(
                 assumptions);
     }
 
+    /// Where the server has done the counting.
+    public static Inspection ofFigures(IndexStats stats, int blockSize) {
+        return new Inspection(
+                stats.indexSize(), blockSize, stats, null, null, List.of(), List.of(), 0, false, List.of());
+    }
+
     /// Where only the size is known.
     public static Inspection ofSize(long size, int blockSize) {
         return new Inspection(size, blockSize, null, null, null, List.of(), List.of(), 0, false, List.of());

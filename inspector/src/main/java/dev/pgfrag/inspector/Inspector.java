@@ -5,6 +5,8 @@ import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.Verifier;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Live;
+import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 
@@ -16,6 +18,11 @@ public record Inspector(boolean verify) implements Examination<Inspection> {
     public Inspection examine(Index index) throws IOException {
         return switch (index.evidence()) {
             case Evidence.Pages pages -> inspect(index, pages);
+            case Evidence.Figures(Live server)
+            when !index.is(Trait.INVALID) -> Inspection.ofFigures(server.pgstatindex(), server.blockSize());
+            // pgstatindex refuses an invalid index.
+            case Evidence.Figures(Live server) -> Inspection.ofSize(server.size(), server.blockSize());
+            case Evidence.Statistics(Live server) -> Inspection.ofSize(server.size(), server.blockSize());
         };
     }
 

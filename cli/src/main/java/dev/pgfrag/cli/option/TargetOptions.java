@@ -2,7 +2,7 @@ package dev.pgfrag.cli.option;
 
 import dev.pgfrag.cli.command.Context;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Inventory;
+import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.offline.PathTargets;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -35,7 +35,15 @@ public final class TargetOptions {
         if (paths.isEmpty()) {
             throw new ReadException("give an index file or a data directory");
         }
-        Inventory inventory = PathTargets.list(paths, database, selection.selection(), facts.facts());
-        return () -> inventory;
+        return Targets.of(source(context), selection());
+    }
+
+    public Selection selection() {
+        return selection.selection();
+    }
+
+    /// The targets without their selection, for whoever lists them more than once. The caller closes it.
+    public Source source(Context context) throws IOException {
+        return chosen -> PathTargets.list(paths, database, chosen, facts.facts());
     }
 }

@@ -4,6 +4,7 @@ import dev.pgfrag.storage.cluster.ClusterState;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.Geometry;
 import dev.pgfrag.storage.file.RelationFile;
+import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -32,7 +33,14 @@ public sealed interface Evidence {
             Geometry geometry,
             boolean settled,
             boolean checksums,
-            @Nullable TableFile table) implements Pages {
+            @Nullable TableFile table,
+            Throttle throttle)
+            implements Pages {
+
+        public Files(
+                Path firstSegment, Geometry geometry, boolean settled, boolean checksums, @Nullable TableFile table) {
+            this(firstSegment, geometry, settled, checksums, table, Throttle.NONE);
+        }
 
         public static Files in(DataDirectory directory, Path firstSegment, @Nullable Path table) {
             return new Files(
@@ -43,14 +51,49 @@ public sealed interface Evidence {
                     table == null ? null : new TableFile(table, directory));
         }
 
+        public Files pacedBy(Throttle limit) {
+            return new Files(firstSegment, geometry, settled, checksums, table, limit);
+        }
+
         @Override
         public String source() {
             return "files";
         }
 
         @Override
-        public RelationFile open() throws IOException {
-            return RelationFile.open(firstSegment, geometry);
+        public Relation open() throws IOException {
+            return throttle.pace(RelationFile.open(firstSegment, geometry));
+        }
+    }
+
+    /// Pages fetched with pageinspect. Each is current and whole, but writes go on between one and the next.
+    ///
+    /// @param settled whether opening has to prove that no page changed meanwhile
+    record RemotePages(Live server, boolean settled) implements Pages {
+        @Override
+        public String source() {
+            return "pages";
+        }
+
+        @Override
+        public Relation open() throws IOException {
+            return server.pages(settled);
+        }
+    }
+
+    /// The server's own figures, and no page.
+    record Figures(Live server) implements Evidence {
+        @Override
+        public String source() {
+            return "pgstatindex";
+        }
+    }
+
+    /// The size and the planner's statistics alone.
+    record Statistics(Live server) implements Evidence {
+        @Override
+        public String source() {
+            return "estimate";
         }
     }
 }

@@ -1,8 +1,10 @@
 package dev.pgfrag.storage.index;
 
+import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.name.QualifiedName;
 import dev.pgfrag.storage.page.AccessMethod;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /// @param definition null where there is no catalog
 /// @param named whether the user asked for this very index, so that it may not be passed over
 /// @param validTwin for the leftover of a concurrent rebuild, the valid index that it duplicates
+/// @param live null unless the index was listed over a connection
 public record Index(
         Label label,
         int major,
@@ -21,7 +24,8 @@ public record Index(
         Evidence evidence,
         boolean named,
         @Nullable QualifiedName validTwin,
-        List<String> assumptions) {
+        List<String> assumptions,
+        @Nullable Live live) {
 
     /// An index that a catalog describes.
     public static Index of(Selection.Chosen chosen, int major, @Nullable Path path, Evidence evidence) {
@@ -35,7 +39,8 @@ public record Index(
                 evidence,
                 chosen.named(),
                 chosen.validTwin(),
-                List.of());
+                List.of(),
+                null);
     }
 
     /// An index that is known only by its file.
@@ -47,7 +52,38 @@ public record Index(
             Evidence evidence,
             boolean named,
             List<String> assumptions) {
-        return new Index(Label.of(path), major, method, options, null, evidence, named, null, List.copyOf(assumptions));
+        return new Index(
+                Label.of(path), major, method, options, null, evidence, named, null, List.copyOf(assumptions), null);
+    }
+
+    public Index on(Live server) {
+        return new Index(label, major, method, options, definition, evidence, named, validTwin, assumptions, server);
+    }
+
+    /// The same index by another route.
+    public Index via(Evidence other) {
+        Label shown = other instanceof Evidence.Files ? label : new Label(label.name(), label.database(), null);
+        return new Index(shown, major, method, options, definition, other, named, validTwin, assumptions, live);
+    }
+
+    public Index assuming(String sentence) {
+        List<String> all = new ArrayList<>(assumptions);
+        all.add(sentence);
+        return new Index(label, major, method, options, definition, evidence, named, validTwin, List.copyOf(all), live);
+    }
+
+    /// Null without a running server.
+    public @Nullable Activity activity() {
+        return live == null ? null : live.activity();
+    }
+
+    /// The pages, for work that cannot do without them.
+    public Evidence.Pages pages() throws ReadException {
+        if (evidence instanceof Evidence.Pages pages) {
+            return pages;
+        }
+        throw new ReadException("this needs the index's pages, which the " + evidence.source()
+                + " route does not give; run where the data directory is readable, or use --via pages as a superuser");
     }
 
     /// False without a catalog.

@@ -1,0 +1,86 @@
+package dev.pgfrag.storage.file;
+
+import dev.pgfrag.storage.page.CorruptPageException;
+import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.Relation;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.List;
+
+/// Keeps the reading of all threads together under a rate.
+public final class Throttle {
+    public static final Throttle NONE = new Throttle(0);
+
+    /// Shorter debts are carried over, since a sleep for every page would cost more than the page.
+    private static final long SHORTEST_SLEEP_NANOS = 10_000_000;
+
+    private final long bytesPerSecond;
+    private long paidUntil = System.nanoTime();
+
+    /// @param bytesPerSecond 0 for no limit
+    public Throttle(long bytesPerSecond) {
+        this.bytesPerSecond = bytesPerSecond;
+    }
+
+    public boolean isLimited() {
+        return bytesPerSecond > 0;
+    }
+
+    /// How much of `bytes` to read in one go, so that a burst is no more than a tenth of a second's worth.
+    public long portion(long bytes) {
+        return isLimited() ? Math.min(bytes, bytesPerSecond / 10) : bytes;
+    }
+
+    /// Waits for as long as reading this much may take.
+    public void spend(long bytes) throws InterruptedIOException {
+        long debt = isLimited() ? charge(bytes) : 0;
+        try {
+            if (debt >= SHORTEST_SLEEP_NANOS) {
+                Thread.sleep(Duration.ofNanos(debt));
+            }
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("cancelled");
+        }
+    }
+
+    /// The relation, with every page that is read from it counted.
+    public Relation pace(Relation relation) {
+        return isLimited() ? new Paced(relation, this) : relation;
+    }
+
+    private synchronized long charge(long bytes) {
+        long now = System.nanoTime();
+        paidUntil = Math.max(paidUntil, now - SHORTEST_SLEEP_NANOS) + Math.round(1e9 * bytes / bytesPerSecond);
+        return paidUntil - now;
+    }
+
+    private record Paced(Relation relation, Throttle throttle) implements Relation {
+        @Override
+        public int blockSize() {
+            return relation.blockSize();
+        }
+
+        @Override
+        public int blockCount() {
+            return relation.blockCount();
+        }
+
+        @Override
+        public <P extends Page> P read(int block, P page) throws IOException {
+            throttle.spend(blockSize());
+            return relation.read(block, page);
+        }
+
+        @Override
+        public List<CorruptPageException> flaws() {
+            return relation.flaws();
+        }
+
+        @Override
+        public void close() throws IOException {
+            relation.close();
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.pgfrag.storage.index;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// What a running server knows about an index that its pages do not show.
+///
+/// @param usage null where the server keeps no counts
+/// @param rows null where they are not counted, as on a standby
+/// @param builder the process that may be building this index
+/// @param holders what holds VACUUM back, the oldest first
+public record Activity(
+        boolean standby,
+        @Nullable Usage usage,
+        @Nullable Rows rows,
+        @Nullable Integer builder,
+        List<Holder> holders) {
+
+    /// The use of the index on this server alone.
+    ///
+    /// @param blocksRead blocks that were not in shared buffers
+    /// @param since when the counters were reset, if ever
+    /// @param started when the server started
+    /// @param constraint whether a constraint or replication needs it
+    public record Usage(
+            long scans,
+            long entriesRead,
+            long blocksRead,
+            long blocksHit,
+            @Nullable Instant since,
+            Instant started,
+            boolean constraint) {
+
+        public long entriesPerScan() {
+            return scans == 0 ? 0 : Math.round((double) entriesRead / scans);
+        }
+    }
+
+    /// The table's rows, as the server estimates them.
+    ///
+    /// @param dead those that indexes may still point to
+    public record Rows(long live, long dead, @Nullable Instant lastVacuum) {}
+
+    /// Something for whose sake dead rows are kept.
+    ///
+    /// @param name a process ID, or the name of a slot or prepared transaction
+    /// @param transactions how many have begun since its horizon
+    /// @param open null where the role may not see it
+    public record Holder(
+            Kind kind,
+            String name,
+            long transactions,
+            @Nullable Duration open) {
+        public enum Kind {
+            SESSION,
+            PREPARED_TRANSACTION,
+            REPLICATION_SLOT,
+            STANDBY
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.pgfrag.storage.index;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.connection.Session;
+import dev.pgfrag.storage.page.Relation;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/// The running server behind one index, for as long as the targets are open. Any thread may ask; they take turns on
+/// one connection.
+public interface Live {
+    int blockSize();
+
+    /// The counters as they were when the index was listed.
+    Activity activity();
+
+    /// Runs one statement in the index's database, in a read-only transaction of its own. See [Session#query].
+    <T> List<T> query(String sql, Session.Row<T> row, Object... parameters) throws ReadException;
+
+    /// The schema of an installed extension, quoted for use in a statement.
+    Optional<String> schemaOf(String extension);
+
+    /// The size of the main fork now, in bytes.
+    long size() throws IOException;
+
+    /// A copy of the pages in shared buffers, for an index of any kind.
+    ///
+    /// @param atRest whether to fail with [LagException] if a page changes meanwhile
+    Relation pages(boolean atRest) throws IOException;
+
+    IndexStats pgstatindex() throws IOException;
+
+    PlannerStatistics statistics() throws IOException;
+
+    /// Fails if the index has been dropped, or has got another file, since it was listed.
+    void confirm() throws ReadException;
+
+    /// The route to take should the chosen one prove to lag. Empty where the user chose it.
+    Optional<Evidence> fallback();
+}

@@ -80,4 +80,9 @@ public final class Units {
     public static String count(long number, String one, String many) {
         return count(number) + " " + (number == 1 ? one : many);
     }
+
+    /// A position in the WAL, as `pg_lsn` prints it.
+    public static String lsn(long lsn) {
+        return (Long.toHexString(lsn >>> 32) + "/" + Integer.toHexString((int) lsn)).toUpperCase(Locale.ROOT);
+    }
 }

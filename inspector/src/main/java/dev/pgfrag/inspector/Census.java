@@ -4,7 +4,6 @@ import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.PageTable;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.page.BTreePage;
-import dev.pgfrag.storage.page.Page;
 import java.util.List;
 
 /// Counts a tree's pages by kind, level and fill.
@@ -26,7 +25,7 @@ final class Census {
         this.tree = tree;
         this.major = major;
         PageTable pages = tree.pages();
-        int available = tree.relation().blockSize() - Page.HEADER_SIZE - BTreePage.SPECIAL_SIZE;
+        int available = BTreePage.room(tree.relation().blockSize());
         for (int block = 1; block < pages.blockCount(); block++) {
             switch (pages.kind(block)) {
                 case LEAF -> countLeaf(pages, block, available);

@@ -1,11 +1,90 @@
 package dev.pgfrag.cli.command;
 
+import dev.pgfrag.cli.output.Formats;
+import dev.pgfrag.cli.view.PageData;
+import dev.pgfrag.cli.view.PageText;
+import dev.pgfrag.inspector.page.DecodedPage;
+import dev.pgfrag.inspector.page.PageReader;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.inspector.survey.Survey;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Inventory;
+import dev.pgfrag.storage.page.AccessMethod;
+import dev.pgfrag.storage.page.BTreePage;
+import dev.pgfrag.storage.page.MetaPage;
+import dev.pgfrag.storage.page.Relation;
+import java.io.IOException;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
-@Command(name = "page")
-final class PageCommand extends Subcommand {
+@Command(
+        name = "page",
+        customSynopsis = "pgfrag page [OPTIONS] [PATH] BLOCK",
+        description = {
+            "Decode one page: header, flags, links and free space.",
+            "BLOCK is a block number, or root, or meta for block 0."
+        },
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  pgfrag page samples/shop -i orders_pkey root --items",
+            "  pgfrag page samples/shop -i parcels_carrier 1 --items",
+            "  pgfrag page samples/shop/base/16384/16404 0 --hex"
+        })
+final class PageCommand extends ReportCommand<DecodedPage> {
+    @Option(names = "--items", description = "Add the items: keys, downlinks, table rows and posting lists.")
+    boolean items;
+
+    @Option(names = "--hex", description = "Add the page's bytes, which include its keys.")
+    boolean hex;
+
+    private String block = "";
+
     @Override
-    public ExitCode run(Context context) {
-        throw usage("page is not built yet");
+    public ExitCode run(Context context) throws IOException {
+        block = targets.takeLastArgument().orElse("");
+        if (!block.matches("\\d{1,18}|root|meta")) {
+            throw usage("the last argument has to be a block number, root or meta");
+        }
+        return super.run(context);
+    }
+
+    @Override
+    protected Formats<DecodedPage> formats() {
+        return Formats.standard(new PageText(), new PageData(items));
+    }
+
+    @Override
+    protected Report<DecodedPage> report(Run run) throws IOException {
+        Inventory inventory = run.targets().inventory();
+        long trees = inventory.indexes().stream()
+                .filter(index -> index.method() == AccessMethod.BTREE)
+                .count();
+        if (trees > 1) {
+            throw usage("the targets hold " + trees + " B-tree indexes; choose one with -i, and its database with -d");
+        }
+        // Not through the session: a page is read in no time, and a remembered one could be stale.
+        return Survey.QUIET.run(inventory, this::decode);
+    }
+
+    private DecodedPage decode(Index index) throws IOException {
+        try (Relation relation = index.pages().open()) {
+            long number = switch (block) {
+                case "meta" -> 0;
+                case "root" -> root(relation);
+                default -> Long.parseLong(block);
+            };
+            return new PageReader(items, hex).read(index, relation, number);
+        }
+    }
+
+    private static long root(Relation relation) throws IOException {
+        int root = relation.blockCount() == 0
+                ? BTreePage.NONE
+                : MetaPage.of(relation.read(0, new BTreePage())).root();
+        if (root == BTreePage.NONE) {
+            throw new ReadException("the index has never had an entry, so it has no root");
+        }
+        return Integer.toUnsignedLong(root);
     }
 }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -45,5 +46,12 @@ public final class TargetOptions {
     /// The targets without their selection, for whoever lists them more than once. The caller closes it.
     public Source source(Context context) throws IOException {
         return chosen -> PathTargets.list(paths, database, chosen, facts.facts());
+    }
+
+    /// Removes the last PATH, for a command that gives its last argument another meaning.
+    public Optional<String> takeLastArgument() {
+        return paths.isEmpty()
+                ? Optional.empty()
+                : Optional.of(paths.removeLast().toString());
     }
 }

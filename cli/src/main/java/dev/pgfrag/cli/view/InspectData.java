@@ -112,7 +112,7 @@ public final class InspectData implements Data<Inspection> {
                 .put("unreadable_pages", shape.unreadablePages());
     }
 
-    private static Fields damage(Damage damage) {
+    static Fields damage(Damage damage) {
         return new Fields().put("block", damage.block()).put("problem", damage.problem());
     }
 }

@@ -54,8 +54,12 @@ public final class Sections {
 
     /// Damage and doubts, by block.
     public static void findings(Inspection inspection, Screen screen) {
-        findings(Style.BAD, "Damage", inspection.damage(), inspection.unlistedFindings(), screen);
-        findings(Style.WARN, "Doubts", inspection.doubts(), inspection.unlistedFindings(), screen);
+        findings(inspection.damage(), inspection.doubts(), inspection.unlistedFindings(), screen);
+    }
+
+    static void findings(List<Damage> damage, List<Damage> doubts, long unlisted, Screen screen) {
+        findings(Style.BAD, "Damage", damage, unlisted, screen);
+        findings(Style.WARN, "Doubts", doubts, unlisted, screen);
     }
 
     public static void assumptions(Examined<?> examined, Screen screen) {

@@ -101,7 +101,7 @@ public final class PageTable {
         }
     }
 
-    private static boolean isPossible(BTreePage page, PageKind kind, Findings findings) {
+    static boolean isPossible(BTreePage page, PageKind kind, Findings findings) {
         int block = page.block();
         if (kind == PageKind.UNREADABLE && page.isNew()) {
             findings.inconsistent(block, "the header is that of a new page, but the page is not all zero");

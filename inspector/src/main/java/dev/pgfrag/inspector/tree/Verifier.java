@@ -39,17 +39,29 @@ public final class Verifier {
         }
     }
 
+    /// The checks that need no other page. Returns what the page claims to be.
+    public static PageKind verifyAlone(BTreePage page, boolean checksums, Findings findings) {
+        PageKind kind = PageKind.of(page);
+        if (checksums) {
+            verifyChecksum(page, findings);
+        }
+        if (page.block() > 0 && PageTable.isPossible(page, kind, findings) && kind.isLinked()) {
+            try {
+                verifyItems(page, new BitSet());
+            } catch (CorruptPageException e) {
+                findings.inconsistent(e);
+            }
+        }
+        return kind;
+    }
+
     private void verifyPages(int first, int end) throws IOException {
         BTreePage page = new BTreePage();
         BitSet used = new BitSet(tree.relation().blockSize());
         for (int block = first; block < end; block++) {
             tree.relation().read(block, page);
-            if (checksums && !page.isNew()) {
-                int computed = PageChecksum.of(page);
-                if (computed != page.checksum()) {
-                    findings.inconsistent(
-                            block, "the checksum is " + page.checksum() + ", but the contents give " + computed);
-                }
+            if (checksums) {
+                verifyChecksum(page, findings);
             }
             if (pages.kind(block).isLinked()) {
                 try {
@@ -61,6 +73,14 @@ public final class Verifier {
                     findings.inconsistent(e);
                 }
             }
+        }
+    }
+
+    private static void verifyChecksum(BTreePage page, Findings findings) {
+        int computed = page.isNew() ? page.checksum() : PageChecksum.of(page);
+        if (computed != page.checksum()) {
+            findings.inconsistent(
+                    page.block(), "the checksum is " + page.checksum() + ", but the contents give " + computed);
         }
     }
 

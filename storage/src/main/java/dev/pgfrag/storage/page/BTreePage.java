@@ -24,6 +24,11 @@ public final class BTreePage extends Page {
     private static final int BTPO_FLAGS = 4;
     private static final int BTPO_CYCLEID = 2;
 
+    /// The bytes that items and their line pointers can take.
+    public static int room(int blockSize) {
+        return blockSize - HEADER_SIZE - SPECIAL_SIZE;
+    }
+
     /// Whether the header is sane and leaves a B-tree's special space.
     public boolean isWellFormed() {
         return hasSaneHeader() && special() == size() - SPECIAL_SIZE;

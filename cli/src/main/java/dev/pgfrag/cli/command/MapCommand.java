@@ -1,11 +1,104 @@
 package dev.pgfrag.cli.command;
 
+import dev.pgfrag.cli.option.Converters;
+import dev.pgfrag.cli.output.Display;
+import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.output.Formats;
+import dev.pgfrag.cli.view.MapData;
+import dev.pgfrag.cli.view.MapText;
+import dev.pgfrag.cli.view.Shading;
+import dev.pgfrag.inspector.map.BlockRange;
+import dev.pgfrag.inspector.map.Mapped;
+import dev.pgfrag.inspector.map.Mapper;
+import dev.pgfrag.inspector.survey.Report;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Iterator;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
 
-@Command(name = "map")
-final class MapCommand extends Subcommand {
+@Command(
+        name = "map",
+        description = "Draw an index block by block: in key order it is a smooth gradient, scattered it is noise.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  pgfrag map samples/shop -t orders",
+            "  pgfrag map samples/shop -i sessions_pkey --by fill",
+            "  pgfrag map samples/shop -i events_tenant_seq --by age --blocks 100..299"
+        })
+final class MapCommand extends ReportCommand<Mapped> {
+    private static final int MOST_ROWS = 1000;
+
+    @Option(
+            names = "--by",
+            paramLabel = "WHAT",
+            converter = Shadings.class,
+            completionCandidates = Shadings.class,
+            description = "Shade by key order, fill, kind of page, or age (page LSN): order, fill, kind or age"
+                    + " (default: order).")
+    Shading shading = Shading.ORDER;
+
+    @Option(
+            names = "--blocks",
+            paramLabel = "FIRST..LAST",
+            converter = Blocks.class,
+            description = "Draw only these blocks; either end may be left out.")
+    BlockRange range = BlockRange.ALL;
+
+    @Option(
+            names = "--rows",
+            paramLabel = "N",
+            converter = Rows.class,
+            description = "Use at most this many lines for each map (default: 16).")
+    int rows = 16;
+
+    @Option(names = "--ascii", description = "Draw with digits, as when the output is no UTF-8 terminal.")
+    boolean ascii;
+
     @Override
-    public ExitCode run(Context context) {
-        throw usage("map is not built yet");
+    public ExitCode run(Context context) throws IOException {
+        ascii |= !Display.speaksUtf8(context.environment());
+        return super.run(context);
+    }
+
+    @Override
+    protected Formats<Mapped> formats() {
+        return Formats.standard(new MapText(shading, !ascii), new MapData());
+    }
+
+    @Override
+    protected Report<Mapped> report(Run run) throws IOException {
+        // Data does not change with the size of the window.
+        Display display =
+                output == null && format().equals("text") ? run.context().out().display() : Display.FILE;
+        Mapper mapper = new Mapper(rows * MapText.columns(display.width()), range, shading == Shading.AGE);
+        return run.survey(mapper, mapper);
+    }
+
+    static final class Shadings implements ITypeConverter<Shading>, Iterable<String> {
+        @Override
+        public Shading convert(String text) {
+            return Converters.choice(text, Shading.class);
+        }
+
+        @Override
+        public Iterator<String> iterator() {
+            return Arrays.stream(Shading.values()).map(Fields::word).iterator();
+        }
+    }
+
+    static final class Blocks implements ITypeConverter<BlockRange> {
+        @Override
+        public BlockRange convert(String text) {
+            return Converters.explained(text, BlockRange::parse);
+        }
+    }
+
+    static final class Rows implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return Converters.between(text, 1, MOST_ROWS);
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.output;
 
+import java.util.List;
 import java.util.Map;
 
 /// What the other end of a stream can show.
@@ -18,5 +19,16 @@ public record Display(boolean terminal, boolean colour, int width) {
         }
         return new Display(
                 capable, capable && environment.getOrDefault("NO_COLOR", "").isEmpty(), Math.max(40, width));
+    }
+
+    /// Whether the user's locale is UTF-8. The launcher replaces it, and leaves the user's in `PGFRAG_LOCALE`.
+    public static boolean speaksUtf8(Map<String, String> environment) {
+        for (String variable : List.of("PGFRAG_LOCALE", "LC_ALL", "LC_CTYPE", "LANG")) {
+            String locale = environment.getOrDefault(variable, "");
+            if (!locale.isEmpty()) {
+                return locale.matches("(?i).*utf-?8.*");
+            }
+        }
+        return false;
     }
 }

@@ -14,8 +14,17 @@ public record Screen(PrintWriter writer, Display display) {
 
     /// Adds to the current line.
     public Screen print(Style style, String text) {
+        return print(display.colour() && style != Style.PLAIN, style.code, text);
+    }
+
+    /// In one of the terminal's 256 colours.
+    public Screen print(int colour, String text) {
+        return print(display.colour(), "38;5;" + colour, text);
+    }
+
+    private Screen print(boolean styled, String code, String text) {
         String safe = Text.printable(text);
-        writer.print(display.colour() && style != Style.PLAIN ? "\033[" + style.code + "m" + safe + "\033[0m" : safe);
+        writer.print(styled ? "\033[" + code + "m" + safe + "\033[0m" : safe);
         return this;
     }
 

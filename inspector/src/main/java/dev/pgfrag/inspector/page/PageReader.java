@@ -6,7 +6,6 @@ import dev.pgfrag.inspector.page.DecodedPage.Header;
 import dev.pgfrag.inspector.page.DecodedPage.Special;
 import dev.pgfrag.inspector.tree.PageKind;
 import dev.pgfrag.inspector.tree.Verifier;
-import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexStats;
@@ -26,12 +25,7 @@ public record PageReader(boolean withItems, boolean withHex) {
 
     /// @param relation the index's open pages
     public DecodedPage read(Index index, Relation relation, long block) throws IOException {
-        if (block < 0 || block >= relation.blockCount()) {
-            throw new ReadException("there is no block " + block + "; "
-                    + (relation.blockCount() == 0
-                            ? "the index is empty"
-                            : "the last is " + (relation.blockCount() - 1)));
-        }
+        relation.requireBlock(block);
         // A copy, so that all parts show the same moment even while a server writes the file.
         BTreePage page = relation.read((int) block, new BTreePage());
         byte[] bytes = page.copy(0, page.size());

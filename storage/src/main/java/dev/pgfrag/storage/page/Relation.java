@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.page;
 
+import dev.pgfrag.storage.ReadException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
@@ -17,6 +18,14 @@ public interface Relation extends Closeable {
     /// Whether a block number taken from disk can be read.
     default boolean contains(int block) {
         return block >= 0 && block < blockCount();
+    }
+
+    /// Checks a block number that the user gave.
+    default void requireBlock(long block) throws ReadException {
+        if (block < 0 || block >= blockCount()) {
+            throw new ReadException("there is no block " + block + "; "
+                    + (blockCount() == 0 ? "the file is empty" : "the last is " + (blockCount() - 1)));
+        }
     }
 
     /// What is wrong with the way the pages are stored, such as a missing segment.

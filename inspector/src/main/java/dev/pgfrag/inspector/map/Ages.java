@@ -1,0 +1,45 @@
+package dev.pgfrag.inspector.map;
+
+import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.inspector.tree.PageKind;
+import dev.pgfrag.storage.page.Page;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/// When the leaves of a [PageMap] last changed, by their LSNs. Only this needs the headers a second time.
+///
+/// @param recency each cell's mean: 0 oldest, 1 newest, NaN no leaf
+public record Ages(long oldestLsn, long newestLsn, List<Double> recency) {
+
+    static Ages read(BTree tree, PageMap map) throws IOException {
+        Page page = new Page();
+        long oldest = -1;
+        long newest = 0;
+        double[] means = new double[map.cells()];
+        for (int cell = 0; cell < means.length; cell++) {
+            Workers.checkInterrupt();
+            int leaves = 0;
+            for (int block = map.firstBlock(cell); block <= map.lastBlock(cell); block++) {
+                if (tree.pages().kind(block) == PageKind.LEAF) {
+                    long lsn = tree.relation().read(block, page).lsn();
+                    oldest = Long.compareUnsigned(lsn, oldest) < 0 ? lsn : oldest;
+                    newest = Long.compareUnsigned(lsn, newest) > 0 ? lsn : newest;
+                    means[cell] += unsigned(lsn);
+                    leaves++;
+                }
+            }
+            means[cell] /= leaves;
+        }
+        List<Double> recency = new ArrayList<>();
+        for (double mean : means) {
+            recency.add(Math.clamp((mean - unsigned(oldest)) / Math.max(1, unsigned(newest - oldest)), 0, 1));
+        }
+        return new Ages(map.pages(PageKind.LEAF) == 0 ? 0 : oldest, newest, List.copyOf(recency));
+    }
+
+    private static double unsigned(long lsn) {
+        return lsn < 0 ? lsn + 0x1p64 : lsn;
+    }
+}

@@ -58,6 +58,15 @@ public final class Units {
         return (bytes < 0 ? "-" : "") + decimal(value, unit > 1 && value < 9.95 ? 1 : 0) + " " + SIZES.get(unit);
     }
 
+    /// With two or three digits, as in `0.42 ms`, `446 ms` and `12.5 s`.
+    public static String millis(double millis) {
+        double size = Math.abs(millis);
+        if (size >= 9999.5) {
+            return decimal(millis / 1000, size < 99_950 ? 1 : 0) + " s";
+        }
+        return (size < 9.95 ? decimal(millis, size < 0.995 && size > 0 ? 2 : 1) : count(Math.round(millis))) + " ms";
+    }
+
     /// To the whole percent.
     public static String percent(double percent) {
         return decimal(percent, 0) + "%";

@@ -1,0 +1,19 @@
+package dev.pgfrag.advisor.scan;
+
+import java.util.Locale;
+
+/// How a scan's reads reach the device.
+public enum Io {
+    /// Through the page cache with the kernel's readahead, as a server reads by default.
+    READAHEAD,
+    NO_READAHEAD,
+    /// Past the page cache.
+    DIRECT,
+    /// With readahead, and with leaves and table blocks announced before they are needed.
+    PREFETCH;
+
+    /// As options and reports spell it.
+    public String word() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

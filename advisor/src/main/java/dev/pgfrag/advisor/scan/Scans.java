@@ -1,0 +1,70 @@
+package dev.pgfrag.advisor.scan;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/// The cold scans of one index.
+///
+/// @param device what priced the scans; null where they were measured
+/// @param timings empty for an empty range, and where nothing could be timed
+/// @param lengths the loss of short scans, by rising length
+/// @param readaheadBytes the device's readahead size, if known
+/// @param tableScatterPercent the table fetches that jump; null without any
+/// @param notes sentences on what was shortened, refused or modelled, and why
+public record Scans(
+        @Nullable Device device,
+        Coverage coverage,
+        List<Timing> timings,
+        List<AtLength> lengths,
+        @Nullable Integer readaheadBytes,
+        @Nullable Double tableScatterPercent,
+        List<String> notes) {
+
+    /// @param length in entries
+    public record AtLength(int length, Loss loss) {}
+
+    public Basis basis() {
+        return device == null ? Basis.MEASURED : Basis.MODELLED;
+    }
+
+    public Optional<Timing> timing(Variant variant) {
+        return Optional.ofNullable(Loss.find(timings, variant));
+    }
+
+    public Optional<Loss> loss(Direction direction, Io io) {
+        return Loss.among(timings, direction, io);
+    }
+
+    /// The loss in the direction and kind of I/O that come first.
+    public Optional<Loss> loss() {
+        return losses().stream().findFirst();
+    }
+
+    /// One for each direction and kind of I/O.
+    public List<Loss> losses() {
+        List<Loss> losses = new ArrayList<>();
+        for (Timing timing : timings) {
+            Variant variant = timing.variant();
+            if (variant.layout() == ScanLayout.CURRENT) {
+                loss(variant.direction(), variant.io()).ifPresent(losses::add);
+            }
+        }
+        return losses;
+    }
+
+    /// The shortest of [#lengths()] from which on every scan loses more than the noise.
+    public Optional<AtLength> mattersFrom() {
+        int first = lengths.size();
+        while (first > 0 && lengths.get(first - 1).loss().isReal()) {
+            first--;
+        }
+        return first == lengths.size() ? Optional.empty() : Optional.of(lengths.get(first));
+    }
+
+    /// What the figures come to, in a plain sentence or a few.
+    public String conclusion() {
+        return new Conclusion(this).text();
+    }
+}

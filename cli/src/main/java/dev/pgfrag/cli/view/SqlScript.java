@@ -94,7 +94,8 @@ public final class SqlScript implements Renderer<Assessment> {
             screen.line("\\connect " + database);
         } else {
             String conninfo = "dbname='" + database.replace("\\", "\\\\").replace("'", "\\'") + "'";
-            screen.line("\\connect -reuse-previous=on " + psqlQuoted(conninfo));
+            // psql undoes the single quotes first, and then reads what is left as an identifier.
+            screen.line("\\connect -reuse-previous=on " + psqlQuoted('"' + conninfo.replace("\"", "\"\"") + '"'));
         }
         screen.line("\\encoding UTF8");
     }

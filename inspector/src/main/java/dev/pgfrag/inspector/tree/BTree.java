@@ -26,7 +26,7 @@ public final class BTree {
         }
         meta = readMeta(relation, findings);
         pages = PageTable.read(relation, findings);
-        leaves = SiblingLinks.leavesInKeyOrder(pages, findings);
+        leaves = SiblingLinks.leavesInKeyOrder(pages, !relation.flaws().isEmpty(), findings);
         if (hasMetaPage()) {
             checkRoot("root", meta.root(), meta.level());
             checkRoot("fast root", meta.fastRoot(), meta.fastLevel());

@@ -9,12 +9,14 @@ import org.jspecify.annotations.Nullable;
 final class SiblingLinks {
     private final PageTable pages;
     private final Findings findings;
+    private final boolean cutShort;
     private final BitSet visited;
     private final int[] leaves;
     private int leavesFound;
 
-    private SiblingLinks(PageTable pages, Findings findings) {
+    private SiblingLinks(PageTable pages, boolean cutShort, Findings findings) {
         this.pages = pages;
+        this.cutShort = cutShort;
         this.findings = findings;
         this.visited = new BitSet(pages.blockCount());
         int leafCount = 0;
@@ -25,8 +27,10 @@ final class SiblingLinks {
     }
 
     /// Every live leaf once. Where the chain is broken, its pieces follow one another in block order.
-    static int[] leavesInKeyOrder(PageTable pages, Findings findings) {
-        SiblingLinks links = new SiblingLinks(pages, findings);
+    ///
+    /// @param cutShort whether a segment is known to be short or missing
+    static int[] leavesInKeyOrder(PageTable pages, boolean cutShort, Findings findings) {
+        SiblingLinks links = new SiblingLinks(pages, cutShort, findings);
         links.walkLevels();
         links.walkRemains();
         return links.leaves;
@@ -70,8 +74,9 @@ final class SiblingLinks {
     }
 
     private void check(int block, String side, int sibling) {
-        // An unreadable neighbour has been reported for itself.
-        if (sibling == BTreePage.NONE || (pages.contains(sibling) && pages.kind(sibling) == PageKind.UNREADABLE)) {
+        // An unreadable page or a lost segment has been reported for itself, and its echoes would bury that.
+        if (sibling == BTreePage.NONE
+                || (pages.contains(sibling) ? pages.kind(sibling) == PageKind.UNREADABLE : cutShort)) {
             return;
         }
         String objection = objection(pages, sibling, pages.level(block));

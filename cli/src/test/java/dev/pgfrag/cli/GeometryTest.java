@@ -1,0 +1,109 @@
+package dev.pgfrag.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgfrag.storage.page.BTreePage;
+import dev.pgfrag.storage.page.MetaPage;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/// Segments, and block sizes other than 8 kB. Both are fixed when a server is compiled, so the files are made here.
+class GeometryTest {
+    private static final int SEGMENT = 64 * 8192;
+
+    @TempDir
+    Path directory;
+
+    @Test
+    void anySegmentLeadsToTheWholeIndex() throws IOException {
+        Path first = split();
+        JsonNode whole = Pgfrag.json("advise", "--no-scan", Pgfrag.sample("orders_token_key"))
+                .at("/indexes/0");
+
+        for (Path given : List.of(first, Path.of(first + ".1"), Path.of(first + ".5"))) {
+            JsonNode index = Pgfrag.json("advise", "--no-scan", given).at("/indexes/0");
+            assertThat(index.get("path").asText()).isEqualTo(first.toString());
+            assertThat(index.get("stats")).isEqualTo(whole.get("stats"));
+            assertThat(index.at("/rebuild/pages")).isEqualTo(whole.at("/rebuild/pages"));
+        }
+    }
+
+    @Test
+    void aMissingOrShortSegmentIsDamage() throws IOException {
+        Path first = split();
+
+        Files.write(Path.of(first + ".3"), new byte[8192]);
+        Pgfrag shortened = Pgfrag.run("inspect", "--format", "json", first);
+        Files.delete(Path.of(first + ".2"));
+        Pgfrag missing = Pgfrag.run("inspect", "--format", "json", first);
+
+        assertThat(List.of(shortened.exit(), missing.exit())).containsOnly(2);
+        assertThat(shortened.out()).contains("segment 16396.3 has 8192 of 524288 bytes, yet 16396.4 follows");
+        assertThat(missing.out()).contains("segment 16396.2 is missing, yet 16396.3 follows");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1024, 2048, 4096, 8192, 16384, 32768})
+    void everyBlockSize(int size) throws IOException {
+        int entries = (size - 40) / 40;
+        ByteBuffer file = ByteBuffer.allocate(2 * size).order(ByteOrder.LITTLE_ENDIAN);
+        header(file, 0, size, 72, size - 16, BTreePage.META)
+                .putInt(24, MetaPage.MAGIC)
+                .putInt(28, 4)
+                .putInt(32, 1)
+                .putInt(40, 1);
+        ByteBuffer leaf =
+                header(file, 1, size, 24 + 4 * entries, size - 16 - 16 * entries, BTreePage.LEAF | BTreePage.ROOT);
+        for (int item = 1; item <= entries; item++) {
+            int offset = size - 16 - 16 * item;
+            leaf.putInt(20 + 4 * item, offset | 1 << 15 | 16 << 17);
+            leaf.putShort(offset + 4, (short) item)
+                    .putShort(offset + 6, (short) 16)
+                    .putLong(offset + 8, item);
+        }
+        Path path = Files.write(directory.resolve("index"), file.array());
+
+        JsonNode index = Pgfrag.json("advise", "--no-scan", path).at("/indexes/0");
+        JsonNode sparse = Pgfrag.json("advise", "--no-scan", "--rebuild-fillfactor=30", path)
+                .at("/indexes/0");
+
+        assertThat(Pgfrag.run("inspect", "--verify", path).exit()).isZero();
+        assertThat(index.at("/stats/index_size").asInt()).isEqualTo(2 * size);
+        assertThat(index.at("/stats/avg_leaf_density").asDouble())
+                .isCloseTo(100.0 * 20 * entries / (size - 40), within(0.005));
+        assertThat(index.at("/rebuild/entries").asInt()).isEqualTo(entries);
+        assertThat(index.at("/rebuild/pages").asInt()).isEqualTo(2);
+        assertThat(sparse.at("/rebuild/leaf_pages").asInt()).isEqualTo(2);
+    }
+
+    private static ByteBuffer header(ByteBuffer file, int block, int size, int lower, int upper, int flags) {
+        return file.slice(block * size, size)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putShort(12, (short) lower)
+                .putShort(14, (short) upper)
+                .putShort(16, (short) (size - 16))
+                .putShort(18, (short) (size | 4))
+                .putShort(size - 4, (short) flags);
+    }
+
+    private Path split() throws IOException {
+        byte[] bytes = Files.readAllBytes(Pgfrag.sample("orders_token_key"));
+        for (int segment = 0; segment * SEGMENT < bytes.length; segment++) {
+            Files.write(
+                    directory.resolve(segment == 0 ? "16396" : "16396." + segment),
+                    Arrays.copyOfRange(bytes, segment * SEGMENT, Math.min(bytes.length, (segment + 1) * SEGMENT)));
+        }
+        return directory.resolve("16396");
+    }
+}

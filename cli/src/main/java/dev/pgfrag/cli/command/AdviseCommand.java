@@ -1,6 +1,7 @@
 package dev.pgfrag.cli.command;
 
 import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.cli.html.AdviseHtml;
 import dev.pgfrag.cli.option.AdviceOptions;
 import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.view.AdviseData;
@@ -31,7 +32,9 @@ final class AdviseCommand extends ReportCommand<Assessment> {
 
     @Override
     protected Formats<Assessment> formats() {
-        return Formats.standard(new AdviseText(), new AdviseData()).with("sql", new SqlScript());
+        return Formats.standard(new AdviseText(), new AdviseData())
+                .with("sql", new SqlScript())
+                .with("html", AdviseHtml.renderer());
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.survey.Result;
+import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.inspector.survey.Workers;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Label;
@@ -75,15 +76,17 @@ public abstract class ReportCommand<T extends Result> extends Subcommand {
             AtomicFile.checkWritable(output);
         }
         Report<T> report;
+        Renderer<T> renderer;
         try (Targets open = context.session().open(targets, context);
                 ProgressBar progress = new ProgressBar(context.err())) {
             report = requireSome(report(new Run(context, open, jobs, progress)));
+            renderer = formats().get(format()).preparedFor(report, new Survey(jobs, progress));
         }
         for (String note : report.notes()) {
             context.complain(note);
         }
         try {
-            print(report, context);
+            print(report, renderer, context);
         } catch (IOException e) {
             context.complain(ReadException.describe(e));
             return outcome(report).worse(ExitCode.FAILED);
@@ -95,8 +98,7 @@ public abstract class ReportCommand<T extends Result> extends Subcommand {
         return outcome(report);
     }
 
-    private void print(Report<T> report, Context context) throws IOException {
-        Renderer<T> renderer = formats().get(format());
+    private void print(Report<T> report, Renderer<T> renderer, Context context) throws IOException {
         if (output == null) {
             renderer.render(report, context.out());
         } else if (!report.indexes().isEmpty() || renderer.reportsFailure()) {

@@ -10,7 +10,7 @@ public final class Grid {
     /// Text with a style.
     public record Cell(Style style, String text) {}
 
-    private record Heading(String title, boolean right, boolean optional) {}
+    public record Heading(String title, boolean right, boolean optional) {}
 
     private final String indent;
     private final List<Heading> headings = new ArrayList<>();
@@ -48,6 +48,14 @@ public final class Grid {
         }
         rows.add(row);
         return this;
+    }
+
+    public List<Heading> headings() {
+        return List.copyOf(headings);
+    }
+
+    public List<List<Cell>> rows() {
+        return List.copyOf(rows);
     }
 
     public void print(Screen screen) {

@@ -94,7 +94,7 @@ public final class AdviseText implements Renderer<Assessment> {
                 : Fields.word(constant).replace('_', ' ');
     }
 
-    static Style style(Verdict verdict) {
+    public static Style style(Verdict verdict) {
         return switch (verdict) {
             case KEEP -> Style.GOOD;
             case REBUILD, REBUILD_IF_SCANNED, VACUUM_FIRST, DROP -> Style.WARN;
@@ -103,6 +103,20 @@ public final class AdviseText implements Renderer<Assessment> {
     }
 
     private static void sizes(Inspection inspection, Rebuild rebuild, WritePattern pattern, Screen screen) {
+        IndexStats stats = inspection.stats();
+        sizes(inspection, rebuild).print(screen);
+        screen.line();
+        screen.line(Sections.INDENT + "Write pattern: " + words(pattern) + ".");
+        if (stats != null) {
+            screen.paragraph(
+                    Sections.INDENT,
+                    "Leaf working set: " + Units.size(stats.leafPages() * rebuild.blockSize()) + " now, "
+                            + Units.size(rebuild.forecast().leafPages() * rebuild.blockSize()) + " rebuilt.");
+        }
+    }
+
+    /// The index as it is and as it would be.
+    public static Grid sizes(Inspection inspection, Rebuild rebuild) {
         IndexStats stats = inspection.stats();
         Forecast forecast = rebuild.forecast();
         Grid table = new Grid(Sections.INDENT)
@@ -139,15 +153,7 @@ public final class AdviseText implements Renderer<Assessment> {
                 words(forecast.accuracy()));
         estimate(table, "vacuumed", rebuild.pagesAfterVacuum(), rebuild);
         estimate(table, "settled", rebuild.settledPages(), rebuild);
-        table.print(screen);
-        screen.line();
-        screen.line(Sections.INDENT + "Write pattern: " + words(pattern) + ".");
-        if (stats != null) {
-            screen.paragraph(
-                    Sections.INDENT,
-                    "Leaf working set: " + Units.size(stats.leafPages() * rebuild.blockSize()) + " now, "
-                            + Units.size(forecast.leafPages() * rebuild.blockSize()) + " rebuilt.");
-        }
+        return table;
     }
 
     private static void estimate(Grid table, String state, @Nullable Long pages, Rebuild rebuild) {

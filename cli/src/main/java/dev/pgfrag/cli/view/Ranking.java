@@ -20,7 +20,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 
 /// Many assessments as one table, the largest lasting gain first.
-final class Ranking {
+public final class Ranking {
     /// Below the indexes that call for action, this many others give a sense of scale.
     private static final int MOST_KEPT_SHOWN = 40;
 
@@ -82,7 +82,11 @@ final class Ranking {
                                 ? "Rebuilt sizes are exact unless marked ~ (estimate) or < (upper bound). "
                                 : "Rebuilt sizes are exact. ")
                         + "Lasting is the estimated gain once writes have gone on.");
-        partitioned(PartitionTotal.of(report.indexes()), screen);
+        List<PartitionTotal> totals = PartitionTotal.of(report.indexes());
+        if (!totals.isEmpty()) {
+            screen.line();
+            partitioned(totals).print(screen);
+        }
     }
 
     /// What was skipped, and the totals.
@@ -108,11 +112,7 @@ final class Ranking {
                         + ". For an index's reasons, add -i NAME; for the statements, --format sql.");
     }
 
-    private static void partitioned(List<PartitionTotal> totals, Screen screen) {
-        if (totals.isEmpty()) {
-            return;
-        }
-        screen.line();
+    public static Grid partitioned(List<PartitionTotal> totals) {
         Grid table = new Grid("")
                 .left("Partitioned index")
                 .right("Partitions")
@@ -127,10 +127,10 @@ final class Ranking {
                     Units.size(total.size() - total.reclaimableBytes()),
                     total.lastingBytes() == 0 ? "-" : Units.size(total.lastingBytes()));
         }
-        table.print(screen);
+        return table;
     }
 
-    private static String mark(Rebuild rebuild) {
+    public static String mark(Rebuild rebuild) {
         return switch (rebuild.forecast().accuracy()) {
             case EXACT -> "";
             case UPPER_BOUND -> "<";

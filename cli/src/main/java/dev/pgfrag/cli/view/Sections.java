@@ -34,6 +34,11 @@ public final class Sections {
     /// The index's name, and under it what it is and where.
     public static void title(Index index, Screen screen) {
         screen.line(Style.BOLD, index.label().name());
+        screen.paragraph(INDENT, facts(index));
+    }
+
+    /// What the index is and where.
+    public static String facts(Index index) {
         List<String> facts = new ArrayList<>();
         Definition definition = index.definition();
         if (definition != null) {
@@ -49,7 +54,7 @@ public final class Sections {
         if (index.label().path() == null) {
             facts.add("via " + index.evidence().source());
         }
-        screen.paragraph(INDENT, String.join(", ", facts));
+        return String.join(", ", facts);
     }
 
     /// Damage and doubts, by block.

@@ -1,0 +1,29 @@
+package dev.pgfrag.cli.html;
+
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.inspector.survey.Result;
+import java.util.List;
+
+/// What one command has to say in an [HtmlReport].
+interface Contents<T extends Result> {
+
+    String title();
+
+    /// The totals above the ranking.
+    default void summary(Report<T> report, Markup html) {}
+
+    /// The ranking's columns after the index's name.
+    List<Column<T>> columns(Report<T> report);
+
+    /// What helps to read the ranking.
+    void afterRanking(Report<T> report, Markup html);
+
+    /// Beside the index's name, in sight even when its section is folded.
+    void headline(T result, Markup html);
+
+    /// An index's section.
+    ///
+    /// @param figures draws the index, at the place of the caller's choice
+    void details(Examined<T> examined, Figures figures, Markup html);
+}

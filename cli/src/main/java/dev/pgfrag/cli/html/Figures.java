@@ -1,0 +1,46 @@
+package dev.pgfrag.cli.html;
+
+import dev.pgfrag.advisor.Units;
+import dev.pgfrag.advisor.forecast.Forecast;
+import dev.pgfrag.inspector.Damage;
+import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.Shape;
+import dev.pgfrag.inspector.map.PageMap;
+import dev.pgfrag.inspector.tree.PageKind;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// What the pages of one index show: its damage, and three pictures side by side.
+///
+/// @param excuse why there is no map
+record Figures(@Nullable PageMap map, @Nullable String excuse) {
+
+    /// @param forecast marks where a rebuild would leave the index
+    void write(Inspection inspection, @Nullable Forecast forecast, Markup html) {
+        html.list("h3.bad", "Damage", lines(inspection.damage())).list("h3", "Doubts", lines(inspection.doubts()));
+        if (inspection.unlistedFindings() > 0) {
+            html.element("p", Units.count(inspection.unlistedFindings()) + " more findings are not listed.");
+        }
+        html.open("div.pictures");
+        if (map != null && map.cells() > 0) {
+            MapFigure.write(map, html);
+            if (map.pages(PageKind.LEAF) > 0) {
+                Plots.order(map, forecast == null ? null : forecast.pages(), html);
+            }
+        }
+        Shape shape = inspection.shape();
+        if (shape != null && shape.fill().stream().anyMatch(leaves -> leaves > 0)) {
+            Plots.fill(shape.fill(), forecast == null ? null : forecast.density(), html);
+        }
+        html.close();
+        if (excuse != null) {
+            html.element("p.quiet", "There is no page map: " + excuse + ".");
+        }
+    }
+
+    private static List<String> lines(List<Damage> findings) {
+        return findings.stream()
+                .map(finding -> "Block " + finding.block() + ": " + finding.problem())
+                .toList();
+    }
+}

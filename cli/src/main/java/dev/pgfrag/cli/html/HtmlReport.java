@@ -1,0 +1,197 @@
+package dev.pgfrag.cli.html;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.cli.output.Renderer;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.view.Sections;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.inspector.survey.Result;
+import dev.pgfrag.inspector.survey.Survey;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Omission;
+import java.io.IOException;
+import java.io.InputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+
+/// The frame of every HTML report: totals, a ranking, a section for each index, and what was left out.
+final class HtmlReport<T extends Result> implements Renderer<T> {
+    /// A browser lays out only what is unfolded, which is why a thousand indexes open quickly.
+    private static final int UNFOLDED = 10;
+
+    private final Contents<T> contents;
+    private final Pictures pictures;
+
+    HtmlReport(Contents<T> contents) {
+        this(contents, new Pictures(Map.of(), Map.of()));
+    }
+
+    private HtmlReport(Contents<T> contents, Pictures pictures) {
+        this.contents = contents;
+        this.pictures = pictures;
+    }
+
+    @Override
+    public Renderer<T> preparedFor(Report<T> report, Survey survey) throws IOException {
+        return new HtmlReport<>(contents, Pictures.of(report, survey));
+    }
+
+    @Override
+    public void render(Report<T> report, Screen screen) throws IOException {
+        String script = resource("report.js");
+        Markup html = new Markup(screen.writer()).open("html", "lang", "en");
+        head(subject(report), script, html);
+        html.open("body").open("header").element("h1", contents.title());
+        String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+        html.open("p.quiet")
+                .text(subject(report) + " · " + Sections.counts(report) + " · ")
+                .element("time", now.substring(0, 16).replace('T', ' ') + " UTC", "datetime", now)
+                .text(" · pgfrag")
+                .close()
+                .close()
+                .open("main");
+        html.list("h2.bad", "Could not be examined", omissions(report.errors()));
+        if (report.indexes().size() > 1) {
+            contents.summary(report, html);
+            ranking(report, html);
+            contents.afterRanking(report, html);
+        }
+        Function<Index, String> database = Sections.databaseColumn(report);
+        for (int n = 0; n < report.indexes().size(); n++) {
+            Examined<T> examined = report.indexes().get(n);
+            section(n, examined, database.apply(examined.index()), html.newline());
+        }
+        html.list("h2", "Skipped", omissions(report.skipped())).list("h2", "Notes", report.notes());
+        html.close().source("script", script).close().close().newline();
+    }
+
+    /// The policy lets our own style and script run, and would stop anything that a name smuggled in.
+    private void head(String subject, String script, Markup html) throws IOException {
+        String style = resource("report.css");
+        html.open("head")
+                .empty("meta", "charset", "utf-8")
+                .empty("meta", "name", "viewport", "content", "width=device-width, initial-scale=1")
+                .empty(
+                        "meta",
+                        "http-equiv",
+                        "Content-Security-Policy",
+                        "content",
+                        "default-src 'none'; img-src data:; style-src " + hash(style) + "; script-src " + hash(script))
+                .element("title", contents.title() + ": " + subject)
+                // Without an icon of its own, a browser asks the server for one.
+                .empty("link", "rel", "icon", "href", "data:,")
+                .source("style", style)
+                .close()
+                .newline();
+    }
+
+    private void ranking(Report<T> report, Markup html) {
+        Function<Index, String> database = Sections.databaseColumn(report);
+        boolean databases = report.indexes().stream()
+                .anyMatch(examined -> !database.apply(examined.index()).isEmpty());
+        List<Column<T>> columns = contents.columns(report);
+        if (report.indexes().size() > UNFOLDED) {
+            String label = "Filter by name or verdict";
+            html.empty(
+                    "input", "type", "search", "id", "filter", "placeholder", label, "aria-label", label, "hidden", "");
+        }
+        html.open("div.scroll.ranking")
+                .open("table", "id", "ranking")
+                .open("thead")
+                .open("tr");
+        html.open("th").element("button", "Index").close();
+        if (databases) {
+            html.open("th").element("button", "Database").close();
+        }
+        for (Column<T> column : columns) {
+            html.open(column.figure() ? "th.number" : "th", "title", column.hint())
+                    .element("button", column.title())
+                    .close();
+        }
+        html.close().close().open("tbody");
+        for (int n = 0; n < report.indexes().size(); n++) {
+            Examined<T> examined = report.indexes().get(n);
+            html.newline().open("tr").open("td.name");
+            html.element("a", examined.index().label().name(), "href", "#index-" + (n + 1))
+                    .close();
+            if (databases) {
+                html.element("td.name", database.apply(examined.index()));
+            }
+            for (Column<T> column : columns) {
+                column.write(examined.result(), html);
+            }
+            html.close();
+        }
+        html.close().close().close();
+    }
+
+    private void section(int n, Examined<T> examined, String database, Markup html) {
+        Index index = examined.index();
+        if (n < UNFOLDED) {
+            html.open("details.index", "open", "");
+        } else {
+            html.open("details.index");
+        }
+        html.open("summary").element("h2.name", index.label().name());
+        if (!database.isEmpty()) {
+            html.element("span.quiet.name", database);
+        }
+        contents.headline(examined.result(), html);
+        // Following a link to something folded unfolds it.
+        html.close().open("div", "id", "index-" + (n + 1)).element("p.quiet", Sections.facts(index));
+        contents.details(
+                examined,
+                new Figures(
+                        pictures.maps().get(index.label()), pictures.excuses().get(index.label())),
+                html);
+        html.list("h3", "Assumptions", examined.assumptions()).close().close();
+    }
+
+    /// The one index, or else the databases.
+    private static String subject(Report<?> report) {
+        if (report.indexes().size() == 1) {
+            return report.indexes().getFirst().index().label().name();
+        }
+        List<String> databases = report.indexes().stream()
+                .map(examined -> examined.index().label().database())
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+        return switch (databases.size()) {
+            case 0 -> report.indexes().isEmpty() ? "no index" : "index files";
+            case 1 -> "database " + databases.getFirst();
+            default -> databases.size() + " databases";
+        };
+    }
+
+    private static List<String> omissions(List<Omission> omissions) {
+        return omissions.stream()
+                .map(omission -> omission.label().name() + ": " + omission.reason())
+                .toList();
+    }
+
+    private static String resource(String name) throws IOException {
+        try (InputStream in = requireNonNull(HtmlReport.class.getResourceAsStream(name))) {
+            return new String(in.readAllBytes(), UTF_8);
+        }
+    }
+
+    private static String hash(String source) {
+        try {
+            byte[] digest = MessageDigest.getInstance("SHA-256").digest(source.getBytes(UTF_8));
+            return "'sha256-" + Base64.getEncoder().encodeToString(digest) + "'";
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every Java has SHA-256", e);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.pgfrag.cli.html;
+
+import dev.pgfrag.advisor.Units;
+import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.view.MapText;
+import dev.pgfrag.cli.view.Shading;
+import dev.pgfrag.inspector.map.PageMap;
+import dev.pgfrag.inspector.tree.PageKind;
+import java.util.Map;
+import java.util.TreeMap;
+
+/// The file as rows of cells, coloured by key order. A colour is one path, since a browser pays by the element.
+final class MapFigure {
+    /// The style sheet has a colour for each.
+    private static final int SHADES = 24;
+
+    private static final int FEWEST_COLUMNS = 16;
+
+    private MapFigure() {}
+
+    static void write(PageMap map, Markup html) {
+        int columns = Math.max(FEWEST_COLUMNS, (int) Math.ceil(Math.sqrt(map.cells() * Plots.ASPECT)));
+        int rows = Math.ceilDiv(map.cells(), columns);
+        Map<String, StringBuilder> paths = new TreeMap<>();
+        for (int cell = 0, end; cell < map.cells(); cell = end) {
+            String colour = colour(map, cell);
+            end = cell + 1;
+            while (end < map.cells() && end % columns != 0 && colour(map, end).equals(colour)) {
+                end++;
+            }
+            paths.computeIfAbsent(colour, _ -> new StringBuilder())
+                    .append("M" + cell % columns + " " + cell / columns + "h" + (end - cell));
+        }
+
+        String each = map.blocksPerCell() == 1 ? "one block" : Units.count(map.blocksPerCell()) + " blocks";
+        html.open("figure")
+                .open("figcaption")
+                .element("b", "Page map")
+                .text(" a cell is " + each)
+                .close();
+        // A cell is a piece of a line one unit thick, so the view starts half a unit above the first.
+        html.open(
+                "svg.map",
+                "viewBox",
+                "0 -.5 " + columns + " " + rows,
+                "preserveAspectRatio",
+                "xMinYMin",
+                "role",
+                "img",
+                "aria-label",
+                "The blocks in file order, coloured by key order");
+        paths.forEach((colour, path) -> html.empty("path." + colour, "d", path));
+        html.close().open("p.legend");
+        if (map.shows(PageKind.LEAF)) {
+            html.open("span")
+                    .text("first key")
+                    .element("i.ramp", "")
+                    .text("last key")
+                    .close();
+        }
+        for (PageKind kind : PageKind.values()) {
+            // The metapage shares the internal pages' colour, and is not worth a place of its own.
+            if (kind != PageKind.LEAF && map.shows(kind) && (kind != PageKind.META || map.cells() == 1)) {
+                html.open("span")
+                        .element("i." + Fields.word(kind), "")
+                        .text(MapText.words(kind))
+                        .close();
+            }
+        }
+        html.close().close();
+    }
+
+    private static String colour(PageMap map, int cell) {
+        return map.kind(cell) == PageKind.LEAF
+                ? "s" + Shading.step(map.order(cell), SHADES)
+                : Fields.word(map.kind(cell));
+    }
+}

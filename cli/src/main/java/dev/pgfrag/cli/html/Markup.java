@@ -1,0 +1,116 @@
+package dev.pgfrag.cli.html;
+
+import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.output.Text;
+import java.io.PrintWriter;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/// Writes HTML and SVG as it goes. Text and attribute values are always escaped; only names come from the code.
+///
+/// A tag is given as in CSS, `td.number`, and attributes as names and values in turn.
+final class Markup {
+    private final PrintWriter out;
+    private final Deque<String> open = new ArrayDeque<>();
+
+    Markup(PrintWriter out) {
+        this.out = out;
+        out.print("<!DOCTYPE html>\n");
+    }
+
+    Markup open(String tag, Object... attributes) {
+        open.push(start(tag, attributes));
+        out.print('>');
+        return this;
+    }
+
+    /// Ends the innermost element.
+    Markup close() {
+        out.print("</" + open.pop() + ">");
+        return this;
+    }
+
+    Markup text(String text) {
+        out.print(escaped(text));
+        return this;
+    }
+
+    Markup element(String tag, String text, Object... attributes) {
+        return open(tag, attributes).text(text).close();
+    }
+
+    /// One of HTML's void elements, or an SVG shape.
+    Markup empty(String tag, Object... attributes) {
+        start(tag, attributes);
+        out.print("/>");
+        return this;
+    }
+
+    /// A style sheet or a script of our own, which must stay as it is.
+    Markup source(String tag, String source) {
+        open(tag);
+        out.print(source);
+        return close();
+    }
+
+    Markup newline() {
+        out.print('\n');
+        return this;
+    }
+
+    /// A titled list, unless it would be empty.
+    Markup list(String heading, String title, List<String> items) {
+        if (!items.isEmpty()) {
+            element(heading, title).open("ul");
+            items.forEach(item -> element("li", item));
+            close();
+        }
+        return this;
+    }
+
+    /// A table that the text report has too.
+    Markup table(Grid grid) {
+        open("div.scroll").open("table.figures").open("tr");
+        for (Grid.Heading heading : grid.headings()) {
+            element(heading.right() ? "th.number" : "th", heading.title());
+        }
+        close();
+        for (List<Grid.Cell> row : grid.rows()) {
+            open("tr");
+            for (int column = 0; column < row.size(); column++) {
+                element(
+                        grid.headings().get(column).right() ? "td.number" : "td",
+                        row.get(column).text());
+            }
+            close();
+        }
+        return close().close();
+    }
+
+    private String start(String tag, Object... attributes) {
+        int dot = tag.indexOf('.');
+        String name = dot < 0 ? tag : tag.substring(0, dot);
+        out.print("<" + name);
+        if (dot >= 0) {
+            attribute("class", tag.substring(dot + 1).replace('.', ' '));
+        }
+        for (int n = 0; n < attributes.length; n += 2) {
+            attribute(attributes[n], attributes[n + 1]);
+        }
+        return name;
+    }
+
+    private void attribute(Object name, Object value) {
+        out.print(" " + name + "=\"" + escaped(value.toString()) + "\"");
+    }
+
+    /// A browser obeys the characters that turn text round, and the file may be shown on a terminal.
+    private static String escaped(String text) {
+        return Text.printable(text)
+                .replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace(">", "&gt;")
+                .replace("\"", "&quot;");
+    }
+}

@@ -1,0 +1,114 @@
+package dev.pgfrag.cli.html;
+
+import dev.pgfrag.advisor.Units;
+import dev.pgfrag.inspector.Shape;
+import dev.pgfrag.inspector.map.PageMap;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// The figures that have axes. Their units are about half a pixel, so that whole numbers are fine enough.
+final class Plots {
+    private static final int WIDTH = 680;
+    private static final int HEIGHT = 380;
+    static final double ASPECT = (double) WIDTH / HEIGHT;
+
+    private static final int LEFT = 92;
+    private static final int RIGHT = WIDTH - 8;
+    private static final int TOP = 14;
+    private static final int BOTTOM = HEIGHT - 40;
+
+    /// From this many points on, they are drawn small.
+    private static final int CROWD = 600;
+
+    private Plots() {}
+
+    /// A fresh index is a rising line, each stream of appends another, and random inserts a cloud.
+    static void order(PageMap map, @Nullable Long rebuiltPages, Markup html) {
+        long last = Math.max(map.lastBlock(map.cells() - 1), rebuiltPages == null ? 1 : rebuiltPages - 1);
+        StringBuilder points = new StringBuilder();
+        for (int cell = 0; cell < map.cells(); cell++) {
+            if (!Double.isNaN(map.order(cell))) {
+                points.append("M" + x((double) map.firstBlock(cell) / last) + " " + y(map.order(cell)) + "h0");
+            }
+        }
+        open("Key order", "of the leaves, by block number", html);
+        axes(List.of("0", Units.count(last / 2), Units.count(last)), last > 3, "first", "last", html);
+        html.empty(map.cells() < CROWD ? "path.points" : "path.points.crowd", "d", points);
+        close(
+                rebuiltPages == null
+                        ? null
+                        : "M" + x(0) + " " + y(0) + "L" + x((rebuiltPages - 1.0) / last) + " " + y(1),
+                html);
+    }
+
+    /// @param leaves see [Shape#fill()]
+    static void fill(List<Long> leaves, @Nullable Double rebuiltDensity, Markup html) {
+        long most = Collections.max(leaves);
+        open("Fill", "leaves by how full they are", html);
+        axes(List.of("0%", "50%", "100%"), true, "0", most < 100_000 ? Units.count(most) : most / 1000 + "k", html);
+        int width = (RIGHT - LEFT) / leaves.size() - 3;
+        for (int step = 0; step < leaves.size(); step++) {
+            long count = leaves.get(step);
+            if (count > 0) {
+                // Even one leaf in a million leaves a mark.
+                int top = Math.min(y((double) count / most), BOTTOM - 3);
+                int left = x((double) step / leaves.size()) + 2;
+                html.open("rect.bar", "x", left, "y", top, "width", width, "height", BOTTOM - top)
+                        .element(
+                                "title",
+                                step * Shape.FILL_STEP + " to " + (step + 1) * Shape.FILL_STEP + "% full: "
+                                        + Units.count(count, "leaf", "leaves"))
+                        .close();
+            }
+        }
+        close(rebuiltDensity == null ? null : "M" + x(rebuiltDensity / 100) + " " + y(0) + "V" + y(1), html);
+    }
+
+    private static void open(String title, String caption, Markup html) {
+        html.open("figure")
+                .open("figcaption")
+                .element("b", title)
+                .text(" " + caption)
+                .close();
+        html.open(
+                "svg.plot",
+                "viewBox",
+                "0 0 " + WIDTH + " " + HEIGHT,
+                "role",
+                "img",
+                "aria-label",
+                title + " " + caption);
+    }
+
+    private static void axes(List<String> along, boolean middle, String lowest, String highest, Markup html) {
+        html.empty(
+                        "path.grid",
+                        "d",
+                        "M" + LEFT + " " + TOP + "H" + RIGHT + "V" + BOTTOM + "M" + x(0.5) + " " + TOP + "V" + BOTTOM)
+                .empty("path.axis", "d", "M" + LEFT + " " + TOP + "V" + BOTTOM + "H" + RIGHT)
+                .element("text.end", highest, "x", LEFT - 10, "y", TOP + 12)
+                .element("text.end", lowest, "x", LEFT - 10, "y", BOTTOM)
+                .element("text", along.getFirst(), "x", LEFT, "y", HEIGHT - 8)
+                .element("text.middle", middle ? along.get(1) : "", "x", x(0.5), "y", HEIGHT - 8)
+                .element("text.end", along.getLast(), "x", RIGHT, "y", HEIGHT - 8);
+    }
+
+    private static void close(@Nullable String rebuilt, Markup html) {
+        if (rebuilt == null) {
+            html.close().close();
+        } else {
+            html.empty("path.rebuilt", "d", rebuilt).close();
+            html.open("p.legend").open("span").element("i.dashes", "").text("after a rebuild");
+            html.close().close().close();
+        }
+    }
+
+    private static int x(double share) {
+        return (int) Math.round(LEFT + share * (RIGHT - LEFT));
+    }
+
+    private static int y(double share) {
+        return (int) Math.round(BOTTOM - share * (BOTTOM - TOP));
+    }
+}

@@ -1,0 +1,141 @@
+package dev.pgfrag.cli.html;
+
+import dev.pgfrag.advisor.Units;
+import dev.pgfrag.advisor.scan.Basis;
+import dev.pgfrag.advisor.scan.Loss;
+import dev.pgfrag.advisor.scan.Scans;
+import dev.pgfrag.advisor.scan.Spread;
+import dev.pgfrag.advisor.scan.Timing;
+import dev.pgfrag.advisor.scan.Variant;
+import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.view.Sections;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/// An index's cold scans, as bars on one scale.
+final class ScanTimes {
+    private ScanTimes() {}
+
+    static void write(Scans scans, Markup html) {
+        if (scans.timings().isEmpty()) {
+            html.element("h3", "Cold scans").element("p", scans.conclusion());
+            return;
+        }
+        String basis = scans.device() == null
+                ? "measured"
+                : "modelled for " + scans.device().name();
+        html.open("h3")
+                .text("Cold scans ")
+                .element("span.quiet", "(" + basis + ")")
+                .close();
+        html.element("p", scans.conclusion());
+        bars(scans.timings(), scans.basis() == Basis.MEASURED, html);
+        html.element(
+                "p.note",
+                "Time spent waiting for reads. Range " + scans.coverage().range() + "; "
+                        + Units.percent(scans.coverage().percent()) + " of the leaves were read. The ordered layout is"
+                        + " the same leaves in block order.");
+        if (!scans.lengths().isEmpty()) {
+            html.table(lengths(scans.lengths()));
+        }
+    }
+
+    /// What the first kind of scan loses against a rebuilt index, over its whole range.
+    static <T> Column<T> lossColumn(Function<T, @Nullable Scans> scansOf) {
+        return new Column<>(
+                "Scan loss",
+                "What a cold scan loses against the rebuilt index; ~ marks a modelled or scaled time",
+                true,
+                result -> lost(scansOf.apply(result)),
+                (result, html) -> {
+                    Scans scans = scansOf.apply(result);
+                    Double lost = lost(scans);
+                    if (scans == null || lost == null) {
+                        html.text(Sections.NOT_AVAILABLE);
+                    } else {
+                        html.text(lost == 0 ? "-" : time(scans, lost));
+                    }
+                });
+    }
+
+    /// Marked unless it was measured as it stands.
+    static String time(Scans scans, double millis) {
+        boolean estimated = scans.basis() == Basis.MODELLED || scans.coverage().isShortened();
+        return (estimated ? "~" : "") + Units.millis(millis);
+    }
+
+    /// 0 for a difference inside the noise.
+    private static @Nullable Double lost(@Nullable Scans scans) {
+        return scans == null
+                ? null
+                : scans.loss()
+                        .map(loss -> loss.isNoise() ? 0 : scans.coverage().wholeRange(loss.millis()))
+                        .orElse(null);
+    }
+
+    private static void bars(List<Timing> timings, boolean measured, Markup html) {
+        double longest = timings.stream()
+                .mapToDouble(timing -> timing.time().max())
+                .max()
+                .orElseThrow();
+        boolean table = timings.stream().anyMatch(timing -> timing.heapBlocks() > 0);
+        html.open("div.scroll").open("table.figures.times").open("tr");
+        html.element("th", "Scan").element("th", "Layout").element("th", "");
+        html.element("th.number", measured ? "Median" : "Time");
+        if (measured) {
+            html.element("th.number", "Least to most");
+        }
+        html.element("th.number", "Index blocks");
+        if (table) {
+            html.element("th.number", "Table blocks");
+        }
+        html.close();
+        String previous = "";
+        for (Timing timing : timings) {
+            Variant variant = timing.variant();
+            Spread time = timing.time();
+            String scan = variant.direction().word() + ", " + variant.io().word();
+            String layout = Fields.word(variant.layout());
+            html.open(scan.equals(previous) ? "tr.same" : "tr")
+                    .element("td", scan.equals(previous) ? "" : scan)
+                    .element("td", layout);
+            html.open("td.bars").open("svg", "aria-hidden", "true");
+            html.empty("rect." + layout, "width", share(time.median(), longest), "height", "100%");
+            if (measured) {
+                html.empty(
+                        "line", "x1", share(time.min(), longest), "x2", share(time.max(), longest), "y1", 6, "y2", 6);
+            }
+            html.close().close().element("td.number", Units.millis(time.median()));
+            if (measured) {
+                html.element("td.number.quiet", Units.millis(time.min()) + " to " + Units.millis(time.max()));
+            }
+            html.element("td.number", Units.count(timing.indexBlocks()));
+            if (table) {
+                html.element("td.number", Units.count(timing.heapBlocks()));
+            }
+            html.close();
+            previous = scan;
+        }
+        html.close().close();
+    }
+
+    private static Grid lengths(List<Scans.AtLength> lengths) {
+        Grid table =
+                new Grid("").right("Entries").right("Current").right("Rebuilt").right("Loss");
+        for (Scans.AtLength at : lengths) {
+            Loss loss = at.loss();
+            table.row(
+                    Units.count(at.length()),
+                    Units.millis(loss.current().time().median()),
+                    Units.millis(loss.rebuilt().time().median()),
+                    loss.isNoise() ? "noise" : Units.millis(loss.millis()));
+        }
+        return table;
+    }
+
+    private static String share(double part, double whole) {
+        return Units.decimal(whole == 0 ? 0 : 100 * part / whole, 1) + "%";
+    }
+}

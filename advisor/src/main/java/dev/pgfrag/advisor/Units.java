@@ -2,12 +2,14 @@ package dev.pgfrag.advisor;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/// Sizes and percentages as people type and read them. Units are PostgreSQL's: 1 kB is 1024 bytes.
+/// Sizes, percentages and dates as people type and read them. Units are PostgreSQL's: 1 kB is 1024 bytes.
 public final class Units {
     private static final List<String> SIZES = List.of("B", "kB", "MB", "GB", "TB", "PB");
 
@@ -17,7 +19,8 @@ public final class Units {
     public static long parseSize(String text) {
         Matcher size = Pattern.compile("(?i)\\h*(\\d{1,18}(?:\\.\\d{1,18})?)\\h*(?:([kmgtp])(?:i?b)?|b|bytes?)?\\h*")
                 .matcher(text);
-        if (!size.matches()) {
+        // A fraction of a byte is a forgotten unit.
+        if (!size.matches() || (size.group(2) == null && size.group(1).matches(".*\\.0*[1-9].*"))) {
             throw new IllegalArgumentException("'" + text + "' is not a size; write it like 100MB or 1.5GB");
         }
         int power = size.group(2) == null ? 0 : "kmgtp".indexOf(size.group(2).toLowerCase(Locale.ROOT)) + 1;
@@ -30,6 +33,15 @@ public final class Units {
 
     /// `30%`, `30 %` or `30`, up to 100. A bare `0.3` is refused, since it could mean 0.3% or 30%.
     public static double parsePercent(String text) {
+        double value = parseIncrease(text);
+        if (value > 100) {
+            throw new IllegalArgumentException("'" + text + "' is above 100%; write a share from 0% to 100%");
+        }
+        return value;
+    }
+
+    /// A percentage that may be above 100.
+    public static double parseIncrease(String text) {
         Matcher percent =
                 Pattern.compile("\\h*(\\d{1,9}(?:\\.\\d{1,18})?)\\h*(%?)\\h*").matcher(text);
         if (!percent.matches()) {
@@ -37,14 +49,26 @@ public final class Units {
         }
         BigDecimal number = new BigDecimal(percent.group(1));
         double value = number.doubleValue();
-        if (value > 100) {
-            throw new IllegalArgumentException("'" + text + "' is above 100%");
-        }
         if (percent.group(2).isEmpty() && value > 0 && value <= 1) {
             throw new IllegalArgumentException("'" + text + "' is ambiguous; write " + number.toPlainString() + "% or "
                     + number.movePointRight(2).toPlainString() + "%");
         }
         return value;
+    }
+
+    /// `2030-01-31`, the one order that nobody misreads, also as the midnight that YAML tools make of it.
+    public static LocalDate parseDate(String text) {
+        Matcher date = Pattern.compile("(\\d{4})([-/])(\\d\\d?)\\2(\\d\\d?)(?:[T ]00:00:00(?:\\.0+)?Z?)?")
+                .matcher(text.strip());
+        if (!date.matches()) {
+            throw new IllegalArgumentException("'" + text + "' is not a date; write it like 2030-01-31");
+        }
+        try {
+            return LocalDate.of(
+                    Integer.parseInt(date.group(1)), Integer.parseInt(date.group(3)), Integer.parseInt(date.group(4)));
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException("'" + text + "' is not in the calendar; write year-month-day", e);
+        }
     }
 
     /// With a decimal below 10, as in `512 kB` and `6.1 MB`.

@@ -1,7 +1,13 @@
 package dev.pgfrag.storage.name;
 
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /// A relation's schema and name, as the catalog holds them.
 public record QualifiedName(String schema, String name) implements Comparable<QualifiedName> {
+    private static final String PART = "((?:\"[^\"]*\")+|\\w+)";
+
     @Override
     public int compareTo(QualifiedName other) {
         int bySchema = schema.compareTo(other.schema);
@@ -10,6 +16,18 @@ public record QualifiedName(String schema, String name) implements Comparable<Qu
     /// As `format('%I.%I')` gives it on a server of this major version.
     public String quoted(int major) {
         return Identifier.quote(schema, major) + "." + Identifier.quote(name, major);
+    }
+
+    /// The reverse of [#quoted]. Empty for any other text.
+    public static Optional<QualifiedName> unquote(String text) {
+        Matcher parts = Pattern.compile(PART + "\\." + PART).matcher(text);
+        return parts.matches()
+                ? Optional.of(new QualifiedName(bare(parts.group(1)), bare(parts.group(2))))
+                : Optional.empty();
+    }
+
+    private static String bare(String part) {
+        return part.startsWith("\"") ? part.substring(1, part.length() - 1).replace("\"\"", "\"") : part;
     }
 
     /// For use in a statement.

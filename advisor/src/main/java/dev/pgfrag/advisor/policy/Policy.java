@@ -1,0 +1,18 @@
+package dev.pgfrag.advisor.policy;
+
+import java.util.List;
+
+/// Thresholds for every index, and rules that make exceptions. The first rule that matches wins.
+public record Policy(Thresholds thresholds, List<Rule> rules) {
+    public static final Policy DEFAULT = new Policy(Thresholds.NONE, List.of());
+
+    /// With flags in the place of the top level's settings. The rules stay the exceptions that they were.
+    public Policy overriddenBy(Thresholds flags) {
+        return new Policy(flags.over(thresholds), rules);
+    }
+
+    public boolean limitsGrowth() {
+        return thresholds.limitsGrowth()
+                || rules.stream().anyMatch(rule -> rule.thresholds().limitsGrowth());
+    }
+}

@@ -1,0 +1,65 @@
+package dev.pgfrag.advisor.check;
+
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.advice.Verdict;
+import dev.pgfrag.advisor.policy.Condition;
+import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.storage.index.IndexStats;
+import org.jspecify.annotations.Nullable;
+
+/// All that limits are held against, and so all that a baseline has to keep. Null where it was not measured.
+public record Figures(
+        long size,
+        Verdict verdict,
+        @Nullable Long reclaimableBytes,
+        @Nullable Long lastingBytes,
+        @Nullable Double density,
+        @Nullable Double fragmentation,
+        @Nullable Double scatter) {
+
+    static Figures of(Assessment assessment) {
+        Inspection inspection = assessment.inspection();
+        Verdict verdict = assessment.advice().verdict();
+        if (verdict == Verdict.DROP) {
+            // No query uses an invalid index, so all of it is waste, and its order does not matter.
+            return new Figures(inspection.size(), verdict, inspection.size(), inspection.size(), null, null, null);
+        }
+        IndexStats stats = inspection.stats();
+        return new Figures(
+                inspection.size(),
+                verdict,
+                assessment.rebuild() == null ? null : assessment.rebuild().reclaimableBytes(),
+                assessment.rebuild() == null ? null : assessment.advice().lastingBytes(),
+                stats == null ? null : stats.avgLeafDensity(),
+                stats == null ? null : stats.leafFragmentation(),
+                inspection.order() == null ? null : inspection.order().scatterPercent());
+    }
+
+    /// @param before the figures of the baseline, for growth
+    @Nullable
+    Double value(Condition condition, @Nullable Figures before) {
+        Long growth = before == null ? null : size - before.size;
+        return switch (condition) {
+            case RECLAIMABLE -> share(reclaimableBytes, size);
+            case RECLAIMABLE_SIZE -> bytes(reclaimableBytes);
+            case LASTING -> share(lastingBytes, size);
+            case LASTING_SIZE -> bytes(lastingBytes);
+            case DENSITY_BELOW -> density;
+            case FRAGMENTATION -> fragmentation;
+            case SCATTER -> scatter;
+            case GROWTH -> before == null ? null : share(growth, before.size);
+            case GROWTH_SIZE -> bytes(growth);
+        };
+    }
+
+    private static @Nullable Double share(@Nullable Long part, long whole) {
+        if (part == null) {
+            return null;
+        }
+        return whole == 0 ? 0 : IndexStats.round(100.0 * part / whole);
+    }
+
+    private static @Nullable Double bytes(@Nullable Long bytes) {
+        return bytes == null ? null : bytes.doubleValue();
+    }
+}

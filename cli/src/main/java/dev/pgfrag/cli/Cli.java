@@ -2,6 +2,7 @@ package dev.pgfrag.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pgfrag.cli.command.CheckCommand;
 import dev.pgfrag.cli.command.Commands;
 import dev.pgfrag.cli.command.Context;
 import dev.pgfrag.cli.command.ExitCode;
@@ -23,17 +24,17 @@ public final class Cli {
         try {
             return dispatch(arguments, context);
         } catch (ParameterException e) {
-            context.complain(UsageError.explain(e));
+            fail(UsageError.explain(e), arguments, context);
         } catch (UncheckedIOException e) {
-            complain(requireNonNull(e.getCause()), context);
+            fail(describe(requireNonNull(e.getCause())), arguments, context);
         } catch (IOException e) {
-            complain(e, context);
+            fail(describe(e), arguments, context);
         } catch (OutOfMemoryError _) {
-            context.complain("out of memory; allow more with PGFRAG_JAVA_OPTS=-Xmx2g");
+            fail("out of memory; allow more with PGFRAG_JAVA_OPTS=-Xmx2g", arguments, context);
         } catch (InternalError _) {
-            context.complain(ReadException.cause(Segments.shrank()));
+            fail(ReadException.cause(Segments.shrank()), arguments, context);
         } catch (RuntimeException | Error e) {
-            context.complain("internal error, please report it: " + e);
+            fail("internal error, please report it: " + e, arguments, context);
         } finally {
             context.out().flush();
         }
@@ -57,7 +58,12 @@ public final class Cli {
         return chosen.<Subcommand>getCommand().run(context);
     }
 
-    private static void complain(IOException failure, Context context) {
-        context.complain(Thread.currentThread().isInterrupted() ? "cancelled" : ReadException.describe(failure));
+    private static void fail(String message, List<String> arguments, Context context) {
+        CheckCommand.announceFailure(arguments, message, context);
+        context.complain(message);
+    }
+
+    private static String describe(IOException failure) {
+        return Thread.currentThread().isInterrupted() ? "cancelled" : ReadException.describe(failure);
     }
 }

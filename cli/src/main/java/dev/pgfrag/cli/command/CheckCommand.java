@@ -1,11 +1,124 @@
 package dev.pgfrag.cli.command;
 
+import dev.pgfrag.advisor.check.Checked;
+import dev.pgfrag.advisor.check.Checker;
+import dev.pgfrag.advisor.check.Tally;
+import dev.pgfrag.advisor.policy.Policy;
+import dev.pgfrag.advisor.policy.PolicyFile;
+import dev.pgfrag.cli.option.AdviceOptions;
+import dev.pgfrag.cli.option.BaselineOptions;
+import dev.pgfrag.cli.option.PolicyOptions;
+import dev.pgfrag.cli.output.AtomicFile;
+import dev.pgfrag.cli.output.Formats;
+import dev.pgfrag.cli.view.check.CheckData;
+import dev.pgfrag.cli.view.check.CheckText;
+import dev.pgfrag.cli.view.check.Github;
+import dev.pgfrag.cli.view.check.Junit;
+import dev.pgfrag.cli.view.check.Markdown;
+import dev.pgfrag.cli.view.check.Nagios;
+import dev.pgfrag.cli.view.check.Prometheus;
+import dev.pgfrag.inspector.survey.Report;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
-@Command(name = "check")
-final class CheckCommand extends Subcommand {
+@Command(
+        name = "check",
+        description = "Hold indexes against a policy, for CI and monitoring. Exits 0 if ok, 1 for a warning, 2 if "
+                + "critical, and 3 if it could not check.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  pgfrag check samples/shop",
+            "  pgfrag check samples/shop --critical reclaimable=80%%,reclaimable_size=1MB",
+            "  pgfrag check samples/shop --policy samples/ci.yml --format junit",
+            "  pgfrag check --init"
+        })
+public final class CheckCommand extends ReportCommand<Checked> {
+    private static final String NAGIOS = "nagios";
+
+    @Mixin
+    PolicyOptions policyOptions;
+
+    @Mixin
+    BaselineOptions baselines;
+
+    @Mixin
+    AdviceOptions advice;
+
+    @Option(names = "--init", description = "Print a commented policy to start from.")
+    boolean init;
+
+    private Policy policy = Policy.DEFAULT;
+
+    /// Gives a monitor its status line when a command line ends without a report. It goes by the words, since the
+    /// failure may be that they could not be parsed.
+    public static void announceFailure(List<String> arguments, String message, Context context) {
+        String format = "";
+        for (int n = 0; n < arguments.size(); n++) {
+            if (arguments.get(n).startsWith("--format=")) {
+                format = arguments.get(n).substring("--format=".length());
+            } else if (n > 0 && arguments.get(n - 1).equals("--format")) {
+                format = arguments.get(n);
+            }
+        }
+        if (format.strip().equalsIgnoreCase(NAGIOS)) {
+            Nagios.failure(message, context.out());
+        }
+    }
+
     @Override
-    public ExitCode run(Context context) {
-        throw usage("check is not built yet");
+    public ExitCode run(Context context) throws IOException {
+        if (init) {
+            return printTemplate(context);
+        }
+        if (AtomicFile.isSame(output, policyOptions.file())
+                || AtomicFile.isSame(output, baselines.source())
+                || AtomicFile.isSame(output, baselines.destination())
+                || AtomicFile.isSame(baselines.destination(), policyOptions.file())) {
+            throw usage("the policy, the baseline and the report each need a file of their own");
+        }
+        policy = policyOptions.read();
+        baselines.prepare(policy);
+        return super.run(context);
+    }
+
+    @Override
+    protected Formats<Checked> formats() {
+        return Formats.standard(new CheckText(), new CheckData())
+                .with("junit", new Junit())
+                .with(NAGIOS, new Nagios())
+                .with("prometheus", new Prometheus())
+                .with("markdown", new Markdown())
+                .with("github", new Github());
+    }
+
+    @Override
+    protected Report<Checked> report(Run run) throws IOException {
+        LocalDate today = LocalDate.now(ZoneId.systemDefault());
+        Checker checker = new Checker(
+                policy, advice.criteria(), advice.whatIf(), baselines.baseline(), baselines.onlyNew(), today);
+        return baselines.save(checker.check(advice.assess(run)), today);
+    }
+
+    @Override
+    protected ExitCode outcome(Report<Checked> report) {
+        return ExitCode.of(Tally.of(report).status());
+    }
+
+    private ExitCode printTemplate(Context context) throws IOException {
+        String template = PolicyFile.template().text();
+        if (output == null) {
+            context.out().writer().print(template);
+        } else if (Files.isRegularFile(output) && Files.size(output) > 0) {
+            throw new IOException(output + " exists, and --init does not replace a policy");
+        } else {
+            AtomicFile.write(output, writer -> writer.print(template));
+        }
+        return ExitCode.OK;
     }
 }

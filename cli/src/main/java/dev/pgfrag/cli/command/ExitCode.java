@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.command;
 
+import dev.pgfrag.advisor.check.Status;
 import dev.pgfrag.inspector.survey.Report;
 
 /// Exit codes, by the monitoring-plugin convention, from the mildest to the gravest.
@@ -19,6 +20,15 @@ public enum ExitCode {
 
     public static ExitCode of(Report<?> report) {
         return report.hasDamage() ? CRITICAL : report.errors().isEmpty() ? OK : FAILED;
+    }
+
+    public static ExitCode of(Status status) {
+        return switch (status) {
+            case IGNORED, OK -> OK;
+            case WARNING -> WARNING;
+            case UNKNOWN -> FAILED;
+            case CRITICAL -> CRITICAL;
+        };
     }
 
     public int code() {

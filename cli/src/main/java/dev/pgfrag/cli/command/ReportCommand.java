@@ -82,18 +82,13 @@ public abstract class ReportCommand<T extends Result> extends Subcommand {
             report = requireSome(report(new Run(context, open, jobs, progress)));
             renderer = formats().get(format()).preparedFor(report, new Survey(jobs, progress));
         }
-        for (String note : report.notes()) {
-            context.complain(note);
-        }
         try {
             print(report, renderer, context);
         } catch (IOException e) {
             context.complain(ReadException.describe(e));
             return outcome(report).worse(ExitCode.FAILED);
         } finally {
-            for (Omission error : report.errors()) {
-                context.complain(error.label().name() + ": " + error.reason());
-            }
+            complain(report, context);
         }
         return outcome(report);
     }
@@ -101,13 +96,23 @@ public abstract class ReportCommand<T extends Result> extends Subcommand {
     private void print(Report<T> report, Renderer<T> renderer, Context context) throws IOException {
         if (output == null) {
             renderer.render(report, context.out());
-        } else if (!report.indexes().isEmpty() || renderer.reportsFailure()) {
+        } else if (!report.indexes().isEmpty()) {
             AtomicFile.write(output, writer -> renderer.render(report, new Screen(writer, Display.FILE)));
         }
-        if (!renderer.listsSkipped()) {
+    }
+
+    /// After the report: a monitor that joins both streams takes the first line for the status.
+    private void complain(Report<T> report, Context context) {
+        for (String note : report.notes()) {
+            context.complain(note);
+        }
+        if (!formats().get(format()).listsSkipped()) {
             for (Omission skipped : report.skipped()) {
                 context.complain("skipped " + skipped.label().name() + ": " + skipped.reason());
             }
+        }
+        for (Omission error : report.errors()) {
+            context.complain(error.label().name() + ": " + error.reason());
         }
     }
 

@@ -34,13 +34,17 @@ public final class AdviceOptions {
     @Mixin
     WhatIfOptions whatIf;
 
+    public Criteria criteria() {
+        return new Criteria(minGain, minGainSize);
+    }
+
     public WhatIf whatIf() {
         return whatIf.whatIf();
     }
 
     /// Advice on every index of the run, the most urgent first.
     public Report<Assessment> assess(Run run) throws IOException {
-        Judge judge = new Judge(new Criteria(minGain, minGainSize), whatIf());
+        Judge judge = new Judge(criteria(), whatIf());
         Report<Assessment> report = run.survey(judge, new Advisor(judge.criteria(), judge.whatIf()));
         List<Examined<Assessment>> ranked = new ArrayList<>(report.indexes());
         ranked.sort(Comparator.comparing(Examined::result, Assessment.MOST_URGENT_FIRST));

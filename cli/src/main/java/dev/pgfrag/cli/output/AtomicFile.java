@@ -1,21 +1,28 @@
 package dev.pgfrag.cli.output;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pgfrag.storage.ReadException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /// Writes a file so that a reader, or a run that fails, finds either the old one whole or the new one.
 public final class AtomicFile {
+    private static final int MOST_LINKS = 40;
+    private static final int SMALLEST_BLOCK = 1024;
+
     public interface Content {
         void writeTo(PrintWriter writer) throws IOException;
     }
@@ -24,13 +31,29 @@ public final class AtomicFile {
 
     /// Lets a mistyped path fail before the work rather than after it.
     public static void checkWritable(Path path) throws IOException {
-        Path directory = path.toAbsolutePath().resolveSibling(".");
         if (Files.isDirectory(path)) {
             throw failure(path, "it is a directory");
         }
-        if (!isDevice(path) && !(Files.isDirectory(directory) && Files.isWritable(directory))) {
+        if (isDevice(path)) {
+            return;
+        }
+        Path directory = destination(path).resolveSibling(".");
+        if (!Files.isDirectory(directory) || !Files.isWritable(directory)) {
             throw failure(path, Files.isDirectory(directory) ? "permission denied" : "no such directory");
         }
+        if (holdsPages(path)) {
+            throw failure(path, "it looks like a PostgreSQL file");
+        }
+    }
+
+    /// Whether writing one path would replace the other. False if either is null.
+    public static boolean isSame(@Nullable Path one, @Nullable Path other) throws IOException {
+        if (one == null || other == null || isDevice(one)) {
+            return false;
+        }
+        return (Files.exists(one) && Files.exists(other))
+                ? Files.isSameFile(one, other)
+                : destination(one).normalize().equals(destination(other).normalize());
     }
 
     public static void write(Path path, Content content) throws IOException {
@@ -43,7 +66,7 @@ public final class AtomicFile {
             if (isDevice(path)) {
                 Files.write(path, bytes.toByteArray(), StandardOpenOption.APPEND);
             } else {
-                replace(Files.exists(path) ? path.toRealPath() : path, bytes.toByteArray());
+                replace(destination(path), bytes.toByteArray());
             }
         } catch (IOException e) {
             throw failure(path, ReadException.cause(e).toLowerCase(Locale.ROOT));
@@ -51,8 +74,7 @@ public final class AtomicFile {
     }
 
     private static void replace(Path path, byte[] bytes) throws IOException {
-        Path temporary =
-                path.resolveSibling("." + path.getFileName() + "." + Long.toHexString(System.nanoTime()) + ".tmp");
+        Path temporary = path.resolveSibling(".pgfrag-" + Long.toHexString(System.nanoTime()) + ".tmp");
         try {
             try (FileChannel channel =
                     FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
@@ -70,9 +92,32 @@ public final class AtomicFile {
         }
     }
 
-    /// Such as `/dev/stdout` or a FIFO, which a rename would destroy.
+    /// Where the links end, whether or not a file is there yet. A rename would replace the link itself.
+    private static Path destination(Path path) throws IOException {
+        Path end = path.toAbsolutePath();
+        for (int links = 0; Files.isSymbolicLink(end); links++) {
+            if (links == MOST_LINKS) {
+                throw new FileSystemException(path.toString(), null, "too many levels of symbolic links");
+            }
+            end = end.resolveSibling(Files.readSymbolicLink(end));
+        }
+        return end;
+    }
+
+    /// Such as a FIFO, which a rename would destroy, or a descriptor that the shell has opened on a file.
     private static boolean isDevice(Path path) {
-        return Files.exists(path) && (!Files.isRegularFile(path) || path.startsWith("/dev/stdout"));
+        return Files.exists(path)
+                && (!Files.isRegularFile(path) || path.toString().matches("/dev/(std(out|err)|fd/\\d+)|/proc/.*"));
+    }
+
+    /// With its own file name forgotten, `--output` takes the index file that follows it. No report holds a zero byte.
+    private static boolean holdsPages(Path path) throws IOException {
+        if (!Files.isReadable(path) || Files.size(path) % SMALLEST_BLOCK != 0) {
+            return false;
+        }
+        try (InputStream in = Files.newInputStream(path)) {
+            return new String(in.readNBytes(SMALLEST_BLOCK), ISO_8859_1).indexOf('\0') >= 0;
+        }
     }
 
     private static IOException failure(Path path, String cause) {

@@ -18,9 +18,4 @@ public interface Renderer<T extends Result> {
     default boolean listsSkipped() {
         return true;
     }
-
-    /// Whether a run that examined nothing still replaces `--output`, because its readers must learn of the failure.
-    default boolean reportsFailure() {
-        return false;
-    }
 }

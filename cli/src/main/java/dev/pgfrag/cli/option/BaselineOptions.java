@@ -1,0 +1,105 @@
+package dev.pgfrag.cli.option;
+
+import dev.pgfrag.advisor.check.Baseline;
+import dev.pgfrag.advisor.check.BaselineFile;
+import dev.pgfrag.advisor.check.Checked;
+import dev.pgfrag.advisor.policy.Policy;
+import dev.pgfrag.cli.output.AtomicFile;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.index.Omission;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/// The baseline to compare with, and the one to save.
+public final class BaselineOptions {
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec command;
+
+    @Option(
+            names = "--baseline",
+            paramLabel = "FILE",
+            description = "Compare with this baseline: growth, and rebuilds that did not last.")
+    @Nullable
+    Path source;
+
+    @Option(
+            names = "--save-baseline",
+            paramLabel = "FILE",
+            description = "Save this run as a baseline, unless an index could not be read.")
+    @Nullable
+    Path destination;
+
+    @Option(names = "--only-new", description = "Ignore the indexes that were as bad in the baseline.")
+    boolean onlyNew;
+
+    private @Nullable Baseline baseline;
+    private @Nullable Baseline replaced;
+
+    /// Does all that can fail before the indexes are read.
+    public void prepare(Policy policy) throws IOException {
+        if (source == null && (onlyNew || (policy.limitsGrowth() && destination == null))) {
+            throw new ParameterException(
+                    command.commandLine(), (onlyNew ? "--only-new" : "a limit on growth") + " needs --baseline FILE");
+        }
+        // A job that reads and saves the same file has to start somewhere.
+        boolean rolling = AtomicFile.isSame(source, destination);
+        if (source != null && !(rolling && Files.notExists(source))) {
+            baseline = BaselineFile.read(source);
+        }
+        if (destination != null) {
+            AtomicFile.checkWritable(destination);
+            replaced = baseline == null || !rolling ? BaselineFile.replacedAt(destination) : baseline;
+        }
+    }
+
+    public @Nullable Baseline baseline() {
+        return baseline;
+    }
+
+    public boolean onlyNew() {
+        return onlyNew;
+    }
+
+    public @Nullable Path source() {
+        return source;
+    }
+
+    public @Nullable Path destination() {
+        return destination;
+    }
+
+    /// Saves a baseline if one was asked for. What goes wrong becomes part of the report, so that every format shows
+    /// it.
+    public Report<Checked> save(Report<Checked> report, LocalDate today) {
+        if (destination == null) {
+            return report;
+        }
+        List<String> notes = new ArrayList<>(report.notes());
+        List<Omission> errors = new ArrayList<>(report.errors());
+        if (report.indexes().isEmpty() || !errors.isEmpty()) {
+            notes.add("The baseline was not saved, since the run is not complete.");
+        } else {
+            try {
+                Baseline fresh = Baseline.of(report.indexes(), today, baseline == null ? replaced : baseline);
+                AtomicFile.write(destination, writer -> BaselineFile.write(fresh, writer));
+                if (baseline == null && source != null) {
+                    notes.add("There was no baseline to compare with; " + destination + " is the first.");
+                }
+            } catch (IOException e) {
+                errors.add(new Omission(Label.of("--save-baseline"), ReadException.describe(e)));
+            }
+        }
+        return new Report<>(report.indexes(), report.skipped(), errors, notes);
+    }
+}

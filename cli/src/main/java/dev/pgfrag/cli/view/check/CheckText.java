@@ -1,0 +1,67 @@
+package dev.pgfrag.cli.view.check;
+
+import dev.pgfrag.advisor.Units;
+import dev.pgfrag.advisor.check.Checked;
+import dev.pgfrag.advisor.check.Status;
+import dev.pgfrag.advisor.check.Tally;
+import dev.pgfrag.cli.output.Renderer;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.cli.view.Sections;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.index.Omission;
+
+/// What needs attention, the gravest first, and a last line that counts the rest.
+public final class CheckText implements Renderer<Checked> {
+    @Override
+    public void render(Report<Checked> report, Screen screen) {
+        for (Examined<Checked> examined : Wording.needingAttention(report)) {
+            index(examined, screen);
+        }
+        boolean listed = !report.skipped().isEmpty();
+        for (Examined<Checked> examined : report.indexes()) {
+            if (examined.result().status() == Status.IGNORED) {
+                screen.print(Style.DIM, "ignored  ")
+                        .line(Wording.name(examined.index().label()) + ": "
+                                + examined.result().remark());
+                listed = true;
+            }
+        }
+        for (Omission skipped : report.skipped()) {
+            screen.print(Style.DIM, "skipped  ").line(Wording.omission(skipped));
+        }
+        if (listed) {
+            screen.line();
+        }
+        Tally tally = Tally.of(report);
+        screen.print(style(tally.status()), tally.status().name()).line(": " + Wording.counts(tally));
+    }
+
+    /// Findings and statements are never wrapped: one is for grep, the other for pasting.
+    private static void index(Examined<Checked> examined, Screen screen) {
+        Checked checked = examined.result();
+        screen.print(style(checked.status()), checked.status().name())
+                .print("  ")
+                .print(Style.BOLD, Wording.name(examined.index().label()))
+                .line(", " + Units.size(checked.figures().size()));
+        for (String finding : Wording.findings(checked)) {
+            screen.line(Sections.INDENT + finding);
+        }
+        if (checked.remark() != null) {
+            screen.paragraph(Sections.INDENT, checked.remark());
+        }
+        for (String statement : checked.sql()) {
+            screen.line(Sections.INDENT + statement);
+        }
+        screen.line();
+    }
+
+    private static Style style(Status status) {
+        return switch (status) {
+            case IGNORED, OK -> Style.GOOD;
+            case WARNING, UNKNOWN -> Style.WARN;
+            case CRITICAL -> Style.BAD;
+        };
+    }
+}

@@ -1,0 +1,122 @@
+package dev.pgfrag.cli.view.check;
+
+import dev.pgfrag.advisor.Units;
+import dev.pgfrag.advisor.check.Checked;
+import dev.pgfrag.advisor.check.Status;
+import dev.pgfrag.advisor.check.Tally;
+import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.output.Renderer;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.output.Text;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.index.Omission;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+
+/// A job summary or a comment on a pull request, in GitHub's Markdown.
+public final class Markdown implements Renderer<Checked> {
+    /// GitHub drops a job summary above 1 MB.
+    private static final int MOST_LISTED = 200;
+
+    @Override
+    public void render(Report<Checked> report, Screen screen) {
+        Tally tally = Tally.of(report);
+        List<Examined<Checked>> problems = Wording.needingAttention(report);
+        screen.line("## pgfrag check: " + tally.status().name());
+        if (!problems.isEmpty()) {
+            table(problems, screen);
+            statements(first(problems), screen);
+        }
+        List<Omission> ignored = report.indexes().stream()
+                .filter(one -> one.result().status() == Status.IGNORED)
+                .map(one -> new Omission(
+                        one.index().label(), String.valueOf(one.result().remark())))
+                .toList();
+        list("Failed", report.errors(), Markdown::omission, screen);
+        list("Ignored", ignored, Markdown::omission, screen);
+        list("Skipped", report.skipped(), Markdown::omission, screen);
+        list("Notes", report.notes(), Markdown::prose, screen);
+        screen.line();
+        screen.line(Wording.counts(tally));
+    }
+
+    private static void table(List<Examined<Checked>> problems, Screen screen) {
+        screen.line();
+        screen.line("| Status | Index | Database | Size | Findings |");
+        screen.line("|---|---|---|--:|---|");
+        for (Examined<Checked> examined : first(problems)) {
+            Checked checked = examined.result();
+            Label label = examined.index().label();
+            String remark = checked.remark() == null ? "" : ". " + checked.remark();
+            screen.line("| " + Fields.word(checked.status()) + " | " + name(label.name()) + " | "
+                    + (label.database() == null ? "" : name(label.database())) + " | "
+                    + Units.size(checked.figures().size()) + " | "
+                    + prose(String.join("; ", Wording.findings(checked)) + remark) + " |");
+        }
+        more(problems, screen);
+    }
+
+    /// No line in the block can start with a backtick, so no name can close it.
+    private static void statements(List<Examined<Checked>> problems, Screen screen) {
+        List<String> lines = new ArrayList<>();
+        String database = null;
+        for (Examined<Checked> examined : problems) {
+            String home = examined.index().label().database();
+            if (!examined.result().sql().isEmpty() && !Objects.equals(home, database)) {
+                lines.add("-- in " + home);
+                database = home;
+            }
+            lines.addAll(examined.result().sql());
+        }
+        if (!lines.isEmpty()) {
+            screen.line();
+            screen.line("```sql");
+            lines.forEach(screen::line);
+            screen.line("```");
+        }
+    }
+
+    private static <T> void list(String title, List<T> items, Function<T, String> text, Screen screen) {
+        if (!items.isEmpty()) {
+            screen.line();
+            screen.line("### " + title);
+            screen.line();
+            first(items).forEach(item -> screen.line("- " + text.apply(item)));
+            more(items, screen);
+        }
+    }
+
+    private static <T> List<T> first(List<T> items) {
+        return items.subList(0, Math.min(items.size(), MOST_LISTED));
+    }
+
+    private static void more(List<?> items, Screen screen) {
+        if (items.size() > MOST_LISTED) {
+            screen.line();
+            screen.line("And " + Units.count(items.size() - MOST_LISTED) + " more, which `--format json` lists.");
+        }
+    }
+
+    private static String omission(Omission omission) {
+        Label label = omission.label();
+        return name(label.name()) + (label.database() == null ? "" : " in " + name(label.database())) + ": "
+                + prose(omission.reason());
+    }
+
+    /// A code span also keeps GitHub from making links and mentions. Parsers differ on a bar in one, in a table.
+    private static String name(String text) {
+        return text.contains("`") || text.contains("|") ? prose(text) : "`" + text + "`";
+    }
+
+    /// An underscore inside a word means nothing, and neither does a list's marker inside a line.
+    private static String prose(String text) {
+        return Text.printable(text)
+                .strip()
+                .replaceAll(
+                        "[\\\\`*\\[\\]<>&|~$@#]|(?<!\\p{Alnum})_|_(?!\\p{Alnum})|^[-+]|(?<=^\\d{1,9})[.)]", "\\\\$0");
+    }
+}

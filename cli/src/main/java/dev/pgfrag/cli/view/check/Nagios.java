@@ -1,0 +1,87 @@
+package dev.pgfrag.cli.view.check;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pgfrag.advisor.check.Checked;
+import dev.pgfrag.advisor.check.Figures;
+import dev.pgfrag.advisor.check.Status;
+import dev.pgfrag.advisor.check.Tally;
+import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.output.Renderer;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.output.Text;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+
+/// One status line with performance data, as the monitoring plugins' guidelines describe it.
+public final class Nagios implements Renderer<Checked> {
+    /// With the performance data, the line then fits the 1024 bytes of an NRPE 2 packet.
+    private static final int MOST_TEXT_BYTES = 760;
+
+    private static final String ELLIPSIS = "...";
+
+    /// The line of a run that ended without a report.
+    public static void failure(String message, Screen screen) {
+        screen.line(status(Status.UNKNOWN, message));
+    }
+
+    @Override
+    public void render(Report<Checked> report, Screen screen) {
+        Tally tally = Tally.of(report);
+        StringJoiner text = new StringJoiner(" - ").add(Wording.counts(tally));
+        List<Examined<Checked>> problems = Wording.needingAttention(report);
+        problems.stream().filter(Nagios::isCritical).forEach(one -> text.add(problem(one)));
+        report.errors().forEach(error -> text.add(Wording.omission(error)));
+        problems.stream().filter(one -> !isCritical(one)).forEach(one -> text.add(problem(one)));
+        report.notes().forEach(text::add);
+        screen.line(status(tally.status(), text.toString()) + " | " + performance(report, tally));
+    }
+
+    private static boolean isCritical(Examined<Checked> examined) {
+        return examined.result().status() == Status.CRITICAL;
+    }
+
+    private static String problem(Examined<Checked> examined) {
+        return Wording.name(examined.index().label()) + ": " + String.join("; ", Wording.findings(examined.result()));
+    }
+
+    /// Totals alone: a grapher needs the same labels on every run.
+    private static String performance(Report<Checked> report, Tally tally) {
+        long size = 0;
+        long reclaimable = 0;
+        long lasting = 0;
+        for (Examined<Checked> examined : report.indexes()) {
+            Figures figures = examined.result().figures();
+            size += figures.size();
+            reclaimable += Math.max(0, Objects.requireNonNullElse(figures.reclaimableBytes(), 0L));
+            lasting += Objects.requireNonNullElse(figures.lastingBytes(), 0L);
+        }
+        StringJoiner data = new StringJoiner(";;;0 ", "", ";;;0").add("examined=" + tally.examined());
+        for (Status status : Wording.GRAVEST_FIRST) {
+            data.add(Fields.word(status) + "=" + tally.count(status));
+        }
+        return data.add("skipped=" + tally.skipped())
+                .add("failed=" + tally.errors())
+                .add("size=" + size + "B")
+                .add("reclaimable=" + reclaimable + "B")
+                .add("lasting=" + lasting + "B")
+                .toString();
+    }
+
+    /// A bar in a name would start the performance data, and there is no escape for it.
+    private static String status(Status status, String text) {
+        String line = "PGFRAG " + status.name() + " - " + Text.printable(text).replace("|", "\\x7c");
+        byte[] bytes = line.getBytes(UTF_8);
+        if (bytes.length <= MOST_TEXT_BYTES) {
+            return line;
+        }
+        int end = MOST_TEXT_BYTES - ELLIPSIS.length();
+        while ((bytes[end] & 0xC0) == 0x80) {
+            end--;
+        }
+        return new String(bytes, 0, end, UTF_8) + ELLIPSIS;
+    }
+}

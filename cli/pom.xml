@@ -11,6 +11,13 @@
   <artifactId>pgfrag-cli</artifactId>
   <description>Talks: commands, the REPL and every output format.</description>
 
+  <properties>
+    <!-- For the version line. The launcher and the scripts state the commit. -->
+    <pgfrag.commit/>
+    <pgfrag.date>${maven.build.timestamp}</pgfrag.date>
+    <maven.build.timestamp.format>yyyy-MM-dd</maven.build.timestamp.format>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.pgfrag</groupId>
@@ -60,6 +67,21 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <excludes>
+          <exclude>**/build.properties</exclude>
+        </excludes>
+      </resource>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+        <includes>
+          <include>**/build.properties</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

@@ -74,7 +74,9 @@ build() {
   touch "$unfinished"
   # A new file rather than new bytes in the old one, which a running pgfrag may still be reading.
   rm -f "$jar"
-  maven -q package -Dmaven.test.skip >&2 || {
+  # Without a .git of its own, the checkout may lie inside some other repository.
+  commit=$([ -e "$root/.git" ] && git -C "$root" describe --always --dirty --exclude '*' 2>/dev/null) || commit=
+  maven -q package -Dmaven.test.skip "-Dpgfrag.commit=$commit" >&2 || {
     [ $? = 3 ] || say "the build failed; Maven's messages are above"
     return 1
   }

@@ -12,6 +12,7 @@ import dev.pgfrag.storage.file.Segments;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
@@ -21,8 +22,17 @@ public final class Cli {
     private Cli() {}
 
     public static ExitCode run(List<String> arguments, Context context) {
+        // Building a command reflects over all its options, so only the one that runs is built.
+        if (!arguments.isEmpty() && Commands.NAMES.contains(arguments.getFirst())) {
+            return run(() -> Commands.build(arguments.getFirst()), arguments.subList(1, arguments.size()), context);
+        }
+        return run(Commands::buildAll, arguments, context);
+    }
+
+    /// Runs one command, with the arguments that follow its name.
+    public static ExitCode run(Supplier<CommandLine> command, List<String> arguments, Context context) {
         try {
-            return dispatch(arguments, context);
+            return dispatch(command.get(), arguments, context);
         } catch (ParameterException e) {
             fail(UsageError.explain(e), arguments, context);
         } catch (UncheckedIOException e) {
@@ -41,12 +51,8 @@ public final class Cli {
         return ExitCode.FAILED;
     }
 
-    private static ExitCode dispatch(List<String> arguments, Context context) throws IOException {
-        // Building a command reflects over all its options, so only the one that runs is built.
-        boolean named = !arguments.isEmpty() && Commands.NAMES.contains(arguments.getFirst());
-        CommandLine line = named ? Commands.build(arguments.getFirst()) : Commands.buildAll();
-        ParseResult parsed = line.parseArgs(
-                arguments.subList(named ? 1 : 0, arguments.size()).toArray(new String[0]));
+    private static ExitCode dispatch(CommandLine line, List<String> arguments, Context context) throws IOException {
+        ParseResult parsed = line.parseArgs(arguments.toArray(new String[0]));
         while (parsed.hasSubcommand() && !parsed.isUsageHelpRequested()) {
             parsed = parsed.subcommand();
         }

@@ -1,5 +1,7 @@
 package dev.pgfrag.cli.command;
 
+import dev.pgfrag.cli.manual.HelpText;
+import dev.pgfrag.cli.manual.Topic;
 import dev.pgfrag.cli.output.Screen;
 import java.util.List;
 import picocli.CommandLine;
@@ -42,16 +44,12 @@ public final class Commands {
     }
 
     public static void printUsage(CommandLine command, Screen screen) {
-        command.setUsageHelpWidth(Math.clamp(screen.width(), 60, 120));
-        command.usage(
-                screen.writer(), screen.display().colour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF);
-        screen.flush();
+        HelpText.print(new Topic(command.getCommandSpec()), screen);
     }
 
-    private static CommandLine configure(Subcommand command) {
+    public static CommandLine configure(Subcommand command) {
         // A path or a pattern may start with @.
         CommandLine line = new CommandLine(command).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
-        line.getCommandSpec().usageMessage().sortOptions(false).abbreviateSynopsis(true);
         command.complete(line.getCommandSpec());
         return line;
     }

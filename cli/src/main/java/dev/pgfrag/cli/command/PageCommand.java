@@ -15,6 +15,7 @@ import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.MetaPage;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
+import java.util.OptionalInt;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -42,7 +43,8 @@ final class PageCommand extends ReportCommand<DecodedPage> {
 
     @Override
     public ExitCode run(Context context) throws IOException {
-        block = targets.takeLastArgument().orElse("");
+        OptionalInt walked = context.session().block();
+        block = targets.takeLastArgument().orElse(walked.isPresent() ? Integer.toString(walked.getAsInt()) : "");
         if (!block.matches("\\d{1,18}|root|meta")) {
             throw usage("the last argument has to be a block number, root or meta");
         }

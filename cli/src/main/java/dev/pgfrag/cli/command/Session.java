@@ -5,6 +5,7 @@ import dev.pgfrag.cli.option.Targets;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Result;
 import java.io.IOException;
+import java.util.OptionalInt;
 
 /// What outlives a single command. On the command line nothing does.
 public interface Session {
@@ -20,5 +21,10 @@ public interface Session {
     /// @param question equal for examinations that would give the same results
     default <T extends Result> Examination<T> remember(Object question, Examination<T> examination) {
         return examination;
+    }
+
+    /// The page at which a walk through the tree stands.
+    default OptionalInt block() {
+        return OptionalInt.empty();
     }
 }

@@ -1,11 +1,28 @@
 package dev.pgfrag.cli.command;
 
+import dev.pgfrag.cli.option.TargetOptions;
+import dev.pgfrag.cli.shell.Shell;
+import java.io.IOException;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
-@Command(name = "shell")
+@Command(
+        name = "shell",
+        description = {
+            "Explore: run the commands on an open target, and walk an index's tree.",
+            "Without a target it starts with nothing open; 'help' there lists the commands. From a pipe or a file it"
+                    + " reads a script, and exits with the worst code of its commands."
+        },
+        footer = {
+            "  pgfrag shell samples/shop",
+            "  printf 'use orders_pkey\\ninspect\\nfind 4711\\n' | pgfrag shell samples/shop"
+        })
 final class ShellCommand extends Subcommand {
+    @Mixin
+    TargetOptions target;
+
     @Override
-    public ExitCode run(Context context) {
-        throw usage("shell is not built yet");
+    public ExitCode run(Context context) throws IOException {
+        return Shell.run(target, context);
     }
 }

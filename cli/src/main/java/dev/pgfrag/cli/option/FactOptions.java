@@ -1,17 +1,19 @@
 package dev.pgfrag.cli.option;
 
+import dev.pgfrag.cli.manual.Heading;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.offline.StatedFacts;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /// What a file outside a data directory cannot say for itself.
+@Heading(Heading.BARE_FILE)
 public final class FactOptions {
     @Option(
             names = "--pg-version",
             paramLabel = "MAJOR",
             converter = Converters.Major.class,
-            description = "For a bare file: its server's version (default: 18).")
+            description = "Its server's version (default: 18).")
     @Nullable
     Integer major;
 
@@ -19,18 +21,18 @@ public final class FactOptions {
             names = "--fillfactor",
             paramLabel = "N",
             converter = Converters.Fillfactor.class,
-            description = "For a bare file: its fillfactor (default: 90).")
+            description = "Its fillfactor (default: 90).")
     @Nullable
     Integer fillfactor;
 
-    @Option(names = "--unique", description = "For a bare file: it is a unique index.")
+    @Option(names = "--unique", description = "It is a unique index.")
     boolean unique;
 
     @Option(
             names = "--deduplicate",
             paramLabel = "on|off",
             converter = Converters.OnOff.class,
-            description = "For a bare file: whether a build deduplicates it (default: as its last build could).")
+            description = "Whether a build deduplicates it (default: as its last build could).")
     Converters.@Nullable Switch deduplicate;
 
     public StatedFacts facts() {

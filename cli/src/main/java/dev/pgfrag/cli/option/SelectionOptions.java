@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.option;
 
+import dev.pgfrag.cli.manual.Heading;
 import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.name.NamePattern;
 import java.util.ArrayList;
@@ -7,6 +8,7 @@ import java.util.List;
 import picocli.CommandLine.Option;
 
 /// pg_amcheck's options for choosing indexes.
+@Heading(Heading.SELECTION)
 public final class SelectionOptions {
     @Option(
             names = {"-i", "--index"},

@@ -39,6 +39,19 @@ public final class TargetOptions {
         return Targets.of(source(context), selection());
     }
 
+    /// Whether these options lead somewhere by themselves. A plain `-d NAME` may also narrow a shell's open target.
+    public boolean namesTarget() {
+        return !paths.isEmpty();
+    }
+
+    public @Nullable String database() {
+        return database;
+    }
+
+    public boolean statesFacts() {
+        return facts.major != null || facts.fillfactor != null || facts.unique || facts.deduplicate != null;
+    }
+
     public Selection selection() {
         return selection.selection();
     }

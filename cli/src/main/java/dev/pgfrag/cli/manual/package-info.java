@@ -1,0 +1,5 @@
+/// `--help`, man pages and completion scripts, all from the commands' own definitions.
+@NullMarked
+package dev.pgfrag.cli.manual;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,109 @@
+package dev.pgfrag.cli.shell;
+
+import dev.pgfrag.advisor.Units;
+import dev.pgfrag.cli.command.Context;
+import dev.pgfrag.cli.command.ExitCode;
+import dev.pgfrag.cli.command.Subcommand;
+import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.storage.index.Column;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Inventory;
+import dev.pgfrag.storage.index.Live;
+import dev.pgfrag.storage.index.Omission;
+import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.page.Relation;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "list",
+        description = "List the indexes, with a star at the one in use.",
+        footer = {"  list", "  list orders_*"})
+final class ListVerb extends Subcommand {
+    private final Workspace workspace;
+
+    @Parameters(paramLabel = "INDEX", arity = "0..1", description = "Only those that match this psql pattern.")
+    @Nullable
+    String pattern;
+
+    ListVerb(Workspace workspace) {
+        this.workspace = workspace;
+    }
+
+    @Override
+    public ExitCode run(Context context) throws IOException {
+        Inventory inventory = workspace.inventory();
+        IndexNames names = new IndexNames(inventory);
+        List<Index> indexes = pattern == null ? inventory.indexes() : names.matching(pattern);
+        if (pattern != null && indexes.isEmpty()) {
+            throw names.missing(pattern);
+        }
+        boolean databases = names.spansDatabases();
+        Grid table = new Grid("")
+                .left("")
+                .left("Database")
+                .left("Index")
+                .right("Size")
+                .left("Kind")
+                .left("On")
+                .optional();
+        for (Index index : indexes) {
+            Workers.checkInterrupt();
+            table.row(
+                    workspace.isUsed(index) ? "*" : "",
+                    databases ? Objects.toString(index.label().database(), "") : "",
+                    index.label().name(),
+                    size(index),
+                    kind(index),
+                    index.definition() == null ? "" : keys(index.definition()));
+        }
+        table.print(context.out());
+        if (pattern != null) {
+            return ExitCode.OK;
+        }
+        for (Omission skipped : inventory.skipped()) {
+            context.complain("skipped " + skipped.label().name() + ": " + skipped.reason());
+        }
+        return TargetVerbs.complainOfErrors(inventory, context);
+    }
+
+    private static String size(Index index) {
+        try {
+            Live server = index.live();
+            if (server != null) {
+                return Units.size(server.size());
+            }
+            try (Relation relation = index.pages().open()) {
+                return Units.size((long) relation.blockCount() * relation.blockSize());
+            }
+        } catch (IOException _) {
+            // Any command on this index tells why.
+            return "unreadable";
+        }
+    }
+
+    private static String kind(Index index) {
+        StringJoiner kind = new StringJoiner(", ");
+        kind.add(index.method().title());
+        if (index.is(Trait.UNIQUE)) {
+            kind.add("unique");
+        }
+        if (index.is(Trait.INVALID)) {
+            kind.add("invalid");
+        }
+        return kind.toString();
+    }
+
+    private static String keys(Definition index) {
+        return index.table().name().name()
+                + index.keys().stream().map(Column::name).collect(Collectors.joining(", ", " (", ")"));
+    }
+}

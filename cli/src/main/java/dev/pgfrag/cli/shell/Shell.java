@@ -1,0 +1,113 @@
+package dev.pgfrag.cli.shell;
+
+import dev.pgfrag.cli.Cli;
+import dev.pgfrag.cli.command.Context;
+import dev.pgfrag.cli.command.ExitCode;
+import dev.pgfrag.cli.option.TargetOptions;
+import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.storage.text.TextFile;
+import java.io.Console;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/// Runs lines, from a terminal or from a script, on one [Workspace].
+public final class Shell {
+    private static final int SCRIPT_LIMIT_MEGABYTES = 16;
+
+    private final Workspace workspace;
+    private final boolean interactive;
+    private final Verbs verbs;
+    private boolean ended;
+
+    Shell(Workspace workspace, boolean interactive) {
+        this.workspace = workspace;
+        this.interactive = interactive;
+        this.verbs = new Verbs(workspace, () -> ended = true);
+    }
+
+    /// A script ends with the worst code of its commands. A person has seen each error already, and leaves with 0.
+    public static ExitCode run(TargetOptions target, Context outer) throws IOException {
+        try (Workspace workspace = new Workspace()) {
+            Context context = new Context(outer.in(), outer.out(), outer.err(), outer.environment(), workspace);
+            Shell shell = new Shell(workspace, isTerminal(context));
+            if (target.namesTarget() || target.database() != null) {
+                workspace.replace(target, context);
+            }
+            if (shell.interactive) {
+                Prompt.converse(shell, workspace, context);
+                return ExitCode.OK;
+            }
+            return shell.run(
+                    TextFile.read(context.in(), "standard input", SCRIPT_LIMIT_MEGABYTES)
+                            .lines(),
+                    context);
+        }
+    }
+
+    Verbs verbs() {
+        return verbs;
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    /// Stops at `exit`, and when the thread is interrupted.
+    ExitCode run(List<String> lines, Context context) {
+        ExitCode worst = ExitCode.OK;
+        for (String line : lines) {
+            if (ended || Thread.currentThread().isInterrupted()) {
+                break;
+            }
+            worst = worst.worse(run(line, context));
+        }
+        return worst;
+    }
+
+    private ExitCode run(String line, Context context) {
+        Words words = Words.split(Verbs.fromPsql(line), context.environment().getOrDefault("HOME", ""));
+        if (words.problem() != null) {
+            context.complain(words.problem());
+            return ExitCode.FAILED;
+        }
+        List<String> texts = Verbs.withoutProgramName(words.texts());
+        if (texts.isEmpty()) {
+            return ExitCode.OK;
+        }
+        String name = texts.getFirst();
+        if (!Verbs.exists(name)) {
+            context.complain(Verbs.unknown(name));
+            return ExitCode.FAILED;
+        }
+        ExitCode exit = Cli.run(() -> verbs.build(name), texts.subList(1, texts.size()), context);
+        Optional<Duration> age = workspace.endCommand();
+        if (exit == ExitCode.FAILED) {
+            recover(name);
+        } else if (interactive && age.isPresent()) {
+            context.err().line(Style.DIM, "(kept from " + ago(age.get()) + "; 'refresh' reads again)");
+        }
+        return exit;
+    }
+
+    private void recover(String failed) {
+        if (!interactive && (failed.equals("open") || failed.equals("connect"))) {
+            // As in psql: the rest of a script must not pass the old target off as the new one.
+            workspace.close();
+        } else {
+            // The cause may be a lost connection, or an index that was rebuilt.
+            workspace.relist();
+        }
+    }
+
+    private static String ago(Duration age) {
+        return (age.toMinutes() < 2 ? age.toSeconds() + " s" : age.toMinutes() + " min") + " ago";
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The console is behind that one stream, and no other.
+    private static boolean isTerminal(Context context) {
+        Console console = context.in() == System.in ? System.console() : null;
+        return console != null && console.isTerminal();
+    }
+}

@@ -1,0 +1,185 @@
+package dev.pgfrag.cli.shell;
+
+import dev.pgfrag.advisor.Units;
+import dev.pgfrag.cli.command.Context;
+import dev.pgfrag.cli.command.ExitCode;
+import dev.pgfrag.cli.command.Subcommand;
+import dev.pgfrag.cli.manual.Argument;
+import dev.pgfrag.cli.manual.Heading;
+import dev.pgfrag.cli.option.TargetOptions;
+import dev.pgfrag.storage.index.Inventory;
+import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.index.Omission;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+import picocli.CommandLine.Parameters;
+
+/// The commands that choose what the others work on.
+final class TargetVerbs {
+    private TargetVerbs() {}
+
+    /// Says what is open, and what of it could not be read.
+    static ExitCode describe(Workspace workspace, Context context) throws IOException {
+        Inventory inventory = workspace.inventory();
+        List<String> databases = inventory.indexes().stream()
+                .map(index -> index.label().database())
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+        String where = switch (databases.size()) {
+            case 0 -> "";
+            case 1 -> " in database " + databases.getFirst();
+            default -> " in " + databases.size() + " databases";
+        };
+        String using = workspace.used().map(Label::name).map("; using "::concat).orElse("");
+        context.out().paragraph("", Units.count(inventory.indexes().size(), "index", "indexes") + where + using + ".");
+        inventory.notes().forEach(context::complain);
+        return complainOfErrors(inventory, context);
+    }
+
+    static ExitCode complainOfErrors(Inventory inventory, Context context) {
+        for (Omission error : inventory.errors()) {
+            context.complain(error.label().name() + ": " + error.reason());
+        }
+        return inventory.errors().isEmpty() ? ExitCode.OK : ExitCode.FAILED;
+    }
+
+    private static void removeGroup(CommandSpec command, String heading) {
+        for (ArgSpec option : List.copyOf(command.options())) {
+            if (Argument.heading(option).equals(heading)) {
+                command.remove(option);
+            }
+        }
+    }
+
+    @Command(
+            name = "open",
+            description = "Open index files or data directories.",
+            footer = {"  open samples/shop", "  open samples/shop --system", "  open samples/shop/base/16384/16404"})
+    static final class Open extends Subcommand {
+        private final Workspace workspace;
+
+        @Mixin
+        TargetOptions target;
+
+        Open(Workspace workspace) {
+            this.workspace = workspace;
+        }
+
+        @Override
+        protected void complete(CommandSpec command) {
+            removeGroup(command, Heading.SERVER);
+        }
+
+        @Override
+        public ExitCode run(Context context) throws IOException {
+            if (spec.positionalParameters().getFirst().stringValues().isEmpty()) {
+                throw usage("give an index file or a data directory; 'connect' is for a server");
+            }
+            workspace.replace(target, context);
+            return describe(workspace, context);
+        }
+    }
+
+    @Command(
+            name = "connect",
+            description = "Connect to a server, as psql would.",
+            footer = {"  connect shop", "  connect -h db1 -U monitor shop", "  connect postgresql://monitor@db1/shop"})
+    static final class Connect extends Subcommand {
+        private final Workspace workspace;
+
+        @Mixin
+        TargetOptions target;
+
+        Connect(Workspace workspace) {
+            this.workspace = workspace;
+        }
+
+        @Override
+        protected void complete(CommandSpec command) {
+            removeGroup(command, Heading.BARE_FILE);
+            command.remove(command.positionalParameters().getFirst());
+            command.addPositional(PositionalParamSpec.builder()
+                    .paramLabel("DATABASE")
+                    .arity("0..*")
+                    .index("0..*")
+                    .type(String[].class)
+                    .description("A name, a URI, or key=value pairs.")
+                    .build());
+        }
+
+        @Override
+        public ExitCode run(Context context) throws IOException {
+            List<String> words = spec.positionalParameters().getFirst().originalStringValues();
+            if (!words.isEmpty()) {
+                if (spec.findOption("-d").getValue() != null) {
+                    throw usage("give the database once, with or without -d");
+                }
+                spec.findOption("-d").setValue(words.size() == 1 ? words.getFirst() : pairs(words));
+            }
+            workspace.replace(target, context);
+            return describe(workspace, context);
+        }
+
+        /// Splitting the line has taken the quotes off the values, so they are put back as libpq wants them.
+        private String pairs(List<String> words) {
+            List<String> pairs = new ArrayList<>();
+            for (String word : words) {
+                int value = word.indexOf('=') + 1;
+                if (value == 0) {
+                    throw usage("give one database name, one URI, or key=value pairs");
+                }
+                pairs.add(word.substring(0, value) + "'" + word.substring(value).replaceAll("['\\\\]", "\\\\$0") + "'");
+            }
+            return String.join(" ", pairs);
+        }
+    }
+
+    @Command(
+            name = "use",
+            description = "Have the commands work on one index; without one, on all again.",
+            footer = {"  use orders_pkey", "  use shop.public.orders_pkey", "  use"})
+    static final class Use extends Subcommand {
+        private final Workspace workspace;
+
+        @Parameters(paramLabel = "INDEX", arity = "0..1", description = "A name, or a psql pattern with one match.")
+        @Nullable
+        String name;
+
+        Use(Workspace workspace) {
+            this.workspace = workspace;
+        }
+
+        @Override
+        public ExitCode run(Context context) throws IOException {
+            workspace.use(name == null ? null : new IndexNames(workspace.inventory()).one(name));
+            return ExitCode.OK;
+        }
+    }
+
+    @Command(
+            name = "refresh",
+            description = "Forget the kept results and read the catalog again.",
+            footer = "  refresh")
+    static final class Refresh extends Subcommand {
+        private final Workspace workspace;
+
+        Refresh(Workspace workspace) {
+            this.workspace = workspace;
+        }
+
+        @Override
+        public ExitCode run(Context context) throws IOException {
+            workspace.refresh();
+            return describe(workspace, context);
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package dev.pgfrag.cli.shell;
+
+import dev.pgfrag.cli.command.Commands;
+import dev.pgfrag.cli.command.Context;
+import dev.pgfrag.cli.command.ExitCode;
+import dev.pgfrag.cli.command.Subcommand;
+import dev.pgfrag.cli.manual.Topic;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.storage.ReadException;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jline.utils.Levenshtein;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/// The shell's commands: those of the command line, and its own.
+public final class Verbs {
+    private static final List<String> CHOOSING = List.of("open", "connect", "list", "use", "refresh");
+    private static final List<String> REPORTING =
+            Commands.NAMES.stream().filter(name -> !name.equals("shell")).toList();
+    private static final List<String> WALKING = List.of("root", "down", "up", "next", "prev", "find", "goto");
+    private static final List<String> OTHER = List.of("help", "exit");
+
+    static final List<String> NAMES =
+            Stream.of(CHOOSING, REPORTING, WALKING, OTHER).flatMap(List::stream).toList();
+
+    private final Workspace workspace;
+    private final Runnable exit;
+
+    Verbs(Workspace workspace, Runnable exit) {
+        this.workspace = workspace;
+        this.exit = exit;
+    }
+
+    /// The commands that only the shell has, for its manual.
+    public static List<CommandLine> own() {
+        Verbs verbs = new Verbs(new Workspace(), () -> {});
+        return NAMES.stream()
+                .filter(name -> !REPORTING.contains(name))
+                .map(verbs::build)
+                .toList();
+    }
+
+    static boolean exists(String name) {
+        return NAMES.contains(name) || name.equals("quit");
+    }
+
+    /// Only the start of the word: it may be a connection string that was pasted alone.
+    static String unknown(String word) {
+        String shown = word.replaceFirst("(?s)[=:].*", "");
+        return "unknown command '" + shown + "'"
+                + NAMES.stream()
+                        .filter(name -> shown.length() > 1
+                                && (name.startsWith(shown) || Levenshtein.distance(name, shown) <= name.length() / 3))
+                        .findFirst()
+                        .map(name -> " (did you mean " + name + "?)")
+                        .orElse("")
+                + "; 'help' lists the commands";
+    }
+
+    /// What a psql user types first.
+    static String fromPsql(String line) {
+        return switch (line.strip()) {
+            case "\\q" -> "exit";
+            case "\\?", "?", "--help" -> "help";
+            case "\\di" -> "list";
+            default -> line;
+        };
+    }
+
+    /// Lets the examples of `--help` be pasted as they are.
+    static List<String> withoutProgramName(List<String> words) {
+        return words.size() > 1 && words.getFirst().equals("pgfrag") ? words.subList(1, words.size()) : words;
+    }
+
+    /// A new instance each time, since a command keeps its options in its fields.
+    CommandLine build(String name) {
+        if (REPORTING.contains(name)) {
+            return Commands.build(name);
+        }
+        return Commands.configure(
+                switch (name) {
+                    case "open" -> new TargetVerbs.Open(workspace);
+                    case "connect" -> new TargetVerbs.Connect(workspace);
+                    case "list" -> new ListVerb(workspace);
+                    case "use" -> new TargetVerbs.Use(workspace);
+                    case "refresh" -> new TargetVerbs.Refresh(workspace);
+                    case "root" -> new WalkVerb.Root(workspace);
+                    case "down" -> new WalkVerb.Down(workspace);
+                    case "up" -> new WalkVerb.Up(workspace);
+                    case "next" -> new WalkVerb.Next(workspace);
+                    case "prev" -> new WalkVerb.Previous(workspace);
+                    case "find" -> new WalkVerb.Find(workspace);
+                    case "goto" -> new WalkVerb.GoTo(workspace);
+                    case "help" -> new Help();
+                    case "exit", "quit" -> new Exit();
+                    default -> throw new IllegalArgumentException(name);
+                });
+    }
+
+    @Command(
+            name = "help",
+            description = "List the commands, or explain one.",
+            footer = {"  help", "  help advise"})
+    private final class Help extends Subcommand {
+        private static final int NAME_WIDTH = 9;
+
+        @Parameters(paramLabel = "COMMAND", arity = "0..1", description = "The command to explain.")
+        @Nullable
+        String command;
+
+        @Override
+        public ExitCode run(Context context) throws IOException {
+            Screen screen = context.out();
+            if (command == null) {
+                screen.paragraph("", "Commands take the same options as on the command line: 'help COMMAND'.");
+                section("Choose", CHOOSING, screen);
+                section("Ask about the index in use, or else about all", REPORTING, screen);
+                section("Walk the tree of the index in use", WALKING, screen);
+                section("The shell", OTHER, screen);
+            } else if (exists(command)) {
+                Commands.printUsage(build(command), screen);
+            } else {
+                throw new ReadException(unknown(command));
+            }
+            return ExitCode.OK;
+        }
+
+        private void section(String title, List<String> names, Screen screen) {
+            screen.heading(title);
+            for (String name : names) {
+                screen.paragraph(
+                        "  " + name + " ".repeat(NAME_WIDTH - name.length()),
+                        new Topic(build(name).getCommandSpec()).summary());
+            }
+        }
+    }
+
+    @Command(name = "exit", description = "Leave, as quit and Ctrl-D do.", footer = "  exit")
+    private final class Exit extends Subcommand {
+        @Override
+        public ExitCode run(Context context) {
+            exit.run();
+            return ExitCode.OK;
+        }
+    }
+}

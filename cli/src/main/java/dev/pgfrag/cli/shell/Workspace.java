@@ -1,0 +1,176 @@
+package dev.pgfrag.cli.shell;
+
+import dev.pgfrag.cli.command.Context;
+import dev.pgfrag.cli.command.Session;
+import dev.pgfrag.cli.option.Source;
+import dev.pgfrag.cli.option.TargetOptions;
+import dev.pgfrag.cli.option.Targets;
+import dev.pgfrag.inspector.survey.Examination;
+import dev.pgfrag.inspector.survey.Result;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Inventory;
+import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.index.Omission;
+import dev.pgfrag.storage.index.Selection;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/// What the shell keeps between commands: the open target, the index in use, the place in its tree, and results.
+final class Workspace implements Session, AutoCloseable {
+    private record Open(TargetOptions options, Source source) {}
+
+    private final Memory memory = new Memory();
+    private @Nullable Open open;
+    private @Nullable Inventory inventory;
+    private @Nullable Label used;
+    private OptionalInt block = OptionalInt.empty();
+
+    /// Whether the running command has a target of its own, whose indexes may share their names with the open one's.
+    private boolean elsewhere;
+
+    /// Opens another target. If that fails, the one before stays open.
+    Inventory replace(TargetOptions options, Context context) throws IOException {
+        Source source = options.source(context);
+        Inventory found;
+        try {
+            found = source.list(options.selection());
+            if (found.indexes().isEmpty() && !found.errors().isEmpty()) {
+                Omission error = found.errors().getFirst();
+                throw new ReadException(error.label().name() + ": " + error.reason());
+            }
+        } catch (IOException | RuntimeException e) {
+            source.close();
+            throw e;
+        }
+        close();
+        open = new Open(options, source);
+        inventory = found;
+        if (found.indexes().size() == 1) {
+            use(found.indexes().getFirst());
+        }
+        return found;
+    }
+
+    /// The open target's indexes, as they were when last listed.
+    Inventory inventory() throws IOException {
+        if (inventory == null) {
+            Open target = target();
+            inventory = target.source.list(target.options.selection());
+        }
+        return inventory;
+    }
+
+    void use(@Nullable Index index) {
+        used = index == null ? null : index.label();
+        block = OptionalInt.empty();
+    }
+
+    Optional<Label> used() {
+        return Optional.ofNullable(used);
+    }
+
+    /// By name, since a rebuild gives an index another file.
+    boolean isUsed(Index index) {
+        return used != null
+                && used.name().equals(index.label().name())
+                && Objects.equals(used.database(), index.label().database());
+    }
+
+    Index index() throws IOException {
+        List<Index> indexes = inventory().indexes();
+        Label label = used().orElseThrow(() -> new ReadException("choose an index first: use INDEX"));
+        return indexes.stream()
+                .filter(this::isUsed)
+                .findFirst()
+                .orElseThrow(() -> new ReadException(label.name() + " is gone; 'use' another index"));
+    }
+
+    @Override
+    public OptionalInt block() {
+        return block;
+    }
+
+    void moveTo(int destination) {
+        block = OptionalInt.of(destination);
+    }
+
+    /// Has the next command read the catalog again, and connect again if need be. Results stay.
+    void relist() {
+        inventory = null;
+    }
+
+    void refresh() {
+        relist();
+        memory.forget();
+        block = OptionalInt.empty();
+    }
+
+    /// Returns the age of the oldest kept result that the command used.
+    Optional<Duration> endCommand() {
+        elsewhere = false;
+        return memory.endCommand();
+    }
+
+    @Override
+    public Targets open(TargetOptions options, Context context) throws IOException {
+        elsewhere = options.namesTarget();
+        if (elsewhere) {
+            return options.open(context);
+        }
+        if (options.statesFacts()) {
+            throw new ReadException("facts about a file go with its path, as in 'open FILE --fillfactor 70'");
+        }
+        Inventory chosen = choose(options.selection(), options.database());
+        return () -> chosen;
+    }
+
+    @Override
+    public <T extends Result> Examination<T> remember(Object question, Examination<T> examination) {
+        return elsewhere ? examination : memory.around(question, examination);
+    }
+
+    @Override
+    public void close() {
+        if (open != null) {
+            open.source.close();
+        }
+        open = null;
+        used = null;
+        refresh();
+    }
+
+    /// A command's own selection goes before the index in use.
+    private Inventory choose(Selection selection, @Nullable String database) throws IOException {
+        boolean selects = selection.hasPatterns() || selection.includesSystem();
+        Inventory all = selects ? target().source.list(selection) : inventory();
+        if (database != null) {
+            return inDatabase(all, database);
+        }
+        return selects || used == null ? all : new Inventory(List.of(index()), List.of(), List.of(), all.notes());
+    }
+
+    private static Inventory inDatabase(Inventory all, String database) {
+        Predicate<Label> inside = label -> label.database() == null || database.equals(label.database());
+        return new Inventory(
+                all.indexes().stream()
+                        .filter(index -> inside.test(index.label()))
+                        .toList(),
+                all.skipped().stream().filter(left -> inside.test(left.label())).toList(),
+                all.errors().stream().filter(left -> inside.test(left.label())).toList(),
+                all.notes());
+    }
+
+    private Open target() throws ReadException {
+        if (open == null) {
+            throw new ReadException("nothing is open; start with 'open PATH' or 'connect'");
+        }
+        return open;
+    }
+}

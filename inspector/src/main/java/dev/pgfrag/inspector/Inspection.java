@@ -77,6 +77,21 @@ public record Inspection(
         return new Inspection(size, blockSize, null, null, null, List.of(), List.of(), 0, false, List.of());
     }
 
+    /// For an index that is no B-tree.
+    public static Inspection ofFindings(long size, int blockSize, Findings findings) {
+        return new Inspection(
+                size,
+                blockSize,
+                null,
+                null,
+                null,
+                findings.damage(),
+                findings.doubts(),
+                findings.unlisted(),
+                false,
+                List.of());
+    }
+
     public long pages() {
         return size / blockSize;
     }

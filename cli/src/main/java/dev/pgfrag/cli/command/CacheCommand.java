@@ -1,11 +1,55 @@
 package dev.pgfrag.cli.command;
 
+import dev.pgfrag.advisor.cache.CacheExaminer;
+import dev.pgfrag.advisor.cache.CacheReport;
+import dev.pgfrag.advisor.cache.SharedBuffers;
+import dev.pgfrag.advisor.cache.Simulator;
+import dev.pgfrag.cli.option.CacheOptions;
+import dev.pgfrag.cli.output.Formats;
+import dev.pgfrag.cli.view.CacheData;
+import dev.pgfrag.cli.view.CacheText;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.inspector.survey.Survey;
+import dev.pgfrag.storage.index.Inventory;
+import java.io.IOException;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
-@Command(name = "cache")
-final class CacheCommand extends Subcommand {
+@Command(
+        name = "cache",
+        description = {
+            "Show leaf and metadata hit ratios, and the memory that the leaves need.",
+            "Replays a workload through a model of the buffer pool, for the index as it is and as a rebuild would leave it. On a server, also shows the observed ratio and what is cached."
+        },
+        footer = {
+            "  pgfrag cache samples/shop",
+            "  pgfrag cache samples/shop -i sessions_pkey --buffers 512kB",
+            "  pgfrag cache samples/shop -i orders_token_key --lookups 5000 --distribution zipf",
+            "  pgfrag cache samples/shop -i orders_pkey --length 2000 --scan-share 10%%"
+        })
+final class CacheCommand extends ReportCommand<CacheReport> {
+    @Mixin
+    CacheOptions options;
+
     @Override
-    public ExitCode run(Context context) {
-        throw usage("cache is not built yet");
+    protected Formats<CacheReport> formats() {
+        return Formats.standard(new CacheText(), new CacheData());
+    }
+
+    @Override
+    public ExitCode run(Context context) throws IOException {
+        options.conflict().ifPresent(conflict -> {
+            throw usage(conflict);
+        });
+        return super.run(context);
+    }
+
+    /// Caches change all the time, so the shell is not asked to remember the answer.
+    @Override
+    protected Report<CacheReport> report(Run run) throws IOException {
+        Simulator simulator = options.simulator(run.context().in());
+        Inventory inventory = run.targets().inventory();
+        return new Survey(run.jobs(), run.progress())
+                .run(inventory, new CacheExaminer(simulator, new SharedBuffers(inventory.indexes())));
     }
 }

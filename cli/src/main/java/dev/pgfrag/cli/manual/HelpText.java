@@ -25,7 +25,8 @@ public final class HelpText {
                 width = Math.max(width, term(entry).length());
             }
         }
-        width = Math.min(width, screen.width() >= 100 ? 2 * WIDEST_TERM : Math.min(WIDEST_TERM, screen.width() * 2 / 5));
+        width = Math.min(
+                width, screen.width() >= 100 ? 2 * WIDEST_TERM : Math.min(WIDEST_TERM, screen.width() * 2 / 5));
         for (Map.Entry<String, List<Topic.Entry>> section : sections.entrySet()) {
             screen.heading(section.getKey() + ":");
             for (Topic.Entry entry : section.getValue()) {

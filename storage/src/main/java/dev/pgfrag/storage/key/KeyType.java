@@ -3,11 +3,15 @@ package dev.pgfrag.storage.key;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.EqualImage;
 import dev.pgfrag.storage.page.CorruptPageException;
+import dev.pgfrag.storage.page.Layout;
 import dev.pgfrag.storage.page.Page;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /// The first key column of an index, for the types whose order follows from their bytes.
@@ -53,6 +57,29 @@ public final class KeyType {
                     + " has a collation that does not sort by bytes, as \"C\" and text_pattern_ops do");
         }
         return key;
+    }
+
+    /// For a file without a catalog: an ascending column of a type by its SQL name, with text in UTF-8 and in the
+    /// order of its bytes. An unknown name is an `IllegalArgumentException`.
+    public static KeyType named(String name) {
+        return switch (name.strip().toLowerCase(Locale.ROOT)) {
+            case "smallint", "int2" -> stated(Types.INT2, 2, 's');
+            case "integer", "int", "int4" -> stated(Types.INT4, 4, 'i');
+            case "bigint", "int8" -> stated(Types.INT8, 8, 'd');
+            case "date" -> stated(Types.DATE, 4, 'i');
+            case "timestamp" -> stated(Types.TIMESTAMP, 8, 'd');
+            case "timestamptz" -> stated(Types.TIMESTAMPTZ, 8, 'd');
+            case "uuid" -> stated(Types.UUID, 16, 'c');
+            case "text", "varchar" -> stated(Types.TEXT, Layout.VARLENA, 'i');
+            default ->
+                throw new IllegalArgumentException("'" + name
+                        + "' is not one of smallint, integer, bigint, date, timestamp, timestamptz, uuid, text");
+        };
+    }
+
+    private static KeyType stated(int type, int length, char alignment) {
+        Column column = new Column("1", type, "", Layout.of(length, alignment), false, false, true, EqualImage.UNKNOWN);
+        return new KeyType(column, type, StandardCharsets.UTF_8);
     }
 
     public Column column() {

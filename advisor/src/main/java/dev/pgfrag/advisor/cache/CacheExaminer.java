@@ -1,0 +1,190 @@
+package dev.pgfrag.advisor.cache;
+
+import dev.pgfrag.inspector.Findings;
+import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.survey.Examination;
+import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.file.Segments;
+import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.index.LagException;
+import dev.pgfrag.storage.index.Live;
+import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.os.OsCache;
+import dev.pgfrag.storage.page.AccessMethod;
+import dev.pgfrag.storage.page.CorruptPageException;
+import dev.pgfrag.storage.page.PageType.Role;
+import dev.pgfrag.storage.page.Relation;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Gathers what can be said about one index and the caches.
+public record CacheExaminer(Simulator simulator, SharedBuffers sharedBuffers) implements Examination<CacheReport> {
+    /// Of an internal page with integer keys, for a tree whose pages nobody has seen.
+    private static final int BYTES_PER_DOWNLINK = 28;
+
+    @Override
+    public boolean accepts(AccessMethod method) {
+        return method != AccessMethod.OTHER;
+    }
+
+    @Override
+    public CacheReport examine(Index index) throws IOException {
+        return new Case(index).report();
+    }
+
+    /// The work on one index.
+    private final class Case {
+        private final Index index;
+        private final SharedBuffers.@Nullable View server;
+        private final List<String> assumptions = new ArrayList<>();
+        private @Nullable Observed observed;
+        private PageCensus.@Nullable Blocks blocks;
+        private @Nullable Replay replay;
+
+        Case(Index index) {
+            this.index = index;
+            server = sharedBuffers.of(index);
+            Activity.Usage usage =
+                    index.activity() == null ? null : index.activity().usage();
+            if (usage != null) {
+                observed = new Observed(new Accesses(usage.blocksHit(), usage.blocksRead()), usage.scans(), null);
+            }
+        }
+
+        CacheReport report() throws IOException {
+            BitSet inOsCache = inOsCache();
+            Inspection inspection = index.evidence() instanceof Evidence.Pages || index.live() == null
+                    ? fromPages()
+                    : fromServer(index.live());
+            if (observed != null && observed.leafHitPercent() != null) {
+                assumptions.add("The estimated leaf ratio counts one descent for each scan. Inserts and VACUUM use"
+                        + " pages too, so on an index with many writes it is usually too high.");
+            }
+            BitSet inSharedBuffers = inSharedBuffers();
+            return new CacheReport(
+                    inspection,
+                    blocks == null ? null : blocks.all(),
+                    replay,
+                    observed,
+                    residency(inSharedBuffers),
+                    residency(inOsCache),
+                    List.copyOf(assumptions));
+        }
+
+        private Inspection fromPages() throws IOException {
+            Evidence.Pages evidence = index.pages();
+            try (Relation relation = evidence.open()) {
+                blocks = new PageCensus.Blocks(index.method(), relation);
+                if (index.method() == AccessMethod.BTREE) {
+                    return btree(evidence, BTree.read(relation, evidence.settled()), blocks.all());
+                }
+                if (simulator.required()) {
+                    assumptions.add("Only B-trees are replayed, so the workload does not apply to this index.");
+                }
+                Findings findings = new Findings(evidence.settled());
+                relation.flaws().forEach(findings::inconsistent);
+                blocks.reportUnreadable(index.method(), findings);
+                return Inspection.ofFindings(
+                        (long) relation.blockCount() * relation.blockSize(), relation.blockSize(), findings);
+            }
+        }
+
+        private Inspection btree(Evidence.Pages evidence, BTree tree, PageCensus census) throws IOException {
+            Inspection inspection = Inspection.of(index, evidence, tree);
+            assumptions.addAll(inspection.assumptions());
+            if (index.is(Trait.INVALID)) {
+                assumptions.add("The index is invalid, so no query uses it and nothing is replayed.");
+                return inspection;
+            }
+            if (!inspection.damage().isEmpty()) {
+                return inspection;
+            }
+            if (inspection.lagging()) {
+                throw new LagException("many of its pages have not been written yet");
+            }
+            split(tree.meta().fastLevel(), census.pages(Role.METADATA), census.pages(Role.RECORD));
+            try {
+                replay = simulator.replay(index, tree, server == null ? null : server.bytes(), assumptions);
+                return inspection;
+            } catch (CorruptPageException e) {
+                if (!evidence.settled()) {
+                    throw new LagException(ReadException.cause(e));
+                }
+                tree.findings().inconsistent(e);
+                return Inspection.of(index, evidence, tree);
+            }
+        }
+
+        private Inspection fromServer(Live live) throws IOException {
+            boolean btree = index.method() == AccessMethod.BTREE && !index.is(Trait.INVALID);
+            if (btree && simulator.required()) {
+                index.pages();
+            }
+            assumptions.add("The " + index.evidence().source() + " route gives no pages, so there is no census"
+                    + (btree ? " and no replay." : "."));
+            if (btree && index.evidence() instanceof Evidence.Figures) {
+                IndexStats stats = live.pgstatindex();
+                split(stats.treeLevel(), stats.internalPages() + 1, stats.leafPages());
+                return Inspection.ofFigures(stats, live.blockSize());
+            }
+            Inspection inspection = Inspection.ofSize(live.size(), live.blockSize());
+            if (btree) {
+                guessHeight(inspection.pages(), live.blockSize() / BYTES_PER_DOWNLINK);
+            }
+            return inspection;
+        }
+
+        private void guessHeight(long pages, int downlinks) {
+            int height = 0;
+            long metadata = 1;
+            for (long below = pages - 1; below > 1; height++) {
+                below = Math.ceilDiv(below, downlinks);
+                metadata += below;
+            }
+            assumptions.add("Tree level " + height + " is guessed from the size; wide keys make a higher tree.");
+            split(height, metadata, Math.max(0, pages - metadata));
+        }
+
+        private void split(int height, long metadataPages, long leafPages) {
+            observed = observed == null ? null : observed.split(height, metadataPages, leafPages);
+        }
+
+        /// Of interest only while a server may be using the file. Reading it changes the answer, so this goes first.
+        private @Nullable BitSet inOsCache() throws IOException {
+            if (!(index.evidence() instanceof Evidence.Files files) || (files.settled() && index.live() == null)) {
+                return null;
+            }
+            BitSet cached = OsCache.cachedBlocks(Segments.find(files.firstSegment(), files.geometry()))
+                    .orElse(null);
+            assumptions.add(
+                    cached == null
+                            ? "What is in the OS cache is unknown: Linux tells only root and those who may write the file."
+                            : "The OS cache is shown as it was before this run, which has read the whole file into it.");
+            return cached;
+        }
+
+        private @Nullable BitSet inSharedBuffers() {
+            if (server == null || index.definition() == null) {
+                return null;
+            }
+            if (server.obstacle() != null) {
+                assumptions.add(server.obstacle());
+                return null;
+            }
+            return server.blocks().getOrDefault(index.definition().oid(), new BitSet());
+        }
+
+        private @Nullable Residency residency(@Nullable BitSet cached) {
+            return cached == null
+                    ? null
+                    : new Residency(cached.cardinality(), blocks == null ? null : blocks.among(cached));
+        }
+    }
+}

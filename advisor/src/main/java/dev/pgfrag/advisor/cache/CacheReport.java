@@ -1,0 +1,37 @@
+package dev.pgfrag.advisor.cache;
+
+import dev.pgfrag.inspector.Damage;
+import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.survey.Result;
+import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.page.PageType.Role;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// How one index fares in caches. A part is null where its evidence, its type or its state does not give it.
+public record CacheReport(
+        Inspection inspection,
+        @Nullable PageCensus census,
+        @Nullable Replay replay,
+        @Nullable Observed observed,
+        @Nullable Residency sharedBuffers,
+        @Nullable Residency osCache,
+        List<String> assumptions)
+        implements Result {
+
+    @Override
+    public List<Damage> damage() {
+        return inspection.damage();
+    }
+
+    /// The share of all pages that is in a cache. The index may have shrunk or grown since the cache was asked.
+    public @Nullable Double percent(Residency cache) {
+        return IndexStats.percent(Math.min(cache.pages(), inspection.pages()), inspection.pages());
+    }
+
+    public @Nullable Double percent(Residency cache, Role role) {
+        return census == null || cache.census() == null
+                ? null
+                : IndexStats.percent(cache.census().pages(role), census.pages(role));
+    }
+}

@@ -1,0 +1,62 @@
+package dev.pgfrag.advisor.cache;
+
+import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.inspector.tree.Descent;
+import dev.pgfrag.storage.key.Key;
+import java.io.IOException;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/// Operations on the user's keys. A lookup reads every entry of its key, and a scan starts at the first.
+final class KeyedOperations implements Operations {
+    /// From this version on, a leaf's high key can end a scan. Before, only an entry that did not match could.
+    private static final int FIRST_MAJOR_TO_CHECK_HIGH_KEYS = 12;
+
+    private final RankedTree ranked;
+    private final TreeOutline rebuilt;
+    private final List<Key> keys;
+    private final boolean checksHighKeys;
+
+    KeyedOperations(RankedTree ranked, TreeOutline rebuilt, List<Key> keys, int major) {
+        this.ranked = ranked;
+        this.rebuilt = rebuilt;
+        this.keys = keys;
+        this.checksHighKeys = major >= FIRST_MAJOR_TO_CHECK_HIGH_KEYS;
+    }
+
+    @Override
+    public int count() {
+        return keys.size();
+    }
+
+    @Override
+    public boolean trace(int n, int length, SplittableRandom random, Traces into) throws IOException {
+        BTree tree = ranked.tree();
+        Key key = keys.get(n % keys.size());
+        Descent start = Descent.toFirst(tree.relation(), tree.meta(), key);
+        if (start.isEmpty()) {
+            into.current().scan(0, 0);
+            into.rebuilt().scan(0, 0);
+            return false;
+        }
+        Descent past = Descent.pastLast(tree.relation(), tree.meta(), key);
+        long first = ranked.rank(start);
+        long end = ranked.rank(past);
+        boolean found = end > first;
+
+        // The rank of the last entry that is looked at.
+        long last = length > 0 ? first + length - 1 : checksHighKeys ? end - 1 : end;
+        int lastLeaf = length == 0 && checksHighKeys
+                ? ranked.position(past)
+                : ranked.outline().positionOf(last);
+        into.current().scan(start.blocks(), ranked.position(start), lastLeaf);
+        // A key between two leaves belongs to the left one, as one equal to a high key did before 12.
+        into.rebuilt().scan(rebuilt.positionOf(found && checksHighKeys ? first : first - 1), rebuilt.positionOf(last));
+        return found;
+    }
+
+    @Override
+    public int prepareWarm(Traces into) {
+        return keys.size();
+    }
+}

@@ -1,0 +1,146 @@
+package dev.pgfrag.advisor.cache;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.key.Key;
+import dev.pgfrag.storage.key.KeyType;
+import dev.pgfrag.storage.text.TextFile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/// One value of an index's first column on each line, as an editor, a spreadsheet or psql saves them.
+public record KeysFile(TextFile file) {
+    public static final int LIMIT_MEGABYTES = 256;
+
+    /// A message quotes no more of a line than this.
+    private static final int LONGEST_QUOTED = 100;
+
+    /// The lines that psql draws, in ASCII or with box characters.
+    private static final Pattern RULE = Pattern.compile("[-+\u2500-\u257F]{3,}");
+
+    /// `(20 rows)` in any language, and what `\timing` adds.
+    private static final Pattern FOOTER = Pattern.compile("\\(\\d+ ?\\p{L}+\\)|Time: \\d[\\d.,]* ms.*");
+
+    /// A column's title. A mistyped number, date or uuid must not pass for one.
+    private static final Pattern TITLE =
+            Pattern.compile("(?![\\p{XDigit}-]{16})[\\p{L}_?][\\p{L}\\p{N}_ ?.()*-]{0,62}");
+
+    /// @param headerLine the number of the line that was taken for a header, if any
+    public record Contents(List<Key> keys, @Nullable Integer headerLine) {}
+
+    /// Fails at the first line that is no key, and where there is no key at all.
+    public Contents read(KeyType type) throws ReadException {
+        List<String> lines = file.lines().stream().map(KeysFile::trim).toList();
+        List<Key> keys = new ArrayList<>();
+        Integer headerLine = null;
+        String header = null;
+        boolean drawn = false;
+        for (int at = 0; at < lines.size(); at++) {
+            String line = lines.get(at);
+            boolean first = keys.isEmpty() && header == null;
+            // Any line can be a text key, so there psql's decoration counts only where psql puts it.
+            boolean decorated = drawn || !type.isText();
+            if (line.isEmpty() || (isFooter(line) && (decorated || endsAfter(lines, at)))) {
+                continue;
+            }
+            if (isRule(line) && (decorated || first)) {
+                drawn = true;
+                continue;
+            }
+            boolean underlined = first && at + 1 < lines.size() && isRule(lines.get(at + 1));
+            String value = unquote(drawn ? unframe(line) : line);
+            if (first && isHeader(value, underlined, type)) {
+                header = value;
+                headerLine = at + 1;
+                drawn |= underlined;
+            } else if (type.isText() || !value.equals(header)) {
+                keys.add(parse(value, type, at + 1));
+            }
+        }
+        if (keys.isEmpty()) {
+            throw headerLine == null
+                    ? new ReadException(file.name() + ": holds no keys")
+                    : file.error(headerLine, "'" + shortened(header) + "' is no key, and no keys follow it");
+        }
+        return new Contents(keys, headerLine);
+    }
+
+    private Key parse(String value, KeyType type, int line) throws ReadException {
+        try {
+            return type.parse(value);
+        } catch (IllegalArgumentException e) {
+            throw file.error(line, String.valueOf(e.getMessage()).replace(value, shortened(value)));
+        }
+    }
+
+    private static boolean isHeader(String value, boolean underlined, KeyType type) {
+        if (type.isText()) {
+            return underlined || value.equalsIgnoreCase(type.column().name());
+        }
+        try {
+            type.parse(value);
+            return false;
+        } catch (IllegalArgumentException _) {
+            return underlined
+                    || TITLE.matcher(value).matches()
+                    || value.equals(type.column().name());
+        }
+    }
+
+    private static boolean isRule(String line) {
+        return RULE.matcher(line).matches();
+    }
+
+    private static boolean isFooter(String line) {
+        return FOOTER.matcher(line).matches();
+    }
+
+    /// Whether only blank lines and a timing follow.
+    private static boolean endsAfter(List<String> lines, int at) {
+        return lines.subList(at + 1, lines.size()).stream()
+                .allMatch(line -> line.isEmpty() || (line.startsWith("Time") && isFooter(line)));
+    }
+
+    /// Web pages and spreadsheets pad with no-break spaces, which `strip` keeps.
+    private static String trim(String line) {
+        int start = 0;
+        int end = line.length();
+        while (start < end && isSpace(line.charAt(start))) {
+            start++;
+        }
+        while (start < end && isSpace(line.charAt(end - 1))) {
+            end--;
+        }
+        return line.substring(start, end);
+    }
+
+    private static boolean isSpace(char c) {
+        return Character.isWhitespace(c) || Character.isSpaceChar(c);
+    }
+
+    /// Takes off the bars of psql's `\pset border 2`.
+    private static String unframe(String line) {
+        return isEnclosed(line, "|\u2502\u2551") ? trim(line.substring(1, line.length() - 1)) : line;
+    }
+
+    /// CSV's double quotes or SQL's single ones. Inside either, the mark itself is doubled.
+    private static String unquote(String line) {
+        if (!isEnclosed(line, "\"'")) {
+            return line;
+        }
+        String mark = line.substring(0, 1);
+        return line.substring(1, line.length() - 1).replace(mark + mark, mark);
+    }
+
+    private static boolean isEnclosed(String line, String marks) {
+        return line.length() >= 2 && marks.indexOf(line.charAt(0)) >= 0 && line.endsWith(line.substring(0, 1));
+    }
+
+    private static String shortened(@Nullable String value) {
+        String text = String.valueOf(value);
+        return text.codePointCount(0, text.length()) <= LONGEST_QUOTED
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, LONGEST_QUOTED)) + "...";
+    }
+}

@@ -1,0 +1,57 @@
+package dev.pgfrag.advisor.cache;
+
+import dev.pgfrag.inspector.Findings;
+import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.storage.page.AccessMethod;
+import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.PageType;
+import dev.pgfrag.storage.page.PageType.Role;
+import dev.pgfrag.storage.page.Relation;
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.Map;
+
+/// How many pages of each type an index has, or has in some cache.
+///
+/// @param types in the order of [PageType], and without those that do not occur
+public record PageCensus(Map<PageType, Long> types) {
+    public long pages(Role role) {
+        return types.entrySet().stream()
+                .filter(type -> type.getKey().role() == role)
+                .mapToLong(Map.Entry::getValue)
+                .sum();
+    }
+
+    /// The blocks of each type, from which any number of censuses can be taken.
+    static final class Blocks {
+        private final Map<PageType, BitSet> blocks = new EnumMap<>(PageType.class);
+
+        Blocks(AccessMethod method, Relation relation) throws IOException {
+            Page page = new Page();
+            for (int block = 0; block < relation.blockCount(); block++) {
+                Workers.checkInterrupt();
+                blocks.computeIfAbsent(PageType.of(method, relation.read(block, page)), _ -> new BitSet())
+                        .set(block);
+            }
+        }
+
+        void reportUnreadable(AccessMethod method, Findings findings) {
+            blocks.getOrDefault(PageType.UNREADABLE, new BitSet()).stream()
+                    .forEach(block -> findings.inconsistent(block, "not a page of a " + method.title() + " index"));
+        }
+
+        PageCensus all() {
+            Map<PageType, Long> types = new EnumMap<>(PageType.class);
+            blocks.forEach((type, ofType) -> types.put(type, (long) ofType.cardinality()));
+            return new PageCensus(types);
+        }
+
+        PageCensus among(BitSet cached) {
+            Map<PageType, Long> types = new EnumMap<>(PageType.class);
+            blocks.forEach((type, ofType) ->
+                    types.put(type, ofType.stream().filter(cached::get).count()));
+            return new PageCensus(types);
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package dev.pgfrag.advisor.cache;
+
+import java.io.InterruptedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// One tree's traces in pools of any size, which is counted in buffers.
+final class Pools {
+    /// A search for a size ends when it is known to one part in this many.
+    private static final int PRECISION = 200;
+
+    private final TreeOutline tree;
+    private final Trace warmup;
+    private final Trace counted;
+    private final int blockSize;
+    private final Map<Long, Tally> warmTallies = new HashMap<>();
+
+    Pools(TreeOutline tree, Trace warmup, Trace counted, int blockSize) {
+        this.tree = tree;
+        this.warmup = warmup;
+        this.counted = counted;
+        this.blockSize = blockSize;
+    }
+
+    Replay.Outcome outcome(long buffers, boolean warm) throws InterruptedIOException {
+        List<Replay.Need> needs = new ArrayList<>();
+        for (int percent : Replay.GOALS) {
+            needs.add(new Replay.Need(percent, bytesFor(percent)));
+        }
+        Tally tally = warm ? warm(buffers) : counted.play(new BufferPool(buffers, tree.blockCount()));
+        return new Replay.Outcome(tally, (long) counted.leaves() * blockSize, needs);
+    }
+
+    Accesses warmLeaves(long buffers) throws InterruptedIOException {
+        return warm(buffers).leaf();
+    }
+
+    private Tally warm(long buffers) throws InterruptedIOException {
+        long useful = Math.min(buffers, tree.blockCount());
+        Tally tally = warmTallies.get(useful);
+        if (tally == null) {
+            BufferPool pool = new BufferPool(useful, tree.blockCount());
+            warmup.play(pool);
+            tally = counted.play(pool);
+            warmTallies.put(useful, tally);
+        }
+        return tally;
+    }
+
+    /// By bisection. A clock sweep can do slightly worse with more buffers, so what is certain is that the answer
+    /// reaches the goal and that a size just below it does not.
+    private @Nullable Long bytesFor(int percent) throws InterruptedIOException {
+        long tooSmall = 0;
+        long enough = tree.blockCount();
+        if (!reaches(enough, percent)) {
+            return null;
+        }
+        while (enough - tooSmall > Math.max(1, enough / PRECISION)) {
+            long middle = (tooSmall + enough) / 2;
+            if (reaches(middle, percent)) {
+                enough = middle;
+            } else {
+                tooSmall = middle;
+            }
+        }
+        return enough * blockSize;
+    }
+
+    private boolean reaches(long buffers, int percent) throws InterruptedIOException {
+        Accesses leaves = warmLeaves(buffers);
+        return leaves.total() > 0 && leaves.hits() * 100 >= leaves.total() * percent;
+    }
+}

@@ -1,0 +1,167 @@
+package dev.pgfrag.cli.view;
+
+import static dev.pgfrag.cli.view.Sections.INDENT;
+
+import dev.pgfrag.advisor.Units;
+import dev.pgfrag.advisor.cache.CacheReport;
+import dev.pgfrag.advisor.cache.Observed;
+import dev.pgfrag.advisor.cache.PageCensus;
+import dev.pgfrag.advisor.cache.Replay;
+import dev.pgfrag.advisor.cache.Residency;
+import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.page.AccessMethod;
+import dev.pgfrag.storage.page.PageType.Role;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/// Many indexes, the largest first: a table for each kind of figure that any of them has.
+final class CacheOverview {
+    private static final int MOST_NAMES_SHOWN = 3;
+
+    private final List<Examined<CacheReport>> indexes;
+    private final Function<Index, String> database;
+    private final Screen screen;
+
+    private CacheOverview(Report<CacheReport> report, Screen screen) {
+        indexes = report.indexes().stream()
+                .sorted(Comparator.comparingLong(
+                        one -> -one.result().inspection().size()))
+                .toList();
+        database = Sections.databaseColumn(report);
+        this.screen = screen;
+    }
+
+    static void print(Report<CacheReport> report, Screen screen) {
+        CacheOverview overview = new CacheOverview(report, screen);
+        overview.pages();
+        overview.observed();
+        overview.replays();
+        overview.assumptions();
+        Sections.skipped(report, screen);
+        screen.line();
+        screen.paragraph("", Sections.counts(report) + ". Select one index with -i for its levels and its curve.");
+    }
+
+    private void pages() {
+        boolean cached = any(one -> one.sharedBuffers() != null || one.osCache() != null);
+        screen.line(Style.BOLD, cached ? "Pages, and the shares of metadata / records that are cached" : "Pages");
+        Grid grid = grid().left("Type").right("Metadata").optional().right("Records");
+        grid.right("Shared buffers").right("OS cache").left("");
+        boolean mixed = indexes.stream().anyMatch(one -> one.index().method() != AccessMethod.BTREE);
+        for (Examined<CacheReport> one : indexes) {
+            CacheReport report = one.result();
+            PageCensus census = report.census();
+            grid.row(
+                    one.index().label().name(),
+                    database.apply(one.index()),
+                    mixed ? one.index().method().title() : "",
+                    census == null ? "" : Units.count(census.pages(Role.METADATA)),
+                    census == null ? "" : Units.count(census.pages(Role.RECORD)),
+                    shares(report, report.sharedBuffers()),
+                    shares(report, report.osCache()),
+                    new Grid.Cell(Style.BAD, report.damage().isEmpty() ? "" : "damaged"));
+        }
+        grid.print(screen);
+    }
+
+    private static String shares(CacheReport report, @Nullable Residency residency) {
+        if (residency == null || residency.census() == null) {
+            return residency == null ? "" : CacheText.share(report, residency) + " of all";
+        }
+        return Sections.percent(report.percent(residency, Role.METADATA), 0) + " / "
+                + Sections.percent(report.percent(residency, Role.RECORD), 0);
+    }
+
+    private void observed() {
+        if (!any(one -> one.observed() != null)) {
+            return;
+        }
+        screen.heading("On the server, since its statistics were reset");
+        Grid grid = grid().right("Scans").optional().right("Reads").optional();
+        grid.right("Hit ratio").right("Leaves (est.)").left("");
+        for (Examined<CacheReport> one : indexes) {
+            Observed observed = one.result().observed();
+            if (observed != null) {
+                grid.row(
+                        one.index().label().name(),
+                        database.apply(one.index()),
+                        Units.count(observed.scans()),
+                        Units.count(observed.overall().reads()),
+                        Sections.percent(observed.overall().hitPercent(), 1),
+                        Sections.percent(observed.leafHitPercent(), 1),
+                        new Grid.Cell(Style.WARN, observed.hidesPoorLeaves() ? "!" : ""));
+            }
+        }
+        grid.print(screen);
+        if (any(one -> one.observed() != null && one.observed().hidesPoorLeaves())) {
+            screen.line(Style.WARN, INDENT + "! The overall ratio hides a poor leaf ratio.");
+        }
+    }
+
+    private void replays() {
+        Grid grid = grid().right("Overall").optional().right("Leaves").right("Rebuilt");
+        grid.right("For 99%").right("Rebuilt").optional();
+        Replay last = null;
+        for (Examined<CacheReport> one : indexes) {
+            Replay replay = one.result().replay();
+            if (replay != null) {
+                last = replay;
+                grid.row(
+                        one.index().label().name(),
+                        database.apply(one.index()),
+                        Sections.percent(replay.current().tally().overall().hitPercent(), 1),
+                        Sections.percent(replay.current().tally().leaf().hitPercent(), 1),
+                        Sections.percent(replay.rebuilt().tally().leaf().hitPercent(), 1),
+                        CacheReplayText.size(replay.current().needs().getLast()),
+                        CacheReplayText.size(replay.rebuilt().needs().getLast()));
+            }
+        }
+        if (last != null) {
+            screen.heading("Replay (modelled): hit ratios, and the pool that the leaves need");
+            screen.paragraph(
+                    INDENT,
+                    "Each index alone (" + CacheReplayText.source(last.workload()) + "), " + CacheReplayText.pool(last)
+                            + ".");
+            screen.line();
+            grid.print(screen);
+        }
+    }
+
+    /// Each sentence once, with the indexes that it is about unless they are many.
+    private void assumptions() {
+        Map<String, List<String>> names = new LinkedHashMap<>();
+        for (Examined<CacheReport> one : indexes) {
+            for (String sentence : one.assumptions()) {
+                names.computeIfAbsent(sentence, _ -> new ArrayList<>())
+                        .add(one.index().label().name());
+            }
+        }
+        if (!names.isEmpty()) {
+            screen.heading("Assumptions");
+        }
+        names.forEach((sentence, about) -> {
+            String which =
+                    about.size() > MOST_NAMES_SHOWN ? Units.count(about.size()) + " indexes" : String.join(", ", about);
+            screen.paragraph(INDENT + "- ", sentence + (about.size() == indexes.size() ? "" : " (" + which + ")"));
+        });
+    }
+
+    private boolean any(Predicate<CacheReport> part) {
+        return indexes.stream().anyMatch(one -> part.test(one.result()));
+    }
+
+    private static Grid grid() {
+        return new Grid(INDENT).left("Index").left("Database");
+    }
+}

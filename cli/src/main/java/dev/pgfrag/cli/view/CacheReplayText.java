@@ -1,0 +1,141 @@
+package dev.pgfrag.cli.view;
+
+import static dev.pgfrag.cli.view.Sections.INDENT;
+
+import dev.pgfrag.advisor.Units;
+import dev.pgfrag.advisor.cache.Accesses;
+import dev.pgfrag.advisor.cache.Replay;
+import dev.pgfrag.advisor.cache.Tally;
+import dev.pgfrag.advisor.cache.Workload;
+import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.output.Style;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/// One replay for people: the counts, the memory that the leaves need, and the curve.
+final class CacheReplayText {
+    private CacheReplayText() {}
+
+    static void print(Replay replay, Screen screen) {
+        screen.heading("Replay (modelled)");
+        screen.paragraph(INDENT, operations(replay) + ", " + pool(replay) + ".");
+        screen.line();
+        counts(replay.current().tally(), replay.rebuilt().tally(), screen);
+        if (replay.current().tally().leaf().total() == 0) {
+            return;
+        }
+        boolean given = replay.workload().warmup() instanceof Workload.After;
+        screen.heading("Leaf hit ratio by pool size, " + (given ? "after the warm-up" : "once warm") + " (modelled)");
+        CachePlot.print(replay.curve(), screen);
+        screen.line();
+        Grid grid = new Grid(INDENT).left("").right("Now").right("Rebuilt");
+        grid.row(
+                "Leaves touched",
+                Units.size(replay.current().workingSet()),
+                Units.size(replay.rebuilt().workingSet()));
+        for (int n = 0; n < Replay.GOALS.size(); n++) {
+            grid.row(
+                    "Pool for " + Replay.GOALS.get(n) + "%",
+                    size(replay.current().needs().get(n)),
+                    size(replay.rebuilt().needs().get(n)));
+        }
+        grid.print(screen);
+        screen.line();
+        screen.paragraph(INDENT, fit(replay));
+    }
+
+    /// `a pool of 128 MB, from cold`, after the workload that it served.
+    static String pool(Replay replay) {
+        String start = switch (replay.workload().warmup()) {
+            case Workload.Start.COLD -> "from cold";
+            case Workload.Start.WARM -> "once warm";
+            case Workload.After(int operations) -> "after a warm-up of " + Units.count(operations);
+        };
+        int connections = replay.workload().connections();
+        return (connections > 1 ? "over " + Units.count(connections) + " connections, " : "") + "in a pool of "
+                + Units.size(replay.buffers()) + ", " + start;
+    }
+
+    static String source(Workload workload) {
+        return switch (workload.source()) {
+            case Workload.Keys keys -> "keys from " + keys.file().file().name();
+            case Workload.Draws draws -> Fields.word(draws.distribution()) + ", seed " + workload.seed();
+        };
+    }
+
+    static String size(Replay.Need need) {
+        return need.bytes() == null ? Sections.NOT_AVAILABLE : Units.size(need.bytes());
+    }
+
+    private static String operations(Replay replay) {
+        Replay.Counts counts = replay.counts();
+        StringJoiner kinds = new StringJoiner(" and ");
+        if (counts.lookups() > 0) {
+            kinds.add(Units.count(counts.lookups(), "lookup", "lookups"));
+        }
+        if (counts.scans() > 0) {
+            kinds.add(Units.count(counts.scans(), "range scan", "range scans") + " of "
+                    + Units.count(replay.workload().length(), "entry", "entries"));
+        }
+        String absent = counts.absent() == 0 ? "" : ", " + Units.count(counts.absent()) + " not in the index";
+        return kinds + " (" + source(replay.workload()) + absent + ")";
+    }
+
+    private static void counts(Tally now, Tally rebuilt, Screen screen) {
+        Grid grid = new Grid(INDENT)
+                .left("")
+                .right("Hits")
+                .right("Reads")
+                .right("Hit ratio")
+                .right("Rebuilt: reads")
+                .optional()
+                .right("Hit ratio")
+                .optional();
+        row(grid, Style.PLAIN, "Overall", now.overall(), rebuilt.overall());
+        row(grid, Style.BOLD, "Leaves", now.leaf(), rebuilt.leaf());
+        row(grid, Style.PLAIN, "Metadata", now.metadata(), rebuilt.metadata());
+        for (int level = 1;
+                level < Math.max(now.levels().size(), rebuilt.levels().size());
+                level++) {
+            row(grid, Style.DIM, INDENT + "level " + level, level(now, level), level(rebuilt, level));
+        }
+        row(grid, Style.DIM, INDENT + "metapage", now.metapage(), rebuilt.metapage());
+        grid.print(screen);
+    }
+
+    private static Accesses level(Tally tally, int level) {
+        return level < tally.levels().size() ? tally.levels().get(level) : new Accesses(0, 0);
+    }
+
+    private static void row(Grid grid, Style style, String title, Accesses now, Accesses rebuilt) {
+        grid.row(
+                new Grid.Cell(style, title),
+                Units.count(now.hits()),
+                Units.count(now.reads()),
+                new Grid.Cell(style, Sections.percent(now.hitPercent(), 2)),
+                Units.count(rebuilt.reads()),
+                new Grid.Cell(style, Sections.percent(rebuilt.hitPercent(), 2)));
+    }
+
+    /// To fit is to reach the highest goal.
+    private static String fit(Replay replay) {
+        Long now = replay.current().needs().getLast().bytes();
+        Long rebuilt = replay.rebuilt().needs().getLast().bytes();
+        String pool = Units.size(replay.buffers());
+        if (now == null) {
+            return "No pool reaches " + Replay.GOALS.getLast()
+                    + "%, since too many leaves are read for the first time.";
+        }
+        if (fits(now, replay)) {
+            return "The working set fits in " + pool + ".";
+        }
+        return "The working set does not fit in " + pool
+                + (fits(rebuilt, replay) ? "; after a rebuild it would." : ", and would not after a rebuild.");
+    }
+
+    private static boolean fits(@Nullable Long need, Replay replay) {
+        return need != null && need <= replay.buffers();
+    }
+}

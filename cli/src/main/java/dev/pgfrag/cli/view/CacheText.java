@@ -1,0 +1,124 @@
+package dev.pgfrag.cli.view;
+
+import static dev.pgfrag.cli.view.Sections.INDENT;
+
+import dev.pgfrag.advisor.Units;
+import dev.pgfrag.advisor.cache.CacheReport;
+import dev.pgfrag.advisor.cache.Observed;
+import dev.pgfrag.advisor.cache.PageCensus;
+import dev.pgfrag.advisor.cache.Residency;
+import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.output.Renderer;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.page.AccessMethod;
+import dev.pgfrag.storage.page.PageType.Role;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/// `cache` for people: one screen for one index, tables for many.
+public final class CacheText implements Renderer<CacheReport> {
+    @Override
+    public void render(Report<CacheReport> report, Screen screen) {
+        if (report.indexes().size() == 1) {
+            one(report.indexes().getFirst(), screen);
+            Sections.skipped(report, screen);
+        } else if (!report.indexes().isEmpty()) {
+            CacheOverview.print(report, screen);
+        }
+    }
+
+    private static void one(Examined<CacheReport> examined, Screen screen) {
+        CacheReport report = examined.result();
+        Sections.title(examined.index(), screen);
+        Sections.findings(report.inspection(), screen);
+        if (report.observed() != null) {
+            observed(report.observed(), screen);
+        }
+        pages(examined.index(), report, screen);
+        if (report.replay() != null) {
+            CacheReplayText.print(report.replay(), screen);
+        }
+        Sections.assumptions(examined, screen);
+    }
+
+    private static void observed(Observed observed, Screen screen) {
+        screen.heading("On the server, since its statistics were reset");
+        Grid grid = new Grid(INDENT).left("").right("").left("").optional();
+        grid.row(
+                "Hit ratio",
+                Sections.percent(observed.overall().hitPercent(), 2),
+                Units.count(observed.overall().hits(), "hit", "hits") + " and "
+                        + Units.count(observed.overall().reads(), "read", "reads"));
+        if (observed.leafHitPercent() != null) {
+            grid.row(
+                    "Leaf hit ratio",
+                    Sections.percent(observed.leafHitPercent(), 2),
+                    "estimated from " + Units.count(observed.scans(), "scan", "scans"));
+        }
+        grid.print(screen);
+        if (observed.hidesPoorLeaves()) {
+            screen.line(Style.WARN, INDENT + "The overall ratio hides a poor leaf ratio.");
+        }
+    }
+
+    private static void pages(Index index, CacheReport report, Screen screen) {
+        boolean btree = index.method() == AccessMethod.BTREE;
+        screen.heading(btree ? "Pages" : "Pages of this " + index.method().title() + " index");
+        Grid grid = new Grid(INDENT)
+                .left("")
+                .right("Pages")
+                .right("Size")
+                .optional()
+                .right("In shared buffers")
+                .right("In OS cache")
+                .left("Types")
+                .optional();
+        PageCensus census = report.census();
+        for (Role role : Role.values()) {
+            if (census != null && (role != Role.OTHER || census.pages(role) > 0)) {
+                grid.row(
+                        role == Role.METADATA
+                                ? "Metadata"
+                                : role == Role.OTHER ? "Other" : btree ? "Leaves" : "Records",
+                        Units.count(census.pages(role)),
+                        Units.size(census.pages(role) * report.inspection().blockSize()),
+                        share(report, report.sharedBuffers(), role),
+                        share(report, report.osCache(), role),
+                        btree ? "" : types(census, role));
+            }
+        }
+        grid.row(
+                "All",
+                Units.count(report.inspection().pages()),
+                Units.size(report.inspection().size()),
+                share(report, report.sharedBuffers()),
+                share(report, report.osCache()));
+        grid.print(screen);
+    }
+
+    /// Empty where it is unknown, so that a column of unknowns vanishes.
+    static String share(CacheReport report, @Nullable Residency residency, Role role) {
+        return residency == null || residency.census() == null
+                ? ""
+                : Sections.percent(report.percent(residency, role), 1);
+    }
+
+    static String share(CacheReport report, @Nullable Residency residency) {
+        return residency == null ? "" : Sections.percent(report.percent(residency), 1);
+    }
+
+    private static String types(PageCensus census, Role role) {
+        StringJoiner types = new StringJoiner(", ");
+        census.types().forEach((type, pages) -> {
+            if (type.role() == role) {
+                types.add(Units.count(pages) + " " + Fields.word(type).replace('_', ' '));
+            }
+        });
+        return types.toString();
+    }
+}

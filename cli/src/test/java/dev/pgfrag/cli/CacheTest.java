@@ -1,0 +1,180 @@
+package dev.pgfrag.cli;
+
+import static dev.pgfrag.cli.Pgfrag.SHOP;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/// `cache` on the sample, where no server is needed.
+class CacheTest {
+    @TempDir
+    Path scratch;
+
+    @Test
+    void uniformLookupsHitAsOftenAsThePoolHoldsLeaves() {
+        JsonNode cache = cache("orders_pkey --buffers 768kB");
+        double share = 100.0 * (96 - 1) / cache.at("/census/record_pages").asInt();
+        assertThat(cache.get("leaf_hit_percent").asDouble()).isCloseTo(share, within(2.0));
+        assertThat(cache.get("metadata_hit_percent").asDouble()).isGreaterThan(99.9);
+    }
+
+    @Test
+    void theStatedMemoryReachesItsGoalAndLessDoesNot() {
+        JsonNode cache = cache("orders_token_key --distribution zipf");
+        for (int goal : new int[] {90, 99}) {
+            long bytes = cache.get("bytes_for_" + goal + "_percent").asLong();
+            String pool = "orders_token_key --distribution zipf --buffers ";
+            assertThat(leafRatio(pool + bytes + "B")).isGreaterThanOrEqualTo(goal);
+            assertThat(leafRatio(pool + bytes * 9 / 10 + "B")).isLessThan(goal);
+        }
+        JsonNode point = cache.at("/curve/7");
+        assertThat(leafRatio("orders_token_key --distribution zipf --buffers " + point.get("buffers_bytes") + "B"))
+                .isEqualTo(point.get("leaf_hit_percent").asDouble());
+    }
+
+    @Test
+    void saysWhenARebuildWouldMakeItFit() {
+        Pgfrag run = Pgfrag.run("cache", SHOP, "-i", "sessions_pkey", "--buffers", "512kB");
+        assertThat(run.out())
+                .contains("does not fit in 512 kB; after a rebuild it would.", "o now   + rebuilt")
+                .containsPattern("100% \\| +\\+ +\\+");
+        assertThat(run.out().lines()).allMatch(line -> line.length() <= 80);
+        assertThat(run.exit()).isZero();
+        assertThat(Pgfrag.run("advise", SHOP, "-i", "sessions_pkey", "--no-scan")
+                        .out())
+                .contains("Leaf working set: 1.5 MB now, 160 kB rebuilt.");
+    }
+
+    @Test
+    void skewRaisesTheRatioAndTheSeedFixesIt() {
+        String lookups = "orders_pkey --lookups 5000 --buffers 256kB --distribution ";
+        assertThat(leafRatio(lookups + "zipf"))
+                .isStrictlyBetween(leafRatio(lookups + "uniform"), leafRatio(lookups + "recent"));
+        assertThat(cache(lookups + "zipf --seed 5"))
+                .isEqualTo(cache(lookups + "zipf --seed 5"))
+                .extracting(cache -> cache.get("leaf"))
+                .isNotEqualTo(cache(lookups + "zipf --seed 6").get("leaf"));
+    }
+
+    @Test
+    void eachConnectionReadsTheMetapageOnce() {
+        JsonNode cache = cache("orders_pkey --lookups 1000 --connections 7");
+        assertThat(cache.get("metapage")).hasToString("{\"hits\":6,\"reads\":1}");
+        assertThat(cache.at("/levels/1")).hasToString("{\"level\":1,\"hits\":999,\"reads\":1}");
+    }
+
+    @Test
+    void aWarmUpIsNotCounted() {
+        assertThat(cache("orders_pkey --lookups 100 --warmup").get("leaf")).hasToString("{\"hits\":100,\"reads\":0}");
+        assertThat(leafRatio("orders_pkey --lookups 100 --warmup 100"))
+                .isStrictlyBetween(leafRatio("orders_pkey --lookups 100"), 100.0);
+        assertThat(Pgfrag.json("cache", "--warmup", SHOP, "-i", "jobs_pkey").at("/indexes/0/cache/workload/start"))
+                .hasToString("\"warm\"");
+    }
+
+    @Test
+    void mixesScansWithLookups() {
+        JsonNode cache = cache("orders_pkey --lookups 1000 --length 3660 --scan-share 10%");
+        assertThat(cache.at("/workload/range_scans").asInt()).isEqualTo(100);
+        // A leaf holds 366 entries, so each scan touches ten or eleven.
+        assertThat(cache.at("/leaf/hits").asInt() + cache.at("/leaf/reads").asInt())
+                .isBetween(900 + 1000, 900 + 1100);
+    }
+
+    @Test
+    void anAbsentKeyIsAnOrdinaryLookupAndABadOneAnError() {
+        Pgfrag run = keys("id\n10\n11\n", SHOP, "-i", "sessions_pkey");
+        assertThat(run.json().at("/indexes/0/cache/leaf")).hasToString("{\"hits\":1,\"reads\":1}");
+        assertThat(run.json().at("/indexes/0/cache/workload/absent_keys").asInt())
+                .isEqualTo(1);
+        assertThat(run.out()).contains("Line 1 of standard input is taken for a header.");
+
+        run = keys("10\n\nten\n", SHOP, "-i", "sessions_pkey");
+        assertThat(run.err())
+                .contains("standard input:3: 'ten' is not an integer")
+                .hasLineCount(1);
+        assertThat(run.exit()).isEqualTo(3);
+    }
+
+    @Test
+    void aBareFileNeedsTheTypeOfItsKeys() throws IOException {
+        Path file = Files.copy(Pgfrag.sample("orders_pkey"), scratch.resolve("index"));
+        assertThat(keys("1\n", file).err()).contains("--key-type");
+        assertThat(keys("1\n2\n60000\n", file, "--key-type", "bigint").json().at("/indexes/0/cache/leaf"))
+                .hasToString("{\"hits\":1,\"reads\":2}");
+
+        Pgfrag wrong = keys("a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11\n", file, "--key-type", "uuid");
+        assertThat(wrong.err()).contains("--key-type");
+        assertThat(wrong.exit()).isEqualTo(3);
+    }
+
+    @Test
+    void aDamagedIndexIsReportedAndNotReplayed() throws IOException {
+        Path file = Files.copy(Pgfrag.sample("orders_pkey"), scratch.resolve("index"));
+        try (RandomAccessFile bytes = new RandomAccessFile(file.toFile(), "rw")) {
+            bytes.seek(5 * 8192 + 40);
+            bytes.writeInt(-1);
+        }
+        Pgfrag run = Pgfrag.run("cache", file);
+        assertThat(run.out()).contains("block 5").doesNotContain("Replay");
+        assertThat(run.exit()).isEqualTo(2);
+    }
+
+    @Test
+    void everyFormatCoversEveryIndex() {
+        for (String format : new String[] {"text", "yaml", "csv"}) {
+            Pgfrag run = Pgfrag.run("cache", SHOP, "--lookups", 100, "--format", format);
+            assertThat(run.out()).contains("public.orders_pkey", "public.jobs_pkey", "public.parcels_carrier");
+            assertThat(run.exit()).isZero();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --buffers 16384          | could be bytes or pages
+            --buffers 1kB            | less than one page
+            --lookups 0              | whole number
+            --warmup -1              | whole number
+            --distribution normal    | uniform, zipf, recent
+            --keys - --lookups 5     | does not go with
+            --scan-share 5%          | needs --length
+            --key-type int           | needs --keys
+            --keys - --key-type blob | not one of smallint
+            --keys no-such-file      | no-such-file: no such file
+            """)
+    void explainsAMistake(String arguments, String explanation) {
+        Pgfrag run = Pgfrag.run(Stream.concat(Stream.of("cache", SHOP), Stream.of(arguments.split(" +", -1)))
+                .toArray());
+        assertThat(run.err()).contains(explanation).hasLineCount(1);
+        assertThat(run.exit()).isEqualTo(3);
+    }
+
+    private static Pgfrag keys(String input, Object... target) {
+        return Pgfrag.run(
+                Map.of(),
+                input,
+                Stream.concat(Stream.of("cache", "--keys", "-", "--format", "json"), Stream.of(target))
+                        .toArray());
+    }
+
+    private static double leafRatio(String arguments) {
+        return cache(arguments).get("leaf_hit_percent").asDouble();
+    }
+
+    private static JsonNode cache(String indexAndOptions) {
+        return Pgfrag.json(Stream.concat(Stream.of("cache", SHOP, "-i"), Stream.of(indexAndOptions.split(" ", -1)))
+                        .toArray())
+                .at("/indexes/0/cache");
+    }
+}

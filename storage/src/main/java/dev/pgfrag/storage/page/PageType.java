@@ -1,0 +1,121 @@
+package dev.pgfrag.storage.page;
+
+/// What a page of any built-in kind of index is for, by the flags in its special space.
+public enum PageType {
+    META(Role.METADATA),
+    INTERNAL(Role.METADATA),
+    LEAF(Role.RECORD),
+    /// Hash: which overflow pages are free.
+    BITMAP(Role.METADATA),
+    BUCKET(Role.RECORD),
+    OVERFLOW(Role.RECORD),
+    /// GIN: the trees of keys with many rows. Its tree of keys has [#INTERNAL] pages and a [#LEAF] level.
+    POSTING_INTERNAL(Role.METADATA),
+    POSTING_LEAF(Role.RECORD),
+    /// GIN: entries that wait to be moved into the tree.
+    PENDING(Role.RECORD),
+    /// BRIN: the map from block ranges to their summaries.
+    REVMAP(Role.METADATA),
+    SUMMARY(Role.RECORD),
+    /// Deleted, freed or never written.
+    UNUSED(Role.OTHER),
+    UNREADABLE(Role.OTHER);
+
+    /// Metadata leads a search to the records.
+    public enum Role {
+        METADATA,
+        RECORD,
+        OTHER
+    }
+
+    // hash.h
+    private static final int LH_OVERFLOW_PAGE = 0x01;
+    private static final int LH_BUCKET_PAGE = 0x02;
+    private static final int LH_BITMAP_PAGE = 0x04;
+    private static final int LH_META_PAGE = 0x08;
+    private static final int LH_PAGE_TYPE = 0x0F;
+    // gist.h
+    private static final int F_LEAF = 0x01;
+    private static final int F_DELETED = 0x02;
+    // ginblock.h
+    private static final int GIN_DATA = 0x01;
+    private static final int GIN_LEAF = 0x02;
+    private static final int GIN_DELETED = 0x04;
+    private static final int GIN_META = 0x08;
+    private static final int GIN_LIST = 0x10;
+    // spgist_private.h
+    private static final int SPGIST_META = 0x01;
+    private static final int SPGIST_DELETED = 0x02;
+    private static final int SPGIST_LEAF = 0x04;
+    // brin_page.h
+    private static final int BRIN_PAGETYPE_META = 0xF091;
+    private static final int BRIN_PAGETYPE_REVMAP = 0xF092;
+    private static final int BRIN_PAGETYPE_REGULAR = 0xF093;
+
+    private final Role role;
+
+    PageType(Role role) {
+        this.role = role;
+    }
+
+    public Role role() {
+        return role;
+    }
+
+    public static PageType of(AccessMethod method, Page page) {
+        if (!page.hasSaneHeader()) {
+            return page.isAllZero() ? UNUSED : UNREADABLE;
+        }
+        int end = page.size();
+        int special = end - page.special();
+        return switch (method) {
+            case BTREE -> special == BTreePage.SPECIAL_SIZE ? btree(page.u16(end - 4)) : UNREADABLE;
+            case HASH -> special == 16 ? hash(page.u16(end - 4)) : UNREADABLE;
+            case GIST -> special == 16 ? tree(page.u16(end - 4), 0, F_DELETED, F_LEAF) : UNREADABLE;
+            case SPGIST ->
+                special == 8 ? tree(page.u16(end - 8), SPGIST_META, SPGIST_DELETED, SPGIST_LEAF) : UNREADABLE;
+            case GIN -> special == 8 ? gin(page.u16(end - 2)) : UNREADABLE;
+            case BRIN -> special == 8 ? brin(page.u16(end - 2)) : UNREADABLE;
+            case OTHER -> UNREADABLE;
+        };
+    }
+
+    private static PageType btree(int flags) {
+        return tree(flags, BTreePage.META, BTreePage.DELETED | BTreePage.HALF_DEAD, BTreePage.LEAF);
+    }
+
+    private static PageType tree(int flags, int meta, int deleted, int leaf) {
+        if ((flags & deleted) != 0) {
+            return UNUSED;
+        }
+        return (flags & meta) != 0 ? META : (flags & leaf) != 0 ? LEAF : INTERNAL;
+    }
+
+    private static PageType hash(int flags) {
+        return switch (flags & LH_PAGE_TYPE) {
+            case 0 -> UNUSED;
+            case LH_OVERFLOW_PAGE -> OVERFLOW;
+            case LH_BUCKET_PAGE -> BUCKET;
+            case LH_BITMAP_PAGE -> BITMAP;
+            case LH_META_PAGE -> META;
+            default -> UNREADABLE;
+        };
+    }
+
+    private static PageType gin(int flags) {
+        PageType type = tree(flags, GIN_META, GIN_DELETED, GIN_LEAF);
+        if (type == UNUSED || (flags & (GIN_DATA | GIN_LIST)) == 0) {
+            return type;
+        }
+        return (flags & GIN_LIST) != 0 ? PENDING : type == LEAF ? POSTING_LEAF : POSTING_INTERNAL;
+    }
+
+    private static PageType brin(int type) {
+        return switch (type) {
+            case BRIN_PAGETYPE_META -> META;
+            case BRIN_PAGETYPE_REVMAP -> REVMAP;
+            case BRIN_PAGETYPE_REGULAR -> SUMMARY;
+            default -> UNREADABLE;
+        };
+    }
+}

@@ -30,7 +30,11 @@ public record Inspector(boolean verify) implements Examination<Inspection> {
         try (Relation relation = evidence.open()) {
             BTree tree = BTree.read(relation, evidence.settled());
             if (verify) {
-                Verifier.verify(tree, evidence instanceof Evidence.Files files && files.checksums());
+                boolean checksums = evidence instanceof Evidence.Files files && files.checksums();
+                Verifier.verify(tree, checksums);
+                if (checksums && index.live() != null) {
+                    TornPages.reread(tree);
+                }
             }
             return Inspection.of(index, evidence, tree);
         }

@@ -32,14 +32,14 @@ public record Survey(int jobs, Progress progress) {
             }
         }
 
-        Map<Integer, T> results = new ConcurrentHashMap<>();
+        Map<Integer, Examined<T>> results = new ConcurrentHashMap<>();
         Map<Integer, Omission> failures = new ConcurrentHashMap<>();
         AtomicInteger done = new AtomicInteger();
         Workers.run(indexes.size(), jobs, n -> {
             Index index = indexes.get(n);
             progress.update(done.get(), indexes.size(), index.label().name());
             try {
-                results.put(n, guarded(index, examination));
+                results.put(n, examine(index, examination));
             } catch (IOException e) {
                 Workers.checkInterrupt();
                 failures.put(n, Omission.of(index.label(), e));
@@ -49,14 +49,21 @@ public record Survey(int jobs, Progress progress) {
 
         List<Examined<T>> examined = new ArrayList<>();
         for (int n = 0; n < indexes.size(); n++) {
-            T result = results.get(n);
+            Examined<T> result = results.get(n);
             if (result != null) {
-                examined.add(new Examined<>(indexes.get(n), result));
+                examined.add(result);
             } else {
                 errors.add(requireNonNull(failures.get(n)));
             }
         }
         return new Report<>(examined, skipped, errors, inventory.notes());
+    }
+
+    /// Examines one index. On a running server, the answer may come by another route than the index names.
+    public static <T extends Result> Examined<T> examine(Index index, Examination<T> examination) throws IOException {
+        return index.live() == null
+                ? new Examined<>(index, guarded(index, examination))
+                : new LiveReading<>(index.live(), examination).examine(index);
     }
 
     /// Whatever goes wrong with one index becomes that index's error.

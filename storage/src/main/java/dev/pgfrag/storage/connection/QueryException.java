@@ -1,7 +1,6 @@
 package dev.pgfrag.storage.connection;
 
 import dev.pgfrag.storage.ReadException;
-import java.sql.SQLException;
 
 /// A query that failed. Unless the connection is lost, the session can go on.
 public final class QueryException extends ReadException {
@@ -15,7 +14,7 @@ public final class QueryException extends ReadException {
 
     private final Kind kind;
 
-    QueryException(Kind kind, String message, SQLException cause) {
+    QueryException(Kind kind, String message, Exception cause) {
         super(message, cause);
         this.kind = kind;
     }

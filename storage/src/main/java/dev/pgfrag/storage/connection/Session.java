@@ -10,7 +10,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 
 /// A connection to one database, which can only read. Threads take turns.
 ///
@@ -20,12 +27,20 @@ public final class Session implements AutoCloseable {
     /// How much longer than the statement timeout a server may stay silent before it counts as gone.
     private static final Duration GRACE = Duration.ofSeconds(30);
 
+    private static final int CANCEL_SECONDS = 2;
+
     private final Connection connection;
     private final String server;
     private final String database;
     private final Timeouts timeouts;
     private final String begin;
+    private final Thread cancelAtExit = new Thread(this::cancel);
+    private volatile boolean busy;
     private @Nullable QueryException lost;
+
+    /// A thread that waits on a socket hears no interrupt, so queries run on this one while their caller waits.
+    private final ExecutorService runner = Executors.newSingleThreadExecutor(
+            Thread.ofPlatform().name("pgfrag-query").daemon().factory());
 
     /// Makes a value of the current row.
     @FunctionalInterface
@@ -46,6 +61,8 @@ public final class Session implements AutoCloseable {
         connection.setNetworkTimeout(
                 Runnable::run,
                 timeouts.statement().isZero() ? 0 : millis(timeouts.statement().plus(GRACE)));
+        // The server would not notice that we are gone until it had read the whole index.
+        Runtime.getRuntime().addShutdownHook(cancelAtExit);
     }
 
     public String database() {
@@ -57,11 +74,61 @@ public final class Session implements AutoCloseable {
         return server;
     }
 
-    /// Runs one statement with `?` for each parameter. Only `pg_catalog` is on the search path.
+    /// Runs one statement with `?` for each parameter. Only `pg_catalog` is on the search path. An
+    /// interrupt of the caller cancels it.
     public synchronized <T> List<T> query(String sql, Row<T> row, Object... parameters) throws QueryException {
         if (lost != null) {
             throw lost;
         }
+        if (Thread.currentThread().isInterrupted()) {
+            throw cancelled(new InterruptedException());
+        }
+        busy = true;
+        Future<List<T>> answer = runner.submit(() -> execute(sql, row, parameters));
+        try {
+            return answer.get();
+        } catch (InterruptedException e) {
+            abandon(answer);
+            Thread.currentThread().interrupt();
+            throw cancelled(e);
+        } catch (ExecutionException e) {
+            switch (e.getCause()) {
+                case QueryException failure -> throw failure;
+                case Error error -> throw error;
+                case null, default -> throw new IllegalStateException(e.getCause());
+            }
+        } finally {
+            busy = false;
+        }
+    }
+
+    /// Cancels a query and waits for its end. A server that does not end it loses its connection.
+    private void abandon(Future<?> answer) {
+        cancel();
+        try {
+            answer.get(CANCEL_SECONDS, TimeUnit.SECONDS);
+        } catch (ExecutionException _) {
+            // That is how a cancelled query ends.
+        } catch (InterruptedException | TimeoutException e) {
+            lost = new QueryException(Kind.CONNECTION_LOST, "gave up the connection to " + server, e);
+        }
+    }
+
+    private void cancel() {
+        try {
+            if (busy) {
+                connection.unwrap(PGConnection.class).cancelQuery();
+            }
+        } catch (SQLException _) {
+            // The statement timeout remains.
+        }
+    }
+
+    private static QueryException cancelled(InterruptedException cause) {
+        return new QueryException(Kind.OTHER, "cancelled", cause);
+    }
+
+    private <T> List<T> execute(String sql, Row<T> row, Object[] parameters) throws QueryException {
         try (PreparedStatement statement = connection.prepareStatement(begin + sql + "\n; commit")) {
             for (int i = 0; i < parameters.length; i++) {
                 statement.setObject(i + 1, parameters[i]);
@@ -94,9 +161,15 @@ public final class Session implements AutoCloseable {
 
     @Override
     public void close() {
+        runner.shutdown();
         try {
-            connection.close();
-        } catch (SQLException _) {
+            if (lost == null) {
+                connection.close();
+            } else {
+                connection.abort(Runnable::run);
+            }
+            Runtime.getRuntime().removeShutdownHook(cancelAtExit);
+        } catch (SQLException | IllegalStateException _) {
             // Nothing was written, so a goodbye that fails loses nothing.
         }
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /// @param usage null where the server keeps no counts
 /// @param rows null where they are not counted, as on a standby
 /// @param builder the process that may be building this index
-/// @param holders what holds VACUUM back, the oldest first
+/// @param holders what holds VACUUM back, the oldest of each kind
 public record Activity(
         boolean standby,
         @Nullable Usage usage,
@@ -41,7 +41,12 @@ public record Activity(
     /// The table's rows, as the server estimates them.
     ///
     /// @param dead those that indexes may still point to
-    public record Rows(long live, long dead, @Nullable Instant lastVacuum) {}
+    /// @param recounted whether VACUUM or ANALYZE has run since the counters began
+    public record Rows(
+            long live,
+            long dead,
+            boolean recounted,
+            @Nullable Instant lastVacuum) {}
 
     /// Something for whose sake dead rows are kept.
     ///
@@ -57,7 +62,9 @@ public record Activity(
             SESSION,
             PREPARED_TRANSACTION,
             REPLICATION_SLOT,
-            STANDBY
+            STANDBY,
+            /// A slot that nothing reads, which keeps WAL rather than rows.
+            IDLE_SLOT
         }
     }
 }

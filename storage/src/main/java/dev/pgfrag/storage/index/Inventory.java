@@ -1,5 +1,7 @@
 package dev.pgfrag.storage.index;
 
+import dev.pgfrag.storage.file.Throttle;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -12,6 +14,15 @@ import java.util.Set;
 /// @param errors should have been read and could not be
 /// @param notes sentences about the targets as a whole
 public record Inventory(List<Index> indexes, List<Omission> skipped, List<Omission> errors, List<String> notes) {
+
+    /// The same, with its files read no faster than a limit.
+    public Inventory pacedBy(Throttle throttle) {
+        List<Index> paced = new ArrayList<>();
+        for (Index index : indexes) {
+            paced.add(index.evidence() instanceof Evidence.Files files ? index.via(files.pacedBy(throttle)) : index);
+        }
+        return new Inventory(List.copyOf(paced), skipped, errors, notes);
+    }
 
     /// Collects an inventory piece by piece.
     public static final class Builder {

@@ -12,6 +12,9 @@ import java.util.Optional;
 public interface Live {
     int blockSize();
 
+    /// The number of its file when it was listed, which a rebuild changes.
+    long filenode();
+
     /// The counters as they were when the index was listed.
     Activity activity();
 
@@ -37,5 +40,7 @@ public interface Live {
     void confirm() throws ReadException;
 
     /// The route to take should the chosen one prove to lag. Empty where the user chose it.
-    Optional<Evidence> fallback();
+    ///
+    /// @param badly whether its pages are of no use; otherwise only better pages will do
+    Optional<Evidence> fallback(boolean badly);
 }

@@ -1,0 +1,52 @@
+package dev.pgfrag.inspector;
+
+import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.PageChecksum;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+
+/// Tells damage from a write in flight, in the files of a running server: a torn page heals within moments.
+final class TornPages {
+    private static final Duration LONGEST_WRITE = Duration.ofSeconds(1);
+
+    private TornPages() {}
+
+    /// Turns the doubt about a page into damage if it keeps failing its checksum with the same contents.
+    static void reread(BTree tree) throws IOException {
+        Map<Integer, Integer> before = failing(tree);
+        if (before.isEmpty()) {
+            return;
+        }
+        try {
+            Thread.sleep(LONGEST_WRITE);
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            Workers.checkInterrupt();
+        }
+        failing(tree).forEach((block, computed) -> {
+            if (computed.equals(before.get(block))) {
+                tree.findings().impossible(block, "the page fails its checksum, and still does when read again");
+            }
+        });
+    }
+
+    /// The checksums that the doubtful pages should have and do not, by block.
+    private static Map<Integer, Integer> failing(BTree tree) throws IOException {
+        Map<Integer, Integer> failing = new TreeMap<>();
+        Page page = new Page();
+        for (Damage doubt : tree.findings().doubts()) {
+            if (tree.relation().contains(doubt.block())
+                    && !tree.relation().read(doubt.block(), page).isNew()) {
+                int computed = PageChecksum.of(page);
+                if (computed != page.checksum()) {
+                    failing.put(doubt.block(), computed);
+                }
+            }
+        }
+        return failing;
+    }
+}

@@ -1,0 +1,74 @@
+package dev.pgfrag.inspector.survey;
+
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.LagException;
+import dev.pgfrag.storage.index.Live;
+import java.io.IOException;
+import java.util.Optional;
+
+/// Examines an index of a running server, which may change under the reader. What looks wrong is read again, or by
+/// another route, before it is believed.
+record LiveReading<T extends Result>(Live server, Examination<T> examination) {
+    /// The index in the answer shows the route that was taken in the end.
+    Examined<T> examine(Index index) throws IOException {
+        Examined<T> examined;
+        try {
+            examined = read(index);
+        } catch (IOException e) {
+            Workers.checkInterrupt();
+            // A DROP or a REINDEX is the better explanation.
+            server.confirm();
+            throw e;
+        }
+        server.confirm();
+        return examined;
+    }
+
+    private Examined<T> read(Index index) throws IOException {
+        return switch (index.evidence()) {
+            case Evidence.Files _ -> readFiles(index);
+            case Evidence.RemotePages _ -> readPages(index);
+            case Evidence.Figures _, Evidence.Statistics _ -> once(index);
+        };
+    }
+
+    private Examined<T> readFiles(Index index) throws IOException {
+        Examined<T> examined;
+        try {
+            examined = once(index);
+            if (!examined.result().damage().isEmpty()) {
+                // A read that overlaps a write can see half of each. Real damage is still there the second time.
+                examined = once(index);
+            }
+        } catch (LagException e) {
+            Optional<Evidence> other = server.fallback(true);
+            return other.isPresent() ? read(index.via(other.get())) : once(index);
+        }
+        T result = examined.result();
+        boolean doubtful = result.damage().isEmpty()
+                && (result.lagging() || !result.doubts().isEmpty());
+        Optional<Evidence> other = doubtful ? server.fallback(result.lagging()) : Optional.empty();
+        return other.isPresent() ? read(index.via(other.get())) : examined;
+    }
+
+    /// Pages that disagree although none of them changes are damaged.
+    private Examined<T> readPages(Index index) throws IOException {
+        Index atRest = index.via(new Evidence.RemotePages(server, true));
+        Examined<T> examined;
+        try {
+            examined = once(index);
+        } catch (LagException _) {
+            return once(atRest);
+        }
+        try {
+            return examined.result().doubts().isEmpty() ? examined : once(atRest);
+        } catch (LagException _) {
+            return examined;
+        }
+    }
+
+    private Examined<T> once(Index index) throws IOException {
+        return new Examined<>(index, Survey.guarded(index, examination));
+    }
+}

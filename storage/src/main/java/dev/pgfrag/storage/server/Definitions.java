@@ -1,0 +1,184 @@
+package dev.pgfrag.storage.server;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Column;
+import dev.pgfrag.storage.index.Database;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.EqualImage;
+import dev.pgfrag.storage.index.Options;
+import dev.pgfrag.storage.index.Table;
+import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.name.QualifiedName;
+import dev.pgfrag.storage.page.AccessMethod;
+import dev.pgfrag.storage.page.Layout;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/// Reads the definitions of one database's indexes. The queries touch only catalogs, so no lock on a table stalls them.
+///
+/// Names come as bytes: a SQL_ASCII database may hold some that no conversion to UTF-8 would let through.
+final class Definitions {
+    private static final int INDOPTION_DESC = 1;
+    private static final int INDOPTION_NULLS_FIRST = 2;
+    private static final int DEEPEST_PARTITIONING = 100;
+
+    /// The relation that stands for another: a partition's parent, a TOAST table's owner.
+    private static final String OWNERS = """
+            select link.child, c.oid, convert_to(n.nspname, 'SQL_ASCII') as schema,
+                   convert_to(c.relname, 'SQL_ASCII') as name
+              from (select inhrelid, inhparent from pg_inherits join pg_class on oid = inhrelid where relispartition
+                    union all select reltoastrelid, oid from pg_class where reltoastrelid <> 0) link (child, owner)
+              join pg_class c on c.oid = link.owner
+              join pg_namespace n on n.oid = c.relnamespace""";
+
+    /// `datlocprovider` came with 15, and JSON lets one query ask all versions for it.
+    private static final String COLUMNS = """
+            with db as materialized (
+              select coalesce(to_jsonb(d) ->> 'datlocprovider', 'c') as provider, datcollate::text as locale
+                from pg_database d where datname = current_database())
+            select i.indexrelid, convert_to(coalesce(t.attname, a.attname), 'SQL_ASCII') as name, a.attlen, a.attalign,
+                   coalesce(o.opcintype, a.atttypid) as type, o.opcname, p.amproc::oid as equal_image,
+                   i.indoption[a.attnum - 1] as option, c.oid is not null as collated,
+                   coalesce(c.collisdeterministic, true) as deterministic,
+                   case when c.oid = 100 then db.provider else c.collprovider::text end as provider,
+                   case when c.oid = 100 then db.locale else c.collcollate::text end as locale
+              from db, pg_index i
+              join pg_attribute a on a.attrelid = i.indexrelid and a.attnum > 0
+              left join pg_attribute t on t.attrelid = i.indrelid and t.attnum = i.indkey[a.attnum - 1]
+              left join pg_opclass o on o.oid = i.indclass[a.attnum - 1]
+              left join pg_amproc p on p.amprocfamily = o.opcfamily and p.amprocnum = 4
+                                   and p.amproclefttype = o.opcintype and p.amprocrighttype = o.opcintype
+              left join pg_collation c on c.oid = i.indcollation[a.attnum - 1]
+             order by i.indexrelid, a.attnum""";
+
+    private static final String INDEXES = """
+            select c.oid, convert_to(n.nspname, 'SQL_ASCII') as schema, convert_to(c.relname, 'SQL_ASCII') as name,
+                   c.relam, c.reloptions, c.relpersistence, c.relisshared, s.spcname,
+                   i.indrelid, convert_to(t.relname, 'SQL_ASCII') as table_name, t.relkind as table_kind,
+                   t.reltoastrelid <> 0 as toasted, i.indnkeyatts, i.indisunique, i.indisprimary, i.indisexclusion,
+                   i.indisvalid, i.indpred is not null as partial
+              from pg_index i
+              join pg_class c on c.oid = i.indexrelid and c.relkind = 'i'
+              join pg_class t on t.oid = i.indrelid
+              join pg_namespace n on n.oid = c.relnamespace
+              left join pg_tablespace s on s.oid = c.reltablespace""";
+
+    private record Owner(long oid, QualifiedName name) {}
+
+    private final Database database;
+    private final int major;
+    private final Map<Long, Owner> owners = new HashMap<>();
+    private final Map<Long, List<Column>> columns = new HashMap<>();
+
+    private Definitions(Database database, int major) {
+        this.database = database;
+        this.major = major;
+    }
+
+    /// Every index with storage, by schema and name. One that is created between the queries is left for the next run.
+    static List<Definition> read(Link.Channel channel, Database database, int major) throws ReadException {
+        Definitions reader = new Definitions(database, major);
+        channel.query(OWNERS, reader::addOwner);
+        channel.query(COLUMNS, reader::addColumn);
+        return channel.query(INDEXES, reader::definition).stream()
+                .flatMap(Optional::stream)
+                .sorted(Comparator.comparing(Definition::name))
+                .toList();
+    }
+
+    private boolean addOwner(ResultSet row) throws SQLException {
+        return owners.put(row.getLong("child"), new Owner(row.getLong("oid"), name(row, "name"))) == null;
+    }
+
+    private boolean addColumn(ResultSet row) throws SQLException {
+        String name = text(row, "name");
+        long type = row.getLong("type");
+        Layout layout = Layout.of(row.getInt("attlen"), Results.letter(row, "attalign"));
+        String operatorClass = row.getString("opcname");
+        int option = row.getInt("option");
+        Column column = operatorClass == null
+                ? new Column(name, type, "", layout, false, false, false, EqualImage.NO)
+                : new Column(
+                        name,
+                        type,
+                        operatorClass,
+                        layout,
+                        (option & INDOPTION_DESC) != 0,
+                        (option & INDOPTION_NULLS_FIRST) != 0,
+                        row.getBoolean("collated")
+                                && Column.sortsByBytes(
+                                        operatorClass, Results.letter(row, "provider"), row.getString("locale")),
+                        EqualImage.of(major, row.getLong("equal_image"), type, row.getBoolean("deterministic")));
+        return columns.computeIfAbsent(row.getLong("indexrelid"), _ -> new ArrayList<>())
+                .add(column);
+    }
+
+    private Optional<Definition> definition(ResultSet row) throws SQLException {
+        long oid = row.getLong("oid");
+        long table = row.getLong("indrelid");
+        List<Column> own = columns.get(oid);
+        if (own == null) {
+            return Optional.empty();
+        }
+        return Optional.of(new Definition(
+                database,
+                oid,
+                name(row, "name"),
+                new Table(table, name(row, "table_name"), ownersOf(table), row.getBoolean("toasted")),
+                AccessMethod.of(row.getLong("relam")),
+                List.copyOf(own),
+                row.getInt("indnkeyatts"),
+                Options.parse(Results.list(row, "reloptions", String.class), row.getBoolean("indisunique")),
+                traits(row),
+                row.getString("spcname"),
+                ownersOf(oid)));
+    }
+
+    private static Set<Trait> traits(ResultSet row) throws SQLException {
+        Set<Trait> traits = EnumSet.noneOf(Trait.class);
+        for (Trait trait : Trait.values()) {
+            boolean holds = switch (trait) {
+                case UNIQUE -> row.getBoolean("indisunique");
+                case PRIMARY_KEY -> row.getBoolean("indisprimary");
+                case EXCLUSION -> row.getBoolean("indisexclusion");
+                case PARTIAL -> row.getBoolean("partial");
+                case INVALID -> !row.getBoolean("indisvalid");
+                case UNLOGGED -> Results.letter(row, "relpersistence") == 'u';
+                case TEMPORARY -> Results.letter(row, "relpersistence") == 't';
+                case SYSTEM -> row.getLong("indrelid") < Definition.FIRST_USER_OID;
+                case SHARED -> row.getBoolean("relisshared");
+                case TOAST -> Results.letter(row, "table_kind") == 't';
+            };
+            if (holds) {
+                traits.add(trait);
+            }
+        }
+        return traits;
+    }
+
+    private List<QualifiedName> ownersOf(long relation) {
+        List<QualifiedName> names = new ArrayList<>();
+        Owner owner = owners.get(relation);
+        for (; owner != null && names.size() < DEEPEST_PARTITIONING; owner = owners.get(owner.oid)) {
+            names.add(owner.name);
+        }
+        return List.copyOf(names);
+    }
+
+    /// An index is always in its table's schema.
+    private QualifiedName name(ResultSet row, String column) throws SQLException {
+        return new QualifiedName(text(row, "schema"), text(row, column));
+    }
+
+    private String text(ResultSet row, String column) throws SQLException {
+        return new String(row.getBytes(column), database.encoding());
+    }
+}

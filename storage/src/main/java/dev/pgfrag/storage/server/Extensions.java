@@ -1,0 +1,94 @@
+package dev.pgfrag.storage.server;
+
+import dev.pgfrag.storage.ReadException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/// The extensions of one database, and whether the role may call the two functions that give a route.
+///
+/// @param schemas quoted, by extension
+record Extensions(Map<String, String> schemas, Optional<Function> getRawPage, Optional<Function> pgstatindex) {
+    /// A function that belongs to its extension. It is called with its exact argument types, so that no namesake in the
+    /// same schema can stand in for it.
+    ///
+    /// @param name with its schema, quoted
+    record Function(
+            String extension, String schema, String name, String lastArgument, boolean visible, boolean executable) {
+        /// A call of `get_raw_page` whose one parameter is the index's OID.
+        String rawPage(String block) {
+            return name + "(?::oid::regclass::text, 'main'::text, " + block + "::" + lastArgument + ")";
+        }
+    }
+
+    private static final long PG_CLASS_OID_INDEX = 2662;
+
+    /// Before version 1.5, pgstattuple's functions let anybody call them and then ask for a superuser.
+    private static final String FUNCTIONS = """
+            select e.extname, quote_ident(n.nspname) as schema, format('%I.%I', n.nspname, p.proname) as name,
+                   p.proargtypes[p.pronargs - 1]::regtype::text as last_argument,
+                   has_schema_privilege(n.oid, 'usage') as visible,
+                   has_function_privilege(p.oid, 'execute')
+                     and (p.prosrc <> 'pgstatindexbyid' or current_setting('is_superuser')::bool) as executable
+              from pg_proc p
+              join pg_depend d on d.classid = 'pg_proc'::regclass and d.objid = p.oid and d.deptype = 'e'
+              join pg_extension e on e.oid = d.refobjid
+              join pg_namespace n on n.oid = p.pronamespace
+             where e.extname = 'pageinspect' and p.proname = 'get_raw_page' and p.pronargs = 3
+                or e.extname = 'pgstattuple' and p.proname = 'pgstatindex' and p.proargtypes[0] = 'regclass'::regtype""";
+
+    static Extensions read(Link.Channel channel) throws ReadException {
+        Map<String, String> schemas = new HashMap<>();
+        channel.query(
+                        "select extname, extnamespace::regnamespace::text from pg_extension",
+                        row -> Map.entry(row.getString(1), row.getString(2)))
+                .forEach(entry -> schemas.put(entry.getKey(), entry.getValue()));
+        List<Function> functions = channel.query(
+                FUNCTIONS,
+                row -> new Function(
+                        row.getString("extname"),
+                        row.getString("schema"),
+                        row.getString("name"),
+                        row.getString("last_argument"),
+                        row.getBoolean("visible"),
+                        row.getBoolean("executable")));
+        return new Extensions(schemas, of("pageinspect", functions), of("pgstattuple", functions));
+    }
+
+    /// What the pages route lacks, if anything.
+    Optional<String> needForPages(Instance instance) {
+        if (getRawPage.isEmpty()) {
+            return Optional.of("CREATE EXTENSION pageinspect" + (instance.superuser() ? "" : " and a superuser"));
+        }
+        return instance.superuser() ? Optional.empty() : Optional.of("a superuser");
+    }
+
+    /// Tries it on the metapage of a catalog's index.
+    boolean givesPages(Link.Channel channel) {
+        try {
+            return getRawPage.isPresent()
+                    && channel.one("select " + getRawPage.get().rawPage("0"), _ -> true, PG_CLASS_OID_INDEX);
+        } catch (ReadException _) {
+            return false;
+        }
+    }
+
+    /// What the pgstatindex route lacks, if anything.
+    Optional<String> needForFigures(Instance instance) {
+        String grant = "GRANT pg_stat_scan_tables TO " + instance.role();
+        if (pgstatindex.isEmpty()) {
+            return Optional.of("CREATE EXTENSION pgstattuple" + (instance.superuser() ? "" : " and " + grant));
+        }
+        Function function = pgstatindex.get();
+        String usage = "GRANT USAGE ON SCHEMA " + function.schema + " TO " + instance.role();
+        if (!function.executable) {
+            return Optional.of(function.visible ? grant : grant + " and " + usage);
+        }
+        return function.visible ? Optional.empty() : Optional.of(usage);
+    }
+
+    private static Optional<Function> of(String extension, List<Function> functions) {
+        return functions.stream().filter(one -> one.extension.equals(extension)).findFirst();
+    }
+}

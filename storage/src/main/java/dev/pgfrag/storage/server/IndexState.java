@@ -1,0 +1,95 @@
+package dev.pgfrag.storage.server;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Activity;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// Where an index is and how it is doing, at the moment that it is listed.
+///
+/// @param file relative to the data directory
+/// @param size in bytes; only the planner's guess while the index is locked
+record IndexState(String file, @Nullable String tableFile, long size, Activity activity) {
+
+    /// A build holds its table's lock from start to end, which any role can see, while the progress view names the
+    /// table only to some. Only `pg_relation_size` takes a lock, so it is not asked where it would have to wait.
+    private static final String QUERY = """
+            with locks as materialized (
+              select relation, pid, mode, granted from pg_locks
+               where locktype = 'relation' and mode in ('AccessExclusiveLock', 'ShareUpdateExclusiveLock', 'ShareLock')
+                 and database in (0, (select oid from pg_database where datname = current_database()))),
+            builds as materialized (
+              select l.relation, l.pid, case when p.command like 'CREATE%' then nullif(p.index_relid, 0) end as index
+                from locks l left join pg_stat_progress_create_index p using (pid)
+               where l.granted and l.mode <> 'AccessExclusiveLock'
+                 and (p.pid is not null or not current_setting('track_activities')::bool))
+            select c.oid, pg_relation_filepath(c.oid) as file, pg_relation_filepath(t.oid) as table_file,
+                   case when c.oid in (select relation from locks where mode = 'AccessExclusiveLock')
+                        then c.relpages::int8 * current_setting('block_size')::int
+                        else pg_relation_size(c.oid) end as size,
+                   (select min(b.pid) from builds b
+                     where b.relation = t.oid and (i.indisvalid or coalesce(b.index, c.oid) = c.oid)) as builder,
+                   i.indisunique or i.indisexclusion as needed,
+                   pg_stat_get_numscans(c.oid) as scans, pg_stat_get_tuples_returned(c.oid) as entries_read,
+                   pg_stat_get_blocks_fetched(c.oid) as fetched, pg_stat_get_blocks_hit(c.oid) as hit,
+                   (select stats_reset from pg_stat_database where datname = current_database()) as since,
+                   t.reltuples::int8, pg_stat_get_live_tuples(t.oid) as live, pg_stat_get_dead_tuples(t.oid) as dead,
+                   pg_stat_get_tuples_inserted(t.oid) as inserted, pg_stat_get_tuples_deleted(t.oid) as deleted,
+                   pg_stat_get_tuples_updated(t.oid) as updated, pg_stat_get_tuples_hot_updated(t.oid) as hot,
+                   greatest(pg_stat_get_last_vacuum_time(t.oid), pg_stat_get_last_autovacuum_time(t.oid)) as vacuumed,
+                   greatest(pg_stat_get_last_analyze_time(t.oid), pg_stat_get_last_autoanalyze_time(t.oid)) as analyzed
+              from pg_index i
+              join pg_class c on c.oid = i.indexrelid
+              join pg_class t on t.oid = i.indrelid
+             where i.indexrelid in (select unnest(?::int8[])::oid)""";
+
+    /// By OID. An index that has been dropped meanwhile is missing.
+    static Map<Long, IndexState> read(Link.Channel channel, Instance instance, long[] indexes) throws ReadException {
+        List<Holders.Found> holders = Holders.read(channel);
+        Map<Long, IndexState> states = new HashMap<>();
+        channel.query(
+                QUERY,
+                row -> row.getString("file") != null
+                        && states.put(row.getLong("oid"), of(row, instance, holders)) == null,
+                (Object) indexes);
+        return states;
+    }
+
+    private static IndexState of(ResultSet row, Instance instance, List<Holders.Found> holders) throws SQLException {
+        Activity activity = new Activity(
+                instance.standby(),
+                instance.counting() ? usage(row, instance) : null,
+                instance.counting() && !instance.standby() ? counters(row).rows() : null,
+                row.getObject("builder", Integer.class),
+                Holders.concerning(row.getLong("oid"), holders));
+        return new IndexState(row.getString("file"), row.getString("table_file"), row.getLong("size"), activity);
+    }
+
+    private static Activity.Usage usage(ResultSet row, Instance instance) throws SQLException {
+        return new Activity.Usage(
+                row.getLong("scans"),
+                row.getLong("entries_read"),
+                row.getLong("fetched") - row.getLong("hit"),
+                row.getLong("hit"),
+                Results.instant(row, "since"),
+                instance.started(),
+                row.getBoolean("needed"));
+    }
+
+    private static TableCounters counters(ResultSet row) throws SQLException {
+        return new TableCounters(
+                row.getLong("reltuples"),
+                row.getLong("live"),
+                row.getLong("dead"),
+                row.getLong("inserted"),
+                row.getLong("deleted"),
+                row.getLong("updated"),
+                row.getLong("hot"),
+                Results.instant(row, "vacuumed"),
+                Results.instant(row, "analyzed"));
+    }
+}

@@ -1,0 +1,92 @@
+package dev.pgfrag.storage.server;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.connection.Connector;
+import dev.pgfrag.storage.connection.QueryException;
+import dev.pgfrag.storage.connection.Session;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// The one connection that a run holds, moved from database to database. However many threads examine indexes, the
+/// server works on one query at a time.
+final class Link implements AutoCloseable {
+    private final Connector connector;
+
+    // Failures are remembered, so that a thousand indexes do not each wait for a server that is gone.
+    private final Map<String, ReadException> refusals = new HashMap<>();
+    private @Nullable ReadException loss;
+    private @Nullable Session session;
+
+    Link(Connector connector) {
+        this.connector = connector;
+    }
+
+    /// The way to ask one database.
+    record Channel(Link link, String database) {
+        <T> List<T> query(String sql, Session.Row<T> row, Object... parameters) throws ReadException {
+            return link.query(database, sql, row, parameters);
+        }
+
+        /// The row of a query that always has one.
+        <T> T one(String sql, Session.Row<T> row, Object... parameters) throws ReadException {
+            return query(sql, row, parameters).getFirst();
+        }
+    }
+
+    Channel to(String database) {
+        return new Channel(this, database);
+    }
+
+    /// Forgets past failures, and a connection that has died while it was idle.
+    synchronized void revive() {
+        refusals.clear();
+        loss = null;
+        try {
+            if (session != null) {
+                session.query("select", _ -> true);
+            }
+        } catch (QueryException _) {
+            close();
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        if (session != null) {
+            session.close();
+            session = null;
+        }
+    }
+
+    private synchronized <T> List<T> query(String database, String sql, Session.Row<T> row, Object[] parameters)
+            throws ReadException {
+        try {
+            return open(database).query(sql, row, parameters);
+        } catch (QueryException e) {
+            if (e.kind() == QueryException.Kind.CONNECTION_LOST) {
+                loss = e;
+                close();
+            }
+            throw e;
+        }
+    }
+
+    private Session open(String database) throws ReadException {
+        ReadException known = loss == null ? refusals.get(database) : loss;
+        if (known != null) {
+            throw known;
+        }
+        if (session == null || !session.database().equals(database)) {
+            close();
+            try {
+                session = connector.open(database);
+            } catch (ReadException e) {
+                refusals.put(database, e);
+                throw e;
+            }
+        }
+        return session;
+    }
+}

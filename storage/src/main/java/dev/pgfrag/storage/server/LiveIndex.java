@@ -1,0 +1,132 @@
+package dev.pgfrag.storage.server;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.connection.Session;
+import dev.pgfrag.storage.file.Throttle;
+import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.index.Live;
+import dev.pgfrag.storage.index.PlannerStatistics;
+import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.page.Relation;
+import java.io.IOException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/// One listed index on its server. It is always named by OID.
+record LiveIndex(
+        Link.Channel channel,
+        Instance instance,
+        Extensions extensions,
+        Router router,
+        Throttle throttle,
+        Definition definition,
+        IndexState state)
+        implements Live {
+
+    static final String DROPPED = "dropped, or replaced by a concurrent rebuild, during the run";
+
+    @Override
+    public int blockSize() {
+        return instance.blockSize();
+    }
+
+    @Override
+    public long filenode() {
+        return Long.parseLong(state.file().substring(state.file().lastIndexOf('/') + 1));
+    }
+
+    @Override
+    public Activity activity() {
+        return state.activity();
+    }
+
+    @Override
+    public <T> List<T> query(String sql, Session.Row<T> row, Object... parameters) throws ReadException {
+        return channel.query(sql, row, parameters);
+    }
+
+    @Override
+    public Optional<String> schemaOf(String extension) {
+        return Optional.ofNullable(extensions.schemas().get(extension));
+    }
+
+    @Override
+    public long size() throws ReadException {
+        long size =
+                channel.one("select coalesce(pg_relation_size(?::oid), -1)", row -> row.getLong(1), definition.oid());
+        if (size < 0) {
+            throw new ReadException(DROPPED);
+        }
+        return size;
+    }
+
+    @Override
+    public Relation pages(boolean atRest) throws IOException {
+        Extensions.Function function = extensions
+                .getRawPage()
+                .orElseThrow(() -> new ReadException("reading pages over SQL needs CREATE EXTENSION pageinspect"));
+        return RemoteRelation.open(this, function, atRest);
+    }
+
+    /// The call cannot be slowed down, so the rate is kept by the pause that follows it.
+    @Override
+    public IndexStats pgstatindex() throws IOException {
+        Extensions.Function function = extensions
+                .pgstatindex()
+                .orElseThrow(() -> new ReadException("pgstatindex needs CREATE EXTENSION pgstattuple"));
+        IndexStats stats = channel.one(
+                "select * from " + function.name() + "(?::oid::regclass)", LiveIndex::figures, definition.oid());
+        throttle.spend(stats.indexSize());
+        return stats;
+    }
+
+    @Override
+    public PlannerStatistics statistics() throws ReadException {
+        return StatisticsReader.read(channel, definition, activity().rows());
+    }
+
+    @Override
+    public void confirm() throws ReadException {
+        record Now(@Nullable String file, boolean valid) {}
+        List<Now> now = query(
+                "select pg_relation_filepath(indexrelid), indisvalid from pg_index where indexrelid = ?::oid",
+                row -> new Now(row.getString(1), row.getBoolean(2)),
+                definition.oid());
+        if (now.isEmpty() || now.getFirst().file == null) {
+            throw new ReadException(DROPPED);
+        }
+        if (!state.file().equals(now.getFirst().file)) {
+            throw new ReadException("rebuilt, truncated or moved during the run");
+        }
+        if (now.getFirst().valid == definition.is(Trait.INVALID)) {
+            throw new ReadException(now.getFirst().valid ? "its build finished during the run" : DROPPED);
+        }
+    }
+
+    @Override
+    public Optional<Evidence> fallback(boolean badly) {
+        return router.fallback(this, badly);
+    }
+
+    private static IndexStats figures(ResultSet row) throws SQLException {
+        double density = row.getDouble("avg_leaf_density");
+        double fragmentation = row.getDouble("leaf_fragmentation");
+        return new IndexStats(
+                row.getInt("version"),
+                row.getInt("tree_level"),
+                row.getLong("index_size"),
+                row.getLong("root_block_no"),
+                row.getLong("internal_pages"),
+                row.getLong("leaf_pages"),
+                row.getLong("empty_pages"),
+                row.getLong("deleted_pages"),
+                Double.isNaN(density) ? null : IndexStats.round(density),
+                Double.isNaN(fragmentation) ? null : IndexStats.round(fragmentation));
+    }
+}

@@ -1,0 +1,118 @@
+package dev.pgfrag.storage.server;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.cluster.DataDirectory;
+import dev.pgfrag.storage.file.Segments;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.TableFile;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// The data directory of the very server that answers, readable from here.
+///
+/// @param checkpoint changes made after this may be missing from the files
+record LocalFiles(DataDirectory directory, Instant checkpoint) {
+    /// The lock file has the second in which the process began, and SQL the moment at which its set-up was over.
+    private static final long START_UP_SECONDS = 2;
+
+    /// A file's time comes from a clock that ticks this coarsely.
+    private static final long FILE_CLOCK_MILLIS = 10;
+
+    /// Fails with what the route needs.
+    ///
+    /// @param pgdata where to look if the server does not say
+    static LocalFiles find(Link.Channel channel, Instance instance, @Nullable String pgdata) throws ReadException {
+        String name = instance.dataDirectory() == null ? pgdata : instance.dataDirectory();
+        if (name == null || name.isEmpty()) {
+            throw new ReadException("a run on the server's host, and GRANT pg_read_all_settings TO " + instance.role()
+                    + " or PGDATA to find its data directory");
+        }
+        try {
+            DataDirectory directory = DataDirectory.open(Path.of(name));
+            Map.Entry<Long, Instant> control = channel.one(
+                    "select system_identifier, checkpoint_time from pg_control_system(), pg_control_checkpoint()",
+                    row -> Map.entry(row.getLong(1), requireNonNull(Results.instant(row, "checkpoint_time"))));
+            if (control.getKey() != directory.control().systemIdentifier() || !isServedBy(directory.root(), instance)) {
+                throw new ReadException("here it belongs to another server");
+            }
+            // The server gives the checkpoint's start to the second, and the control file is written at its end.
+            Instant latestStart = control.getValue().plusSeconds(1);
+            Instant end = Files.getLastModifiedTime(directory.root().resolve("global/pg_control"))
+                    .toInstant()
+                    .plusMillis(FILE_CLOCK_MILLIS);
+            return new LocalFiles(directory, end.isBefore(latestStart) ? end : latestStart);
+        } catch (IOException e) {
+            throw new ReadException(
+                    "a run on the server's host by a user who may read " + name + " (" + ReadException.cause(e) + ")",
+                    e);
+        } catch (InvalidPathException e) {
+            throw new ReadException("a data directory whose name is a path here", e);
+        }
+    }
+
+    Evidence.Files of(IndexState index) {
+        Path root = directory.root();
+        return new Evidence.Files(
+                root.resolve(index.file()),
+                directory.geometry(),
+                false,
+                directory.control().checksums(),
+                index.tableFile() == null ? null : new TableFile(root.resolve(index.tableFile()), directory));
+    }
+
+    /// Whether the file has grown by a page that is not written yet. Only that page's header is read, so as to leave
+    /// the kernel's cache as it is.
+    static boolean endsInZeros(Evidence.Files files) throws IOException {
+        Segments segments = Segments.find(files.firstSegment(), files.geometry());
+        long lastPage = segments.sizes().getLast() - files.geometry().blockSize();
+        try (RandomAccessFile file =
+                new RandomAccessFile(segments.path(segments.sizes().size() - 1).toFile(), "r")) {
+            file.seek(Math.max(0, lastPage) + Long.BYTES);
+            return lastPage < 0 || file.readLong() == 0;
+        }
+    }
+
+    /// Clones share the system identifier, and may well share the path and the port. A snapshot even has the original's
+    /// lock file, which then names another directory.
+    private static boolean isServedBy(Path root, Instance instance) throws IOException {
+        Path lock = root.resolve("postmaster.pid");
+        List<String> lines = Files.exists(lock)
+                ? new String(Files.readAllBytes(lock), StandardCharsets.UTF_8)
+                        .lines()
+                        .toList()
+                : List.of();
+        try {
+            if (lines.size() < 4
+                    || !Files.isSameFile(Path.of(lines.get(1)), root)
+                    || Integer.parseInt(lines.get(3).strip()) != instance.port()) {
+                return false;
+            }
+            long startUp = instance.started().getEpochSecond()
+                    - Long.parseLong(lines.get(2).strip());
+            boolean recovering =
+                    Files.exists(root.resolve("standby.signal")) || Files.exists(root.resolve("recovery.signal"));
+            return startUp >= 0
+                    && (isParent(Long.parseLong(lines.getFirst().strip()), instance.backend())
+                            || (startUp <= START_UP_SECONDS && recovering == instance.standby()));
+        } catch (NumberFormatException _) {
+            return false;
+        }
+    }
+
+    private static boolean isParent(long postmaster, long backend) {
+        return ProcessHandle.of(backend)
+                .flatMap(ProcessHandle::parent)
+                .filter(parent -> parent.pid() == postmaster)
+                .isPresent();
+    }
+}

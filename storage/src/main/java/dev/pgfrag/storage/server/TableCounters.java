@@ -1,0 +1,43 @@
+package dev.pgfrag.storage.server;
+
+import dev.pgfrag.storage.index.Activity;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/// A table's row in `pg_stat_all_tables`, with `reltuples`, and what can be believed of it.
+record TableCounters(
+        long reltuples,
+        long live,
+        long dead,
+        long inserted,
+        long deleted,
+        long updated,
+        long hotUpdated,
+        @Nullable Instant vacuumed,
+        @Nullable Instant analyzed) {
+
+    Activity.Rows rows() {
+        if (vacuumed == null && analyzed == null) {
+            // The counters start from zero after a reset or a crash, whatever the table holds.
+            return new Activity.Rows(Math.max(live, reltuples - deleted), indexed(dead), false, null);
+        }
+        if (countedTwice()) {
+            return new Activity.Rows(
+                    reltuples, vacuumed == null ? indexed(Math.max(0, dead - deleted)) : 0, true, vacuumed);
+        }
+        return new Activity.Rows(live, indexed(dead), true, vacuumed);
+    }
+
+    /// A session reports its changes up to a second late. If it runs VACUUM or ANALYZE meanwhile, they are added to a
+    /// count that has them already. Then inserts less deletes agree with that count, and the live rows do not.
+    private boolean countedTwice() {
+        return reltuples >= 0
+                && Math.abs(inserted - deleted - reltuples) <= reltuples / 50
+                && Math.abs(live - reltuples) > reltuples / 10;
+    }
+
+    /// What a HOT update leaves dead was never in an index.
+    private long indexed(long deadRows) {
+        return Math.max(deadRows - hotUpdated, Math.min(deadRows, updated - hotUpdated + deleted));
+    }
+}

@@ -5,20 +5,25 @@ import dev.pgfrag.advisor.advice.Judge;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.WritePattern;
 import dev.pgfrag.advisor.forecast.BuildListener;
+import dev.pgfrag.advisor.forecast.Estimator;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.Forecaster;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.Inspector;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.table.DeadRows;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.LagException;
+import dev.pgfrag.storage.index.Live;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Takes an index from its evidence to its advice. One instance serves one run: it reads each table once.
@@ -32,26 +37,50 @@ public final class Advisor implements Examination<Assessment> {
 
     @Override
     public Assessment examine(Index index) throws IOException {
-        Evidence.Pages pages = index.pages();
-        try (Relation relation = pages.open()) {
-            return assess(index, pages, BTree.read(relation, pages.settled()));
+        return switch (index.evidence()) {
+            case Evidence.Pages pages -> {
+                try (Relation relation = pages.open()) {
+                    yield assess(index, pages, BTree.read(relation, pages.settled()));
+                }
+            }
+            case Evidence.Figures(Live server) -> estimate(index, server);
+            case Evidence.Statistics(Live server) -> estimate(index, server);
+        };
+    }
+
+    private Assessment estimate(Index index, Live server) throws IOException {
+        Inspection inspection = new Inspector(false).examine(index);
+        if (index.is(Trait.INVALID)) {
+            return new Assessment(inspection, null, judge.invalid(index, inspection));
         }
+        Estimator estimator = new Estimator(index, judge.whatIf(), inspection.blockSize(), server.statistics());
+        Optional<Forecast> forecast = inspection.stats() == null
+                ? estimator.fromStatistics(inspection.pages())
+                : Optional.of(estimator.fromFigures(inspection.stats()));
+        return forecast.isEmpty()
+                ? new Assessment(inspection, null, judge.unknown(index))
+                : conclude(
+                        index,
+                        inspection,
+                        forecast.get(),
+                        0,
+                        TableFindings.of(server.activity()).deadRows());
     }
 
     private Assessment assess(Index index, Evidence.Pages evidence, BTree tree) throws IOException {
         Inspection inspection = Inspection.of(index, evidence, tree);
         if (index.is(Trait.INVALID)) {
-            return new Assessment(inspection, null, judge.invalid(index, inspection, evidence.settled()));
+            return new Assessment(inspection, null, judge.invalid(index, inspection));
         }
         if (inspection.damage().isEmpty()) {
             if (inspection.lagging()) {
-                throw lagging("many of its pages have not been written yet");
+                throw lagging(index, "many of its pages have not been written yet");
             }
             try {
-                return forecast(index, evidence, tree, inspection);
+                return forecast(index, tree, inspection);
             } catch (CorruptPageException e) {
                 if (!evidence.settled()) {
-                    throw lagging(ReadException.cause(e));
+                    throw lagging(index, ReadException.cause(e));
                 }
                 tree.findings().inconsistent(e);
                 inspection = Inspection.of(index, evidence, tree);
@@ -60,33 +89,41 @@ public final class Advisor implements Examination<Assessment> {
         return new Assessment(inspection, null, judge.damaged(index, inspection));
     }
 
-    private Assessment forecast(Index index, Evidence.Pages evidence, BTree tree, Inspection inspection)
-            throws IOException {
-        TableFindings.Finding table = evidence instanceof Evidence.Files files && files.table() != null
-                ? tables.of(files.table())
-                : TableFindings.Finding.NONE;
+    private Assessment forecast(Index index, BTree tree, Inspection inspection) throws IOException {
+        TableFindings.Finding table = tables.of(index);
         Forecaster.Simulation simulation =
                 Forecaster.simulate(index, tree, judge.whatIf(), table.deadRows(), BuildListener.NONE);
-        Forecast forecast = table.explain(simulation.forecast());
+        return conclude(index, inspection, table.explain(simulation.forecast()), simulation.killed(), table.deadRows());
+    }
+
+    /// @param killed the entries that the forecast has left out as dead
+    private Assessment conclude(
+            Index index, Inspection inspection, Forecast forecast, long killed, @Nullable DeadRows deadRows) {
         WritePattern pattern = WritePattern.of(inspection, forecast);
-        Rebuild rebuild = Rebuild.of(inspection, forecast, pattern, hiddenShare(index, simulation, table.deadRows()));
+        Rebuild rebuild =
+                Rebuild.of(inspection, forecast, pattern, hiddenShare(index, forecast.entries(), killed, deadRows));
         return new Assessment(inspection, rebuild, judge.sound(index, inspection, pattern, rebuild));
     }
 
     /// The share of the forecast's entries whose rows are dead. A partial index is taken to have its table's share.
-    private static double hiddenShare(Index index, Forecaster.Simulation simulation, @Nullable DeadRows deadRows) {
-        long entries = simulation.forecast().entries();
+    private static double hiddenShare(Index index, long entries, long killed, @Nullable DeadRows deadRows) {
         if (deadRows == null || deadRows.dead() == 0 || entries == 0) {
             return 0;
         }
         double dead = index.is(Trait.PARTIAL)
-                ? (double) (entries + simulation.killed()) * deadRows.dead() / Math.max(1, deadRows.rows())
+                ? (double) (entries + killed) * deadRows.dead() / Math.max(1, deadRows.rows())
                 : deadRows.dead();
-        return Math.clamp((dead - simulation.killed()) / entries, 0, 1);
+        if (index.live() != null && !index.is(Trait.PARTIAL)) {
+            // The server's count goes on including rows that the index has shed by itself.
+            dead = Math.min(dead, (double) (entries + killed - (deadRows.rows() - deadRows.dead())));
+        }
+        return Math.clamp((dead - killed) / entries, 0, 1);
     }
 
-    private static ReadException lagging(String sign) {
-        return new ReadException("the file lags behind its server or WAL (" + sign
-                + "); connect to the server, or read it after a clean shutdown");
+    private static LagException lagging(Index index, String sign) {
+        return new LagException("the file lags behind its server or WAL (" + sign + "); "
+                + (index.live() == null
+                        ? "connect to the server, or read it after a clean shutdown"
+                        : "leave --via out, or ask again after a checkpoint"));
     }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /// All that pgfrag concludes about one index.
 ///
-/// @param rebuild null for a damaged or invalid index
+/// @param rebuild null for a damaged or invalid index, and where statistics are missing
 /// @param scans evidence only, which the advice never depends on; null unless the index was scanned
 public record Assessment(
         Inspection inspection,
@@ -40,6 +40,11 @@ public record Assessment(
     @Override
     public List<Damage> damage() {
         return inspection.damage();
+    }
+
+    @Override
+    public List<Damage> doubts() {
+        return inspection.doubts();
     }
 
     @Override

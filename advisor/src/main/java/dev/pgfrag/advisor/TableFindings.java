@@ -5,6 +5,9 @@ import dev.pgfrag.inspector.survey.Workers;
 import dev.pgfrag.inspector.table.DeadRowCounter;
 import dev.pgfrag.inspector.table.DeadRows;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.TableFile;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -43,7 +46,25 @@ final class TableFindings {
 
     private final Map<Path, Slot> slots = new ConcurrentHashMap<>();
 
-    Finding of(TableFile table) throws InterruptedIOException {
+    /// A running server's commit log lags as its tables do, and would make recent rows look dead. So its counters serve
+    /// instead of its files.
+    Finding of(Index index) throws InterruptedIOException {
+        if (index.activity() != null) {
+            return of(index.activity());
+        }
+        return index.evidence() instanceof Evidence.Files files && files.table() != null
+                ? of(files.table())
+                : Finding.NONE;
+    }
+
+    static Finding of(Activity activity) {
+        Activity.Rows rows = activity.rows();
+        return rows == null
+                ? Finding.NONE
+                : new Finding(new DeadRows(rows.dead(), rows.live() + rows.dead(), false), null);
+    }
+
+    private Finding of(TableFile table) throws InterruptedIOException {
         return slots.computeIfAbsent(table.firstSegment(), _ -> new Slot()).get(table);
     }
 }

@@ -3,7 +3,9 @@ package dev.pgfrag.advisor.advice;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.LeafOrder;
+import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.name.QualifiedName;
@@ -34,8 +36,20 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
                 0);
     }
 
-    /// @param buildRuledOut whether it is known that no build is working on the index
-    public Advice invalid(Index index, Inspection inspection, boolean buildRuledOut) {
+    public Advice unknown(Index index) {
+        return ServerAdvice.amend(
+                new Advice(Verdict.KEEP, WritePattern.UNKNOWN, List.of(Reasons.unknown()), List.of(), 0), index, null);
+    }
+
+    public Advice invalid(Index index, Inspection inspection) {
+        Activity activity = index.activity();
+        if (activity != null && activity.builder() != null) {
+            return ServerAdvice.building(activity.builder());
+        }
+        // A standby cannot see its primary's builds.
+        boolean buildRuledOut = activity == null
+                ? index.evidence() instanceof Evidence.Pages pages && pages.settled()
+                : !activity.standby();
         Definition definition = index.definition();
         QualifiedName twin = index.validTwin();
         if (definition == null || twin == null || !buildRuledOut) {
@@ -51,6 +65,10 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
     }
 
     public Advice sound(Index index, Inspection inspection, WritePattern pattern, Rebuild rebuild) {
+        return ServerAdvice.amend(bySize(index, inspection, pattern, rebuild), index, rebuild);
+    }
+
+    private Advice bySize(Index index, Inspection inspection, WritePattern pattern, Rebuild rebuild) {
         Long afterVacuum = rebuild.pagesAfterVacuum();
         if (afterVacuum != null && hidesMuch(rebuild.forecast().pages(), afterVacuum)) {
             return new Advice(

@@ -32,6 +32,13 @@ final class Reasons {
                         + "Otherwise drop it, or remove what made its build fail and REINDEX it.");
     }
 
+    static Reason unknown() {
+        return new Reason(
+                "unknown",
+                "The size after a rebuild is unknown: the planner has no statistics for this index that the role may "
+                        + "see. ANALYZE the table and grant SELECT on it, or install pgstattuple.");
+    }
+
     static Reason deadRows(Rebuild rebuild, long pagesAfterVacuum) {
         return new Reason(
                 "dead_rows",

@@ -24,6 +24,8 @@ public enum WritePattern {
     /// Random inserts keep an index between 65 and 75% full, whatever it started from.
     private static final double RANDOM_DENSITY = 70;
 
+    private static final double LEAST_RANDOM_DENSITY = 62;
+
     /// A queue soon carries this share of deleted pages again, with a VACUUM for every 5% of its rows replaced.
     private static final double QUEUE_SLACK = 0.1;
 
@@ -48,7 +50,10 @@ public enum WritePattern {
         }
         LeafOrder order = inspection.order();
         Shape shape = inspection.shape();
-        return order == null || shape == null || fewLeaves ? UNKNOWN : byLinks(order, shape);
+        if (fewLeaves) {
+            return UNKNOWN;
+        }
+        return order == null || shape == null ? byFigures(stats) : byLinks(order, shape);
     }
 
     /// Whether a queue has more deleted pages than its VACUUM interval explains.
@@ -96,6 +101,16 @@ public enum WritePattern {
             return shape.shareFilledBelow(45) < 0.1 ? RANDOM : UNKNOWN;
         }
         return order.backwardLinks() < 0.3 * jumps ? INTERLEAVED : UNKNOWN;
+    }
+
+    /// pgstatindex sees only the backward links, so to it ascending keys and interleaved streams look alike.
+    private static WritePattern byFigures(IndexStats stats) {
+        double backward = Objects.requireNonNullElse(stats.leafFragmentation(), 0.0);
+        double density = Objects.requireNonNullElse(stats.avgLeafDensity(), 0.0);
+        if (backward > 90) {
+            return DESCENDING;
+        }
+        return backward > 40 && backward < 60 && density >= LEAST_RANDOM_DENSITY ? RANDOM : UNKNOWN;
     }
 
     /// A split in the middle of the key range jumps to the end of the file and back, so half the jumps go backward.

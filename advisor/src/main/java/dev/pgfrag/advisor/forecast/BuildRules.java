@@ -6,6 +6,7 @@ import dev.pgfrag.storage.index.EqualImage;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.page.Page;
 import org.jspecify.annotations.Nullable;
 
 /// Everything that decides how a build packs its pages.
@@ -30,6 +31,11 @@ public record BuildRules(
                         ? allEqualImage || options.deduplicate() != null
                         : allowsDeduplication(index.definition(), index.major(), allEqualImage));
         return new BuildRules(index.major(), blockSize, options.effectiveFillfactor(), deduplicate, index.definition());
+    }
+
+    /// A tenth of the page less a line pointer, whatever the fillfactor, and rounded down as tuples are aligned.
+    int maxPostingSize() {
+        return ((blockSize / 10 & ~7) - Page.LINE_POINTER_SIZE) & ~7;
     }
 
     /// Whether leaf high keys drop the columns that they do not need, and gain a table TID where they need more.

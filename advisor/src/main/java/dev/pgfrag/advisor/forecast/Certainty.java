@@ -45,7 +45,8 @@ final class Certainty {
             return;
         }
         doubtValues(definition);
-        if (!(index.evidence() instanceof Evidence.Pages pages && pages.settled())) {
+        if ((index.evidence() instanceof Evidence.Files files && !files.settled())
+                || !tree.findings().isEmpty()) {
             caveats.add("The pages are not one consistent state, so recent writes may be missing.");
         }
         boolean certain = caveats.isEmpty();

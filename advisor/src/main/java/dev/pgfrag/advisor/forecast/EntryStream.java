@@ -43,8 +43,7 @@ final class EntryStream {
     EntryStream(SortedBuild build, BuildRules rules) {
         this.build = build;
         deduplicate = rules.deduplicate();
-        // A tenth of the page less a line pointer, whatever the fillfactor, and rounded down as tuples are aligned.
-        maxPostingSize = ((rules.blockSize() / 10 & ~7) - Page.LINE_POINTER_SIZE) & ~7;
+        maxPostingSize = rules.maxPostingSize();
         maxEntrySize = rules.blockSize() / 3;
     }
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /// of the tree and with nothing else.
 public final class Forecaster {
     /// A sorted entry on disk has its length in front.
-    private static final int SORT_OVERHEAD = 4;
+    static final int SORT_OVERHEAD = 4;
 
     private Forecaster() {}
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /// A page is found full only when the next item comes. Its last item then moves to the new page, and its high key is
 /// made from that item. The level above gets the closed page's low key, which is the high key of the page before.
 final class SortedBuild {
-    private static final int INTERNAL_FILLFACTOR = 70;
+    static final int INTERNAL_FILLFACTOR = 70;
 
     /// The first downlink of an internal page has no key.
     private static final int MINUS_INFINITY_SIZE = IndexTuple.HEADER_SIZE;

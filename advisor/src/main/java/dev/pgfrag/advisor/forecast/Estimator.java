@@ -1,0 +1,117 @@
+package dev.pgfrag.advisor.forecast;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.index.PlannerStatistics;
+import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.page.IndexTuple;
+import dev.pgfrag.storage.page.Page;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/// Forecasts a rebuild without seeing a page: from pgstatindex's figures, or from the planner's statistics alone.
+public final class Estimator {
+    /// For entries of which nothing is known. Being wrong by a factor of two moves the forecast by half a percent.
+    private static final int USUAL_ENTRY_SIZE = 32;
+
+    private final Definition definition;
+    private final WhatIf whatIf;
+    private final BuildRules rules;
+    private final BuildRules present;
+    private final PlannerStatistics statistics;
+
+    /// The index has to have a definition.
+    public Estimator(Index index, WhatIf whatIf, int blockSize, PlannerStatistics statistics) {
+        this.definition = requireNonNull(index.definition());
+        this.whatIf = whatIf;
+        this.statistics = statistics;
+        rules = BuildRules.of(index, whatIf, blockSize, false);
+        present = BuildRules.of(index, WhatIf.UNCHANGED, blockSize, false);
+    }
+
+    /// Packs the bytes that the live leaves hold anew. Deleted and half-dead pages hold none.
+    public Forecast fromFigures(IndexStats stats) {
+        List<String> caveats = new ArrayList<>(List.of("The forecast repacks the bytes that pgstatindex counts."));
+        if (rules.deduplicate() != present.deduplicate()) {
+            Optional<Forecast> repacked = fromStatistics(stats.indexSize() / rules.blockSize());
+            if (repacked.isPresent()) {
+                return repacked.get();
+            }
+            caveats.add("Without column statistics, it cannot allow for --rebuild-deduplicate.");
+        } else if (rules.deduplicate()) {
+            caveats.add("Equal keys that are not merged yet would make the rebuild smaller.");
+        }
+        double density = stats.avgLeafDensity() == null ? 0 : stats.avgLeafDensity();
+        double used = stats.leafPages() * density / 100 * Packing.usable(rules);
+        if (rules.major() < 18) {
+            // See IndexStats.reportedFreeSpace.
+            used -= (double) stats.leafPages() * Page.LINE_POINTER_SIZE;
+        }
+        Optional<EntrySize> known = EntrySize.of(definition.columns(), statistics);
+        double size = known.isPresent() ? known.get().overall() : guessEntrySize(used);
+        double items = used / (size + Page.LINE_POINTER_SIZE) - Math.max(0, stats.leafPages() - 1);
+        Long counted = statistics.entries();
+        long entries = present.deduplicate() && counted != null ? counted : Math.max(0, Math.round(items));
+        return new Packing(
+                        Math.rint(items),
+                        size,
+                        size,
+                        known.isPresent() && known.get().allAlike())
+                .forecast(rules, entries, List.copyOf(caveats));
+    }
+
+    /// Empty where statistics are missing. A guess that exceeds the present size is more likely wrong than the index
+    /// is overfull, so it is cut to that size unless the user asked for other options.
+    public Optional<Forecast> fromStatistics(long currentPages) {
+        // A lone metapage needs no statistics.
+        Long entries = currentPages <= 1 ? Long.valueOf(0) : statistics.entries();
+        if (entries == null) {
+            return Optional.empty();
+        }
+        List<String> caveats = new ArrayList<>(List.of("The forecast rests on the planner's statistics alone."));
+        if (definition.is(Trait.PARTIAL)) {
+            caveats.add("They describe the whole table, of which this index covers a part.");
+        }
+        return packing(entries)
+                .map(packing -> packing.forecast(rules, entries, List.copyOf(caveats)))
+                .map(forecast -> whatIf.equals(WhatIf.UNCHANGED) ? atMost(currentPages, forecast) : forecast);
+    }
+
+    private Optional<Packing> packing(long entries) {
+        if (entries == 0) {
+            return Optional.of(new Packing(0, USUAL_ENTRY_SIZE, USUAL_ENTRY_SIZE, true));
+        }
+        return EntrySize.of(definition.columns(), statistics)
+                .flatMap(size -> rules.deduplicate()
+                        ? Duplicates.pack(rules, definition.keyColumns(), statistics, entries, size)
+                        : Optional.of(new Packing((double) entries, size.overall(), size.overall(), size.allAlike())));
+    }
+
+    private double guessEntrySize(double usedBytes) {
+        Long entries = statistics.entries();
+        return entries == null || entries == 0 || present.deduplicate()
+                ? USUAL_ENTRY_SIZE
+                : Math.clamp(
+                        usedBytes / entries - Page.LINE_POINTER_SIZE,
+                        2.0 * IndexTuple.HEADER_SIZE,
+                        rules.blockSize() / 16.0);
+    }
+
+    private static Forecast atMost(long pages, Forecast forecast) {
+        return forecast.pages() <= pages
+                ? forecast
+                : new Forecast(
+                        pages,
+                        forecast.leafPages() * pages / forecast.pages(),
+                        forecast.treeLevel(),
+                        forecast.density(),
+                        forecast.entries(),
+                        forecast.sortBytes(),
+                        forecast.accuracy(),
+                        forecast.caveats());
+    }
+}

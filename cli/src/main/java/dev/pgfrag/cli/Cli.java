@@ -52,6 +52,7 @@ public final class Cli {
     }
 
     private static ExitCode dispatch(CommandLine line, List<String> arguments, Context context) throws IOException {
+        PasswordGuard.check(arguments);
         ParseResult parsed = line.parseArgs(arguments.toArray(new String[0]));
         while (parsed.hasSubcommand() && !parsed.isUsageHelpRequested()) {
             parsed = parsed.subcommand();

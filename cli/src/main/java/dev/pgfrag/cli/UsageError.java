@@ -1,5 +1,6 @@
 package dev.pgfrag.cli;
 
+import dev.pgfrag.storage.connection.Secrets;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -10,7 +11,7 @@ final class UsageError {
     private UsageError() {}
 
     static String explain(ParameterException mistake) {
-        String message = String.valueOf(mistake.getMessage());
+        String message = Secrets.hide(String.valueOf(mistake.getMessage()));
         CommandSpec command = mistake.getCommandLine().getCommandSpec();
         if (mistake instanceof CommandLine.UnmatchedArgumentException unmatched) {
             // Only the name: the value of a misspelt option may be a password.

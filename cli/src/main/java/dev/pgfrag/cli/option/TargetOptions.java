@@ -1,30 +1,51 @@
 package dev.pgfrag.cli.option;
 
+import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.command.Context;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.connection.Secrets;
+import dev.pgfrag.storage.file.Throttle;
+import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.offline.PathTargets;
+import dev.pgfrag.storage.server.Server;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.TypeConversionException;
 
 /// Where the indexes are, and which of them to take.
 public final class TargetOptions {
-    @Parameters(paramLabel = "PATH", arity = "0..*", description = "An index file or a data directory.")
+    @Parameters(
+            paramLabel = "PATH",
+            arity = "0..*",
+            description = "An index file or a data directory. With none, connect as psql would.")
     List<Path> paths = new ArrayList<>();
 
     @Option(
             names = {"-d", "--dbname"},
             paramLabel = "NAME",
-            description = "The one database to examine.")
+            description = "The one database to examine; for a server, also a connection string or URI.")
     @Nullable
     String database;
+
+    @Option(
+            names = "--max-rate",
+            paramLabel = "SIZE",
+            converter = Rate.class,
+            description = "Read no more than this much a second, such as 50MB (default: no limit).")
+    long maxRate;
+
+    @Mixin
+    ConnectionOptions connection;
 
     @Mixin
     SelectionOptions selection;
@@ -33,15 +54,12 @@ public final class TargetOptions {
     FactOptions facts;
 
     public Targets open(Context context) throws IOException {
-        if (paths.isEmpty()) {
-            throw new ReadException("give an index file or a data directory");
-        }
         return Targets.of(source(context), selection());
     }
 
     /// Whether these options lead somewhere by themselves. A plain `-d NAME` may also narrow a shell's open target.
     public boolean namesTarget() {
-        return !paths.isEmpty();
+        return !paths.isEmpty() || connection.namesServer() || isConnectionString();
     }
 
     public @Nullable String database() {
@@ -58,7 +76,34 @@ public final class TargetOptions {
 
     /// The targets without their selection, for whoever lists them more than once. The caller closes it.
     public Source source(Context context) throws IOException {
-        return chosen -> PathTargets.list(paths, database, chosen, facts.facts());
+        return source(context, user -> TerminalPassword.ask(user, context, connection.alwaysAsk));
+    }
+
+    /// @param askPassword takes the role's name; gives nothing where nobody can be asked
+    public Source source(Context context, Function<String, Optional<String>> askPassword) throws IOException {
+        Throttle throttle = maxRate == 0 ? Throttle.NONE : new Throttle(maxRate);
+        if (!paths.isEmpty()) {
+            refuseServer();
+            return chosen ->
+                    PathTargets.list(paths, database, chosen, facts.facts()).pacedBy(throttle);
+        }
+        if (statesFacts()) {
+            context.complain(
+                    "--pg-version, --fillfactor, --unique and --deduplicate are ignored where the server gives "
+                            + "the facts; --rebuild-fillfactor and --rebuild-deduplicate ask \"what if\".");
+        }
+        Server server = connection.server(database, throttle, context, askPassword);
+        return new Source() {
+            @Override
+            public Inventory list(Selection chosen) throws IOException {
+                return server.list(chosen);
+            }
+
+            @Override
+            public void close() {
+                server.close();
+            }
+        };
     }
 
     /// Removes the last PATH, for a command that gives its last argument another meaning.
@@ -66,5 +111,35 @@ public final class TargetOptions {
         return paths.isEmpty()
                 ? Optional.empty()
                 : Optional.of(paths.removeLast().toString());
+    }
+
+    private boolean isConnectionString() {
+        return database != null && Secrets.isConnectionString(database);
+    }
+
+    /// Repeats no argument: what was taken for a path may be the password that somebody typed after `-W`.
+    private void refuseServer() throws ReadException {
+        if (connection.needsServer() || (database != null && Secrets.areIn(database))) {
+            throw new ReadException("give either paths or a server's options, not both; a database is named with -d");
+        }
+        for (Path path : paths) {
+            if (path.startsWith("postgresql:") || path.startsWith("postgres:")) {
+                throw new ReadException("give a connection URI with -d");
+            }
+        }
+    }
+
+    static final class Rate implements ITypeConverter<Long> {
+        /// A bare `50` was hardly meant as bytes, and would never end.
+        private static final long SLOWEST = 8192;
+
+        @Override
+        public Long convert(String text) {
+            long rate = Converters.explained(text.replaceFirst("(?i)/s(ec)?\\h*$", ""), Units::parseSize);
+            if (rate > 0 && rate < SLOWEST) {
+                throw new TypeConversionException("'" + text + "' is less than a page a second; write it like 50MB");
+            }
+            return rate;
+        }
     }
 }

@@ -35,6 +35,7 @@ public final class AdviseData implements Data<Assessment> {
         InspectData.describe(index, assessment.inspection(), fields);
         fields.put("rebuild", assessment.rebuild() == null ? null : rebuild(index, assessment.rebuild()))
                 .put("advice", advice(assessment.advice()));
+        ActivityData.describe(index.activity(), fields);
     }
 
     @Override

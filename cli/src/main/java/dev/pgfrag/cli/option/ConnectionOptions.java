@@ -1,0 +1,134 @@
+package dev.pgfrag.cli.option;
+
+import dev.pgfrag.cli.command.Context;
+import dev.pgfrag.cli.manual.Heading;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.connection.ConnectionRequest;
+import dev.pgfrag.storage.connection.ConnectionSettings;
+import dev.pgfrag.storage.connection.Connector;
+import dev.pgfrag.storage.connection.PasswordPrompt;
+import dev.pgfrag.storage.connection.Timeouts;
+import dev.pgfrag.storage.file.Throttle;
+import dev.pgfrag.storage.server.Server;
+import dev.pgfrag.storage.server.Via;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+/// psql's options for reaching a server, and ours for how to behave there.
+@Heading(Heading.SERVER)
+public final class ConnectionOptions {
+    @Option(
+            names = {"-h", "--host"},
+            paramLabel = "HOST",
+            description = "The server's host or socket directory (default: PGHOST, or the local socket).")
+    @Nullable
+    String host;
+
+    @Option(
+            names = {"-p", "--port"},
+            paramLabel = "PORT",
+            description = "The server's port (default: PGPORT, or 5432).")
+    @Nullable
+    String port;
+
+    @Option(
+            names = {"-U", "--username"},
+            paramLabel = "ROLE",
+            description = "The role to connect as (default: PGUSER, or your user name).")
+    @Nullable
+    String user;
+
+    @Option(
+            names = {"-w", "--no-password"},
+            description = "Never ask for a password.")
+    boolean neverAsk;
+
+    @Option(
+            names = {"-W", "--password"},
+            description = "Ask for the password before connecting.")
+    boolean alwaysAsk;
+
+    @Option(names = "--all-databases", description = "Examine every database of the server.")
+    boolean allDatabases;
+
+    @Option(
+            names = "--via",
+            paramLabel = "ROUTE",
+            converter = Route.class,
+            description = "One of auto, files, pages, pgstatindex, estimate (default: auto, the best allowed).")
+    Via via = Via.AUTO;
+
+    @Option(
+            names = "--lock-timeout",
+            paramLabel = "TIME",
+            converter = Time.class,
+            description = "Give an index up after waiting this long for a lock (default: 2s; 0 for never).")
+    Duration lockTimeout = Timeouts.DEFAULT.lock();
+
+    @Option(
+            names = "--statement-timeout",
+            paramLabel = "TIME",
+            converter = Time.class,
+            description = "Give an index up if one query takes this long (default: 5min; 0 for never).")
+    Duration statementTimeout = Timeouts.DEFAULT.statement();
+
+    boolean namesServer() {
+        return host != null || port != null || user != null;
+    }
+
+    /// Whether an option is given that would be wrong to ignore for a path.
+    boolean needsServer() {
+        return namesServer() || alwaysAsk || (via != Via.AUTO && via != Via.FILES);
+    }
+
+    /// Nothing is connected until the server is asked for its indexes.
+    Server server(@Nullable String database, Throttle throttle, Context context, Function<String, Optional<String>> ask)
+            throws ReadException {
+        if (neverAsk && alwaysAsk) {
+            throw new ReadException("-w and -W contradict each other");
+        }
+        ConnectionSettings settings =
+                ConnectionSettings.resolve(new ConnectionRequest(host, port, user, database), context.environment());
+        Connector connector = new Connector(
+                settings,
+                neverAsk ? PasswordPrompt.NEVER : new PasswordPrompt(alwaysAsk, ask),
+                new Timeouts(lockTimeout, statementTimeout),
+                context::complain);
+        return new Server(
+                connector,
+                new Server.Plan(
+                        via, allDatabases, throttle, context.environment().get("PGDATA")));
+    }
+
+    static final class Route implements ITypeConverter<Via> {
+        @Override
+        public Via convert(String text) {
+            return Converters.choice(text, Via.class);
+        }
+    }
+
+    /// A bare number is refused: PostgreSQL would read it as milliseconds, and most people as seconds.
+    static final class Time implements ITypeConverter<Duration> {
+        @Override
+        public Duration convert(String text) {
+            Matcher time = Pattern.compile("(?i)\\h*(?:0|(\\d{1,9}(?:\\.\\d{1,9})?)\\h*(?:(ms)|(s)|(min|m)|h))\\h*")
+                    .matcher(text);
+            if (!time.matches()) {
+                throw new TypeConversionException("'" + text + "' is not a time; write it like 500ms, 30s or 5min");
+            }
+            long unit = time.group(2) != null
+                    ? 1
+                    : time.group(3) != null ? 1000 : time.group(4) != null ? 60_000 : 3_600_000;
+            return Duration.ofMillis(
+                    (long) Math.ceil(Double.parseDouble(Objects.requireNonNullElse(time.group(1), "0")) * unit));
+        }
+    }
+}

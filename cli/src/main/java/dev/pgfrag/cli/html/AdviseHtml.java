@@ -53,7 +53,7 @@ public final class AdviseHtml implements Contents<Assessment> {
         }
         html.open("dl.tiles");
         tile("size in all", "dd", Units.size(size), html);
-        tile("advised rebuilds free", "dd", gain == 0 ? "nothing" : Units.size(gain), html);
+        tile("freed by advised rebuilds", "dd", gain == 0 ? "nothing" : Units.size(gain), html);
         for (Verdict verdict : RISING_URGENCY.reversed()) {
             Integer count = verdicts.get(verdict);
             if (count != null) {
@@ -103,7 +103,7 @@ public final class AdviseHtml implements Contents<Assessment> {
         html.element(
                 "p.note",
                 "Figures marked ~ are estimated or modelled, and < is an upper bound. Lasting gain is an estimate."
-                        + " Scatter is the share of leaves not followed by the next block.");
+                        + " Scatter is the share of leaves whose successor in key order is not the next block.");
         List<PartitionTotal> totals = PartitionTotal.of(report.indexes());
         if (!totals.isEmpty()) {
             html.table(Ranking.partitioned(totals));
@@ -145,7 +145,7 @@ public final class AdviseHtml implements Contents<Assessment> {
         }
         if (rebuild != null
                 && (advice.verdict() == Verdict.REBUILD || advice.verdict() == Verdict.REBUILD_IF_SCANNED)) {
-            html.element("p.quiet", "Estimated cost: " + AdviseText.cost(examined.index(), rebuild));
+            html.element("p.quiet", "Cost (estimated): " + AdviseText.cost(examined.index(), rebuild));
             Statements.cleanUp(examined.index())
                     .ifPresent(drop -> html.open("p.quiet")
                             .text("If it fails: ")

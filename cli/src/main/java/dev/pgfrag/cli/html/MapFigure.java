@@ -20,7 +20,7 @@ final class MapFigure {
 
     static void write(PageMap map, Markup html) {
         int columns = Math.max(FEWEST_COLUMNS, (int) Math.ceil(Math.sqrt(map.cells() * Plots.ASPECT)));
-        int rows = Math.ceilDiv(map.cells(), columns);
+        int rows = Math.max(Math.ceilDiv(map.cells(), columns), (int) (columns / Plots.ASPECT));
         Map<String, StringBuilder> paths = new TreeMap<>();
         for (int cell = 0, end; cell < map.cells(); cell = end) {
             String colour = colour(map, cell);
@@ -44,7 +44,7 @@ final class MapFigure {
                 "viewBox",
                 "0 -.5 " + columns + " " + rows,
                 "preserveAspectRatio",
-                "xMinYMin",
+                "none",
                 "role",
                 "img",
                 "aria-label",

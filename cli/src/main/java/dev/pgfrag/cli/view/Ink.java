@@ -9,7 +9,7 @@ import java.util.List;
 record Ink(boolean colour, boolean unicode) {
     /// Of the 256 terminal colours, violet to orange: none is lost on black or on white.
     private static final List<Integer> RAMP =
-            List.of(55, 56, 57, 63, 27, 33, 39, 38, 44, 43, 42, 41, 77, 113, 149, 148, 184, 220, 214, 208);
+            List.of(56, 57, 63, 27, 33, 39, 38, 44, 43, 42, 41, 77, 113, 148, 184, 220, 214, 208);
 
     /// A character in one of the terminal's colours.
     record Mark(char glyph, int colour) {}

@@ -1,0 +1,143 @@
+package dev.pgfrag.cli.html;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgfrag.cli.Pgfrag;
+import dev.pgfrag.testkit.Cluster;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/// The HTML report in a real browser.
+class BrowserTest {
+    private static final String NAMES = "#ranking tbody a";
+    private static final List<String> HOSTILE = List.of(
+            "<img src=x onerror=document.title='run'>",
+            "</script><script>document.title='run'</script>",
+            "\"><svg onload=document.title='run'>&amp;<!--",
+            "two  spaces, 索引");
+
+    @TempDir
+    static Path directory;
+
+    private static Browser browser;
+    private static Cluster cluster;
+    private static Path shop;
+
+    @BeforeAll
+    static void start() throws Exception {
+        cluster = Cluster.started("autovacuum=off");
+        StringBuilder script = new StringBuilder("""
+                CREATE SCHEMA many;
+                CREATE TABLE many.t AS SELECT generate_series(1, 500) n;
+                SELECT 'CREATE INDEX i' || n || ' ON many.t (n)' FROM generate_series(1, 1000) n \\gexec
+                CREATE TABLE "<b>" AS SELECT generate_series(1, 2000) "<i>";
+                CREATE INDEX "<u>" ON "<b>" USING hash ("<i>");
+                """);
+        for (String name : HOSTILE) {
+            script.append("CREATE INDEX " + quoted(name) + " ON \"<b>\" (\"<i>\");\n");
+        }
+        cluster.sql(script + "DELETE FROM \"<b>\" WHERE \"<i>\" > 10; VACUUM \"<b>\";");
+        cluster.stop();
+        shop = report("shop", Pgfrag.SHOP, "--min-gain-size=1MB");
+        browser = new Browser(directory.resolve("profile"));
+    }
+
+    @AfterAll
+    static void stop() throws IOException {
+        cluster.close();
+        browser.close();
+    }
+
+    @Test
+    void headingsSortByValueAndNotByText() throws Exception {
+        String rebuilt = "#ranking td:nth-child(4)";
+        List<String> rising = List.of("88 kB", "176 kB", "1.3 MB", "1.5 MB", "1.5 MB", "2.1 MB", "2.7 MB");
+        browser.open(shop);
+
+        browser.click("#ranking th:nth-child(4) button");
+        assertThat(browser.texts("th[aria-sort=descending]")).containsExactly("Rebuilt");
+        assertThat(browser.texts(rebuilt)).isEqualTo(rising.reversed());
+        browser.click("#ranking th:nth-child(4) button");
+        assertThat(browser.texts(rebuilt)).isEqualTo(rising);
+        browser.click("#ranking th:nth-child(1) button");
+        assertThat(browser.texts(NAMES)).hasSize(7).isSorted();
+    }
+
+    @Test
+    void itAsksForNothingButItself() throws Exception {
+        browser.open(shop);
+        assertThat(browser.requests()).containsExactly(shop.toUri().toString());
+        assertThat(browser.complaints()).isEmpty();
+
+        // The same check, on a page that does ask.
+        browser.open(Files.writeString(directory.resolve("asks.html"), "<img src=missing.png>"));
+        assertThat(browser.requests()).anyMatch(address -> address.endsWith("missing.png"));
+        assertThat(browser.complaints()).isNotEmpty();
+    }
+
+    @Test
+    void everyShadeHasAColourAndBothSchemesHaveTheirOwn() throws Exception {
+        String look = "getComputedStyle(document.body).backgroundColor + getComputedStyle(document.body).color";
+        browser.open(shop);
+        browser.prefer("dark");
+        JsonNode dark = browser.evaluate(look);
+        browser.prefer("light");
+
+        assertThat(browser.evaluate(look)).isNotEqualTo(dark);
+        assertThat(browser.evaluate("new Set([...document.querySelectorAll('.map path[class^=s]')]"
+                                + ".map(path => getComputedStyle(path).stroke)).size")
+                        .asInt())
+                .isEqualTo(24);
+    }
+
+    @Test
+    void hostileNamesStayText() throws Exception {
+        Path file = report("hostile", cluster.data(), "--schema=public");
+        browser.open(file);
+
+        List<String> names =
+                HOSTILE.stream().map(name -> "public." + quoted(name)).toList();
+        assertThat(browser.texts(NAMES)).containsExactlyInAnyOrderElementsOf(names);
+        assertThat(browser.texts("pre.sql"))
+                .containsExactlyInAnyOrderElementsOf(names.stream()
+                        .map(name -> "REINDEX INDEX CONCURRENTLY " + name + ";\n")
+                        .toList());
+        assertThat(browser.texts("main").getFirst()).contains("on public.\"<b>\" (\"<i>\")", "public.\"<u>\": a hash");
+        assertThat(browser.evaluate("document.title").asText()).startsWith("Index rebuild advice");
+        assertThat(browser.requests()).containsExactly(file.toUri().toString());
+        assertThat(browser.complaints()).isEmpty();
+    }
+
+    @Test
+    void amongAThousandIndexesOneIsFoundAndUnfolded() throws Exception {
+        browser.open(report("many", cluster.data(), "--schema=many"));
+        assertThat(browser.texts(NAMES)).hasSize(1000);
+        assertThat(browser.texts("svg.map")).hasSize(10);
+
+        browser.type("#filter", "MANY.i987");
+        assertThat(browser.texts(NAMES)).containsExactly("many.i987");
+        assertThat(browser.texts("svg.map")).isEmpty();
+        browser.click("#ranking tbody tr:not([hidden]) a");
+        assertThat(browser.texts("details[open] h2")).containsExactly("many.i987");
+        assertThat(browser.texts("svg.map")).hasSize(1);
+    }
+
+    private static Path report(String name, Path target, String option) {
+        Path file = directory.resolve(name + ".html");
+        Pgfrag run =
+                Pgfrag.run("advise", target, "--no-scan", "--min-gain-size=0", option, "--format=html", "-o", file);
+        assertThat(run.exit()).as(run.err()).isZero();
+        return file;
+    }
+
+    private static String quoted(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+}

@@ -28,11 +28,25 @@ import org.jspecify.annotations.Nullable;
 
 /// Takes an index from its evidence to its advice. One instance serves one run: it reads each table once.
 public final class Advisor implements Examination<Assessment> {
+    /// A further step for an index whose pages are still open.
+    public interface Sequel {
+        Assessment follow(Index index, BTree tree, Assessment assessment) throws IOException;
+    }
+
+    /// The sequel that adds nothing.
+    public static final Sequel DONE = (_, _, assessment) -> assessment;
+
     private final Judge judge;
+    private final Sequel sequel;
     private final TableFindings tables = new TableFindings();
 
     public Advisor(Criteria criteria, WhatIf whatIf) {
-        judge = new Judge(criteria, whatIf);
+        this(criteria, whatIf, DONE);
+    }
+
+    public Advisor(Criteria criteria, WhatIf whatIf, Sequel sequel) {
+        this.judge = new Judge(criteria, whatIf);
+        this.sequel = sequel;
     }
 
     @Override
@@ -77,7 +91,7 @@ public final class Advisor implements Examination<Assessment> {
                 throw lagging(index, "many of its pages have not been written yet");
             }
             try {
-                return forecast(index, tree, inspection);
+                return sequel.follow(index, tree, forecast(index, tree, inspection));
             } catch (CorruptPageException e) {
                 if (!evidence.settled()) {
                     throw lagging(index, ReadException.cause(e));

@@ -34,7 +34,7 @@ record Conclusion(Scans scans) {
         }
         if (first.variant().direction() == Direction.FORWARD) {
             scans.loss(Direction.BACKWARD, first.variant().io())
-                    .filter(Conclusion::isSlowedByRebuild)
+                    .filter(Loss::isSlowedByRebuild)
                     .ifPresent(backward -> text.add(slowed(backward)));
         }
         if (!scans.lengths().isEmpty()) {
@@ -48,7 +48,7 @@ record Conclusion(Scans scans) {
             return subject(loss.current()) + " takes as long as after a rebuild: the difference of "
                     + millis(Math.abs(loss.millis())) + " is inside the noise.";
         }
-        if (isSlowedByRebuild(loss)) {
+        if (loss.isSlowedByRebuild()) {
             return slowed(loss);
         }
         return subject(loss.current()) + " loses " + millis(loss.millis()) + " against a rebuilt index" + split(loss)
@@ -76,10 +76,6 @@ record Conclusion(Scans scans) {
         return lost <= loss.noiseMs()
                 ? ""
                 : "; " + Units.percent(100 * lost / loss.millis()) + " of that is lost readahead";
-    }
-
-    private static boolean isSlowedByRebuild(Loss loss) {
-        return loss.millis() < -loss.noiseMs();
     }
 
     private static String slowed(Loss loss) {

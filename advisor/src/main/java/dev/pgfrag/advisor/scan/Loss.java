@@ -57,4 +57,8 @@ public record Loss(Timing current, @Nullable Timing ordered, Timing rebuilt) {
     public boolean isReal() {
         return millis() > noiseMs();
     }
+
+    public boolean isSlowedByRebuild() {
+        return millis() < -noiseMs();
+    }
 }

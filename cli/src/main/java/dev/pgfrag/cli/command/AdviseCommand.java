@@ -2,13 +2,16 @@ package dev.pgfrag.cli.command;
 
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.cli.html.AdviseHtml;
+import dev.pgfrag.advisor.scan.Schedule;
 import dev.pgfrag.cli.option.AdviceOptions;
+import dev.pgfrag.cli.option.TimingOptions;
 import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.view.AdviseData;
 import dev.pgfrag.cli.view.AdviseText;
 import dev.pgfrag.cli.view.SqlScript;
 import dev.pgfrag.inspector.survey.Report;
 import java.io.IOException;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -27,6 +30,9 @@ final class AdviseCommand extends ReportCommand<Assessment> {
     @Mixin
     AdviceOptions advice;
 
+    @Mixin
+    TimingOptions timing;
+
     @Option(names = "--no-scan", description = "Skip the timed scans.")
     boolean noScan;
 
@@ -39,6 +45,15 @@ final class AdviseCommand extends ReportCommand<Assessment> {
 
     @Override
     protected Report<Assessment> report(Run run) throws IOException {
-        return advice.assess(run);
+        Schedule schedule = new Schedule(timing.conditions(), advice.whatIf(), timing.budget(), timing.runs());
+        // A script has no place for times.
+        if (noScan || format().equals("sql")) {
+            return advice.assess(run);
+        }
+        Report<Assessment> report = advice.assess(run, schedule);
+        // An index gets more time alone than among many.
+        List<Object> question = List.of(schedule, report.indexes().size());
+        return schedule.run(
+                report, run.progress(), scans -> run.context().session().remember(question, scans));
     }
 }

@@ -1,11 +1,109 @@
 package dev.pgfrag.cli.command;
 
+import dev.pgfrag.advisor.scan.Allowance;
+import dev.pgfrag.advisor.scan.Calibration;
+import dev.pgfrag.advisor.scan.Conditions;
+import dev.pgfrag.advisor.scan.DeviceProfile;
+import dev.pgfrag.advisor.scan.ScanRequest;
+import dev.pgfrag.advisor.scan.ScanResult;
+import dev.pgfrag.advisor.scan.Scanner;
+import dev.pgfrag.cli.html.ScanHtml;
+import dev.pgfrag.cli.option.ScanOptions;
+import dev.pgfrag.cli.option.TimingOptions;
+import dev.pgfrag.cli.output.AtomicFile;
+import dev.pgfrag.cli.output.Formats;
+import dev.pgfrag.cli.view.ScanData;
+import dev.pgfrag.cli.view.ScanText;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.inspector.survey.Survey;
+import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Inventory;
+import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.index.Omission;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
-@Command(name = "scan")
-final class ScanCommand extends Subcommand {
+@Command(
+        name = "scan",
+        description = "Time cold range scans of an index as it is, in block order, and as if rebuilt.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  pgfrag scan samples/shop -i sessions_pkey --io readahead,direct,prefetch",
+            "  pgfrag scan samples/shop -i orders_pkey --from 1000 --to 50000 --heap",
+            "  pgfrag scan samples/shop -i sessions_pkey --length 1000",
+            "  pgfrag scan samples/shop -i sessions_pkey --direction backward --device hdd"
+        })
+final class ScanCommand extends ReportCommand<ScanResult> {
+    @Mixin
+    ScanOptions scans;
+
+    @Mixin
+    TimingOptions timing;
+
+    @Option(
+            names = "--save-profile",
+            paramLabel = "FILE",
+            description = "Also measure the device under the largest index, for --device FILE.")
+    @Nullable
+    Path profile;
+
     @Override
-    public ExitCode run(Context context) {
-        throw usage("scan is not built yet");
+    protected Formats<ScanResult> formats() {
+        return Formats.standard(new ScanText(), new ScanData()).with("html", ScanHtml.renderer());
+    }
+
+    @Override
+    protected Report<ScanResult> report(Run run) throws IOException {
+        ScanRequest request = scans.request(spec);
+        Conditions conditions = timing.conditions();
+        if (profile != null) {
+            if (conditions.device() != null) {
+                throw usage("--save-profile measures a device and --device models one; give one of them");
+            }
+            AtomicFile.checkWritable(profile);
+        }
+        Inventory inventory = run.targets().inventory();
+        Scanner scanner = new Scanner(conditions, run.progress());
+        Allowance allowance = Allowance.of(timing.budget(), timing.runs());
+        AtomicInteger waiting = new AtomicInteger(inventory.indexes().size());
+        // One at a time whatever --jobs says, and never from memory: the times are what the user came for.
+        Report<ScanResult> report = new Survey(1, run.progress())
+                .run(
+                        inventory,
+                        index -> scanner.scan(
+                                index, request, allowance.share(1.0 / Math.max(1, waiting.getAndDecrement()))));
+        return profile == null || report.indexes().isEmpty() ? report : saveProfile(report, conditions, profile);
+    }
+
+    /// A failure is one of the report's errors, so that the scans are still shown.
+    private static Report<ScanResult> saveProfile(Report<ScanResult> report, Conditions conditions, Path file)
+            throws IOException {
+        Index largest = Collections.max(
+                        report.indexes(),
+                        Comparator.comparingLong((Examined<ScanResult> one) ->
+                                one.result().inspection().size()))
+                .index();
+        try {
+            String text = DeviceProfile.format(Calibration.measure(largest, conditions));
+            AtomicFile.write(file, writer -> writer.print(text));
+            return report;
+        } catch (IOException e) {
+            Workers.checkInterrupt();
+            List<Omission> errors = new ArrayList<>(report.errors());
+            errors.add(new Omission(Label.of(file), "no profile was saved: " + ReadException.describe(e)));
+            return new Report<>(report.indexes(), report.skipped(), errors, report.notes());
+        }
     }
 }

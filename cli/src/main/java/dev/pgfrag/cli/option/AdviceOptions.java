@@ -44,8 +44,13 @@ public final class AdviceOptions {
 
     /// Advice on every index of the run, the most urgent first.
     public Report<Assessment> assess(Run run) throws IOException {
+        return assess(run, Advisor.DONE);
+    }
+
+    public Report<Assessment> assess(Run run, Advisor.Sequel sequel) throws IOException {
         Judge judge = new Judge(criteria(), whatIf());
-        Report<Assessment> report = run.survey(judge, new Advisor(judge.criteria(), judge.whatIf()));
+        Report<Assessment> report =
+                run.survey(List.of(judge, sequel), new Advisor(judge.criteria(), judge.whatIf(), sequel));
         List<Examined<Assessment>> ranked = new ArrayList<>(report.indexes());
         ranked.sort(Comparator.comparing(Examined::result, Assessment.MOST_URGENT_FIRST));
         return report.with(ranked);

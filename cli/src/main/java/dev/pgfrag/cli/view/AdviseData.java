@@ -26,7 +26,9 @@ public final class AdviseData implements Data<Assessment> {
             "rebuild.accuracy",
             "advice.verdict",
             "advice.pattern",
-            "advice.lasting_bytes");
+            "advice.lasting_bytes",
+            "scan_basis=scan_summary.basis",
+            "scan_lost_ms=scan_summary.lost_ms");
 
     @Override
     public void describe(Examined<Assessment> examined, Fields fields) {
@@ -36,6 +38,7 @@ public final class AdviseData implements Data<Assessment> {
         fields.put("rebuild", assessment.rebuild() == null ? null : rebuild(index, assessment.rebuild()))
                 .put("advice", advice(assessment.advice()));
         ActivityData.describe(index.activity(), fields);
+        ScanData.describe(assessment.scans(), fields);
     }
 
     @Override

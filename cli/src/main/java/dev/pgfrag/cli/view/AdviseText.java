@@ -9,6 +9,7 @@ import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.advice.WritePattern;
 import dev.pgfrag.advisor.forecast.Forecast;
+import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Renderer;
@@ -29,11 +30,16 @@ public final class AdviseText implements Renderer<Assessment> {
         if (report.indexes().size() == 1) {
             Examined<Assessment> only = report.indexes().getFirst();
             verdict(only, screen);
+            Scans scans = only.result().scans();
+            if (scans != null) {
+                ScanTable.print(scans, screen);
+            }
             action(only, screen);
             Sections.assumptions(only, screen);
             Sections.skipped(report, screen);
         } else if (!report.indexes().isEmpty()) {
             Ranking.print(report, screen);
+            ScanRanking.print(report, screen);
             Ranking.close(report, screen);
         }
     }

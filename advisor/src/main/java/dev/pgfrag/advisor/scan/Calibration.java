@@ -1,0 +1,107 @@
+package dev.pgfrag.advisor.scan;
+
+import dev.pgfrag.advisor.Units;
+import dev.pgfrag.advisor.scan.Reads.Source;
+import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.file.Segments;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.os.OsCache;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/// Measures a [Device] by reading an index's file in patterns that each show one of its figures.
+public final class Calibration {
+    private static final int FEWEST_BLOCKS = 256;
+    private static final int MOST_BLOCKS = 1 << 14;
+    private static final int PROBE_BLOCKS = 16;
+    private static final int RUNS = 5;
+    private static final double MICROS_PER_RUN = 100_000;
+
+    private final ColdDisk disk;
+    private final int blockCount;
+
+    private Calibration(ColdDisk disk, int blockCount) {
+        this.disk = disk;
+        this.blockCount = blockCount;
+    }
+
+    /// Throws with the reason where the file cannot be timed.
+    public static Device measure(Index index, Conditions conditions) throws IOException {
+        Optional<String> obstacle = conditions.obstacle(index, false);
+        if (obstacle.isPresent() || !(index.evidence() instanceof Evidence.Files files)) {
+            throw new ReadException(obstacle.orElseThrow());
+        }
+        Segments segments = Segments.find(files.firstSegment(), files.geometry());
+        int blockSize = files.geometry().blockSize();
+        if (segments.blockCount() < FEWEST_BLOCKS) {
+            throw new ReadException("it takes an index of at least " + Units.size((long) FEWEST_BLOCKS * blockSize));
+        }
+        int readahead = OsCache.readaheadBytes(segments.first()).orElse(Device.SSD.readaheadBytes());
+        try (var _ = new ExitDelay();
+                Eviction cold = new Eviction(segments)) {
+            return new Calibration(new ColdDisk(cold, null), segments.blockCount()).device(blockSize, readahead);
+        }
+    }
+
+    private Device device(int blockSize, int readahead) throws IOException {
+        double cached = disk.cachedReadMicros();
+        double scattered = microsPerRead(count -> reads(scattered(count), 0), Io.NO_READAHEAD);
+        double oneByOne = microsPerRead(count -> reads(consecutive(count), 0), Io.NO_READAHEAD);
+        double streamed = microsPerRead(count -> reads(consecutive(count), 0), Io.READAHEAD);
+        double overlapped =
+                microsPerRead(count -> reads(scattered(count), ScanRequest.DEFAULT_PREFETCH_DISTANCE), Io.NO_READAHEAD);
+        return new Device(
+                "measured",
+                Math.max(1, scattered - streamed - cached),
+                Math.max(1, oneByOne - streamed - cached),
+                1e6 / overlapped,
+                blockSize * 1e6 / streamed / (1 << 20),
+                cached,
+                readahead);
+    }
+
+    /// Reads more blocks until a run is long enough to tell, and then takes the median of several.
+    private double microsPerRead(IntFunction<Reads> pattern, Io io) throws IOException {
+        int count = PROBE_BLOCKS;
+        while (count < MOST_BLOCKS
+                && disk.run(List.of(pattern.apply(count)), io).millis() * 4000 < MICROS_PER_RUN) {
+            count *= 4;
+        }
+        double[] micros = new double[RUNS];
+        for (int run = 0; run < RUNS; run++) {
+            Tally tally = disk.run(List.of(pattern.apply(count)), io);
+            micros[run] = tally.millis() * 1000 / tally.reads();
+        }
+        return Spread.of(micros).median();
+    }
+
+    private int[] consecutive(int count) {
+        return IntStream.range(1, Math.min(count + 1, blockCount)).toArray();
+    }
+
+    private int[] scattered(int count) {
+        return new Random(count)
+                .ints(1, blockCount)
+                .distinct()
+                .limit(Math.min(count, blockCount / 2))
+                .toArray();
+    }
+
+    private static Reads reads(int[] blocks, int distance) {
+        return reader -> {
+            for (int n = 0; n < blocks.length; n++) {
+                Workers.checkInterrupt();
+                if (distance > 0 && n + distance < blocks.length) {
+                    reader.prefetch(Source.INDEX, blocks[n + distance]);
+                }
+                reader.read(Source.INDEX, blocks[n]);
+            }
+        };
+    }
+}

@@ -1,0 +1,146 @@
+package dev.pgfrag.advisor.scan;
+
+import dev.pgfrag.advisor.scan.Reads.Source;
+import dev.pgfrag.storage.file.Segments;
+import dev.pgfrag.storage.os.BlockFile;
+import dev.pgfrag.storage.os.OsCache;
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Times scans on the real device. A run counts only with proof that it was cold: the device has read what the scan
+/// asked for, or else `mincore` saw the cache empty.
+final class ColdDisk implements Disk {
+    private static final int LEAST_READ_PERCENT = 95;
+
+    /// Enough for the JVM to have compiled the way to `pread`.
+    private static final int WARM_UP_READS = 12_000;
+
+    private final Eviction index;
+    private final @Nullable Eviction table;
+    private final boolean countsBytes = OsCache.deviceBytesRead().isPresent();
+
+    ColdDisk(Eviction index, @Nullable Eviction table) throws IOException {
+        this.index = index;
+        this.table = table;
+        if (!countsBytes && !(index.isVisible() && (table == null || table.isVisible()))) {
+            throw index.notCold();
+        }
+        cachedReadMicros();
+        evict(true);
+    }
+
+    /// How long a read takes that the page cache answers.
+    double cachedReadMicros() throws IOException {
+        try (BlockFile file = BlockFile.open(index.segments(), BlockFile.Access.NO_READAHEAD)) {
+            file.read(0);
+            long start = System.nanoTime();
+            for (int n = 0; n < WARM_UP_READS; n++) {
+                file.read(0);
+            }
+            return (System.nanoTime() - start) / 1e3 / WARM_UP_READS;
+        }
+    }
+
+    @Override
+    public Tally run(List<? extends Reads> scans, Io io) throws IOException {
+        for (int attempt = 0; attempt < Eviction.ATTEMPTS; attempt++) {
+            Tally tally = new Tally();
+            for (Reads scan : scans) {
+                Eviction.pause(attempt);
+                evict(!countsBytes);
+                play(scan, io, tally);
+            }
+            long wanted = tally.reads() * index.segments().geometry().blockSize();
+            if (!countsBytes || tally.deviceBytes() * 100 >= wanted * LEAST_READ_PERCENT) {
+                return tally;
+            }
+        }
+        throw index.notCold();
+    }
+
+    private void evict(boolean confirm) throws IOException {
+        for (Eviction file : table == null ? List.of(index) : List.of(index, table)) {
+            if (confirm) {
+                file.dropAndConfirm();
+            } else {
+                file.drop();
+            }
+        }
+    }
+
+    /// The files are opened anew, since the kernel keeps its readahead state with them.
+    private void play(Reads scan, Io io, Tally tally) throws IOException {
+        BlockFile.Access access = switch (io) {
+            case READAHEAD, PREFETCH -> BlockFile.Access.READAHEAD;
+            case NO_READAHEAD -> BlockFile.Access.NO_READAHEAD;
+            case DIRECT -> BlockFile.Access.DIRECT;
+        };
+        Segments heap = (table == null ? index : table).segments();
+        try (BlockFile indexFile = BlockFile.open(index.segments(), access);
+                BlockFile tableFile = BlockFile.open(heap, access)) {
+            Stopwatch stopwatch = new Stopwatch(indexFile, tableFile, heap.blockCount(), tally);
+            long before = OsCache.deviceBytesRead().orElse(0);
+            scan.play(stopwatch);
+            tally.transfer(OsCache.deviceBytesRead().orElse(0) - before);
+        }
+    }
+
+    /// Times each call by itself, as `track_io_timing` does.
+    private final class Stopwatch implements Reads.Reader {
+        private final BlockFile indexFile;
+        private final BlockFile tableFile;
+        private final int indexBlocks = index.segments().blockCount();
+        private final int tableBlocks;
+        private final Tally tally;
+        private final BitSet indexBlocksRead = new BitSet();
+
+        Stopwatch(BlockFile indexFile, BlockFile tableFile, int tableBlocks, Tally tally) {
+            this.indexFile = indexFile;
+            this.tableFile = tableFile;
+            this.tableBlocks = tableBlocks;
+            this.tally = tally;
+        }
+
+        @Override
+        public void read(Source source, int block) throws IOException {
+            if (source == Source.INDEX) {
+                time(source, indexFile, coldStandIn(block));
+            } else if (block < tableBlocks) {
+                // The file of a running server's table may not have grown as far as its index knows.
+                time(source, tableFile, block);
+            }
+        }
+
+        @Override
+        public void prefetch(Source source, int block) {
+            boolean inIndex = source == Source.INDEX;
+            int place = inIndex ? standIn(block) : block;
+            long start = System.nanoTime();
+            (inIndex ? indexFile : tableFile).prefetch(place, place + 1);
+            tally.spend(source, System.nanoTime() - start);
+        }
+
+        private void time(Source source, BlockFile file, int block) throws IOException {
+            long start = System.nanoTime();
+            file.read(block);
+            tally.read(source, System.nanoTime() - start);
+        }
+
+        /// A rebuilt index can be longer than the file. Its scan then starts another lap through it.
+        private int standIn(int block) {
+            return block < indexBlocks ? block : 1 + (block - 1) % (indexBlocks - 1);
+        }
+
+        private int coldStandIn(int block) {
+            int place = standIn(block);
+            if (indexBlocksRead.get(place)) {
+                index.drop();
+                indexBlocksRead.clear();
+            }
+            indexBlocksRead.set(place);
+            return place;
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.pgfrag.advisor.scan;
+
+import dev.pgfrag.storage.cluster.Custody;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.os.OsCache;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/// What the user allows, which decides between measuring and modelling.
+///
+/// @param evict whether a server's files may be evicted
+/// @param device one to model; null to measure where possible
+public record Conditions(boolean evict, @Nullable Device device) {
+    /// Why an index must not or cannot be timed, as far as that shows without trying.
+    Optional<String> obstacle(Index index, boolean withTable) {
+        if (device != null) {
+            return Optional.of("--device asks for the model");
+        }
+        if (!(index.evidence() instanceof Evidence.Files files)) {
+            return Optional.of("the pages came over SQL");
+        }
+        if (!OsCache.isSupported()) {
+            return Optional.of("only on 64-bit Linux can pgfrag make a file cold");
+        }
+        if (files.throttle().isLimited()) {
+            return Optional.of("--max-rate limits reading");
+        }
+        Optional<String> inUse = inUse(files.firstSegment(), index);
+        return inUse.isEmpty() && withTable && files.table() != null
+                ? inUse(files.table().firstSegment(), index)
+                : inUse;
+    }
+
+    private Optional<String> inUse(Path file, Index index) {
+        // A server that answers is running, whatever its directory looks like from here.
+        Custody custody = index.live() == null ? Custody.of(file) : Custody.SERVER;
+        return evict || custody == Custody.NOBODY
+                ? Optional.empty()
+                : Optional.of(custody.reason() + ", whose cache only --evict may empty");
+    }
+}

@@ -1,0 +1,82 @@
+package dev.pgfrag.advisor.scan;
+
+import dev.pgfrag.advisor.scan.Reads.Source;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/// Plays scans through [Readahead] onto a device that is only figures. It reads no file.
+record ModelledDisk(Device device, int blockSize) implements Disk {
+    @Override
+    public Tally run(List<? extends Reads> scans, Io io) throws IOException {
+        Tally tally = new Tally();
+        int window = io == Io.READAHEAD || io == Io.PREFETCH ? device.readaheadBytes() / blockSize : 0;
+        for (Reads scan : scans) {
+            scan.play(new Simulation(window, tally));
+        }
+        return tally;
+    }
+
+    /// @param done when its blocks are in the cache
+    private record Request(Source source, int first, int end, double done) {}
+
+    /// The device starts requests no faster than its IOPS and its bandwidth allow, and their latencies overlap. Times
+    /// are in microseconds.
+    private final class Simulation implements Reads.Reader {
+        private final Tally tally;
+        private final Readahead index;
+        private final Readahead table;
+        private final Deque<Request> underWay = new ArrayDeque<>();
+        private Request last = new Request(Source.INDEX, 0, 0, 0);
+        private double now;
+        private double nextStart;
+
+        Simulation(int window, Tally tally) {
+            this.tally = tally;
+            index = new Readahead(window, (first, end) -> submit(Source.INDEX, first, end));
+            table = new Readahead(window, (first, end) -> submit(Source.TABLE, first, end));
+        }
+
+        @Override
+        public void read(Source source, int block) {
+            double start = now;
+            file(source).read(block);
+            for (Request request : underWay) {
+                if (request.source == source && request.first <= block && block < request.end) {
+                    now = Math.max(now, request.done);
+                    break;
+                }
+            }
+            now += device.cachedReadMicros();
+            while (!underWay.isEmpty() && underWay.getFirst().done <= now) {
+                underWay.removeFirst();
+            }
+            tally.read(source, Math.round((now - start) * 1000));
+        }
+
+        @Override
+        public void prefetch(Source source, int block) {
+            file(source).prefetch(block);
+            now += device.cachedReadMicros();
+            tally.spend(source, Math.round(device.cachedReadMicros() * 1000));
+        }
+
+        private Readahead file(Source source) {
+            return source == Source.INDEX ? index : table;
+        }
+
+        private void submit(Source source, int first, int end) {
+            long bytes = (long) (end - first) * blockSize;
+            double transfer = device.transferMicros(bytes);
+            double start = Math.max(now, nextStart);
+            // Skipping an internal page costs no seek.
+            boolean sequential = source == last.source && first >= last.end && first - last.end <= 1;
+            nextStart = start + (sequential ? transfer : Math.max(transfer, 1e6 / device.iops()));
+            double latency = sequential ? device.sequentialLatencyMicros() : device.latencyMicros();
+            last = new Request(source, first, end, start + latency + transfer);
+            underWay.addLast(last);
+            tally.transfer(bytes);
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package dev.pgfrag.advisor.scan;
+
+import dev.pgfrag.advisor.forecast.Forecaster;
+import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.storage.index.Index;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.jspecify.annotations.Nullable;
+
+/// A request worked out against an index's pages. It holds no page, so it outlives the open relation.
+final class Plan {
+    private static final int[] NO_FETCHES = {};
+
+    private final ScanRequest request;
+    private final int blockSize;
+    private final Outline current;
+    private final Outline ordered;
+    private final Outline rebuilt;
+    private final Stretch range;
+
+    /// The range, or as much of its middle as [TableOrder] can hold.
+    private final Stretch reach;
+
+    private final @Nullable TableOrder table;
+
+    Plan(Index index, BTree tree, ScanRequest request) throws IOException {
+        this.request = request;
+        blockSize = tree.relation().blockSize();
+        current = Outline.of(tree);
+        ordered = current.ordered();
+        range = switch (request.range()) {
+            case Range.Keys keys -> KeyBounds.of(index, keys).locate(tree, current);
+            case Range.Shares(double from, double to) ->
+                from == to
+                        ? Stretch.EMPTY
+                        : current.ofLeaves((int) (current.leafCount() * from / 100), (int)
+                                Math.ceil(current.leafCount() * to / 100));
+        };
+        Outline.Builder build = new Outline.Builder();
+        rebuilt = build.build(Forecaster.simulate(index, tree, request.whatIf(), null, build)
+                .forecast()
+                .entries());
+        long excess = request.heap() ? range.entries() - TableOrder.MOST_ENTRIES : 0;
+        reach = excess <= 0 ? range : current.ofEntries(range.firstEntry() + excess / 2, range.endEntry() - excess / 2);
+        table = request.heap() ? new TableOrder(tree, current, reach) : null;
+    }
+
+    ScanRequest request() {
+        return request;
+    }
+
+    int blockSize() {
+        return blockSize;
+    }
+
+    /// All that can be scanned.
+    Stretch reach() {
+        return reach;
+    }
+
+    @Nullable
+    Double tableScatterPercent() {
+        return table == null ? null : table.scatterPercent();
+    }
+
+    /// That many leaves from the middle of the range.
+    Stretch middle(int leaves) {
+        int first = reach.firstLeaf() + (reach.leaves() - leaves) / 2;
+        return new Stretch(
+                first,
+                first + leaves,
+                Math.max(reach.firstEntry(), current.firstEntry(first)),
+                Math.min(reach.endEntry(), current.firstEntry(first + leaves)));
+    }
+
+    /// Short scans that start at random entries. Asking for more places adds to the same ones.
+    List<Stretch> places(int count, int length) {
+        Random random = new Random(request.seed());
+        long entries = Math.min(length, reach.entries());
+        List<Stretch> places = new ArrayList<>();
+        while (places.size() < count) {
+            long first = reach.firstEntry() + random.nextLong(reach.entries() - entries + 1);
+            places.add(current.ofEntries(first, first + entries));
+        }
+        return places;
+    }
+
+    Coverage coverage(List<Stretch> stretches) {
+        long leaves = 0;
+        for (Stretch stretch : stretches) {
+            leaves += stretch.leaves();
+        }
+        return new Coverage(
+                request.range().text(),
+                request.length(),
+                stretches.size(),
+                stretches.isEmpty() ? 0 : stretches.getFirst().entries(),
+                Math.min(leaves, range.leaves()),
+                range.leaves(),
+                current.leafCount());
+    }
+
+    /// For each variant, a route through each stretch of the current layout.
+    List<List<Route>> routes(List<Variant> variants, List<Stretch> stretches) {
+        List<List<Route>> all = new ArrayList<>();
+        variants.forEach(_ -> all.add(new ArrayList<>()));
+        for (Stretch stretch : stretches) {
+            Map<Direction, int[]> fetches = new EnumMap<>(Direction.class);
+            for (int n = 0; n < variants.size(); n++) {
+                Variant variant = variants.get(n);
+                int[] heap = fetches.computeIfAbsent(
+                        variant.direction(), way -> table == null ? NO_FETCHES : table.fetches(stretch, way));
+                all.get(n).add(route(variant, stretch, heap));
+            }
+        }
+        return all;
+    }
+
+    private Route route(Variant variant, Stretch stretch, int[] fetches) {
+        int distance = variant.io() == Io.PREFETCH ? request.prefetchDistance() : 0;
+        return switch (variant.layout()) {
+            case CURRENT -> new Route(current, stretch, variant.direction(), fetches, distance);
+            case ORDERED -> new Route(ordered, stretch, variant.direction(), fetches, distance);
+            case REBUILT ->
+                new Route(
+                        rebuilt,
+                        rebuilt.ofEntries(stretch.firstEntry(), stretch.endEntry()),
+                        variant.direction(),
+                        fetches,
+                        distance);
+        };
+    }
+}

@@ -1,0 +1,104 @@
+package dev.pgfrag.advisor.scan;
+
+import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.storage.page.BTreePage;
+import java.io.IOException;
+import java.util.BitSet;
+
+/// The reads of one index scan, in the server's order: down from the root, then leaf by leaf, each followed by its
+/// share of the table fetches.
+final class Route implements Reads {
+    private final Outline outline;
+    private final Stretch stretch;
+    private final Direction direction;
+    private final int[] fetches;
+    private final int distance;
+
+    /// @param fetches the table accesses
+    /// @param distance how many blocks ahead to prefetch; 0 for none
+    Route(Outline outline, Stretch stretch, Direction direction, int[] fetches, int distance) {
+        this.outline = outline;
+        this.stretch = stretch;
+        this.direction = direction;
+        this.fetches = fetches;
+        this.distance = distance;
+    }
+
+    /// The parents that prefetching looks into are read and timed, but left out here, so that every kind of I/O shows
+    /// the count of today's servers.
+    long indexBlocks() {
+        return stretch.leaves() == 0 ? 0 : outline.descent(position(0)).size() + stretch.leaves();
+    }
+
+    long heapBlocks() {
+        return fetches.length;
+    }
+
+    @Override
+    public void play(Reader reader) throws IOException {
+        if (stretch.leaves() > 0) {
+            new Walk(reader).run();
+        }
+    }
+
+    private int position(int step) {
+        return direction == Direction.FORWARD ? stretch.firstLeaf() + step : stretch.endLeaf() - 1 - step;
+    }
+
+    /// A block that was read once stays in shared buffers for the rest of the scan, and never reaches the reader again.
+    private final class Walk {
+        private final Reader reader;
+        private final BitSet indexBuffers = new BitSet();
+        private final BitSet tableBuffers = new BitSet();
+        private int nextLeafToAnnounce = 1;
+        private int nextFetchToAnnounce = 1;
+
+        Walk(Reader reader) {
+            this.reader = reader;
+        }
+
+        void run() throws IOException {
+            for (int block : outline.descent(position(0))) {
+                read(Source.INDEX, block, indexBuffers);
+            }
+            int fetch = 0;
+            for (int step = 0; step < stretch.leaves(); step++) {
+                announceLeaves((long) step + distance);
+                read(Source.INDEX, outline.leaf(position(step)), indexBuffers);
+                for (long end = (step + 1L) * fetches.length / stretch.leaves(); fetch < end; fetch++) {
+                    announceFetches((long) fetch + distance);
+                    read(Source.TABLE, fetches[fetch], tableBuffers);
+                }
+            }
+        }
+
+        /// Only its parent's downlink tells where a leaf is before its left neighbour has been read.
+        private void announceLeaves(long last) throws IOException {
+            while (distance > 0 && nextLeafToAnnounce <= last && nextLeafToAnnounce < stretch.leaves()) {
+                int leaf = outline.leaf(position(nextLeafToAnnounce++));
+                if (outline.parent(leaf) != BTreePage.NONE) {
+                    read(Source.INDEX, outline.parent(leaf), indexBuffers);
+                    reader.prefetch(Source.INDEX, leaf);
+                }
+            }
+        }
+
+        private void announceFetches(long last) throws IOException {
+            while (distance > 0 && nextFetchToAnnounce <= last && nextFetchToAnnounce < fetches.length) {
+                int block = fetches[nextFetchToAnnounce++];
+                if (block >= 0 && !tableBuffers.get(block)) {
+                    reader.prefetch(Source.TABLE, block);
+                }
+            }
+        }
+
+        /// A block number from 2^31 on lies outside every file that pgfrag opens.
+        private void read(Source source, int block, BitSet buffers) throws IOException {
+            if (block >= 0 && !buffers.get(block)) {
+                Workers.checkInterrupt();
+                buffers.set(block);
+                reader.read(source, block);
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package dev.pgfrag.advisor.scan;
+
+import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.storage.page.BTreePage;
+import dev.pgfrag.storage.page.IndexTuple;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.BitSet;
+
+/// The table block that each entry of a stretch points to.
+final class TableOrder {
+    /// What fits in 64 MB. Fetching more rows than this would take a cold scan minutes anyway.
+    static final int MOST_ENTRIES = 1 << 24;
+
+    private final long firstEntry;
+    private final int[] blocks;
+
+    /// The entries that come first in their tuple. The others continue a posting list.
+    private final BitSet tupleStarts = new BitSet();
+
+    TableOrder(BTree tree, Outline outline, Stretch stretch) throws IOException {
+        firstEntry = stretch.firstEntry();
+        blocks = new int[Math.toIntExact(stretch.entries())];
+        BTreePage page = new BTreePage();
+        for (int position = stretch.firstLeaf(); position < stretch.endLeaf(); position++) {
+            Workers.checkInterrupt();
+            add(tree.relation().read(outline.leaf(position), page), outline.firstEntry(position) - firstEntry);
+        }
+    }
+
+    /// A scan's table accesses. It keeps a block pinned for as long as the entries stay on it.
+    int[] fetches(Stretch stretch, Direction direction) {
+        int first = (int) (stretch.firstEntry() - firstEntry);
+        int end = (int) (stretch.endEntry() - firstEntry);
+        int[] fetches = new int[end - first];
+        if (direction == Direction.FORWARD) {
+            return Arrays.copyOf(fetches, append(first, end, fetches, 0));
+        }
+        // A backward scan takes the tuples in reverse, but each posting list still in ascending order.
+        int count = 0;
+        while (end > first) {
+            int start = Math.max(first, tupleStarts.previousSetBit(end - 1));
+            count = append(start, end, fetches, count);
+            end = start;
+        }
+        return Arrays.copyOf(fetches, count);
+    }
+
+    /// The share of a forward scan's moves that go further than to a neighbouring block.
+    double scatterPercent() {
+        long moves = 0;
+        long jumps = 0;
+        for (int entry = 1; entry < blocks.length; entry++) {
+            long distance = Math.abs((long) blocks[entry] - blocks[entry - 1]);
+            moves += distance > 0 ? 1 : 0;
+            jumps += distance > 1 ? 1 : 0;
+        }
+        return 100.0 * jumps / Math.max(1, moves);
+    }
+
+    private int append(int first, int end, int[] fetches, int count) {
+        for (int entry = first; entry < end; entry++) {
+            if (count == 0 || fetches[count - 1] != blocks[entry]) {
+                fetches[count++] = blocks[entry];
+            }
+        }
+        return count;
+    }
+
+    /// @param entry the place in `blocks` of the leaf's first entry, which may lie before the stretch
+    private void add(BTreePage leaf, long entry) throws IOException {
+        for (int item = leaf.firstDataItem(); item <= leaf.itemCount(); item++) {
+            if (leaf.linePointer(item).isDead()) {
+                continue;
+            }
+            IndexTuple tuple = leaf.tuple(item);
+            for (int n = 0; n < tuple.tidCount(); n++, entry++) {
+                if (entry >= 0 && entry < blocks.length) {
+                    blocks[(int) entry] = tuple.heapBlock(n);
+                    tupleStarts.set((int) entry, n == 0);
+                }
+            }
+        }
+    }
+}

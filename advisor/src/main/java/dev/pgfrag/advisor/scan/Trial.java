@@ -1,0 +1,122 @@
+package dev.pgfrag.advisor.scan;
+
+import dev.pgfrag.inspector.survey.Progress;
+import dev.pgfrag.storage.os.BlockFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/// Runs variants against each other. They take turns, so that a slow spell of the device hits them alike.
+final class Trial {
+    /// A probe grows until it has taken this part of the time.
+    private static final int PROBE_SHARE = 40;
+
+    /// A probe's pace is only roughly the run's.
+    private static final double MARGIN = 0.9;
+
+    /// @param stretches what each run scanned
+    record Outcome(List<Stretch> stretches, List<Timing> timings) {}
+
+    private final Plan plan;
+    private final Disk disk;
+    private final Progress progress;
+    private final String name;
+
+    Trial(Plan plan, Disk disk, Progress progress, String name) {
+        this.plan = plan;
+        this.disk = disk;
+        this.progress = progress;
+        this.name = name;
+    }
+
+    boolean isModelled() {
+        return disk instanceof ModelledDisk;
+    }
+
+    /// Whether the file system does this kind of I/O at all.
+    boolean allows(Io io) throws IOException {
+        Variant variant = new Variant(ScanLayout.CURRENT, Direction.FORWARD, io);
+        try {
+            disk.run(plan.routes(List.of(variant), plan.places(1, 1)).getFirst(), io);
+            return true;
+        } catch (BlockFile.RefusedException _) {
+            return false;
+        }
+    }
+
+    /// Scans the most of `work` that fits.
+    ///
+    /// @param work what to scan, for each amount from 1 to `most`
+    Outcome run(List<Variant> variants, IntFunction<List<Stretch>> work, int most, Allowance allowance)
+            throws IOException {
+        int amount = isModelled() ? most : fit(variants, work, most, allowance);
+        List<Stretch> stretches = work.apply(amount);
+        List<List<Route>> routes = plan.routes(variants, stretches);
+        List<List<Tally>> tallies = new ArrayList<>();
+        variants.forEach(_ -> tallies.add(new ArrayList<>()));
+        long start = System.nanoTime();
+        for (int run = 0; run < allowance.mostRuns(); run++) {
+            if (run >= allowance.fewestRuns() && (System.nanoTime() - start) / run > allowance.nanosLeft()) {
+                break;
+            }
+            for (int turn = 0; turn < variants.size(); turn++) {
+                progress.update(
+                        (long) run * variants.size() + turn, (long) allowance.mostRuns() * variants.size(), name);
+                int n = run % 2 == 0 ? turn : variants.size() - 1 - turn;
+                tallies.get(n).add(disk.run(routes.get(n), variants.get(n).io()));
+            }
+        }
+        List<Timing> timings = new ArrayList<>();
+        for (int n = 0; n < variants.size(); n++) {
+            timings.add(summarise(variants.get(n), routes.get(n), tallies.get(n)));
+        }
+        return new Outcome(stretches, List.copyOf(timings));
+    }
+
+    /// Learns the device's pace from ever larger amounts.
+    private int fit(List<Variant> variants, IntFunction<List<Stretch>> work, int most, Allowance allowance)
+            throws IOException {
+        long enough = allowance.nanosLeft() / PROBE_SHARE;
+        for (int amount = 1; amount < most; amount = (int) Math.min(most, 8L * amount)) {
+            List<List<Route>> routes = plan.routes(variants, work.apply(amount));
+            long start = System.nanoTime();
+            double reading = 0;
+            for (int n = 0; n < variants.size(); n++) {
+                reading += disk.run(routes.get(n), variants.get(n).io()).millis() * 1e6;
+            }
+            long nanos = System.nanoTime() - start;
+            double affordable = MARGIN * amount * allowance.nanosLeft() / allowance.fewestRuns() / nanos;
+            if (affordable >= most || affordable <= amount || reading >= enough) {
+                return Math.clamp((long) affordable, 1, most);
+            }
+        }
+        return most;
+    }
+
+    private Timing summarise(Variant variant, List<Route> routes, List<Tally> runs) {
+        int places = routes.size();
+        runs.sort(Comparator.comparingDouble(Tally::millis));
+        Tally lower = runs.get((runs.size() - 1) / 2);
+        Tally upper = runs.get(runs.size() / 2);
+        long indexBlocks = 0;
+        long heapBlocks = 0;
+        for (Route route : routes) {
+            indexBlocks += route.indexBlocks();
+            heapBlocks += route.heapBlocks();
+        }
+        boolean counted = lower.deviceBytes() > 0 || lower.reads() == 0;
+        long unused = Math.max(0, lower.deviceBytes() - lower.reads() * plan.blockSize());
+        return new Timing(
+                variant,
+                Spread.of(
+                        runs.stream().mapToDouble(run -> run.millis() / places).toArray()),
+                (lower.tableMillis() + upper.tableMillis()) / 2 / places,
+                Math.round((double) indexBlocks / places),
+                Math.round((double) heapBlocks / places),
+                counted ? lower.deviceBytes() / places : null,
+                counted ? unused / places : null,
+                lower.latencies());
+    }
+}

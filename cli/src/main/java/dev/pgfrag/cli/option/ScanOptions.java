@@ -1,0 +1,155 @@
+package dev.pgfrag.cli.option;
+
+import dev.pgfrag.advisor.scan.Direction;
+import dev.pgfrag.advisor.scan.Io;
+import dev.pgfrag.advisor.scan.Range;
+import dev.pgfrag.advisor.scan.ScanLayout;
+import dev.pgfrag.advisor.scan.ScanRequest;
+import dev.pgfrag.advisor.scan.Variant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/// Which scans to make.
+public final class ScanOptions {
+    @Option(
+            names = "--io",
+            paramLabel = "KIND",
+            split = ",",
+            converter = IoKind.class,
+            description = "Any of readahead, no-readahead, direct, prefetch (default: the first two).")
+    @Nullable
+    List<Io> ios;
+
+    @Option(
+            names = "--direction",
+            paramLabel = "WAY",
+            split = ",",
+            converter = Way.class,
+            description = "Any of forward, backward (default: forward).")
+    @Nullable
+    List<Direction> directions;
+
+    @Option(
+            names = "--layout",
+            paramLabel = "LAYOUT",
+            split = ",",
+            converter = Layout.class,
+            description = "Any of current, ordered, rebuilt (default: all).")
+    @Nullable
+    List<ScanLayout> layouts;
+
+    @Option(names = "--from", paramLabel = "KEY", description = "Scan where the first key column is at least this.")
+    @Nullable
+    String from;
+
+    @Option(names = "--to", paramLabel = "KEY", description = "Scan where it is at most this.")
+    @Nullable
+    String to;
+
+    @Option(
+            names = "--range",
+            paramLabel = "FROM..TO",
+            converter = Shares.class,
+            description = "Scan this part of the leaves, such as 20%%..60%%, whatever the key's type.")
+    @Nullable
+    Range range;
+
+    @Option(
+            names = "--length",
+            paramLabel = "N",
+            converter = Converters.Positive.class,
+            description = "Make short scans of N entries at random places, and find the length where a loss starts.")
+    int length;
+
+    @Option(
+            names = "--seed",
+            paramLabel = "N",
+            converter = Seed.class,
+            description = "Choose other places for --length (default: 1).")
+    int seed = 1;
+
+    @Option(names = "--heap", description = "Fetch the table blocks too, as a plain index scan does.")
+    boolean heap;
+
+    @Option(
+            names = "--prefetch-distance",
+            paramLabel = "N",
+            converter = Distance.class,
+            description = "Keep this many blocks announced with --io prefetch (default: 32).")
+    int prefetchDistance = ScanRequest.DEFAULT_PREFETCH_DISTANCE;
+
+    @Mixin
+    WhatIfOptions whatIf;
+
+    public ScanRequest request(CommandSpec command) {
+        boolean keyed = from != null || to != null;
+        if (keyed && range != null) {
+            throw new ParameterException(command.commandLine(), "give either --range, or --from and --to");
+        }
+        return new ScanRequest(
+                Variant.combine(
+                        orElse(layouts, ScanLayout.values()),
+                        orElse(directions, Direction.FORWARD),
+                        orElse(ios, Io.READAHEAD, Io.NO_READAHEAD)),
+                keyed ? new Range.Keys(from, to) : range == null ? Range.ALL : range,
+                length,
+                seed,
+                heap,
+                prefetchDistance,
+                whatIf.whatIf());
+    }
+
+    @SafeVarargs
+    @SuppressWarnings("varargs")
+    private static <T> List<T> orElse(@Nullable List<T> given, T... usual) {
+        return given == null || given.isEmpty() ? List.of(usual) : given;
+    }
+
+    static final class IoKind implements ITypeConverter<Io> {
+        @Override
+        public Io convert(String text) {
+            return Converters.choice(text, Io.class);
+        }
+    }
+
+    static final class Way implements ITypeConverter<Direction> {
+        @Override
+        public Direction convert(String text) {
+            return Converters.choice(text, Direction.class);
+        }
+    }
+
+    static final class Layout implements ITypeConverter<ScanLayout> {
+        @Override
+        public ScanLayout convert(String text) {
+            return Converters.choice(text, ScanLayout.class);
+        }
+    }
+
+    static final class Shares implements ITypeConverter<Range> {
+        @Override
+        public Range convert(String text) {
+            return Converters.explained(text, Range.Shares::parse);
+        }
+    }
+
+    static final class Seed implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return Converters.between(text, 0, Integer.MAX_VALUE);
+        }
+    }
+
+    /// The limit is that of `effective_io_concurrency`.
+    static final class Distance implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return Converters.between(text, 1, 1000);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.pgfrag.cli.option;
+
+import dev.pgfrag.advisor.scan.Conditions;
+import dev.pgfrag.advisor.scan.Device;
+import dev.pgfrag.advisor.scan.DeviceProfile;
+import dev.pgfrag.storage.ReadException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+/// How long scans may take, and whether they are timed or modelled.
+public final class TimingOptions {
+    @Option(
+            names = "--budget",
+            paramLabel = "TIME",
+            converter = Budget.class,
+            description = "Spend about this long on all scans together, and shorten ranges to fit (default: 10s).")
+    Duration budget = Duration.ofSeconds(10);
+
+    @Option(
+            names = "--runs",
+            paramLabel = "N",
+            converter = Runs.class,
+            description = "Repeat each scan this often (default: 5, or as few as 3 if time is short).")
+    int runs;
+
+    @Option(
+            names = "--evict",
+            description = "Time a running server's files too. They leave the OS cache meanwhile, and are read back.")
+    boolean evict;
+
+    @Option(
+            names = "--device",
+            paramLabel = "ssd|hdd|cloud|FILE",
+            description = "Model the scans on this device or saved profile, and time nothing.")
+    @Nullable
+    String device;
+
+    public Duration budget() {
+        return budget;
+    }
+
+    /// 0 where the budget decides.
+    public int runs() {
+        return runs;
+    }
+
+    public Conditions conditions() throws ReadException {
+        return new Conditions(evict, device == null ? null : device(device));
+    }
+
+    private static Device device(String name) throws ReadException {
+        for (Device preset : Device.PRESETS) {
+            if (preset.name().equalsIgnoreCase(name.strip())) {
+                return preset;
+            }
+        }
+        if (name.isEmpty() || name.indexOf('\0') >= 0 || !Files.exists(Path.of(name))) {
+            throw new ReadException("--device '" + name + "' is neither ssd, hdd or cloud, nor a profile that exists");
+        }
+        return DeviceProfile.read(Path.of(name));
+    }
+
+    static final class Runs implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return Converters.between(text, 1, 1000);
+        }
+    }
+
+    /// Seconds, unless a unit follows.
+    static final class Budget implements ITypeConverter<Duration> {
+        @Override
+        public Duration convert(String text) {
+            Matcher time = Pattern.compile("(?i)(\\d{1,6}(?:\\.\\d{1,9})?)\\h*(?:(ms)|s|sec|(m|min)|(h))?")
+                    .matcher(text.strip());
+            double millis = !time.matches()
+                    ? 0
+                    : Double.parseDouble(time.group(1))
+                            * (time.group(2) != null
+                                    ? 1
+                                    : time.group(3) != null ? 60_000 : time.group(4) != null ? 3_600_000 : 1000);
+            if (millis < 1) {
+                throw new TypeConversionException("'" + text + "' is not a time above zero, like 500ms, 10s or 2min");
+            }
+            return Duration.ofMillis(Math.round(millis));
+        }
+    }
+}

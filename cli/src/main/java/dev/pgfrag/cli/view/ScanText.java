@@ -1,0 +1,136 @@
+package dev.pgfrag.cli.view;
+
+import dev.pgfrag.advisor.Units;
+import dev.pgfrag.advisor.scan.Direction;
+import dev.pgfrag.advisor.scan.Latencies;
+import dev.pgfrag.advisor.scan.Loss;
+import dev.pgfrag.advisor.scan.ScanResult;
+import dev.pgfrag.advisor.scan.Scans;
+import dev.pgfrag.advisor.scan.Timing;
+import dev.pgfrag.advisor.scan.Variant;
+import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.output.Renderer;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// `scan` for people: the times, and then where they come from.
+public final class ScanText implements Renderer<ScanResult> {
+    @Override
+    public void render(Report<ScanResult> report, Screen screen) {
+        boolean alone = report.indexes().size() == 1;
+        boolean first = true;
+        for (Examined<ScanResult> examined : report.indexes()) {
+            if (!first) {
+                screen.line();
+            }
+            first = false;
+            Sections.title(examined.index(), screen);
+            Sections.findings(examined.result().inspection(), screen);
+            Scans scans = examined.result().scans();
+            if (scans == null) {
+                screen.line();
+                screen.line(Sections.INDENT + "Not scanned: its pages do not form a sound tree.");
+            } else {
+                ScanTable.print(scans, screen);
+                lengths(scans, screen);
+                if (alone && !scans.timings().isEmpty()) {
+                    reads(scans, screen);
+                    latencies(scans, screen);
+                }
+            }
+            Sections.assumptions(examined, screen);
+        }
+        Sections.skipped(report, screen);
+    }
+
+    private static void lengths(Scans scans, Screen screen) {
+        if (scans.lengths().isEmpty()) {
+            return;
+        }
+        Variant variant = scans.lengths().getFirst().loss().current().variant();
+        screen.heading("By length (" + variant.direction().word() + ", " + ScanTable.how(variant) + ")");
+        Grid table = new Grid(Sections.INDENT)
+                .right("Entries")
+                .right("Index blocks")
+                .right("current")
+                .right("rebuilt")
+                .right("lost");
+        for (Scans.AtLength rung : scans.lengths()) {
+            Loss loss = rung.loss();
+            table.row(
+                    Units.count(rung.length()),
+                    Units.count(loss.current().indexBlocks()),
+                    Units.millis(loss.current().time().median()),
+                    Units.millis(loss.rebuilt().time().median()),
+                    ScanTable.lost(loss, scans.coverage(), false));
+        }
+        table.print(screen);
+    }
+
+    private static void reads(Scans scans, Screen screen) {
+        Integer readahead = scans.readaheadBytes();
+        screen.heading("Blocks and bytes of one scan"
+                + (readahead == null ? "" : " (the device reads up to " + Units.size(readahead) + " ahead)"));
+        boolean heap = scans.tableScatterPercent() != null;
+        Grid table = new Grid(Sections.INDENT)
+                .left("")
+                .right("Index")
+                .right("Table")
+                .right("In index")
+                .right("In table")
+                .right("Read")
+                .optional()
+                .right("Unused")
+                .optional();
+        for (Timing timing : scans.timings()) {
+            table.row(
+                    name(timing, scans),
+                    Units.count(timing.indexBlocks()),
+                    heap ? Units.count(timing.heapBlocks()) : "",
+                    heap ? Units.millis(timing.indexMs()) : "",
+                    heap ? Units.millis(timing.heapMs()) : "",
+                    size(timing.deviceBytes()),
+                    size(timing.unusedBytes()));
+        }
+        table.print(screen);
+    }
+
+    /// A bucket that no read fell into has no column.
+    private static void latencies(Scans scans, Screen screen) {
+        screen.heading("Reads by latency");
+        Grid table = new Grid(Sections.INDENT).left("");
+        for (int limit : Latencies.LIMITS_MICROS) {
+            table.right("<" + micros(limit));
+        }
+        table.right("more");
+        for (Timing timing : scans.timings()) {
+            List<String> row = new ArrayList<>(List.of(name(timing, scans)));
+            for (long reads : timing.latencies().reads()) {
+                row.add(reads == 0 ? "" : Units.count(reads));
+            }
+            table.row(row.toArray());
+        }
+        table.print(screen);
+    }
+
+    private static String name(Timing timing, Scans scans) {
+        Variant variant = timing.variant();
+        Direction first = scans.timings().getFirst().variant().direction();
+        boolean bothWays = scans.timings().getLast().variant().direction() != first;
+        return (bothWays ? variant.direction().word() + " " : "") + variant.io().word() + " "
+                + Fields.word(variant.layout());
+    }
+
+    private static String micros(int micros) {
+        return micros < 1000 ? micros + "µs" : micros / 1000 + "ms";
+    }
+
+    private static String size(@Nullable Long bytes) {
+        return bytes == null ? Sections.NOT_AVAILABLE : Units.size(bytes);
+    }
+}

@@ -4,14 +4,14 @@ import dev.pgfrag.inspector.survey.Progress;
 import dev.pgfrag.storage.os.BlockFile;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntFunction;
 
 /// Runs variants against each other. They take turns, so that a slow spell of the device hits them alike.
 final class Trial {
-    /// A probe grows until it has taken this part of the time.
-    private static final int PROBE_SHARE = 40;
+    private static final int PROBE_GROWTH = 4;
 
     /// A probe's pace is only roughly the run's.
     private static final double MARGIN = 0.9;
@@ -75,24 +75,41 @@ final class Trial {
         return new Outcome(stretches, List.copyOf(timings));
     }
 
-    /// Learns the device's pace from ever larger amounts.
+    /// Learns the device's pace from ever larger amounts, until all the work is seen to fit or a probe has come close
+    /// to what does.
     private int fit(List<Variant> variants, IntFunction<List<Stretch>> work, int most, Allowance allowance)
             throws IOException {
-        long enough = allowance.nanosLeft() / PROBE_SHARE;
-        for (int amount = 1; amount < most; amount = (int) Math.min(most, 8L * amount)) {
-            List<List<Route>> routes = plan.routes(variants, work.apply(amount));
-            long start = System.nanoTime();
-            double reading = 0;
-            for (int n = 0; n < variants.size(); n++) {
-                reading += disk.run(routes.get(n), variants.get(n).io()).millis() * 1e6;
+        for (long amount = 1; amount < most; amount *= PROBE_GROWTH) {
+            List<List<Route>> routes = plan.routes(variants, work.apply((int) amount));
+            long[] nanos = new long[variants.size()];
+            Arrays.fill(nanos, Long.MAX_VALUE);
+            double fits = amount * probe(variants, routes, nanos, allowance);
+            boolean isLast = amount * PROBE_GROWTH >= Math.min(most, fits);
+            // One stall of a busy machine must not cut the range short.
+            if (isLast && fits < most && fits * 2 > amount) {
+                fits = amount * probe(variants, routes, nanos, allowance);
             }
-            long nanos = System.nanoTime() - start;
-            double affordable = MARGIN * amount * allowance.nanosLeft() / allowance.fewestRuns() / nanos;
-            if (affordable >= most || affordable <= amount || reading >= enough) {
-                return Math.clamp((long) affordable, 1, most);
+            if (fits >= most || amount * PROBE_GROWTH >= Math.min(most, fits)) {
+                return Math.clamp((long) fits, 1, most);
             }
         }
         return most;
+    }
+
+    /// How many times this much work would fit into each of the fewest runs.
+    ///
+    /// @param nanos each variant's best time so far
+    private double probe(List<Variant> variants, List<List<Route>> routes, long[] nanos, Allowance allowance)
+            throws IOException {
+        for (int n = 0; n < variants.size(); n++) {
+            long start = System.nanoTime();
+            disk.run(routes.get(n), variants.get(n).io());
+            nanos[n] = Math.min(nanos[n], System.nanoTime() - start);
+        }
+        return MARGIN
+                * allowance.nanosLeft()
+                / allowance.fewestRuns()
+                / Arrays.stream(nanos).sum();
     }
 
     private Timing summarise(Variant variant, List<Route> routes, List<Tally> runs) {

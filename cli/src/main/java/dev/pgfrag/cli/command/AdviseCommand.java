@@ -1,8 +1,8 @@
 package dev.pgfrag.cli.command;
 
 import dev.pgfrag.advisor.Assessment;
-import dev.pgfrag.cli.html.AdviseHtml;
 import dev.pgfrag.advisor.scan.Schedule;
+import dev.pgfrag.cli.html.AdviseHtml;
 import dev.pgfrag.cli.option.AdviceOptions;
 import dev.pgfrag.cli.option.TimingOptions;
 import dev.pgfrag.cli.output.Formats;

@@ -38,12 +38,12 @@ import picocli.CommandLine.Option;
 @Command(
         name = "scan",
         description = "Time cold range scans of an index as it is, in block order, and as if rebuilt.",
-        footerHeading = "%nExamples:%n",
         footer = {
-            "  pgfrag scan samples/shop -i sessions_pkey --io readahead,direct,prefetch",
+            "  pgfrag scan samples/shop -i orders_token_key --io readahead,direct,prefetch",
             "  pgfrag scan samples/shop -i orders_pkey --from 1000 --to 50000 --heap",
-            "  pgfrag scan samples/shop -i sessions_pkey --length 1000",
-            "  pgfrag scan samples/shop -i sessions_pkey --direction backward --device hdd"
+            "  pgfrag scan samples/shop -i events_tenant_seq --length 1000",
+            "  pgfrag scan samples/shop -i orders_newest_first --direction forward,backward",
+            "  pgfrag scan samples/shop -i orders_token_key --device hdd"
         })
 final class ScanCommand extends ReportCommand<ScanResult> {
     @Mixin

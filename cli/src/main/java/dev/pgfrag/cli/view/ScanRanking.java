@@ -65,10 +65,10 @@ final class ScanRanking {
                     row.index.label().name(),
                     time(row.loss.current().time().median(), coverage),
                     time(row.loss.rebuilt().time().median(), coverage),
-                    ScanTable.lost(row.loss, coverage, true),
+                    ScanTable.lost(row.loss, millis -> time(millis, coverage)),
                     row.scans
                             .loss(Direction.FORWARD, Io.NO_READAHEAD)
-                            .map(loss -> (Object) ScanTable.lost(loss, coverage, true))
+                            .map(loss -> (Object) ScanTable.lost(loss, millis -> time(millis, coverage)))
                             .orElse(""),
                     mixed ? Fields.word(row.scans.basis()) : "");
         }

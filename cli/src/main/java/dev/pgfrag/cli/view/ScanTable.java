@@ -15,6 +15,7 @@ import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
 import java.util.List;
+import java.util.function.DoubleFunction;
 
 /// The layouts side by side, with the conclusion under them. `advise` and `scan` both show it.
 public final class ScanTable {
@@ -44,7 +45,7 @@ public final class ScanTable {
                     time(scans, row.in(ScanLayout.ORDERED)),
                     time(scans, row.in(ScanLayout.REBUILT)),
                     scans.loss(row.direction(), row.io())
-                            .map(loss -> lost(loss, scans.coverage(), false))
+                            .map(loss -> lost(loss, Units::millis))
                             .orElse(new Grid.Cell(Style.PLAIN, "")));
         }
         table.print(screen);
@@ -52,7 +53,7 @@ public final class ScanTable {
         screen.paragraph(Sections.INDENT, scans.conclusion());
     }
 
-    /// Such as `Cold scans (measured, median of 5 runs)`.
+    /// Such as `Read time of cold scans (measured, median of 5 runs)`.
     public static String title(Scans scans) {
         Coverage coverage = scans.coverage();
         int runs = scans.timings().getFirst().time().runs();
@@ -69,12 +70,11 @@ public final class ScanTable {
         return "Read time of cold scans" + what + " (" + how + ")";
     }
 
-    /// @param wholeRange whether to scale a shortened scan's loss up
-    static Grid.Cell lost(Loss loss, Coverage coverage, boolean wholeRange) {
+    /// @param shown how to show a loss that stands out of the noise
+    static Grid.Cell lost(Loss loss, DoubleFunction<String> shown) {
         return loss.isNoise()
                 ? new Grid.Cell(Style.DIM, "noise")
-                : new Grid.Cell(
-                        Style.PLAIN, Units.millis(wholeRange ? coverage.wholeRange(loss.millis()) : loss.millis()));
+                : new Grid.Cell(Style.PLAIN, shown.apply(loss.millis()));
     }
 
     static String how(Variant variant) {

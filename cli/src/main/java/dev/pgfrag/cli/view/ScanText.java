@@ -67,7 +67,7 @@ public final class ScanText implements Renderer<ScanResult> {
                     Units.count(loss.current().indexBlocks()),
                     Units.millis(loss.current().time().median()),
                     Units.millis(loss.rebuilt().time().median()),
-                    ScanTable.lost(loss, scans.coverage(), false));
+                    ScanTable.lost(loss, Units::millis));
         }
         table.print(screen);
     }

@@ -17,6 +17,11 @@ public record ScanResult(Inspection inspection, @Nullable Scans scans) implement
     }
 
     @Override
+    public boolean lagging() {
+        return inspection.lagging();
+    }
+
+    @Override
     public List<String> assumptions() {
         List<String> all = new ArrayList<>(inspection.assumptions());
         if (scans != null) {

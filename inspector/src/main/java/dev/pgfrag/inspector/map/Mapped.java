@@ -17,6 +17,11 @@ public record Mapped(
     }
 
     @Override
+    public boolean lagging() {
+        return inspection.lagging();
+    }
+
+    @Override
     public List<String> assumptions() {
         return inspection.assumptions();
     }

@@ -1,0 +1,196 @@
+package dev.pgfrag.cli.server;
+
+import static dev.pgfrag.cli.server.Client.reasons;
+import static dev.pgfrag.cli.server.Client.source;
+import static dev.pgfrag.cli.server.Client.verdict;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgfrag.cli.Pgfrag;
+import dev.pgfrag.testkit.Cluster;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/// Which route a role gets, and what it gives.
+class RoutesTest {
+    static Cluster cluster;
+    static Client client;
+
+    @BeforeAll
+    static void start() {
+        cluster = Cluster.started("log_statement=all", "log_line_prefix=%a:", "bgwriter_lru_maxpages=0");
+        client = Client.of(cluster);
+        cluster.sql("""
+                create user monitor in role pg_monitor; create user scanner in role pg_stat_scan_tables;
+                create user reader; create user stranger; create user locator in role pg_read_all_settings;
+                create table t (id bigint primary key, "it's" text unique); grant select on t to reader;
+                insert into t select n, md5(n::text) from generate_series(1, 20000) n;
+                delete from t where id < 5000;
+                create table empty (id int primary key);
+                """);
+        cluster.sql("vacuum analyze; checkpoint");
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"files", "pages", "pgstatindex"})
+    void measuringRoutesGivePgstatindexsFigures(String route) {
+        JsonNode indexes = client.indexes("inspect -i t_* -i empty_pkey --via " + route);
+        assertThat(indexes).hasSize(3);
+        for (JsonNode index : indexes) {
+            client.assertCurrent(index);
+            assertThat(source(index)).isEqualTo(route);
+            assertThat(index.get("path").isNull()).isEqualTo(!route.equals("files"));
+            assertThat(index.get("order").isNull()).isEqualTo(route.equals("pgstatindex"));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            postgres | files       |
+            monitor  | files       |
+            locator  | files       |
+            scanner  | pgstatindex | GRANT pg_read_all_settings TO scanner
+            reader   | estimate    | GRANT pg_stat_scan_tables TO reader
+            """)
+    void autoTakesTheBestRouteAndNamesABetterOneOnce(String role, String route, String hint) {
+        Pgfrag run = client.as(role).run("advise --no-scan -i t_*");
+        assertThat(run.exit()).isZero();
+        assertThat(run.json().get("indexes")).hasSize(2).allSatisfy(index -> {
+            assertThat(source(index)).isEqualTo(route);
+            assertThat(index.at("/rebuild/reclaimable_percent").asDouble()).isBetween(15.0, 60.0);
+        });
+        assertThat(run.err().lines()).hasSize(hint == null ? 0 : 1).allMatch(line -> line.contains(hint));
+    }
+
+    @Test
+    void pgMonitorIsEnoughForPgstatindex() {
+        JsonNode index = client.as("monitor").advise("t_pkey", "--via pgstatindex");
+        client.assertCurrent(index);
+        assertThat(index.at("/rebuild/accuracy").asText()).isEqualTo("estimate");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"pages, monitor, a superuser", "pgstatindex, reader, pg_stat_scan_tables", "files, reader, PGDATA"})
+    void aClosedRouteIsOneErrorThatNamesTheGrant(String route, String role, String need) {
+        Pgfrag run = client.as(role).run("inspect --via " + route);
+        assertThat(run.exit()).isEqualTo(3);
+        assertThat(run.err().lines()).singleElement().asString().contains("--via " + route + " needs", need);
+    }
+
+    @Test
+    void hiddenOrMissingStatisticsAreUnknown() {
+        cluster.sql("create table raw (id int primary key); insert into raw select generate_series(1, 9000)");
+        for (JsonNode index : new JsonNode[] {
+            client.as("stranger").advise("t_it*"), client.advise("raw_pkey", "--via estimate")
+        }) {
+            assertThat(index.get("rebuild").isNull()).isTrue();
+            assertThat(verdict(index)).isEqualTo("keep");
+            assertThat(reasons(index)).startsWith("unknown");
+        }
+    }
+
+    @Test
+    void growthSinceAnalyzeIsNotBloat() {
+        cluster.sql("create table grew (id int primary key); insert into grew select generate_series(1, 5000)");
+        cluster.sql("analyze grew");
+        cluster.sql("insert into grew select generate_series(5001, 60000)");
+        client.await("pg_stat_get_tuples_inserted('grew'::regclass) = 60000");
+        assertThat(client.advise("grew_pkey", "--via estimate").at("/rebuild/reclaimable_percent").asDouble())
+                .isBetween(0.0, 3.0);
+    }
+
+    @Test
+    void onlyThisServersDirectoryIsRead() throws Exception {
+        Client reader = client.as("reader");
+        assertThat(source(reader.with("PGDATA", cluster.data()).only("inspect -i t_pkey"))).isEqualTo("files");
+        try (Cluster clone = cluster.backup()) {
+            Path lock = Files.copy(cluster.data().resolve("postmaster.pid"), clone.data().resolve("postmaster.pid"));
+            Client misled = reader.with("PGDATA", clone.data());
+            assertThat(source(misled.only("inspect -i t_pkey"))).isEqualTo("estimate");
+            Files.delete(lock);
+            clone.start();
+            assertThat(misled.run("inspect --via files").err()).contains("belongs to another server");
+        }
+    }
+
+    @Test
+    void autoLeavesFilesThatLag() {
+        cluster.sql("""
+                create unlogged table unlogged (id int primary key); insert into unlogged select generate_series(1, 9000);
+                create table purged (id int primary key); insert into purged select generate_series(1, 9000);
+                checkpoint; select pg_sleep(0.05);
+                delete from purged where id % 9 > 0; vacuum purged;
+                create table fresh (id int primary key); insert into fresh select generate_series(1, 9000);
+                """);
+        String line = "advise --no-scan -t unlogged -t purged -t fresh";
+        for (String role : new String[] {"postgres", "monitor"}) {
+            assertThat(client.as(role).indexes(line)).hasSize(3).allSatisfy(index -> {
+                assertThat(source(index)).isEqualTo(role.equals("monitor") ? "pgstatindex" : "pages");
+                client.assertCurrent(index);
+            });
+        }
+        assertThat(client.indexes("inspect --verify --via files -t unlogged -t fresh"))
+                .allSatisfy(index -> assertThat(index.get("assumptions").toString()).contains("not been written"));
+        Pgfrag forced = client.run(line + " --via files");
+        assertThat(forced.exit()).isEqualTo(3);
+        assertThat(forced.err()).contains("public.fresh_pkey: the file lags");
+    }
+
+    @Test
+    void autoKeepsALargeIndexOutOfSharedBuffers() {
+        cluster.sql("""
+                create unlogged table large as select n::bigint as id from generate_series(1, 180000) n;
+                create index large_id on large (id) with (fillfactor = 10)""");
+        assertThat(source(client.only("inspect -i large_id"))).isEqualTo("pgstatindex");
+        JsonNode forced = client.only("inspect -i large_id --via pages");
+        assertThat(forced.at("/stats/index_size").asLong()).isGreaterThan(32 << 20);
+        client.assertCurrent(forced);
+        cluster.sql("drop table large");
+    }
+
+    @Test
+    void allDatabasesTakesEachOnceAndSaysWhichItMayNotEnter() {
+        cluster.sql("create database \"host=x y\"; create database shut; revoke connect on database shut from public");
+        cluster.sql("dbname='host=x y'", "create table t (id int primary key)");
+        Pgfrag run = client.as("reader").run("inspect --all-databases -i t_pkey");
+        assertThat(run.exit()).isZero();
+        assertThat(run.json().get("indexes").findValuesAsText("database")).containsExactly("host=x y", "postgres");
+        assertThat(Pgfrag.names(run.json().get("skipped"))).containsExactly("database shut");
+        assertThat(client.run("inspect -i nothing").err()).contains("no index matches");
+    }
+
+    /// Only the least time is asserted, which no slow machine can undercut.
+    @ParameterizedTest
+    @ValueSource(strings = {"files", "pages", "pgstatindex"})
+    void maxRateSlowsTheReading(String route) {
+        long start = System.nanoTime();
+        JsonNode index = client.only("inspect -i t_pkey --max-rate 512kB/s --via " + route);
+        assertThat(Duration.ofNanos(System.nanoTime() - start).toMillis())
+                .isGreaterThan(index.at("/stats/index_size").asLong() * 900 / (512 << 10));
+    }
+
+    @Test
+    void theServerSeesOnlyReadingAndNoName() throws Exception {
+        for (String route : new String[] {"files", "pages", "pgstatindex", "estimate"}) {
+            client.advise("t_it*", "--via", route);
+        }
+        assertThat(Files.readAllLines(cluster.root().resolve("log")))
+                .filteredOn(line -> line.startsWith("pgfrag:LOG"))
+                .hasSizeGreaterThan(100)
+                .allMatch(line -> line.matches("(?i).*?(execute [^:]*|statement): +"
+                        + "(begin .* read only|set |select|with |commit|rollback).*"))
+                .noneMatch(line -> line.contains("t_it"));
+    }
+}

@@ -1,0 +1,156 @@
+package dev.pgfrag.cli.server;
+
+import static dev.pgfrag.cli.server.Client.reasons;
+import static dev.pgfrag.cli.server.Client.verdict;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgfrag.testkit.Cluster;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/// What the server's counters add to the advice.
+class ServerAdviceTest {
+    private static final List<String> ROUTES = List.of("pages", "pgstatindex", "estimate");
+
+    static Cluster cluster;
+    static Client client;
+
+    @BeforeAll
+    static void start() {
+        cluster = Cluster.started("shared_buffers=1MB", "wal_level=logical", "max_prepared_transactions=1");
+        client = Client.of(cluster);
+        cluster.sql("create user stranger");
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    @Test
+    void longRangesFromDiskMakeOrderMatter() {
+        cluster.sql("""
+                create table events (tenant int, seq bigint); create index events_seq on events (tenant, seq);
+                insert into events select n % 20, n from generate_series(1, 90000) n""");
+        cluster.sql("vacuum analyze events; checkpoint; select pg_stat_reset()");
+        client.await("pg_stat_get_tuples_inserted('events'::regclass) = 0");
+        JsonNode unused = client.advise("events_seq");
+        assertThat(verdict(unused)).isEqualTo("rebuild_if_scanned");
+        assertThat(reason(unused, "unused")).containsPattern("reset \\(\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d UTC\\)");
+
+        cluster.sql("select * from events where tenant = 5 and seq = 5;".repeat(5));
+        client.await("pg_stat_get_numscans('events_seq'::regclass) >= 5");
+        JsonNode lookedUp = client.advise("events_seq");
+        assertThat(verdict(lookedUp)).isEqualTo("rebuild_if_scanned");
+        assertThat(reasons(lookedUp)).contains("not_range_scanned").doesNotContain("unused");
+
+        cluster.sql("set enable_seqscan = off;" + "select count(*) from events where tenant < 18;".repeat(5));
+        client.await("pg_stat_get_numscans('events_seq'::regclass) >= 10");
+        JsonNode scanned = client.advise("events_seq");
+        assertThat(verdict(scanned)).isEqualTo("rebuild");
+        assertThat(reasons(scanned)).startsWith("range_scanned");
+        assertThat(scanned.at("/activity/entries_per_scan").asLong()).isGreaterThan(20000);
+    }
+
+    @Test
+    void anUnusedConstraintIsNotCalledUnused() {
+        cluster.sql("create table keys (id int primary key, other int); create index keys_other on keys (other)");
+        assertThat(reasons(client.advise("keys_pkey"))).doesNotContain("unused");
+        assertThat(reasons(client.advise("keys_other"))).contains("unused");
+    }
+
+    @Test
+    void deadRowsThatASnapshotKeepsComeFirst() throws Exception {
+        fill("kept");
+        try (OtherSession old = new OtherSession(cluster)) {
+            old.run("begin isolation level repeatable read; do $$ begin perform from kept limit 1; end $$");
+            purge("kept");
+            for (String route : ROUTES) {
+                JsonNode index = client.advise("kept_pkey", "--via", route);
+                assertThat(verdict(index)).as(route).isEqualTo("vacuum_first");
+                assertThat(reason(index, "last_vacuum")).contains("The last VACUUM ended");
+                assertThat(reasons(index)).contains("old_snapshot");
+            }
+            assertThat(reasons(client.as("stranger").advise("kept_pkey"))).contains("old_snapshot");
+        }
+        cluster.sql("vacuum analyze kept");
+        client.await("pg_stat_get_dead_tuples('kept'::regclass) = 0");
+        for (String route : ROUTES) {
+            JsonNode index = client.advise("kept_pkey", "--via", route);
+            assertThat(verdict(index)).as(route).isEqualTo("rebuild");
+            assertThat(reasons(index)).doesNotContain("old_snapshot");
+        }
+    }
+
+    /// The session's own changes reach the counters after its VACUUM has, so they are counted twice.
+    @Test
+    void aVacuumInTheDeletingSessionLeavesNoDeadRows() {
+        cluster.sql("""
+                create table quick (id bigint primary key); insert into quick select generate_series(1, 20000);
+                delete from quick where id % 10 > 0; vacuum analyze quick""");
+        client.await("pg_stat_get_tuples_deleted('quick'::regclass) = 18000");
+        for (String route : ROUTES) {
+            assertThat(verdict(client.advise("quick_pkey", "--min-gain-size 0 --via", route))).as(route).isEqualTo("rebuild");
+        }
+    }
+
+    @Test
+    void slotsAndPreparedTransactionsAreNamed() {
+        fill("held");
+        purge("held");
+        cluster.sql("select pg_create_logical_replication_slot('forgotten', 'pgoutput');"
+                + " begin; create table pending (); prepare transaction 'half done'");
+        try {
+            JsonNode index = client.advise("held_pkey");
+            assertThat(reason(index, "replication_slot")).contains("forgotten", "WAL");
+            assertThat(reason(index, "old_snapshot")).contains("half done");
+        } finally {
+            cluster.sql("rollback prepared 'half done'; select pg_drop_replication_slot('forgotten')");
+        }
+    }
+
+    @Test
+    void aBuildInProgressIsNoLeftoverUntilItFails() throws Exception {
+        cluster.sql("create table built (id int primary key); insert into built select generate_series(1, 500)");
+        try (OtherSession builder = new OtherSession(cluster);
+                OtherSession writer = new OtherSession(cluster)) {
+            writer.run("begin; insert into built values (0)");
+            builder.start("reindex index concurrently built_pkey");
+            client.await("exists (select from pg_stat_progress_create_index where lockers_total > 0)");
+            for (Client asking : List.of(client, client.as("stranger"))) {
+                JsonNode index = asking.advise("built_pkey_ccnew");
+                assertThat(verdict(index)).isEqualTo("keep");
+                assertThat(reasons(index)).containsExactly("build_in_progress");
+                assertThat(index.at("/advice/sql")).isEmpty();
+            }
+            cluster.sql("select pg_cancel_backend(pid) from pg_stat_progress_create_index");
+            client.await("not exists (select from pg_stat_progress_create_index)");
+        }
+        for (String route : List.of("auto", "files", "pages", "pgstatindex", "estimate")) {
+            JsonNode index = client.advise("built_pkey_ccnew", "--via", route);
+            assertThat(verdict(index)).as(route).isEqualTo("drop");
+            assertThat(index.at("/advice/sql/0").asText()).startsWith("DROP INDEX CONCURRENTLY");
+        }
+    }
+
+    private static void fill(String table) {
+        cluster.sql("create table %1$s (id bigint primary key); insert into %1$s select generate_series(1, 70000)"
+                .formatted(table));
+        client.await("pg_stat_get_tuples_inserted('" + table + "'::regclass) = 70000");
+    }
+
+    private static void purge(String table) {
+        cluster.sql("delete from " + table + " where id % 10 > 0");
+        client.await("pg_stat_get_tuples_deleted('" + table + "'::regclass) = 63000");
+        cluster.sql("vacuum analyze " + table);
+        client.await("pg_stat_get_analyze_count('" + table + "'::regclass) = 1");
+    }
+
+    private static String reason(JsonNode index, String code) {
+        assertThat(reasons(index)).contains(code);
+        return index.at("/advice/reasons/" + reasons(index).indexOf(code) + "/text").asText();
+    }
+}

@@ -1,0 +1,88 @@
+package dev.pgfrag.storage.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pgfrag.storage.connection.ConnectionRequest;
+import dev.pgfrag.storage.connection.ConnectionSettings;
+import dev.pgfrag.storage.connection.Connector;
+import dev.pgfrag.storage.connection.PasswordPrompt;
+import dev.pgfrag.storage.connection.Timeouts;
+import dev.pgfrag.storage.file.Throttle;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Inventory;
+import dev.pgfrag.storage.index.Options;
+import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.offline.PathTargets;
+import dev.pgfrag.storage.offline.StatedFacts;
+import dev.pgfrag.testkit.Cluster;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/// The catalog over SQL and the catalog from the files are two readers of one truth.
+class DefinitionsTest {
+    private static final String SCHEMA = """
+            create schema "Odd ""schema\""";
+            create domain code as varchar(9);
+            create type mood as enum ('sad', 'glad');
+            create table "Odd ""schema\"""."größe; --" (id int primary key, name text collate "POSIX", code code,
+                mood mood, price numeric, tags int[], span int4range, label name, exclude using gist (span with &&));
+            set search_path = "Odd ""schema\""", public;
+            create index on "größe; --" (name text_pattern_ops desc nulls last, code nulls first) include (price);
+            create index on "größe; --" (lower(name), mood) with (fillfactor = 55) tablespace other where price > 0;
+            create unique index on "größe; --" (price, tags, label);
+            create index on "größe; --" using hash (code);
+            create index on "größe; --" using gin (tags);
+            alter table "größe; --" rename price to cost;
+            reset search_path;
+            create table whole (day int primary key, body text) partition by range (day);
+            create table half partition of whole for values from (0) to (100) partition by range (day);
+            create table quarter partition of half for values from (0) to (50);
+            create unlogged table scratch (id int unique);
+            create materialized view summary as select 1 as one;
+            create index broken on summary (one);
+            update pg_index set indisvalid = false where indexrelid = 'broken'::regclass;
+            create database latin encoding 'LATIN1' template template0;
+            create database raw encoding 'SQL_ASCII' template template0;
+            """;
+
+    @Test
+    void bothGiveTheSameIndexes() throws Exception {
+        try (Cluster cluster = Cluster.started()) {
+            Path other = Cluster.own(Files.createDirectory(cluster.root().resolve("other")));
+            cluster.sql("set client_encoding = utf8; create tablespace other location '" + other + "';" + SCHEMA);
+            cluster.sql("latin", "set client_encoding = utf8; create table größe (maß int primary key)");
+            cluster.sql("raw", "do $$ begin execute format('create table %I (id int unique)', E'not\\xe9utf'); end $$");
+
+            Inventory online;
+            Connector connector = new Connector(
+                    ConnectionSettings.resolve(new ConnectionRequest(null, null, null, null), cluster.environment()),
+                    PasswordPrompt.NEVER,
+                    Timeouts.DEFAULT,
+                    _ -> {});
+            try (Server server = new Server(connector, new Server.Plan(Via.FILES, true, Throttle.NONE, null))) {
+                online = server.list(withCatalogs());
+            }
+            cluster.stop();
+            Inventory offline = PathTargets.list(
+                    List.of(cluster.data()), null, withCatalogs(), new StatedFacts(null, Options.DEFAULTS));
+
+            assertThat(online.errors()).isEmpty();
+            assertThat(online.indexes())
+                    .extracting(Index::label)
+                    .hasSizeGreaterThan(400)
+                    .containsExactlyElementsOf(
+                            offline.indexes().stream().map(Index::label).toList());
+            for (int n = 0; n < online.indexes().size(); n++) {
+                Definition definition = online.indexes().get(n).definition();
+                assertThat(definition).isEqualTo(offline.indexes().get(n).definition());
+            }
+        }
+    }
+
+    private static Selection withCatalogs() {
+        return new Selection(List.of(), List.of(), true);
+    }
+}

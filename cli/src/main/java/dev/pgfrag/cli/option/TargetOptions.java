@@ -66,6 +66,11 @@ public final class TargetOptions {
         return database;
     }
 
+    /// Whether these options say how to read a target, which is settled when it is opened.
+    public boolean statesManner() {
+        return maxRate != 0 || connection.changesDefaults();
+    }
+
     public boolean statesFacts() {
         return facts.major != null || facts.fillfactor != null || facts.unique || facts.deduplicate != null;
     }

@@ -124,6 +124,9 @@ final class Workspace implements Session, AutoCloseable {
         if (elsewhere) {
             return options.open(context);
         }
+        if (options.statesManner()) {
+            throw new ReadException("--via, --all-databases, --max-rate and the timeouts go with 'connect' or 'open'");
+        }
         if (options.statesFacts()) {
             throw new ReadException("facts about a file go with its path, as in 'open FILE --fillfactor 70'");
         }

@@ -48,17 +48,28 @@ class BusyServerTest {
                 """);
         Path vacuum = Files.writeString(primary.root().resolve("vacuum.sql"), "vacuum churn;");
         CompletableFuture<Program> load = CompletableFuture.supplyAsync(() -> primary.tool(
-                "pgbench", "-nc2", "-T900", "-R400", "-btpcb-like@99", "-f" + churn + "@99", "-f" + vacuum + "@1", "postgres"));
+                "pgbench",
+                "-nc2",
+                "-T900",
+                "-R400",
+                "-btpcb-like@99",
+                "-f" + churn + "@99",
+                "-f" + vacuum + "@1",
+                "postgres"));
         Client client = Client.of(primary);
         try {
             client.await("count(*) > 2000 from churn");
             long before = transactions();
             for (int round = 0; round < 10; round++) {
-                assertThat(client.indexes("advise --no-scan -i public.*")).hasSize(8).noneMatch(BusyServerTest::damaged);
+                assertThat(client.indexes("advise --no-scan -i public.*"))
+                        .hasSize(8)
+                        .noneMatch(BusyServerTest::damaged);
                 for (String route : List.of("files", "pages")) {
-                    assertThat(client.indexes("inspect --verify -i public.* --via " + route)).noneMatch(BusyServerTest::damaged);
+                    assertThat(client.indexes("inspect --verify -i public.* --via " + route))
+                            .noneMatch(BusyServerTest::damaged);
                 }
-                assertThat(Client.of(standby).indexes("inspect --verify -i public.* --via " + (round % 2 == 0 ? "files" : "auto")))
+                assertThat(Client.of(standby)
+                                .indexes("inspect --verify -i public.* --via " + (round % 2 == 0 ? "files" : "auto")))
                         .noneMatch(BusyServerTest::damaged);
             }
             assertThat(load).isNotDone();
@@ -78,7 +89,8 @@ class BusyServerTest {
         client.await("pg_last_wal_replay_lsn() >= '" + primary.sql("select pg_current_wal_lsn()") + "'");
         standby.sql("checkpoint");
         for (String route : List.of("files", "pages", "pgstatindex", "estimate")) {
-            JsonNode index = client.as(route.equals("pages") ? "postgres" : "monitor").advise("purged_pkey", "--via", route);
+            JsonNode index =
+                    client.as(route.equals("pages") ? "postgres" : "monitor").advise("purged_pkey", "--via", route);
             assertThat(source(index)).isEqualTo(route);
             assertThat(verdict(index)).as(route).isEqualTo("rebuild");
             assertThat(reasons(index)).contains("standby");

@@ -3,6 +3,7 @@ package dev.pgfrag.cli.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgfrag.cli.Figures;
 import dev.pgfrag.cli.Pgfrag;
 import dev.pgfrag.testkit.Cluster;
 import java.util.HashMap;
@@ -80,9 +81,6 @@ record Client(Cluster cluster, Map<String, String> environment) {
         JsonNode expected = new Pgfrag(
                         0, cluster.sql("select to_json(s) from pgstatindex('" + name.replace("'", "''") + "') s"), "")
                 .json();
-        assertThat(expected).hasSize(10);
-        expected.forEachEntry((figure, value) -> assertThat(index.get("stats").get(figure).asDouble(-1))
-                .as("%s of %s", figure, name)
-                .isEqualTo(value.isNumber() ? value.asDouble() : -1));
+        Figures.assertSame(index.get("stats"), expected);
     }
 }

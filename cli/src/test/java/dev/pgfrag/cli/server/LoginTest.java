@@ -63,9 +63,11 @@ class LoginTest {
 
     @Test
     void capitalWReadsThePasswordFromInputWithoutATerminal() {
-        assertThat(Pgfrag.run(client.environment(), PASSWORD + "\n", "inspect", "-U", "alice", "-W").exit())
+        assertThat(Pgfrag.run(client.environment(), PASSWORD + "\n", "inspect", "-U", "alice", "-W")
+                        .exit())
                 .isZero();
-        assertThat(Pgfrag.run(client.environment(), PASSWORD + "\n", "inspect", "-U", "alice").exit())
+        assertThat(Pgfrag.run(client.environment(), PASSWORD + "\n", "inspect", "-U", "alice")
+                        .exit())
                 .isEqualTo(3);
     }
 

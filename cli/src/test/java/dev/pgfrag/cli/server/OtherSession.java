@@ -16,7 +16,11 @@ final class OtherSession implements AutoCloseable {
 
     OtherSession(Cluster cluster) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(
-                        cluster.postgres().bin().resolve("psql").toString(), "-XqAt", "-v", "ON_ERROR_STOP=1", "postgres")
+                        cluster.postgres().bin().resolve("psql").toString(),
+                        "-XqAt",
+                        "-v",
+                        "ON_ERROR_STOP=1",
+                        "postgres")
                 .redirectErrorStream(true);
         builder.environment().keySet().removeIf(name -> name.startsWith("PG"));
         builder.environment().putAll(cluster.environment());

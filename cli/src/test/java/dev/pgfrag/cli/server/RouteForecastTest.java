@@ -33,7 +33,8 @@ class RouteForecastTest {
             looser = client.advise("grown_text", "--via pgstatindex --rebuild-fillfactor 40");
             cluster.sql("reindex schema public; select relname || ' ' || pg_relation_size(oid) / 8192 from pg_class")
                     .lines()
-                    .forEach(line -> REBUILT.put("public." + line.split(" ", -1)[0], Long.valueOf(line.split(" ", -1)[1])));
+                    .forEach(line ->
+                            REBUILT.put("public." + line.split(" ", -1)[0], Long.valueOf(line.split(" ", -1)[1])));
             rebuiltLooser = Long.parseLong(cluster.sql("alter index grown_text set (fillfactor = 40);"
                     + " reindex index grown_text; select pg_relation_size('grown_text') / 8192"));
         }
@@ -54,7 +55,8 @@ class RouteForecastTest {
     void estimatesAreClose(String route) {
         assertThat(FORECASTS.get(route)).hasSize(48).allSatisfy(index -> {
             long real = REBUILT.get(name(index));
-            boolean unmerged = route.equals("pgstatindex") && name(index).matches(".*(foreign_key|mostly_null|few_values)");
+            boolean unmerged =
+                    route.equals("pgstatindex") && name(index).matches(".*(foreign_key|mostly_null|few_values)");
             long slack = 2 + real / 12;
             assertThat(pages(index)).as(name(index)).isBetween(real - slack, real + slack + (unmerged ? real : 0));
             assertThat(index.at("/rebuild/accuracy").asText()).isEqualTo("estimate");
@@ -64,7 +66,9 @@ class RouteForecastTest {
     @Test
     void aGuessIsNeverNegativeBloat() {
         assertThat(FORECASTS.get("estimate"))
-                .allSatisfy(index -> assertThat(index.at("/rebuild/reclaimable_bytes").asLong(-1)).isNotNegative());
+                .allSatisfy(index -> assertThat(
+                                index.at("/rebuild/reclaimable_bytes").asLong(-1))
+                        .isNotNegative());
     }
 
     @Test

@@ -92,9 +92,8 @@ class RoutesTest {
     @Test
     void hiddenOrMissingStatisticsAreUnknown() {
         cluster.sql("create table raw (id int primary key); insert into raw select generate_series(1, 9000)");
-        for (JsonNode index : new JsonNode[] {
-            client.as("stranger").advise("t_it*"), client.advise("raw_pkey", "--via estimate")
-        }) {
+        for (JsonNode index :
+                new JsonNode[] {client.as("stranger").advise("t_it*"), client.advise("raw_pkey", "--via estimate")}) {
             assertThat(index.get("rebuild").isNull()).isTrue();
             assertThat(verdict(index)).isEqualTo("keep");
             assertThat(reasons(index)).startsWith("unknown");
@@ -107,16 +106,20 @@ class RoutesTest {
         cluster.sql("analyze grew");
         cluster.sql("insert into grew select generate_series(5001, 60000)");
         client.await("pg_stat_get_tuples_inserted('grew'::regclass) = 60000");
-        assertThat(client.advise("grew_pkey", "--via estimate").at("/rebuild/reclaimable_percent").asDouble())
+        assertThat(client.advise("grew_pkey", "--via estimate")
+                        .at("/rebuild/reclaimable_percent")
+                        .asDouble())
                 .isBetween(0.0, 3.0);
     }
 
     @Test
     void onlyThisServersDirectoryIsRead() throws Exception {
         Client reader = client.as("reader");
-        assertThat(source(reader.with("PGDATA", cluster.data()).only("inspect -i t_pkey"))).isEqualTo("files");
+        assertThat(source(reader.with("PGDATA", cluster.data()).only("inspect -i t_pkey")))
+                .isEqualTo("files");
         try (Cluster clone = cluster.backup()) {
-            Path lock = Files.copy(cluster.data().resolve("postmaster.pid"), clone.data().resolve("postmaster.pid"));
+            Path lock = Files.copy(
+                    cluster.data().resolve("postmaster.pid"), clone.data().resolve("postmaster.pid"));
             Client misled = reader.with("PGDATA", clone.data());
             assertThat(source(misled.only("inspect -i t_pkey"))).isEqualTo("estimate");
             Files.delete(lock);
@@ -142,7 +145,8 @@ class RoutesTest {
             });
         }
         assertThat(client.indexes("inspect --verify --via files -t unlogged -t fresh"))
-                .allSatisfy(index -> assertThat(index.get("assumptions").toString()).contains("not been written"));
+                .allSatisfy(
+                        index -> assertThat(index.get("assumptions").toString()).contains("not been written"));
         Pgfrag forced = client.run(line + " --via files");
         assertThat(forced.exit()).isEqualTo(3);
         assertThat(forced.err()).contains("public.fresh_pkey: the file lags");
@@ -169,6 +173,17 @@ class RoutesTest {
         assertThat(run.json().get("indexes").findValuesAsText("database")).containsExactly("host=x y", "postgres");
         assertThat(Pgfrag.names(run.json().get("skipped"))).containsExactly("database shut");
         assertThat(client.run("inspect -i nothing").err()).contains("no index matches");
+    }
+
+    @Test
+    void allDatabasesDoesWithoutTheDatabasePostgres() {
+        cluster.sql("template1", "alter database postgres rename to moved");
+        try {
+            JsonNode indexes = client.with("PGDATABASE", "").indexes("inspect --all-databases -i empty_pkey");
+            assertThat(indexes.findValuesAsText("database")).containsExactly("moved");
+        } finally {
+            cluster.sql("template1", "alter database moved rename to postgres");
+        }
     }
 
     /// Only the least time is asserted, which no slow machine can undercut.

@@ -93,7 +93,9 @@ class ServerAdviceTest {
                 delete from quick where id % 10 > 0; vacuum analyze quick""");
         client.await("pg_stat_get_tuples_deleted('quick'::regclass) = 18000");
         for (String route : ROUTES) {
-            assertThat(verdict(client.advise("quick_pkey", "--min-gain-size 0 --via", route))).as(route).isEqualTo("rebuild");
+            assertThat(verdict(client.advise("quick_pkey", "--min-gain-size 0 --via", route)))
+                    .as(route)
+                    .isEqualTo("rebuild");
         }
     }
 
@@ -151,6 +153,7 @@ class ServerAdviceTest {
 
     private static String reason(JsonNode index, String code) {
         assertThat(reasons(index)).contains(code);
-        return index.at("/advice/reasons/" + reasons(index).indexOf(code) + "/text").asText();
+        return index.at("/advice/reasons/" + reasons(index).indexOf(code) + "/text")
+                .asText();
     }
 }

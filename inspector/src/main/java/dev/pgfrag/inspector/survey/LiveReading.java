@@ -43,13 +43,17 @@ record LiveReading<T extends Result>(Live server, Examination<T> examination) {
             }
         } catch (LagException e) {
             Optional<Evidence> other = server.fallback(true);
-            return other.isPresent() ? read(index.via(other.get())) : once(index);
+            return other.isPresent() ? readInstead(index, other.get()) : once(index);
         }
         T result = examined.result();
         boolean doubtful = result.damage().isEmpty()
                 && (result.lagging() || !result.doubts().isEmpty());
         Optional<Evidence> other = doubtful ? server.fallback(result.lagging()) : Optional.empty();
-        return other.isPresent() ? read(index.via(other.get())) : examined;
+        return other.isPresent() ? readInstead(index, other.get()) : examined;
+    }
+
+    private Examined<T> readInstead(Index index, Evidence other) throws IOException {
+        return read(index.via(other).assuming("Its file lags behind the server, so another route was taken."));
     }
 
     /// Pages that disagree although none of them changes are damaged.

@@ -55,7 +55,6 @@ public final class Connector {
         }
         String wanted = settings.get(Keyword.TARGET_SESSION_ATTRS).orElse("any");
         Set<String> failures = new LinkedHashSet<>();
-        search:
         for (String kind : wanted.equals("prefer-standby") ? List.of("standby", "any") : List.of(wanted)) {
             for (Endpoint endpoint : endpoints) {
                 try {
@@ -65,12 +64,21 @@ public final class Connector {
                 } catch (SQLException e) {
                     failures.add(endpoint + " as user \"" + settings.user() + "\": " + Failures.cause(e));
                     if (isRefusal(e)) {
-                        break search;
+                        throw new ReadException(complaint(failures), e);
                     }
                 }
             }
         }
-        throw new ReadException("cannot connect to " + String.join("; nor to ", failures));
+        throw new ReadException(complaint(failures));
+    }
+
+    /// Whether [#open] failed only because the server has no such database.
+    public static boolean isUnknownDatabase(ReadException failure) {
+        return failure.getCause() instanceof SQLException refusal && "3D000".equals(refusal.getSQLState());
+    }
+
+    private static String complaint(Set<String> failures) {
+        return "cannot connect to " + String.join("; nor to ", failures);
     }
 
     /// libpq tries the next host after one that is down or starting, but not after one that turned the login down.

@@ -4,7 +4,6 @@ import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.name.QualifiedName;
 import dev.pgfrag.storage.page.AccessMethod;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -66,10 +65,10 @@ public record Index(
         return new Index(shown, major, method, options, definition, other, named, validTwin, assumptions, live);
     }
 
+    /// With this assumption in place of those of its former route.
     public Index assuming(String sentence) {
-        List<String> all = new ArrayList<>(assumptions);
-        all.add(sentence);
-        return new Index(label, major, method, options, definition, evidence, named, validTwin, List.copyOf(all), live);
+        return new Index(
+                label, major, method, options, definition, evidence, named, validTwin, List.of(sentence), live);
     }
 
     /// Null without a running server.
@@ -83,7 +82,7 @@ public record Index(
             return pages;
         }
         throw new ReadException("this needs the index's pages, which the " + evidence.source()
-                + " route does not give; run where the data directory is readable, or use --via pages as a superuser");
+                + " route does not give; use --via files on the server's host, or --via pages as a superuser");
     }
 
     /// False without a catalog.

@@ -39,6 +39,10 @@ final class Link implements AutoCloseable {
         return new Channel(this, database);
     }
 
+    synchronized Channel connected(String database) throws ReadException {
+        return to(open(database).database());
+    }
+
     /// Forgets past failures, and a connection that has died while it was idle.
     synchronized void revive() {
         refusals.clear();

@@ -52,7 +52,7 @@ public final class Server implements AutoCloseable {
     /// Connects if need be, and reads the catalogs and counters afresh.
     public Inventory list(Selection selection) throws ReadException {
         link.revive();
-        Link.Channel first = link.to(firstDatabase());
+        Link.Channel first = firstDatabase();
         Instance instance = Instance.read(first);
         Router router = new Router(plan.via, instance, first, plan.pgdata);
         Inventory.Builder inventory = new Inventory.Builder();
@@ -98,11 +98,19 @@ public final class Server implements AutoCloseable {
         link.close();
     }
 
-    /// As for `vacuumdb --all`, the list of databases comes from `postgres` unless one is named.
-    private String firstDatabase() {
-        return plan.allDatabases
-                ? connector.settings().namedDatabase().orElse("postgres")
-                : connector.settings().database();
+    /// As for `vacuumdb --all`, the list of databases comes from `postgres` or else `template1`, unless one is named.
+    private Link.Channel firstDatabase() throws ReadException {
+        if (!plan.allDatabases || connector.settings().namedDatabase().isPresent()) {
+            return link.to(connector.settings().database());
+        }
+        try {
+            return link.connected("postgres");
+        } catch (ReadException e) {
+            if (!Connector.isUnknownDatabase(e)) {
+                throw e;
+            }
+            return link.to("template1");
+        }
     }
 
     private List<Candidate> databases(Link.Channel channel) throws ReadException {

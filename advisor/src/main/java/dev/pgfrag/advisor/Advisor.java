@@ -88,13 +88,13 @@ public final class Advisor implements Examination<Assessment> {
         }
         if (inspection.damage().isEmpty()) {
             if (inspection.lagging()) {
-                throw lagging(index, "many of its pages have not been written yet");
+                throw LagException.of(index, "many of its pages have not been written yet");
             }
             try {
                 return sequel.follow(index, tree, forecast(index, tree, inspection));
             } catch (CorruptPageException e) {
                 if (!evidence.settled()) {
-                    throw lagging(index, ReadException.cause(e));
+                    throw LagException.of(index, ReadException.cause(e));
                 }
                 tree.findings().inconsistent(e);
                 inspection = Inspection.of(index, evidence, tree);
@@ -132,12 +132,5 @@ public final class Advisor implements Examination<Assessment> {
             dead = Math.min(dead, (double) (entries + killed - (deadRows.rows() - deadRows.dead())));
         }
         return Math.clamp((dead - killed) / entries, 0, 1);
-    }
-
-    private static LagException lagging(Index index, String sign) {
-        return new LagException("the file lags behind its server or WAL (" + sign + "); "
-                + (index.live() == null
-                        ? "connect to the server, or read it after a clean shutdown"
-                        : "leave --via out, or ask again after a checkpoint"));
     }
 }

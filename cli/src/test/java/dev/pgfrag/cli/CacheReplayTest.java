@@ -90,7 +90,6 @@ class CacheReplayTest {
                 .toArray();
         Counters model = Counters.of(replay("published", keys, length, "--buffers", pool));
         Counters server = onServer("published", keys, length, pool);
-        System.out.println("MEASURED " + pool + " " + model.percent() + " " + server.percent());
         assertThat(model.hits + model.reads).isEqualTo(server.hits + server.reads);
         assertThat(model.percent()).isCloseTo(server.percent(), within(1.0)).isLessThan(90);
     }

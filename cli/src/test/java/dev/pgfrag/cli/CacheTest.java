@@ -54,6 +54,10 @@ class CacheTest {
         assertThat(Pgfrag.run("advise", SHOP, "-i", "sessions_pkey", "--no-scan")
                         .out())
                 .contains("Leaf working set: 1.5 MB now, 160 kB rebuilt.");
+        JsonNode advice =
+                Pgfrag.json("advise", SHOP, "-i", "sessions_pkey", "--no-scan").at("/indexes/0");
+        assertThat(advice.get("leaf_working_set_bytes").asInt()).isEqualTo(192 * 8192);
+        assertThat(advice.at("/rebuild/leaf_working_set_bytes").asInt()).isEqualTo(20 * 8192);
     }
 
     @Test

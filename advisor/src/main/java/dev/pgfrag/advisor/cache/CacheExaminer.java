@@ -5,7 +5,6 @@ import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
@@ -13,7 +12,6 @@ import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.LagException;
 import dev.pgfrag.storage.index.Live;
 import dev.pgfrag.storage.index.Trait;
-import dev.pgfrag.storage.os.OsCache;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.PageType.Role;
@@ -25,7 +23,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Gathers what can be said about one index and the caches.
-public record CacheExaminer(Simulator simulator, SharedBuffers sharedBuffers) implements Examination<CacheReport> {
+public record CacheExaminer(Simulator simulator, CacheSnapshot snapshot) implements Examination<CacheReport> {
     /// Of an internal page with integer keys, for a tree whose pages nobody has seen.
     private static final int BYTES_PER_DOWNLINK = 28;
 
@@ -42,7 +40,7 @@ public record CacheExaminer(Simulator simulator, SharedBuffers sharedBuffers) im
     /// The work on one index.
     private final class Case {
         private final Index index;
-        private final SharedBuffers.@Nullable View server;
+
         private final List<String> assumptions = new ArrayList<>();
         private @Nullable Observed observed;
         private PageCensus.@Nullable Blocks blocks;
@@ -50,7 +48,7 @@ public record CacheExaminer(Simulator simulator, SharedBuffers sharedBuffers) im
 
         Case(Index index) {
             this.index = index;
-            server = sharedBuffers.of(index);
+
             Activity.Usage usage =
                     index.activity() == null ? null : index.activity().usage();
             if (usage != null) {
@@ -59,7 +57,7 @@ public record CacheExaminer(Simulator simulator, SharedBuffers sharedBuffers) im
         }
 
         CacheReport report() throws IOException {
-            BitSet inOsCache = inOsCache();
+
             Inspection inspection = index.evidence() instanceof Evidence.Pages || index.live() == null
                     ? fromPages()
                     : fromServer(index.live());
@@ -67,14 +65,18 @@ public record CacheExaminer(Simulator simulator, SharedBuffers sharedBuffers) im
                 assumptions.add("The estimated leaf ratio counts one descent for each scan. Inserts and VACUUM use"
                         + " pages too, so on an index with many writes it is usually too high.");
             }
-            BitSet inSharedBuffers = inSharedBuffers();
+
+            if (index.evidence() instanceof Evidence.RemotePages || index.evidence() instanceof Evidence.Figures) {
+                assumptions.add(
+                        "This route reads through shared buffers. The server's figures are from before that; the next run's will include it.");
+            }
             return new CacheReport(
                     inspection,
                     blocks == null ? null : blocks.all(),
                     replay,
                     observed,
-                    residency(inSharedBuffers),
-                    residency(inOsCache),
+                    residency(snapshot.sharedBuffers().of(index)),
+                    residency(snapshot.inOsCache(index)),
                     List.copyOf(assumptions));
         }
 
@@ -107,15 +109,15 @@ public record CacheExaminer(Simulator simulator, SharedBuffers sharedBuffers) im
                 return inspection;
             }
             if (inspection.lagging()) {
-                throw new LagException("many of its pages have not been written yet");
+                throw LagException.of(index, "many of its pages have not been written yet");
             }
             split(tree.meta().fastLevel(), census.pages(Role.METADATA), census.pages(Role.RECORD));
             try {
-                replay = simulator.replay(index, tree, server == null ? null : server.bytes(), assumptions);
+                replay = simulator.replay(index, tree, snapshot.sharedBuffers().bytes(index), assumptions);
                 return inspection;
             } catch (CorruptPageException e) {
                 if (!evidence.settled()) {
-                    throw new LagException(ReadException.cause(e));
+                    throw LagException.of(index, ReadException.cause(e));
                 }
                 tree.findings().inconsistent(e);
                 return Inspection.of(index, evidence, tree);
@@ -156,32 +158,11 @@ public record CacheExaminer(Simulator simulator, SharedBuffers sharedBuffers) im
             observed = observed == null ? null : observed.split(height, metadataPages, leafPages);
         }
 
-        /// Of interest only while a server may be using the file. Reading it changes the answer, so this goes first.
-        private @Nullable BitSet inOsCache() throws IOException {
-            if (!(index.evidence() instanceof Evidence.Files files) || (files.settled() && index.live() == null)) {
-                return null;
+        private @Nullable Residency residency(CacheSnapshot.Sighting sighting) {
+            if (sighting.remark() != null) {
+                assumptions.add(sighting.remark());
             }
-            BitSet cached = OsCache.cachedBlocks(Segments.find(files.firstSegment(), files.geometry()))
-                    .orElse(null);
-            assumptions.add(
-                    cached == null
-                            ? "What is in the OS cache is unknown: Linux tells only root and those who may write the file."
-                            : "The OS cache is shown as it was before this run, which has read the whole file into it.");
-            return cached;
-        }
-
-        private @Nullable BitSet inSharedBuffers() {
-            if (server == null || index.definition() == null) {
-                return null;
-            }
-            if (server.obstacle() != null) {
-                assumptions.add(server.obstacle());
-                return null;
-            }
-            return server.blocks().getOrDefault(index.definition().oid(), new BitSet());
-        }
-
-        private @Nullable Residency residency(@Nullable BitSet cached) {
+            BitSet cached = sighting.blocks();
             return cached == null
                     ? null
                     : new Residency(cached.cardinality(), blocks == null ? null : blocks.among(cached));

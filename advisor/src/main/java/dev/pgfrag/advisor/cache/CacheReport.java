@@ -24,6 +24,11 @@ public record CacheReport(
         return inspection.damage();
     }
 
+    @Override
+    public List<Damage> doubts() {
+        return inspection.doubts();
+    }
+
     /// The share of all pages that is in a cache. The index may have shrunk or grown since the cache was asked.
     public @Nullable Double percent(Residency cache) {
         return IndexStats.percent(Math.min(cache.pages(), inspection.pages()), inspection.pages());

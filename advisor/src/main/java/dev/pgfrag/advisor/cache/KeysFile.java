@@ -6,6 +6,7 @@ import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.text.TextFile;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,9 @@ public record KeysFile(TextFile file) {
 
     /// `(20 rows)` in any language, and what `\timing` adds.
     private static final Pattern FOOTER = Pattern.compile("\\(\\d+ ?\\p{L}+\\)|Time: \\d[\\d.,]* ms.*");
+
+    /// Not with three zeros, which can be a thousand.
+    private static final Pattern WHOLE_NUMBER = Pattern.compile("([-+]?\\d+)\\.00?");
 
     /// A column's title. A mistyped number, date or uuid must not pass for one.
     private static final Pattern TITLE =
@@ -49,7 +53,10 @@ public record KeysFile(TextFile file) {
                 continue;
             }
             boolean underlined = first && at + 1 < lines.size() && isRule(lines.get(at + 1));
-            String value = unquote(drawn ? unframe(line) : line);
+            String value = cell(drawn ? unframe(line) : line, type);
+            if (!type.isText() && (value.isEmpty() || (first && value.equals("sep=")))) {
+                continue;
+            }
             if (first && isHeader(value, underlined, type)) {
                 header = value;
                 headerLine = at + 1;
@@ -70,7 +77,11 @@ public record KeysFile(TextFile file) {
         try {
             return type.parse(value);
         } catch (IllegalArgumentException e) {
-            throw file.error(line, String.valueOf(e.getMessage()).replace(value, shortened(value)));
+            boolean cells = !type.isText() && value.chars().anyMatch(c -> ",;|\t".indexOf(c) >= 0);
+            throw file.error(
+                    line,
+                    String.valueOf(e.getMessage()).replace(value, shortened(value))
+                            + (cells ? "; give one value a line, without separators" : ""));
         }
     }
 
@@ -122,6 +133,20 @@ public record KeysFile(TextFile file) {
     /// Takes off the bars of psql's `\pset border 2`.
     private static String unframe(String line) {
         return isEnclosed(line, "|\u2502\u2551") ? trim(line.substring(1, line.length() - 1)) : line;
+    }
+
+    /// A spreadsheet may add empty cells to a row, and a data frame `.0` to a whole number.
+    private static String cell(String line, KeyType type) {
+        if (type.isText()) {
+            return unquote(line);
+        }
+        int end = line.length();
+        while (end > 0 && (line.charAt(end - 1) == ',' || line.charAt(end - 1) == ';')) {
+            end--;
+        }
+        String value = unquote(line.substring(0, end));
+        Matcher whole = WHOLE_NUMBER.matcher(value);
+        return whole.matches() ? whole.group(1) : value;
     }
 
     /// CSV's double quotes or SQL's single ones. Inside either, the mark itself is doubled.

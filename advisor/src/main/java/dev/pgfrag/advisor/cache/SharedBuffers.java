@@ -1,5 +1,6 @@
 package dev.pgfrag.advisor.cache;
 
+import dev.pgfrag.advisor.cache.CacheSnapshot.Sighting;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.connection.QueryException;
 import dev.pgfrag.storage.index.Definition;
@@ -16,9 +17,9 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/// Which blocks of some indexes are in a server's shared buffers. It has to be taken before any page is fetched, since
-/// fetching puts the page there. pg_buffercache visits every buffer, so it is asked once for each database.
-public final class SharedBuffers {
+/// Which blocks of some indexes are in a server's shared buffers. pg_buffercache visits every buffer, so it is asked
+/// once for each database.
+final class SharedBuffers {
     private static final String SIZE = "select pg_size_bytes(current_setting('shared_buffers'))";
 
     private static final String BLOCKS = """
@@ -34,9 +35,8 @@ public final class SharedBuffers {
 
     /// What one database showed.
     ///
-    /// @param bytes the setting `shared_buffers`
     /// @param obstacle a sentence on why there are no `blocks`
-    record View(
+    private record View(
             @Nullable Long bytes,
             Map<Long, BitSet> blocks,
             @Nullable String obstacle) {}
@@ -44,7 +44,7 @@ public final class SharedBuffers {
     private final Map<Long, View> byDatabase = new HashMap<>();
 
     /// Indexes without a connection are passed over.
-    public SharedBuffers(List<Index> indexes) {
+    SharedBuffers(List<Index> indexes) {
         Map<Long, Live> servers = new HashMap<>();
         Map<Long, List<Long>> oids = new HashMap<>();
         for (Index index : indexes) {
@@ -60,9 +60,24 @@ public final class SharedBuffers {
                 byDatabase.put(database, ask(live, oids.getOrDefault(database, List.of()))));
     }
 
-    /// Null without a connection.
+    /// The setting `shared_buffers`; null without a connection.
     @Nullable
-    View of(Index index) {
+    Long bytes(Index index) {
+        View view = view(index);
+        return view == null ? null : view.bytes;
+    }
+
+    Sighting of(Index index) {
+        View view = view(index);
+        if (view == null || index.definition() == null) {
+            return Sighting.NONE;
+        }
+        return view.obstacle != null
+                ? new Sighting(null, view.obstacle)
+                : new Sighting(view.blocks.getOrDefault(index.definition().oid(), new BitSet()), null);
+    }
+
+    private @Nullable View view(Index index) {
         return index.definition() == null
                 ? null
                 : byDatabase.get(index.definition().database().oid());

@@ -30,6 +30,7 @@ class KeysFileTest {
                 "\uFEFF7\r\n-3\r\n7\r\n",
                 "\n\n 7 \n\t\n\u00A0-3\n+7\n\n",
                 "id\n7\n-3\n7\n",
+                "sep=;\nid;\n\"\"\n7.0;\n-3;;\n;\n7;\n",
                 "\"Order ID\"\n\"7\"\n'-3'\n7\n",
                 " ?column? \n----------\n        7\n       -3\n        7\n(3 rows)\n\nTime: 0.412 ms\n",
                 "+----+\n| id |\n+----+\n|  7 |\n| -3 |\n|  7 |\n+----+\n(3 Zeilen)\n",
@@ -52,6 +53,9 @@ class KeysFileTest {
     void namesTheLineThatIsNoKey() {
         assertThatThrownBy(() -> read("id\n1\n\nseven\n", INTEGER)).hasMessageStartingWith("keys:4: 'seven' is not an");
         assertThatThrownBy(() -> read("12x\n1\n", INTEGER)).hasMessageStartingWith("keys:1: '12x'");
+        assertThatThrownBy(() -> read("1\n1.000\n", INTEGER)).hasMessageStartingWith("keys:2: '1.000'");
+        assertThatThrownBy(() -> read("1\n2,5\n", INTEGER))
+                .hasMessageEndingWith("one value a line, without separators");
         assertThatThrownBy(() -> read("abc\n", INTEGER)).hasMessageStartingWith("keys:1: 'abc'");
         assertThatThrownBy(() -> read("a0eebc99-9c0b-4ef8-bb6d\n\\N\n", KeyType.named("uuid")))
                 .hasMessageStartingWith("keys:1: ");

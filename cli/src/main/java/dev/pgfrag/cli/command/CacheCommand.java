@@ -2,7 +2,7 @@ package dev.pgfrag.cli.command;
 
 import dev.pgfrag.advisor.cache.CacheExaminer;
 import dev.pgfrag.advisor.cache.CacheReport;
-import dev.pgfrag.advisor.cache.SharedBuffers;
+import dev.pgfrag.advisor.cache.CacheSnapshot;
 import dev.pgfrag.advisor.cache.Simulator;
 import dev.pgfrag.cli.option.CacheOptions;
 import dev.pgfrag.cli.output.Formats;
@@ -50,6 +50,6 @@ final class CacheCommand extends ReportCommand<CacheReport> {
         Simulator simulator = options.simulator(run.context().in());
         Inventory inventory = run.targets().inventory();
         return new Survey(run.jobs(), run.progress())
-                .run(inventory, new CacheExaminer(simulator, new SharedBuffers(inventory.indexes())));
+                .run(inventory, new CacheExaminer(simulator, new CacheSnapshot(inventory.indexes())));
     }
 }

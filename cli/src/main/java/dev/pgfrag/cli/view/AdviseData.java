@@ -11,6 +11,7 @@ import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.Trait;
 import java.util.List;
 import java.util.stream.Stream;
@@ -35,7 +36,13 @@ public final class AdviseData implements Data<Assessment> {
         Index index = examined.index();
         Assessment assessment = examined.result();
         InspectData.describe(index, assessment.inspection(), fields);
-        fields.put("rebuild", assessment.rebuild() == null ? null : rebuild(index, assessment.rebuild()))
+        IndexStats stats = assessment.inspection().stats();
+        fields.put(
+                        "leaf_working_set_bytes",
+                        stats == null
+                                ? null
+                                : stats.leafPages() * assessment.inspection().blockSize())
+                .put("rebuild", assessment.rebuild() == null ? null : rebuild(index, assessment.rebuild()))
                 .put("advice", advice(assessment.advice()));
         ActivityData.describe(index.activity(), fields);
         ScanData.describe(assessment.scans(), fields);
@@ -56,6 +63,7 @@ public final class AdviseData implements Data<Assessment> {
         return new Fields()
                 .put("pages", forecast.pages())
                 .put("leaf_pages", forecast.leafPages())
+                .put("leaf_working_set_bytes", forecast.leafPages() * rebuild.blockSize())
                 .put("tree_level", forecast.treeLevel())
                 .put("avg_leaf_density", forecast.density())
                 .put("entries", forecast.entries())

@@ -7,4 +7,12 @@ public final class LagException extends ReadException {
     public LagException(String message) {
         super(message);
     }
+
+    /// @param sign what shows that the file is behind
+    public static LagException of(Index index, String sign) {
+        return new LagException("the file lags behind its server or WAL (" + sign + "); "
+                + (index.live() == null
+                        ? "connect to the server, or read it after a clean shutdown"
+                        : "leave --via out, or ask again after a checkpoint"));
+    }
 }

@@ -1,0 +1,64 @@
+package dev.pgfrag.advisor.cache;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.file.Segments;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.os.OsCache;
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/// What the caches hold of some indexes. Reading a page puts it there, so this is taken before any is read.
+public final class CacheSnapshot {
+    /// One index in one cache.
+    ///
+    /// @param blocks null where they are unknown
+    /// @param remark a sentence for the assumptions
+    record Sighting(@Nullable BitSet blocks, @Nullable String remark) {
+        static final Sighting NONE = new Sighting(null, null);
+    }
+
+    private final SharedBuffers sharedBuffers;
+    private final Map<Object, Sighting> osCache = new HashMap<>();
+
+    public CacheSnapshot(List<Index> indexes) {
+        sharedBuffers = new SharedBuffers(indexes);
+        for (Index index : indexes) {
+            // The OS cache is of interest only while a server may be using the file.
+            if (index.evidence() instanceof Evidence.Files files && (!files.settled() || index.live() != null)) {
+                osCache.put(identity(index), askKernel(files));
+            }
+        }
+    }
+
+    SharedBuffers sharedBuffers() {
+        return sharedBuffers;
+    }
+
+    Sighting inOsCache(Index index) {
+        return osCache.getOrDefault(identity(index), Sighting.NONE);
+    }
+
+    /// The same by every route, which the label is not.
+    private static Object identity(Index index) {
+        return index.live() == null ? index.label() : Objects.requireNonNull(index.definition());
+    }
+
+    private static Sighting askKernel(Evidence.Files files) {
+        String unknown = "What is in the OS cache is unknown: ";
+        try {
+            return OsCache.cachedBlocks(Segments.find(files.firstSegment(), files.geometry()))
+                    .map(blocks -> new Sighting(
+                            blocks, "The OS cache is shown as it was before this run read the file into it."))
+                    .orElse(new Sighting(
+                            null, unknown + "only Linux tells, and only those who own the file or may write it."));
+        } catch (IOException e) {
+            return new Sighting(null, unknown + ReadException.cause(e) + ".");
+        }
+    }
+}

@@ -28,7 +28,7 @@ public record Inspector(boolean verify) implements Examination<Inspection> {
 
     private Inspection inspect(Index index, Evidence.Pages evidence) throws IOException {
         try (Relation relation = evidence.open()) {
-            BTree tree = BTree.read(relation, evidence.settled());
+            BTree tree = verify ? BTree.read(relation, evidence.settled()) : BTree.skim(relation, evidence.settled());
             if (verify) {
                 boolean checksums = evidence instanceof Evidence.Files files && files.checksums();
                 Verifier.verify(tree, checksums);

@@ -1,4 +1,6 @@
 package dev.pgfrag.advisor.forecast;
+import dev.pgfrag.storage.page.CacheHints;
+import dev.pgfrag.storage.page.Relation;
 
 import dev.pgfrag.inspector.survey.Workers;
 import dev.pgfrag.inspector.tree.BTree;
@@ -48,46 +50,77 @@ final class EntryStream {
     }
 
     Profile feed(BTree tree) throws IOException {
-        for (int position = 0; position < tree.leafCount(); position++) {
-            Workers.checkInterrupt();
-            if (pendingPage == page) {
-                page = spare;
-                spare = (BTreePage) pendingPage;
-            }
-            feed(tree.relation().read(tree.leaf(position), page));
-        }
-        flush();
-        return new Profile(entries, killed, bytes, smallest, largest, sawDuplicates);
-    }
+Relation relation = tree.relation();
+CacheHints hints = relation.hints();
+for (int first = 0, count; first < tree.leafCount(); first += count) {
+count = Math.min(hints.room(), tree.leafCount() - first);
+feed(tree, first, count);
+hints.doneWith(0, relation.blockCount());
+}
+flush();
+return new Profile(entries, killed, bytes, smallest, largest, sawDuplicates);
+}
 
-    private void feed(BTreePage leaf) throws IOException {
-        for (int item = leaf.firstDataItem(), last = leaf.itemCount(); item <= last; item++) {
-            IndexTuple tuple = leaf.tuple(item);
-            int tids = tuple.tidCount();
-            if (leaf.linePointer(item).isDead()) {
-                killed += tids;
-                continue;
-            }
-            int size = tuple.baseSize();
-            if (size > maxEntrySize) {
-                throw new CorruptPageException(leaf.block(), "tuple " + item + " takes over a third of the page");
-            }
-            entries += tids;
-            bytes += (long) size * tids;
-            smallest = Math.min(smallest, size);
-            largest = Math.max(largest, size);
-            long source = Pivots.source(leaf.block(), item);
-            if (deduplicate) {
-                merge(tuple, size, tids, source);
-            } else {
-                for (int n = 0; n < tids; n++) {
-                    build.add(size, 1, source);
-                }
-            }
-        }
-    }
+/// Takes as many leaves as the cache has room for.
+private void feed(BTree tree, int first, int count) throws IOException {
+PlainLeaves plain = PlainLeaves.find(tree, first, count);
+for (int position = first; position < first + count; position++) {
+Workers.checkInterrupt();
+if (pendingPage == page) {
+page = spare;
+spare = (BTreePage) pendingPage;
+}
+feed(tree.relation().read(tree.leaf(position), page), plain.entrySize(position));
+}
+}
 
-    private void merge(IndexTuple tuple, int size, int tids, long source) throws IOException {
+private void feed(BTreePage leaf, int plainSize) throws IOException {
+int first = leaf.firstDataItem();
+int last = leaf.itemCount();
+if (plainSize == 0 || last - first < 2) {
+for (int item = first; item <= last; item++) {
+feedItem(leaf, item);
+}
+return;
+}
+// Only the two ends can have an equal on another leaf.
+feedItem(leaf, first);
+flush();
+count(plainSize, last - first - 1);
+build.addRun(plainSize, last - first - 1, Pivots.source(leaf.block(), first + 1));
+feedItem(leaf, last);
+}
+
+private void feedItem(BTreePage leaf, int item) throws IOException {
+IndexTuple tuple = leaf.tuple(item);
+int tids = tuple.tidCount();
+if (leaf.linePointer(item).isDead()) {
+killed += tids;
+return;
+}
+int size = tuple.baseSize();
+if (size > maxEntrySize) {
+throw new CorruptPageException(leaf.block(), "tuple " + item + " takes over a third of the page");
+}
+count(size, tids);
+long source = Pivots.source(leaf.block(), item);
+if (deduplicate) {
+merge(tuple, size, tids, source);
+} else {
+for (int n = 0; n < tids; n++) {
+build.add(size, 1, source);
+}
+}
+}
+
+private void count(int size, int rows) {
+entries += rows;
+bytes += (long) size * rows;
+smallest = Math.min(smallest, size);
+largest = Math.max(largest, size);
+}
+
+private void merge(IndexTuple tuple, int size, int tids, long source) throws IOException {
         if (pendingTids == 0 || !tuple.sameValues(new IndexTuple(pendingPage, pendingOffset))) {
             flush();
         }

@@ -8,8 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Forecasts a rebuild by streaming an index's own entries through the sorted build. Its memory grows with the height
-/// of the tree and with nothing else.
+/// Forecasts a rebuild by streaming an index's own entries through the sorted build. It keeps ten bytes for each leaf
+/// and nothing for an entry.
 public final class Forecaster {
     /// A sorted entry on disk has its length in front.
     static final int SORT_OVERHEAD = 4;

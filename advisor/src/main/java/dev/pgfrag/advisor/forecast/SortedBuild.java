@@ -1,4 +1,5 @@
 package dev.pgfrag.advisor.forecast;
+import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.page.BTreePage;
@@ -54,7 +55,21 @@ final class SortedBuild {
         lastSource = source;
     }
 
-    /// The pages of a finished build.
+    /// Adds `count` plain entries of one size, which are consecutive items from `source` on.
+void addRun(int size, int count, long source) throws IOException {
+for (int done = 0; done < count; ) {
+add(size, 1, source + done++);
+int more = requireNonNull(leaves).fill(size, count - done, entries);
+if (more > 0) {
+done += more;
+entries += more;
+lastSource = source + done - 1;
+previousSource = lastSource - 1;
+}
+}
+}
+
+/// The pages of a finished build.
     record Totals(
             long pages,
             long leafPages,
@@ -105,8 +120,7 @@ final class SortedBuild {
         }
 
         void add(int size, int postingSize, long entry) throws IOException {
-            // One line pointer is set aside for the high key, and one for the item to come.
-            int free = Math.max(0, usable - 2 * Page.LINE_POINTER_SIZE - used);
+            int free = free();
             // The last item's posting list counts as free, since a high key made of that item will not have it.
             if (free < size + reserve || (free + lastPostingSize < threshold && items >= 2)) {
                 close();
@@ -117,7 +131,22 @@ final class SortedBuild {
             lastEntry = entry;
         }
 
-        private void close() throws IOException {
+        /// After a plain leaf entry, stores up to `most` more of its size that are sure to fit, and says how many.
+int fill(int size, int most, long entry) {
+int step = size + Page.LINE_POINTER_SIZE;
+int count = Math.clamp(Math.floorDiv(free() - Math.max(size + reserve, threshold), step) + 1, 0, most);
+used += count * step;
+items += count;
+lastEntry = entry + count - 1;
+return count;
+}
+
+/// One line pointer is set aside for the high key, and one for the item to come.
+private int free() {
+return Math.max(0, usable - 2 * Page.LINE_POINTER_SIZE - used);
+}
+
+private void close() throws IOException {
             int highKeySize = lastSize;
             if (level == 0) {
                 highKeySize = pivots.between(previousSource, lastSource);

@@ -18,14 +18,14 @@ public final class BTree {
     private final int[] leaves;
     private final Findings findings;
 
-    private BTree(Relation relation, Findings findings) throws IOException {
+    private BTree(Relation relation, Pass pass, Findings findings) throws IOException {
         this.relation = relation;
         this.findings = findings;
         for (CorruptPageException flaw : relation.flaws()) {
             findings.inconsistent(flaw);
         }
         meta = readMeta(relation, findings);
-        pages = PageTable.read(relation, findings);
+        pages = PageTable.read(relation, pass, findings);
         leaves = SiblingLinks.leavesInKeyOrder(pages, !relation.flaws().isEmpty(), findings);
         if (hasMetaPage()) {
             checkRoot("root", meta.root(), meta.level());
@@ -37,8 +37,13 @@ public final class BTree {
     ///
     /// @param settled see [Evidence.Pages#settled()]
     public static BTree read(Relation relation, boolean settled) throws IOException {
-        return new BTree(relation, new Findings(settled));
-    }
+        return new BTree(relation, Pass.FIRST, new Findings(settled));
+}
+
+/// Like [#read], for a caller that will not come back to the pages.
+public static BTree skim(Relation relation, boolean settled) throws IOException {
+return new BTree(relation, Pass.LAST, new Findings(settled));
+}
 
     public Relation relation() {
         return relation;

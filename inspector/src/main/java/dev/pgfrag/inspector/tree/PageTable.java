@@ -14,7 +14,7 @@ public final class PageTable {
     static final int MAX_LEVEL = 100;
 
     private static final PageKind[] KINDS = PageKind.values();
-    private static final int CHUNK_BYTES = 16 << 20;
+    
 
     private final byte[] kinds;
     private final byte[] levels;
@@ -30,30 +30,15 @@ public final class PageTable {
         right = new int[blocks];
     }
 
-    static PageTable read(Relation relation, Findings findings) throws IOException {
-        PageTable table = new PageTable(relation.blockCount());
-        forEachChunk(relation, (first, end) -> {
+    static PageTable read(Relation relation, Pass pass, Findings findings) throws IOException {
+PageTable table = new PageTable(relation.blockCount());
+pass.run(relation, (first, end) -> {
             BTreePage page = new BTreePage();
             for (int block = first; block < end; block++) {
                 table.record(relation.read(block, page), findings);
             }
         });
         return table;
-    }
-
-    /// A run of blocks, `end` excluded.
-    interface ChunkTask {
-        void run(int first, int end) throws IOException;
-    }
-
-    /// Hands a relation out to all cores in large runs, in ascending order.
-    static void forEachChunk(Relation relation, ChunkTask task) throws IOException {
-        int blocks = relation.blockCount();
-        int chunk = CHUNK_BYTES / relation.blockSize();
-        Workers.run(Math.ceilDiv(blocks, chunk), Workers.CORES, n -> {
-            int first = n * chunk;
-            task.run(first, first + Math.min(chunk, blocks - first));
-        });
     }
 
     public int blockCount() {

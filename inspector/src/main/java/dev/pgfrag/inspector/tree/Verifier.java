@@ -32,7 +32,7 @@ public final class Verifier {
     public static void verify(BTree tree, boolean checksums) throws IOException {
         Verifier verifier = new Verifier(tree, checksums);
         boolean structureHeld = tree.findings().isEmpty();
-        PageTable.forEachChunk(tree.relation(), verifier::verifyPages);
+        Pass.LAST.run(tree.relation(), verifier::verifyPages);
         // After any other finding, pages without a parent would only be its echo.
         if (structureHeld && tree.findings().isEmpty()) {
             verifier.findOrphans();

@@ -1,4 +1,6 @@
 package dev.pgfrag.storage.file;
+import org.jspecify.annotations.Nullable;
+import dev.pgfrag.storage.page.CacheHints;
 
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.page.CorruptPageException;
@@ -22,6 +24,7 @@ public final class RelationFile implements Relation {
     private final int blockSize;
     private final int segmentBlocks;
     private final int blockCount;
+private @Nullable CacheHints hints;
 
     private RelationFile(Segments segments, Arena arena, MemorySegment[] mapped) {
         this.segments = segments;
@@ -77,10 +80,41 @@ public final class RelationFile implements Relation {
         return segments.flaws();
     }
 
-    /// Fails if the file did not stay whole while it was open.
     @Override
-    public void close() throws ReadException {
-        arena.close();
-        segments.confirm();
-    }
+public synchronized CacheHints hints() throws IOException {
+if (hints == null) {
+hints = Footprint.of(this);
+}
+return hints;
+}
+
+/// Fails if the file did not stay whole while it was open.
+@Override
+public synchronized void close() throws IOException {
+try (arena) {
+segments.confirm();
+if (hints != null) {
+hints.doneWith(0, blockCount);
+}
+}
+}
+
+/// To a user who may only read the file, the kernel always says so.
+boolean seemsCached() {
+for (MemorySegment segment : mapped) {
+if (!segment.isLoaded()) {
+return false;
+}
+}
+return true;
+}
+
+/// Lets go of the blocks from `first` up to `end`, so that they can be evicted. Reading one maps it again.
+void unmap(int first, int end) {
+for (int block = first; block < end; ) {
+int blocks = Math.min(end - block, segmentBlocks - block % segmentBlocks);
+mapped[block / segmentBlocks].asSlice((long) (block % segmentBlocks) * blockSize, (long) blocks * blockSize).unload();
+block += blocks;
+}
+}
 }

@@ -1,4 +1,5 @@
 package dev.pgfrag.storage.file;
+import dev.pgfrag.storage.page.CacheHints;
 
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Page;
@@ -74,7 +75,12 @@ public final class Throttle {
         }
 
         @Override
-        public List<CorruptPageException> flaws() {
+public CacheHints hints() throws IOException {
+return relation.hints();
+}
+
+@Override
+public List<CorruptPageException> flaws() {
             return relation.flaws();
         }
 

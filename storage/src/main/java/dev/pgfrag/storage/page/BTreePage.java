@@ -83,7 +83,34 @@ public final class BTreePage extends Page {
         return tuple;
     }
 
-    private CorruptPageException badLinePointer(int item) {
+    /// The size that all entries of a leaf share, if none is dead, a posting list or equal to its neighbour. Otherwise 0,
+/// also where [#tuple] would object to one.
+public int plainEntrySize() {
+int first = firstDataItem();
+int last = itemCount();
+if (last < first) {
+return 0;
+}
+int size = linePointer(first).length();
+int lowest = upper();
+int highest = Math.min(special(), size()) - size;
+if (size < IndexTuple.HEADER_SIZE_WITH_NULLS || size != maxAlign(size)) {
+return 0;
+}
+for (int item = first, previous = 0; item <= last; item++) {
+LinePointer pointer = linePointer(item);
+int offset = pointer.offset();
+if (!pointer.isAlignedAndLive(size) || offset < lowest || offset > highest
+|| !new IndexTuple(this, offset).isPlain(size)
+|| (item > first && sameBytes(offset + IndexTuple.HEADER_SIZE, this, previous + IndexTuple.HEADER_SIZE, size - IndexTuple.HEADER_SIZE))) {
+return 0;
+}
+previous = offset;
+}
+return size;
+}
+
+private CorruptPageException badLinePointer(int item) {
         LinePointer pointer = linePointer(item);
         return new CorruptPageException(
                 block(),

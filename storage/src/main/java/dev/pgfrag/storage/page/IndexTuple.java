@@ -82,7 +82,12 @@ public record IndexTuple(Page page, int offset) {
                 && page.sameBytes(offset + HEADER_SIZE, other.page, other.offset + HEADER_SIZE, size - HEADER_SIZE);
     }
 
-    /// Whether the header agrees with the length that the line pointer gives.
+    /// Whether it is an entry for one row, of this size.
+boolean isPlain(int size) {
+return (info() & (ALT_TID | SIZE_MASK)) == size;
+}
+
+/// Whether the header agrees with the length that the line pointer gives.
     boolean fills(int length) {
         if (size() != length || length < dataOffset()) {
             return false;

@@ -28,7 +28,12 @@ public interface Relation extends Closeable {
         }
     }
 
-    /// What is wrong with the way the pages are stored, such as a missing segment.
+    /// For a reader of many pages, who has to ask before the first of them.
+default CacheHints hints() throws IOException {
+return CacheHints.NONE;
+}
+
+/// What is wrong with the way the pages are stored, such as a missing segment.
     default List<CorruptPageException> flaws() {
         return List.of();
     }

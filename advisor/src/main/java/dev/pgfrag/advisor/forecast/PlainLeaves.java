@@ -1,0 +1,59 @@
+package dev.pgfrag.advisor.forecast;
+import java.util.Arrays;
+import dev.pgfrag.storage.page.BTreePage;
+import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.storage.page.Relation;
+import dev.pgfrag.inspector.tree.BTree;
+import java.io.IOException;
+
+/// A stretch of leaves, and which of them are plain: all entries live, of one size and different from each other, with
+/// no posting list. A build takes such a leaf in one step, and most large indexes have few others.
+///
+/// Finding that out is the work that grows with the entries, so all cores share it. They go in physical order, which
+/// for an index larger than the cache also fetches the stretch without a seek for each leaf.
+final class PlainLeaves {
+    private static final int LEAVES_PER_TASK = 512;
+
+    private final BTree tree;
+    private final int first;
+    private final short[] entrySizes;
+
+    private PlainLeaves(BTree tree, int first, int count) {
+        this.tree = tree;
+        this.first = first;
+        this.entrySizes = new short[count];
+    }
+
+    /// Reads `count` leaves from the position `first` in key order.
+    static PlainLeaves find(BTree tree, int first, int count) throws IOException {
+        long[] byBlock = new long[count];
+        for (int n = 0; n < count; n++) {
+            byBlock[n] = (long) tree.leaf(first + n) << Integer.SIZE | n;
+        }
+        Arrays.sort(byBlock);
+        PlainLeaves leaves = new PlainLeaves(tree, first, count);
+        Workers.run(Math.ceilDiv(count, LEAVES_PER_TASK), Workers.CORES, task -> {
+            int from = task * LEAVES_PER_TASK;
+            leaves.examine(byBlock, from, Math.min(LEAVES_PER_TASK, count - from));
+        });
+        return leaves;
+    }
+
+    /// The size of each entry of the leaf at this position in key order; 0 unless it is plain.
+    int entrySize(int position) {
+        return entrySizes[position - first];
+    }
+
+    private void examine(long[] byBlock, int from, int count) throws IOException {
+        Relation relation = tree.relation();
+        int[] blocks = new int[count];
+        Arrays.setAll(blocks, n -> (int) (byBlock[from + n] >>> Integer.SIZE));
+        if (relation.blockCount() > relation.hints().room()) {
+            relation.hints().willRead(blocks);
+        }
+        BTreePage page = new BTreePage();
+        for (int n = 0; n < count; n++) {
+            entrySizes[(int) byBlock[from + n]] = (short) relation.read(blocks[n], page).plainEntrySize();
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.pgfrag.storage.file;
+import java.util.BitSet;
+import dev.pgfrag.storage.os.Memory;
+import java.util.Optional;
+import dev.pgfrag.storage.page.CacheHints;
+import dev.pgfrag.storage.cluster.Custody;
+import dev.pgfrag.storage.os.OsCache;
+import dev.pgfrag.storage.os.BlockFile;
+import java.io.IOException;
+
+/// What reading a large file adds to the OS cache. Beside a server, that is taken out again, so that the server's own
+/// pages are not pushed out; what was cached before stays.
+final class Footprint implements CacheHints {
+    /// A smaller file is not worth a native call, and this much room can always be found.
+    private static final long SMALL_BYTES = 32 << 20;
+
+    private final RelationFile file;
+    private final int room;
+
+    /// The blocks that are ours to evict.
+    private final BitSet ours;
+
+    private Footprint(RelationFile file, int room, BitSet ours) {
+        this.file = file;
+        this.room = room;
+        this.ours = ours;
+    }
+
+    static CacheHints of(RelationFile file) throws IOException {
+        long bytes = (long) file.blockCount() * file.blockSize();
+        if (bytes <= SMALL_BYTES || !OsCache.isSupported()) {
+            return NONE;
+        }
+        boolean guest = Custody.of(file.segments().first()) != Custody.NOBODY;
+        Memory memory = Memory.now();
+        long roomBytes = Math.max(SMALL_BYTES, (guest ? memory.free() : memory.available()) / 2);
+        if (bytes <= roomBytes && (!guest || file.seemsCached())) {
+            return NONE;
+        }
+        int room = Math.clamp(roomBytes / file.blockSize(), 1, Integer.MAX_VALUE);
+        // Where the kernel does not say what was cached, any page may be the server's.
+        Optional<BitSet> cached = guest ? OsCache.cachedBlocks(file.segments()) : Optional.empty();
+        if (cached.isEmpty()) {
+            return new Footprint(file, room, new BitSet());
+        }
+        BitSet ours = cached.get();
+        ours.flip(0, file.blockCount());
+        return new Footprint(file, ours.cardinality() <= room ? Integer.MAX_VALUE : room, ours);
+    }
+
+    @Override
+    public int room() {
+        return room;
+    }
+
+    @Override
+    public void willRead(int[] blocks) throws IOException {
+        try (BlockFile cache = open()) {
+            for (int from = 0, to = 1; from < blocks.length; from = to++) {
+                while (to < blocks.length && blocks[to] == blocks[to - 1] + 1) {
+                    to++;
+                }
+                cache.prefetch(blocks[from], blocks[to - 1] + 1);
+            }
+        }
+    }
+
+    @Override
+    public void doneWith(int first, int end) throws IOException {
+        int from = ours.nextSetBit(first);
+        if (from < 0 || from >= end) {
+            return;
+        }
+        file.unmap(first, end);
+        try (BlockFile cache = open()) {
+            while (from >= 0 && from < end) {
+                int to = Math.min(end, ours.nextClearBit(from));
+                cache.drop(from, to);
+                from = ours.nextSetBit(to);
+            }
+        }
+    }
+
+    private BlockFile open() throws IOException {
+        return BlockFile.open(file.segments(), BlockFile.Access.NO_READAHEAD);
+    }
+}

@@ -68,7 +68,7 @@ final class PageEditor {
     PageEditor sealed() {
         Page view = new Page();
         for (int block = 0; block < blocks(); block++) {
-            view.moveTo(MemorySegment.ofArray(bytes), (long) block * SIZE, SIZE, block);
+            view.moveTo(bytes, block * SIZE, SIZE, block);
             if (!view.isNew()) {
                 page(block).putShort(8, (short) PageChecksum.of(view));
             }

@@ -66,29 +66,35 @@ private void feed(BTree tree, int first, int count) throws IOException {
 PlainLeaves plain = PlainLeaves.find(tree, first, count);
 for (int position = first; position < first + count; position++) {
 Workers.checkInterrupt();
+int block = tree.leaf(position);
+int size = plain.entrySize(position);
+if (size == 0 || size > maxEntrySize || continuesPending(tree, block)) {
+BTreePage leaf = read(tree, block);
+for (int item = leaf.firstDataItem(), last = leaf.itemCount(); item <= last; item++) {
+feedItem(leaf, item);
+}
+} else {
+flush();
+count(size, plain.entries(position));
+build.addRun(size, plain.entries(position), Pivots.source(block, plain.firstItem(position)));
+}
+}
+}
+
+private boolean continuesPending(BTree tree, int block) throws IOException {
+if (pendingTids == 0) {
+return false;
+}
+BTreePage leaf = read(tree, block);
+return leaf.tuple(leaf.firstDataItem()).sameValues(new IndexTuple(pendingPage, pendingOffset));
+}
+
+private BTreePage read(BTree tree, int block) throws IOException {
 if (pendingPage == page) {
 page = spare;
 spare = (BTreePage) pendingPage;
 }
-feed(tree.relation().read(tree.leaf(position), page), plain.entrySize(position));
-}
-}
-
-private void feed(BTreePage leaf, int plainSize) throws IOException {
-int first = leaf.firstDataItem();
-int last = leaf.itemCount();
-if (plainSize == 0 || last - first < 2) {
-for (int item = first; item <= last; item++) {
-feedItem(leaf, item);
-}
-return;
-}
-// Only the two ends can have an equal on another leaf.
-feedItem(leaf, first);
-flush();
-count(plainSize, last - first - 1);
-build.addRun(plainSize, last - first - 1, Pivots.source(leaf.block(), first + 1));
-feedItem(leaf, last);
+return tree.relation().read(block, page);
 }
 
 private void feedItem(BTreePage leaf, int item) throws IOException {

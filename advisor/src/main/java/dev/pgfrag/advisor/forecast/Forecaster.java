@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Forecasts a rebuild by streaming an index's own entries through the sorted build. It keeps ten bytes for each leaf
+/// Forecasts a rebuild by streaming an index's own entries through the sorted build. It keeps 14 bytes for each leaf
 /// and nothing for an entry.
 public final class Forecaster {
     /// A sorted entry on disk has its length in front.

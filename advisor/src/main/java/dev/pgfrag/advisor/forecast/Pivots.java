@@ -32,12 +32,17 @@ final class Pivots {
         return (long) block << Short.SIZE | item;
     }
 
-    int between(long lastLeft, long firstRight) throws IOException {
+    /// If not, the high key between two different entries is as large as the right one.
+boolean canDropColumns() {
+return rules.definition() != null && rules.definition().columns().size() > 1;
+}
+
+int between(long lastLeft, long firstRight) throws IOException {
         IndexTuple right = tuple(firstRight, rightPage);
         if (!rules.truncatesPivots()) {
             return right.baseSize();
         }
-        IndexTuple left = tuple(lastLeft, leftPage);
+        IndexTuple left = block(lastLeft) == rightPage.block() ? rightPage.tuple(item(lastLeft)) : tuple(lastLeft, leftPage);
         Definition definition = rules.definition();
         if (definition == null) {
             return right.baseSize() + (left.sameValues(right) ? HEAP_TID_SIZE : 0);
@@ -62,6 +67,14 @@ final class Pivots {
     }
 
     private IndexTuple tuple(long source, BTreePage page) throws IOException {
-        return relation.read((int) (source >>> Short.SIZE), page).tuple((int) (source & 0xFFFF));
-    }
+        return relation.read(block(source), page).tuple(item(source));
+}
+
+private static int block(long source) {
+return (int) (source >>> Short.SIZE);
+}
+
+private static int item(long source) {
+return (int) (source & 0xFFFF);
+}
 }

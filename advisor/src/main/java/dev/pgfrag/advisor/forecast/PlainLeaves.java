@@ -1,4 +1,5 @@
 package dev.pgfrag.advisor.forecast;
+import dev.pgfrag.storage.page.MetaPage;
 import java.util.Arrays;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.inspector.survey.Workers;
@@ -6,8 +7,8 @@ import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.inspector.tree.BTree;
 import java.io.IOException;
 
-/// A stretch of leaves, and which of them are plain: all entries live, of one size and different from each other, with
-/// no posting list. A build takes such a leaf in one step, and most large indexes have few others.
+/// A stretch of leaves, and which of them are plain: see [BTreePage#plainEntrySize]. A build takes such a leaf in one
+/// step without reading it again, and most large indexes have few others.
 ///
 /// Finding that out is the work that grows with the entries, so all cores share it. They go in physical order, which
 /// for an index larger than the cache also fetches the stretch without a seek for each leaf.
@@ -17,11 +18,15 @@ final class PlainLeaves {
     private final BTree tree;
     private final int first;
     private final short[] entrySizes;
+private final short[] firstItems;
+private final short[] lastItems;
 
     private PlainLeaves(BTree tree, int first, int count) {
         this.tree = tree;
         this.first = first;
         this.entrySizes = new short[count];
+this.firstItems = new short[count];
+this.lastItems = new short[count];
     }
 
     /// Reads `count` leaves from the position `first` in key order.
@@ -44,7 +49,15 @@ final class PlainLeaves {
         return entrySizes[position - first];
     }
 
-    private void examine(long[] byBlock, int from, int count) throws IOException {
+    int firstItem(int position) {
+return firstItems[position - first];
+}
+
+int entries(int position) {
+return lastItems[position - first] - firstItem(position) + 1;
+}
+
+private void examine(long[] byBlock, int from, int count) throws IOException {
         Relation relation = tree.relation();
         int[] blocks = new int[count];
         Arrays.setAll(blocks, n -> (int) (byBlock[from + n] >>> Integer.SIZE));
@@ -53,7 +66,13 @@ final class PlainLeaves {
         }
         BTreePage page = new BTreePage();
         for (int n = 0; n < count; n++) {
-            entrySizes[(int) byBlock[from + n]] = (short) relation.read(blocks[n], page).plainEntrySize();
+            int leaf = (int) byBlock[from + n];
+relation.read(blocks[n], page);
+if (tree.meta().version() >= MetaPage.HEAP_KEY_SPACE_VERSION) {
+entrySizes[leaf] = (short) page.plainEntrySize();
+firstItems[leaf] = (short) page.firstDataItem();
+lastItems[leaf] = (short) page.itemCount();
+}
         }
     }
 }

@@ -34,6 +34,9 @@ final class SortedBuild {
     private long lastSource;
     private long previousSource;
 
+/// How many of the latest leaf items came from runs.
+private long distinctItems;
+
     SortedBuild(BuildRules rules, Pivots pivots, BuildListener listener) {
         this.rules = rules;
         this.pivots = pivots;
@@ -52,14 +55,17 @@ final class SortedBuild {
         leaves.add(size, size - baseSize, entries);
         entries += tids;
         previousSource = lastSource;
-        lastSource = source;
-    }
+lastSource = source;
+distinctItems = 0;
+}
 
-    /// Adds `count` plain entries of one size, which are consecutive items from `source` on.
+/// Adds `count` plain entries of one size, each different from the next, that are the items from `source` on.
 void addRun(int size, int count, long source) throws IOException {
 for (int done = 0; done < count; ) {
+long distinctBefore = distinctItems;
 add(size, 1, source + done++);
 int more = requireNonNull(leaves).fill(size, count - done, entries);
+distinctItems = distinctBefore + 1 + more;
 if (more > 0) {
 done += more;
 entries += more;
@@ -149,7 +155,9 @@ return Math.max(0, usable - 2 * Page.LINE_POINTER_SIZE - used);
 private void close() throws IOException {
             int highKeySize = lastSize;
             if (level == 0) {
-                highKeySize = pivots.between(previousSource, lastSource);
+                if (distinctItems < 2 || pivots.canDropColumns()) {
+highKeySize = pivots.between(previousSource, lastSource);
+}
                 leafFreeBytes += IndexStats.reportedFreeSpace(usable - used + lastSize - highKeySize, rules.major());
             }
             long closedEntry = firstEntry;

@@ -29,7 +29,7 @@ public record PageReader(boolean withItems, boolean withHex) {
         // A copy, so that all parts show the same moment even while a server writes the file.
         BTreePage page = relation.read((int) block, new BTreePage());
         byte[] bytes = page.copy(0, page.size());
-        page.moveTo(MemorySegment.ofArray(bytes), 0, bytes.length, (int) block);
+        page.moveTo(bytes, 0, bytes.length, (int) block);
 
         Findings findings = new Findings(index.evidence() instanceof Evidence.Pages pages && pages.settled());
         boolean checksums = index.evidence() instanceof Evidence.Files files && files.checksums();

@@ -35,7 +35,11 @@ PageTable table = new PageTable(relation.blockCount());
 pass.run(relation, (first, end) -> {
             BTreePage page = new BTreePage();
             for (int block = first; block < end; block++) {
-                table.record(relation.read(block, page), findings);
+                if (!relation.peek(block, page).isWellFormed()) {
+// It takes the whole page to tell an unused one from a damaged one.
+relation.read(block, page);
+}
+table.record(page, findings);
             }
         });
         return table;

@@ -14,19 +14,19 @@ final class Footprint implements CacheHints {
     /// A smaller file is not worth a native call, and this much room can always be found.
     private static final long SMALL_BYTES = 32 << 20;
 
-    private final RelationFile file;
+    private final MappedFile file;
     private final int room;
 
     /// The blocks that are ours to evict.
     private final BitSet ours;
 
-    private Footprint(RelationFile file, int room, BitSet ours) {
+    private Footprint(MappedFile file, int room, BitSet ours) {
         this.file = file;
         this.room = room;
         this.ours = ours;
     }
 
-    static CacheHints of(RelationFile file) throws IOException {
+    static CacheHints of(MappedFile file) throws IOException {
         long bytes = (long) file.blockCount() * file.blockSize();
         if (bytes <= SMALL_BYTES || !OsCache.isSupported()) {
             return NONE;

@@ -66,7 +66,7 @@ public record IndexFile(AccessMethod method, int blockSize) {
     }
 
     private static IndexFile recognise(byte[] head, Path path) throws ReadException {
-        MemorySegment bytes = MemorySegment.ofArray(Arrays.copyOf(head, 2 * LARGEST_BLOCK));
+        byte[] bytes = Arrays.copyOf(head, 2 * LARGEST_BLOCK);
         Page first = new Page();
         first.moveTo(bytes, 0, Page.DEFAULT_SIZE, 0);
         if (first.i32(0) == INCREMENTAL_MAGIC

@@ -1,24 +1,25 @@
 package dev.pgfrag.storage.page;
+import java.util.Arrays;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import java.util.Objects;
 
-/// One page, read in place: the header and line pointers that all relations share.
+/// A view of one page: the header and line pointers that all relations share. Offsets count from the start of the page.
 ///
-/// A view is moved from block to block, so that a pass allocates nothing. It belongs to one thread and is valid until
-/// its relation is closed. Offsets count from the start of the page.
+/// A view is moved from block to block, so that a pass allocates nothing, and belongs to one thread. It never looks
+/// into a mapped file itself but into a copy: a server cannot change that between a check and its use, and a run of
+/// half a second is over before the JIT has made `MemorySegment` as fast as an array.
 public class Page {
     public static final int HEADER_SIZE = 24;
     public static final int LINE_POINTER_SIZE = 4;
     public static final int DEFAULT_SIZE = 8192;
 
-    private static final ValueLayout.OfShort U16 = ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
-    private static final ValueLayout.OfInt U32 = ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
-    private static final ValueLayout.OfLong U64 = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+    private static final int TAIL_SIZE = 16;
+private static final byte[] NO_BYTES = {};
 
-    // PageHeaderData
+// PageHeaderData
     static final int PD_CHECKSUM = 8;
     private static final int PD_FLAGS = 10;
     private static final int PD_LOWER = 12;
@@ -28,20 +29,35 @@ public class Page {
     private static final int PD_VALID_FLAG_BITS = 0x0007;
     private static final int LAYOUT_VERSION = 4;
 
-    private MemorySegment bytes = MemorySegment.NULL;
-    private long start;
-    private int size;
-    private int block;
+    private byte[] bytes = NO_BYTES;
+private byte[] buffer = NO_BYTES;
+private int start;
+private int size;
+private int block;
 
-    /// Points this view at `size` bytes of `source`.
-    public final void moveTo(MemorySegment source, long start, int size, int block) {
-        this.bytes = source;
-        this.start = start;
-        this.size = size;
-        this.block = block;
-    }
+/// Points this view at `size` bytes of `source`.
+public final void moveTo(byte[] source, int start, int size, int block) {
+this.bytes = source;
+this.start = start;
+this.size = size;
+this.block = block;
+}
 
-    /// MAXALIGN on the 64-bit platforms.
+/// Points this view at its own copy of `size` bytes of `source`.
+public final void copyFrom(MemorySegment source, long offset, int size, int block) {
+moveTo(buffer(size), 0, size, block);
+MemorySegment.copy(source, ValueLayout.JAVA_BYTE, offset, bytes, 0, size);
+}
+
+/// Like [#copyFrom], for [Relation#peek].
+public final void copyEndsFrom(MemorySegment source, long offset, int size, int block) {
+moveTo(buffer(size), 0, size, block);
+int tail = size - TAIL_SIZE;
+MemorySegment.copy(source, ValueLayout.JAVA_BYTE, offset, bytes, 0, HEADER_SIZE);
+MemorySegment.copy(source, ValueLayout.JAVA_BYTE, offset + tail, bytes, tail, TAIL_SIZE);
+}
+
+/// MAXALIGN on the 64-bit platforms.
     public static int maxAlign(int length) {
         return (length + 7) & ~7;
     }
@@ -102,12 +118,8 @@ public class Page {
     }
 
     public final boolean isAllZero() {
-        for (int offset = 0; offset < size; offset += Long.BYTES) {
-            if (i64(offset) != 0) {
-                return false;
-            }
-        }
-        return true;
+        // Equal to itself one byte further on.
+return u8(0) == 0 && Arrays.equals(bytes, start, start + size - 1, bytes, start + 1, start + size);
     }
 
     /// Whether the header's offsets can be followed.
@@ -143,45 +155,45 @@ public class Page {
     }
 
     public final int u8(int offset) {
-        return Byte.toUnsignedInt(bytes.get(ValueLayout.JAVA_BYTE, start + offset));
-    }
+return bytes[start + offset] & 0xFF;
+}
 
-    public final int u16(int offset) {
-        return Short.toUnsignedInt(bytes.get(U16, start + offset));
-    }
+public final int u16(int offset) {
+int at = start + offset;
+return (bytes[at] & 0xFF) | (bytes[at + 1] & 0xFF) << 8;
+}
 
-    public final int i32(int offset) {
-        return bytes.get(U32, start + offset);
-    }
+public final int i32(int offset) {
+int at = start + offset;
+return (bytes[at] & 0xFF) | (bytes[at + 1] & 0xFF) << 8 | (bytes[at + 2] & 0xFF) << 16 | bytes[at + 3] << 24;
+}
 
-    public final long u32(int offset) {
+public final long u32(int offset) {
         return Integer.toUnsignedLong(i32(offset));
     }
 
     public final long i64(int offset) {
-        return bytes.get(U64, start + offset);
+        return u32(offset) | (long) i32(offset + Integer.BYTES) << Integer.SIZE;
     }
 
     public final byte[] copy(int offset, int length) {
         Objects.checkFromIndexSize(offset, length, size);
-        byte[] copy = new byte[length];
-        MemorySegment.copy(bytes, ValueLayout.JAVA_BYTE, start + offset, copy, 0, length);
-        return copy;
+        return Arrays.copyOfRange(bytes, start + offset, start + offset + length);
     }
 
     /// Whether `length` bytes here equal those at `otherOffset` of `other`.
     public final boolean sameBytes(int offset, Page other, int otherOffset, int length) {
-        int done = 0;
-        for (; done + Long.BYTES <= length; done += Long.BYTES) {
-            if (i64(offset + done) != other.i64(otherOffset + done)) {
-                return false;
-            }
-        }
-        for (; done < length; done++) {
-            if (u8(offset + done) != other.u8(otherOffset + done)) {
-                return false;
-            }
-        }
-        return true;
-    }
+        int from = start + offset;
+int otherFrom = other.start + otherOffset;
+// Neighbouring numbers differ in their first byte, as it is the lowest.
+return length == 0 || (bytes[from] == other.bytes[otherFrom]
+&& Arrays.equals(bytes, from, from + length, other.bytes, otherFrom, otherFrom + length));
+}
+
+private byte[] buffer(int size) {
+if (buffer.length != size) {
+buffer = new byte[size];
+}
+return buffer;
+}
 }

@@ -15,7 +15,12 @@ public interface Relation extends Closeable {
     /// Moves `page` to a block below [#blockCount()] and returns it.
     <P extends Page> P read(int block, P page) throws IOException;
 
-    /// Whether a block number taken from disk can be read.
+    /// Like [#read], but only the page's header and its last 16 bytes need be there.
+default <P extends Page> P peek(int block, P page) throws IOException {
+return read(block, page);
+}
+
+/// Whether a block number taken from disk can be read.
     default boolean contains(int block) {
         return block >= 0 && block < blockCount();
     }

@@ -1,0 +1,63 @@
+package dev.pgfrag.storage.file;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.io.RandomAccessFile;
+import dev.pgfrag.storage.page.Page;
+import java.nio.channels.FileChannel;
+
+import java.io.EOFException;
+import java.io.FileNotFoundException;
+
+/// A small relation, read whole when its first page is needed. That costs less than setting up and ending a mapping.
+final class LoadedFile implements RelationFile {
+    static final int MOST_BYTES = 4 << 20;
+
+    private final Segments segments;
+    private final int blockSize;
+    private final int blockCount;
+    private byte @Nullable [] bytes;
+
+    LoadedFile(Segments segments) {
+        this.segments = segments;
+        this.blockSize = segments.geometry().blockSize();
+        this.blockCount = segments.blockCount();
+    }
+
+    @Override
+    public Segments segments() {
+        return segments;
+    }
+
+    @Override
+    public int blockCount() {
+        return blockCount;
+    }
+
+    @Override
+    public <P extends Page> P read(int block, P page) throws IOException {
+        page.moveTo(bytes(), Objects.checkIndex(block, blockCount) * blockSize, blockSize, block);
+        return page;
+    }
+
+    @Override
+    public void close() {}
+
+    private synchronized byte[] bytes() throws IOException {
+        if (bytes == null) {
+            byte[] all = new byte[blockCount * blockSize];
+            try (RandomAccessFile file = new RandomAccessFile(segments.first().toFile(), "r")) {
+                file.readFully(all);
+            } catch (EOFException _) {
+                throw Segments.shrank();
+            } catch (FileNotFoundException e) {
+                // This exception stands for any failure to open. The newer API tells them apart.
+                segments.confirm();
+                FileChannel.open(segments.first()).close();
+                throw e;
+            }
+            bytes = all;
+        }
+        return bytes;
+    }
+}

@@ -99,7 +99,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>--enable-native-access=ALL-UNNAMED -Xmx1g</argLine>
+          <!-- /tmp is often in memory, where no file can be made cold. -->
+          <argLine>--enable-native-access=ALL-UNNAMED -Xmx1g -Djava.io.tmpdir=/var/tmp</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <properties>
             <configurationParameters>

@@ -1,9 +1,6 @@
 package dev.pgfrag.cli;
-import java.nio.file.Files;
-import java.util.stream.Stream;
-import java.io.IOException;
-import java.nio.file.Path;
 
+import java.io.IOException;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassFileVersion;
 import java.lang.classfile.ClassModel;
@@ -11,6 +8,9 @@ import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeTransform;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
 
 /// A step of the build, which gives picocli's classes in the jar a newer class file version.
 ///
@@ -22,7 +22,8 @@ public final class ClassUpgrade {
     public static void main(String[] arguments) throws IOException {
         try (FileSystem jar = FileSystems.newFileSystem(Path.of(arguments[0]));
                 Stream<Path> files = Files.list(jar.getPath("picocli"))) {
-            for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {
+            for (Path file :
+                    files.filter(path -> path.toString().endsWith(".class")).toList()) {
                 Files.write(file, upgrade(Files.readAllBytes(file)));
             }
         }
@@ -35,6 +36,8 @@ public final class ClassUpgrade {
                         ? ClassFileVersion.of(ClassFile.JAVA_7_VERSION, 0)
                         : element);
         // Only code that passes through a transform gets stack maps.
-        return ClassFile.of(ClassFile.StackMapsOption.GENERATE_STACK_MAPS).transformClass(model, version.andThen(ClassTransform.transformingMethodBodies(CodeTransform.ACCEPT_ALL)));
+        return ClassFile.of(ClassFile.StackMapsOption.GENERATE_STACK_MAPS)
+                .transformClass(
+                        model, version.andThen(ClassTransform.transformingMethodBodies(CodeTransform.ACCEPT_ALL)));
     }
 }

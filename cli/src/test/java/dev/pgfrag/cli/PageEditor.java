@@ -3,7 +3,6 @@ package dev.pgfrag.cli;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageChecksum;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;

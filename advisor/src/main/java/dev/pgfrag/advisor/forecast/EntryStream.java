@@ -1,13 +1,13 @@
 package dev.pgfrag.advisor.forecast;
-import dev.pgfrag.storage.page.CacheHints;
-import dev.pgfrag.storage.page.Relation;
 
 import dev.pgfrag.inspector.survey.Workers;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.storage.page.BTreePage;
+import dev.pgfrag.storage.page.CacheHints;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 
 /// Feeds the live entries of an index to a build, in key order. Old posting lists fall apart into their entries, and
@@ -50,83 +50,83 @@ final class EntryStream {
     }
 
     Profile feed(BTree tree) throws IOException {
-Relation relation = tree.relation();
-CacheHints hints = relation.hints();
-for (int first = 0, count; first < tree.leafCount(); first += count) {
-count = Math.min(hints.room(), tree.leafCount() - first);
-feed(tree, first, count);
-hints.doneWith(0, relation.blockCount());
-}
-flush();
-return new Profile(entries, killed, bytes, smallest, largest, sawDuplicates);
-}
+        Relation relation = tree.relation();
+        CacheHints hints = relation.hints();
+        for (int first = 0, count; first < tree.leafCount(); first += count) {
+            count = Math.min(hints.room(), tree.leafCount() - first);
+            feed(tree, first, count);
+            hints.doneWith(0, relation.blockCount());
+        }
+        flush();
+        return new Profile(entries, killed, bytes, smallest, largest, sawDuplicates);
+    }
 
-/// Takes as many leaves as the cache has room for.
-private void feed(BTree tree, int first, int count) throws IOException {
-PlainLeaves plain = PlainLeaves.find(tree, first, count);
-for (int position = first; position < first + count; position++) {
-Workers.checkInterrupt();
-int block = tree.leaf(position);
-int size = plain.entrySize(position);
-if (size == 0 || size > maxEntrySize || continuesPending(tree, block)) {
-BTreePage leaf = read(tree, block);
-for (int item = leaf.firstDataItem(), last = leaf.itemCount(); item <= last; item++) {
-feedItem(leaf, item);
-}
-} else {
-flush();
-count(size, plain.entries(position));
-build.addRun(size, plain.entries(position), Pivots.source(block, plain.firstItem(position)));
-}
-}
-}
+    /// Takes as many leaves as the cache has room for.
+    private void feed(BTree tree, int first, int count) throws IOException {
+        PlainLeaves plain = PlainLeaves.find(tree, first, count);
+        for (int position = first; position < first + count; position++) {
+            Workers.checkInterrupt();
+            int block = tree.leaf(position);
+            int size = plain.entrySize(position);
+            if (size == 0 || size > maxEntrySize || continuesPending(tree, block)) {
+                BTreePage leaf = read(tree, block);
+                for (int item = leaf.firstDataItem(), last = leaf.itemCount(); item <= last; item++) {
+                    feedItem(leaf, item);
+                }
+            } else {
+                flush();
+                count(size, plain.entries(position));
+                build.addRun(size, plain.entries(position), Pivots.source(block, plain.firstItem(position)));
+            }
+        }
+    }
 
-private boolean continuesPending(BTree tree, int block) throws IOException {
-if (pendingTids == 0) {
-return false;
-}
-BTreePage leaf = read(tree, block);
-return leaf.tuple(leaf.firstDataItem()).sameValues(new IndexTuple(pendingPage, pendingOffset));
-}
+    private boolean continuesPending(BTree tree, int block) throws IOException {
+        if (pendingTids == 0) {
+            return false;
+        }
+        BTreePage leaf = read(tree, block);
+        return leaf.tuple(leaf.firstDataItem()).sameValues(new IndexTuple(pendingPage, pendingOffset));
+    }
 
-private BTreePage read(BTree tree, int block) throws IOException {
-if (pendingPage == page) {
-page = spare;
-spare = (BTreePage) pendingPage;
-}
-return tree.relation().read(block, page);
-}
+    private BTreePage read(BTree tree, int block) throws IOException {
+        if (pendingPage == page) {
+            page = spare;
+            spare = (BTreePage) pendingPage;
+        }
+        return tree.relation().read(block, page);
+    }
 
-private void feedItem(BTreePage leaf, int item) throws IOException {
-IndexTuple tuple = leaf.tuple(item);
-int tids = tuple.tidCount();
-if (leaf.linePointer(item).isDead()) {
-killed += tids;
-return;
-}
-int size = tuple.baseSize();
-if (size > maxEntrySize) {
-throw new CorruptPageException(leaf.block(), "tuple " + item + " takes over a third of the page");
-}
-count(size, tids);
-long source = Pivots.source(leaf.block(), item);
-if (deduplicate) {
-merge(tuple, size, tids, source);
-} else {
-for (int n = 0; n < tids; n++) {
-build.add(size, 1, source);
-}
-}
-}
+    private void feedItem(BTreePage leaf, int item) throws IOException {
+        IndexTuple tuple = leaf.tuple(item);
+        int tids = tuple.tidCount();
+        if (leaf.linePointer(item).isDead()) {
+            killed += tids;
+            return;
+        }
+        int size = tuple.baseSize();
+        if (size > maxEntrySize) {
+            throw new CorruptPageException(leaf.block(), "tuple " + item + " takes over a third of the page");
+        }
+        count(size, tids);
+        long source = Pivots.source(leaf.block(), item);
+        if (deduplicate) {
+            merge(tuple, size, tids, source);
+        } else {
+            for (int n = 0; n < tids; n++) {
+                build.add(size, 1, source);
+            }
+        }
+    }
 
-private void count(int size, int rows) {
-entries += rows;
-bytes += (long) size * rows;
-smallest = Math.min(smallest, size);
-largest = Math.max(largest, size);
-}
+    private void count(int size, int rows) {
+        entries += rows;
+        bytes += (long) size * rows;
+        smallest = Math.min(smallest, size);
+        largest = Math.max(largest, size);
+    }
 
-private void merge(IndexTuple tuple, int size, int tids, long source) throws IOException {
+    private void merge(IndexTuple tuple, int size, int tids, long source) throws IOException {
         if (pendingTids == 0 || !tuple.sameValues(new IndexTuple(pendingPage, pendingOffset))) {
             flush();
         }

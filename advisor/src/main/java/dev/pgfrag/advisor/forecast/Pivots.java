@@ -33,16 +33,17 @@ final class Pivots {
     }
 
     /// If not, the high key between two different entries is as large as the right one.
-boolean canDropColumns() {
-return rules.definition() != null && rules.definition().columns().size() > 1;
-}
+    boolean canDropColumns() {
+        return rules.definition() != null && rules.definition().columns().size() > 1;
+    }
 
-int between(long lastLeft, long firstRight) throws IOException {
+    int between(long lastLeft, long firstRight) throws IOException {
         IndexTuple right = tuple(firstRight, rightPage);
         if (!rules.truncatesPivots()) {
             return right.baseSize();
         }
-        IndexTuple left = block(lastLeft) == rightPage.block() ? rightPage.tuple(item(lastLeft)) : tuple(lastLeft, leftPage);
+        IndexTuple left =
+                block(lastLeft) == rightPage.block() ? rightPage.tuple(item(lastLeft)) : tuple(lastLeft, leftPage);
         Definition definition = rules.definition();
         if (definition == null) {
             return right.baseSize() + (left.sameValues(right) ? HEAP_TID_SIZE : 0);
@@ -68,13 +69,13 @@ int between(long lastLeft, long firstRight) throws IOException {
 
     private IndexTuple tuple(long source, BTreePage page) throws IOException {
         return relation.read(block(source), page).tuple(item(source));
-}
+    }
 
-private static int block(long source) {
-return (int) (source >>> Short.SIZE);
-}
+    private static int block(long source) {
+        return (int) (source >>> Short.SIZE);
+    }
 
-private static int item(long source) {
-return (int) (source & 0xFFFF);
-}
+    private static int item(long source) {
+        return (int) (source & 0xFFFF);
+    }
 }

@@ -1,11 +1,12 @@
 package dev.pgfrag.advisor.forecast;
-import dev.pgfrag.storage.page.MetaPage;
-import java.util.Arrays;
-import dev.pgfrag.storage.page.BTreePage;
+
 import dev.pgfrag.inspector.survey.Workers;
-import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.storage.page.BTreePage;
+import dev.pgfrag.storage.page.MetaPage;
+import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
+import java.util.Arrays;
 
 /// A stretch of leaves, and which of them are plain: see [BTreePage#plainEntrySize]. A build takes such a leaf in one
 /// step without reading it again, and most large indexes have few others.
@@ -18,15 +19,15 @@ final class PlainLeaves {
     private final BTree tree;
     private final int first;
     private final short[] entrySizes;
-private final short[] firstItems;
-private final short[] lastItems;
+    private final short[] firstItems;
+    private final short[] lastItems;
 
     private PlainLeaves(BTree tree, int first, int count) {
         this.tree = tree;
         this.first = first;
         this.entrySizes = new short[count];
-this.firstItems = new short[count];
-this.lastItems = new short[count];
+        this.firstItems = new short[count];
+        this.lastItems = new short[count];
     }
 
     /// Reads `count` leaves from the position `first` in key order.
@@ -50,14 +51,14 @@ this.lastItems = new short[count];
     }
 
     int firstItem(int position) {
-return firstItems[position - first];
-}
+        return firstItems[position - first];
+    }
 
-int entries(int position) {
-return lastItems[position - first] - firstItem(position) + 1;
-}
+    int entries(int position) {
+        return lastItems[position - first] - firstItem(position) + 1;
+    }
 
-private void examine(long[] byBlock, int from, int count) throws IOException {
+    private void examine(long[] byBlock, int from, int count) throws IOException {
         Relation relation = tree.relation();
         int[] blocks = new int[count];
         Arrays.setAll(blocks, n -> (int) (byBlock[from + n] >>> Integer.SIZE));
@@ -67,12 +68,12 @@ private void examine(long[] byBlock, int from, int count) throws IOException {
         BTreePage page = new BTreePage();
         for (int n = 0; n < count; n++) {
             int leaf = (int) byBlock[from + n];
-relation.read(blocks[n], page);
-if (tree.meta().version() >= MetaPage.HEAP_KEY_SPACE_VERSION) {
-entrySizes[leaf] = (short) page.plainEntrySize();
-firstItems[leaf] = (short) page.firstDataItem();
-lastItems[leaf] = (short) page.itemCount();
-}
+            relation.read(blocks[n], page);
+            if (tree.meta().version() >= MetaPage.HEAP_KEY_SPACE_VERSION) {
+                entrySizes[leaf] = (short) page.plainEntrySize();
+                firstItems[leaf] = (short) page.firstDataItem();
+                lastItems[leaf] = (short) page.itemCount();
+            }
         }
     }
 }

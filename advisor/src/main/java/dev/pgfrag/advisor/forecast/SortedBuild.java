@@ -1,4 +1,5 @@
 package dev.pgfrag.advisor.forecast;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.storage.index.IndexStats;
@@ -34,8 +35,8 @@ final class SortedBuild {
     private long lastSource;
     private long previousSource;
 
-/// How many of the latest leaf items came from runs.
-private long distinctItems;
+    /// How many of the latest leaf items came from runs.
+    private long distinctItems;
 
     SortedBuild(BuildRules rules, Pivots pivots, BuildListener listener) {
         this.rules = rules;
@@ -55,27 +56,27 @@ private long distinctItems;
         leaves.add(size, size - baseSize, entries);
         entries += tids;
         previousSource = lastSource;
-lastSource = source;
-distinctItems = 0;
-}
+        lastSource = source;
+        distinctItems = 0;
+    }
 
-/// Adds `count` plain entries of one size, each different from the next, that are the items from `source` on.
-void addRun(int size, int count, long source) throws IOException {
-for (int done = 0; done < count; ) {
-long distinctBefore = distinctItems;
-add(size, 1, source + done++);
-int more = requireNonNull(leaves).fill(size, count - done, entries);
-distinctItems = distinctBefore + 1 + more;
-if (more > 0) {
-done += more;
-entries += more;
-lastSource = source + done - 1;
-previousSource = lastSource - 1;
-}
-}
-}
+    /// Adds `count` plain entries of one size, each different from the next, that are the items from `source` on.
+    void addRun(int size, int count, long source) throws IOException {
+        for (int done = 0; done < count; ) {
+            long distinctBefore = distinctItems;
+            add(size, 1, source + done++);
+            int more = requireNonNull(leaves).fill(size, count - done, entries);
+            distinctItems = distinctBefore + 1 + more;
+            if (more > 0) {
+                done += more;
+                entries += more;
+                lastSource = source + done - 1;
+                previousSource = lastSource - 1;
+            }
+        }
+    }
 
-/// The pages of a finished build.
+    /// The pages of a finished build.
     record Totals(
             long pages,
             long leafPages,
@@ -138,26 +139,26 @@ previousSource = lastSource - 1;
         }
 
         /// After a plain leaf entry, stores up to `most` more of its size that are sure to fit, and says how many.
-int fill(int size, int most, long entry) {
-int step = size + Page.LINE_POINTER_SIZE;
-int count = Math.clamp(Math.floorDiv(free() - Math.max(size + reserve, threshold), step) + 1, 0, most);
-used += count * step;
-items += count;
-lastEntry = entry + count - 1;
-return count;
-}
+        int fill(int size, int most, long entry) {
+            int step = size + Page.LINE_POINTER_SIZE;
+            int count = Math.clamp(Math.floorDiv(free() - Math.max(size + reserve, threshold), step) + 1, 0, most);
+            used += count * step;
+            items += count;
+            lastEntry = entry + count - 1;
+            return count;
+        }
 
-/// One line pointer is set aside for the high key, and one for the item to come.
-private int free() {
-return Math.max(0, usable - 2 * Page.LINE_POINTER_SIZE - used);
-}
+        /// One line pointer is set aside for the high key, and one for the item to come.
+        private int free() {
+            return Math.max(0, usable - 2 * Page.LINE_POINTER_SIZE - used);
+        }
 
-private void close() throws IOException {
+        private void close() throws IOException {
             int highKeySize = lastSize;
             if (level == 0) {
                 if (distinctItems < 2 || pivots.canDropColumns()) {
-highKeySize = pivots.between(previousSource, lastSource);
-}
+                    highKeySize = pivots.between(previousSource, lastSource);
+                }
                 leafFreeBytes += IndexStats.reportedFreeSpace(usable - used + lastSize - highKeySize, rules.major());
             }
             long closedEntry = firstEntry;

@@ -13,12 +13,12 @@ public final class Commands {
             List.of("advise", "inspect", "scan", "cache", "check", "map", "page", "shell");
 
     static {
-// picocli would look for Groovy, and load all of java.time and java.sql for converters that no option uses.
-System.setProperty("picocli.disable.closures", "true");
-System.setProperty("picocli.converters.excludes", "java\\.(time|sql).*");
-}
+        // picocli would look for Groovy, and load all of java.time and java.sql for converters that no option uses.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java\\.(time|sql).*");
+    }
 
-private Commands() {}
+    private Commands() {}
 
     private static Subcommand create(String name) {
         return switch (name) {

@@ -15,7 +15,6 @@ import dev.pgfrag.storage.page.MetaPage;
 import dev.pgfrag.storage.page.PageChecksum;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

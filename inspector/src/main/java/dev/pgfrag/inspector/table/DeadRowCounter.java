@@ -37,10 +37,10 @@ public final class DeadRowCounter {
             BitSet uncovered = VisibilityMap.uncovered(file, table.blockCount());
             Visibility visibility = new Visibility(file.directory());
             int pages = uncovered.cardinality();
-if (pages > SAMPLE_PAGES) {
-// Having asked is enough: closing the table then takes its pages out of a server's cache again.
-table.hints();
-}
+            if (pages > SAMPLE_PAGES) {
+                // Having asked is enough: closing the table then takes its pages out of a server's cache again.
+                table.hints();
+            }
             DeadRows sample = new DeadRowCounter(table, visibility).read(uncovered, Math.min(pages, SAMPLE_PAGES));
             boolean worthProving = sample.dead() == 0 && (long) pages * table.blockSize() <= FULL_PASS_BYTES;
             return !sample.counted() && worthProving

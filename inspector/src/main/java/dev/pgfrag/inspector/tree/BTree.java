@@ -24,8 +24,8 @@ public final class BTree {
         for (CorruptPageException flaw : relation.flaws()) {
             findings.inconsistent(flaw);
         }
-        meta = readMeta(relation, findings);
         pages = PageTable.read(relation, pass, findings);
+        meta = readMeta(relation, findings);
         leaves = SiblingLinks.leavesInKeyOrder(pages, !relation.flaws().isEmpty(), findings);
         if (hasMetaPage()) {
             checkRoot("root", meta.root(), meta.level());
@@ -38,12 +38,12 @@ public final class BTree {
     /// @param settled see [Evidence.Pages#settled()]
     public static BTree read(Relation relation, boolean settled) throws IOException {
         return new BTree(relation, Pass.FIRST, new Findings(settled));
-}
+    }
 
-/// Like [#read], for a caller that will not come back to the pages.
-public static BTree skim(Relation relation, boolean settled) throws IOException {
-return new BTree(relation, Pass.LAST, new Findings(settled));
-}
+    /// Like [#read], for a caller that will not come back to the pages.
+    public static BTree skim(Relation relation, boolean settled) throws IOException {
+        return new BTree(relation, Pass.LAST, new Findings(settled));
+    }
 
     public Relation relation() {
         return relation;

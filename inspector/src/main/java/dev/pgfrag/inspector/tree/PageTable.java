@@ -1,7 +1,6 @@
 package dev.pgfrag.inspector.tree;
 
 import dev.pgfrag.inspector.Findings;
-import dev.pgfrag.inspector.survey.Workers;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
@@ -14,7 +13,6 @@ public final class PageTable {
     static final int MAX_LEVEL = 100;
 
     private static final PageKind[] KINDS = PageKind.values();
-    
 
     private final byte[] kinds;
     private final byte[] levels;
@@ -31,15 +29,15 @@ public final class PageTable {
     }
 
     static PageTable read(Relation relation, Pass pass, Findings findings) throws IOException {
-PageTable table = new PageTable(relation.blockCount());
-pass.run(relation, (first, end) -> {
+        PageTable table = new PageTable(relation.blockCount());
+        pass.run(relation, (first, end) -> {
             BTreePage page = new BTreePage();
             for (int block = first; block < end; block++) {
                 if (!relation.peek(block, page).isWellFormed()) {
-// It takes the whole page to tell an unused one from a damaged one.
-relation.read(block, page);
-}
-table.record(page, findings);
+                    // It takes the whole page to tell an unused one from a damaged one.
+                    relation.read(block, page);
+                }
+                table.record(page, findings);
             }
         });
         return table;

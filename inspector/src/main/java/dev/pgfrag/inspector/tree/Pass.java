@@ -1,6 +1,7 @@
 package dev.pgfrag.inspector.tree;
-import dev.pgfrag.storage.page.CacheHints;
+
 import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.storage.page.CacheHints;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 

@@ -1,12 +1,13 @@
 package dev.pgfrag.storage.file;
-import java.util.BitSet;
-import dev.pgfrag.storage.os.Memory;
-import java.util.Optional;
-import dev.pgfrag.storage.page.CacheHints;
+
 import dev.pgfrag.storage.cluster.Custody;
-import dev.pgfrag.storage.os.OsCache;
 import dev.pgfrag.storage.os.BlockFile;
+import dev.pgfrag.storage.os.Memory;
+import dev.pgfrag.storage.os.OsCache;
+import dev.pgfrag.storage.page.CacheHints;
 import java.io.IOException;
+import java.util.BitSet;
+import java.util.Optional;
 
 /// What reading a large file adds to the OS cache. Beside a server, that is taken out again, so that the server's own
 /// pages are not pushed out; what was cached before stays.

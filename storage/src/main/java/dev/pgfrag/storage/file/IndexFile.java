@@ -6,7 +6,6 @@ import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.Page;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;

@@ -1,13 +1,13 @@
 package dev.pgfrag.storage.file;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.io.RandomAccessFile;
-import dev.pgfrag.storage.page.Page;
-import java.nio.channels.FileChannel;
 
+import dev.pgfrag.storage.page.Page;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.channels.FileChannel;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /// A small relation, read whole when its first page is needed. That costs less than setting up and ending a mapping.
 final class LoadedFile implements RelationFile {

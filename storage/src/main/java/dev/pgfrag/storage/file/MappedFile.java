@@ -1,17 +1,12 @@
 package dev.pgfrag.storage.file;
-import org.jspecify.annotations.Nullable;
-import dev.pgfrag.storage.page.CacheHints;
 
-import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.page.CorruptPageException;
+import dev.pgfrag.storage.page.CacheHints;
 import dev.pgfrag.storage.page.Page;
-import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
-import java.nio.file.Path;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// A large relation, mapped read-only.
 ///
@@ -24,7 +19,7 @@ final class MappedFile implements RelationFile {
     private final int blockSize;
     private final int segmentBlocks;
     private final int blockCount;
-private @Nullable CacheHints hints;
+    private @Nullable CacheHints hints;
 
     private MappedFile(Segments segments, Arena arena, MemorySegment[] mapped) {
         this.segments = segments;
@@ -55,9 +50,9 @@ private @Nullable CacheHints hints;
     }
 
     @Override
-public Segments segments() {
-return segments;
-}
+    public Segments segments() {
+        return segments;
+    }
 
     @Override
     public int blockCount() {
@@ -67,54 +62,56 @@ return segments;
     @Override
     public <P extends Page> P read(int block, P page) {
         page.copyFrom(mapped[block / segmentBlocks], offset(block), blockSize, block);
-return page;
-}
-
-@Override
-public <P extends Page> P peek(int block, P page) {
-page.copyEndsFrom(mapped[block / segmentBlocks], offset(block), blockSize, block);
-return page;
-}
+        return page;
+    }
 
     @Override
-public synchronized CacheHints hints() throws IOException {
-if (hints == null) {
-hints = Footprint.of(this);
-}
-return hints;
-}
+    public <P extends Page> P peek(int block, P page) {
+        page.copyEndsFrom(mapped[block / segmentBlocks], offset(block), blockSize, block);
+        return page;
+    }
 
-/// Fails if the file did not stay whole while it was open.
-@Override
-public synchronized void close() throws IOException {
-try (arena) {
-segments.confirm();
-if (hints != null) {
-hints.doneWith(0, blockCount);
-}
-}
-}
+    @Override
+    public synchronized CacheHints hints() throws IOException {
+        if (hints == null) {
+            hints = Footprint.of(this);
+        }
+        return hints;
+    }
 
-/// To a user who may only read the file, the kernel always says so.
-boolean seemsCached() {
-for (MemorySegment segment : mapped) {
-if (!segment.isLoaded()) {
-return false;
-}
-}
-return true;
-}
+    /// Fails if the file did not stay whole while it was open.
+    @Override
+    public synchronized void close() throws IOException {
+        try (arena) {
+            segments.confirm();
+            if (hints != null) {
+                hints.doneWith(0, blockCount);
+            }
+        }
+    }
 
-/// Lets go of the blocks from `first` up to `end`, so that they can be evicted. Reading one maps it again.
-void unmap(int first, int end) {
-for (int block = first; block < end; ) {
-int blocks = Math.min(end - block, segmentBlocks - block % segmentBlocks);
-mapped[block / segmentBlocks].asSlice(offset(block), (long) blocks * blockSize).unload();
-block += blocks;
-}
-}
+    /// To a user who may only read the file, the kernel always says so.
+    boolean seemsCached() {
+        for (MemorySegment segment : mapped) {
+            if (!segment.isLoaded()) {
+                return false;
+            }
+        }
+        return true;
+    }
 
-private long offset(int block) {
-return (long) (block % segmentBlocks) * blockSize;
-}
+    /// Lets go of the blocks from `first` up to `end`, so that they can be evicted. Reading one maps it again.
+    void unmap(int first, int end) {
+        for (int block = first; block < end; ) {
+            int blocks = Math.min(end - block, segmentBlocks - block % segmentBlocks);
+            mapped[block / segmentBlocks]
+                    .asSlice(offset(block), (long) blocks * blockSize)
+                    .unload();
+            block += blocks;
+        }
+    }
+
+    private long offset(int block) {
+        return (long) (block % segmentBlocks) * blockSize;
+    }
 }

@@ -1,9 +1,10 @@
 package dev.pgfrag.storage.file;
-import java.io.IOException;
+
 import dev.pgfrag.storage.page.CorruptPageException;
-import java.util.List;
-import java.nio.file.Path;
 import dev.pgfrag.storage.page.Relation;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 
 /// A relation fork on disk.
 public sealed interface RelationFile extends Relation permits LoadedFile, MappedFile {

@@ -1,6 +1,6 @@
 package dev.pgfrag.storage.file;
-import dev.pgfrag.storage.page.CacheHints;
 
+import dev.pgfrag.storage.page.CacheHints;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.Relation;
@@ -75,12 +75,12 @@ public final class Throttle {
         }
 
         @Override
-public CacheHints hints() throws IOException {
-return relation.hints();
-}
+        public CacheHints hints() throws IOException {
+            return relation.hints();
+        }
 
-@Override
-public List<CorruptPageException> flaws() {
+        @Override
+        public List<CorruptPageException> flaws() {
             return relation.flaws();
         }
 

@@ -1,4 +1,5 @@
 package dev.pgfrag.storage.os;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +17,8 @@ public record Memory(long free, long available) {
         long free = bytes(meminfo, "MemFree:");
         long available = bytes(meminfo, "MemAvailable:");
         // A container's limit, or a service's, counts the page cache too.
-        Path group = CGROUPS.resolve(value(Path.of("/proc/self/cgroup"), OWN_CGROUP)).normalize();
+        Path group =
+                CGROUPS.resolve(value(Path.of("/proc/self/cgroup"), OWN_CGROUP)).normalize();
         for (; group != null && group.startsWith(CGROUPS); group = group.getParent()) {
             long limit = bytes(group.resolve("memory.max"), "");
             if (limit < Long.MAX_VALUE) {

@@ -83,40 +83,48 @@ public final class BTreePage extends Page {
         return tuple;
     }
 
-    /// The size that all entries of a version 4 leaf share, if none is dead, a posting list, or equal to the next one on
-/// this or a later page. Otherwise 0, also where [#tuple] would object to one.
-public int plainEntrySize() {
-int first = firstDataItem();
-int last = itemCount();
-if (last < first || (right() != NONE && !highKeySeparatesKeys())) {
-return 0;
-}
-int size = linePointer(first).length();
-int lowest = upper();
-int highest = Math.min(special(), size()) - size;
-if (size < IndexTuple.HEADER_SIZE_WITH_NULLS || size != maxAlign(size)) {
-return 0;
-}
-for (int item = first, previous = 0; item <= last; item++) {
-LinePointer pointer = linePointer(item);
-int offset = pointer.offset();
-if (!pointer.isAlignedAndLive(size) || offset < lowest || offset > highest
-|| !new IndexTuple(this, offset).isPlain(size)
-|| (item > first && sameBytes(offset + IndexTuple.HEADER_SIZE, this, previous + IndexTuple.HEADER_SIZE, size - IndexTuple.HEADER_SIZE))) {
-return 0;
-}
-previous = offset;
-}
-return size;
-}
+    /// The size that all entries of a version 4 leaf share, if none is dead, a posting list, or equal to the next one
+    /// on
+    /// this or a later page. Otherwise 0, also where [#tuple] would object to one.
+    public int plainEntrySize() {
+        int first = firstDataItem();
+        int last = itemCount();
+        if (last < first || (right() != NONE && !highKeySeparatesKeys())) {
+            return 0;
+        }
+        int size = linePointer(first).length();
+        int lowest = upper();
+        int highest = Math.min(special(), size()) - size;
+        if (size < IndexTuple.HEADER_SIZE_WITH_NULLS || size != maxAlign(size)) {
+            return 0;
+        }
+        for (int item = first, previous = 0; item <= last; item++) {
+            LinePointer pointer = linePointer(item);
+            int offset = pointer.offset();
+            if (!pointer.isAlignedAndLive(size)
+                    || offset < lowest
+                    || offset > highest
+                    || !new IndexTuple(this, offset).isPlain(size)
+                    || (item > first
+                            && sameBytes(
+                                    offset + IndexTuple.HEADER_SIZE,
+                                    this,
+                                    previous + IndexTuple.HEADER_SIZE,
+                                    size - IndexTuple.HEADER_SIZE))) {
+                return 0;
+            }
+            previous = offset;
+        }
+        return size;
+    }
 
-/// A high key has a table TID wherever the keys on both sides of it may be equal.
-private boolean highKeySeparatesKeys() {
-LinePointer pointer = linePointer(1);
-return holds(pointer, IndexTuple.HEADER_SIZE) && !new IndexTuple(this, pointer.offset()).pivotHasHeapTid();
-}
+    /// A high key has a table TID wherever the keys on both sides of it may be equal.
+    private boolean highKeySeparatesKeys() {
+        LinePointer pointer = linePointer(1);
+        return holds(pointer, IndexTuple.HEADER_SIZE) && !new IndexTuple(this, pointer.offset()).pivotHasHeapTid();
+    }
 
-private CorruptPageException badLinePointer(int item) {
+    private CorruptPageException badLinePointer(int item) {
         LinePointer pointer = linePointer(item);
         return new CorruptPageException(
                 block(),

@@ -1,4 +1,5 @@
 package dev.pgfrag.storage.page;
+
 import java.io.IOException;
 
 /// What a reader of many pages and the cache beneath it tell each other. No hint changes what is read.

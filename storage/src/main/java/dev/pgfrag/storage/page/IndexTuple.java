@@ -83,11 +83,11 @@ public record IndexTuple(Page page, int offset) {
     }
 
     /// Whether it is an entry for one row, of this size.
-boolean isPlain(int size) {
-return (info() & (ALT_TID | SIZE_MASK)) == size;
-}
+    boolean isPlain(int size) {
+        return (info() & (ALT_TID | SIZE_MASK)) == size;
+    }
 
-/// Whether the header agrees with the length that the line pointer gives.
+    /// Whether the header agrees with the length that the line pointer gives.
     boolean fills(int length) {
         if (size() != length || length < dataOffset()) {
             return false;

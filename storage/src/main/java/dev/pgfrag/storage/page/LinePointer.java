@@ -19,12 +19,13 @@ public record LinePointer(int word) {
         return word >>> 17;
     }
 
-    /// Whether it is in normal use, for `length` bytes at an aligned offset. One comparison, as it runs for every entry.
-boolean isAlignedAndLive(int length) {
-return (word & ~0x7FF8) == (length << 17 | NORMAL << 15);
-}
+    /// Whether it is in normal use, for `length` bytes at an aligned offset. One comparison, as it runs for every
+    /// entry.
+    boolean isAlignedAndLive(int length) {
+        return (word & ~0x7FF8) == (length << 17 | NORMAL << 15);
+    }
 
-/// In an index, an entry that a scan found to be dead to everyone. It keeps its bytes until the page is cleaned.
+    /// In an index, an entry that a scan found to be dead to everyone. It keeps its bytes until the page is cleaned.
     public boolean isDead() {
         return state() == DEAD;
     }

@@ -1,9 +1,8 @@
 package dev.pgfrag.storage.page;
-import java.util.Arrays;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.Objects;
 
 /// A view of one page: the header and line pointers that all relations share. Offsets count from the start of the page.
@@ -17,9 +16,9 @@ public class Page {
     public static final int DEFAULT_SIZE = 8192;
 
     private static final int TAIL_SIZE = 16;
-private static final byte[] NO_BYTES = {};
+    private static final byte[] NO_BYTES = {};
 
-// PageHeaderData
+    // PageHeaderData
     static final int PD_CHECKSUM = 8;
     private static final int PD_FLAGS = 10;
     private static final int PD_LOWER = 12;
@@ -30,34 +29,34 @@ private static final byte[] NO_BYTES = {};
     private static final int LAYOUT_VERSION = 4;
 
     private byte[] bytes = NO_BYTES;
-private byte[] buffer = NO_BYTES;
-private int start;
-private int size;
-private int block;
+    private byte[] buffer = NO_BYTES;
+    private int start;
+    private int size;
+    private int block;
 
-/// Points this view at `size` bytes of `source`.
-public final void moveTo(byte[] source, int start, int size, int block) {
-this.bytes = source;
-this.start = start;
-this.size = size;
-this.block = block;
-}
+    /// Points this view at `size` bytes of `source`.
+    public final void moveTo(byte[] source, int start, int size, int block) {
+        this.bytes = source;
+        this.start = start;
+        this.size = size;
+        this.block = block;
+    }
 
-/// Points this view at its own copy of `size` bytes of `source`.
-public final void copyFrom(MemorySegment source, long offset, int size, int block) {
-moveTo(buffer(size), 0, size, block);
-MemorySegment.copy(source, ValueLayout.JAVA_BYTE, offset, bytes, 0, size);
-}
+    /// Points this view at its own copy of `size` bytes of `source`.
+    public final void copyFrom(MemorySegment source, long offset, int size, int block) {
+        moveTo(buffer(size), 0, size, block);
+        MemorySegment.copy(source, ValueLayout.JAVA_BYTE, offset, bytes, 0, size);
+    }
 
-/// Like [#copyFrom], for [Relation#peek].
-public final void copyEndsFrom(MemorySegment source, long offset, int size, int block) {
-moveTo(buffer(size), 0, size, block);
-int tail = size - TAIL_SIZE;
-MemorySegment.copy(source, ValueLayout.JAVA_BYTE, offset, bytes, 0, HEADER_SIZE);
-MemorySegment.copy(source, ValueLayout.JAVA_BYTE, offset + tail, bytes, tail, TAIL_SIZE);
-}
+    /// Like [#copyFrom], for [Relation#peek].
+    public final void copyEndsFrom(MemorySegment source, long offset, int size, int block) {
+        moveTo(buffer(size), 0, size, block);
+        int tail = size - TAIL_SIZE;
+        MemorySegment.copy(source, ValueLayout.JAVA_BYTE, offset, bytes, 0, HEADER_SIZE);
+        MemorySegment.copy(source, ValueLayout.JAVA_BYTE, offset + tail, bytes, tail, TAIL_SIZE);
+    }
 
-/// MAXALIGN on the 64-bit platforms.
+    /// MAXALIGN on the 64-bit platforms.
     public static int maxAlign(int length) {
         return (length + 7) & ~7;
     }
@@ -119,7 +118,7 @@ MemorySegment.copy(source, ValueLayout.JAVA_BYTE, offset + tail, bytes, tail, TA
 
     public final boolean isAllZero() {
         // Equal to itself one byte further on.
-return u8(0) == 0 && Arrays.equals(bytes, start, start + size - 1, bytes, start + 1, start + size);
+        return u8(0) == 0 && Arrays.equals(bytes, start, start + size - 1, bytes, start + 1, start + size);
     }
 
     /// Whether the header's offsets can be followed.
@@ -155,20 +154,20 @@ return u8(0) == 0 && Arrays.equals(bytes, start, start + size - 1, bytes, start 
     }
 
     public final int u8(int offset) {
-return bytes[start + offset] & 0xFF;
-}
+        return bytes[start + offset] & 0xFF;
+    }
 
-public final int u16(int offset) {
-int at = start + offset;
-return (bytes[at] & 0xFF) | (bytes[at + 1] & 0xFF) << 8;
-}
+    public final int u16(int offset) {
+        int at = start + offset;
+        return (bytes[at] & 0xFF) | (bytes[at + 1] & 0xFF) << 8;
+    }
 
-public final int i32(int offset) {
-int at = start + offset;
-return (bytes[at] & 0xFF) | (bytes[at + 1] & 0xFF) << 8 | (bytes[at + 2] & 0xFF) << 16 | bytes[at + 3] << 24;
-}
+    public final int i32(int offset) {
+        int at = start + offset;
+        return (bytes[at] & 0xFF) | (bytes[at + 1] & 0xFF) << 8 | (bytes[at + 2] & 0xFF) << 16 | bytes[at + 3] << 24;
+    }
 
-public final long u32(int offset) {
+    public final long u32(int offset) {
         return Integer.toUnsignedLong(i32(offset));
     }
 
@@ -184,16 +183,17 @@ public final long u32(int offset) {
     /// Whether `length` bytes here equal those at `otherOffset` of `other`.
     public final boolean sameBytes(int offset, Page other, int otherOffset, int length) {
         int from = start + offset;
-int otherFrom = other.start + otherOffset;
-// Neighbouring numbers differ in their first byte, as it is the lowest.
-return length == 0 || (bytes[from] == other.bytes[otherFrom]
-&& Arrays.equals(bytes, from, from + length, other.bytes, otherFrom, otherFrom + length));
-}
+        int otherFrom = other.start + otherOffset;
+        // Neighbouring numbers differ in their first byte, as it is the lowest.
+        return length == 0
+                || (bytes[from] == other.bytes[otherFrom]
+                        && Arrays.equals(bytes, from, from + length, other.bytes, otherFrom, otherFrom + length));
+    }
 
-private byte[] buffer(int size) {
-if (buffer.length != size) {
-buffer = new byte[size];
-}
-return buffer;
-}
+    private byte[] buffer(int size) {
+        if (buffer.length != size) {
+            buffer = new byte[size];
+        }
+        return buffer;
+    }
 }

@@ -16,11 +16,11 @@ public interface Relation extends Closeable {
     <P extends Page> P read(int block, P page) throws IOException;
 
     /// Like [#read], but only the page's header and its last 16 bytes need be there.
-default <P extends Page> P peek(int block, P page) throws IOException {
-return read(block, page);
-}
+    default <P extends Page> P peek(int block, P page) throws IOException {
+        return read(block, page);
+    }
 
-/// Whether a block number taken from disk can be read.
+    /// Whether a block number taken from disk can be read.
     default boolean contains(int block) {
         return block >= 0 && block < blockCount();
     }
@@ -34,11 +34,11 @@ return read(block, page);
     }
 
     /// For a reader of many pages, who has to ask before the first of them.
-default CacheHints hints() throws IOException {
-return CacheHints.NONE;
-}
+    default CacheHints hints() throws IOException {
+        return CacheHints.NONE;
+    }
 
-/// What is wrong with the way the pages are stored, such as a missing segment.
+    /// What is wrong with the way the pages are stored, such as a missing segment.
     default List<CorruptPageException> flaws() {
         return List.of();
     }

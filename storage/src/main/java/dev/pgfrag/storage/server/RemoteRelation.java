@@ -6,7 +6,6 @@ import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
 import java.util.List;
 
@@ -61,7 +60,7 @@ final class RemoteRelation implements Relation {
     @Override
     public <P extends Page> P read(int block, P page) throws IOException {
         fetch(block / batchBlocks);
-        page.moveTo(spool.bytes(), (long) block * blockSize(), blockSize(), block);
+        page.copyFrom(spool.bytes(), (long) block * blockSize(), blockSize(), block);
         return page;
     }
 
@@ -92,7 +91,7 @@ final class RemoteRelation implements Relation {
         int special = blockSize() - BTreePage.SPECIAL_SIZE;
         for (int batch = 0, block = 0; batch < batches; batch++) {
             for (byte[] again : ask(batch)) {
-                second.moveTo(MemorySegment.ofArray(again), 0, blockSize(), block);
+                second.moveTo(again, 0, blockSize(), block);
                 read(block++, first);
                 // An unlogged page has no LSN to show a change, but a change of structure moves its links or bounds.
                 if (first.lsn() != second.lsn()

@@ -1,0 +1,188 @@
+package dev.pgfrag.advisor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.ThreadMXBean;
+import dev.pgfrag.advisor.advice.Criteria;
+import dev.pgfrag.advisor.forecast.BuildListener;
+import dev.pgfrag.advisor.forecast.Forecast;
+import dev.pgfrag.advisor.forecast.Forecaster;
+import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.Inspector;
+import dev.pgfrag.inspector.survey.Examination;
+import dev.pgfrag.inspector.survey.Survey;
+import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.storage.file.Segments;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Inventory;
+import dev.pgfrag.storage.index.Omission;
+import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.offline.PathTargets;
+import dev.pgfrag.storage.offline.StatedFacts;
+import dev.pgfrag.storage.os.BlockFile;
+import dev.pgfrag.storage.os.OsCache;
+import dev.pgfrag.storage.page.CacheHints;
+import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.Relation;
+import dev.pgfrag.testkit.Cluster;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/// What only a file too large to be read whole goes through: the mapping, the OS cache, the room in it.
+class LargeFileTest {
+    private static Cluster cluster;
+    private static Path file;
+
+    @BeforeAll
+    static void createIndex() {
+        cluster = Cluster.started();
+        cluster.sql("""
+                create table t (key text);
+                create index t_key on t (key);
+                insert into t select repeat(md5(n::text), 6) from generate_series(1, 140000) n""");
+        file = cluster.file("t_key");
+        cluster.stop().start();
+    }
+
+    @AfterAll
+    static void removeCluster() {
+        cluster.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"inspect", "verify", "advise"})
+    void besideAServerTheCacheIsLeftAsItWas(String work) throws IOException {
+        Index index = index(file);
+        Segments segments = Segments.find(file, ((Evidence.Files) index.evidence()).geometry());
+        try (BlockFile blocks = BlockFile.open(segments, BlockFile.Access.NO_READAHEAD)) {
+            blocks.sync();
+            blocks.dropAll();
+            for (int block = 1024; block < 2048; block++) {
+                blocks.read(block);
+            }
+        }
+        BitSet before = OsCache.cachedBlocks(segments).orElseThrow();
+
+        Examination<?> examination = work.equals("advise")
+                ? new Advisor(Criteria.DEFAULT, WhatIf.UNCHANGED)
+                : new Inspector(work.equals("verify"));
+        examination.examine(index);
+
+        assertThat(before.cardinality())
+                .as("the temporary directory has to be on a disk")
+                .isEqualTo(1024);
+        before.xor(OsCache.cachedBlocks(segments).orElseThrow());
+        assertThat(before.cardinality()).as("blocks that came or went").isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 700})
+    void littleRoomChangesTheOrderOfReadingButNotTheForecast(int room) throws IOException {
+        Index index = index(file);
+        try (Relation relation = index.pages().open()) {
+            Cramped cramped = new Cramped(relation, room, new ArrayList<>());
+
+            assertThat(forecast(index, cramped)).isEqualTo(forecast(index, relation));
+            assertThat(cramped.announced)
+                    .allSatisfy(blocks -> assertThat(blocks).isSorted().hasSizeBetween(1, room));
+            assertThat(cramped.announced.stream()
+                            .mapToInt(blocks -> blocks.length)
+                            .sum())
+                    .isEqualTo(BTree.skim(relation, true).leafCount());
+        }
+    }
+
+    @Test
+    void aPassKeepsAFewBytesAPage() throws IOException {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        try (Relation relation = index(file).pages().open()) {
+            BTree.skim(relation, true);
+            long before = threads.getTotalThreadAllocatedBytes();
+
+            BTree.skim(relation, true);
+
+            // The smallest object for each page would double the first part. The second is the views' buffers.
+            assertThat(threads.getTotalThreadAllocatedBytes() - before)
+                    .isLessThan(17L * relation.blockCount() + 60_000);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"100, true", "100, false", "4000, true", "4000, false"})
+    void aFileThatShrinksOrVanishesGivesAMessage(int blocks, boolean vanishes, @TempDir Path directory)
+            throws IOException {
+        Path copy = Files.write(directory.resolve("index"), Arrays.copyOf(Files.readAllBytes(file), blocks * 8192));
+        Examination<Inspection> disturbed = index -> {
+            try (Relation relation = index.pages().open()) {
+                Files.write(copy, new byte[0]);
+                if (vanishes) {
+                    Files.delete(copy);
+                }
+                return Inspection.of(index, index.pages(), BTree.read(relation, true));
+            }
+        };
+
+        assertThat(Survey.QUIET.run(inventory(copy), disturbed).errors())
+                .map(Omission::reason)
+                .containsExactly("the file shrank or vanished while it was read, as after a REINDEX or DROP");
+    }
+
+    private static Forecast forecast(Index index, Relation relation) throws IOException {
+        return Forecaster.simulate(index, BTree.read(relation, true), WhatIf.UNCHANGED, null, BuildListener.NONE)
+                .forecast();
+    }
+
+    private static Index index(Path path) {
+        return inventory(path).indexes().getFirst();
+    }
+
+    private static Inventory inventory(Path path) {
+        return PathTargets.list(List.of(path), null, Selection.everything(), StatedFacts.NONE);
+    }
+
+    /// A relation on a machine with little memory.
+    private record Cramped(Relation whole, int room, List<int[]> announced) implements Relation, CacheHints {
+        @Override
+        public int blockSize() {
+            return whole.blockSize();
+        }
+
+        @Override
+        public int blockCount() {
+            return whole.blockCount();
+        }
+
+        @Override
+        public <P extends Page> P read(int block, P page) throws IOException {
+            return whole.read(block, page);
+        }
+
+        @Override
+        public CacheHints hints() {
+            return this;
+        }
+
+        @Override
+        public synchronized void willRead(int[] blocks) {
+            announced.add(blocks);
+        }
+
+        @Override
+        public void close() {}
+    }
+}

@@ -24,7 +24,7 @@ import picocli.CommandLine.Mixin;
         footer = {
             "  pgfrag cache samples/shop",
             "  pgfrag cache samples/shop -i sessions_pkey --buffers 512kB",
-            "  pgfrag cache samples/shop -i orders_token_key --lookups 5000 --distribution zipf",
+            "  pgfrag cache samples/shop -i orders_token_key --distribution zipf",
             "  pgfrag cache samples/shop -i orders_pkey --length 2000 --scan-share 10%%"
         })
 final class CacheCommand extends ReportCommand<CacheReport> {

@@ -29,8 +29,10 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "check",
-        description = "Hold indexes against a policy, for CI and monitoring. Exits 0 if ok, 1 for a warning, 2 if "
-                + "critical, and 3 if it could not check.",
+        description = {
+            "Hold indexes against a policy, for CI and monitoring.",
+            "Exits 0 if ok, 1 for a warning, 2 if critical, and 3 if it could not check."
+        },
         footerHeading = "%nExamples:%n",
         footer = {
             "  pgfrag check samples/shop",

@@ -10,7 +10,7 @@ import picocli.CommandLine.Mixin;
         name = "shell",
         description = {
             "Explore: run the commands on an open target, and walk an index's tree.",
-            "Without a target it starts with nothing open; 'help' there lists the commands. From a pipe or a file it"
+            "Without any argument it starts with nothing open; 'help' there lists the commands. From a pipe or a file it"
                     + " reads a script, and exits with the worst code of its commands."
         },
         footer = {
@@ -23,6 +23,7 @@ final class ShellCommand extends Subcommand {
 
     @Override
     public ExitCode run(Context context) throws IOException {
-        return Shell.run(target, context);
+        boolean bare = spec.commandLine().getParseResult().matchedArgs().isEmpty();
+        return Shell.run(bare ? null : target, context);
     }
 }

@@ -92,7 +92,7 @@ final class CompletionScripts {
                 .filter(option -> Argument.of(option) != Argument.CHOICE && Argument.of(option) != Argument.PATH)
                 .flatMap(option -> Topic.names(option).stream())
                 .collect(joining(" | "));
-        return script + "          " + free + ") return ;;\n"
+        return script + (free.isEmpty() ? "" : "          " + free + ") return ;;\n")
                 + "          *) [[ $word == -* ]] && words='" + longNames(topic) + "' ;;\n"
                 + "        esac ;;";
     }

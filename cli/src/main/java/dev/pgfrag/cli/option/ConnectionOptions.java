@@ -89,10 +89,6 @@ public final class ConnectionOptions {
         return namesServer() || alwaysAsk || (via != Via.AUTO && via != Via.FILES);
     }
 
-    boolean changesDefaults() {
-        return allDatabases || via != Via.AUTO || !new Timeouts(lockTimeout, statementTimeout).equals(Timeouts.DEFAULT);
-    }
-
     /// Nothing is connected until the server is asked for its indexes.
     Server server(@Nullable String database, Throttle throttle, Context context, Function<String, Optional<String>> ask)
             throws ReadException {

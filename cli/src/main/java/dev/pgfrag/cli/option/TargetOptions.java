@@ -2,6 +2,8 @@ package dev.pgfrag.cli.option;
 
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.command.Context;
+import dev.pgfrag.cli.manual.Argument;
+import dev.pgfrag.cli.manual.Heading;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.connection.Secrets;
 import dev.pgfrag.storage.file.Throttle;
@@ -18,8 +20,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 import picocli.CommandLine.TypeConversionException;
 
 /// Where the indexes are, and which of them to take.
@@ -53,6 +58,12 @@ public final class TargetOptions {
     @Mixin
     FactOptions facts;
 
+    @Spec
+    CommandSpec own;
+
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec command;
+
     public Targets open(Context context) throws IOException {
         return Targets.of(source(context), selection());
     }
@@ -66,12 +77,17 @@ public final class TargetOptions {
         return database;
     }
 
-    /// Whether these options say how to read a target, which is settled when it is opened.
-    public boolean statesManner() {
-        return maxRate != 0 || connection.changesDefaults();
+    /// An option that was given and acts only while a target is opened, such as `--via`.
+    public Optional<String> openingOption() {
+        return command.commandLine().getParseResult().matchedOptions().stream()
+                .filter(option -> own.options().contains(option)
+                        && !Argument.heading(option).equals(Heading.SELECTION))
+                .map(OptionSpec::longestName)
+                .filter(name -> !name.equals("--dbname"))
+                .findFirst();
     }
 
-    public boolean statesFacts() {
+    private boolean statesFacts() {
         return facts.major != null || facts.fillfactor != null || facts.unique || facts.deduplicate != null;
     }
 

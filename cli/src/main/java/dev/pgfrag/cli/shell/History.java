@@ -21,7 +21,7 @@ final class History extends DefaultHistory {
     /// Wider than what would connect, since a line with a typing error holds the password all the same.
     private static final Pattern SECRET = Pattern.compile("""
             (?i: pa?ss | pasw | pwd | secret | scram_ ) \\w* \\s* =   # password=, sslpassword=, PGPASSWORD=
-            | : .* @                                               # user:password@host
+            | (?<!postgres|postgresql) : .* @                      # user:password@host
             | :// [^/]* : \\d* [^\\d/,?\\s]                           # the same, cut short
             | (?<!\\S) (?: -W | --pass\\w*+ ) \\s* [^-\\s]              # as other clients take it
             """, Pattern.COMMENTS | Pattern.DOTALL);

@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /// The results of earlier commands on one target. A command never gets back a result of its own, since it may examine
 /// a live index twice in order to tell damage from a write under way.
 final class Memory {
-    private record Key(Class<?> kind, Object question, Label index) {}
+    private record Key(Class<?> kind, Object question, Label index, String source) {}
 
     private record Kept(Result result, long nanoTime) {}
 
@@ -28,7 +28,11 @@ final class Memory {
             @Override
             @SuppressWarnings("unchecked") // The key holds the examination's class, which fixes T.
             public T examine(Index index) throws IOException {
-                Key key = new Key(examination.getClass(), question, index.label());
+                Key key = new Key(
+                        examination.getClass(),
+                        question,
+                        index.label(),
+                        index.evidence().source());
                 Kept kept = earlier.get(key);
                 if (kept != null) {
                     oldestNanos.accumulateAndGet(System.nanoTime() - kept.nanoTime, Math::max);

@@ -8,6 +8,7 @@ import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Text;
 import java.io.IOError;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jline.reader.EndOfFileException;
@@ -50,6 +51,7 @@ final class Prompt {
         // While a line is being typed, the reader puts its own handler in place of this one.
         terminal.handle(Terminal.Signal.INT, _ -> thread.interrupt());
         LineReader reader = reader(context);
+        workspace.askPasswordsWith(role -> password(role, reader));
         greet(fitted(context));
         while (!shell.hasEnded()) {
             try {
@@ -81,6 +83,16 @@ final class Prompt {
                 .build();
     }
 
+    /// Through the reader, which keeps a masked line out of history, so that Ctrl-C cancels the command here too.
+    private Optional<String> password(String role, LineReader reader) {
+        try {
+            return Optional.of(reader.readLine(literal("Password for user " + role + ": "), '\0'));
+        } catch (UserInterruptException | EndOfFileException _) {
+            thread.interrupt();
+            return Optional.empty();
+        }
+    }
+
     private void greet(Context context) {
         try {
             TargetVerbs.describe(workspace, context);
@@ -94,8 +106,12 @@ final class Prompt {
     private String prompt() {
         String index = workspace.used().map(label -> " " + label.name()).orElse("");
         String block = workspace.block().isPresent() ? " @" + workspace.block().getAsInt() : "";
-        // JLine reads a prompt as a format.
-        return Text.printable("pgfrag" + index + block + "> ").replace("%", "%%");
+        return literal("pgfrag" + index + block + "> ");
+    }
+
+    /// JLine reads a prompt as a format.
+    private static String literal(String prompt) {
+        return Text.printable(prompt).replace("%", "%%");
     }
 
     /// The window may have been resized since the last command.

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /// Runs lines, from a terminal or from a script, on one [Workspace].
 public final class Shell {
@@ -28,11 +29,11 @@ public final class Shell {
     }
 
     /// A script ends with the worst code of its commands. A person has seen each error already, and leaves with 0.
-    public static ExitCode run(TargetOptions target, Context outer) throws IOException {
+    public static ExitCode run(@Nullable TargetOptions target, Context outer) throws IOException {
         try (Workspace workspace = new Workspace()) {
             Context context = new Context(outer.in(), outer.out(), outer.err(), outer.environment(), workspace);
             Shell shell = new Shell(workspace, isTerminal(context));
-            if (target.namesTarget() || target.database() != null) {
+            if (target != null) {
                 workspace.replace(target, context);
             }
             if (shell.interactive) {
@@ -81,12 +82,17 @@ public final class Shell {
             context.complain(Verbs.unknown(name));
             return ExitCode.FAILED;
         }
-        ExitCode exit = Cli.run(() -> verbs.build(name), texts.subList(1, texts.size()), context);
+        List<String> arguments = texts.subList(1, texts.size());
+        ExitCode exit = Cli.run(
+                () -> verbs.build(name),
+                name.equals("connect") ? TargetVerbs.Connect.gather(arguments) : arguments,
+                context);
         Optional<Duration> age = workspace.endCommand();
         if (exit == ExitCode.FAILED) {
             recover(name);
         } else if (interactive && age.isPresent()) {
             context.err().line(Style.DIM, "(kept from " + ago(age.get()) + "; 'refresh' reads again)");
+            context.err().flush();
         }
         return exit;
     }
@@ -96,7 +102,7 @@ public final class Shell {
             // As in psql: the rest of a script must not pass the old target off as the new one.
             workspace.close();
         } else {
-            // The cause may be a lost connection, or an index that was rebuilt.
+            // The cause may be a file that has been replaced.
             workspace.relist();
         }
     }

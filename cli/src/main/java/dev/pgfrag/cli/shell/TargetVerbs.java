@@ -7,6 +7,7 @@ import dev.pgfrag.cli.command.Subcommand;
 import dev.pgfrag.cli.manual.Argument;
 import dev.pgfrag.cli.manual.Heading;
 import dev.pgfrag.cli.option.TargetOptions;
+import dev.pgfrag.storage.connection.Secrets;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -41,7 +43,6 @@ final class TargetVerbs {
         };
         String using = workspace.used().map(Label::name).map("; using "::concat).orElse("");
         context.out().paragraph("", Units.count(inventory.indexes().size(), "index", "indexes") + where + using + ".");
-        inventory.notes().forEach(context::complain);
         return complainOfErrors(inventory, context);
     }
 
@@ -109,37 +110,51 @@ final class TargetVerbs {
             command.remove(command.positionalParameters().getFirst());
             command.addPositional(PositionalParamSpec.builder()
                     .paramLabel("DATABASE")
-                    .arity("0..*")
-                    .index("0..*")
-                    .type(String[].class)
+                    .arity("0..1")
+                    .index("0")
+                    .type(String.class)
                     .description("A name, a URI, or key=value pairs.")
                     .build());
         }
 
         @Override
         public ExitCode run(Context context) throws IOException {
-            List<String> words = spec.positionalParameters().getFirst().originalStringValues();
-            if (!words.isEmpty()) {
-                if (spec.findOption("-d").getValue() != null) {
-                    throw usage("give the database once, with or without -d");
+            String database = spec.positionalParameters().getFirst().getValue();
+            if (database != null) {
+                if (target.database() != null) {
+                    throw usage("give one database name, one URI, or key=value pairs");
                 }
-                spec.findOption("-d").setValue(words.size() == 1 ? words.getFirst() : pairs(words));
+                spec.findOption("-d").setValue(database);
             }
             workspace.replace(target, context);
             return describe(workspace, context);
         }
 
-        /// Splitting the line has taken the quotes off the values, so they are put back as libpq wants them.
-        private String pairs(List<String> words) {
-            List<String> pairs = new ArrayList<>();
-            for (String word : words) {
-                int value = word.indexOf('=') + 1;
-                if (value == 0) {
-                    throw usage("give one database name, one URI, or key=value pairs");
-                }
-                pairs.add(word.substring(0, value) + "'" + word.substring(value).replaceAll("['\\\\]", "\\\\$0") + "'");
+        /// The arguments with their connection string behind `-d`, the one place where a password is let through.
+        static List<String> gather(List<String> arguments) {
+            List<String> others = new ArrayList<>();
+            List<String> pieces = new ArrayList<>();
+            String before = "";
+            for (String word : arguments) {
+                boolean piece =
+                        !word.startsWith("-") && !before.matches("-d|--dbname") && Secrets.isConnectionString(word);
+                (piece ? pieces : others).add(word);
+                before = word;
             }
-            return String.join(" ", pairs);
+            if (!pieces.isEmpty()) {
+                others.add("-d");
+                others.add(
+                        pieces.size() == 1
+                                ? pieces.getFirst()
+                                : pieces.stream().map(Connect::requoted).collect(Collectors.joining(" ")));
+            }
+            return others;
+        }
+
+        /// Splitting the line has taken the quotes off a value, so they are put back as libpq wants them.
+        private static String requoted(String pair) {
+            int value = pair.indexOf('=') + 1;
+            return pair.substring(0, value) + "'" + pair.substring(value).replaceAll("['\\\\]", "\\\\$0") + "'";
         }
     }
 

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -30,14 +31,20 @@ final class Workspace implements Session, AutoCloseable {
     private @Nullable Open open;
     private @Nullable Inventory inventory;
     private @Nullable Label used;
+    private @Nullable Function<String, Optional<String>> askPassword;
     private OptionalInt block = OptionalInt.empty();
 
     /// Whether the running command has a target of its own, whose indexes may share their names with the open one's.
     private boolean elsewhere;
 
+    /// Has passwords asked for in this way from now on.
+    void askPasswordsWith(Function<String, Optional<String>> ask) {
+        askPassword = ask;
+    }
+
     /// Opens another target. If that fails, the one before stays open.
     Inventory replace(TargetOptions options, Context context) throws IOException {
-        Source source = options.source(context);
+        Source source = source(options, context);
         Inventory found;
         try {
             found = source.list(options.selection());
@@ -115,6 +122,10 @@ final class Workspace implements Session, AutoCloseable {
     /// Returns the age of the oldest kept result that the command used.
     Optional<Duration> endCommand() {
         elsewhere = false;
+        // Listing is what notices a lost connection, or files that have begun to lag behind their server.
+        if (inventory != null && inventory.indexes().stream().anyMatch(index -> index.live() != null)) {
+            relist();
+        }
         return memory.endCommand();
     }
 
@@ -122,13 +133,11 @@ final class Workspace implements Session, AutoCloseable {
     public Targets open(TargetOptions options, Context context) throws IOException {
         elsewhere = options.namesTarget();
         if (elsewhere) {
-            return options.open(context);
+            return Targets.of(source(options, context), options.selection());
         }
-        if (options.statesManner()) {
-            throw new ReadException("--via, --all-databases, --max-rate and the timeouts go with 'connect' or 'open'");
-        }
-        if (options.statesFacts()) {
-            throw new ReadException("facts about a file go with its path, as in 'open FILE --fillfactor 70'");
+        Optional<String> misplaced = options.openingOption();
+        if (misplaced.isPresent()) {
+            throw new ReadException(misplaced.get() + " belongs to a target; give it to 'open' or 'connect'");
         }
         Inventory chosen = choose(options.selection(), options.database());
         return () -> chosen;
@@ -168,6 +177,10 @@ final class Workspace implements Session, AutoCloseable {
                 all.skipped().stream().filter(left -> inside.test(left.label())).toList(),
                 all.errors().stream().filter(left -> inside.test(left.label())).toList(),
                 all.notes());
+    }
+
+    private Source source(TargetOptions options, Context context) throws IOException {
+        return askPassword == null ? options.source(context) : options.source(context, askPassword);
     }
 
     private Open target() throws ReadException {

@@ -1,0 +1,93 @@
+package dev.pgfrag.cli.manual;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pgfrag.cli.Pgfrag;
+import dev.pgfrag.cli.command.Commands;
+import dev.pgfrag.cli.shell.Tmux;
+import dev.pgfrag.testkit.Program;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import picocli.CommandLine.Model.OptionSpec;
+
+/// What the commands' definitions yield now. Whether the committed copies are current is for `scripts/manual --check`.
+class ManualTest {
+    @TempDir
+    static Path written;
+
+    @BeforeAll
+    static void write() throws IOException {
+        Manual.write(written);
+    }
+
+    static Stream<Topic> topics() {
+        Topic root = new Topic(Commands.buildAll().getCommandSpec());
+        return Stream.concat(Stream.of(root), root.subtopics().stream());
+    }
+
+    @ParameterizedTest
+    @MethodSource("topics")
+    void theManPageIsCleanAndHasEveryOptionAndExample(Topic topic) {
+        String page = written.resolve("man/" + ManPage.name(topic) + ".1").toString();
+        assertThat(Program.run(List.of("mandoc", "-T", "lint", page), "")).isEqualTo(new Program(0, "", ""));
+        String text = Program.run(List.of("mandoc", "-T", "ascii", page), "")
+                .checked()
+                .replaceAll(".\\x08", "");
+        assertThat(text)
+                .contains(topic.options().stream().map(OptionSpec::longestName).toList());
+        assertThat(text).contains(commands(topic));
+    }
+
+    @ParameterizedTest
+    @MethodSource("topics")
+    void helpFitsEightyColumnsAndHasEveryOptionAndExample(Topic topic) {
+        Pgfrag help = topic.subtopics().isEmpty() ? Pgfrag.run(topic.command().name(), "--help") : Pgfrag.run("--help");
+        assertThat(help.exit()).isZero();
+        assertThat(help.out())
+                .contains(topic.options().stream().map(OptionSpec::longestName).toList())
+                .contains(commands(topic))
+                .doesNotContain("%%", "%n");
+        assertThat(help.out().lines()).allMatch(line -> line.length() <= 80);
+        assertThat(topic.options()).noneMatch(option -> Topic.text(option).isEmpty());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"bash", "zsh"})
+    void tabCompletesCommandsOptionsValuesAndPaths(String shell, @TempDir Path home) throws IOException {
+        Path completions = written.resolve("completions");
+        Files.writeString(home.resolve(".bashrc"), "PS1='> '; . '" + completions + "/pgfrag.bash'");
+        Files.writeString(
+                home.resolve(".zshrc"),
+                "PS1='> '; fpath=('" + completions + "' $fpath); autoload compinit; compinit -u");
+        try (Tmux terminal = new Tmux(home, List.of(shell))) {
+            terminal.await(">$");
+            terminal.type("pgfrag insp\t--form\tya\t--deduplicate=of\t--ver\tsamples/make\t")
+                    .await("> pgfrag inspect --format.yaml --deduplicate=off --verify samples/make-shop$");
+        }
+    }
+
+    @Test
+    void theVersionNamesTheBuild() {
+        assertThat(Pgfrag.run(Map.of(), "", "--version").out())
+                .matches("pgfrag \\d+\\.\\d+\\.\\d+ \\((commit \\S+, )?built \\d{4}-\\d\\d-\\d\\d, Java \\d+.*\\)\n");
+    }
+
+    private static List<String> commands(Topic topic) {
+        List<String> commands = topic.examples().stream()
+                .filter(line -> line.contains("pgfrag "))
+                .map(String::strip)
+                .toList();
+        assertThat(commands).isNotEmpty();
+        return commands;
+    }
+}

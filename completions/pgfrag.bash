@@ -1,0 +1,94 @@
+# shellcheck shell=bash
+# Written by scripts/manual from the commands' definitions.
+
+_pgfrag() {
+  local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} words=
+  # bash splits --format=json into three words.
+  if [[ $word == = ]]; then word=; elif [[ $before == = ]]; then before=${COMP_WORDS[COMP_CWORD - 2]}; fi
+  COMPREPLY=()
+  if ((COMP_CWORD == 1)); then
+    words='advise inspect scan cache check map page shell --version --help'
+  else
+    case ${COMP_WORDS[1]} in
+      advise)
+        case $before in
+          --rebuild-deduplicate) words='on off' ;;
+          --format) words='text json yaml csv sql html' ;;
+          --via) words='auto files pages pgstatindex estimate' ;;
+          --deduplicate) words='on off' ;;
+          --max-rate | --min-gain | --min-gain-size | --rebuild-fillfactor | --budget | --runs | --device | -d | --dbname | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
+          *) [[ $word == -* ]] && words='--max-rate --min-gain --min-gain-size --rebuild-fillfactor --rebuild-deduplicate --budget --runs --evict --device --no-scan --dbname --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
+        esac ;;
+      inspect)
+        case $before in
+          --format) words='text json yaml csv' ;;
+          --via) words='auto files pages pgstatindex estimate' ;;
+          --deduplicate) words='on off' ;;
+          --max-rate | -d | --dbname | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
+          *) [[ $word == -* ]] && words='--max-rate --verify --dbname --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
+        esac ;;
+      scan)
+        case $before in
+          --io) words='readahead no-readahead direct prefetch' ;;
+          --direction) words='forward backward' ;;
+          --layout) words='current ordered rebuilt' ;;
+          --rebuild-deduplicate) words='on off' ;;
+          --format) words='text json yaml csv html' ;;
+          --via) words='auto files pages pgstatindex estimate' ;;
+          --deduplicate) words='on off' ;;
+          --max-rate | --from | --to | --range | --length | --seed | --prefetch-distance | --rebuild-fillfactor | --budget | --runs | --device | -d | --dbname | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
+          *) [[ $word == -* ]] && words='--max-rate --io --direction --layout --from --to --range --length --seed --heap --prefetch-distance --rebuild-fillfactor --rebuild-deduplicate --budget --runs --evict --device --save-profile --dbname --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
+        esac ;;
+      cache)
+        case $before in
+          --distribution) words='uniform zipf recent' ;;
+          --rebuild-deduplicate) words='on off' ;;
+          --format) words='text json yaml csv' ;;
+          --via) words='auto files pages pgstatindex estimate' ;;
+          --deduplicate) words='on off' ;;
+          --max-rate | --buffers | --key-type | --lookups | --seed | --length | --scan-share | --warmup | --connections | --rebuild-fillfactor | -d | --dbname | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
+          *) [[ $word == -* ]] && words='--max-rate --buffers --keys --key-type --lookups --distribution --seed --length --scan-share --warmup --connections --rebuild-fillfactor --rebuild-deduplicate --dbname --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
+        esac ;;
+      check)
+        case $before in
+          --rebuild-deduplicate) words='on off' ;;
+          --format) words='text json yaml csv junit nagios prometheus markdown github' ;;
+          --via) words='auto files pages pgstatindex estimate' ;;
+          --deduplicate) words='on off' ;;
+          --max-rate | --warning | --critical | --min-size | --min-gain | --min-gain-size | --rebuild-fillfactor | -d | --dbname | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
+          *) [[ $word == -* ]] && words='--max-rate --policy --warning --critical --min-size --baseline --save-baseline --only-new --min-gain --min-gain-size --rebuild-fillfactor --rebuild-deduplicate --init --dbname --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
+        esac ;;
+      map)
+        case $before in
+          --by) words='order fill kind age' ;;
+          --format) words='text json yaml csv' ;;
+          --via) words='auto files pages pgstatindex estimate' ;;
+          --deduplicate) words='on off' ;;
+          --max-rate | --blocks | --rows | -d | --dbname | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
+          *) [[ $word == -* ]] && words='--max-rate --by --blocks --rows --ascii --dbname --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
+        esac ;;
+      page)
+        case $before in
+          --format) words='text json yaml csv' ;;
+          --via) words='auto files pages pgstatindex estimate' ;;
+          --deduplicate) words='on off' ;;
+          --max-rate | -d | --dbname | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
+          *) [[ $word == -* ]] && words='--max-rate --items --hex --dbname --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
+        esac ;;
+      shell)
+        case $before in
+          --via) words='auto files pages pgstatindex estimate' ;;
+          --deduplicate) words='on off' ;;
+          --max-rate | -d | --dbname | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
+          *) [[ $word == -* ]] && words='--max-rate --dbname --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
+        esac ;;
+    esac
+  fi
+  if [[ $words ]]; then
+    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
+  else
+    compopt -o default 2>/dev/null
+  fi
+}
+
+complete -F _pgfrag pgfrag

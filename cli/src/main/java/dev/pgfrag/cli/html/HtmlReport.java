@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.html;
 
+import dev.pgfrag.cli.Build;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -56,7 +57,7 @@ final class HtmlReport<T extends Result> implements Renderer<T> {
         html.open("p.quiet")
                 .text(subject(report) + " · " + Sections.counts(report) + " · ")
                 .element("time", now.substring(0, 16).replace('T', ' ') + " UTC", "datetime", now)
-                .text(" · pgfrag")
+                .text(" · pgfrag " + Build.current().version())
                 .close()
                 .close()
                 .open("main");

@@ -158,9 +158,9 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Mapp
             return "Each cell is one block.";
         }
         String shown = switch (shading) {
-            case ORDER -> "the first leaf among them";
-            case FILL, AGE -> "the mean of their leaves";
-            case KIND -> "the commonest kind";
+            case ORDER -> "its first leaf";
+            case FILL, AGE -> "its leaves' mean";
+            case KIND -> "its commonest kind";
         };
         return "Each cell is " + Units.count(map.blocksPerCell()) + " blocks and shows " + shown
                 + "; --blocks zooms in.";

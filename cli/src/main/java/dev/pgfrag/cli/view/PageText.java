@@ -198,11 +198,8 @@ public final class PageText implements Renderer<DecodedPage> {
                 "checksum",
                 header.checksum() + (valid == null ? " (not checked)" : valid ? " (right)" : " (wrong)"),
                 screen);
-        fact(
-                "header",
-                "lower " + header.lower() + ", upper " + header.upper() + ", special " + header.special() + ", size "
-                        + header.pageSize() + ", version " + header.version() + ", flags " + header.flags(),
-                screen);
+fact("offsets", "lower " + header.lower() + ", upper " + header.upper() + ", special " + header.special(), screen);
+fact("format", header.pageSize() + " bytes, layout version " + header.version() + ", header flags " + header.flags(), screen);
     }
 
     /// As `hexdump -C` does, with a star for lines that repeat the one above.

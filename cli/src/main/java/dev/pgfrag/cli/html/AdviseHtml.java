@@ -2,6 +2,7 @@ package dev.pgfrag.cli.html;
 
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.PartitionTotal;
+import dev.pgfrag.advisor.Totals;
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Rebuild;
@@ -16,8 +17,6 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 
 /// `advise` as a page to attach to a ticket.
 public final class AdviseHtml implements Contents<Assessment> {
@@ -42,20 +41,12 @@ public final class AdviseHtml implements Contents<Assessment> {
 
     @Override
     public void summary(Report<Assessment> report, Markup html) {
-        long size = 0;
-        long gain = 0;
-        Map<Verdict, Integer> verdicts = new TreeMap<>();
-        for (Examined<Assessment> examined : report.indexes()) {
-            Advice advice = examined.result().advice();
-            size += examined.result().inspection().size();
-            gain += advice.verdict() == Verdict.REBUILD ? advice.lastingBytes() : 0;
-            verdicts.merge(advice.verdict(), 1, Integer::sum);
-        }
+        Totals totals = Totals.of(report.indexes());
         html.open("dl.tiles");
-        tile("size in all", "dd", Units.size(size), html);
-        tile("freed by advised rebuilds", "dd", gain == 0 ? "nothing" : Units.size(gain), html);
+        tile("size in all", "dd", Units.size(totals.size()), html);
+        tile("freed by advised rebuilds", "dd", totals.gain() == 0 ? "nothing" : Units.size(totals.gain()), html);
         for (Verdict verdict : RISING_URGENCY.reversed()) {
-            Integer count = verdicts.get(verdict);
+            Integer count = totals.verdicts().get(verdict);
             if (count != null) {
                 tile(AdviseText.words(verdict), "dd." + tone(verdict), Units.count(count), html);
             }
@@ -71,7 +62,7 @@ public final class AdviseHtml implements Contents<Assessment> {
                 "What to do",
                 false,
                 one -> RISING_URGENCY.indexOf(one.advice().verdict()),
-                (one, html) -> badge(one.advice().verdict(), html)));
+                AdviseHtml::badge));
         columns.add(Column.size(Assessment::inspection));
         columns.add(new Column<>(
                 "Rebuilt",
@@ -81,7 +72,7 @@ public final class AdviseHtml implements Contents<Assessment> {
                 (one, html) -> html.text(one.rebuild() == null ? Sections.NOT_AVAILABLE : rebuilt(one.rebuild()))));
         columns.add(Column.number(
                 "Lasting gain",
-                "What following the advice still saves once writes have gone on",
+                "What a rebuild still saves once writes have gone on",
                 one -> one.advice().lastingBytes(),
                 bytes -> bytes.longValue() == 0 ? "-" : Units.size(bytes.longValue())));
         columns.add(Column.density(Assessment::inspection));
@@ -112,7 +103,7 @@ public final class AdviseHtml implements Contents<Assessment> {
 
     @Override
     public void headline(Assessment assessment, Markup html) {
-        badge(assessment.advice().verdict(), html);
+        badge(assessment, html);
         Rebuild rebuild = assessment.rebuild();
         html.element(
                 "span.quiet",
@@ -124,7 +115,9 @@ public final class AdviseHtml implements Contents<Assessment> {
     public void details(Examined<Assessment> examined, Figures figures, Markup html) {
         Assessment assessment = examined.result();
         Rebuild rebuild = assessment.rebuild();
-        assessment.advice().reasons().forEach(reason -> html.element("p", reason.text()));
+        html.open("ul");
+        assessment.advice().reasons().forEach(reason -> html.element("li", reason.text()));
+        html.close();
         figures.write(assessment.inspection(), rebuild == null ? null : rebuild.forecast(), html);
         if (rebuild != null) {
             html.table(AdviseText.sizes(assessment.inspection(), rebuild));
@@ -158,8 +151,11 @@ public final class AdviseHtml implements Contents<Assessment> {
         html.open("div").element("dt", label).element(tag, value).close();
     }
 
-    private static void badge(Verdict verdict, Markup html) {
-        html.element("span.badge." + tone(verdict), AdviseText.words(verdict));
+    /// An index that is kept for want of a forecast has not earned the green.
+    private static void badge(Assessment assessment, Markup html) {
+        Verdict verdict = assessment.advice().verdict();
+        boolean unknown = verdict == Verdict.KEEP && assessment.rebuild() == null;
+        html.element("span.badge." + (unknown ? "quiet" : tone(verdict)), AdviseText.words(verdict));
     }
 
     private static String tone(Verdict verdict) {

@@ -1,9 +1,9 @@
 package dev.pgfrag.cli.html;
 
-import dev.pgfrag.cli.Build;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.pgfrag.cli.Build;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.view.Sections;

@@ -2,13 +2,14 @@ package dev.pgfrag.cli.html;
 
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.scan.Basis;
-import dev.pgfrag.advisor.scan.Loss;
+import dev.pgfrag.advisor.scan.ScanLayout;
 import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.advisor.scan.Spread;
 import dev.pgfrag.advisor.scan.Timing;
 import dev.pgfrag.advisor.scan.Variant;
 import dev.pgfrag.cli.output.Fields;
-import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.view.ScanTable;
+import dev.pgfrag.cli.view.ScanText;
 import dev.pgfrag.cli.view.Sections;
 import java.util.List;
 import java.util.function.Function;
@@ -20,25 +21,19 @@ final class ScanTimes {
 
     static void write(Scans scans, Markup html) {
         if (scans.timings().isEmpty()) {
-            html.element("h3", "Cold scans").element("p", scans.conclusion());
+            html.element("p", scans.conclusion());
             return;
         }
-        String basis = scans.device() == null
-                ? "measured"
-                : "modelled for " + scans.device().name();
-        html.open("h3")
-                .text("Cold scans ")
-                .element("span.quiet", "(" + basis + ")")
-                .close();
-        html.element("p", scans.conclusion());
+        html.element("h3", ScanTable.title(scans)).element("p", scans.conclusion());
         bars(scans.timings(), scans.basis() == Basis.MEASURED, html);
+        boolean ordered =
+                scans.timings().stream().anyMatch(timing -> timing.variant().layout() == ScanLayout.ORDERED);
         html.element(
                 "p.note",
-                "Time spent waiting for reads. Range " + scans.coverage().range() + "; "
-                        + Units.percent(scans.coverage().percent()) + " of the leaves were read. The ordered layout is"
-                        + " the same leaves in block order.");
+                "Range " + scans.coverage().range() + "."
+                        + (ordered ? " The ordered layout is the same leaves in block order." : ""));
         if (!scans.lengths().isEmpty()) {
-            html.table(lengths(scans.lengths()));
+            html.element("h3", ScanText.lengthsTitle(scans)).table(ScanText.lengths(scans));
         }
     }
 
@@ -55,7 +50,7 @@ final class ScanTimes {
                     if (scans == null || lost == null) {
                         html.text(Sections.NOT_AVAILABLE);
                     } else {
-                        html.text(lost == 0 ? "-" : time(scans, lost));
+                        html.text(lost == 0 ? "noise" : time(scans, lost));
                     }
                 });
     }
@@ -96,7 +91,7 @@ final class ScanTimes {
         for (Timing timing : timings) {
             Variant variant = timing.variant();
             Spread time = timing.time();
-            String scan = variant.direction().word() + ", " + variant.io().word();
+            String scan = variant.direction().word() + ", " + ScanTable.how(variant);
             String layout = Fields.word(variant.layout());
             html.open(scan.equals(previous) ? "tr.same" : "tr")
                     .element("td", scan.equals(previous) ? "" : scan)
@@ -119,20 +114,6 @@ final class ScanTimes {
             previous = scan;
         }
         html.close().close();
-    }
-
-    private static Grid lengths(List<Scans.AtLength> lengths) {
-        Grid table =
-                new Grid("").right("Entries").right("Current").right("Rebuilt").right("Loss");
-        for (Scans.AtLength at : lengths) {
-            Loss loss = at.loss();
-            table.row(
-                    Units.count(at.length()),
-                    Units.millis(loss.current().time().median()),
-                    Units.millis(loss.rebuilt().time().median()),
-                    loss.isNoise() ? "noise" : Units.millis(loss.millis()));
-        }
-        return table;
     }
 
     private static String share(double part, double whole) {

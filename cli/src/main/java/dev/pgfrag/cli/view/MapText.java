@@ -58,8 +58,7 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Mapp
                 screen.paragraph(INDENT, resolution(mapped.map()));
             }
             Sections.findings(mapped.inspection(), screen);
-            // The index's own assumptions are about rebuilds, and have no bearing on its picture.
-            mapped.assumptions().forEach(sentence -> screen.paragraph(INDENT, sentence));
+            Sections.assumptions(examined, screen);
         }
         Sections.skipped(report, screen);
     }

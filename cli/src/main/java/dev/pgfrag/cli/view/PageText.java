@@ -31,6 +31,7 @@ public final class PageText implements Renderer<DecodedPage> {
             Sections.title(examined.index(), screen);
             screen.line();
             print(examined.result(), screen);
+            Sections.assumptions(examined, screen);
         }
     }
 
@@ -198,8 +199,14 @@ public final class PageText implements Renderer<DecodedPage> {
                 "checksum",
                 header.checksum() + (valid == null ? " (not checked)" : valid ? " (right)" : " (wrong)"),
                 screen);
-fact("offsets", "lower " + header.lower() + ", upper " + header.upper() + ", special " + header.special(), screen);
-fact("format", header.pageSize() + " bytes, layout version " + header.version() + ", header flags " + header.flags(), screen);
+        fact(
+                "offsets",
+                "lower " + header.lower() + ", upper " + header.upper() + ", special " + header.special(),
+                screen);
+        fact(
+                "format",
+                header.pageSize() + " bytes, layout version " + header.version() + ", header flags " + header.flags(),
+                screen);
     }
 
     /// As `hexdump -C` does, with a star for lines that repeat the one above.

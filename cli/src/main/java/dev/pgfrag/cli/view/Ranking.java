@@ -2,6 +2,7 @@ package dev.pgfrag.cli.view;
 
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.PartitionTotal;
+import dev.pgfrag.advisor.Totals;
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Rebuild;
@@ -14,9 +15,7 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Index;
 import java.util.List;
-import java.util.Map;
 import java.util.StringJoiner;
-import java.util.TreeMap;
 import java.util.function.Function;
 
 /// Many assessments as one table, the largest lasting gain first.
@@ -92,23 +91,15 @@ public final class Ranking {
     /// What was skipped, and the totals.
     static void close(Report<Assessment> report, Screen screen) {
         Sections.skipped(report, screen);
-        long size = 0;
-        long gain = 0;
-        Map<Verdict, Integer> verdicts = new TreeMap<>();
-        for (Examined<Assessment> examined : report.indexes()) {
-            Advice advice = examined.result().advice();
-            size += examined.result().inspection().size();
-            gain += advice.verdict() == Verdict.REBUILD ? advice.lastingBytes() : 0;
-            verdicts.merge(advice.verdict(), 1, Integer::sum);
-        }
+        Totals totals = Totals.of(report.indexes());
         StringJoiner tally = new StringJoiner(", ");
-        verdicts.forEach((verdict, count) -> tally.add(Units.count(count) + " " + AdviseText.words(verdict)));
+        totals.verdicts().forEach((verdict, count) -> tally.add(Units.count(count) + " " + AdviseText.words(verdict)));
         screen.line();
         screen.paragraph(
                 "",
-                Sections.counts(report) + ": " + tally + ". Of " + Units.size(size)
+                Sections.counts(report) + ": " + tally + ". Of " + Units.size(totals.size())
                         + " in all, the advised rebuilds free "
-                        + (gain == 0 ? "nothing" : Units.size(gain) + " for good")
+                        + (totals.gain() == 0 ? "nothing" : Units.size(totals.gain()) + " for good")
                         + ". For an index's reasons, add -i NAME; for the statements, --format sql.");
     }
 

@@ -77,7 +77,7 @@ public final class ScanTable {
                 : new Grid.Cell(Style.PLAIN, shown.apply(loss.millis()));
     }
 
-    static String how(Variant variant) {
+    public static String how(Variant variant) {
         return switch (variant.io()) {
             case READAHEAD -> "readahead on";
             case NO_READAHEAD -> "readahead off";

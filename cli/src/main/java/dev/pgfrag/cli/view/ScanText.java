@@ -49,11 +49,18 @@ public final class ScanText implements Renderer<ScanResult> {
     }
 
     private static void lengths(Scans scans, Screen screen) {
-        if (scans.lengths().isEmpty()) {
-            return;
+        if (!scans.lengths().isEmpty()) {
+            screen.heading(lengthsTitle(scans));
+            lengths(scans).print(screen);
         }
+    }
+
+    public static String lengthsTitle(Scans scans) {
         Variant variant = scans.lengths().getFirst().loss().current().variant();
-        screen.heading("By length (" + variant.direction().word() + ", " + ScanTable.how(variant) + ")");
+        return "By length (" + variant.direction().word() + ", " + ScanTable.how(variant) + ")";
+    }
+
+    public static Grid lengths(Scans scans) {
         Grid table = new Grid(Sections.INDENT)
                 .right("Entries")
                 .right("Index blocks")
@@ -69,7 +76,7 @@ public final class ScanText implements Renderer<ScanResult> {
                     Units.millis(loss.rebuilt().time().median()),
                     ScanTable.lost(loss, Units::millis));
         }
-        table.print(screen);
+        return table;
     }
 
     private static void reads(Scans scans, Screen screen) {

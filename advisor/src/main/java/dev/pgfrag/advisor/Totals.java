@@ -1,0 +1,29 @@
+package dev.pgfrag.advisor;
+
+import dev.pgfrag.advisor.advice.Advice;
+import dev.pgfrag.advisor.advice.Verdict;
+import dev.pgfrag.inspector.survey.Examined;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/// The advice of a whole run, added up.
+///
+/// @param gain the bytes that the advised rebuilds free for good
+/// @param verdicts how often each was given, if at all
+public record Totals(long size, long gain, Map<Verdict, Integer> verdicts) {
+
+    public static Totals of(List<Examined<Assessment>> indexes) {
+        long size = 0;
+        long gain = 0;
+        Map<Verdict, Integer> verdicts = new EnumMap<>(Verdict.class);
+        for (Examined<Assessment> examined : indexes) {
+            Advice advice = examined.result().advice();
+            size += examined.result().inspection().size();
+            gain += advice.verdict() == Verdict.REBUILD ? advice.lastingBytes() : 0;
+            verdicts.merge(advice.verdict(), 1, Integer::sum);
+        }
+        return new Totals(size, gain, Collections.unmodifiableMap(verdicts));
+    }
+}

@@ -60,7 +60,7 @@ public final class Calibration {
                 "measured",
                 Math.max(1, scattered - streamed - cached),
                 Math.max(1, oneByOne - streamed - cached),
-                1e6 / overlapped,
+                1e6 / Math.min(overlapped, scattered),
                 blockSize * 1e6 / streamed / (1 << 20),
                 cached,
                 readahead);

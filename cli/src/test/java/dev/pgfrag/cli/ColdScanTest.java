@@ -1,0 +1,207 @@
+package dev.pgfrag.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgfrag.storage.file.Geometry;
+import dev.pgfrag.storage.file.Segments;
+import dev.pgfrag.storage.os.BlockFile;
+import dev.pgfrag.storage.os.OsCache;
+import dev.pgfrag.testkit.Cluster;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.BitSet;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+/// Measured scans: that they are cold, and what they do to the page cache. No test here compares times.
+@EnabledOnOs(OS.LINUX)
+class ColdScanTest {
+    private static final int BLOCK = 8192;
+
+    @Test
+    void everyKindOfReadReachesTheDeviceEvenOnAFreshCopy() throws IOException {
+        Path file = copy("orders_token_key");
+        JsonNode scans = scan(file, "--io", "readahead,no-readahead,direct,prefetch", "--runs", 1)
+                .get("scans");
+        assertThat(scans).hasSize(12).allSatisfy(scan -> {
+            assertThat(scan.get("basis").asText()).isEqualTo("measured");
+            assertThat(scan.get("coverage_percent").asDouble()).isEqualTo(100);
+            assertThat(scan.get("median_ms").asDouble()).isPositive();
+            assertThat(scan.get("device_bytes").asLong())
+                    .isGreaterThan(scan.get("index_blocks").asLong() * BLOCK * 9 / 10);
+        });
+        assertThat(file).hasSameBinaryContentAs(Pgfrag.sample("orders_token_key"));
+    }
+
+    @Test
+    void onlyReadaheadReadsBytesThatAreNeverUsed() throws IOException {
+        JsonNode scans = scan(copy("orders_pkey"), "--range", "10%..30%", "--layout", "current", "--runs", 1)
+                .get("scans");
+        assertThat(scans.at("/0/unused_bytes").asLong())
+                .isGreaterThan(scans.at("/1/unused_bytes").asLong());
+    }
+
+    @Test
+    void aRebuildThatOutgrowsTheFileIsStillCold() throws IOException {
+        Path file = copy("orders_pkey");
+        JsonNode scan = scan(file, "--rebuild-fillfactor", 30, "--layout", "rebuilt", "--runs", 1)
+                .at("/scans/0");
+        assertThat(scan.get("basis").asText()).isEqualTo("measured");
+        assertThat(scan.get("device_bytes").asLong()).isGreaterThan(2 * Files.size(file));
+    }
+
+    @Test
+    void aTinyBudgetShortensTheRangeAndSaysSo() throws IOException {
+        JsonNode index = scan(copy("events_tenant_seq"), "--budget", "1ms");
+        assertThat(index.at("/scans/0/coverage_percent").asDouble()).isStrictlyBetween(0.0, 100.0);
+        assertThat(index.at("/scan_summary/shortened").asBoolean()).isTrue();
+        assertThat(index.get("assumptions").toString()).contains("time budget");
+    }
+
+    @Test
+    void aFileInMemoryIsNeverMeasured() throws IOException {
+        Path file = Files.createTempFile(Path.of("/dev/shm"), "pgfrag", "");
+        try {
+            Files.copy(Pgfrag.sample("orders_pkey"), file, StandardCopyOption.REPLACE_EXISTING);
+            assertModelled(Pgfrag.json("advise", file).at("/indexes/0"), "tmpfs");
+        } finally {
+            Files.delete(file);
+        }
+    }
+
+    @Test
+    void norIsOneThatSomebodyMaps() throws IOException {
+        Path file = copy("orders_pkey");
+        try (FileChannel channel = FileChannel.open(file);
+                Arena arena = Arena.ofConfined()) {
+            channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena).load();
+            assertModelled(scan(file), "cannot be made cold");
+        }
+    }
+
+    @Test
+    void aServersFilesAreEvictedOnlyWhenAskedAndThenReadBack() throws Exception {
+        try (Cluster cluster = Cluster.started("fsync=on")) {
+            cluster.sql("""
+                    create table t (k int primary key) with (fillfactor = 10);
+                    insert into t select generate_series(1, 10000);
+                    checkpoint;
+                    """);
+            Path index = cluster.file("t_pkey");
+            Path table = cluster.file("t");
+            try (BlockFile file = BlockFile.open(segments(table), BlockFile.Access.NO_READAHEAD)) {
+                file.dropAll();
+                for (int block = 100; block < 200; block++) {
+                    file.read(block);
+                }
+            }
+            BitSet before = cached(table);
+
+            assertModelled(scan(index, "--heap"), "--evict");
+            assertThat(cached(table)).isEqualTo(before);
+
+            JsonNode evicted = scan(index, "--heap", "--evict", "--runs", 1);
+            if (Files.getFileStore(index).type().equals("tmpfs")) {
+                assertModelled(evicted, "tmpfs");
+            } else {
+                assertThat(evicted.at("/scans/0/basis").asText()).isEqualTo("measured");
+            }
+            await(() -> cached(table).equals(before) && isAllCached(index));
+        }
+    }
+
+    @Test
+    void aSignalEndsAScanAndTheCacheIsRestored() throws Exception {
+        Path file = copy("events_tenant_seq");
+        Path errors = file.resolveSibling("errors");
+        Process process = new ProcessBuilder(
+                        Pgfrag.process(List.of(), "scan", file, "--io", "direct", "--runs", 1000, "--budget", "1h"))
+                .redirectError(errors.toFile())
+                .start();
+        try {
+            await(() -> cached(file).isEmpty());
+            process.destroy();
+            assertThat(process.waitFor(30, TimeUnit.SECONDS)).isTrue();
+        } finally {
+            process.destroyForcibly();
+        }
+        await(() -> isAllCached(file));
+        assertThat(errors).content().doesNotContain("Exception");
+    }
+
+    @Test
+    void aSavedProfileDrivesTheModel() throws IOException {
+        Path file = copy("events_tenant_seq");
+        Path profile = file.resolveSibling("device.yml");
+        Files.deleteIfExists(profile);
+        scan(file, "--range", "0%..2%", "--runs", 1, "--save-profile", profile);
+        assertModelled(scan(file, "--device", profile), profile.toString());
+    }
+
+    @Test
+    void adviseTimesWithinItsBudgetAndNamesWhatItLeftOut() {
+        Pgfrag run = Pgfrag.run("advise", Pgfrag.SHOP, "--budget", "1ms", "--format", "json");
+        List<JsonNode> timed = run.json()
+                .get("indexes")
+                .valueStream()
+                .filter(index -> !index.get("scans").isEmpty())
+                .toList();
+        assertThat(timed).singleElement().satisfies(index -> {
+            assertThat(index.get("name").asText()).isEqualTo("public.orders_newest_first");
+            assertThat(index.get("scans")).hasSize(9);
+        });
+        assertThat(run.err()).contains("the time budget left 5 indexes without scans");
+        assertThat(run.exit()).isZero();
+    }
+
+    private static void assertModelled(JsonNode index, String why) {
+        assertThat(index.get("scans").findValuesAsText("basis")).containsOnly("modelled");
+        assertThat(index.get("assumptions").toString()).contains(why);
+    }
+
+    private static JsonNode scan(Path file, Object... options) {
+        Object[] arguments = new Object[options.length + 4];
+        System.arraycopy(new Object[] {"scan", file, "--format", "json"}, 0, arguments, 0, 4);
+        System.arraycopy(options, 0, arguments, 4, options.length);
+        Pgfrag run = Pgfrag.run(arguments);
+        assertThat(run.exit()).as(run.err()).isZero();
+        return run.json().at("/indexes/0");
+    }
+
+    /// In the build directory, since /tmp may be a tmpfs.
+    private static Path copy(String index) throws IOException {
+        Path file = Files.createDirectories(Path.of("target", "cold-scans")).resolve(index);
+        return Files.write(file, Files.readAllBytes(Pgfrag.sample(index)));
+    }
+
+    private static Segments segments(Path file) throws IOException {
+        return Segments.find(file, Geometry.infer(file, BLOCK));
+    }
+
+    private static BitSet cached(Path file) throws IOException {
+        return OsCache.cachedBlocks(segments(file)).orElseThrow();
+    }
+
+    private static boolean isAllCached(Path file) throws IOException {
+        return cached(file).cardinality() == segments(file).blockCount();
+    }
+
+    private static void await(Callable<Boolean> condition) throws Exception {
+        Instant end = Instant.now().plus(Duration.ofMinutes(1));
+        while (!condition.call()) {
+            assertThat(Instant.now()).as("the time to wait").isBefore(end);
+            Thread.sleep(5);
+        }
+    }
+}

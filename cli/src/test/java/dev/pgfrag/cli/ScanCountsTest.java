@@ -25,7 +25,7 @@ class ScanCountsTest {
         cluster.sql("""
                 create table t (scattered bigint, falling int, grouped int, early int, day date, at timestamptz,
                                 id uuid, word text, filler text default '');
-                create index scattered on t (scattered) with (fillfactor = 10);
+                create index scattered on t (scattered);
                 create index falling on t (falling desc);
                 create index grouped on t (grouped);
                 create index early on t (early nulls first, scattered);
@@ -78,12 +78,26 @@ class ScanCountsTest {
                     .isEqualTo(plan.get("Actual Rows").asLong());
             for (JsonNode scan : index.get("scans")) {
                 if (is(scan, "current", direction)) {
-                    assertThat(blocks(scan)).as("%s", scan).isCloseTo(buffers(plan), within(2L));
+                    assertThat(blocks(scan)).as(direction).isCloseTo(buffers(plan), within(2L));
                     compared++;
                 }
             }
         }
         assertThat(compared).isEqualTo(4);
+    }
+
+    @Test
+    void anIndexOnlyScanTouchesEachLeafOnceInBothDirections() throws IOException {
+        JsonNode scans = Pgfrag.json("scan", cluster.file("word"), "--direction", "forward,backward")
+                .at("/indexes/0/scans");
+        for (String direction : List.of("forward", "backward")) {
+            JsonNode plan = plan("select word from t order by word " + (direction.equals("forward") ? "asc" : "desc"));
+            // One more is the visibility map's.
+            assertThat(scans)
+                    .filteredOn(scan -> is(scan, "current", direction))
+                    .isNotEmpty()
+                    .allSatisfy(scan -> assertThat(blocks(scan) + 1).isEqualTo(buffers(plan)));
+        }
     }
 
     @Test
@@ -99,18 +113,19 @@ class ScanCountsTest {
         assertThat(before.get(0).get("index_blocks")).isNotEqualTo(after.get(0).get("index_blocks"));
         assertThat(before.get(2).get("layout").asText()).isEqualTo("rebuilt");
         for (String figure : List.of("index_blocks", "heap_blocks", "median_ms", "device_bytes")) {
-            assertThat(before.get(2).get(figure)).as(figure).isEqualTo(after.get(0).get(figure));
+            assertThat(before.get(2).get(figure))
+                    .as(figure)
+                    .isEqualTo(after.get(0).get(figure));
         }
     }
 
     @Test
     void pagesOverSqlAreModelledAlike() {
-        Pgfrag remote = Pgfrag.run(
-                cluster.environment(), "", "advise", "-i", "word", "--via", "pages", "--format", "json");
+        Pgfrag remote =
+                Pgfrag.run(cluster.environment(), "", "advise", "-i", "word", "--via", "pages", "--format", "json");
         JsonNode scan = remote.json().at("/indexes/0/scans/0");
         assertThat(scan.get("basis").asText()).isEqualTo("modelled");
-        assertThat(scan.get("index_blocks"))
-                .isEqualTo(scan("word", null, null).at("/scans/0/index_blocks"));
+        assertThat(scan.get("index_blocks")).isEqualTo(scan("word", null, null).at("/scans/0/index_blocks"));
         assertThat(remote.out()).contains("the pages came over SQL");
     }
 
@@ -128,7 +143,6 @@ class ScanCountsTest {
         return report.at("/indexes/0");
     }
 
-    /// Of a second execution, since the first also reads the metapage and the catalogs.
     private static JsonNode explain(String column, String from, String to, String direction) throws IOException {
         boolean forward = direction.equals("forward");
         String order = switch (column) {
@@ -141,14 +155,18 @@ class ScanCountsTest {
                 ? column + " is null"
                 : (from == null ? "true" : column + " >= '" + from + "'")
                         + (to == null ? "" : " and " + column + " <= '" + to + "'");
-        String query = "explain (analyze, buffers, format json) select filler from t where " + condition + " order by "
-                + column + " " + order + ";\n";
-        String plans = cluster.sql(query + "\\echo ====\n" + query);
-        JsonNode plan = new ObjectMapper()
-                .readTree(plans.substring(plans.indexOf("====") + 4))
-                .at("/0/Plan");
+        JsonNode plan = plan("select filler from t where " + condition + " order by " + column + " " + order);
         assertThat(plan.path("Index Name").asText()).isEqualTo(column);
         return plan;
+    }
+
+    /// Of a second execution, since the first also reads the metapage and the catalogs.
+    private static JsonNode plan(String query) throws IOException {
+        String explain = "explain (analyze, buffers, format json) " + query + ";\n";
+        String plans = cluster.sql(explain + "\\echo ====\n" + explain);
+        return new ObjectMapper()
+                .readTree(plans.substring(plans.indexOf("====") + 4))
+                .at("/0/Plan");
     }
 
     private static boolean is(JsonNode scan, String layout, String direction) {

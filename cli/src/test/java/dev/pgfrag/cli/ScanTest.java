@@ -71,7 +71,8 @@ class ScanTest {
     @Test
     void shortScansLoseNothingAndLongOnesDo() throws IOException {
         JsonNode index = index("orders_token_key", "--length", 5);
-        assertThat(index.at("/scans/0/index_blocks").asInt()).isEqualTo(2);
+        assertThat(index.at("/scans/0/index_blocks").asInt())
+                .isEqualTo(index.at("/stats/tree_level").asInt() + 1);
         assertThat(index.at("/scan_summary/places").asInt()).isEqualTo(20);
         assertThat(index.at("/scan_summary/lengths").findValuesAsText("length"))
                 .containsExactly("5", "100", "1000", "10000");
@@ -101,7 +102,8 @@ class ScanTest {
 
     @Test
     void csvHasARowForEachScan() throws IOException {
-        List<String> lines = run("scan", "orders_pkey", "--format", "csv").out().lines().toList();
+        List<String> lines =
+                run("scan", "orders_pkey", "--format", "csv").out().lines().toList();
         assertThat(lines).hasSize(7);
         assertThat(lines.getFirst()).startsWith("name,database,path,source,layout,direction,io,basis,range,");
         assertThat(lines.getLast()).contains(",rebuilt,forward,no-readahead,modelled,0%..100%,");
@@ -170,7 +172,8 @@ class ScanTest {
     }
 
     private JsonNode index(String index, Object... options) throws IOException {
-        Object[] asJson = Stream.concat(Stream.of(options), Stream.of("--format", "json")).toArray();
+        Object[] asJson =
+                Stream.concat(Stream.of(options), Stream.of("--format", "json")).toArray();
         return run("scan", index, asJson).json().at("/indexes/0");
     }
 

@@ -3,6 +3,7 @@ package dev.pgfrag.advisor.scan;
 import dev.pgfrag.advisor.forecast.Forecaster;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Trait;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -27,8 +28,13 @@ final class Plan {
 
     private final @Nullable TableOrder table;
 
+    /// A plain index scan unpins a leaf while it fetches rows, unless the index is unlogged. Before PostgreSQL 18, a
+    /// backward scan then has to get the leaf again for its left link, which is one more buffer hit.
+    private final boolean revisitsLeaves;
+
     Plan(Index index, BTree tree, ScanRequest request) throws IOException {
         this.request = request;
+        revisitsLeaves = request.heap() && index.major() < 18 && !index.is(Trait.UNLOGGED);
         blockSize = tree.relation().blockSize();
         current = Outline.of(tree);
         ordered = current.ordered();
@@ -122,16 +128,15 @@ final class Plan {
 
     private Route route(Variant variant, Stretch stretch, int[] fetches) {
         int distance = variant.io() == Io.PREFETCH ? request.prefetchDistance() : 0;
-        return switch (variant.layout()) {
-            case CURRENT -> new Route(current, stretch, variant.direction(), fetches, distance);
-            case ORDERED -> new Route(ordered, stretch, variant.direction(), fetches, distance);
-            case REBUILT ->
-                new Route(
-                        rebuilt,
-                        rebuilt.ofEntries(stretch.firstEntry(), stretch.endEntry()),
-                        variant.direction(),
-                        fetches,
-                        distance);
+        Outline outline = switch (variant.layout()) {
+            case CURRENT -> current;
+            case ORDERED -> ordered;
+            case REBUILT -> rebuilt;
         };
+        Stretch leaves = variant.layout() == ScanLayout.REBUILT
+                ? rebuilt.ofEntries(stretch.firstEntry(), stretch.endEntry())
+                : stretch;
+        int accessesPerLeaf = revisitsLeaves && variant.direction() == Direction.BACKWARD ? 2 : 1;
+        return new Route(outline, leaves, variant.direction(), fetches, distance, accessesPerLeaf);
     }
 }

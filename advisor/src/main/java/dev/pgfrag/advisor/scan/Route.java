@@ -13,21 +13,25 @@ final class Route implements Reads {
     private final Direction direction;
     private final int[] fetches;
     private final int distance;
+    private final int accessesPerLeaf;
 
     /// @param fetches the table accesses
     /// @param distance how many blocks ahead to prefetch; 0 for none
-    Route(Outline outline, Stretch stretch, Direction direction, int[] fetches, int distance) {
+    Route(Outline outline, Stretch stretch, Direction direction, int[] fetches, int distance, int accessesPerLeaf) {
         this.outline = outline;
         this.stretch = stretch;
         this.direction = direction;
         this.fetches = fetches;
         this.distance = distance;
+        this.accessesPerLeaf = accessesPerLeaf;
     }
 
     /// The parents that prefetching looks into are read and timed, but left out here, so that every kind of I/O shows
     /// the count of today's servers.
     long indexBlocks() {
-        return stretch.leaves() == 0 ? 0 : outline.descent(position(0)).size() + stretch.leaves();
+        return stretch.leaves() == 0
+                ? 0
+                : outline.descent(position(0)).size() + (long) accessesPerLeaf * stretch.leaves();
     }
 
     long heapBlocks() {

@@ -21,7 +21,8 @@ class ReadaheadTest {
 
     @Test
     void cachedBlocksRevealAnInterleavedStream() {
-        assertThat(requests(16, IntStream.of(10, 50, 11, 51, 12))).containsExactly("10+1", "50+1", "11+1", "51+1", "12+3");
+        assertThat(requests(16, IntStream.of(10, 50, 11, 51, 12)))
+                .containsExactly("10+1", "50+1", "11+1", "51+1", "12+3");
     }
 
     @Test

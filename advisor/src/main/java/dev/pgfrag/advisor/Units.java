@@ -17,7 +17,7 @@ public final class Units {
 
     /// `100MB`, `100 mb`, `1.5GB`, `100MiB` or a number of bytes. Anything else is an `IllegalArgumentException`.
     public static long parseSize(String text) {
-        Matcher size = Pattern.compile("(?i)\\h*(\\d{1,18}(?:\\.\\d{1,18})?)\\h*(?:([kmgtp])(?:i?b)?|b|bytes?)?\\h*")
+        Matcher size = Pattern.compile("(?i)\\h*+(\\d{1,18}(?:\\.\\d{1,18})?)\\h*+(?:([kmgtp])(?:i?b)?|b|bytes?)?\\h*+")
                 .matcher(text);
         // A fraction of a byte is a forgotten unit.
         if (!size.matches() || (size.group(2) == null && size.group(1).matches(".*\\.0*[1-9].*"))) {
@@ -42,8 +42,8 @@ public final class Units {
 
     /// A percentage that may be above 100.
     public static double parseIncrease(String text) {
-        Matcher percent =
-                Pattern.compile("\\h*(\\d{1,9}(?:\\.\\d{1,18})?)\\h*(%?)\\h*").matcher(text);
+        Matcher percent = Pattern.compile("\\h*+(\\d{1,9}(?:\\.\\d{1,18})?)\\h*+(%?)\\h*+")
+                .matcher(text);
         if (!percent.matches()) {
             throw new IllegalArgumentException("'" + text + "' is not a percentage; write it like 30%");
         }

@@ -153,7 +153,7 @@ public final class BaselineFile {
     }
 
     private static double percent(String text) {
-        if (!text.matches("\\d{1,3}(\\.\\d{1,20})?")) {
+        if (!text.matches("\\d{1,3}(\\.\\d{1,20})?([eE][-+]?\\d\\d?)?") || Double.parseDouble(text) > 100) {
             throw new IllegalArgumentException("'" + text + "' is not a percentage");
         }
         return Double.parseDouble(text);

@@ -17,6 +17,7 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Omission;
+import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.name.QualifiedName;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -89,6 +90,10 @@ public record Checker(
                     List.of(),
                     terms.ignore().toString());
         }
+        if (index.is(Trait.INVALID) && assessment.advice().verdict() != Verdict.DROP) {
+            // It is being built, and a rebuild that was asked for must not fail the check while it runs.
+            return new Checked(assessment, Status.IGNORED, List.of(), List.of(), reason(assessment));
+        }
         Figures before = baseline == null ? null : baseline.figures(index);
         Gauge gauge = new Gauge(
                 Figures.of(assessment), before, reason(assessment), condition -> gap(condition, examined, foreign));
@@ -103,9 +108,11 @@ public record Checker(
             return new Checked(
                     assessment, Status.IGNORED, List.of(), List.of(), "as in the baseline of " + baseline.saved());
         }
-        return findings.stream().allMatch(finding -> finding.level() == Status.UNKNOWN)
-                ? new Checked(assessment, status, findings, List.of(), null)
-                : withFix(index, assessment, findings);
+        if (findings.stream().allMatch(finding -> finding.level() == Status.UNKNOWN)) {
+            boolean unforecast = status == Status.UNKNOWN && assessment.rebuild() == null;
+            return new Checked(assessment, status, findings, List.of(), unforecast ? reason(assessment) : null);
+        }
+        return withFix(index, assessment, findings);
     }
 
     /// A limit that even a fresh build misses shows no bloat.

@@ -40,9 +40,9 @@ public record Figures(
     Double value(Condition condition, @Nullable Figures before) {
         Long growth = before == null ? null : size - before.size;
         return switch (condition) {
-            case RECLAIMABLE -> share(reclaimableBytes, size);
+            case RECLAIMABLE -> shareOfSize(reclaimableBytes);
             case RECLAIMABLE_SIZE -> bytes(reclaimableBytes);
-            case LASTING -> share(lastingBytes, size);
+            case LASTING -> shareOfSize(lastingBytes);
             case LASTING_SIZE -> bytes(lastingBytes);
             case DENSITY_BELOW -> density;
             case FRAGMENTATION -> fragmentation;
@@ -50,6 +50,11 @@ public record Figures(
             case GROWTH -> before == null ? null : share(growth, before.size);
             case GROWTH_SIZE -> bytes(growth);
         };
+    }
+
+    /// A build that failed early leaves an empty file, which is no less a waste.
+    private @Nullable Double shareOfSize(@Nullable Long bytes) {
+        return verdict == Verdict.DROP ? Double.valueOf(100) : share(bytes, size);
     }
 
     private static @Nullable Double share(@Nullable Long part, long whole) {

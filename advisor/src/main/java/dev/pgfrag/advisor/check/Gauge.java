@@ -76,7 +76,9 @@ record Gauge(Figures figures, @Nullable Figures before, String reason, Gaps gaps
         for (Map.Entry<Condition, Double> entry : limits.conditions().entrySet()) {
             Condition condition = entry.getKey();
             Double value = figures.value(condition, before);
-            String cause = value == null ? gaps.cause(condition) : null;
+            // Measured or not, no rebuild frees more than there is.
+            boolean outOfReach = condition.isSize() && entry.getValue() > figures.size();
+            String cause = value == null && !outOfReach ? gaps.cause(condition) : null;
             if (cause != null) {
                 unmeasured.add(Finding.unmeasured(condition, entry.getValue(), limits.origin(), cause));
             } else if (value != null && condition.holds(value, entry.getValue())) {

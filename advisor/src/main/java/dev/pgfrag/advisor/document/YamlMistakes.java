@@ -15,6 +15,7 @@ final class YamlMistakes {
     static final String ALIAS = "YAML aliases are not allowed; put a pattern that starts with * in single quotes";
 
     private static final String TAB = "YAML allows no tab here; use spaces";
+    private static final Pattern NO_BREAK_SPACE = Pattern.compile("(-|(- )?\\w+:)?\u00A0");
     private static final Pattern NO_SPACE_AFTER_COLON = Pattern.compile("\\s*(- )?\\w+:[^\\s:]");
     private static final Pattern TEXT_AFTER_QUOTES = Pattern.compile(": \"[^\"]*\"[^\\s,}]");
 
@@ -31,8 +32,11 @@ final class YamlMistakes {
                     && !start.isEmpty()) {
                 throw file.error(n, TAB);
             }
-            if (start.startsWith("\u00A0")) {
-                throw file.error(n, "indented with a no-break space, as text from a web page often is; use spaces");
+            if (NO_BREAK_SPACE.matcher(start).lookingAt()) {
+                throw file.error(n, "a no-break space, as in text from a web page; use a plain space");
+            }
+            if (line.startsWith("```")) {
+                throw file.error(n, "remove the Markdown fence");
             }
             for (int c : line.codePoints().toArray()) {
                 if (!StreamReader.isPrintable(c)) {

@@ -25,10 +25,12 @@ public final class Matching {
     }
 
     public Terms termsFor(Label label, List<QualifiedName> parents) {
+        List<QualifiedName> names = new ArrayList<>(parents);
+        QualifiedName.unquote(label.name()).ifPresent(names::add);
         Terms terms = null;
         for (int n = 0; n < policy.rules().size(); n++) {
             Rule rule = policy.rules().get(n);
-            if (!rule.matches(label, parents)) {
+            if (!rule.matches(label, names)) {
                 continue;
             }
             matched.add(n);
@@ -44,7 +46,7 @@ public final class Matching {
 
     /// A sentence for each rule that did not do what its writer meant.
     public List<String> notes() {
-        List<String> notes = new ArrayList<>();
+        List<String> notes = new ArrayList<>(policy.notes());
         for (int n = 0; n < policy.rules().size(); n++) {
             Rule rule = policy.rules().get(n);
             String place = rule.origin().place() + ": ";

@@ -62,7 +62,7 @@ public final class PolicyFile {
     public static Policy parse(TextFile file) throws ReadException {
         Node root = YamlReader.read(file, "the policy");
         if (root.isEmpty()) {
-            return Policy.DEFAULT;
+            return new Policy(Thresholds.NONE, List.of(), List.of(file.name() + ": the policy is empty."));
         }
         Map<String, Node> top = entries(root, Part.TOP);
         List<Rule> rules = new ArrayList<>();
@@ -70,7 +70,7 @@ public final class PolicyFile {
         for (Node item : indexes == null ? List.<Node>of() : indexes.items()) {
             rules.add(rule(item));
         }
-        return new Policy(thresholds(top, "policy"), List.copyOf(rules));
+        return new Policy(thresholds(top, "policy"), List.copyOf(rules), List.of());
     }
 
     private static Rule rule(Node node) throws ReadException {

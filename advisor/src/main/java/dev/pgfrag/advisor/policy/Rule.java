@@ -21,8 +21,8 @@ public record Rule(
 
     /// An index without a catalog has no name, and is matched by its path or its file's name.
     ///
-    /// @param parents the partitioned indexes that stand for this one
-    boolean matches(Label label, List<QualifiedName> parents) {
+    /// @param names its own, and those of the partitioned indexes that stand for it
+    boolean matches(Label label, List<QualifiedName> names) {
         String home = label.database();
         if (home == null) {
             return database == null && label.path() != null && matches(label.path());
@@ -30,10 +30,7 @@ public record Rule(
         if (pattern == null || (database != null && !database.equals(home))) {
             return false;
         }
-        return QualifiedName.unquote(label.name())
-                        .filter(name -> pattern.matches(home, name))
-                        .isPresent()
-                || parents.stream().anyMatch(parent -> pattern.matches(home, parent));
+        return names.stream().anyMatch(name -> pattern.matches(home, name));
     }
 
     private boolean matches(Path path) {

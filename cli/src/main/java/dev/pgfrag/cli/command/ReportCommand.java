@@ -85,6 +85,8 @@ public abstract class ReportCommand<T extends Result> extends Subcommand {
         try {
             print(report, renderer, context);
         } catch (IOException e) {
+            renderer.unsaved(
+                    report.failing(new Omission(Label.of("--output"), ReadException.describe(e))), context.out());
             context.complain(ReadException.describe(e));
             return outcome(report).worse(ExitCode.FAILED);
         } finally {
@@ -98,6 +100,8 @@ public abstract class ReportCommand<T extends Result> extends Subcommand {
             renderer.render(report, context.out());
         } else if (!report.indexes().isEmpty()) {
             AtomicFile.write(output, writer -> renderer.render(report, new Screen(writer, Display.FILE)));
+        } else {
+            renderer.unsaved(report, context.out());
         }
     }
 
@@ -122,6 +126,6 @@ public abstract class ReportCommand<T extends Result> extends Subcommand {
             return report;
         }
         Omission nothing = new Omission(Label.of("nothing matched"), "the targets hold no selected B-tree index");
-        return new Report<>(report.indexes(), report.skipped(), List.of(nothing), report.notes());
+        return report.failing(nothing);
     }
 }

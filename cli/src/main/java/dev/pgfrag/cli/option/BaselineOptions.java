@@ -13,8 +13,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -45,6 +43,7 @@ public final class BaselineOptions {
 
     private @Nullable Baseline baseline;
     private @Nullable Baseline replaced;
+    private boolean comparisonWanted;
 
     /// Does all that can fail before the indexes are read.
     public void prepare(Policy policy) throws IOException {
@@ -52,6 +51,7 @@ public final class BaselineOptions {
             throw new ParameterException(
                     command.commandLine(), (onlyNew ? "--only-new" : "a limit on growth") + " needs --baseline FILE");
         }
+        comparisonWanted = source != null || policy.limitsGrowth();
         // A job that reads and saves the same file has to start somewhere.
         boolean rolling = AtomicFile.isSame(source, destination);
         if (source != null && !(rolling && Files.notExists(source))) {
@@ -85,21 +85,17 @@ public final class BaselineOptions {
         if (destination == null) {
             return report;
         }
-        List<String> notes = new ArrayList<>(report.notes());
-        List<Omission> errors = new ArrayList<>(report.errors());
-        if (report.indexes().isEmpty() || !errors.isEmpty()) {
-            notes.add("The baseline was not saved, since the run is not complete.");
-        } else {
-            try {
-                Baseline fresh = Baseline.of(report.indexes(), today, baseline == null ? replaced : baseline);
-                AtomicFile.write(destination, writer -> BaselineFile.write(fresh, writer));
-                if (baseline == null && source != null) {
-                    notes.add("There was no baseline to compare with; " + destination + " is the first.");
-                }
-            } catch (IOException e) {
-                errors.add(new Omission(Label.of("--save-baseline"), ReadException.describe(e)));
-            }
+        if (report.indexes().isEmpty() || !report.errors().isEmpty()) {
+            return report.noting("The baseline was not saved, since the run is not complete.");
         }
-        return new Report<>(report.indexes(), report.skipped(), errors, notes);
+        try {
+            Baseline fresh = Baseline.of(report.indexes(), today, baseline == null ? replaced : baseline);
+            AtomicFile.write(destination, writer -> BaselineFile.write(fresh, writer));
+        } catch (IOException e) {
+            return report.failing(new Omission(Label.of("--save-baseline"), ReadException.describe(e)));
+        }
+        return baseline == null && comparisonWanted
+                ? report.noting("There was no baseline to compare with; " + destination + " is the first.")
+                : report;
     }
 }

@@ -77,7 +77,39 @@ public final class FieldWriter {
                     .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER)
                     .disable(YAMLGenerator.Feature.SPLIT_LINES)
                     .build()
-                    .createGenerator(out);
+                    .createGenerator(new DirectionEscapes(out));
+        }
+    }
+
+    /// YAML lets the characters through that turn text round. Every string is in double quotes, where escapes work.
+    private static final class DirectionEscapes extends Writer {
+        private final Writer out;
+
+        DirectionEscapes(Writer out) {
+            this.out = out;
+        }
+
+        @Override
+        public void write(char[] text, int offset, int length) throws IOException {
+            int plain = offset;
+            for (int at = offset; at < offset + length; at++) {
+                if (text[at] > 0xFF && Identifier.isUnprintable(text[at])) {
+                    out.write(text, plain, at - plain);
+                    out.write("\\u" + HexFormat.of().toHexDigits(text[at]));
+                    plain = at + 1;
+                }
+            }
+            out.write(text, plain, offset + length - plain);
+        }
+
+        @Override
+        public void flush() throws IOException {
+            out.flush();
+        }
+
+        @Override
+        public void close() throws IOException {
+            flush();
         }
     }
 

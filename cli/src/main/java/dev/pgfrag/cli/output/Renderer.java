@@ -14,6 +14,9 @@ public interface Renderer<T extends Result> {
         return this;
     }
 
+    /// Called with standard output when a failure left `--output` as it was. Most formats leave that to stderr.
+    default void unsaved(Report<T> report, Screen screen) {}
+
     /// Whether the format has a place for skipped indexes. If not, they go to stderr.
     default boolean listsSkipped() {
         return true;

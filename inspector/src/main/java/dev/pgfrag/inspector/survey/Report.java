@@ -2,6 +2,7 @@ package dev.pgfrag.inspector.survey;
 
 import dev.pgfrag.storage.index.Omission;
 import java.util.List;
+import java.util.stream.Stream;
 
 /// The outcome of a run. See [Inventory] for the last three components.
 public record Report<T extends Result>(
@@ -10,6 +11,22 @@ public record Report<T extends Result>(
     /// The same run with its results reordered, or taken a step further.
     public <U extends Result> Report<U> with(List<Examined<U>> results) {
         return new Report<>(results, skipped, errors, notes);
+    }
+
+    public Report<T> failing(Omission error) {
+        return new Report<>(
+                indexes,
+                skipped,
+                Stream.concat(errors.stream(), Stream.of(error)).toList(),
+                notes);
+    }
+
+    public Report<T> noting(String note) {
+        return new Report<>(
+                indexes,
+                skipped,
+                errors,
+                Stream.concat(notes.stream(), Stream.of(note)).toList());
     }
 
     public boolean hasDamage() {

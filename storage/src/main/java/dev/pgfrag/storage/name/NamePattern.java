@@ -79,7 +79,8 @@ public final class NamePattern {
                 parts.add(compile(regex, text));
                 regex.setLength(0);
             } else if (c == '*' || c == '?') {
-                regex.append(c == '*' ? ".*" : ".");
+                // A row of stars says no more than one, and would backtrack without end.
+                regex.append(c == '?' ? "." : text.startsWith("**", i) ? "" : ".*");
                 literal = false;
             } else {
                 regex.append(c >= 'A' && c <= 'Z' ? Character.toLowerCase(c) : c);

@@ -40,6 +40,11 @@ public final class Nagios implements Renderer<Checked> {
         screen.line(status(tally.status(), text.toString()) + " | " + performance(report, tally));
     }
 
+    @Override
+    public void unsaved(Report<Checked> report, Screen screen) {
+        render(report, screen);
+    }
+
     private static boolean isCritical(Examined<Checked> examined) {
         return examined.result().status() == Status.CRITICAL;
     }

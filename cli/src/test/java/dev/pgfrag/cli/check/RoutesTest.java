@@ -1,0 +1,154 @@
+package dev.pgfrag.cli.check;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgfrag.cli.Pgfrag;
+import dev.pgfrag.testkit.Cluster;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/// What each route to a server cannot measure is "could not check", never a pass.
+class RoutesTest {
+    private static Cluster cluster;
+
+    @BeforeAll
+    static void start() {
+        cluster = Cluster.started("max_prepared_transactions=1");
+        cluster.sql("""
+                create table purged (id int primary key);
+                insert into purged select generate_series(1, 100000);
+                delete from purged where id % 10 <> 0;
+                vacuum analyze purged;
+                create table unanalyzed (id int primary key);
+                insert into unanalyzed select generate_series(1, 100000);
+                create role monitor login in role pg_monitor;
+                checkpoint""");
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "reclaimable=80%,    1, 1, 1, 1",
+        "lasting_size=1MB,   1, 1, 1, 1",
+        "density_below=20%,  1, 1, 1, 3",
+        "fragmentation=50%,  0, 0, 0, 3",
+        "scatter=50%,        0, 0, 3, 3",
+        "'scatter=50%,reclaimable=80%', 0, 0, 3, 3",
+        "'scatter=50%,reclaimable_size=1GB', 0, 0, 0, 0"
+    })
+    void exitsByWhatTheRouteMeasures(String limits, int files, int pages, int pgstatindex, int estimate) {
+        assertThat(Stream.of("files", "pages", "pgstatindex", "estimate")
+                        .map(route -> check("-t", "purged", "--via", route, "--warning", limits)
+                                .exit()))
+                .containsExactly(files, pages, pgstatindex, estimate);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"files", "pages", "pgstatindex", "estimate"})
+    void theDefaultRuleFindsAPurge(String route) {
+        JsonNode index =
+                check("-t", "purged", "--via", route, "--format", "json").json().at("/indexes/0");
+        assertThat(index.get("source").asText()).isEqualTo(route);
+        assertThat(index.at("/check/status").asText()).isEqualTo("warning");
+        assertThat(index.at("/check/sql/0").asText()).isEqualTo("REINDEX INDEX CONCURRENTLY public.purged_pkey;");
+    }
+
+    @Test
+    void aMonitoringRoleSeesTheWarningAndWhatWasNotChecked() {
+        Pgfrag run = check(
+                "-U",
+                "monitor",
+                "-d",
+                "postgres",
+                "-t",
+                "purged",
+                "--via",
+                "pgstatindex",
+                "--critical",
+                "scatter=80%",
+                "--warning",
+                "density_below=20%");
+        assertThat(run.exit()).isEqualTo(3);
+        assertThat(run.out().replaceFirst("is 9\\.\\d+%", "is 9%")).isEqualTo("""
+                UNKNOWN  public.purged_pkey in postgres, 2.2 MB
+                  could not check scatter against 80%: the pgstatindex route does not measure it (rule: --critical)
+                  density is 9%, below the limit of 20% (rule: --warning)
+                  REINDEX INDEX CONCURRENTLY public.purged_pkey;
+
+                UNKNOWN: 1 unknown; 1 examined, 0 ignored, 0 skipped
+                """);
+    }
+
+    @Test
+    void anEstimateWithoutStatisticsIsNoPass() {
+        Pgfrag run = check("-t", "unanalyzed", "--via", "estimate");
+        assertThat(run.exit()).isEqualTo(3);
+        assertThat(run.out()).contains("could not check reclaimable", "ANALYZE");
+        assertThat(check("-t", "unanalyzed", "--via", "estimate", "--min-gain-size", "3MB")
+                        .exit())
+                .isZero();
+    }
+
+    @Test
+    void aBaselineServesAnotherRoute(@TempDir Path directory) throws IOException {
+        Path file = directory.resolve("baseline.json");
+        check("-t", "purged", "--via", "pgstatindex", "--save-baseline", file);
+        assertThat(Pgfrag.read(file).at("/indexes/0/filenode").asText())
+                .isEqualTo(cluster.sql("select pg_relation_filenode('purged_pkey')"));
+        assertThat(check("-t", "purged", "--via", "files", "--baseline", file, "--only-new")
+                        .exit())
+                .isZero();
+    }
+
+    @Test
+    void anIndexThatIsBeingBuiltIsNoFinding() throws Exception {
+        // A prepared transaction that has written to the table holds the build up for as long as the test needs.
+        cluster.sql("create table busy (id int); begin; insert into busy values (1); prepare transaction 'writer'");
+        FutureTask<String> build = new FutureTask<>(() -> cluster.sql("create index concurrently built on busy (id)"));
+        Thread.ofPlatform().start(build);
+        try {
+            while (!build.isDone() && cluster.sql("select to_regclass('built')").isEmpty()) {
+                Thread.sleep(20);
+            }
+            Pgfrag run = check("-t", "busy", "--critical", "reclaimable=50%");
+            assertThat(run.exit()).isZero();
+            assertThat(run.out())
+                    .startsWith("ignored  public.built in postgres: ")
+                    .contains("concurrent build");
+        } finally {
+            cluster.sql("commit prepared 'writer'");
+            build.get();
+        }
+    }
+
+    @Test
+    void aFailedLoginReachesTheMonitor() {
+        Pgfrag run = check("-U", "nobody_here", "--format", "nagios");
+        assertThat(run.exit()).isEqualTo(3);
+        assertThat(run.out())
+                .startsWith("PGFRAG UNKNOWN - ")
+                .contains("nobody_here")
+                .hasLineCount(1);
+    }
+
+    private static Pgfrag check(Object... arguments) {
+        return Pgfrag.run(
+                cluster.environment(),
+                "",
+                Stream.concat(Stream.of("check"), Stream.of(arguments)).toArray());
+    }
+}

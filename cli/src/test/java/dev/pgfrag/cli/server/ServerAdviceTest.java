@@ -100,6 +100,21 @@ class ServerAdviceTest {
     }
 
     @Test
+    void updatesAreDeadRowsOnlyUntilTheyAreVacuumed() {
+        fill("moved");
+        cluster.sql("vacuum analyze moved");
+        cluster.sql("update moved set id = -id");
+        client.await("pg_stat_get_dead_tuples('moved'::regclass) = 70000");
+        assertThat(verdict(client.advise("moved_pkey", "--via estimate"))).isEqualTo("vacuum_first");
+
+        cluster.sql("create table swift as select generate_series(1, 3000) id; create index swift_id on swift (id)");
+        client.await("pg_stat_get_tuples_inserted('swift'::regclass) = 3000");
+        cluster.sql("update swift set id = -id; vacuum analyze swift");
+        client.await("pg_stat_get_tuples_updated('swift'::regclass) = 3000");
+        assertThat(client.advise("swift_id", "--via estimate").at("/activity/dead_rows").asLong(-1)).isZero();
+    }
+
+    @Test
     void slotsAndPreparedTransactionsAreNamed() {
         fill("held");
         purge("held");

@@ -37,6 +37,9 @@ record IndexState(String file, @Nullable String tableFile, long size, Activity a
                    pg_stat_get_numscans(c.oid) as scans, pg_stat_get_tuples_returned(c.oid) as entries_read,
                    pg_stat_get_blocks_fetched(c.oid) as fetched, pg_stat_get_blocks_hit(c.oid) as hit,
                    (select stats_reset from pg_stat_database where datname = current_database()) as since,
+                   case when t.relallvisible >= t.relpages and pg_stat_get_dead_tuples(t.oid) > 0
+                         and t.oid not in (select relation from locks where mode = 'AccessExclusiveLock')
+                        then pg_relation_size(t.oid) = t.relpages::int8 * current_setting('block_size')::int end as clean,
                    t.reltuples::int8, pg_stat_get_live_tuples(t.oid) as live, pg_stat_get_dead_tuples(t.oid) as dead,
                    pg_stat_get_tuples_inserted(t.oid) as inserted, pg_stat_get_tuples_deleted(t.oid) as deleted,
                    pg_stat_get_tuples_updated(t.oid) as updated, pg_stat_get_tuples_hot_updated(t.oid) as hot,
@@ -83,6 +86,7 @@ record IndexState(String file, @Nullable String tableFile, long size, Activity a
     private static TableCounters counters(ResultSet row) throws SQLException {
         return new TableCounters(
                 row.getLong("reltuples"),
+                row.getBoolean("clean"),
                 row.getLong("live"),
                 row.getLong("dead"),
                 row.getLong("inserted"),

@@ -5,8 +5,11 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /// A table's row in `pg_stat_all_tables`, with `reltuples`, and what can be believed of it.
+///
+/// @param clean whether the last count found every page all-visible, and no page has been added since
 record TableCounters(
         long reltuples,
+ boolean clean,
         long live,
         long dead,
         long inserted,
@@ -25,7 +28,7 @@ record TableCounters(
             return new Activity.Rows(
                     reltuples, vacuumed == null ? indexed(Math.max(0, dead - deleted)) : 0, true, vacuumed);
         }
-        return new Activity.Rows(live, indexed(dead), true, vacuumed);
+        return new Activity.Rows(live, updatesCountedLate() ? 0 : indexed(dead), true, vacuumed);
     }
 
     /// A session reports its changes up to a second late. If it runs VACUUM or ANALYZE meanwhile, they are added to a
@@ -34,6 +37,12 @@ record TableCounters(
         return reltuples >= 0
                 && Math.abs(inserted - deleted - reltuples) <= reltuples / 50
                 && Math.abs(live - reltuples) > reltuples / 10;
+    }
+
+    /// The same for updates, which leave the live rows as they were. The count then says that VACUUM has removed none of
+    /// all their old versions, yet it left none, and the table has not grown to make room for later ones.
+    private boolean updatesCountedLate() {
+        return clean && vacuumed != null && live == reltuples && dead >= updated - hotUpdated;
     }
 
     /// What a HOT update leaves dead was never in an index.

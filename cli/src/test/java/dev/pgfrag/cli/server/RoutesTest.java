@@ -137,6 +137,7 @@ class RoutesTest {
                 delete from purged where id % 9 > 0; vacuum purged;
                 create table fresh (id int primary key); insert into fresh select generate_series(1, 9000);
                 """);
+        client.await("pg_stat_get_vacuum_count('purged'::regclass) = 1");
         String line = "advise --no-scan -t unlogged -t purged -t fresh";
         for (String role : new String[] {"postgres", "monitor"}) {
             assertThat(client.as(role).indexes(line)).hasSize(3).allSatisfy(index -> {
@@ -147,6 +148,8 @@ class RoutesTest {
         assertThat(client.indexes("inspect --verify --via files -t unlogged -t fresh"))
                 .allSatisfy(
                         index -> assertThat(index.get("assumptions").toString()).contains("not been written"));
+        assertThat(client.as("monitor").run("map -i fresh_pkey").err())
+                .contains("--via files reads the file although it lags", "--via pages needs a superuser");
         Pgfrag forced = client.run(line + " --via files");
         assertThat(forced.exit()).isEqualTo(3);
         assertThat(forced.err()).contains("public.fresh_pkey: the file lags");

@@ -111,7 +111,10 @@ class ServerAdviceTest {
         client.await("pg_stat_get_tuples_inserted('swift'::regclass) = 3000");
         cluster.sql("update swift set id = -id; vacuum analyze swift");
         client.await("pg_stat_get_tuples_updated('swift'::regclass) = 3000");
-        assertThat(client.advise("swift_id", "--via estimate").at("/activity/dead_rows").asLong(-1)).isZero();
+        assertThat(client.advise("swift_id", "--via estimate")
+                        .at("/activity/dead_rows")
+                        .asLong(-1))
+                .isZero();
     }
 
     @Test

@@ -82,7 +82,8 @@ public record Index(
             return pages;
         }
         throw new ReadException("this needs the index's pages, which the " + evidence.source()
-                + " route does not give; use --via files on the server's host, or --via pages as a superuser");
+                + " route does not give"
+                + (live == null ? "" : "; " + live.wayToPages()));
     }
 
     /// False without a catalog.

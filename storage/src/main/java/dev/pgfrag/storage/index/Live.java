@@ -39,6 +39,9 @@ public interface Live {
     /// Fails if the index has been dropped, or has got another file, since it was listed.
     void confirm() throws ReadException;
 
+    /// For an index on a route without pages, what would give them, as a clause.
+    String wayToPages();
+
     /// The route to take should the chosen one prove to lag. Empty where the user chose it.
     ///
     /// @param badly whether its pages are of no use; otherwise only better pages will do

@@ -110,6 +110,11 @@ record LiveIndex(
     }
 
     @Override
+    public String wayToPages() {
+        return router.wayToPages(this);
+    }
+
+    @Override
     public Optional<Evidence> fallback(boolean badly) {
         return router.fallback(this, badly);
     }

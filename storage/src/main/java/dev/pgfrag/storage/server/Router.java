@@ -73,7 +73,7 @@ final class Router {
             case PAGES -> index.via(new Evidence.RemotePages(live, false));
             case FILES, AUTO -> {
                 Index routed = local == null ? index.via(overSql(live)) : nearFiles(chosen, live, local);
-                consider(routed, live.extensions());
+                consider(routed, live);
                 yield routed;
             }
         };
@@ -84,6 +84,19 @@ final class Router {
     /// @param badly whether they are of no use; otherwise only the pages are better
     Optional<Evidence> fallback(LiveIndex live, boolean badly) {
         return via != Via.AUTO ? Optional.empty() : badly ? Optional.of(overSql(live)) : pages(live);
+    }
+
+    /// See [Live#wayToPages()].
+    String wayToPages(LiveIndex live) {
+        if (via != Via.AUTO) {
+            return "leave --via out";
+        }
+        String files = local == null ? "needs " + needForFiles : "reads the file although it lags behind the server";
+        String pages = live.extensions()
+                .needForPages(instance)
+                .map(need -> "needs " + need)
+                .orElse("reads it all through shared buffers");
+        return "--via files " + files + "; --via pages " + pages;
     }
 
     /// One sentence on the way to a better route than the worst that was taken.
@@ -123,6 +136,12 @@ final class Router {
         if (vacuumed) {
             return pages(live).or(() -> isSmall(live) ? figures(live) : Optional.empty());
         }
+        if (growing
+                && hint == null
+                && live.extensions().needForPages(instance).isPresent()
+                && figures(live).isEmpty()) {
+            hint = "Files that lag too far leave only an estimate. " + wayToFigures(live);
+        }
         return growing || instance.standby() ? pages(live) : Optional.empty();
     }
 
@@ -153,27 +172,25 @@ final class Router {
         return live.state().size() <= SMALL_INDEX_BYTES;
     }
 
-    private void consider(Index index, Extensions extensions) {
+    private void consider(Index index, LiveIndex live) {
         Via taken = Via.valueOf(index.evidence().source().toUpperCase(Locale.ROOT));
         if (index.method() != AccessMethod.BTREE || taken.compareTo(worst) <= 0) {
             return;
         }
         worst = taken;
-        String where = " in database " + index.label().database();
-        String files = local == null ? "the files route needs " + needForFiles : "the files lag behind the server";
         hint = switch (taken) {
-            case ESTIMATE ->
-                "Estimated from planner statistics. Measured figures need "
-                        + extensions.needForFigures(instance).orElse("") + where + ".";
-            case PGSTATINDEX ->
-                "pgstatindex shows neither leaf order nor damage. For those, the pages route needs "
-                        + extensions
-                                .needForPages(instance)
-                                .map(need -> need + where)
-                                .orElse("--via pages")
-                        + (local == null ? "; " : ", since ") + files + ".";
-            default -> "Pages were read through shared buffers, since " + files + ".";
+            case ESTIMATE -> "Estimated from planner statistics. " + wayToFigures(live);
+            case PGSTATINDEX -> "pgstatindex shows neither leaf order nor damage. For those, " + wayToPages(live) + ".";
+            default ->
+                "Pages were read through shared buffers, since "
+                        + (local == null ? "--via files needs " + needForFiles : "files lag behind the server") + ".";
         };
+    }
+
+    private String wayToFigures(LiveIndex live) {
+        return "Measured figures need "
+                + live.extensions().needForFigures(instance).orElse("--via pgstatindex") + " in database "
+                + live.definition().database().name() + ".";
     }
 
     private ReadException refusal(String need) {

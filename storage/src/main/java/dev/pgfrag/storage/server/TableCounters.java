@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /// @param clean whether the last count found every page all-visible, and no page has been added since
 record TableCounters(
         long reltuples,
- boolean clean,
+        boolean clean,
         long live,
         long dead,
         long inserted,
@@ -39,7 +39,8 @@ record TableCounters(
                 && Math.abs(live - reltuples) > reltuples / 10;
     }
 
-    /// The same for updates, which leave the live rows as they were. The count then says that VACUUM has removed none of
+    /// The same for updates, which leave the live rows as they were. The count then says that VACUUM has removed none
+    /// of
     /// all their old versions, yet it left none, and the table has not grown to make room for later ones.
     private boolean updatesCountedLate() {
         return clean && vacuumed != null && live == reltuples && dead >= updated - hotUpdated;

@@ -8,8 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Forecasts a rebuild by streaming an index's own entries through the sorted build. It keeps 14 bytes for each leaf
-/// and nothing for an entry.
+/// Forecasts a rebuild by streaming an index's own entries through the sorted build. Its memory does not grow with
+/// their number.
 public final class Forecaster {
     /// A sorted entry on disk has its length in front.
     static final int SORT_OVERHEAD = 4;

@@ -1,0 +1,60 @@
+package dev.pgfrag.cli;
+import org.apache.commons.io.FileUtils;
+import java.util.HashMap;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.pgfrag.cli.command.Commands;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.util.stream.Stream;
+import java.io.IOException;
+import org.junit.jupiter.api.io.TempDir;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/// pgfrag never changes a database's files.
+class InputsUnchangedTest {
+    private static final List<String> COMMANDS = List.of(
+            "inspect --verify --system",
+            "advise --budget 1s",
+            "advise --format html -i jobs_pkey",
+            "scan -i jobs_pkey --runs 1 --heap --evict --io readahead,no-readahead,direct,prefetch",
+            "cache --lookups 100",
+            "check",
+            "map -i jobs_pkey",
+            "page 1 -i jobs_pkey --items --hex",
+            "shell");
+
+    private record State(FileTime modified, Object changed, ByteBuffer bytes) {}
+
+    @Test
+    void everyCommandLeavesEveryByteAndTime(@TempDir Path directory) throws IOException {
+        FileUtils.copyDirectory(Pgfrag.SHOP.toFile(), directory.toFile());
+        Map<Path, State> before = states(directory);
+
+        for (String command : COMMANDS) {
+            List<Object> arguments = new ArrayList<>(List.of(command.split(" ", -1)));
+            arguments.add(1, directory);
+            Pgfrag run = Pgfrag.run(Map.of(), "use jobs_pkey\nroot\nfind 1\nadvise\n", arguments.toArray());
+            assertThat(run.exit()).as(command + ": " + run.err()).isEqualTo(command.equals("check") ? 1 : 0);
+        }
+
+        assertThat(COMMANDS).map(command -> command.split(" ", -1)[0]).containsAll(Commands.NAMES);
+        assertThat(states(directory)).isEqualTo(before);
+    }
+
+    private static Map<Path, State> states(Path directory) throws IOException {
+        Map<Path, State> states = new HashMap<>();
+        try (Stream<Path> paths = Files.walk(directory)) {
+            for (Path path : paths.toList()) {
+                byte[] bytes = Files.isDirectory(path) ? new byte[0] : Files.readAllBytes(path);
+                states.put(path, new State(
+                        Files.getLastModifiedTime(path), Files.getAttribute(path, "unix:ctime"), ByteBuffer.wrap(bytes)));
+            }
+        }
+        return states;
+    }
+}

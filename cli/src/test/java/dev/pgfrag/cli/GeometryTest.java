@@ -40,6 +40,16 @@ class GeometryTest {
     }
 
     @Test
+    void aLaterSegmentIsNothingWithoutTheFirst() throws IOException {
+        Path first = split();
+        Files.delete(first);
+
+        assertThat(Pgfrag.run("inspect", first + ".1"))
+                .isEqualTo(new Pgfrag(
+                        3, "", "pgfrag: " + first + ".1: a later segment, and the first one, 16396, is missing\n"));
+    }
+
+    @Test
     void aMissingOrShortSegmentIsDamage() throws IOException {
         Path first = split();
 

@@ -1,19 +1,21 @@
 package dev.pgfrag.cli;
-import org.apache.commons.io.FileUtils;
-import java.util.HashMap;
-import java.nio.file.attribute.FileTime;
-import java.util.ArrayList;
-import java.util.List;
-import java.nio.file.Path;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pgfrag.cli.command.Commands;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
-import java.util.stream.Stream;
-import java.io.IOException;
-import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /// pgfrag never changes a database's files.
 class InputsUnchangedTest {
@@ -51,8 +53,12 @@ class InputsUnchangedTest {
         try (Stream<Path> paths = Files.walk(directory)) {
             for (Path path : paths.toList()) {
                 byte[] bytes = Files.isDirectory(path) ? new byte[0] : Files.readAllBytes(path);
-                states.put(path, new State(
-                        Files.getLastModifiedTime(path), Files.getAttribute(path, "unix:ctime"), ByteBuffer.wrap(bytes)));
+                states.put(
+                        path,
+                        new State(
+                                Files.getLastModifiedTime(path),
+                                Files.getAttribute(path, "unix:ctime"),
+                                ByteBuffer.wrap(bytes)));
             }
         }
         return states;

@@ -22,7 +22,7 @@ final class EntryStream {
 
     private static final int USUAL_STRETCH = 1 << 16;
 
-private final SortedBuild build;
+    private final SortedBuild build;
     private final boolean deduplicate;
     private final int maxPostingSize;
     private final int maxEntrySize;
@@ -54,20 +54,19 @@ private final SortedBuild build;
     Profile feed(BTree tree) throws IOException {
         Relation relation = tree.relation();
         CacheHints hints = relation.hints();
-boolean cramped = relation.blockCount() > hints.room();
-for (int first = 0, count; first < tree.leafCount(); first += count) {
-// Where each stretch has to be fetched anew, the longest ones make the fewest passes over the file.
-count = Math.min(cramped ? hints.room() : USUAL_STRETCH, tree.leafCount() - first);
-feed(tree, first, count);
-if (cramped) {
-hints.doneWith(0, relation.blockCount());
-}
-}
-flush();
+        boolean cramped = relation.blockCount() > hints.room();
+        for (int first = 0, count; first < tree.leafCount(); first += count) {
+            // Where each stretch has to be fetched anew, the longest ones make the fewest passes over the file.
+            count = Math.min(cramped ? hints.room() : USUAL_STRETCH, tree.leafCount() - first);
+            feed(tree, first, count);
+            if (cramped) {
+                hints.doneWith(0, relation.blockCount());
+            }
+        }
+        flush();
         return new Profile(entries, killed, bytes, smallest, largest, sawDuplicates);
     }
 
-    
     private void feed(BTree tree, int first, int count) throws IOException {
         PlainLeaves plain = PlainLeaves.find(tree, first, count);
         for (int position = first; position < first + count; position++) {

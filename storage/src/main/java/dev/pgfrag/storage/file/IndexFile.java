@@ -3,6 +3,7 @@ package dev.pgfrag.storage.file;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.page.BTreePage;
+import dev.pgfrag.storage.page.MetaPage;
 import dev.pgfrag.storage.page.Page;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,7 +18,7 @@ import java.util.regex.Pattern;
 /// What a file's name and first block say about it, with no catalog at hand.
 public record IndexFile(AccessMethod method, int blockSize) {
     private static final Pattern LATER_SEGMENT = Pattern.compile("(.+)\\.[1-9]\\d*");
-    private static final Pattern RELATION_NAME = Pattern.compile("(t\\d+_)?\\d+(_[a-z]+)?");
+    private static final Pattern RELATION_SEGMENT = Pattern.compile("((?:t\\d+_)?\\d+)\\.[1-9]\\d*");
     private static final Pattern SIDE_FORK = Pattern.compile(".*\\d_(fsm|vm)");
     private static final int INCREMENTAL_MAGIC = 0xD3AE1F0D;
     private static final int LARGEST_BLOCK = 32768;
@@ -39,7 +40,7 @@ public record IndexFile(AccessMethod method, int blockSize) {
             return path;
         }
         Path first = path.resolveSibling(name.group(1));
-        return RELATION_NAME.matcher(name.group(1)).matches() || Files.isRegularFile(first) ? first : path;
+        return Files.isRegularFile(first) ? first : path;
     }
 
     /// Recognises an index of any kind, or says what the file is instead.
@@ -71,6 +72,10 @@ public record IndexFile(AccessMethod method, int blockSize) {
         if (first.i32(0) == INCREMENTAL_MAGIC
                 || String.valueOf(path.getFileName()).startsWith("INCREMENTAL.")) {
             throw new ReadException(INCREMENTAL);
+        }
+        Matcher segment = RELATION_SEGMENT.matcher(String.valueOf(path.getFileName()));
+        if (segment.matches() && first.i32(Page.HEADER_SIZE) != MetaPage.MAGIC) {
+            throw new ReadException("a later segment, and the first one, " + segment.group(1) + ", is missing");
         }
         if (AccessMethod.isBigEndian(first)) {
             throw new ReadException("a B-tree from a big-endian machine, which pgfrag cannot read");

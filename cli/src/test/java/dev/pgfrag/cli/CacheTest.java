@@ -10,6 +10,7 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -133,6 +134,23 @@ class CacheTest {
         Pgfrag run = Pgfrag.run("cache", file);
         assertThat(run.out()).contains("block 5").doesNotContain("Replay");
         assertThat(run.exit()).isEqualTo(2);
+    }
+
+    @Test
+    void noGarbledByteCausesAnInternalError() throws IOException {
+        byte[] sound = Files.readAllBytes(Pgfrag.sample("sessions_pkey"));
+        Path file = scratch.resolve("index");
+        Random random = new Random(6);
+        for (int round = 0; round < 150; round++) {
+            // The metapage, two leaves and the root: their headers, first line pointers, last tuples and links.
+            byte[] bytes = sound.clone();
+            int offset = random.nextBoolean() ? random.nextInt(12, 48) : 8191 - random.nextInt(48);
+            bytes[random.nextInt(4) * 8192 + offset] = (byte) random.nextInt(random.nextBoolean() ? 4 : 256);
+            Files.write(file, bytes);
+            Pgfrag run =
+                    keys("10\n400\n800\n69990\n", file, "--key-type", "bigint", "--length", 100, "--scan-share", 50);
+            assertThat(run.err()).as("round " + round).doesNotContain("internal error");
+        }
     }
 
     @Test

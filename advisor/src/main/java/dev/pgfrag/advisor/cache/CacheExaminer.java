@@ -150,8 +150,10 @@ public record CacheExaminer(Simulator simulator, CacheSnapshot snapshot) impleme
                 below = Math.ceilDiv(below, downlinks);
                 metadata += below;
             }
-            assumptions.add("Tree level " + height + " is guessed from the size; wide keys make a higher tree.");
             split(height, metadata, Math.max(0, pages - metadata));
+            if (observed != null && observed.leafHitPercent() != null) {
+                assumptions.add("Tree level " + height + " is guessed from the size; wide keys make a higher tree.");
+            }
         }
 
         private void split(int height, long metadataPages, long leafPages) {

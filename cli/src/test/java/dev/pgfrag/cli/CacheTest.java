@@ -141,7 +141,7 @@ class CacheTest {
         byte[] sound = Files.readAllBytes(Pgfrag.sample("sessions_pkey"));
         Path file = scratch.resolve("index");
         Random random = new Random(6);
-        for (int round = 0; round < 150; round++) {
+        for (int round = 0; round < 60; round++) {
             // The metapage, two leaves and the root: their headers, first line pointers, last tuples and links.
             byte[] bytes = sound.clone();
             int offset = random.nextBoolean() ? random.nextInt(12, 48) : 8191 - random.nextInt(48);

@@ -53,8 +53,8 @@ public final class CacheSnapshot {
         String unknown = "What is in the OS cache is unknown: ";
         try {
             return OsCache.cachedBlocks(Segments.find(files.firstSegment(), files.geometry()))
-                    .map(blocks -> new Sighting(
-                            blocks, "The OS cache is shown as it was before this run read the file into it."))
+                    .map(blocks ->
+                            new Sighting(blocks, "The OS cache is shown as it was before this run read the file."))
                     .orElse(new Sighting(
                             null, unknown + "only Linux tells, and only those who own the file or may write it."));
         } catch (IOException e) {

@@ -1,7 +1,7 @@
 package dev.pgfrag.advisor.cache;
 
 import dev.pgfrag.inspector.Findings;
-import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.inspector.tree.Pass;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageType;
@@ -28,11 +28,17 @@ public record PageCensus(Map<PageType, Long> types) {
         private final Map<PageType, BitSet> blocks = new EnumMap<>(PageType.class);
 
         Blocks(AccessMethod method, Relation relation) throws IOException {
-            Page page = new Page();
-            for (int block = 0; block < relation.blockCount(); block++) {
-                Workers.checkInterrupt();
-                blocks.computeIfAbsent(PageType.of(method, relation.read(block, page)), _ -> new BitSet())
-                        .set(block);
+            PageType[] types = new PageType[relation.blockCount()];
+            Pass.FIRST.run(relation, (first, end) -> {
+                Page page = new Page();
+                for (int block = first; block < end; block++) {
+                    // Only the whole page shows whether it is all zero.
+                    boolean sane = relation.peek(block, page).hasSaneHeader();
+                    types[block] = PageType.of(method, sane ? page : relation.read(block, page));
+                }
+            });
+            for (int block = 0; block < types.length; block++) {
+                blocks.computeIfAbsent(types[block], _ -> new BitSet()).set(block);
             }
         }
 

@@ -1,15 +1,14 @@
 package dev.pgfrag.advisor.cache;
 
-import dev.pgfrag.inspector.survey.Workers;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.Descent;
 import dev.pgfrag.inspector.tree.PageKind;
 import dev.pgfrag.inspector.tree.PageTable;
+import dev.pgfrag.inspector.tree.Pass;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.CorruptPageException;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.BitSet;
 
 /// The real tree with its live entries numbered, which ties the end of a descent to a rank. For one thread.
 final class RankedTree {
@@ -20,7 +19,7 @@ final class RankedTree {
     private final int[] positions;
 
     /// The leaves on which each item is one live entry, so that nothing needs counting.
-    private final BitSet plain = new BitSet();
+    private final boolean[] plain;
 
     private final TreeOutline outline;
     private final long entries;
@@ -29,15 +28,17 @@ final class RankedTree {
         this.tree = tree;
         positions = new int[tree.pages().blockCount()];
         Arrays.fill(positions, UNLINKED);
+        plain = new boolean[positions.length];
+        int[] counts = countLeaves();
         int[] leaves = new int[tree.leafCount()];
         long[] firstRanks = new long[leaves.length];
         long rank = 0;
         for (int position = 0; position < leaves.length; position++) {
-            Workers.checkInterrupt();
+
             leaves[position] = tree.leaf(position);
             positions[leaves[position]] = position;
             firstRanks[position] = rank;
-            rank += count(tree.relation().read(leaves[position], page), page.itemCount() + 1);
+            rank += counts[leaves[position]];
         }
         entries = rank;
         outline = outline(leaves, firstRanks);
@@ -68,8 +69,21 @@ final class RankedTree {
     long rank(Descent descent) throws IOException {
         long before = outline.firstRank(position(descent));
         tree.relation().read(descent.leaf(), page);
-        return before
-                + (plain.get(descent.leaf()) ? descent.item() - page.firstDataItem() : count(page, descent.item()));
+        return before + (plain[descent.leaf()] ? descent.item() - page.firstDataItem() : count(page, descent.item()));
+    }
+
+    /// The live entries of each leaf, by block.
+    private int[] countLeaves() throws IOException {
+        int[] counts = new int[positions.length];
+        Pass.FIRST.run(tree.relation(), (first, end) -> {
+            BTreePage leaf = new BTreePage();
+            for (int block = first; block < end; block++) {
+                if (tree.pages().kind(block) == PageKind.LEAF) {
+                    counts[block] = count(tree.relation().read(block, leaf), leaf.itemCount() + 1);
+                }
+            }
+        });
+        return counts;
     }
 
     /// The live entries before item `end`. As in the forecast, those marked dead do not count.
@@ -81,7 +95,7 @@ final class RankedTree {
             count += tids;
             simple &= tids == 1;
         }
-        plain.set(leaf.block(), simple);
+        plain[leaf.block()] |= simple;
         return count;
     }
 

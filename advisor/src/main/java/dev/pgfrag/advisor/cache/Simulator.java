@@ -21,11 +21,12 @@ public record Simulator(Workload workload, @Nullable Long buffers, WhatIf whatIf
 
     /// @param assumptions is added to
     Replay replay(Index index, BTree tree, @Nullable Long serverBuffers, List<String> assumptions) throws IOException {
+        RankedTree ranked = new RankedTree(tree);
         TreeOutline.OfBuild build = new TreeOutline.OfBuild();
         Forecast forecast =
                 Forecaster.simulate(index, tree, whatIf, null, build).forecast();
         TreeOutline rebuilt = build.finish();
-        RankedTree ranked = new RankedTree(tree);
+
         assumptions.add(
                 "In the model the index has the pool to itself. On a server, tables and other indexes compete.");
         assumptions.addAll(forecast.caveats());

@@ -55,10 +55,11 @@ final class CacheOverview {
 
     private void pages() {
         boolean cached = any(one -> one.sharedBuffers() != null || one.osCache() != null);
-        screen.line(Style.BOLD, cached ? "Pages, and the shares of metadata / records that are cached" : "Pages");
-        Grid grid = grid().left("Type").right("Metadata").optional().right("Records");
-        grid.right("Shared buffers").right("OS cache").left("");
         boolean mixed = indexes.stream().anyMatch(one -> one.index().method() != AccessMethod.BTREE);
+        String records = mixed ? "Records" : "Leaves";
+        screen.line(Style.BOLD, cached ? "Pages, and the cached shares (Metadata / " + records + ")" : "Pages");
+        Grid grid = grid().left("Type").right("Metadata").optional().right(records);
+        grid.right("Shared buffers").right("OS cache").left("");
         for (Examined<CacheReport> one : indexes) {
             CacheReport report = one.result();
             PageCensus census = report.census();
@@ -110,8 +111,8 @@ final class CacheOverview {
     }
 
     private void replays() {
-        Grid grid = grid().right("Overall").optional().right("Leaves").right("Rebuilt");
-        grid.right("For 99%").right("Rebuilt").optional();
+        Grid grid = grid().right("Overall").optional().right("Leaves").right("if rebuilt");
+        grid.right("99% needs").right("if rebuilt").optional();
         Replay last = null;
         for (Examined<CacheReport> one : indexes) {
             Replay replay = one.result().replay();

@@ -6,7 +6,7 @@ import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 
 /// A pass over all pages in physical order, which all cores share in large runs.
-enum Pass {
+public enum Pass {
     /// Its pages stay cached for the next, as far as there is room.
     FIRST,
     LAST;
@@ -14,11 +14,11 @@ enum Pass {
     private static final int CHUNK_BYTES = 16 << 20;
 
     /// A run of blocks, `end` excluded.
-    interface Task {
+    public interface Task {
         void run(int first, int end) throws IOException;
     }
 
-    void run(Relation relation, Task task) throws IOException {
+    public void run(Relation relation, Task task) throws IOException {
         CacheHints hints = relation.hints();
         int blocks = relation.blockCount();
         int chunk = CHUNK_BYTES / relation.blockSize();

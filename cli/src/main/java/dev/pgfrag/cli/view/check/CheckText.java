@@ -38,7 +38,7 @@ public final class CheckText implements Renderer<Checked> {
         screen.print(style(tally.status()), tally.status().name()).line(": " + Wording.counts(tally));
     }
 
-    /// Findings and statements are never wrapped: one is for grep, the other for pasting.
+    /// A finding keeps to one line in a log, for grep, and a statement everywhere, for pasting.
     private static void index(Examined<Checked> examined, Screen screen) {
         Checked checked = examined.result();
         screen.print(style(checked.status()), checked.status().name())
@@ -46,7 +46,11 @@ public final class CheckText implements Renderer<Checked> {
                 .print(Style.BOLD, Wording.name(examined.index().label()))
                 .line(", " + Units.size(checked.figures().size()));
         for (String finding : Wording.findings(checked)) {
-            screen.line(Sections.INDENT + finding);
+            if (screen.display().terminal()) {
+                screen.paragraph(Sections.INDENT, finding);
+            } else {
+                screen.line(Sections.INDENT + finding);
+            }
         }
         if (checked.remark() != null) {
             screen.paragraph(Sections.INDENT, checked.remark());

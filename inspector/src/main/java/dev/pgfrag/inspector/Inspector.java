@@ -33,7 +33,7 @@ public record Inspector(boolean verify) implements Examination<Inspection> {
                 boolean checksums = evidence instanceof Evidence.Files files && files.checksums();
                 Verifier.verify(tree, checksums);
                 if (checksums && index.live() != null) {
-                    TornPages.reread(tree);
+                    TornPages.reread(evidence, tree.findings());
                 }
             }
             return Inspection.of(index, evidence, tree);

@@ -1,9 +1,10 @@
 package dev.pgfrag.inspector;
 
 import dev.pgfrag.inspector.survey.Workers;
-import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageChecksum;
+import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
@@ -16,8 +17,8 @@ final class TornPages {
     private TornPages() {}
 
     /// Turns the doubt about a page into damage if it keeps failing its checksum with the same contents.
-    static void reread(BTree tree) throws IOException {
-        Map<Integer, Integer> before = failing(tree);
+    static void reread(Evidence.Pages evidence, Findings findings) throws IOException {
+        Map<Integer, Integer> before = failing(evidence, findings);
         if (before.isEmpty()) {
             return;
         }
@@ -27,23 +28,29 @@ final class TornPages {
             Thread.currentThread().interrupt();
             Workers.checkInterrupt();
         }
-        failing(tree).forEach((block, computed) -> {
+        failing(evidence, findings).forEach((block, computed) -> {
             if (computed.equals(before.get(block))) {
-                tree.findings().impossible(block, "the page fails its checksum, and still does when read again");
+                findings.impossible(block, "the page fails its checksum, and still does when read again");
             }
         });
     }
 
     /// The checksums that the doubtful pages should have and do not, by block.
-    private static Map<Integer, Integer> failing(BTree tree) throws IOException {
+    private static Map<Integer, Integer> failing(Evidence.Pages evidence, Findings findings) throws IOException {
         Map<Integer, Integer> failing = new TreeMap<>();
-        Page page = new Page();
-        for (Damage doubt : tree.findings().doubts()) {
-            if (tree.relation().contains(doubt.block())
-                    && !tree.relation().read(doubt.block(), page).isNew()) {
-                int computed = PageChecksum.of(page);
-                if (computed != page.checksum()) {
-                    failing.put(doubt.block(), computed);
+        if (findings.doubts().isEmpty()) {
+            return failing;
+        }
+        // Opened anew, since an open relation may be a copy.
+        try (Relation relation = evidence.open()) {
+            Page page = new Page();
+            for (Damage doubt : findings.doubts()) {
+                if (relation.contains(doubt.block())
+                        && !relation.read(doubt.block(), page).isNew()) {
+                    int computed = PageChecksum.of(page);
+                    if (computed != page.checksum()) {
+                        failing.put(doubt.block(), computed);
+                    }
                 }
             }
         }

@@ -146,6 +146,8 @@ class ServerAdviceTest {
                 assertThat(reasons(index)).containsExactly("build_in_progress");
                 assertThat(index.at("/advice/sql")).isEmpty();
             }
+            assertThat(Client.source(client.advise("built_pkey_ccnew", "--via pages")))
+                    .isEqualTo("estimate");
             cluster.sql("select pg_cancel_backend(pid) from pg_stat_progress_create_index");
             client.await("not exists (select from pg_stat_progress_create_index)");
         }

@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param file relative to the data directory
 /// @param size in bytes; only the planner's guess while the index is locked
-record IndexState(String file, @Nullable String tableFile, long size, Activity activity) {
+/// @param built whether its build has written all pages. A build bypasses shared buffers, so a page that is fetched
+///     into them before then would stay there unfinished, and the server would later take it for the real one.
+record IndexState(String file, @Nullable String tableFile, long size, boolean built, Activity activity) {
 
     /// A build holds its table's lock from start to end, which any role can see, while the progress view names the
     /// table only to some. Only `pg_relation_size` takes a lock, so it is not asked where it would have to wait.
@@ -33,7 +35,7 @@ record IndexState(String file, @Nullable String tableFile, long size, Activity a
                         else pg_relation_size(c.oid) end as size,
                    (select min(b.pid) from builds b
                      where b.relation = t.oid and (i.indisvalid or coalesce(b.index, c.oid) = c.oid)) as builder,
-                   i.indisunique or i.indisexclusion as needed,
+                   i.indisunique or i.indisexclusion as needed, i.indisready,
                    pg_stat_get_numscans(c.oid) as scans, pg_stat_get_tuples_returned(c.oid) as entries_read,
                    pg_stat_get_blocks_fetched(c.oid) as fetched, pg_stat_get_blocks_hit(c.oid) as hit,
                    (select stats_reset from pg_stat_database where datname = current_database()) as since,
@@ -69,7 +71,12 @@ record IndexState(String file, @Nullable String tableFile, long size, Activity a
                 instance.counting() && !instance.standby() ? counters(row).rows() : null,
                 row.getObject("builder", Integer.class),
                 Holders.concerning(row.getLong("oid"), holders));
-        return new IndexState(row.getString("file"), row.getString("table_file"), row.getLong("size"), activity);
+        return new IndexState(
+                row.getString("file"),
+                row.getString("table_file"),
+                row.getLong("size"),
+                row.getBoolean("indisready"),
+                activity);
     }
 
     private static Activity.Usage usage(ResultSet row, Instance instance) throws SQLException {

@@ -68,6 +68,9 @@ record LiveIndex(
 
     @Override
     public Relation pages(boolean atRest) throws IOException {
+        if (!state.built()) {
+            throw new ReadException(wayToPages());
+        }
         Extensions.Function function = extensions
                 .getRawPage()
                 .orElseThrow(() -> new ReadException("reading pages over SQL needs CREATE EXTENSION pageinspect"));

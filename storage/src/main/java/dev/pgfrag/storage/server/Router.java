@@ -70,7 +70,7 @@ final class Router {
         return switch (via) {
             case ESTIMATE -> index;
             case PGSTATINDEX -> index.via(new Evidence.Figures(live));
-            case PAGES -> index.via(new Evidence.RemotePages(live, false));
+            case PAGES -> live.state().built() ? index.via(new Evidence.RemotePages(live, false)) : index;
             case FILES, AUTO -> {
                 Index routed = local == null ? index.via(overSql(live)) : nearFiles(chosen, live, local);
                 consider(routed, live);
@@ -88,6 +88,9 @@ final class Router {
 
     /// See [Live#wayToPages()].
     String wayToPages(LiveIndex live) {
+        if (!live.state().built()) {
+            return "it is not fully built, so only --via files can read it safely";
+        }
         if (via != Via.AUTO) {
             return "leave --via out";
         }
@@ -157,6 +160,7 @@ final class Router {
     private Optional<Evidence> pages(LiveIndex live) {
         long size = live.state().size();
         boolean allowed = isSmall(live)
+                && live.state().built()
                 && live.extensions().needForPages(instance).isEmpty()
                 && pagesBudget.getAndUpdate(left -> left >= size ? left - size : left) >= size;
         return allowed ? Optional.of(new Evidence.RemotePages(live, false)) : Optional.empty();
@@ -174,7 +178,7 @@ final class Router {
 
     private void consider(Index index, LiveIndex live) {
         Via taken = Via.valueOf(index.evidence().source().toUpperCase(Locale.ROOT));
-        if (index.method() != AccessMethod.BTREE || taken.compareTo(worst) <= 0) {
+        if (index.method() != AccessMethod.BTREE || index.is(Trait.INVALID) || taken.compareTo(worst) <= 0) {
             return;
         }
         worst = taken;

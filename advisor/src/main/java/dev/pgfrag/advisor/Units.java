@@ -88,7 +88,8 @@ public final class Units {
         if (size >= 9999.5) {
             return decimal(millis / 1000, size < 99_950 ? 1 : 0) + " s";
         }
-        return (size < 9.95 ? decimal(millis, size < 0.995 && size > 0 ? 2 : 1) : count(Math.round(millis))) + " ms";
+        return (size < 9.95 ? decimal(millis, size == 0 ? 0 : size < 0.995 ? 2 : 1) : count(Math.round(millis)))
+                + " ms";
     }
 
     /// To the whole percent.

@@ -58,7 +58,7 @@ class ScanTest {
                 .containsPattern("Verdict: rebuild .*\\(modelled: .*readahead on .*readahead off")
                 .containsPattern("A rebuild would slow a cold backward scan from \\d+ ms to \\d+ ms");
         assertThat(words(run("advise", "orders_*"))).contains("slow a backward scan of public.orders_newest_first");
-        assertThat(words(run("advise", "orders_newest_first", "--no-scan"))).doesNotContain("Read time");
+        assertThat(words(run("advise", "orders_newest_first", "--no-scan"))).doesNotContain("Cold read time");
     }
 
     @Test

@@ -45,8 +45,7 @@ record Conclusion(Scans scans) {
 
     private String difference(Loss loss) {
         if (loss.isNoise()) {
-            return subject(loss.current()) + " takes as long as after a rebuild: the difference of "
-                    + millis(Math.abs(loss.millis())) + " is inside the noise.";
+            return subject(loss.current()) + " takes as long as after a rebuild: any difference is inside the noise.";
         }
         if (loss.isSlowedByRebuild()) {
             return slowed(loss);

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /// Carries a plan out on one disk.
 final class Experiment {
+    /// A scan of fewer shows nothing, unless it fetches their rows too.
+    private static final int FEWEST_LEAVES = 16;
+
     private static final int MOST_PLACES = 20;
 
     /// Long scans vary little from place to place, so they get fewer.
@@ -38,13 +41,8 @@ final class Experiment {
             return none(plan, device, notes);
         }
         int length = plan.request().length();
-        Trial.Outcome outcome = length == 0
-                ? trial.run(
-                        variants,
-                        leaves -> List.of(plan.middle(leaves)),
-                        plan.reach().leaves(),
-                        allowance)
-                : shortScans(variants, length, allowance.share(0.5));
+        Trial.Outcome outcome =
+                length == 0 ? wholeScans(variants, allowance) : shortScans(variants, length, allowance.share(0.5));
         Coverage coverage = plan.coverage(outcome.stretches());
         if (coverage.isShortened()) {
             notes.add("Only the middle " + Units.count(coverage.leaves()) + " of the range's "
@@ -72,6 +70,16 @@ final class Experiment {
         }
         notes.add("The file system refuses direct I/O, so those scans were left out.");
         return buffered;
+    }
+
+    private Trial.Outcome wholeScans(List<Variant> variants, Allowance allowance) throws IOException {
+        int step = plan.request().heap() ? 1 : FEWEST_LEAVES;
+        int leaves = plan.reach().leaves();
+        return trial.run(
+                variants,
+                steps -> List.of(plan.middle((int) Math.min(leaves, (long) steps * step))),
+                Math.ceilDiv(leaves, step),
+                allowance);
     }
 
     private Trial.Outcome shortScans(List<Variant> variants, int length, Allowance allowance) throws IOException {

@@ -16,6 +16,15 @@ public record Latencies(List<Long> reads) {
         return bucket;
     }
 
+    /// How many there are up to that of the slowest read.
+    public int bucketsInUse() {
+        int buckets = reads.size();
+        while (buckets > 0 && reads.get(buckets - 1) == 0) {
+            buckets--;
+        }
+        return buckets;
+    }
+
     public long total() {
         long total = 0;
         for (long count : reads) {

@@ -7,9 +7,9 @@ import dev.pgfrag.inspector.tree.PageKind;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.CorruptPageException;
 import java.io.IOException;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -91,8 +91,8 @@ final class Outline {
     }
 
     /// The internal pages on the way to a leaf, from the top.
-    Deque<Integer> descent(int position) {
-        Deque<Integer> path = new ArrayDeque<>();
+    List<Integer> descent(int position) {
+        List<Integer> path = new ArrayList<>();
         for (int block = parents[leaves[position]];
                 block != BTreePage.NONE && path.size() < MOST_LEVELS;
                 block = parents[block]) {

@@ -46,13 +46,14 @@ final class Plan {
                         : current.ofLeaves((int) (current.leafCount() * from / 100), (int)
                                 Math.ceil(current.leafCount() * to / 100));
         };
+        long excess = request.heap() ? range.entries() - TableOrder.MOST_ENTRIES : 0;
+        reach = excess <= 0 ? range : current.ofEntries(range.firstEntry() + excess / 2, range.endEntry() - excess / 2);
+        table = request.heap() ? new TableOrder(tree, current, reach) : null;
+        // The forecast comes last, since it lets go of each page that it has read.
         Outline.Builder build = new Outline.Builder();
         rebuilt = build.build(Forecaster.simulate(index, tree, request.whatIf(), null, build)
                 .forecast()
                 .entries());
-        long excess = request.heap() ? range.entries() - TableOrder.MOST_ENTRIES : 0;
-        reach = excess <= 0 ? range : current.ofEntries(range.firstEntry() + excess / 2, range.endEntry() - excess / 2);
-        table = request.heap() ? new TableOrder(tree, current, reach) : null;
     }
 
     ScanRequest request() {

@@ -38,6 +38,21 @@ final class Route implements Reads {
         return fetches.length;
     }
 
+    /// Whether another layout's route through the same entries reads the very same blocks, as in a healthy index.
+    boolean coincidesWith(Route other) {
+        if (stretch.leaves() != other.stretch.leaves()) {
+            return false;
+        }
+        for (int step = 0; step < stretch.leaves(); step++) {
+            int leaf = outline.leaf(position(step));
+            if (leaf != other.outline.leaf(other.position(step))
+                    || (distance > 0 && outline.parent(leaf) != other.outline.parent(leaf))) {
+                return false;
+            }
+        }
+        return stretch.leaves() == 0 || outline.descent(position(0)).equals(other.outline.descent(other.position(0)));
+    }
+
     @Override
     public void play(Reader reader) throws IOException {
         if (stretch.leaves() > 0) {

@@ -34,7 +34,7 @@ public record Schedule(Conditions conditions, WhatIf whatIf, Duration budget, in
     private static final Duration LEAST_SHARE = Duration.ofMillis(500);
 
     /// Among many indexes, a smaller one is not worth its turn.
-    private static final int FEWEST_LEAVES = 32;
+    public static final int FEWEST_LEAVES = 32;
 
     /// Models the scans of pages that came over SQL while they are still at hand. All others wait for [#run].
     @Override

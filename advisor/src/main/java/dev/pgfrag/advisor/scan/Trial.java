@@ -1,13 +1,18 @@
 package dev.pgfrag.advisor.scan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgfrag.inspector.survey.Progress;
 import dev.pgfrag.storage.os.BlockFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /// Runs variants against each other. They take turns, so that a slow spell of the device hits them alike.
 final class Trial {
@@ -54,25 +59,43 @@ final class Trial {
         int amount = isModelled() ? most : fit(variants, work, most, allowance);
         List<Stretch> stretches = work.apply(amount);
         List<List<Route>> routes = plan.routes(variants, stretches);
-        List<List<Tally>> tallies = new ArrayList<>();
-        variants.forEach(_ -> tallies.add(new ArrayList<>()));
+        List<Integer> twins = IntStream.range(0, variants.size())
+                .mapToObj(n -> firstTwin(n, variants, routes))
+                .toList();
+        List<Integer> turns = twins.stream().distinct().toList();
+        Map<Integer, List<Tally>> tallies = new HashMap<>();
         long start = System.nanoTime();
+        long done = 0;
         for (int run = 0; run < allowance.mostRuns(); run++) {
             if (run >= allowance.fewestRuns() && (System.nanoTime() - start) / run > allowance.nanosLeft()) {
                 break;
             }
-            for (int turn = 0; turn < variants.size(); turn++) {
-                progress.update(
-                        (long) run * variants.size() + turn, (long) allowance.mostRuns() * variants.size(), name);
-                int n = run % 2 == 0 ? turn : variants.size() - 1 - turn;
-                tallies.get(n).add(disk.run(routes.get(n), variants.get(n).io()));
+            for (int n : run % 2 == 0 ? turns : turns.reversed()) {
+                progress.update(done++, (long) allowance.mostRuns() * turns.size(), name);
+                Tally tally = disk.run(routes.get(n), variants.get(n).io());
+                tallies.computeIfAbsent(n, _ -> new ArrayList<>()).add(tally);
             }
         }
         List<Timing> timings = new ArrayList<>();
         for (int n = 0; n < variants.size(); n++) {
-            timings.add(summarise(variants.get(n), routes.get(n), tallies.get(n)));
+            timings.add(summarise(variants.get(n), routes.get(n), requireNonNull(tallies.get(twins.get(n)))));
         }
         return new Outcome(stretches, List.copyOf(timings));
+    }
+
+    /// The first variant that makes the same reads as the `n`th. They share their runs, since any difference between
+    /// them could only be chance.
+    private static int firstTwin(int n, List<Variant> variants, List<List<Route>> routes) {
+        List<Route> own = routes.get(n);
+        for (int earlier = 0; earlier < n; earlier++) {
+            List<Route> other = routes.get(earlier);
+            if (variants.get(earlier).in(variants.get(n).layout()).equals(variants.get(n))
+                    && IntStream.range(0, own.size())
+                            .allMatch(place -> own.get(place).coincidesWith(other.get(place)))) {
+                return earlier;
+            }
+        }
+        return n;
     }
 
     /// Learns the device's pace from ever larger amounts, until all the work is seen to fit or a probe has come close

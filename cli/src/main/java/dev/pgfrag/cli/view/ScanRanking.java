@@ -7,6 +7,7 @@ import dev.pgfrag.advisor.scan.Direction;
 import dev.pgfrag.advisor.scan.Io;
 import dev.pgfrag.advisor.scan.Loss;
 import dev.pgfrag.advisor.scan.Scans;
+import dev.pgfrag.advisor.scan.Schedule;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Screen;
@@ -46,7 +47,7 @@ final class ScanRanking {
         rows.sort(Comparator.comparingDouble(Row::lostMillis).reversed());
         List<Row> shown = rows.subList(0, Math.min(rows.size(), MOST_SHOWN));
         boolean mixed = shown.stream().map(row -> row.scans.basis()).distinct().count() > 1;
-        screen.heading("Read time of a cold full scan"
+        screen.heading("Cold read time of a full scan"
                 + (mixed ? "" : " (" + Fields.word(shown.getFirst().scans.basis()) + ")"));
         Function<Index, String> database = Sections.databaseColumn(report);
         Grid table = new Grid("")
@@ -77,6 +78,11 @@ final class ScanRanking {
             screen.line("and " + Units.count(rows.size() - shown.size()) + " more; --format json lists all");
         }
         Set<String> remarks = remarks(shown);
+        int others = report.indexes().size() - rows.size();
+        if (others > 0) {
+            remarks.add("Not scanned: " + Units.count(others, "index", "indexes") + " with under "
+                    + Schedule.FEWEST_LEAVES + " leaves, without sound pages, or beyond the budget.");
+        }
         if (!remarks.isEmpty()) {
             screen.line();
             screen.paragraph("", String.join(" ", remarks));

@@ -53,7 +53,7 @@ public final class ScanTable {
         screen.paragraph(Sections.INDENT, scans.conclusion());
     }
 
-    /// Such as `Read time of cold scans (measured, median of 5 runs)`.
+    /// Such as `Cold read time (measured, median of 5 runs)`.
     public static String title(Scans scans) {
         Coverage coverage = scans.coverage();
         int runs = scans.timings().getFirst().time().runs();
@@ -67,7 +67,7 @@ public final class ScanTable {
         String how = scans.device() != null
                 ? "modelled: " + scans.device().name()
                 : runs == 1 ? "measured once" : "measured, median of " + runs + " runs";
-        return "Read time of cold scans" + what + " (" + how + ")";
+        return "Cold read time" + what + " (" + how + ")";
     }
 
     /// @param shown how to show a loss that stands out of the noise

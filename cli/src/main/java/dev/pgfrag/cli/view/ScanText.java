@@ -107,7 +107,7 @@ public final class ScanText implements Renderer<ScanResult> {
         table.print(screen);
     }
 
-    /// A bucket that no read fell into has no column.
+    /// The buckets beyond the slowest read have no column.
     private static void latencies(Scans scans, Screen screen) {
         screen.heading("Reads by latency");
         Grid table = new Grid(Sections.INDENT).left("");
@@ -115,10 +115,14 @@ public final class ScanText implements Renderer<ScanResult> {
             table.right("<" + micros(limit));
         }
         table.right("more");
+        int buckets = scans.timings().stream()
+                .mapToInt(timing -> timing.latencies().bucketsInUse())
+                .max()
+                .orElse(0);
         for (Timing timing : scans.timings()) {
             List<String> row = new ArrayList<>(List.of(name(timing, scans)));
-            for (long reads : timing.latencies().reads()) {
-                row.add(reads == 0 ? "" : Units.count(reads));
+            for (long reads : timing.latencies().reads().subList(0, buckets)) {
+                row.add(reads == 0 ? "-" : Units.count(reads));
             }
             table.row(row.toArray());
         }

@@ -29,7 +29,7 @@ public final class BlockFile implements AutoCloseable {
 
     /// The file system does not do what was asked, which in practice is direct I/O.
     public static final class RefusedException extends ReadException {
-        RefusedException() {
+        public RefusedException() {
             super("the file system refuses this kind of read");
         }
     }

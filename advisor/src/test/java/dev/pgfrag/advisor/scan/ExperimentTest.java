@@ -1,0 +1,83 @@
+package dev.pgfrag.advisor.scan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.inspector.survey.Progress;
+import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.offline.PathTargets;
+import dev.pgfrag.storage.offline.StatedFacts;
+import dev.pgfrag.storage.os.BlockFile;
+import dev.pgfrag.storage.page.Relation;
+import dev.pgfrag.testkit.Repository;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+/// Disks that misbehave in ways that no real one does on demand.
+class ExperimentTest {
+    private static final Disk STEADY = new ModelledDisk(Device.SSD, 8192);
+
+    @Test
+    void whereDirectIoIsRefusedTheRestStillRuns() throws IOException {
+        Scans scans = scan("orders_token_key", (reads, io) -> {
+            if (io == Io.DIRECT) {
+                throw new BlockFile.RefusedException();
+            }
+            return STEADY.run(reads, io);
+        });
+        assertThat(scans.timings())
+                .hasSize(3)
+                .allMatch(timing -> timing.variant().io() == Io.READAHEAD);
+        assertThat(scans.notes()).singleElement().asString().contains("refuses direct I/O");
+    }
+
+    @Test
+    void chanceNeverMakesAHealthyIndexLose() throws IOException {
+        Random random = new Random(1);
+        Scans scans = scan("orders_pkey", (reads, io) -> {
+            Tally tally = STEADY.run(reads, io);
+            tally.spend(Reads.Source.INDEX, random.nextInt(1_000_000_000));
+            return tally;
+        });
+        assertThat(scans.losses()).extracting(Loss::millis).containsExactly(0.0, 0.0);
+    }
+
+    @Test
+    void oneStallIsNotNoiseButAWideSpreadIs() {
+        Timing rebuilt = timing(20, 21, 22, 20, 21);
+        assertThat(new Loss(timing(60, 61, 900, 62, 60), null, rebuilt).isReal())
+                .isTrue();
+        assertThat(new Loss(timing(20, 60, 900, 200, 30), null, rebuilt).isNoise())
+                .isTrue();
+    }
+
+    private static Timing timing(double... millis) {
+        Variant variant = new Variant(ScanLayout.CURRENT, Direction.FORWARD, Io.READAHEAD);
+        return new Timing(variant, Spread.of(millis), 0, 1, 0, null, null, new Latencies(List.of()));
+    }
+
+    private static Scans scan(String name, Disk disk) throws IOException {
+        Index index = PathTargets.list(
+                        List.of(Repository.path("samples/shop")),
+                        null,
+                        new Selection(List.of(), List.of(), false),
+                        StatedFacts.NONE)
+                .indexes()
+                .stream()
+                .filter(one -> one.label().name().equals("public." + name))
+                .findFirst()
+                .orElseThrow();
+        List<Variant> variants = Variant.combine(
+                List.of(ScanLayout.values()), List.of(Direction.FORWARD), List.of(Io.READAHEAD, Io.DIRECT));
+        try (Relation relation = index.pages().open()) {
+            Plan plan = new Plan(index, BTree.read(relation, true), ScanRequest.full(variants, WhatIf.UNCHANGED));
+            return new Experiment(plan, new Trial(plan, disk, Progress.SILENT, name), List.of())
+                    .run(Allowance.of(Duration.ofHours(1), 5), null, null);
+        }
+    }
+}

@@ -93,7 +93,7 @@ public final class AdviseHtml implements Contents<Assessment> {
     public void afterRanking(Report<Assessment> report, Markup html) {
         html.element(
                 "p.note",
-                "Figures marked ~ are estimated or modelled, and < is an upper bound. Lasting gain is an estimate."
+                "~ marks an estimate or a model, < an upper bound. Lasting gain is estimated."
                         + " Scatter is the share of leaves whose successor in key order is not the next block.");
         List<PartitionTotal> totals = PartitionTotal.of(report.indexes());
         if (!totals.isEmpty()) {

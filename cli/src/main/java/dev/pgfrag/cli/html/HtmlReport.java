@@ -27,8 +27,11 @@ import java.util.function.Function;
 
 /// The frame of every HTML report: totals, a ranking, a section for each index, and what was left out.
 final class HtmlReport<T extends Result> implements Renderer<T> {
-    /// A browser lays out only what is unfolded, which is why a thousand indexes open quickly.
     private static final int UNFOLDED = 10;
+
+    /// Later sections are wrapped in `noscript`. A browser that runs our script passes over them as plain text until
+    /// one is unfolded, which is why a thousand open quickly; any other shows them as they are.
+    private static final int PARSED_AT_ONCE = 50;
 
     private final Contents<T> contents;
     private final Pictures pictures;
@@ -149,13 +152,25 @@ final class HtmlReport<T extends Result> implements Renderer<T> {
         }
         contents.headline(examined.result(), html);
         // Following a link to something folded unfolds it.
-        html.close().open("div", "id", "index-" + (n + 1)).element("p.quiet", Sections.facts(index));
+        html.close().open("div", "id", "index-" + (n + 1));
+        if (n < PARSED_AT_ONCE) {
+            details(examined, html);
+        } else {
+            details(examined, html.open("noscript"));
+            html.close();
+        }
+        html.close().close();
+    }
+
+    private void details(Examined<T> examined, Markup html) {
+        Index index = examined.index();
+        html.element("p.quiet", Sections.facts(index));
         contents.details(
                 examined,
                 new Figures(
                         pictures.maps().get(index.label()), pictures.excuses().get(index.label())),
                 html);
-        html.list("h3", "Assumptions", examined.assumptions()).close().close();
+        html.list("h3", "Assumptions", examined.assumptions());
     }
 
     /// The one index, or else the databases.

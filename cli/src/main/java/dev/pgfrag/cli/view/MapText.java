@@ -109,7 +109,7 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Mapp
         }
         switch (shading) {
             case ORDER -> scale("first key", "last key", ink, screen);
-            case FILL -> scale("empty", "full", ink, screen);
+            case FILL -> scale("0% full", "100% full", ink, screen);
             case KIND -> {}
             case AGE -> {
                 Ages ages = requireNonNull(mapped.ages());

@@ -42,7 +42,10 @@ public final class PageText implements Renderer<DecodedPage> {
 
     /// All that was decoded, without the name of the index.
     public static void print(DecodedPage page, Screen screen) {
-        screen.print(Style.BOLD, "Block " + page.block() + " is " + page.kind().phrase())
+        boolean root = page.kind().isLinked()
+                && page.special() != null
+                && (page.special().flags() & BTreePage.ROOT) != 0;
+        screen.print(Style.BOLD, "Block " + page.block() + " is " + page.kind().phrase() + (root ? ", the root" : ""))
                 .line(Style.DIM, " (the index has " + Units.count(page.blockCount(), "block", "blocks") + ")");
         if (page.meta() != null) {
             meta(page.meta(), screen);

@@ -1,5 +1,11 @@
 'use strict';
 (() => {
+  // The report wrote this text as markup, with every name in it escaped.
+  addEventListener('toggle', ({target}) => {
+    const deferred = target.querySelector('noscript');
+    if (deferred) deferred.outerHTML = deferred.textContent;
+  }, true);
+
   const unfold = hash => {
     const section = document.getElementById(hash.slice(1))?.closest('details');
     if (section) {

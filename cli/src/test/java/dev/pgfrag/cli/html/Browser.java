@@ -76,9 +76,16 @@ final class Browser implements AutoCloseable {
     /// @param scheme `light` or `dark`
     void prefer(String scheme) throws IOException, InterruptedException {
         Map<String, String> feature = Map.of("name", "prefers-color-scheme", "value", scheme);
-        post(
-                "/goog/cdp/execute",
-                Map.of("cmd", "Emulation.setEmulatedMedia", "params", Map.of("features", List.of(feature))));
+        emulate("setEmulatedMedia", Map.of("features", List.of(feature)));
+    }
+
+    void allowScripts(boolean allowed) throws IOException, InterruptedException {
+        emulate("setScriptExecutionDisabled", Map.of("value", !allowed));
+    }
+
+    /// Throws unless a match turns up.
+    void await(String selector) throws IOException, InterruptedException {
+        element(selector);
     }
 
     /// Every address that the page has asked for, its own included.
@@ -143,9 +150,17 @@ final class Browser implements AutoCloseable {
             flags.add("--no-sandbox");
         }
         Map<String, ?> wanted = Map.of(
-                "goog:chromeOptions", Map.of("args", flags),
-                "goog:loggingPrefs", Map.of("performance", "ALL", "browser", "ALL"));
+                "timeouts",
+                Map.of("implicit", 60_000),
+                "goog:chromeOptions",
+                Map.of("args", flags),
+                "goog:loggingPrefs",
+                Map.of("performance", "ALL", "browser", "ALL"));
         return Map.of("capabilities", Map.of("alwaysMatch", wanted));
+    }
+
+    private void emulate(String command, Map<String, ?> parameters) throws IOException, InterruptedException {
+        post("/goog/cdp/execute", Map.of("cmd", "Emulation." + command, "params", parameters));
     }
 
     private String element(String selector) throws IOException, InterruptedException {

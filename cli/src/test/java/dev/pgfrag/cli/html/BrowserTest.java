@@ -29,14 +29,16 @@ class BrowserTest {
     private static Browser browser;
     private static Cluster cluster;
     private static Path shop;
+    private static Path many;
 
     @BeforeAll
     static void start() throws Exception {
         cluster = Cluster.started("autovacuum=off");
         StringBuilder script = new StringBuilder("""
                 CREATE SCHEMA many;
-                CREATE TABLE many.t AS SELECT generate_series(1, 500) n;
-                SELECT 'CREATE INDEX i' || n || ' ON many.t (n)' FROM generate_series(1, 1000) n \\gexec
+                CREATE TABLE many.t AS SELECT generate_series(1, 500) "</noscript><img src=x>";
+                SELECT 'CREATE INDEX i' || n || ' ON many.t ("</noscript><img src=x>")'
+                FROM generate_series(1, 1000) n \\gexec
                 CREATE TABLE "<b>" AS SELECT generate_series(1, 2000) "<i>";
                 CREATE INDEX "<u>" ON "<b>" USING hash ("<i>");
                 """);
@@ -46,6 +48,7 @@ class BrowserTest {
         cluster.sql(script + "DELETE FROM \"<b>\" WHERE \"<i>\" > 10; VACUUM \"<b>\";");
         cluster.stop();
         shop = report("shop", Pgfrag.SHOP, "--min-gain-size=1MB");
+        many = report("many", cluster.data(), "--schema=many");
         browser = new Browser(directory.resolve("profile"));
     }
 
@@ -117,7 +120,7 @@ class BrowserTest {
 
     @Test
     void amongAThousandIndexesOneIsFoundAndUnfolded() throws Exception {
-        browser.open(report("many", cluster.data(), "--schema=many"));
+        browser.open(many);
         assertThat(browser.texts(NAMES)).hasSize(1000);
         assertThat(browser.texts("svg.map")).hasSize(10);
 
@@ -126,7 +129,26 @@ class BrowserTest {
         assertThat(browser.texts("svg.map")).isEmpty();
         browser.click("#ranking tbody tr:not([hidden]) a");
         assertThat(browser.texts("details[open] h2")).containsExactly("many.i987");
-        assertThat(browser.texts("svg.map")).hasSize(1);
+        browser.await("details[open]:not([hidden]) svg.map");
+        assertThat(browser.texts("details p").getFirst()).startsWith("index on many.t (\"</noscript><img src=x>\")");
+        assertThat(browser.evaluate("document.querySelectorAll('svg.map').length")
+                        .asInt())
+                .as("the sections that the browser had to build")
+                .isEqualTo(50 + 1);
+        assertThat(browser.complaints()).isEmpty();
+    }
+
+    @Test
+    void withoutScriptsTheLastSectionStillUnfolds() throws Exception {
+        browser.allowScripts(false);
+        try {
+            browser.open(many);
+            browser.click("details:last-of-type summary");
+            browser.await("details[open]:last-of-type noscript svg.map");
+        } finally {
+            browser.allowScripts(true);
+        }
+        assertThat(browser.texts("svg.map")).hasSize(10 + 1);
     }
 
     private static Path report(String name, Path target, String option) {

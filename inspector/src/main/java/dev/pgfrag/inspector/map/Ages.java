@@ -3,6 +3,7 @@ package dev.pgfrag.inspector.map;
 import dev.pgfrag.inspector.survey.Workers;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.PageKind;
+import dev.pgfrag.storage.page.CacheHints;
 import dev.pgfrag.storage.page.Page;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.List;
 public record Ages(long oldestLsn, long newestLsn, List<Double> recency) {
 
     static Ages read(BTree tree, PageMap map) throws IOException {
+        CacheHints hints = tree.relation().hints();
         Page page = new Page();
         long oldest = -1;
         long newest = 0;
@@ -23,7 +25,7 @@ public record Ages(long oldestLsn, long newestLsn, List<Double> recency) {
             int leaves = 0;
             for (int block = map.firstBlock(cell); block <= map.lastBlock(cell); block++) {
                 if (tree.pages().kind(block) == PageKind.LEAF) {
-                    long lsn = tree.relation().read(block, page).lsn();
+                    long lsn = tree.relation().peek(block, page).lsn();
                     oldest = Long.compareUnsigned(lsn, oldest) < 0 ? lsn : oldest;
                     newest = Long.compareUnsigned(lsn, newest) > 0 ? lsn : newest;
                     means[cell] += unsigned(lsn);
@@ -31,7 +33,10 @@ public record Ages(long oldestLsn, long newestLsn, List<Double> recency) {
                 }
             }
             means[cell] /= leaves;
+            hints.doneWith(map.firstBlock(cell), map.lastBlock(cell) + 1);
         }
+        // Readahead reaches beyond the blocks that were asked for.
+        hints.doneWith(0, tree.pages().blockCount());
         List<Double> recency = new ArrayList<>();
         for (double mean : means) {
             recency.add(Math.clamp((mean - unsigned(oldest)) / Math.max(1, unsigned(newest - oldest)), 0, 1));

@@ -19,7 +19,7 @@ public record Mapper(int cells, BlockRange range, boolean withAges) implements E
             if (range.first() > 0) {
                 relation.requireBlock(range.first());
             }
-            BTree tree = BTree.read(relation, evidence.settled());
+            BTree tree = BTree.skim(relation, evidence.settled());
             int blocks = (int) (Math.min(count - 1, range.last()) - range.first() + 1);
             PageMap map = new PageMap(tree, (int) range.first(), blocks, cells);
             return new Mapped(Inspection.of(index, evidence, tree), map, withAges ? Ages.read(tree, map) : null);

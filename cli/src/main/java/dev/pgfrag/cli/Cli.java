@@ -22,6 +22,13 @@ public final class Cli {
     private Cli() {}
 
     public static ExitCode run(List<String> arguments, Context context) {
+        // Only here can -h be taken for help: behind a command it is the host.
+        if (!arguments.isEmpty() && (arguments.getFirst().equals("help") || arguments.equals(List.of("-h")))) {
+            return run(
+                    Commands::buildAll,
+                    arguments.size() == 1 ? List.of("--help") : List.of(arguments.get(1), "--help"),
+                    context);
+        }
         // Building a command reflects over all its options, so only the one that runs is built.
         if (!arguments.isEmpty() && Commands.NAMES.contains(arguments.getFirst())) {
             return run(() -> Commands.build(arguments.getFirst()), arguments.subList(1, arguments.size()), context);

@@ -41,9 +41,10 @@ public final class Training {
                 List.of("inspect", file),
                 List.of("inspect", shop),
                 List.of("inspect", shop, "-i", "orders_*", "--format", "csv"),
-                List.of("advise", file),
-                List.of("advise", file, "--format", "json"),
+                List.of("advise", file, "--runs", "1"),
+                List.of("advise", file, "--no-scan", "--format", "json"),
                 List.of("advise", shop, "--no-scan"),
+                List.of("check", shop, "--format", "nagios"),
                 List.of("advise", "--help"),
                 List.of("--help"));
     }

@@ -1,7 +1,8 @@
 package dev.pgfrag.cli;
 
+import dev.pgfrag.cli.manual.Suggestion;
 import dev.pgfrag.storage.connection.Secrets;
-import java.util.List;
+import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
@@ -18,9 +19,10 @@ final class UsageError {
             String first = unmatched.getUnmatched().getFirst().replaceFirst("(?s)[=:].*", "");
             String kind =
                     first.startsWith("-") ? "option" : command.subcommands().isEmpty() ? "argument" : "command";
-            List<String> similar = unmatched.getSuggestions();
-            message = "unknown " + kind + " '" + first + "'"
-                    + (similar.isEmpty() ? "" : " (did you mean " + similar.getFirst() + "?)");
+            Set<String> known = first.startsWith("-")
+                    ? command.optionsMap().keySet()
+                    : command.subcommands().keySet();
+            message = "unknown " + kind + " '" + first + "'" + Suggestion.of(first, known);
         }
         return Character.toLowerCase(message.charAt(0)) + message.substring(1) + "; see '" + command.qualifiedName()
                 + " --help'";

@@ -20,7 +20,7 @@ public enum Argument {
 
     public static Argument of(ArgSpec argument) {
         String label = argument.paramLabel();
-        if (List.of(argument.auxiliaryTypes()).contains(Path.class) || label.equals("FILE") || label.equals("PATH")) {
+        if (List.of(argument.auxiliaryTypes()).contains(Path.class) || label.endsWith("FILE") || label.equals("PATH")) {
             return PATH;
         }
         if (!choices(argument).isEmpty()) {

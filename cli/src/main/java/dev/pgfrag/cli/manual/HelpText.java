@@ -16,8 +16,10 @@ public final class HelpText {
 
     public static void print(Topic topic, Screen screen) {
         screen.print(Style.BOLD, "Usage: ").line(topic.synopsis());
-        screen.line();
-        prose(topic.description(), screen);
+        for (String paragraph : topic.description()) {
+            screen.line();
+            screen.paragraph("", paragraph);
+        }
         Map<String, List<Topic.Entry>> sections = topic.sections();
         int width = 0;
         for (List<Topic.Entry> entries : sections.values()) {

@@ -39,7 +39,7 @@ public record Topic(CommandSpec command) {
         return synopsis.toString();
     }
 
-    /// Paragraphs. One that is indented is to be shown as it is.
+    /// Paragraphs.
     List<String> description() {
         return lines(command.usageMessage().description());
     }
@@ -95,7 +95,8 @@ public record Topic(CommandSpec command) {
 
     /// What sets a command apart comes before what they all have.
     private static boolean isCommon(OptionSpec option) {
-        return List.of("--dbname", "--jobs", "--output", "--format").contains(option.longestName());
+        return List.of("--dbname", "--max-rate", "--jobs", "--output", "--format")
+                .contains(option.longestName());
     }
 
     private static void add(Map<String, List<Entry>> sections, String title, String term, String text) {

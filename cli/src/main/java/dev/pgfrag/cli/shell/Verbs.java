@@ -4,13 +4,13 @@ import dev.pgfrag.cli.command.Commands;
 import dev.pgfrag.cli.command.Context;
 import dev.pgfrag.cli.command.ExitCode;
 import dev.pgfrag.cli.command.Subcommand;
+import dev.pgfrag.cli.manual.Suggestion;
 import dev.pgfrag.cli.manual.Topic;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.storage.ReadException;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jline.utils.Levenshtein;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -51,14 +51,7 @@ public final class Verbs {
     /// Only the start of the word: it may be a connection string that was pasted alone.
     static String unknown(String word) {
         String shown = word.replaceFirst("(?s)[=:].*", "");
-        return "unknown command '" + shown + "'"
-                + NAMES.stream()
-                        .filter(name -> shown.length() > 1
-                                && (name.startsWith(shown) || Levenshtein.distance(name, shown) <= name.length() / 3))
-                        .findFirst()
-                        .map(name -> " (did you mean " + name + "?)")
-                        .orElse("")
-                + "; 'help' lists the commands";
+        return "unknown command '" + shown + "'" + Suggestion.of(shown, NAMES) + "; 'help' lists the commands";
     }
 
     /// What a psql user types first.

@@ -77,6 +77,15 @@ class ManualTest {
     }
 
     @Test
+    void helpIsWhereANewcomerLooksForIt() {
+        assertThat(Pgfrag.run("help")).isEqualTo(Pgfrag.run("--help")).isEqualTo(Pgfrag.run("-h"));
+        assertThat(Pgfrag.run("help", "scan")).isEqualTo(Pgfrag.run("scan", "--help"));
+        assertThat(Pgfrag.run("advize").err()).contains("(did you mean advise?)");
+        assertThat(Pgfrag.run("inspect", "--fromat").err()).contains("(did you mean --format?)");
+        assertThat(Pgfrag.run("samples/shop").err()).doesNotContain("did you mean");
+    }
+
+    @Test
     void theVersionNamesTheBuild() {
         assertThat(Pgfrag.run(Map.of(), "", "--version").out())
                 .matches("pgfrag \\d+\\.\\d+\\.\\d+ \\((commit \\S+, )?built \\d{4}-\\d\\d-\\d\\d, Java \\d+.*\\)\n");

@@ -1,0 +1,20 @@
+package dev.pgfrag.cli.manual;
+
+import java.util.Collection;
+import java.util.Comparator;
+import org.jline.utils.Levenshtein;
+
+/// "Did you mean", for a slip of the fingers. picocli's own would offer `shell` for `samples/shop`.
+public final class Suggestion {
+    private Suggestion() {}
+
+    /// A remark to append to the complaint, or nothing where no name is close.
+    public static String of(String typed, Collection<String> names) {
+        return names.stream()
+                .filter(name -> (typed.length() > 2 && name.startsWith(typed))
+                        || Levenshtein.distance(name, typed) <= Math.min(2, name.length() / 3))
+                .min(Comparator.comparingInt(name -> Levenshtein.distance(name, typed)))
+                .map(name -> " (did you mean " + name + "?)")
+                .orElse("");
+    }
+}

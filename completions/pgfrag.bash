@@ -16,16 +16,16 @@ _pgfrag() {
           --format) words='text json yaml csv sql html' ;;
           --via) words='auto files pages pgstatindex estimate' ;;
           --deduplicate) words='on off' ;;
-          --max-rate | --min-gain | --min-gain-size | --rebuild-fillfactor | --budget | --runs | --device | -d | --dbname | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
-          *) [[ $word == -* ]] && words='--max-rate --min-gain --min-gain-size --rebuild-fillfactor --rebuild-deduplicate --budget --runs --evict --device --no-scan --dbname --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
+          --min-gain | --min-gain-size | --rebuild-fillfactor | --budget | --runs | -d | --dbname | --max-rate | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
+          *) [[ $word == -* ]] && words='--min-gain --min-gain-size --rebuild-fillfactor --rebuild-deduplicate --budget --runs --evict --device --no-scan --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
         esac ;;
       inspect)
         case $before in
           --format) words='text json yaml csv' ;;
           --via) words='auto files pages pgstatindex estimate' ;;
           --deduplicate) words='on off' ;;
-          --max-rate | -d | --dbname | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
-          *) [[ $word == -* ]] && words='--max-rate --verify --dbname --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
+          -d | --dbname | --max-rate | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
+          *) [[ $word == -* ]] && words='--verify --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
         esac ;;
       scan)
         case $before in
@@ -36,8 +36,8 @@ _pgfrag() {
           --format) words='text json yaml csv html' ;;
           --via) words='auto files pages pgstatindex estimate' ;;
           --deduplicate) words='on off' ;;
-          --max-rate | --from | --to | --range | --length | --seed | --prefetch-distance | --rebuild-fillfactor | --budget | --runs | --device | -d | --dbname | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
-          *) [[ $word == -* ]] && words='--max-rate --io --direction --layout --from --to --range --length --seed --heap --prefetch-distance --rebuild-fillfactor --rebuild-deduplicate --budget --runs --evict --device --save-profile --dbname --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
+          --from | --to | --range | --length | --seed | --prefetch-distance | --rebuild-fillfactor | --budget | --runs | -d | --dbname | --max-rate | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
+          *) [[ $word == -* ]] && words='--io --direction --layout --from --to --range --length --seed --heap --prefetch-distance --rebuild-fillfactor --rebuild-deduplicate --budget --runs --evict --device --save-profile --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
         esac ;;
       cache)
         case $before in
@@ -46,8 +46,8 @@ _pgfrag() {
           --format) words='text json yaml csv' ;;
           --via) words='auto files pages pgstatindex estimate' ;;
           --deduplicate) words='on off' ;;
-          --max-rate | --buffers | --key-type | --lookups | --seed | --length | --scan-share | --warmup | --connections | --rebuild-fillfactor | -d | --dbname | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
-          *) [[ $word == -* ]] && words='--max-rate --buffers --keys --key-type --lookups --distribution --seed --length --scan-share --warmup --connections --rebuild-fillfactor --rebuild-deduplicate --dbname --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
+          --buffers | --key-type | --lookups | --seed | --length | --scan-share | --warmup | --connections | --rebuild-fillfactor | -d | --dbname | --max-rate | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
+          *) [[ $word == -* ]] && words='--buffers --keys --key-type --lookups --distribution --seed --length --scan-share --warmup --connections --rebuild-fillfactor --rebuild-deduplicate --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
         esac ;;
       check)
         case $before in
@@ -55,8 +55,8 @@ _pgfrag() {
           --format) words='text json yaml csv junit nagios prometheus markdown github' ;;
           --via) words='auto files pages pgstatindex estimate' ;;
           --deduplicate) words='on off' ;;
-          --max-rate | --warning | --critical | --min-size | --min-gain | --min-gain-size | --rebuild-fillfactor | -d | --dbname | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
-          *) [[ $word == -* ]] && words='--max-rate --policy --warning --critical --min-size --baseline --save-baseline --only-new --min-gain --min-gain-size --rebuild-fillfactor --rebuild-deduplicate --init --dbname --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
+          --warning | --critical | --min-size | --min-gain | --min-gain-size | --rebuild-fillfactor | -d | --dbname | --max-rate | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
+          *) [[ $word == -* ]] && words='--policy --warning --critical --min-size --baseline --save-baseline --only-new --min-gain --min-gain-size --rebuild-fillfactor --rebuild-deduplicate --init --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
         esac ;;
       map)
         case $before in
@@ -64,23 +64,23 @@ _pgfrag() {
           --format) words='text json yaml csv' ;;
           --via) words='auto files pages pgstatindex estimate' ;;
           --deduplicate) words='on off' ;;
-          --max-rate | --blocks | --rows | -d | --dbname | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
-          *) [[ $word == -* ]] && words='--max-rate --by --blocks --rows --ascii --dbname --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
+          --blocks | --rows | -d | --dbname | --max-rate | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
+          *) [[ $word == -* ]] && words='--by --blocks --rows --ascii --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
         esac ;;
       page)
         case $before in
           --format) words='text json yaml csv' ;;
           --via) words='auto files pages pgstatindex estimate' ;;
           --deduplicate) words='on off' ;;
-          --max-rate | -d | --dbname | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
-          *) [[ $word == -* ]] && words='--max-rate --items --hex --dbname --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
+          -d | --dbname | --max-rate | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
+          *) [[ $word == -* ]] && words='--items --hex --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
         esac ;;
       shell)
         case $before in
           --via) words='auto files pages pgstatindex estimate' ;;
           --deduplicate) words='on off' ;;
-          --max-rate | -d | --dbname | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
-          *) [[ $word == -* ]] && words='--max-rate --dbname --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
+          -d | --dbname | --max-rate | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
+          *) [[ $word == -* ]] && words='--dbname --max-rate --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
         esac ;;
     esac
   fi

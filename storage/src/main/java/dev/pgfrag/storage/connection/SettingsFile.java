@@ -18,6 +18,8 @@ import org.apache.commons.io.input.BOMInputStream;
 final class SettingsFile {
     private SettingsFile() {}
 
+    /// Not a `TextFile`, which refuses a whole file for one byte that is not UTF-8. These files are shared with libpq,
+    /// where such a byte in a comment or in another server's password stops no login.
     static List<String> lines(Path file, String kind) throws ReadException {
         try (BOMInputStream in = BOMInputStream.builder()
                 .setPath(file)

@@ -109,7 +109,7 @@ class ColdScanTest {
             BitSet before = cached(table);
 
             assertModelled(scan(index, "--heap"), "--evict");
-            assertThat(cached(table)).isEqualTo(before);
+            assertThat(isCachedAs(before, table)).isTrue();
 
             JsonNode evicted = scan(index, "--heap", "--evict", "--runs", 1);
             if (Files.getFileStore(index).type().equals("tmpfs")) {
@@ -117,7 +117,7 @@ class ColdScanTest {
             } else {
                 assertThat(evicted.at("/scans/0/basis").asText()).isEqualTo("measured");
             }
-            await(() -> cached(table).equals(before) && isAllCached(index));
+            await(() -> isCachedAs(before, table) && isAllCached(index));
         }
     }
 
@@ -194,7 +194,15 @@ class ColdScanTest {
     }
 
     private static boolean isAllCached(Path file) throws IOException {
-        return cached(file).cardinality() == segments(file).blockCount();
+        BitSet all = new BitSet();
+        all.set(0, segments(file).blockCount());
+        return isCachedAs(all, file);
+    }
+
+    /// Nothing more is cached, and little less: the kernel may reclaim a page at any time.
+    private static boolean isCachedAs(BitSet expected, Path file) throws IOException {
+        BitSet cached = cached(file);
+        return cached.stream().allMatch(expected::get) && cached.cardinality() >= expected.cardinality() * 0.9;
     }
 
     private static void await(Callable<Boolean> condition) throws Exception {

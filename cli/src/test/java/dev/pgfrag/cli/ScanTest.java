@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
@@ -98,6 +99,25 @@ class ScanTest {
     void anEmptyRangeIsAnEmptyResult(String option, String value) throws IOException {
         assertThat(index("orders_pkey", option, value).get("scans")).isEmpty();
         assertThat(run("scan", "orders_pkey", option, value).out()).contains("The range is empty.");
+    }
+
+    @Test
+    void aDamagedIndexIsReportedAndNotScanned() throws IOException {
+        byte[] bytes = Files.readAllBytes(Pgfrag.sample("orders_pkey"));
+        Arrays.fill(bytes, 10 * 8192, 11 * 8192, (byte) 0x55);
+        Pgfrag run = Pgfrag.run("scan", Files.write(directory.resolve("damaged"), bytes));
+        assertThat(run.exit()).isEqualTo(2);
+        assertThat(run.out()).contains("block 10", "Not scanned");
+    }
+
+    @Test
+    void everyIndexOfTheCatalogCanBeScannedEvenAnEmptyOne() {
+        JsonNode report =
+                Pgfrag.json("scan", Pgfrag.SHOP, "--system", "--device", "ssd", "--length", 10, "--io", "prefetch");
+        assertThat(report.get("errors")).isEmpty();
+        assertThat(report.get("indexes"))
+                .anyMatch(index -> index.get("scans").isEmpty())
+                .anyMatch(index -> index.get("scans").size() == 3);
     }
 
     @Test

@@ -24,12 +24,4 @@ public record Latencies(List<Long> reads) {
         }
         return buckets;
     }
-
-    public long total() {
-        long total = 0;
-        for (long count : reads) {
-            total += count;
-        }
-        return total;
-    }
 }

@@ -41,6 +41,8 @@ class WritePatternTest {
     private static final List<Workload> WORKLOADS = List.of(
             new Workload("ascending", "0, n", "", false, "ascending", "keep"),
             new Workload("descending", "0, -n", "", false, "descending", "rebuild"),
+            new Workload("late_keys", "0, n + hashint8(n) % 300", "", false, "ascending", "rebuild"),
+            new Workload("newest_first", "n % 12, -n", "", false, "interleaved", "rebuild"),
             new Workload("random", RANDOM, "", false, "random", "keep"),
             new Workload("tenants", "n % 12, n", "", false, "interleaved", "rebuild_if_scanned"),
             new Workload("purged", "0, n", "delete from %s where n %% 8 > 0;", false, "purged", "rebuild"),

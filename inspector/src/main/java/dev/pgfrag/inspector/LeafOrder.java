@@ -12,9 +12,18 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param sequentialLinks to the next block, or past internal pages only
 /// @param reverseLinks those of the backward links that would be sequential for a backward scan
+/// @param nearLinks those of the backward links that span no more than a fiftieth of the file
+/// @param rising whether higher keys lie later in the file, by and large
 /// @param runs stretches of leaves joined by sequential links
 public record LeafOrder(
-        long sequentialLinks, long forwardLinks, long backwardLinks, long reverseLinks, long runs, long longestRun) {
+        long sequentialLinks,
+        long forwardLinks,
+        long backwardLinks,
+        long reverseLinks,
+        long nearLinks,
+        boolean rising,
+        long runs,
+        long longestRun) {
 
     static LeafOrder of(BTree tree) {
         PageTable pages = tree.pages();
@@ -22,6 +31,7 @@ public record LeafOrder(
         long forward = 0;
         long backward = 0;
         long reverse = 0;
+        long near = 0;
         long run = 0;
         long longest = 0;
         for (int position = 0; position < tree.leafCount(); position++) {
@@ -33,6 +43,7 @@ public record LeafOrder(
             } else if (right <= block) {
                 backward++;
                 reverse += adjacent(pages, right, block) ? 1 : 0;
+                near += block - right <= pages.blockCount() / 50 ? 1 : 0;
                 run = 0;
             } else if (adjacent(pages, block, right)) {
                 sequential++;
@@ -41,7 +52,10 @@ public record LeafOrder(
                 run = 0;
             }
         }
-        return new LeafOrder(sequential, forward, backward, reverse, tree.leafCount() - sequential, longest);
+        int quarter = tree.leafCount() / 4;
+        boolean rising = quarter == 0 || tree.leaf(quarter) < tree.leaf(3 * quarter);
+        return new LeafOrder(
+                sequential, forward, backward, reverse, near, rising, tree.leafCount() - sequential, longest);
     }
 
     public long links() {

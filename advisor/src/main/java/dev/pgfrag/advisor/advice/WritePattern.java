@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /// How an index is written to, as far as one look at its pages can tell. docs/advice.md has the evidence for the rules.
 public enum WritePattern {
-    /// In order: ascending keys, no writes, or a recent rebuild.
+    /// In order or nearly so: ascending keys, no writes, or a recent rebuild.
     ASCENDING,
     DESCENDING,
     RANDOM,
-    /// Several ascending streams, such as one for each tenant.
+    /// Several ascending or descending streams, such as one for each tenant.
     INTERLEAVED,
     /// Whole ranges are deleted, and their pages wait for reuse.
     QUEUE,
@@ -74,9 +74,11 @@ public enum WritePattern {
         return switch (this) {
             // The rebuilt pages are never written again, so what was saved stays saved.
             case ASCENDING, DESCENDING -> fresh;
-            // Each stream splits its last page once more, and has a backward link to show for it.
-            case INTERLEAVED ->
-                Math.max(fresh, Math.min(inspection.pages(), fresh + (order == null ? 0 : order.backwardLinks())));
+            // Each stream splits its last page once more, and has a link against its direction to show for it.
+            case INTERLEAVED -> {
+                long streams = order == null ? 0 : Math.min(order.forwardLinks(), order.backwardLinks());
+                yield Math.max(fresh, Math.min(inspection.pages(), fresh + streams));
+            }
             case RANDOM -> afterRandomInserts(forecast);
             case PURGED -> order != null && splitsEverywhere(order) ? afterRandomInserts(forecast) : fresh;
             case QUEUE -> {
@@ -93,14 +95,18 @@ public enum WritePattern {
         if (jumps < 0.05 * links) {
             return ASCENDING;
         }
-        if (order.reverseLinks() > 0.05 * links && order.reverseLinks() > 0.5 * order.backwardLinks()) {
+        if (order.reverseLinks() > 0.05 * links && order.reverseLinks() > 0.7 * jumps) {
             return DESCENDING;
         }
-        if (splitsEverywhere(order)) {
-            // A split leaves two half-full pages. Emptier ones mean deletes or updates, whose future nobody can see.
-            return shape.shareFilledBelow(45) < 0.1 ? RANDOM : UNKNOWN;
+        if (Math.min(order.forwardLinks(), order.backwardLinks()) < 0.3 * jumps) {
+            return INTERLEAVED;
         }
-        return order.backwardLinks() < 0.3 * jumps ? INTERLEAVED : UNKNOWN;
+        // Keys that arrive a little late split the newest few leaves once more, and never touch an old one.
+        if (order.nearLinks() > 0.8 * order.backwardLinks()) {
+            return order.rising() ? ASCENDING : DESCENDING;
+        }
+        // A split leaves two half-full pages. Emptier ones mean deletes or updates, whose future nobody can see.
+        return splitsEverywhere(order) && shape.shareFilledBelow(45) < 0.1 ? RANDOM : UNKNOWN;
     }
 
     /// pgstatindex sees only the backward links, so to it ascending keys and interleaved streams look alike.
@@ -113,12 +119,14 @@ public enum WritePattern {
         return backward > 40 && backward < 60 && density >= LEAST_RANDOM_DENSITY ? RANDOM : UNKNOWN;
     }
 
-    /// A split in the middle of the key range jumps to the end of the file and back, so half the jumps go backward.
+    /// A split in the middle of the key range jumps to the end of the file and back, so half the jumps go backward,
+    /// and far.
     private static boolean splitsEverywhere(LeafOrder order) {
         long jumps = order.links() - order.sequentialLinks();
         return jumps >= 0.2 * order.links()
                 && order.backwardLinks() > 0.4 * jumps
-                && order.backwardLinks() < 0.6 * jumps;
+                && order.backwardLinks() < 0.6 * jumps
+                && order.nearLinks() < 0.5 * order.backwardLinks();
     }
 
     private static long afterRandomInserts(Forecast forecast) {

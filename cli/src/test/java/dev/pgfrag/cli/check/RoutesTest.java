@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgfrag.cli.Pgfrag;
+import dev.pgfrag.cli.server.OtherSession;
 import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -23,7 +24,7 @@ class RoutesTest {
 
     @BeforeAll
     static void start() {
-        cluster = Cluster.started("max_prepared_transactions=1");
+        cluster = Cluster.started();
         cluster.sql("""
                 create table purged (id int primary key);
                 insert into purged select generate_series(1, 100000);
@@ -116,11 +117,12 @@ class RoutesTest {
 
     @Test
     void anIndexThatIsBeingBuiltIsNoFinding() throws Exception {
-        // A prepared transaction that has written to the table holds the build up for as long as the test needs.
-        cluster.sql("create table busy (id int); begin; insert into busy values (1); prepare transaction 'writer'");
+        cluster.sql("create table busy (id int)");
         FutureTask<String> build = new FutureTask<>(() -> cluster.sql("create index concurrently built on busy (id)"));
-        Thread.ofPlatform().start(build);
-        try {
+        // An open transaction that has written to the table holds the build up for as long as the test needs.
+        try (OtherSession writer = new OtherSession(cluster)) {
+            writer.run("begin; insert into busy values (1)");
+            Thread.ofPlatform().start(build);
             while (!build.isDone() && cluster.sql("select to_regclass('built')").isEmpty()) {
                 Thread.sleep(20);
             }
@@ -129,10 +131,8 @@ class RoutesTest {
             assertThat(run.out())
                     .startsWith("ignored  public.built in postgres: ")
                     .contains("concurrent build");
-        } finally {
-            cluster.sql("commit prepared 'writer'");
-            build.get();
         }
+        build.get();
     }
 
     @Test

@@ -9,12 +9,12 @@ import java.io.IOException;
 import java.io.Writer;
 
 /// Somebody else's psql, which keeps its transaction open while the test goes on.
-final class OtherSession implements AutoCloseable {
+public final class OtherSession implements AutoCloseable {
     private final Process psql;
     private final Writer in;
     private final BufferedReader out;
 
-    OtherSession(Cluster cluster) throws IOException {
+    public OtherSession(Cluster cluster) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(
                         cluster.postgres().bin().resolve("psql").toString(),
                         "-XqAt",
@@ -30,7 +30,7 @@ final class OtherSession implements AutoCloseable {
     }
 
     /// Runs statements that print nothing, and waits for them.
-    OtherSession run(String sql) throws IOException {
+    public OtherSession run(String sql) throws IOException {
         start(sql + "; select 'done'");
         assertThat(out.readLine()).isEqualTo("done");
         return this;

@@ -22,14 +22,16 @@ public final class CheckText implements Renderer<Checked> {
         boolean listed = !report.skipped().isEmpty();
         for (Examined<Checked> examined : report.indexes()) {
             if (examined.result().status() == Status.IGNORED) {
-                screen.print(Style.DIM, "ignored  ")
-                        .line(Wording.name(examined.index().label()) + ": "
-                                + examined.result().remark());
+                entry(
+                        "ignored  ",
+                        Wording.name(examined.index().label()) + ": "
+                                + examined.result().remark(),
+                        screen);
                 listed = true;
             }
         }
         for (Omission skipped : report.skipped()) {
-            screen.print(Style.DIM, "skipped  ").line(Wording.omission(skipped));
+            entry("skipped  ", Wording.omission(skipped), screen);
         }
         if (listed) {
             screen.line();
@@ -38,7 +40,16 @@ public final class CheckText implements Renderer<Checked> {
         screen.print(style(tally.status()), tally.status().name()).line(": " + Wording.counts(tally));
     }
 
-    /// A finding keeps to one line in a log, for grep, and a statement everywhere, for pasting.
+    /// It keeps to one line in a log, for grep.
+    private static void entry(String lead, String text, Screen screen) {
+        if (screen.display().terminal()) {
+            screen.paragraph(lead, text);
+        } else {
+            screen.line(lead + text);
+        }
+    }
+
+    /// A statement is never wrapped, so that it can be pasted.
     private static void index(Examined<Checked> examined, Screen screen) {
         Checked checked = examined.result();
         screen.print(style(checked.status()), checked.status().name())
@@ -46,11 +57,7 @@ public final class CheckText implements Renderer<Checked> {
                 .print(Style.BOLD, Wording.name(examined.index().label()))
                 .line(", " + Units.size(checked.figures().size()));
         for (String finding : Wording.findings(checked)) {
-            if (screen.display().terminal()) {
-                screen.paragraph(Sections.INDENT, finding);
-            } else {
-                screen.line(Sections.INDENT + finding);
-            }
+            entry(Sections.INDENT, finding, screen);
         }
         if (checked.remark() != null) {
             screen.paragraph(Sections.INDENT, checked.remark());

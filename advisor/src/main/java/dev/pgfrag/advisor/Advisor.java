@@ -12,6 +12,7 @@ import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.Inspector;
 import dev.pgfrag.inspector.survey.Examination;
+import dev.pgfrag.inspector.table.DeadEntries;
 import dev.pgfrag.inspector.table.DeadRows;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.storage.ReadException;
@@ -71,14 +72,15 @@ public final class Advisor implements Examination<Assessment> {
         Optional<Forecast> forecast = inspection.stats() == null
                 ? estimator.fromStatistics(inspection.pages())
                 : Optional.of(estimator.fromFigures(inspection.stats()));
-        return forecast.isEmpty()
-                ? new Assessment(inspection, null, judge.unknown(index))
-                : conclude(
-                        index,
-                        inspection,
-                        forecast.get(),
-                        0,
-                        TableFindings.of(server.activity()).deadRows());
+        if (forecast.isEmpty()) {
+            return new Assessment(inspection, null, judge.unknown(index));
+        }
+        DeadRows deadRows = TableFindings.of(server.activity()).deadRows();
+        return conclude(
+                index,
+                inspection,
+                forecast.get(),
+                countedShare(index, forecast.get().entries(), 0, deadRows));
     }
 
     private Assessment assess(Index index, Evidence.Pages evidence, BTree tree) throws IOException {
@@ -105,32 +107,44 @@ public final class Advisor implements Examination<Assessment> {
 
     private Assessment forecast(Index index, BTree tree, Inspection inspection) throws IOException {
         TableFindings.Finding table = tables.of(index);
+        DeadRows deadRows = table.deadRows();
         Forecaster.Simulation simulation =
-                Forecaster.simulate(index, tree, judge.whatIf(), table.deadRows(), BuildListener.NONE);
-        return conclude(index, inspection, table.explain(simulation.forecast()), simulation.killed(), table.deadRows());
+                Forecaster.simulate(index, tree, judge.whatIf(), deadRows, BuildListener.NONE);
+        Forecast forecast = table.explain(simulation.forecast());
+        double hiddenShare = 0;
+        if (index.activity() != null) {
+            hiddenShare = countedShare(index, forecast.entries(), simulation.killed(), deadRows);
+        } else if (deadRows != null
+                && !deadRows.provenNone()
+                && index.evidence() instanceof Evidence.Files files
+                && files.table() != null) {
+            try {
+                hiddenShare = DeadEntries.share(tree, files.table());
+            } catch (IOException e) {
+                forecast = TableFindings.Finding.failed(e).explain(forecast);
+            }
+        }
+        return conclude(index, inspection, forecast, hiddenShare);
     }
 
-    /// @param killed the entries that the forecast has left out as dead
-    private Assessment conclude(
-            Index index, Inspection inspection, Forecast forecast, long killed, @Nullable DeadRows deadRows) {
+    /// @param hiddenShare the share of the forecast's entries whose rows are dead
+    private Assessment conclude(Index index, Inspection inspection, Forecast forecast, double hiddenShare) {
         WritePattern pattern = WritePattern.of(inspection, forecast);
-        Rebuild rebuild =
-                Rebuild.of(inspection, forecast, pattern, hiddenShare(index, forecast.entries(), killed, deadRows));
+        Rebuild rebuild = Rebuild.of(inspection, forecast, pattern, hiddenShare);
         return new Assessment(inspection, rebuild, judge.sound(index, inspection, pattern, rebuild));
     }
 
-    /// The share of the forecast's entries whose rows are dead. A partial index is taken to have its table's share.
-    private static double hiddenShare(Index index, long entries, long killed, @Nullable DeadRows deadRows) {
+    /// The hidden share by a server's counters. A partial index is taken to have its table's.
+    ///
+    /// @param killed the entries that the forecast has left out as dead
+    private static double countedShare(Index index, long entries, long killed, @Nullable DeadRows deadRows) {
         if (deadRows == null || deadRows.dead() == 0 || entries == 0) {
             return 0;
         }
+        // The server's count goes on including rows that the index has shed by itself.
         double dead = index.is(Trait.PARTIAL)
                 ? (double) (entries + killed) * deadRows.dead() / Math.max(1, deadRows.rows())
-                : deadRows.dead();
-        if (index.live() != null && !index.is(Trait.PARTIAL)) {
-            // The server's count goes on including rows that the index has shed by itself.
-            dead = Math.min(dead, (double) (entries + killed - (deadRows.rows() - deadRows.dead())));
-        }
+                : Math.min(deadRows.dead(), entries + killed - (deadRows.rows() - deadRows.dead()));
         return Math.clamp((dead - killed) / entries, 0, 1);
     }
 }

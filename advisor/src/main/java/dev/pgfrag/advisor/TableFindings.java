@@ -22,6 +22,11 @@ final class TableFindings {
     record Finding(@Nullable DeadRows deadRows, @Nullable String failure) {
         static final Finding NONE = new Finding(null, null);
 
+        static Finding failed(IOException failure) throws InterruptedIOException {
+            Workers.checkInterrupt();
+            return new Finding(null, ReadException.describe(failure));
+        }
+
         Forecast explain(Forecast forecast) {
             return failure == null ? forecast : forecast.withCaveat("Reading the table failed: " + failure + ".");
         }
@@ -36,8 +41,7 @@ final class TableFindings {
                 try {
                     finding = new Finding(DeadRowCounter.count(table), null);
                 } catch (IOException e) {
-                    Workers.checkInterrupt();
-                    finding = new Finding(null, ReadException.describe(e));
+                    finding = Finding.failed(e);
                 }
             }
             return finding;
@@ -61,7 +65,7 @@ final class TableFindings {
         Activity.Rows rows = activity.rows();
         return rows == null
                 ? Finding.NONE
-                : new Finding(new DeadRows(rows.dead(), rows.live() + rows.dead(), false), null);
+                : new Finding(new DeadRows(rows.dead(), rows.live() + rows.dead(), false, false), null);
     }
 
     private Finding of(TableFile table) throws InterruptedIOException {

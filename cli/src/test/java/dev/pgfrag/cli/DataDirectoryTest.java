@@ -155,6 +155,19 @@ class DataDirectoryTest {
     }
 
     @Test
+    void anIndexCountsOnceHoweverItsPathIsSpelled() throws IOException {
+        Path link = Files.createSymbolicLink(cluster.root().resolve("link"), cluster.data());
+        Path file = cluster.data()
+                .resolve("./" + listed.getLast().substring(listed.getLast().lastIndexOf(' ') + 1));
+
+        JsonNode report = Pgfrag.json(
+                "inspect", "--system", cluster.data(), cluster.data().resolve("."), link, file);
+
+        assertThat(report.get("indexes"))
+                .isEqualTo(Pgfrag.json("inspect", "--system", cluster.data()).get("indexes"));
+    }
+
+    @Test
     void aDanglingTablespaceIsSkipped() throws IOException {
         Path space = cluster.root().resolve("space");
         Path away = Files.move(space, cluster.root().resolve("away"));

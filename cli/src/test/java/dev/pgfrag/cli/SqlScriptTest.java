@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgfrag.testkit.Cluster;
+import dev.pgfrag.testkit.Postgres;
 import dev.pgfrag.testkit.Program;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,6 +20,23 @@ class SqlScriptTest {
             insert into %1$s select generate_series(1, 20000);
             delete from %1$s where n %% 10 > 0;
             """;
+
+    @Test
+    void aNameThatCannotBeDecodedGetsNoStatement() {
+        try (Cluster ascii =
+                Cluster.created(Postgres.installed(), "-ESQL_ASCII").start()) {
+            ascii.sql("""
+                    create table t as select generate_series(1, 60000) n;
+                    do $$ begin execute format('create index %I on t (n)', E'caf\\351'); end $$;
+                    create index t_n on t (n); delete from t where n % 10 > 0; vacuum t""");
+
+            String script =
+                    Pgfrag.run("advise", "--format", "sql", ascii.stop().data()).out();
+            ascii.start().sql(script);
+
+            assertThat(script).contains("-- No statement: a name has bytes", "REINDEX INDEX CONCURRENTLY public.t_n;");
+        }
+    }
 
     @Test
     void theScriptLeavesNothingToAdvise() throws IOException {

@@ -32,7 +32,7 @@ public record Inspector(boolean verify) implements Examination<Inspection> {
             if (verify) {
                 boolean checksums = evidence instanceof Evidence.Files files && files.checksums();
                 Verifier.verify(tree, checksums);
-                if (checksums && index.live() != null) {
+                if (evidence instanceof Evidence.Files files && checksums && !files.torn()) {
                     TornPages.reread(evidence, tree.findings());
                 }
             }

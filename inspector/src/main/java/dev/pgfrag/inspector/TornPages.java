@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
 
-/// Tells damage from a write in flight, in the files of a running server: a torn page heals within moments.
+/// Tells damage from a write in flight, where no crash or backup has torn pages: such a write ends within moments.
 final class TornPages {
     private static final Duration LONGEST_WRITE = Duration.ofSeconds(1);
 

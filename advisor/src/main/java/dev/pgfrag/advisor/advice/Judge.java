@@ -65,7 +65,19 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
     }
 
     public Advice sound(Index index, Inspection inspection, WritePattern pattern, Rebuild rebuild) {
-        return ServerAdvice.amend(bySize(index, inspection, pattern, rebuild), index, rebuild);
+        return ServerAdvice.amend(
+                explainMissingSql(index, bySize(index, inspection, pattern, rebuild)), index, rebuild);
+    }
+
+    private static Advice explainMissingSql(Index index, Advice advice) {
+        if (advice.verdict() == Verdict.KEEP
+                || index.definition() == null
+                || !advice.sql().isEmpty()) {
+            return advice;
+        }
+        List<Reason> reasons = new ArrayList<>(advice.reasons());
+        reasons.add(Reasons.unspellable());
+        return new Advice(advice.verdict(), advice.pattern(), reasons, advice.sql(), advice.lastingBytes());
     }
 
     private Advice bySize(Index index, Inspection inspection, WritePattern pattern, Rebuild rebuild) {
@@ -91,7 +103,9 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
         if (scatter < SCATTERED_PERCENT) {
             return new Advice(Verdict.KEEP, pattern, List.of(size), List.of(), lasting);
         }
-        if (pattern == WritePattern.INTERLEAVED || pattern == WritePattern.DESCENDING) {
+        if (pattern == WritePattern.INTERLEAVED
+                || pattern == WritePattern.DESCENDING
+                || pattern == WritePattern.ASCENDING) {
             return rebuilding(Verdict.REBUILD_IF_SCANNED, index, pattern, rebuild, Reasons.scattered(scatter), size);
         }
         return new Advice(Verdict.KEEP, pattern, List.of(size, Reasons.orderWillNotLast(scatter)), List.of(), lasting);

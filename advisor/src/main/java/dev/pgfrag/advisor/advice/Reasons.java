@@ -39,6 +39,13 @@ final class Reasons {
                         + "see. ANALYZE the table and grant SELECT on it, or install pgstattuple.");
     }
 
+    static Reason unspellable() {
+        return new Reason(
+                "unreadable_name",
+                "There is no SQL for it: its name, or its table's or database's, has bytes that are not valid in the "
+                        + "database's encoding. Rename it, or type the statement in the encoding that it was made in.");
+    }
+
     static Reason deadRows(Rebuild rebuild, long pagesAfterVacuum) {
         return new Reason(
                 "dead_rows",
@@ -104,7 +111,7 @@ final class Reasons {
     /// Why a gain that is worth having will last, or that nobody can say.
     static Reason lasting(WritePattern pattern) {
         String text = switch (pattern) {
-            case ASCENDING -> "The leaves are in order, with no sign of writes that would undo it.";
+            case ASCENDING -> "The leaves show no sign of writes among the old keys that would undo it.";
             case DESCENDING ->
                 "Keys arrive in descending order. The saving is permanent, though new pages will be half "
                         + "full again.";

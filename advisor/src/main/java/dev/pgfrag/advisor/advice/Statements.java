@@ -6,6 +6,7 @@ import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Leftovers;
 import dev.pgfrag.storage.index.Table;
 import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.name.QualifiedName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +14,7 @@ import java.util.Optional;
 /// The SQL that carries out advice. pgfrag prints it and never runs it.
 public final class Statements {
     private static final int FIRST_CONCURRENT_MAJOR = 12;
+    private static final int REPLACEMENT_CHARACTER = 0xFFFD;
 
     private Statements() {}
 
@@ -25,7 +27,7 @@ public final class Statements {
     /// awaited, and leave a full-size invalid copy behind.
     public static List<String> rebuild(Index index, WhatIf whatIf) {
         Definition definition = index.definition();
-        if (definition == null) {
+        if (definition == null || !canSpell(definition, definition.name())) {
             return List.of();
         }
         String name = definition.name().sql();
@@ -44,14 +46,16 @@ public final class Statements {
     /// What to run if a concurrent rebuild fails.
     public static Optional<String> cleanUp(Index index) {
         Definition definition = index.definition();
-        return definition == null || !rebuildsConcurrently(index)
+        return definition == null || !rebuildsConcurrently(index) || !canSpell(definition, definition.name())
                 ? Optional.empty()
                 : Optional.of("DROP INDEX CONCURRENTLY IF EXISTS "
                         + Leftovers.copyOf(definition).sql() + ";");
     }
 
     static List<String> drop(Definition index) {
-        return List.of("DROP INDEX CONCURRENTLY " + index.name().sql() + ";");
+        return canSpell(index, index.name())
+                ? List.of("DROP INDEX CONCURRENTLY " + index.name().sql() + ";")
+                : List.of();
     }
 
     /// From 14 on, a plain VACUUM may pass the indexes over.
@@ -62,8 +66,13 @@ public final class Statements {
         }
         Table table = definition.table();
         boolean viaOwner = index.is(Trait.TOAST) && !table.owners().isEmpty();
-        return List.of(
-                "VACUUM (INDEX_CLEANUP ON) " + (viaOwner ? table.owners().getFirst() : table.name()).sql() + ";");
+        QualifiedName name = viaOwner ? table.owners().getFirst() : table.name();
+        return canSpell(definition, name) ? List.of("VACUUM (INDEX_CLEANUP ON) " + name.sql() + ";") : List.of();
+    }
+
+    /// SQL_ASCII lets any bytes into a name. Those that could not be decoded are lost, and a statement would fail.
+    private static boolean canSpell(Definition index, QualifiedName name) {
+        return (index.database().name() + name.schema() + name.name()).indexOf(REPLACEMENT_CHARACTER) < 0;
     }
 
     private static List<String> changedOptions(Index index, WhatIf whatIf) {

@@ -29,7 +29,7 @@ public record BuildRules(
                 && !Boolean.FALSE.equals(options.deduplicate())
                 && (index.definition() == null
                         ? allEqualImage || options.deduplicate() != null
-                        : allowsDeduplication(index.definition(), index.major(), allEqualImage));
+                        : allowsDeduplication(index, index.definition(), allEqualImage));
         return new BuildRules(index.major(), blockSize, options.effectiveFillfactor(), deduplicate, index.definition());
     }
 
@@ -43,16 +43,26 @@ public record BuildRules(
         return major >= FIRST_TRUNCATING_MAJOR;
     }
 
+    /// Whether nothing rules deduplication out, short of what the catalog cannot tell.
+    static boolean couldDeduplicate(Index index, Definition definition) {
+        return index.major() >= FIRST_DEDUPLICATING_MAJOR
+                && !definition.is(Trait.UNIQUE)
+                && definition.columns().size() == definition.keyColumns()
+                && !(definition.is(Trait.SYSTEM) && index.major() < 15)
+                && !hasKey(definition, EqualImage.NO);
+    }
+
     /// A build decides afresh, so an index that pg_upgrade carried over gains deduplication.
-    private static boolean allowsDeduplication(Definition index, int major, boolean allEqualImage) {
-        if (index.columns().size() > index.keyColumns() || (index.is(Trait.SYSTEM) && major < 15)) {
-            return false;
-        }
+    private static boolean allowsDeduplication(Index index, Definition definition, boolean allEqualImage) {
+        return couldDeduplicate(index, definition) && (allEqualImage || !hasKey(definition, EqualImage.UNKNOWN));
+    }
+
+    private static boolean hasKey(Definition index, EqualImage equalImage) {
         for (Column key : index.keys()) {
-            if (key.equalImage() == EqualImage.NO || (key.equalImage() == EqualImage.UNKNOWN && !allEqualImage)) {
-                return false;
+            if (key.equalImage() == equalImage) {
+                return true;
             }
         }
-        return true;
+        return false;
     }
 }

@@ -49,20 +49,18 @@ final class Certainty {
                 || !tree.findings().isEmpty()) {
             caveats.add("The pages are not one consistent state, so recent writes may be missing.");
         }
-        boolean certain = caveats.isEmpty();
-        if (deadRows != null && deadRows.provenNone()) {
-            accuracy = certain ? Accuracy.EXACT : Accuracy.ESTIMATE;
-            return;
+        boolean noDeadRows = deadRows != null && deadRows.provenNone();
+        boolean promising = caveats.isEmpty() && (noDeadRows || shrinksWithFewerEntries(definition));
+        // Last, since it takes another pass.
+        if (promising && StoredForms.dependOnSettings(tree, definition.columns())) {
+            caveats.add("Some keys are stored as the storage and compression settings of their time decided. "
+                    + "If those have changed, a rebuild stores them in another size.");
+            promising = false;
         }
-        caveats.add(
-                deadRows == null
-                        ? "The table was not read, so rows that are deleted but not yet vacuumed count as live."
-                        : deadRows.dead() == 0
-                                ? "No dead rows were seen, but only a VACUUM of the table can prove that there are none."
-                                : "The table has " + (deadRows.counted() ? "" : "about ")
-                                        + Units.count(deadRows.dead(), "dead row", "dead rows")
-                                        + ", which a rebuild leaves out.");
-        accuracy = certain && shrinksWithFewerEntries(definition) ? Accuracy.UPPER_BOUND : Accuracy.ESTIMATE;
+        if (!noDeadRows) {
+            caveats.add(doubt(deadRows));
+        }
+        accuracy = !promising ? Accuracy.ESTIMATE : noDeadRows ? Accuracy.EXACT : Accuracy.UPPER_BOUND;
     }
 
     Accuracy accuracy() {
@@ -71,6 +69,19 @@ final class Certainty {
 
     List<String> caveats() {
         return List.copyOf(caveats);
+    }
+
+    private static String doubt(@Nullable DeadRows rows) {
+        if (rows == null) {
+            return "The table was not read, so rows that are deleted but not yet vacuumed count as live.";
+        }
+        if (rows.dead() > 0) {
+            return "The table has " + (rows.counted() ? "" : "about ")
+                    + Units.count(rows.dead(), "dead row", "dead rows") + ", which a rebuild leaves out.";
+        }
+        return rows.undecided()
+                ? "A transaction that wrote to the table is prepared or not known to have ended. Its rows count as live."
+                : "No dead rows were seen, but only a VACUUM of the table can prove that there are none.";
     }
 
     private void assumeOptions() {
@@ -103,10 +114,13 @@ final class Certainty {
         boolean distinct = definition.is(Trait.UNIQUE) && definition.keyColumns() == 1;
         for (Column key : definition.keys()) {
             if (key.equalImage() != EqualImage.YES && !distinct && entries.entries() > 1) {
-                caveats.add("Equal values of " + key.name() + " can differ in their bytes, which can "
-                        + (key.equalImage() == EqualImage.UNKNOWN && rules.deduplicate()
-                                ? "rule out deduplication."
-                                : "move an internal page."));
+                caveats.add(
+                        key.equalImage() == EqualImage.UNKNOWN && BuildRules.couldDeduplicate(index, definition)
+                                ? "The catalog does not tell whether a build can deduplicate " + key.name()
+                                        + "; the forecast goes by the last build, which "
+                                        + (tree.meta().allEqualImage() ? "could." : "could not.")
+                                : "Equal values of " + key.name()
+                                        + " can differ in their bytes, which can move an internal page.");
             }
         }
         if (tree.meta().version() < MetaPage.HEAP_KEY_SPACE_VERSION

@@ -7,6 +7,7 @@ import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.PlannerStatistics;
 import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Page;
 import java.util.ArrayList;
@@ -46,7 +47,7 @@ public final class Estimator {
             caveats.add("Equal keys that are not merged yet would make the rebuild smaller.");
         }
         double density = stats.avgLeafDensity() == null ? 0 : stats.avgLeafDensity();
-        double used = stats.leafPages() * density / 100 * Packing.usable(rules);
+        double used = stats.leafPages() * density / 100 * BTreePage.room(rules.blockSize());
         if (rules.major() < 18) {
             // See IndexStats.reportedFreeSpace.
             used -= (double) stats.leafPages() * Page.LINE_POINTER_SIZE;

@@ -24,7 +24,8 @@ record Packing(double items, double size, double keySize, boolean uniform) {
             pages += below;
         }
         double used = items * (size + Page.LINE_POINTER_SIZE) + (leaves - 1) * (keySize + Page.LINE_POINTER_SIZE);
-        double density = Math.min(100, Math.round(1e4 * used / ((double) leaves * usable(rules))) / 100.0);
+        double density =
+                Math.min(100, Math.round(1e4 * used / ((double) leaves * BTreePage.room(rules.blockSize()))) / 100.0);
         return new Forecast(
                 pages,
                 leaves,
@@ -36,18 +37,13 @@ record Packing(double items, double size, double keySize, boolean uniform) {
                 caveats);
     }
 
-    /// The bytes of a page that items and their line pointers can take.
-    static int usable(BuildRules rules) {
-        return rules.blockSize() - Page.HEADER_SIZE - BTreePage.SPECIAL_SIZE;
-    }
-
     /// The item that crosses the fillfactor's line moves on to the next page.
     private double perPage(BuildRules rules, int fillfactor, double itemSize) {
         double free = Math.max(
                 rules.blockSize() * (100 - fillfactor) / 100.0 - (itemSize - keySize),
                 itemSize + IndexTuple.HEADER_SIZE);
-        double fitting =
-                (usable(rules) - 2 * Page.LINE_POINTER_SIZE - Math.floor(free)) / (itemSize + Page.LINE_POINTER_SIZE);
+        double fitting = (BTreePage.room(rules.blockSize()) - 2 * Page.LINE_POINTER_SIZE - Math.floor(free))
+                / (itemSize + Page.LINE_POINTER_SIZE);
         return Math.max(1, uniform ? Math.floor(fitting) : fitting - 0.5);
     }
 }

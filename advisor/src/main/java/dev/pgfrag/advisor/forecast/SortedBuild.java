@@ -42,7 +42,7 @@ final class SortedBuild {
         this.rules = rules;
         this.pivots = pivots;
         this.listener = listener;
-        this.usable = rules.blockSize() - Page.HEADER_SIZE - BTreePage.SPECIAL_SIZE;
+        this.usable = BTreePage.room(rules.blockSize());
     }
 
     /// Adds a plain entry, or a posting list of `tids` entries.

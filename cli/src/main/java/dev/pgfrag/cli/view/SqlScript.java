@@ -72,6 +72,8 @@ public final class SqlScript implements Renderer<Assessment> {
         Verdict verdict = step.result().advice().verdict();
         if (step.index().definition() == null) {
             screen.line("-- No statement: without a catalog, the index has no name.");
+        } else if (verdict != Verdict.DROP && step.result().advice().sql().isEmpty()) {
+            screen.line("-- No statement: a name has bytes that are not valid in the database's encoding.");
         }
         String prefix = verdict == Verdict.DAMAGED || verdict == Verdict.REBUILD_IF_SCANNED ? "-- " : "";
         for (String statement : step.result().advice().sql()) {

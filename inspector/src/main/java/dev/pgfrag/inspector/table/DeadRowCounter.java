@@ -26,6 +26,7 @@ public final class DeadRowCounter {
     private long pagesRead;
     private long indexed;
     private long live;
+    private boolean undecided;
 
     private DeadRowCounter(Relation table, Visibility visibility) {
         this.table = table;
@@ -64,7 +65,8 @@ public final class DeadRowCounter {
         return new DeadRows(
                 (long) Math.ceil(Math.max(0, indexed - live) * (wanted == all ? 1 : perPage * all)),
                 Math.round(indexed * perPage * table.blockCount()),
-                wanted == all && table.flaws().isEmpty());
+                wanted == all && table.flaws().isEmpty(),
+                undecided);
     }
 
     /// Indexes point to the root of each HOT chain, and a chain has at most one current version. So the roots beyond
@@ -82,7 +84,13 @@ public final class DeadRowCounter {
             if (pointer.state() == LinePointer.NORMAL) {
                 HeapTuple row = HeapTuple.at(page, pointer);
                 indexed += row.isHeapOnly() ? 0 : 1;
-                live += visibility.isCurrent(row) ? 1 : 0;
+                Visibility.State state = visibility.state(row);
+                live += switch (state) {
+                    case LIVE, DELETE_IN_PROGRESS -> 1;
+                    case INSERT_IN_PROGRESS -> row.isHeapOnly() ? 0 : 1;
+                    case DEAD -> 0;
+                };
+                undecided |= state != Visibility.State.LIVE && state != Visibility.State.DEAD;
             } else if (pointer.state() != LinePointer.UNUSED) {
                 indexed++;
             }

@@ -21,7 +21,7 @@ final class HeapScan {
     private final DataDirectory directory;
     private final Visibility visibility;
 
-    HeapScan(DataDirectory directory) {
+    HeapScan(DataDirectory directory) throws IOException {
         this.directory = directory;
         this.visibility = new Visibility(directory);
     }

@@ -6,6 +6,10 @@ import java.util.Optional;
 /// How far the files of a data directory can be believed.
 public enum ClusterState {
     SHUT_DOWN(""),
+    /// A standby writes its buffers out on stopping only if it has replayed a checkpoint since it last did, and its
+    /// files do not show whether it had.
+    STOPPED_STANDBY("is a stopped standby. Its newest changes may be only in the WAL, so the figures may be as of "
+            + "its last restartpoint; promote and stop a copy for exact ones"),
     RUNNING("belongs to a running server. Its files lag behind shared buffers, so the figures are as of about the "
             + "last checkpoint; connect to the server for current ones"),
     /// A `postmaster.pid` whose process is not visible here proves nothing: it may live in another container.
@@ -20,6 +24,11 @@ public enum ClusterState {
 
     ClusterState(String meaning) {
         this.meaning = meaning;
+    }
+
+    /// Whether a write may have been cut off for good, leaving a page that only the WAL can mend.
+    public boolean tearsPages() {
+        return this == LOCKED || this == CRASHED || this == BASE_BACKUP;
     }
 
     /// The sentence that warns of this state, unless there is nothing to warn of.

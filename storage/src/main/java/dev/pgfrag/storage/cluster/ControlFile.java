@@ -8,11 +8,13 @@ import java.nio.ByteOrder;
 
 /// The parts of `global/pg_control` that reading files depends on.
 ///
-/// @param shutDown whether the server flushed everything and stopped, as a primary or as a standby
+/// @param shutDown whether the server stopped in good order
+/// @param standby whether it was in recovery then
 public record ControlFile(
         long systemIdentifier,
         long catalogVersion,
         boolean shutDown,
+        boolean standby,
         long nextMultiXact,
         long nextMultiOffset,
         Geometry geometry,
@@ -47,13 +49,14 @@ public record ControlFile(
         int segmentBlocks = data.getInt(at.blockSize + 4);
         if (data.getInt(at.maxAlign) != 8 || !Page.isLegalSize(blockSize) || segmentBlocks <= 0) {
             throw new ReadException(
-                    "global/pg_control gives an alignment, block size or segment size that pgfrag " + "cannot read");
+                    "global/pg_control gives an alignment, block size or segment size that pgfrag cannot read");
         }
         int state = data.getInt(STATE);
         return new ControlFile(
                 data.getLong(0),
                 Integer.toUnsignedLong(data.getInt(CATALOG_VERSION)),
                 state == DB_SHUTDOWNED || state == DB_SHUTDOWNED_IN_RECOVERY,
+                state == DB_SHUTDOWNED_IN_RECOVERY,
                 Integer.toUnsignedLong(data.getInt(at.nextMultiXact)),
                 Integer.toUnsignedLong(data.getInt(at.nextMultiXact + 4)),
                 new Geometry(blockSize, segmentBlocks),

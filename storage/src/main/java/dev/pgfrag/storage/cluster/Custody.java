@@ -34,7 +34,7 @@ public enum Custody {
             return switch (DataDirectory.open(root.get()).state()) {
                 case RUNNING -> SERVER;
                 case LOCKED -> UNPROVEN;
-                case SHUT_DOWN, CRASHED, BASE_BACKUP -> NOBODY;
+                case SHUT_DOWN, STOPPED_STANDBY, CRASHED, BASE_BACKUP -> NOBODY;
             };
         } catch (IOException _) {
             return UNPROVEN;

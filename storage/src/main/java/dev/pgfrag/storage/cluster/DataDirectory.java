@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /// A cluster's directory, running or not.
 public record DataDirectory(Path root, int major, ControlFile control, ClusterState state) {
@@ -90,6 +91,17 @@ public record DataDirectory(Path root, int major, ControlFile control, ClusterSt
         return control.geometry();
     }
 
+    /// As of the last checkpoint, which writes a file for each.
+    public boolean hasPreparedTransactions() throws IOException {
+        Path prepared = root.resolve("pg_twophase");
+        if (!Files.isDirectory(prepared)) {
+            return false;
+        }
+        try (Stream<Path> files = Files.list(prepared)) {
+            return files.findAny().isPresent();
+        }
+    }
+
     private static boolean isAt(Path directory) {
         return Files.exists(directory.resolve(CONTROL_FILE));
     }
@@ -110,6 +122,9 @@ public record DataDirectory(Path root, int major, ControlFile control, ClusterSt
         }
         if (Files.exists(label)) {
             return ClusterState.BASE_BACKUP;
+        }
+        if (control.standby()) {
+            return ClusterState.STOPPED_STANDBY;
         }
         return control.shutDown() ? ClusterState.SHUT_DOWN : ClusterState.CRASHED;
     }

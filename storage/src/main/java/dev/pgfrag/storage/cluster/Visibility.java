@@ -6,8 +6,23 @@ import java.io.IOException;
 /// Decides which row versions are current, from their hint bits and the commit log. Hint bits alone are not enough:
 /// even a clean shutdown leaves recent rows without them. Not for use by several threads.
 public final class Visibility {
+    /// A change is in progress while its transaction is prepared, or its end has not reached the files.
+    public enum State {
+        LIVE,
+        DEAD,
+        INSERT_IN_PROGRESS,
+        DELETE_IN_PROGRESS
+    }
+
+    private enum Outcome {
+        COMMITTED,
+        ABORTED,
+        OPEN
+    }
+
     private static final long FIRST_NORMAL_XID = 3;
-    private static final int COMMITTED = 1;
+    private static final int STATUS_COMMITTED = 1;
+    private static final int STATUS_ABORTED = 2;
 
     // A member group is four status bytes and then four transaction IDs.
     private static final int MEMBERS_PER_GROUP = 4;
@@ -21,44 +36,70 @@ public final class Visibility {
     private final Slru multiOffsets;
     private final Slru multiMembers;
 
-    public Visibility(DataDirectory directory) {
+    /// Without open transactions, one that never ended was cut off by a crash.
+    private final boolean openTransactions;
+
+    public Visibility(DataDirectory directory) throws IOException {
         int blockSize = directory.geometry().blockSize();
         control = directory.control();
         commitLog = new Slru(directory.root().resolve("pg_xact"), blockSize);
         multiOffsets = new Slru(directory.root().resolve("pg_multixact/offsets"), blockSize);
         multiMembers = new Slru(directory.root().resolve("pg_multixact/members"), blockSize);
+        openTransactions = directory.state() != ClusterState.SHUT_DOWN || directory.hasPreparedTransactions();
     }
 
     /// Inserted by a transaction that committed, and not deleted or replaced by one.
     public boolean isCurrent(HeapTuple row) throws IOException {
-        return inserted(row) && !deleted(row);
+        State state = state(row);
+        return state == State.LIVE || state == State.DELETE_IN_PROGRESS;
     }
 
-    private boolean inserted(HeapTuple row) throws IOException {
+    public State state(HeapTuple row) throws IOException {
+        return switch (insertion(row)) {
+            case ABORTED -> State.DEAD;
+            case OPEN -> State.INSERT_IN_PROGRESS;
+            case COMMITTED ->
+                switch (deletion(row)) {
+                    case ABORTED -> State.LIVE;
+                    case OPEN -> State.DELETE_IN_PROGRESS;
+                    case COMMITTED -> State.DEAD;
+                };
+        };
+    }
+
+    private Outcome insertion(HeapTuple row) throws IOException {
         // Both bits together mean frozen.
-        return row.has(HeapTuple.XMIN_COMMITTED) || (!row.has(HeapTuple.XMIN_INVALID) && committed(row.xmin()));
+        if (row.has(HeapTuple.XMIN_COMMITTED)) {
+            return Outcome.COMMITTED;
+        }
+        return row.has(HeapTuple.XMIN_INVALID) ? Outcome.ABORTED : outcome(row.xmin());
     }
 
-    private boolean deleted(HeapTuple row) throws IOException {
+    /// No deletion at all is as good as an aborted one.
+    private Outcome deletion(HeapTuple row) throws IOException {
         boolean lockedBeforeUpgrade =
                 row.has(HeapTuple.EXCLUSIVE_LOCK) && !row.has(HeapTuple.XMAX_IS_MULTI | HeapTuple.KEY_SHARE_LOCK);
         if (row.has(HeapTuple.XMAX_INVALID | HeapTuple.XMAX_LOCK_ONLY) || row.xmax() == 0 || lockedBeforeUpgrade) {
-            return false;
+            return Outcome.ABORTED;
         }
         if (row.has(HeapTuple.XMAX_IS_MULTI)) {
-            return updaterCommitted(row.xmax());
+            return outcomeOfUpdater(row.xmax());
         }
-        return row.has(HeapTuple.XMAX_COMMITTED) || committed(row.xmax());
+        return row.has(HeapTuple.XMAX_COMMITTED) ? Outcome.COMMITTED : outcome(row.xmax());
     }
 
-    private boolean committed(long xid) throws IOException {
+    private Outcome outcome(long xid) throws IOException {
         if (xid < FIRST_NORMAL_XID) {
-            return xid != 0;
+            return xid == 0 ? Outcome.ABORTED : Outcome.COMMITTED;
         }
-        return (commitLog.u8(xid / 4) >>> (2 * (xid % 4)) & 3) == COMMITTED;
+        return switch (commitLog.u8(xid / 4) >>> (2 * (xid % 4)) & 3) {
+            case STATUS_COMMITTED -> Outcome.COMMITTED;
+            case STATUS_ABORTED -> Outcome.ABORTED;
+            default -> openTransactions ? Outcome.OPEN : Outcome.ABORTED;
+        };
     }
 
-    private boolean updaterCommitted(long multiXact) throws IOException {
+    private Outcome outcomeOfUpdater(long multiXact) throws IOException {
         long following = multiXact == U32 ? 1 : multiXact + 1;
         long first = multiOffsets.u32(4 * multiXact);
         long end = following == control.nextMultiXact() ? control.nextMultiOffset() : multiOffsets.u32(4 * following);
@@ -71,9 +112,9 @@ public final class Visibility {
             long start = group / groupsPerPage * blockSize + group % groupsPerPage * GROUP_SIZE;
             long slot = member % MEMBERS_PER_GROUP;
             if (multiMembers.u8(start + slot) >= NO_KEY_UPDATE) {
-                return committed(multiMembers.u32(start + MEMBERS_PER_GROUP + 4 * slot));
+                return outcome(multiMembers.u32(start + MEMBERS_PER_GROUP + 4 * slot));
             }
         }
-        return false;
+        return Outcome.ABORTED;
     }
 }

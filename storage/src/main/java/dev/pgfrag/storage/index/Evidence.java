@@ -27,19 +27,21 @@ public sealed interface Evidence {
     /// Local files, which can also be timed.
     ///
     /// @param checksums whether the cluster is known to keep page checksums
+    /// @param torn whether a crash or a backup may have left pages half written
     /// @param table null where the table's file is not known
     record Files(
             Path firstSegment,
             Geometry geometry,
             boolean settled,
             boolean checksums,
+            boolean torn,
             @Nullable TableFile table,
             Throttle throttle)
             implements Pages {
 
-        public Files(
-                Path firstSegment, Geometry geometry, boolean settled, boolean checksums, @Nullable TableFile table) {
-            this(firstSegment, geometry, settled, checksums, table, Throttle.NONE);
+        /// A file that no crash is known to have torn, without its table.
+        public Files(Path firstSegment, Geometry geometry, boolean settled, boolean checksums) {
+            this(firstSegment, geometry, settled, checksums, false, null, Throttle.NONE);
         }
 
         public static Files in(DataDirectory directory, Path firstSegment, @Nullable Path table) {
@@ -48,11 +50,13 @@ public sealed interface Evidence {
                     directory.geometry(),
                     directory.state() == ClusterState.SHUT_DOWN,
                     directory.control().checksums(),
-                    table == null ? null : new TableFile(table, directory));
+                    directory.state().tearsPages(),
+                    table == null ? null : new TableFile(table, directory),
+                    Throttle.NONE);
         }
 
         public Files pacedBy(Throttle limit) {
-            return new Files(firstSegment, geometry, settled, checksums, table, limit);
+            return new Files(firstSegment, geometry, settled, checksums, torn, table, limit);
         }
 
         @Override

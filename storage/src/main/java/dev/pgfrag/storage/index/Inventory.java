@@ -1,6 +1,7 @@
 package dev.pgfrag.storage.index;
 
 import dev.pgfrag.storage.file.Throttle;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -31,9 +32,14 @@ public record Inventory(List<Index> indexes, List<Omission> skipped, List<Omissi
         private final Set<Omission> errors = new LinkedHashSet<>();
         private final Set<String> notes = new LinkedHashSet<>();
 
-        /// An index that several targets lead to counts once.
+        /// An index that several targets lead to counts once, however they spell its path.
         public void add(Index index) {
-            indexes.putIfAbsent(index.label(), index);
+            Path path = index.label().path();
+            indexes.putIfAbsent(
+                    path == null
+                            ? index.label()
+                            : Label.of(path.toAbsolutePath().normalize()),
+                    index);
         }
 
         /// Leaving out what was asked for by name is an error.

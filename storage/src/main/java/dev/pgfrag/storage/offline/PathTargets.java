@@ -84,10 +84,11 @@ public final class PathTargets {
     }
 
     private DirectoryTarget directory(Path root) throws IOException {
-        DirectoryTarget directory = directories.get(root);
+        Path real = root.toRealPath();
+        DirectoryTarget directory = directories.get(real);
         if (directory == null) {
             directory = new DirectoryTarget(DataDirectory.open(root), selection, facts, inventory);
-            directories.put(root, directory);
+            directories.put(real, directory);
         }
         return directory;
     }
@@ -105,7 +106,7 @@ public final class PathTargets {
             major = DataDirectory.NEWEST_MAJOR;
             assumptions.add("PostgreSQL " + major + " is assumed, as the file cannot tell; --pg-version states it.");
         }
-        Evidence evidence = new Evidence.Files(path, Geometry.infer(path, file.blockSize()), !inCluster, false, null);
+        Evidence evidence = new Evidence.Files(path, Geometry.infer(path, file.blockSize()), !inCluster, false);
         inventory.add(Index.unnamed(path, major, file.method(), facts.options(), evidence, true, assumptions));
     }
 

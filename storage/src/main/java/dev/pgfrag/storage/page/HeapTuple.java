@@ -12,12 +12,14 @@ public record HeapTuple(Page page, int offset, int length) {
     public static final int XMAX_IS_MULTI = 0x1000;
 
     private static final int T_XMAX = 4;
+    private static final int T_CTID_ITEM = 16;
     private static final int T_INFOMASK2 = 18;
     private static final int T_INFOMASK = 20;
     private static final int T_HOFF = 22;
     private static final int T_BITS = 23;
     private static final int HAS_NULLS = 0x0001;
     private static final int COLUMN_COUNT_MASK = 0x07FF;
+    private static final int HOT_UPDATED = 0x4000;
     private static final int HEAP_ONLY = 0x8000;
 
     /// The row behind a normal line pointer.
@@ -48,6 +50,11 @@ public record HeapTuple(Page page, int offset, int length) {
     /// A later version in a HOT chain, to which no index entry points.
     public boolean isHeapOnly() {
         return (page.u16(offset + T_INFOMASK2) & HEAP_ONLY) != 0;
+    }
+
+    /// The item of the next version in its HOT chain, or 0 if there is none.
+    public int nextInChain() {
+        return (page.u16(offset + T_INFOMASK2) & HOT_UPDATED) == 0 ? 0 : page.u16(offset + T_CTID_ITEM);
     }
 
     /// Columns count from 0. Those beyond the stored ones are NULL.

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.Segments;
+import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.TableFile;
 import java.io.IOException;
@@ -67,7 +68,9 @@ record LocalFiles(DataDirectory directory, Instant checkpoint) {
                 directory.geometry(),
                 false,
                 directory.control().checksums(),
-                index.tableFile() == null ? null : new TableFile(root.resolve(index.tableFile()), directory));
+                false,
+                index.tableFile() == null ? null : new TableFile(root.resolve(index.tableFile()), directory),
+                Throttle.NONE);
     }
 
     /// Whether the file has grown by a page that is not written yet. Only that page's header is read, so as to leave

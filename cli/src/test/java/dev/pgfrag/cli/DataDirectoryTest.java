@@ -204,6 +204,27 @@ class DataDirectoryTest {
         }
     }
 
+    @Test
+    void anIndexThatTheCatalogsDescribeInPartDoesNotHideTheOthers() {
+        try (Cluster odd = Cluster.started()) {
+            odd.sql("""
+                    create table t (a int primary key, b int unique, c int unique);
+                    delete from pg_class where relname = 't_b_key';
+                    delete from pg_attribute where attrelid = 't_c_key'::regclass; checkpoint""");
+            Pgfrag running = Pgfrag.run("inspect", "--format", "json", odd.data());
+            Pgfrag stopped =
+                    Pgfrag.run("inspect", "--format", "json", odd.stop().data());
+
+            assertThat(running.exit()).isZero();
+            assertThat(running.json().get("skipped")).hasSize(2);
+            assertThat(stopped.exit()).isEqualTo(3);
+            assertThat(stopped.err()).contains("pg_class has no row for OID", "pg_attribute has no row for OID");
+            assertThat(List.of(running, stopped))
+                    .allSatisfy(run ->
+                            assertThat(Pgfrag.names(run.json().get("indexes"))).containsExactly("public.t_pkey"));
+        }
+    }
+
     private static JsonNode assertUnsettled(Cluster unsettled, String warning) {
         Pgfrag run = Pgfrag.run("advise", "--no-scan", "--format", "json", unsettled.data());
 

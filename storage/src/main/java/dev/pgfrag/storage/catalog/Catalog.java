@@ -14,6 +14,12 @@ public final class Catalog {
     /// Before 12, a row's OID was in its header and the catalogs had other layouts.
     public static final int OLDEST_MAJOR = 12;
 
+    /// Hears of each index that the catalogs describe only in part. Their pages reach the disk at different moments,
+    /// so short of a clean shutdown that is no damage.
+    public interface Gaps {
+        void found(long indexOid, String cause);
+    }
+
     private final DataDirectory directory;
     private final HeapScan heap;
     private final RelationMap sharedMap;
@@ -36,9 +42,9 @@ public final class Catalog {
     }
 
     /// Every index with storage in one database, by schema and name.
-    public List<StoredIndex> indexes(DatabaseRow database) throws IOException {
+    public List<StoredIndex> indexes(DatabaseRow database, Gaps gaps) throws IOException {
         try {
-            return new IndexReader(new SystemTables(directory, database, sharedMap, heap)).read();
+            return new IndexReader(new SystemTables(directory, database, sharedMap, heap)).read(gaps);
         } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
             // Rows are copies, so whatever a damaged one claims ends at an array's bounds.
             throw new ReadException("the catalogs are damaged: a row does not match its description", e);

@@ -36,7 +36,8 @@ final class IndexReader {
         schemas = tables.byOid(SystemTable.PG_NAMESPACE, _ -> true);
         tablespaces = tables.byOid(SystemTable.PG_TABLESPACE, _ -> true);
         for (Row link : tables.rows(SystemTable.PG_INHERITS)) {
-            if (tables.relation(link.oid("inhrelid")).flag("relispartition")) {
+            if (tables.hasRelation(link.oid("inhrelid"))
+                    && tables.relation(link.oid("inhrelid")).flag("relispartition")) {
                 owners.put(link.oid("inhrelid"), link.oid("inhparent"));
             }
         }
@@ -47,19 +48,25 @@ final class IndexReader {
         }
     }
 
-    List<StoredIndex> read() throws IOException {
+    List<StoredIndex> read(Catalog.Gaps gaps) throws IOException {
         List<Row> rows = tables.rows(SystemTable.PG_INDEX);
         ColumnReader columns = new ColumnReader(tables, rows);
         List<StoredIndex> indexes = new ArrayList<>();
         for (Row row : rows) {
-            Row index = tables.relation(row.oid("indexrelid"));
-            if (index.letter("relkind") == RELKIND_INDEX) {
-                Row table = tables.relation(row.oid("indrelid"));
-                indexes.add(new StoredIndex(
-                        definition(row, index, table, columns.columns(row)),
-                        tables.tablespace(index),
-                        tables.file(index),
-                        tables.file(table)));
+            try {
+                Row index = tables.relation(row.oid("indexrelid"));
+                if (index.letter("relkind") == RELKIND_INDEX) {
+                    Row table = tables.relation(row.oid("indrelid"));
+                    indexes.add(new StoredIndex(
+                            definition(row, index, table, columns.columns(row)),
+                            tables.tablespace(index),
+                            tables.file(index),
+                            tables.file(table)));
+                }
+            } catch (ReadException e) {
+                gaps.found(row.oid("indexrelid"), ReadException.cause(e));
+            } catch (IndexOutOfBoundsException _) {
+                gaps.found(row.oid("indexrelid"), "its rows in pg_index and pg_attribute disagree");
             }
         }
         indexes.sort(Comparator.comparing(index -> index.definition().name()));

@@ -54,6 +54,10 @@ final class SystemTables {
         return classes.values();
     }
 
+    boolean hasRelation(long oid) {
+        return classes.containsKey(oid);
+    }
+
     Row relation(long oid) throws ReadException {
         return found(classes.get(oid), SystemTable.PG_CLASS, oid);
     }

@@ -225,10 +225,19 @@ final class DirectoryTarget {
     private List<StoredIndex> indexes(DatabaseRow database) throws IOException {
         List<StoredIndex> indexes = indexesByDatabase.get(database.database().oid());
         if (indexes == null) {
-            indexes = catalog().indexes(database);
+            indexes = catalog().indexes(database, (oid, cause) -> addGap(database, oid, cause));
             indexesByDatabase.put(database.database().oid(), indexes);
         }
         return indexes;
+    }
+
+    private void addGap(DatabaseRow database, long oid, String cause) {
+        Label label = new Label("the index with OID " + oid, database.database().name(), null);
+        if (directory.state() == ClusterState.SHUT_DOWN) {
+            inventory.fail(new Omission(label, "the catalogs are damaged: " + cause));
+        } else {
+            inventory.skip(label, false, "its creation or removal has reached the files only in part: " + cause);
+        }
     }
 
     private static List<Definition> definitions(List<StoredIndex> indexes) {

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -111,6 +113,25 @@ class CertaintyTest {
                 assertThat(report.at("/notes/0").asText()).contains("is a stopped standby");
                 assertThat(report.at("/indexes/0/rebuild/entries").asLong()).isEqualTo(1);
                 assertThat(report.at("/indexes/0/rebuild/accuracy").asText()).isEqualTo("estimate");
+            }
+        }
+    }
+
+    @Test
+    void aWrongChecksumOnAStoppedStandbyIsDamage() throws IOException {
+        try (Cluster primary = Cluster.started()) {
+            primary.sql("create table t (n int primary key); insert into t values (0)");
+            try (Cluster standby = primary.backup("-R").start()) {
+                Path file = standby.file("t_pkey");
+                standby.stop();
+                byte[] bytes = Files.readAllBytes(file);
+                bytes[8192 + 4000] ^= 1;
+                Files.write(file, bytes);
+
+                Pgfrag run = Pgfrag.run("inspect", "--verify", standby.data());
+
+                assertThat(run.exit()).isEqualTo(2);
+                assertThat(run.out()).contains("block 1: the page fails its checksum");
             }
         }
     }

@@ -84,8 +84,7 @@ public final class BTreePage extends Page {
     }
 
     /// The size that all entries of a version 4 leaf share, if none is dead, a posting list, or equal to the next one
-    /// on
-    /// this or a later page. Otherwise 0, also where [#tuple] would object to one.
+    /// on this or a later page. Otherwise 0, also where [#tuple] would object to one.
     public int plainEntrySize() {
         int first = firstDataItem();
         int last = itemCount();

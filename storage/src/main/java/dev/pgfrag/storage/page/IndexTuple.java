@@ -6,9 +6,6 @@ public record IndexTuple(Page page, int offset) {
     public static final int HEADER_SIZE_WITH_NULLS = 16;
     public static final int TID_SIZE = 6;
 
-    /// No posting list is shorter: the smallest key and two TIDs.
-    public static final int MIN_POSTING_SIZE = 32;
-
     private static final int T_POSITION = 4;
     private static final int T_INFO = 6;
     private static final int SIZE_MASK = 0x1FFF;

@@ -1,4 +1,5 @@
 package dev.pgfrag.cli;
+import java.io.RandomAccessFile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -107,13 +108,26 @@ public final class Fuzzer {
         }
         reseal(victim.file, bytes);
         try {
-            Files.write(file, bytes.array());
+            overwrite(file, original, bytes.array());
             run(victim.index, (Object[])
                     command.replace("BLOCK", Integer.toString(block)).split(" ", -1));
         } finally {
-            Files.write(file, original);
-        }
-    }
+            overwrite(file, bytes.array(), original);
+}
+}
+
+/// Writes only the pages that differ, since a run is short.
+private static void overwrite(Path file, byte[] was, byte[] now) throws IOException {
+try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
+for (int from = 0; from < now.length; from += PAGE) {
+int to = Math.min(from + PAGE, now.length);
+if (!Arrays.equals(was, from, to, now, from, to)) {
+out.seek(from);
+out.write(now, from, to - from);
+}
+}
+}
+}
 
     /// In the header, the special space, the line pointers, the start of a tuple, or anywhere.
     private static int offset(int zone, int number, ByteBuffer bytes, int block) {

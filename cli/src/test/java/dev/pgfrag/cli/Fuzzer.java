@@ -1,5 +1,4 @@
 package dev.pgfrag.cli;
-import java.io.RandomAccessFile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +7,7 @@ import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.connection.ConnectionRequest;
 import dev.pgfrag.storage.connection.ConnectionSettings;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -113,21 +113,21 @@ public final class Fuzzer {
                     command.replace("BLOCK", Integer.toString(block)).split(" ", -1));
         } finally {
             overwrite(file, bytes.array(), original);
-}
-}
+        }
+    }
 
-/// Writes only the pages that differ, since a run is short.
-private static void overwrite(Path file, byte[] was, byte[] now) throws IOException {
-try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
-for (int from = 0; from < now.length; from += PAGE) {
-int to = Math.min(from + PAGE, now.length);
-if (!Arrays.equals(was, from, to, now, from, to)) {
-out.seek(from);
-out.write(now, from, to - from);
-}
-}
-}
-}
+    /// Writes only the pages that differ, since a run is short.
+    private static void overwrite(Path file, byte[] was, byte[] now) throws IOException {
+        try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
+            for (int from = 0; from < now.length; from += PAGE) {
+                int to = Math.min(from + PAGE, now.length);
+                if (!Arrays.equals(was, from, to, now, from, to)) {
+                    out.seek(from);
+                    out.write(now, from, to - from);
+                }
+            }
+        }
+    }
 
     /// In the header, the special space, the line pointers, the start of a tuple, or anywhere.
     private static int offset(int zone, int number, ByteBuffer bytes, int block) {

@@ -1,4 +1,4 @@
-/// Views of PostgreSQL's pages and tuples, read in place.
+/// Views of PostgreSQL's pages and tuples.
 @NullMarked
 package dev.pgfrag.storage.page;
 

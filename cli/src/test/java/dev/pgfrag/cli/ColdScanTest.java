@@ -111,6 +111,9 @@ class ColdScanTest {
             assertModelled(scan(index, "--heap"), "--evict");
             assertThat(isCachedAs(before, table)).isTrue();
 
+            Path link = Files.createLink(cluster.root().resolve("link"), index);
+            assertModelled(scan(link), "hard link");
+
             JsonNode evicted = scan(index, "--heap", "--evict", "--runs", 1);
             if (Files.getFileStore(index).type().equals("tmpfs")) {
                 assertModelled(evicted, "tmpfs");

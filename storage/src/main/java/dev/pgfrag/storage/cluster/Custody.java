@@ -13,7 +13,9 @@ public enum Custody {
     /// In a data directory with no live server, or in no PostgreSQL layout at all.
     NOBODY("no server uses the file"),
     SERVER("the file belongs to a running server"),
-    UNPROVEN("the file may belong to a running server");
+    UNPROVEN("the file may belong to a running server"),
+    /// `pg_upgrade --link` and `cp -l` leave one file, with one cache, under two names.
+    LINKED("the file is a hard link, perhaps to that of a running server");
 
     private static final Pattern TABLESPACE_VERSION = Pattern.compile("PG_(\\d{2})_\\d{9}");
 
@@ -27,18 +29,28 @@ public enum Custody {
     public static Custody of(Path file) {
         try {
             Path real = file.toRealPath();
-            Optional<Path> root = DataDirectory.rootAbove(real);
-            if (root.isEmpty()) {
-                return looksLikeClusterFile(real) ? UNPROVEN : NOBODY;
-            }
-            return switch (DataDirectory.open(root.get()).state()) {
-                case RUNNING -> SERVER;
-                case LOCKED -> UNPROVEN;
-                case SHUT_DOWN, STOPPED_STANDBY, CRASHED, BASE_BACKUP -> NOBODY;
-            };
+            Custody byPlace = ofPlace(real);
+            return byPlace == NOBODY && hasOtherNames(real) ? LINKED : byPlace;
         } catch (IOException _) {
             return UNPROVEN;
         }
+    }
+
+    private static Custody ofPlace(Path real) throws IOException {
+        Optional<Path> root = DataDirectory.rootAbove(real);
+        if (root.isEmpty()) {
+            return looksLikeClusterFile(real) ? UNPROVEN : NOBODY;
+        }
+        return switch (DataDirectory.open(root.get()).state()) {
+            case RUNNING -> SERVER;
+            case LOCKED -> UNPROVEN;
+            case SHUT_DOWN, STOPPED_STANDBY, CRASHED, BASE_BACKUP -> NOBODY;
+        };
+    }
+
+    private static boolean hasOtherNames(Path real) throws IOException {
+        return real.getFileSystem().supportedFileAttributeViews().contains("unix")
+                && (Integer) Files.getAttribute(real, "unix:nlink") > 1;
     }
 
     /// Whether a file lies in a database's directory, although no data directory is in sight.

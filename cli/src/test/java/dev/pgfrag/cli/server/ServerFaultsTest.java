@@ -104,6 +104,15 @@ class ServerFaultsTest {
                 .allMatch(reason -> reason.startsWith("lost the connection"));
     }
 
+    /// A setting with a dot is allowed everywhere, and stands in before PostgreSQL 14.
+    @Test
+    void aSlowReadOutlastsTheServersLimitOnIdleSessions() {
+        String setting = cluster.major() >= 14 ? "idle_session_timeout" : "no.idle_session_timeout";
+        Client limited = client.with("PGOPTIONS", "-c " + setting + "=1s");
+        assertThat(limited.indexes("inspect -i a_id --via files --max-rate 32kB"))
+                .hasSize(1);
+    }
+
     @Test
     void anInterruptCancelsTheQueryOnTheServer() throws Exception {
         FutureTask<Pgfrag> run = task("pgstatindex");

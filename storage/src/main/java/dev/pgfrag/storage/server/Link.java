@@ -12,12 +12,21 @@ import org.jspecify.annotations.Nullable;
 /// The one connection that a run holds, moved from database to database. However many threads examine indexes, the
 /// server works on one query at a time.
 final class Link implements AutoCloseable {
+    /// The setting came with 14, and may differ by role and database.
+    private static final String IDLE_LIMIT =
+            "select extract(epoch from current_setting('idle_session_timeout', true)::interval) * 1e9";
+
     private final Connector connector;
 
     // Failures are remembered, so that a thousand indexes do not each wait for a server that is gone.
     private final Map<String, ReadException> refusals = new HashMap<>();
     private @Nullable ReadException loss;
     private @Nullable Session session;
+
+    /// For how long the server lets the session be idle, or 0 for ever, and since when it has been.
+    private long idleLimitNanos;
+
+    private long idleSince;
 
     Link(Connector connector) {
         this.connector = connector;
@@ -74,6 +83,8 @@ final class Link implements AutoCloseable {
                 close();
             }
             throw e;
+        } finally {
+            idleSince = System.nanoTime();
         }
     }
 
@@ -82,15 +93,24 @@ final class Link implements AutoCloseable {
         if (known != null) {
             throw known;
         }
-        if (session == null || !session.database().equals(database)) {
+        if (session == null || !session.database().equals(database) || mayHaveTimedOut()) {
             close();
             try {
                 session = connector.open(database);
+                idleLimitNanos = session.query(IDLE_LIMIT, row -> (long) row.getDouble(1))
+                        .getFirst();
+                idleSince = System.nanoTime();
             } catch (ReadException e) {
+                close();
                 refusals.put(database, e);
                 throw e;
             }
         }
         return session;
+    }
+
+    /// Reading a large file leaves the connection idle for long. A server that ends it then is not lost.
+    private boolean mayHaveTimedOut() {
+        return idleLimitNanos > 0 && System.nanoTime() - idleSince > idleLimitNanos / 2;
     }
 }

@@ -39,7 +39,7 @@ abstract class WalkVerb extends Subcommand {
     }
 
     /// The block to go to.
-    abstract int step(Walk walk, Screen screen) throws IOException;
+    abstract int step(Index index, Walk walk, Screen screen) throws IOException;
 
     /// A walk that has not begun stands at the root.
     final int here(Walk walk) throws IOException {
@@ -54,7 +54,7 @@ abstract class WalkVerb extends Subcommand {
                     index.label().name() + ": a " + index.method().title() + " index, not a B-tree");
         }
         try (Relation relation = index.pages().open()) {
-            int block = step(new Walk(relation), context.out());
+            int block = step(index, new Walk(relation), context.out());
             DecodedPage page = new PageReader(items, hex).read(index, relation, block);
             workspace.moveTo(block);
             PageText.print(page, context.out());
@@ -76,7 +76,7 @@ abstract class WalkVerb extends Subcommand {
         }
 
         @Override
-        int step(Walk walk, Screen screen) throws IOException {
+        int step(Index index, Walk walk, Screen screen) throws IOException {
             return walk.root();
         }
     }
@@ -98,7 +98,7 @@ abstract class WalkVerb extends Subcommand {
         }
 
         @Override
-        int step(Walk walk, Screen screen) throws IOException {
+        int step(Index index, Walk walk, Screen screen) throws IOException {
             return walk.child(here(walk), item);
         }
     }
@@ -110,7 +110,7 @@ abstract class WalkVerb extends Subcommand {
         }
 
         @Override
-        int step(Walk walk, Screen screen) throws IOException {
+        int step(Index index, Walk walk, Screen screen) throws IOException {
             return walk.parent(here(walk));
         }
     }
@@ -122,7 +122,7 @@ abstract class WalkVerb extends Subcommand {
         }
 
         @Override
-        int step(Walk walk, Screen screen) throws IOException {
+        int step(Index index, Walk walk, Screen screen) throws IOException {
             return walk.right(here(walk));
         }
     }
@@ -134,7 +134,7 @@ abstract class WalkVerb extends Subcommand {
         }
 
         @Override
-        int step(Walk walk, Screen screen) throws IOException {
+        int step(Index index, Walk walk, Screen screen) throws IOException {
             return walk.left(here(walk));
         }
     }
@@ -149,7 +149,7 @@ abstract class WalkVerb extends Subcommand {
         }
 
         @Override
-        int step(Walk walk, Screen screen) {
+        int step(Index index, Walk walk, Screen screen) {
             if (!block.matches("\\d{1,9}")) {
                 throw usage("give a block number");
             }
@@ -173,8 +173,8 @@ abstract class WalkVerb extends Subcommand {
         }
 
         @Override
-        int step(Walk walk, Screen screen) throws IOException {
-            Walk.Search search = walk.find(key());
+        int step(Index index, Walk walk, Screen screen) throws IOException {
+            Walk.Search search = walk.find(key(index));
             String where = search.found()
                     ? "Found at item " + search.item()
                     : search.item() == 0
@@ -187,8 +187,8 @@ abstract class WalkVerb extends Subcommand {
             return search.blocks().getLast();
         }
 
-        private Key key() throws IOException {
-            KeyType type = KeyType.of(workspace.index().definition());
+        private Key key(Index index) throws IOException {
+            KeyType type = KeyType.of(index.definition());
             try {
                 return type.parse(String.join(" ", words));
             } catch (IllegalArgumentException e) {

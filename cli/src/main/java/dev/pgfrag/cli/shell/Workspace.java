@@ -8,6 +8,7 @@ import dev.pgfrag.cli.option.Targets;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Result;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Label;
@@ -30,7 +31,7 @@ final class Workspace implements Session, AutoCloseable {
     private final Memory memory = new Memory();
     private @Nullable Open open;
     private @Nullable Inventory inventory;
-    private @Nullable Label used;
+    private @Nullable Index used;
     private @Nullable Function<String, Optional<String>> askPassword;
     private OptionalInt block = OptionalInt.empty();
 
@@ -75,28 +76,23 @@ final class Workspace implements Session, AutoCloseable {
     }
 
     void use(@Nullable Index index) {
-        used = index == null ? null : index.label();
+        used = index;
         block = OptionalInt.empty();
     }
 
     Optional<Label> used() {
-        return Optional.ofNullable(used);
+        return Optional.ofNullable(used).map(Index::label);
     }
 
     /// By name, since a rebuild gives an index another file.
     boolean isUsed(Index index) {
         return used != null
-                && used.name().equals(index.label().name())
-                && Objects.equals(used.database(), index.label().database());
+                && used.label().name().equals(index.label().name())
+                && Objects.equals(used.label().database(), index.label().database());
     }
 
     Index index() throws IOException {
-        List<Index> indexes = inventory().indexes();
-        Label label = used().orElseThrow(() -> new ReadException("choose an index first: use INDEX"));
-        return indexes.stream()
-                .filter(this::isUsed)
-                .findFirst()
-                .orElseThrow(() -> new ReadException(label.name() + " is gone; 'use' another index"));
+        return inUse().indexes().getFirst();
     }
 
     @Override
@@ -161,11 +157,32 @@ final class Workspace implements Session, AutoCloseable {
     /// A command's own selection goes before the index in use.
     private Inventory choose(Selection selection, @Nullable String database) throws IOException {
         boolean selects = selection.hasPatterns() || selection.includesSystem();
-        Inventory all = selects ? target().source.list(selection) : inventory();
-        if (database != null) {
-            return inDatabase(all, database);
+        if (!selects && database == null && used != null) {
+            return inUse();
         }
-        return selects || used == null ? all : new Inventory(List.of(index()), List.of(), List.of(), all.notes());
+        Inventory all = selects ? target().source.list(selection) : inventory();
+        return database == null ? all : inDatabase(all, database);
+    }
+
+    /// A server is asked for this index alone. Among the others, it would get the route that their share of shared
+    /// buffers leaves it, and their notes.
+    private Inventory inUse() throws IOException {
+        if (used == null) {
+            throw new ReadException("choose an index first: use INDEX");
+        }
+        Label label = used.label();
+        Definition onServer = used.live() == null ? null : used.definition();
+        Inventory found = onServer == null ? inventory() : target().source.list(Selection.only(onServer));
+        List<Index> same = found.indexes().stream().filter(this::isUsed).toList();
+        if (same.isEmpty()) {
+            throw new ReadException(found.errors().stream()
+                    .filter(error ->
+                            onServer != null && Objects.equals(error.label().database(), label.database()))
+                    .map(error -> error.label().name() + ": " + error.reason())
+                    .findFirst()
+                    .orElse(label.name() + " is gone; 'use' another index"));
+        }
+        return new Inventory(List.of(same.getFirst()), List.of(), List.of(), found.notes());
     }
 
     private static Inventory inDatabase(Inventory all, String database) {

@@ -54,6 +54,21 @@ class ConnectedTest {
     }
 
     @Test
+    void theIndexInUseIsRoutedByItself() {
+        cluster.sql("create database mixed");
+        cluster.sql("mixed", """
+                create extension pageinspect;
+                create unlogged table lagging (n int primary key);
+                create table "A.""b*" (n int primary key);
+                checkpoint""");
+        Pgfrag all = Pgfrag.run(cluster.environment(), "connect mixed\ninspect", "shell");
+        assertThat(all.err()).contains("through shared buffers");
+        Pgfrag one = Pgfrag.run(cluster.environment(), "connect mixed\nuse 'A.\"b*_pkey'\ninspect", "shell");
+        assertThat(one.err()).isEmpty();
+        assertThat(one.out()).contains("public.\"A.\"\"b*_pkey\"", "leaf_pages");
+    }
+
+    @Test
     void noMistakeRepeatsAPassword() {
         Map<String, String> environment = cluster.environment();
         Pgfrag run = Pgfrag.run(environment, """

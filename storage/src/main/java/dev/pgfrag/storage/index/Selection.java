@@ -7,6 +7,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Picks indexes by pattern, as pg_amcheck does: an index is in if any inclusion matches it, or there is none, and no
@@ -64,6 +66,17 @@ public final class Selection {
 
     public static Selection everything() {
         return new Selection(List.of(), List.of(), false);
+    }
+
+    /// The index of this name in this database.
+    public static Selection only(Definition index) {
+        String pattern = Stream.of(
+                        index.database().name(),
+                        index.name().schema(),
+                        index.name().name())
+                .map(part -> '"' + part.replace("\"", "\"\"") + '"')
+                .collect(Collectors.joining("."));
+        return new Selection(List.of(new Rule(Scope.INDEX, NamePattern.relation(pattern))), List.of(), false);
     }
 
     public boolean hasPatterns() {

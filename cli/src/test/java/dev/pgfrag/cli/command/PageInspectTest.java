@@ -80,20 +80,22 @@ class PageInspectTest {
         }
 
         String each = " FROM generate_series(1, " + (blocks - 1) + ") b, bt_page_stats('" + index + "', b) s";
+        // Before 14 the level has another name.
+        String level = cluster.major() >= 14 ? "btpo_level" : "btpo";
         assertThat(headers).isEqualTo(rows("""
                 SELECT lsn, checksum::int & 65535, flags, lower, upper, special, pagesize, version, encode(p, 'hex')
                 %s, get_raw_page('%s', b) p, page_header(p) ORDER BY b
                 """.formatted(each, index)));
         assertThat(specials)
-                .isEqualTo(rows("SELECT btpo_prev, btpo_next, btpo_level, btpo_flags, live_items, dead_items" + each
+                .isEqualTo(rows("SELECT btpo_prev, btpo_next, " + level + ", btpo_flags, live_items, dead_items" + each
                         + " ORDER BY b"));
         assertThat(items).isEqualTo(rows("""
                 SELECT b, itemoffset, itemlen, replace(data, ' ', ''), coalesce(dead, false)::text,
-                       CASE WHEN btpo_level > 0 AND (itemoffset > 1 OR btpo_next = 0)
+                       CASE WHEN %s > 0 AND (itemoffset > 1 OR btpo_next = 0)
                             THEN split_part(ltrim(ctid::text, '('), ',', 1) ELSE 'null' END,
                        coalesce(array_to_string(tids, ' '), htid::text, '')
                 %s, bt_page_items('%s', b) WHERE s.type <> 'd' ORDER BY b, itemoffset
-                """.formatted(each, index)));
+                """.formatted(level, each, index)));
         assertThat(seen).contains(mustOccur.split(" ", -1));
     }
 

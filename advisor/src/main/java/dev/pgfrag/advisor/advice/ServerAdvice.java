@@ -59,8 +59,7 @@ final class ServerAdvice {
         return new Advice(verdict, advice.pattern(), List.copyOf(reasons), advice.sql(), advice.lastingBytes());
     }
 
-    /// Inserts hit the index's buffers too, so reads are set against the leaves that scans visited and not against
-    /// hits.
+    /// Inserts hit the index's buffers too, so reads are set against the leaves that scans visited, not against hits.
     private static boolean isRangeScannedFromDisk(Activity.Usage usage, Rebuild rebuild) {
         double leavesVisited = (double) usage.entriesRead()
                 * rebuild.currentPages()

@@ -6,8 +6,6 @@ import dev.pgfrag.storage.ReadException;
 public final class QueryException extends ReadException {
     public enum Kind {
         CONNECTION_LOST,
-        LOCK_TIMEOUT,
-        STATEMENT_TIMEOUT,
         NOT_ALLOWED,
         OTHER
     }

@@ -9,7 +9,6 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -67,11 +66,6 @@ public final class Session implements AutoCloseable {
 
     public String database() {
         return database;
-    }
-
-    /// The host and port, or the socket, for messages.
-    public String server() {
-        return server;
     }
 
     /// Runs one statement with `?` for each parameter. Only `pg_catalog` is on the search path. An
@@ -149,16 +143,6 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    /// The first row, if there is one.
-    public <T> Optional<T> first(String sql, Row<T> row, Object... parameters) throws QueryException {
-        return query(sql, row, parameters).stream().findFirst();
-    }
-
-    /// The row of a query that always has one.
-    public <T> T one(String sql, Row<T> row, Object... parameters) throws QueryException {
-        return query(sql, row, parameters).getFirst();
-    }
-
     @Override
     public void close() {
         runner.shutdown();
@@ -183,10 +167,7 @@ public final class Session implements AutoCloseable {
         return switch (String.valueOf(e.getSQLState())) {
             case "55P03" ->
                 new QueryException(
-                        Kind.LOCK_TIMEOUT,
-                        "locked by another session for more than " + millis(timeouts.lock()) + " ms",
-                        e);
-            case "57014" -> new QueryException(Kind.STATEMENT_TIMEOUT, cause, e);
+                        Kind.OTHER, "locked by another session for more than " + millis(timeouts.lock()) + " ms", e);
             case "42501" -> new QueryException(Kind.NOT_ALLOWED, cause, e);
             default -> new QueryException(Kind.OTHER, cause, e);
         };

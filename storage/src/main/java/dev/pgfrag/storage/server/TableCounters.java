@@ -39,9 +39,8 @@ record TableCounters(
                 && Math.abs(live - reltuples) > reltuples / 10;
     }
 
-    /// The same for updates, which leave the live rows as they were. The count then says that VACUUM has removed none
-    /// of
-    /// all their old versions, yet it left none, and the table has not grown to make room for later ones.
+    /// The same for updates, which leave the live rows as they were. All their old versions then count as dead,
+    /// although VACUUM left every page clean and the table has not grown to make room for later ones.
     private boolean updatesCountedLate() {
         return clean && vacuumed != null && live == reltuples && dead >= updated - hotUpdated;
     }

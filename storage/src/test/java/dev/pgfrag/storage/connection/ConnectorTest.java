@@ -221,9 +221,9 @@ class ConnectorTest {
             for (String kind : expected.keySet()) {
                 try (Session session = connector(request(null, null, both + kind), PasswordPrompt.NEVER)
                         .open()) {
-                    assertThat(session.server())
+                    assertThat(session.query("select current_setting('port')::int", row -> row.getInt(1)))
                             .as(kind)
-                            .endsWith("." + expected.get(kind).port());
+                            .containsExactly(expected.get(kind).port());
                 }
             }
         }
@@ -282,7 +282,7 @@ class ConnectorTest {
 
     private String who(ConnectionRequest request) throws ReadException {
         try (Session session = connector(request, PasswordPrompt.NEVER).open()) {
-            return session.one(WHO, row -> row.getString(1));
+            return session.query(WHO, row -> row.getString(1)).getFirst();
         }
     }
 

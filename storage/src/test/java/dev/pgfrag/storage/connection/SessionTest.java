@@ -59,7 +59,8 @@ class SessionTest {
     @Test
     void cannotWriteAndHoldsNothingBetweenQueries() throws Exception {
         assertThat(failure("insert into public.t values (1) returning n")).hasMessageContaining("read-only");
-        int pid = session.one("select pg_backend_pid(), count(*) from public.t", row -> row.getInt(1));
+        int pid = session.query("select pg_backend_pid(), count(*) from public.t", row -> row.getInt(1))
+                .getFirst();
 
         assertThat(cluster.sql("select application_name, state, backend_xmin,"
                         + " (select count(*) from pg_locks l where l.pid = a.pid) from pg_stat_activity a where pid = "
@@ -71,11 +72,11 @@ class SessionTest {
     void goesOnAfterATimeout() throws Exception {
         cluster.sql("begin; lock t; prepare transaction 'holder'");
         try {
-            assertThat(failure("select * from public.t").kind()).isEqualTo(Kind.LOCK_TIMEOUT);
+            assertThat(failure("select * from public.t")).hasMessage("locked by another session for more than 50 ms");
         } finally {
             cluster.sql("rollback prepared 'holder'");
         }
-        assertThat(failure("select pg_sleep(60)").kind()).isEqualTo(Kind.STATEMENT_TIMEOUT);
+        assertThat(failure("select pg_sleep(60)")).hasMessageContaining("statement timeout");
         assertThat(session.query("select 1", row -> row.getInt(1))).containsExactly(1);
     }
 

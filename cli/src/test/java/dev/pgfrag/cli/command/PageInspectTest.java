@@ -56,6 +56,8 @@ class PageInspectTest {
         "drained, deleted dead"
     })
     void everyBlockAgrees(String index, String mustOccur) {
+        // Before 14, pageinspect has another name for the level and hides the links of a deleted page.
+        boolean since14 = cluster.major() >= 14;
         Set<String> seen = new HashSet<>();
         List<String> headers = new ArrayList<>();
         List<String> specials = new ArrayList<>();
@@ -66,9 +68,11 @@ class PageInspectTest {
             seen.add(page.get("kind").asText());
             headers.add(fields(page.get("header"), "lsn checksum flags lower upper special pagesize version") + "|"
                     + page.get("hex").asText());
-            specials.add(fields(page.get("special"), "btpo_prev btpo_next btpo_level btpo_flags") + "|"
-                    + page.at("/contents/live_items").asInt() + "|"
-                    + page.at("/contents/dead_items").asInt());
+            if (since14 || !page.get("kind").asText().equals("deleted")) {
+                specials.add(fields(page.get("special"), "btpo_prev btpo_next btpo_level btpo_flags") + "|"
+                        + page.at("/contents/live_items").asInt() + "|"
+                        + page.at("/contents/dead_items").asInt());
+            }
             for (JsonNode item : page.get("items")) {
                 String tids =
                         item.get("tids").valueStream().map(JsonNode::asText).collect(Collectors.joining(" "));
@@ -80,15 +84,14 @@ class PageInspectTest {
         }
 
         String each = " FROM generate_series(1, " + (blocks - 1) + ") b, bt_page_stats('" + index + "', b) s";
-        // Before 14 the level has another name.
-        String level = cluster.major() >= 14 ? "btpo_level" : "btpo";
+        String level = since14 ? "btpo_level" : "btpo";
         assertThat(headers).isEqualTo(rows("""
                 SELECT lsn, checksum::int & 65535, flags, lower, upper, special, pagesize, version, encode(p, 'hex')
                 %s, get_raw_page('%s', b) p, page_header(p) ORDER BY b
                 """.formatted(each, index)));
         assertThat(specials)
                 .isEqualTo(rows("SELECT btpo_prev, btpo_next, " + level + ", btpo_flags, live_items, dead_items" + each
-                        + " ORDER BY b"));
+                        + " WHERE type <> 'd' OR " + since14 + " ORDER BY b"));
         assertThat(items).isEqualTo(rows("""
                 SELECT b, itemoffset, itemlen, replace(data, ' ', ''), coalesce(dead, false)::text,
                        CASE WHEN %s > 0 AND (itemoffset > 1 OR btpo_next = 0)

@@ -54,7 +54,7 @@ class LargeFileTest {
         cluster.sql("""
                 create table t (key text);
                 create index t_key on t (key);
-                insert into t select repeat(md5(n::text), 6) from generate_series(1, 140000) n""");
+                insert into t select repeat(md5(n::text), 5 + n % 3) from generate_series(1, 140000) n""");
         file = cluster.file("t_key");
         cluster.stop().start();
     }

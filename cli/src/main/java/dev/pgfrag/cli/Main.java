@@ -42,7 +42,10 @@ public final class Main {
             context.complain("cannot write the output: " + ReadException.cause(failure.get()));
             exit = exit.worse(ExitCode.FAILED);
         }
-        System.exit(exit.code());
+        // Returning is quicker: System.exit first looks for a logger.
+        if (exit != ExitCode.OK) {
+            System.exit(exit.code());
+        }
     }
 
     /// The launcher says which streams are terminals. Java can tell only of stdin and stdout together, and slowly.

@@ -5,19 +5,27 @@ import dev.pgfrag.cli.command.ExitCode;
 import dev.pgfrag.cli.command.Session;
 import dev.pgfrag.cli.output.Display;
 import dev.pgfrag.cli.output.Screen;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
+import java.io.RandomAccessFile;
 import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
 /// The run from which the launcher makes the AOT cache: what it loads and links, later runs find ready.
-/// It reads only the sample that it is given.
+/// It reads only the sample that it is given, and a copy of one of its files.
 public final class Training {
+    /// The index with the fewest leaves, which keeps the timed scans short.
+    private static final String SMALLEST = "base/16384/16421";
+
+    private static final int LARGE_BYTES = 40 << 20;
+
     private Training() {}
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws IOException {
         Context context = new Context(
                 InputStream.nullInputStream(),
                 new Screen(new PrintWriter(Writer.nullWriter()), Display.of(true, 0, Map.of())),
@@ -28,18 +36,27 @@ public final class Training {
             ExitCode exit = Cli.run(line, context);
             System.out.println(String.join(" ", line) + ": " + exit);
         }
-        // Last, since it exits.
+        Path large = Files.createTempFile("pgfrag-training", null);
+        try (RandomAccessFile file = new RandomAccessFile(large.toFile(), "rw")) {
+            file.write(Files.readAllBytes(Path.of(arguments[0], SMALLEST)));
+            // A large file is read in another way. Trailing zero pages are legal, and take no room on disk.
+            file.setLength(LARGE_BYTES);
+            Cli.run(List.of("advise", "--no-scan", large.toString()), context);
+        } finally {
+            Files.delete(large);
+        }
+        // For the lock file of a running server.
+        System.out.println("process " + ProcessHandle.current().pid());
         Main.main(new String[] {"--version"});
     }
 
     /// Every start pays a little for each class in the cache, so this holds the common uses and no more.
     static List<List<String>> commandLines(Path sample) {
         String shop = sample.toString();
-        // The index with the fewest leaves keeps the timed scans short.
-        String file = sample.resolve("base/16384/16421").toString();
+        String file = sample.resolve(SMALLEST).toString();
         return List.of(
                 List.of("inspect", file),
-                List.of("inspect", shop),
+                List.of("inspect", shop, "-d", "shop"),
                 List.of("inspect", shop, "-i", "orders_*", "--format", "csv"),
                 List.of("advise", file, "--runs", "1"),
                 List.of("advise", file, "--no-scan", "--format", "json"),

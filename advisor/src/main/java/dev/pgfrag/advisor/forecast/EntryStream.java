@@ -3,11 +3,10 @@ package dev.pgfrag.advisor.forecast;
 import dev.pgfrag.inspector.survey.Workers;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.storage.page.BTreePage;
-import dev.pgfrag.storage.page.CacheHints;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.IndexTuple;
+import dev.pgfrag.storage.page.MetaPage;
 import dev.pgfrag.storage.page.Page;
-import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 
 /// Feeds the live entries of an index to a build, in key order. Old posting lists fall apart into their entries, and
@@ -19,8 +18,6 @@ final class EntryStream {
     /// @param bytes the sum of their sizes as plain entries
     /// @param sawDuplicates known only where the build deduplicates
     record Profile(long entries, long killed, long bytes, int smallest, int largest, boolean sawDuplicates) {}
-
-    private static final int USUAL_STRETCH = 1 << 16;
 
     private final SortedBuild build;
     private final boolean deduplicate;
@@ -52,38 +49,36 @@ final class EntryStream {
     }
 
     Profile feed(BTree tree) throws IOException {
-        Relation relation = tree.relation();
-        CacheHints hints = relation.hints();
-        boolean cramped = relation.blockCount() > hints.room();
-        for (int first = 0, count; first < tree.leafCount(); first += count) {
-            // Where each stretch has to be fetched anew, the longest ones make the fewest passes over the file.
-            count = Math.min(cramped ? hints.room() : USUAL_STRETCH, tree.leafCount() - first);
-            feed(tree, first, count);
-            if (cramped) {
-                hints.doneWith(0, relation.blockCount());
-            }
+        LeafFetcher fetcher = new LeafFetcher(tree, block -> build.readsAllPivots() || plainSize(tree, block) == 0);
+        for (int position = 0; position < tree.leafCount(); position++) {
+            Workers.checkInterrupt();
+            fetcher.advanceTo(position);
+            feedLeaf(tree, tree.leaf(position));
         }
         flush();
         return new Profile(entries, killed, bytes, smallest, largest, sawDuplicates);
     }
 
-    private void feed(BTree tree, int first, int count) throws IOException {
-        PlainLeaves plain = PlainLeaves.find(tree, first, count);
-        for (int position = first; position < first + count; position++) {
-            Workers.checkInterrupt();
-            int block = tree.leaf(position);
-            int size = plain.entrySize(position);
-            if (size == 0 || size > maxEntrySize || continuesPending(tree, block)) {
-                BTreePage leaf = read(tree, block);
-                for (int item = leaf.firstDataItem(), last = leaf.itemCount(); item <= last; item++) {
-                    feedItem(leaf, item);
-                }
-            } else {
-                flush();
-                count(size, plain.entries(position));
-                build.addRun(size, plain.entries(position), Pivots.source(block, plain.firstItem(position)));
+    /// A plain leaf goes in one step, without being read again, and most large indexes have few others.
+    private void feedLeaf(BTree tree, int block) throws IOException {
+        int size = plainSize(tree, block);
+        if (size == 0 || continuesPending(tree, block)) {
+            BTreePage leaf = read(tree, block);
+            for (int item = leaf.firstDataItem(), last = leaf.itemCount(); item <= last; item++) {
+                feedItem(leaf, item);
             }
+            return;
         }
+        flush();
+        int first = BTreePage.firstDataItem(tree.pages().right(block));
+        int count = tree.pages().itemCount(block) - first + 1;
+        count(size, count);
+        build.addRun(size, count, Pivots.source(block, first));
+    }
+
+    private int plainSize(BTree tree, int block) {
+        int size = tree.pages().plainEntrySize(block);
+        return tree.meta().version() >= MetaPage.HEAP_KEY_SPACE_VERSION && size <= maxEntrySize ? size : 0;
     }
 
     private boolean continuesPending(BTree tree, int block) throws IOException {

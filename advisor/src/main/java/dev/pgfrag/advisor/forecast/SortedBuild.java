@@ -76,6 +76,11 @@ final class SortedBuild {
         }
     }
 
+    /// Whether even the leaves that came as runs are looked at again.
+    boolean readsAllPivots() {
+        return pivots.canDropColumns();
+    }
+
     /// The pages of a finished build.
     record Totals(
             long pages,

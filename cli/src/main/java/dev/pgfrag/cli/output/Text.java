@@ -28,8 +28,8 @@ public final class Text {
     /// In terminal columns: two for an East Asian character or an emoji, none for a combining mark.
     public static int width(String text) {
         int width = 0;
-        for (int i = 0; i < text.length(); i = text.offsetByCodePoints(i, 1)) {
-            int c = text.codePointAt(i);
+        for (int i = 0, c; i < text.length(); i += Character.charCount(c)) {
+            c = text.codePointAt(i);
             width += c < 0x300 ? 1 : Character.getType(c) == Character.NON_SPACING_MARK ? 0 : isWide(c) ? 2 : 1;
         }
         return width;

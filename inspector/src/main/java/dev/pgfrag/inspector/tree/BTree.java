@@ -33,14 +33,14 @@ public final class BTree {
         }
     }
 
-    /// Reads every page header. The tree is usable until the caller closes the relation.
+    /// Reads every page. The tree is usable until the caller closes the relation.
     ///
     /// @param settled see [Evidence.Pages#settled()]
     public static BTree read(Relation relation, boolean settled) throws IOException {
         return new BTree(relation, Pass.FIRST, new Findings(settled));
     }
 
-    /// Like [#read], for a caller that will not come back to the pages.
+    /// Like [#read], for a caller that needs only the headers and will not come back to the pages.
     public static BTree skim(Relation relation, boolean settled) throws IOException {
         return new BTree(relation, Pass.LAST, new Findings(settled));
     }

@@ -19,12 +19,15 @@ public enum PageKind {
         this.phrase = phrase;
     }
 
-    /// The first that fits, in pgstatindex's order: a deleted page keeps its leaf flag.
     public static PageKind of(BTreePage page) {
         if (!page.isWellFormed()) {
             return page.isAllZero() ? ZERO : UNREADABLE;
         }
-        int flags = page.flags();
+        return byFlags(page.flags());
+    }
+
+    /// The first that fits, in pgstatindex's order: a deleted page keeps its leaf flag.
+    static PageKind byFlags(int flags) {
         if ((flags & BTreePage.DELETED) != 0) {
             return DELETED;
         }

@@ -5,9 +5,10 @@ import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 
-/// What every page's header and special space say, in twelve bytes a page.
+/// What one pass in physical order learns of every page, in at most sixteen bytes each.
 ///
-/// It is filled by one pass in physical order, on all cores, that reads no tuple and allocates nothing per page.
+/// It runs on all cores and allocates nothing per page. A last pass looks at headers and special spaces alone. A first
+/// one also finds the plain leaves, while each is at hand, so that a forecast need not come back to them.
 public final class PageTable {
     /// Nothing real comes near: three items a page reach 2^32 blocks in 21 levels.
     static final int MAX_LEVEL = 100;
@@ -19,8 +20,12 @@ public final class PageTable {
     private final short[] freeSpace;
     private final int[] left;
     private final int[] right;
+    private final short[] plainEntrySizes;
+    private final short[] itemCounts;
 
-    private PageTable(int blocks) {
+    private PageTable(int blocks, boolean whole) {
+        plainEntrySizes = new short[whole ? blocks : 0];
+        itemCounts = new short[whole ? blocks : 0];
         kinds = new byte[blocks];
         levels = new byte[blocks];
         freeSpace = new short[blocks];
@@ -29,15 +34,20 @@ public final class PageTable {
     }
 
     static PageTable read(Relation relation, Pass pass, Findings findings) throws IOException {
-        PageTable table = new PageTable(relation.blockCount());
+        boolean whole = pass == Pass.FIRST;
+        PageTable table = new PageTable(relation.blockCount(), whole);
         pass.run(relation, (first, end) -> {
             BTreePage page = new BTreePage();
             for (int block = first; block < end; block++) {
-                if (!relation.peek(block, page).isWellFormed()) {
-                    // It takes the whole page to tell an unused one from a damaged one.
-                    relation.read(block, page);
+                // It takes the whole page to tell an unused one from a damaged one.
+                PageKind kind = !whole && relation.peek(block, page).isWellFormed()
+                        ? PageKind.byFlags(page.flags())
+                        : PageKind.of(relation.read(block, page));
+                table.record(page, kind, findings);
+                if (whole && kind == PageKind.LEAF) {
+                    table.plainEntrySizes[block] = (short) page.plainEntrySize();
+                    table.itemCounts[block] = (short) page.itemCount();
                 }
-                table.record(page, findings);
             }
         });
         return table;
@@ -72,13 +82,20 @@ public final class PageTable {
         return right[block];
     }
 
+    /// See [BTreePage#plainEntrySize]. A tree that was only skimmed knows of no plain leaf.
+    public int plainEntrySize(int block) {
+        return block < plainEntrySizes.length ? plainEntrySizes[block] : 0;
+    }
+
+    /// Of a plain leaf.
+    public int itemCount(int block) {
+        return itemCounts[block];
+    }
+
     @SuppressWarnings("EnumOrdinal") // Never leaves this array.
-    private void record(BTreePage page, Findings findings) {
+    private void record(BTreePage page, PageKind claimed, Findings findings) {
         int block = page.block();
-        PageKind kind = PageKind.of(page);
-        if (block > 0 && !isPossible(page, kind, findings)) {
-            kind = PageKind.UNREADABLE;
-        }
+        PageKind kind = block == 0 || isPossible(page, claimed, findings) ? claimed : PageKind.UNREADABLE;
         kinds[block] = (byte) (block == 0 ? PageKind.META : kind).ordinal();
         if (block > 0 && kind.isLinked()) {
             levels[block] = (byte) page.level();

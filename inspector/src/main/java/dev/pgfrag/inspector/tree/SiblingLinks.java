@@ -13,6 +13,7 @@ final class SiblingLinks {
     private final BitSet visited;
     private final int[] leaves;
     private int leavesFound;
+    private int linkedPages;
 
     private SiblingLinks(PageTable pages, boolean cutShort, Findings findings) {
         this.pages = pages;
@@ -32,7 +33,9 @@ final class SiblingLinks {
     static int[] leavesInKeyOrder(PageTable pages, boolean cutShort, Findings findings) {
         SiblingLinks links = new SiblingLinks(pages, cutShort, findings);
         links.walkLevels();
-        links.walkRemains();
+        if (links.visited.cardinality() < links.linkedPages) {
+            links.walkRemains();
+        }
         return links.leaves;
     }
 
@@ -57,8 +60,9 @@ final class SiblingLinks {
             if (!pages.kind(block).isLinked()) {
                 continue;
             }
-            check(block, "right", pages.right(block));
-            check(block, "left", pages.left(block));
+            linkedPages++;
+            check(block, true);
+            check(block, false);
             int level = pages.level(block);
             if (pages.left(block) == BTreePage.NONE) {
                 if (leftmost[level] == BTreePage.NONE) {
@@ -73,7 +77,9 @@ final class SiblingLinks {
         }
     }
 
-    private void check(int block, String side, int sibling) {
+    private void check(int block, boolean rightwards) {
+        String side = rightwards ? "right" : "left";
+        int sibling = rightwards ? pages.right(block) : pages.left(block);
         // An unreadable page or a lost segment has been reported for itself, and its echoes would bury that.
         if (sibling == BTreePage.NONE
                 || (pages.contains(sibling) ? pages.kind(sibling) == PageKind.UNREADABLE : cutShort)) {
@@ -84,7 +90,7 @@ final class SiblingLinks {
             findings.inconsistent(block, "the " + side + " link leads to " + objection);
             return;
         }
-        int back = side.equals("right") ? pages.left(sibling) : pages.right(sibling);
+        int back = rightwards ? pages.left(sibling) : pages.right(sibling);
         if (back != block) {
             findings.inconsistent(
                     block,

@@ -27,18 +27,20 @@ public record Inventory(List<Index> indexes, List<Omission> skipped, List<Omissi
 
     /// Collects an inventory piece by piece.
     public static final class Builder {
-        private final Map<Label, Index> indexes = new LinkedHashMap<>();
+        // Not keyed by the label, since the first hashCode() of a record costs a short run a tenth of its time.
+        private final Map<String, Index> indexes = new LinkedHashMap<>();
         private final Set<Omission> skipped = new LinkedHashSet<>();
         private final Set<Omission> errors = new LinkedHashSet<>();
         private final Set<String> notes = new LinkedHashSet<>();
 
         /// An index that several targets lead to counts once, however they spell its path.
         public void add(Index index) {
-            Path path = index.label().path();
+            Label label = index.label();
+            Path path = label.path();
             indexes.putIfAbsent(
                     path == null
-                            ? index.label()
-                            : Label.of(path.toAbsolutePath().normalize()),
+                            ? label.database() + '\0' + label.name()
+                            : path.toAbsolutePath().normalize().toString(),
                     index);
         }
 

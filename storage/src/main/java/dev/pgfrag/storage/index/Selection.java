@@ -3,7 +3,8 @@ package dev.pgfrag.storage.index;
 import dev.pgfrag.storage.name.NamePattern;
 import dev.pgfrag.storage.name.QualifiedName;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -56,7 +57,7 @@ public final class Selection {
     private final List<Rule> inclusions;
     private final List<Rule> exclusions;
     private final boolean system;
-    private final Set<Rule> matched = new HashSet<>();
+    private final Set<Rule> matched = Collections.newSetFromMap(new IdentityHashMap<>());
 
     public Selection(List<Rule> inclusions, List<Rule> exclusions, boolean system) {
         this.inclusions = inclusions;

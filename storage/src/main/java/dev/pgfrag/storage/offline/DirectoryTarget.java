@@ -15,7 +15,6 @@ import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
-import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.name.Identifier;
@@ -162,7 +161,7 @@ final class DirectoryTarget {
     }
 
     private void add(Selection.Chosen chosen, StoredIndex index, Path file) {
-        if (!facts.options().equals(Options.DEFAULTS)) {
+        if (facts.statesOptions()) {
             inventory.note("--fillfactor, --unique and --deduplicate are ignored where the catalog gives the facts; "
                     + "--rebuild-fillfactor and --rebuild-deduplicate ask \"what if\".");
         }

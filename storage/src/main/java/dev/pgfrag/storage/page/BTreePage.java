@@ -67,7 +67,11 @@ public final class BTreePage extends Page {
 
     /// Item 1 is the high key on every page that has a right sibling.
     public int firstDataItem() {
-        return right() == NONE ? 1 : 2;
+        return firstDataItem(right());
+    }
+
+    public static int firstDataItem(int rightLink) {
+        return rightLink == NONE ? 1 : 2;
     }
 
     /// The tuple of an item, checked so that all its accessors stay inside it.
@@ -97,22 +101,25 @@ public final class BTreePage extends Page {
         if (size < IndexTuple.HEADER_SIZE_WITH_NULLS || size != maxAlign(size)) {
             return 0;
         }
-        for (int item = first, previous = 0; item <= last; item++) {
-            LinePointer pointer = linePointer(item);
+        long previous = 0;
+        for (int item = first, previousOffset = 0; item <= last; item++) {
+            LinePointer pointer = new LinePointer((int) word(HEADER_SIZE + LINE_POINTER_SIZE * (item - 1)));
             int offset = pointer.offset();
             if (!pointer.isAlignedAndLive(size)
                     || offset < lowest
                     || offset > highest
-                    || !new IndexTuple(this, offset).isPlain(size)
-                    || (item > first
-                            && sameBytes(
-                                    offset + IndexTuple.HEADER_SIZE,
-                                    this,
-                                    previous + IndexTuple.HEADER_SIZE,
-                                    size - IndexTuple.HEADER_SIZE))) {
+                    || !IndexTuple.isPlain(word(offset), size)) {
                 return 0;
             }
-            previous = offset;
+            int data = offset + IndexTuple.HEADER_SIZE;
+            long start = word(data);
+            if (start == previous
+                    && item > first
+                    && sameBytes(data, this, previousOffset, size - IndexTuple.HEADER_SIZE)) {
+                return 0;
+            }
+            previous = start;
+            previousOffset = data;
         }
         return size;
     }

@@ -79,9 +79,9 @@ public record IndexTuple(Page page, int offset) {
                 && page.sameBytes(offset + HEADER_SIZE, other.page, other.offset + HEADER_SIZE, size - HEADER_SIZE);
     }
 
-    /// Whether it is an entry for one row, of this size.
-    boolean isPlain(int size) {
-        return (info() & (ALT_TID | SIZE_MASK)) == size;
+    /// Whether these eight bytes head an entry for one row, of this size.
+    static boolean isPlain(long header, int size) {
+        return (header >>> (Byte.SIZE * T_INFO) & (ALT_TID | SIZE_MASK)) == size;
     }
 
     /// Whether the header agrees with the length that the line pointer gives.

@@ -1,9 +1,12 @@
 package dev.pgfrag.storage.page;
 
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /// A view of one page: the header and line pointers that all relations share. Offsets count from the start of the page.
 ///
@@ -30,6 +33,7 @@ public class Page {
 
     private byte[] bytes = NO_BYTES;
     private byte[] buffer = NO_BYTES;
+    private @Nullable MemorySegment bufferSegment;
     private int start;
     private int size;
     private int block;
@@ -44,16 +48,15 @@ public class Page {
 
     /// Points this view at its own copy of `size` bytes of `source`.
     public final void copyFrom(MemorySegment source, long offset, int size, int block) {
-        moveTo(buffer(size), 0, size, block);
-        MemorySegment.copy(source, ValueLayout.JAVA_BYTE, offset, bytes, 0, size);
+        MemorySegment.copy(source, offset, moveToBuffer(size, block), 0, size);
     }
 
     /// Like [#copyFrom], for [Relation#peek].
     public final void copyEndsFrom(MemorySegment source, long offset, int size, int block) {
-        moveTo(buffer(size), 0, size, block);
+        MemorySegment copy = moveToBuffer(size, block);
         int tail = size - TAIL_SIZE;
-        MemorySegment.copy(source, ValueLayout.JAVA_BYTE, offset, bytes, 0, HEADER_SIZE);
-        MemorySegment.copy(source, ValueLayout.JAVA_BYTE, offset + tail, bytes, tail, TAIL_SIZE);
+        MemorySegment.copy(source, offset, copy, 0, HEADER_SIZE);
+        MemorySegment.copy(source, offset + tail, copy, tail, TAIL_SIZE);
     }
 
     /// MAXALIGN on the 64-bit platforms.
@@ -175,6 +178,11 @@ public class Page {
         return u32(offset) | (long) i32(offset + Integer.BYTES) << Integer.SIZE;
     }
 
+    /// Like [#i64], for the hottest loop: one instruction once it is optimised, but slow until then.
+    final long word(int offset) {
+        return (long) Words.VIEW.get(bytes, start + offset);
+    }
+
     public final byte[] copy(int offset, int length) {
         Objects.checkFromIndexSize(offset, length, size);
         return Arrays.copyOfRange(bytes, start + offset, start + offset + length);
@@ -190,10 +198,16 @@ public class Page {
                         && Arrays.equals(bytes, from, from + length, other.bytes, otherFrom, otherFrom + length));
     }
 
-    private byte[] buffer(int size) {
-        if (buffer.length != size) {
+    private static final class Words {
+        static final VarHandle VIEW = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    }
+
+    private MemorySegment moveToBuffer(int size, int block) {
+        if (bufferSegment == null || buffer.length != size) {
             buffer = new byte[size];
+            bufferSegment = MemorySegment.ofArray(buffer);
         }
-        return buffer;
+        moveTo(buffer, 0, size, block);
+        return bufferSegment;
     }
 }

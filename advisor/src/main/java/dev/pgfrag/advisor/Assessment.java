@@ -58,4 +58,9 @@ public record Assessment(
         }
         return all;
     }
+
+    /// Whether the index is kept only for want of a forecast.
+    public boolean isUnjudged() {
+        return advice.verdict() == Verdict.KEEP && rebuild == null;
+    }
 }

@@ -1,18 +1,28 @@
 package dev.pgfrag.advisor;
 
+import dev.pgfrag.advisor.forecast.Accuracy;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.name.QualifiedName;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /// A partitioned index, as the sum of its partitions that were examined.
 ///
 /// @param reclaimableBytes over the partitions that have a forecast
-public record PartitionTotal(Label label, int partitions, long size, long reclaimableBytes, long lastingBytes) {
+/// @param accuracy the worst of theirs; null if one has none
+public record PartitionTotal(
+        Label label,
+        int partitions,
+        long size,
+        long reclaimableBytes,
+        long lastingBytes,
+        @Nullable Accuracy accuracy) {
 
     /// One total for every level of partitioning.
     public static List<PartitionTotal> of(List<Examined<Assessment>> indexes) {
@@ -29,7 +39,10 @@ public record PartitionTotal(Label label, int partitions, long size, long reclai
                         1,
                         assessment.inspection().size(),
                         assessment.rebuild() == null ? 0 : assessment.rebuild().reclaimableBytes(),
-                        assessment.advice().lastingBytes());
+                        assessment.advice().lastingBytes(),
+                        assessment.rebuild() == null
+                                ? null
+                                : assessment.rebuild().forecast().accuracy());
                 totals.merge(label, one, PartitionTotal::plus);
             }
         }
@@ -42,6 +55,7 @@ public record PartitionTotal(Label label, int partitions, long size, long reclai
                 partitions + other.partitions,
                 size + other.size,
                 reclaimableBytes + other.reclaimableBytes,
-                lastingBytes + other.lastingBytes);
+                lastingBytes + other.lastingBytes,
+                accuracy == null || other.accuracy == null ? null : Collections.max(List.of(accuracy, other.accuracy)));
     }
 }

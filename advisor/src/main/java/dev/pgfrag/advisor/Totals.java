@@ -12,18 +12,21 @@ import java.util.Map;
 ///
 /// @param gain the bytes that the advised rebuilds free for good
 /// @param verdicts how often each was given, if at all
-public record Totals(long size, long gain, Map<Verdict, Integer> verdicts) {
+/// @param unjudged how many are kept only for want of a forecast
+public record Totals(long size, long gain, Map<Verdict, Integer> verdicts, int unjudged) {
 
     public static Totals of(List<Examined<Assessment>> indexes) {
         long size = 0;
         long gain = 0;
+        int unjudged = 0;
         Map<Verdict, Integer> verdicts = new EnumMap<>(Verdict.class);
         for (Examined<Assessment> examined : indexes) {
             Advice advice = examined.result().advice();
             size += examined.result().inspection().size();
             gain += advice.verdict() == Verdict.REBUILD ? advice.lastingBytes() : 0;
+            unjudged += examined.result().isUnjudged() ? 1 : 0;
             verdicts.merge(advice.verdict(), 1, Integer::sum);
         }
-        return new Totals(size, gain, Collections.unmodifiableMap(verdicts));
+        return new Totals(size, gain, Collections.unmodifiableMap(verdicts), unjudged);
     }
 }

@@ -1,6 +1,6 @@
 package dev.pgfrag.advisor.forecast;
 
-/// How far a forecast can be relied on.
+/// How far a forecast can be relied on, the best first.
 public enum Accuracy {
     /// Nothing outside the file can change the result.
     EXACT,

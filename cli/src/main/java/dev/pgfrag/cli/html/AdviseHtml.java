@@ -51,6 +51,9 @@ public final class AdviseHtml implements Contents<Assessment> {
                 tile(AdviseText.words(verdict), "dd." + tone(verdict), Units.count(count), html);
             }
         }
+        if (totals.unjudged() > 0) {
+            tile("of those, without a forecast", "dd", Units.count(totals.unjudged()), html);
+        }
         html.close();
     }
 
@@ -154,8 +157,7 @@ public final class AdviseHtml implements Contents<Assessment> {
     /// An index that is kept for want of a forecast has not earned the green.
     private static void badge(Assessment assessment, Markup html) {
         Verdict verdict = assessment.advice().verdict();
-        boolean unknown = verdict == Verdict.KEEP && assessment.rebuild() == null;
-        html.element("span.badge." + (unknown ? "quiet" : tone(verdict)), AdviseText.words(verdict));
+        html.element("span.badge." + (assessment.isUnjudged() ? "quiet" : tone(verdict)), AdviseText.words(verdict));
     }
 
     private static String tone(Verdict verdict) {

@@ -99,6 +99,7 @@ public final class AdviseData implements Data<Assessment> {
                 .put("partitions", total.partitions())
                 .put("index_size", total.size())
                 .put("reclaimable_bytes", total.reclaimableBytes())
-                .put("lasting_bytes", total.lastingBytes());
+                .put("lasting_bytes", total.lastingBytes())
+                .put("accuracy", total.accuracy());
     }
 }

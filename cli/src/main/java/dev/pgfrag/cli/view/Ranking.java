@@ -45,12 +45,12 @@ public final class Ranking {
         for (Examined<Assessment> examined : report.indexes()) {
             Assessment assessment = examined.result();
             Advice advice = assessment.advice();
+            Rebuild rebuild = assessment.rebuild();
+            inexact |= rebuild != null && rebuild.forecast().accuracy() != Accuracy.EXACT;
             if (advice.verdict() == Verdict.KEEP && ++kept > MOST_KEPT_SHOWN) {
                 continue;
             }
             Inspection inspection = assessment.inspection();
-            Rebuild rebuild = assessment.rebuild();
-            inexact |= rebuild != null && rebuild.forecast().accuracy() != Accuracy.EXACT;
             table.row(
                     database.apply(examined.index()),
                     examined.index().label().name(),
@@ -97,10 +97,16 @@ public final class Ranking {
         screen.line();
         screen.paragraph(
                 "",
-                Sections.counts(report) + ": " + tally + ". Of " + Units.size(totals.size())
+                Sections.counts(report) + ": " + tally + ". " + unjudged(totals) + "Of " + Units.size(totals.size())
                         + " in all, the advised rebuilds free "
                         + (totals.gain() == 0 ? "nothing" : Units.size(totals.gain()) + " for good")
                         + ". For an index's reasons, add -i NAME; for the statements, --format sql.");
+    }
+
+    private static String unjudged(Totals totals) {
+        return totals.unjudged() == 0
+                ? ""
+                : Units.count(totals.unjudged(), "index is", "indexes are") + " kept only for want of a forecast. ";
     }
 
     public static Grid partitioned(List<PartitionTotal> totals) {
@@ -115,14 +121,20 @@ public final class Ranking {
                     total.label().name(),
                     Units.count(total.partitions()),
                     Units.size(total.size()),
-                    Units.size(total.size() - total.reclaimableBytes()),
+                    total.accuracy() == null
+                            ? Sections.NOT_AVAILABLE
+                            : mark(total.accuracy()) + Units.size(total.size() - total.reclaimableBytes()),
                     total.lastingBytes() == 0 ? "-" : Units.size(total.lastingBytes()));
         }
         return table;
     }
 
     public static String mark(Rebuild rebuild) {
-        return switch (rebuild.forecast().accuracy()) {
+        return mark(rebuild.forecast().accuracy());
+    }
+
+    private static String mark(Accuracy accuracy) {
+        return switch (accuracy) {
             case EXACT -> "";
             case UPPER_BOUND -> "<";
             case ESTIMATE -> "~";

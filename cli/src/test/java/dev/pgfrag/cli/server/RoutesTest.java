@@ -101,6 +101,23 @@ class RoutesTest {
     }
 
     @Test
+    void totalsAreNoSurerThanTheirParts() {
+        cluster.sql("""
+                create table split (id int primary key, word text) partition by hash (id);
+                create table split_0 partition of split for values with (modulus 1, remainder 0);
+                create index split_word on split (word);
+                insert into split select n, md5(n::text) from generate_series(1, 5000) n;
+                analyze split, split_0""");
+        String text = Pgfrag.run(client.as("stranger").environment(), "", "advise", "-t", "split")
+                .out()
+                .replaceAll("\\s+", " ");
+        assertThat(text)
+                .containsPattern("public.split_pkey 1 \\d+ kB ~\\d+ kB")
+                .containsPattern("public.split_word 1 \\d+ kB n/a")
+                .contains("1 index is kept only for want of a forecast");
+    }
+
+    @Test
     void growthSinceAnalyzeIsNotBloat() {
         cluster.sql("create table grew (id int primary key); insert into grew select generate_series(1, 5000)");
         cluster.sql("analyze grew");

@@ -3,13 +3,14 @@ package dev.pgfrag.advisor;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/// Sizes, percentages and dates as people type and read them. Units are PostgreSQL's: 1 kB is 1024 bytes.
+/// Sizes, percentages and times as people type and read them. Units are PostgreSQL's: 1 kB is 1024 bytes.
 public final class Units {
     private static final List<String> SIZES = List.of("B", "kB", "MB", "GB", "TB", "PB");
 
@@ -54,6 +55,26 @@ public final class Units {
                     + number.movePointRight(2).toPlainString() + "%");
         }
         return value;
+    }
+
+    /// `500ms`, `30s`, `5min` or `1h`. A number alone is refused unless it is 0: PostgreSQL would read it as
+    /// milliseconds, and most people as seconds.
+    public static Duration parseDuration(String text) {
+        Matcher time = Pattern.compile("(?i)\\h*+(?:0|(\\d{1,6}(?:\\.\\d{1,9})?)\\h*+(ms|s|sec|m|min|h))\\h*+")
+                .matcher(text);
+        if (!time.matches()) {
+            throw new IllegalArgumentException("'" + text + "' is not a time; write it like 500ms, 30s or 5min");
+        }
+        if (time.group(1) == null) {
+            return Duration.ZERO;
+        }
+        long unit = switch (time.group(2).toLowerCase(Locale.ROOT)) {
+            case "ms" -> 1;
+            case "s", "sec" -> 1000;
+            case "m", "min" -> 60_000;
+            default -> 3_600_000;
+        };
+        return Duration.ofMillis((long) Math.ceil(Double.parseDouble(time.group(1)) * unit));
     }
 
     /// `2030-01-31`, the one order that nobody misreads, also as the midnight that YAML tools make of it.

@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.option;
 
+import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.command.Context;
 import dev.pgfrag.cli.manual.Heading;
 import dev.pgfrag.storage.ReadException;
@@ -12,15 +13,11 @@ import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.server.Server;
 import dev.pgfrag.storage.server.Via;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.TypeConversionException;
 
 /// psql's options for reaching a server, and ours for how to behave there.
 @Heading(Heading.SERVER)
@@ -115,20 +112,10 @@ public final class ConnectionOptions {
         }
     }
 
-    /// A bare number is refused: PostgreSQL would read it as milliseconds, and most people as seconds.
     static final class Time implements ITypeConverter<Duration> {
         @Override
         public Duration convert(String text) {
-            Matcher time = Pattern.compile("(?i)\\h*(?:0|(\\d{1,9}(?:\\.\\d{1,9})?)\\h*(?:(ms)|(s)|(min|m)|h))\\h*")
-                    .matcher(text);
-            if (!time.matches()) {
-                throw new TypeConversionException("'" + text + "' is not a time; write it like 500ms, 30s or 5min");
-            }
-            long unit = time.group(2) != null
-                    ? 1
-                    : time.group(3) != null ? 1000 : time.group(4) != null ? 60_000 : 3_600_000;
-            return Duration.ofMillis(
-                    (long) Math.ceil(Double.parseDouble(Objects.requireNonNullElse(time.group(1), "0")) * unit));
+            return Converters.explained(text, Units::parseDuration);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.option;
 
+import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.scan.Conditions;
 import dev.pgfrag.advisor.scan.Device;
 import dev.pgfrag.advisor.scan.DeviceProfile;
@@ -7,8 +8,6 @@ import dev.pgfrag.storage.ReadException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
@@ -78,18 +77,12 @@ public final class TimingOptions {
     static final class Budget implements ITypeConverter<Duration> {
         @Override
         public Duration convert(String text) {
-            Matcher time = Pattern.compile("(?i)(\\d{1,6}(?:\\.\\d{1,9})?)\\h*(?:(ms)|s|sec|(m|min)|(h))?")
-                    .matcher(text.strip());
-            double millis = !time.matches()
-                    ? 0
-                    : Double.parseDouble(time.group(1))
-                            * (time.group(2) != null
-                                    ? 1
-                                    : time.group(3) != null ? 60_000 : time.group(4) != null ? 3_600_000 : 1000);
-            if (millis < 1) {
+            Duration budget =
+                    Converters.explained(text.matches("\\h*[\\d.]+\\h*") ? text + "s" : text, Units::parseDuration);
+            if (budget.isZero()) {
                 throw new TypeConversionException("'" + text + "' is not a time above zero, like 500ms, 10s or 2min");
             }
-            return Duration.ofMillis(Math.round(millis));
+            return budget;
         }
     }
 }

@@ -23,12 +23,11 @@ final class PasswordGuard {
         }
     }
 
-    /// The shell's `-c` takes a whole command, which passes through here in its turn.
     private static boolean isMisplaced(String argument, String previous) {
         boolean suspect = argument.indexOf('=') >= 0 || argument.indexOf('@') >= 0;
         return suspect
                 && Secrets.areIn(argument)
-                && !previous.matches("-w?d|--dbname|-c|--command")
-                && !argument.matches("(?s)(-w?d|--dbname=|--command=).*");
+                && !previous.matches("-w?d|--dbname")
+                && !argument.matches("(?s)(-w?d|--dbname=).*");
     }
 }

@@ -185,7 +185,14 @@ final class Workspace implements Session, AutoCloseable {
         return new Inventory(List.of(same.getFirst()), List.of(), List.of(), found.notes());
     }
 
-    private static Inventory inDatabase(Inventory all, String database) {
+    private static Inventory inDatabase(Inventory all, String database) throws ReadException {
+        boolean onServer = all.indexes().stream().anyMatch(index -> index.live() != null);
+        if (onServer
+                && all.indexes().stream()
+                        .noneMatch(index -> database.equals(index.label().database()))) {
+            throw new ReadException(
+                    "no open index is in database " + database + "; 'connect' leads to another database");
+        }
         Predicate<Label> inside = label -> label.database() == null || database.equals(label.database());
         return new Inventory(
                 all.indexes().stream()

@@ -69,6 +69,13 @@ class ConnectedTest {
     }
 
     @Test
+    void anotherDatabaseNeedsAnotherConnection() {
+        Pgfrag run = Pgfrag.run(cluster.environment(), "connect\ninspect -d template1", "shell");
+        assertThat(run.exit()).isEqualTo(3);
+        assertThat(run.err()).contains("no open index is in database template1; 'connect' leads");
+    }
+
+    @Test
     void noMistakeRepeatsAPassword() {
         Map<String, String> environment = cluster.environment();
         Pgfrag run = Pgfrag.run(environment, """

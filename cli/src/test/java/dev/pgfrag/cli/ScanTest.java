@@ -95,7 +95,7 @@ class ScanTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"--from,70001", "--to,0", "--from,NULL", "--range,30%..30%", "--from=9,--to=8"})
+    @CsvSource({"--from,70001", "--to,0", "--from=NULL,--to=NULL", "--range,30%..30%", "--from=9,--to=8"})
     void anEmptyRangeIsAnEmptyResult(String option, String value) throws IOException {
         assertThat(index("orders_pkey", option, value).get("scans")).isEmpty();
         assertThat(run("scan", "orders_pkey", option, value).out()).contains("The range is empty.");
@@ -132,6 +132,7 @@ class ScanTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --from=ten            | is not an integer, as column id needs; --range
+            --from=NULL           | give it as both --from and --to
             --range=60%..20%      | ends before it starts
             --range=20            | write it like 20%..60%
             --io=mmap             | readahead, no-readahead, direct, prefetch
@@ -142,6 +143,20 @@ class ScanTest {
             """)
     void aBadChoiceIsExplained(String option, String message) {
         assertRefused(Pgfrag.run("scan", Pgfrag.SHOP, "-i", "orders_pkey", option), message);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2020-01-01 12:00,true", "2020-01-01,true", "2020-01-01 12:00+02,false", "2020-01-01T12:00Z,false"})
+    void anAssumedTimeZoneIsSaid(String from, boolean assumed) throws IOException {
+        String assumptions =
+                index("orders_newest_first", "--from", from).get("assumptions").toString();
+        assertThat(assumptions.contains("taken as UTC")).as(assumptions).isEqualTo(assumed);
+    }
+
+    @Test
+    void aLossWithOneCauseIsNotSplit() throws IOException {
+        assertThat(index("sessions_pkey").at("/scan_summary/conclusion").asText())
+                .contains("against a rebuilt index, all of it to extra pages");
     }
 
     @Test

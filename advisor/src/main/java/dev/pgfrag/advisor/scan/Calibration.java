@@ -44,7 +44,7 @@ public final class Calibration {
         }
         int readahead = OsCache.readaheadBytes(segments.first()).orElse(Device.SSD.readaheadBytes());
         try (var _ = new ExitDelay();
-                Eviction cold = new Eviction(segments)) {
+                Eviction cold = new Eviction(segments, index)) {
             return new Calibration(new ColdDisk(cold, null), segments.blockCount()).device(blockSize, readahead);
         }
     }

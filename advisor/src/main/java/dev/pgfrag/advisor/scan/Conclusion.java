@@ -14,6 +14,9 @@ record Conclusion(Scans scans) {
 
     private static final double SCATTERED_TABLE_PERCENT = 50;
 
+    /// A cause of less than this share of a loss is not worth naming.
+    private static final double LEAST_SHARE = 0.01;
+
     String text() {
         if (scans.timings().isEmpty()) {
             return scans.coverage().rangeLeaves() == 0 ? "The range is empty." : "Nothing could be timed.";
@@ -61,6 +64,9 @@ record Conclusion(Scans scans) {
             return "";
         }
         double part = Math.clamp(disorder, 0, loss.millis());
+        if (Math.min(part, loss.millis() - part) < LEAST_SHARE * loss.millis()) {
+            return ", all of it to " + (part > loss.millis() / 2 ? "disorder" : "extra pages");
+        }
         return ": " + millis(part) + " to disorder and " + millis(loss.millis() - part) + " to extra pages";
     }
 

@@ -33,9 +33,13 @@ public record Conditions(boolean evict, @Nullable Device device) {
                 : inUse;
     }
 
+    /// A server that answers is running, whatever its directory looks like from here.
+    static Custody custody(Path file, Index index) {
+        return index.live() == null ? Custody.of(file) : Custody.SERVER;
+    }
+
     private Optional<String> inUse(Path file, Index index) {
-        // A server that answers is running, whatever its directory looks like from here.
-        Custody custody = index.live() == null ? Custody.of(file) : Custody.SERVER;
+        Custody custody = custody(file, index);
         return evict || custody == Custody.NOBODY
                 ? Optional.empty()
                 : Optional.of(custody.reason() + ", whose cache only --evict may empty");

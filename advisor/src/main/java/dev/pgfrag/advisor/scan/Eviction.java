@@ -4,6 +4,7 @@ import dev.pgfrag.inspector.survey.Workers;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.Custody;
 import dev.pgfrag.storage.file.Segments;
+import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.os.BlockFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +32,8 @@ final class Eviction implements AutoCloseable {
     private final BitSet cachedBefore;
     private final boolean visible;
 
-    Eviction(Segments segments) throws IOException {
+    /// @param segments of `index`, or of its table
+    Eviction(Segments segments, Index index) throws IOException {
         this.segments = segments;
         file = BlockFile.open(segments, BlockFile.Access.NO_READAHEAD);
         try {
@@ -43,7 +45,7 @@ final class Eviction implements AutoCloseable {
             throw e;
         }
         // A fresh copy or clone is dirty, and dirty pages stay.
-        if (Custody.of(segments.first()) == Custody.NOBODY) {
+        if (Conditions.custody(segments.first(), index) == Custody.NOBODY) {
             file.sync();
         }
     }

@@ -32,7 +32,8 @@ final class Experiment {
 
     /// Nothing was scanned.
     static Scans none(Plan plan, @Nullable Device device, List<String> notes) {
-        return new Scans(device, plan.coverage(List.of()), List.of(), List.of(), null, null, List.copyOf(notes));
+        return new Scans(
+                device, plan.coverage(List.of()), List.of(), List.of(), null, null, plan.assumptionsAnd(notes));
     }
 
     Scans run(Allowance allowance, @Nullable Device device, @Nullable Integer readaheadBytes) throws IOException {
@@ -58,7 +59,7 @@ final class Experiment {
                 length == 0 ? List.of() : ladder(outcome, allowance),
                 readaheadBytes,
                 plan.tableScatterPercent(),
-                List.copyOf(notes));
+                plan.assumptionsAnd(notes));
     }
 
     private List<Variant> possibleVariants() throws IOException {

@@ -8,14 +8,17 @@ import dev.pgfrag.storage.key.Key;
 import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.page.BTreePage;
 import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A range of keys in the index's own order, in which a DESC column starts at the upper bound.
 ///
-/// As in SQL, a comparison with a value matches no NULL. So an open end stops short of the NULLs, unless the other
-/// bound is NULL itself.
+/// As in SQL, a comparison with a value matches no NULL. So an open end stops short of the NULLs.
+///
+/// @param assumptions how the bounds were read
 record KeyBounds(
-        KeyType type, @Nullable Key start, @Nullable Key end) {
+        KeyType type, @Nullable Key start, @Nullable Key end, List<String> assumptions) {
     private static final String WAY_ROUND = "; --range 20%..60% works for every index";
 
     static KeyBounds of(Index index, Range.Keys keys) throws ReadException {
@@ -23,7 +26,16 @@ record KeyBounds(
             KeyType type = KeyType.of(index.definition());
             Key from = keys.from() == null ? null : type.parse(keys.from());
             Key to = keys.to() == null ? null : type.parse(keys.to());
-            return type.column().descending() ? new KeyBounds(type, to, from) : new KeyBounds(type, from, to);
+            if ((from != null && from.isNull()) != (to != null && to.isNull())) {
+                throw new ReadException("NULL is neither above nor below a value; give it as both --from and --to");
+            }
+            List<String> assumptions =
+                    Stream.of(keys.from(), keys.to()).anyMatch(bound -> bound != null && type.assumesUtc(bound))
+                            ? List.of("A bound without an offset is taken as UTC.")
+                            : List.of();
+            return type.column().descending()
+                    ? new KeyBounds(type, to, from, assumptions)
+                    : new KeyBounds(type, from, to, assumptions);
         } catch (ReadException | IllegalArgumentException e) {
             throw new ReadException(e.getMessage() + WAY_ROUND, e);
         }
@@ -47,7 +59,7 @@ record KeyBounds(
         if (start != null) {
             return Descent.toFirst(tree.relation(), tree.meta(), start);
         }
-        return type.column().nullsFirst() && end != null && !end.isNull()
+        return type.column().nullsFirst() && end != null
                 ? Descent.pastLast(tree.relation(), tree.meta(), type.nullKey())
                 : Descent.toStart(tree.relation(), tree.meta());
     }
@@ -56,7 +68,7 @@ record KeyBounds(
         if (end != null) {
             return Descent.pastLast(tree.relation(), tree.meta(), end);
         }
-        return !type.column().nullsFirst() && start != null && !start.isNull()
+        return !type.column().nullsFirst() && start != null
                 ? Descent.toFirst(tree.relation(), tree.meta(), type.nullKey())
                 : Descent.toEnd(tree.relation(), tree.meta());
     }

@@ -10,6 +10,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A request worked out against an index's pages. It holds no page, so it outlives the open relation.
@@ -22,6 +23,7 @@ final class Plan {
     private final Outline ordered;
     private final Outline rebuilt;
     private final Stretch range;
+    private final List<String> assumptions = new ArrayList<>();
 
     /// The range, or as much of its middle as [TableOrder] can hold.
     private final Stretch reach;
@@ -39,7 +41,11 @@ final class Plan {
         current = Outline.of(tree);
         ordered = current.ordered();
         range = switch (request.range()) {
-            case Range.Keys keys -> KeyBounds.of(index, keys).locate(tree, current);
+            case Range.Keys keys -> {
+                KeyBounds bounds = KeyBounds.of(index, keys);
+                assumptions.addAll(bounds.assumptions());
+                yield bounds.locate(tree, current);
+            }
             case Range.Shares(double from, double to) ->
                 from == to
                         ? Stretch.EMPTY
@@ -58,6 +64,11 @@ final class Plan {
 
     ScanRequest request() {
         return request;
+    }
+
+    /// What was assumed of the request, and then `notes`.
+    List<String> assumptionsAnd(List<String> notes) {
+        return Stream.concat(assumptions.stream(), notes.stream()).toList();
     }
 
     int blockSize() {

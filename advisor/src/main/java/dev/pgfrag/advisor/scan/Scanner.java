@@ -71,8 +71,8 @@ public record Scanner(Conditions conditions, Progress progress) {
             return model(index, plan, obstacle.orElseThrow());
         }
         try (var _ = new ExitDelay();
-                Eviction coldIndex = new Eviction(Segments.find(files.firstSegment(), files.geometry()));
-                Eviction coldTable = table == null ? null : new Eviction(table)) {
+                Eviction coldIndex = new Eviction(Segments.find(files.firstSegment(), files.geometry()), index);
+                Eviction coldTable = table == null ? null : new Eviction(table, index)) {
             Trial trial = new Trial(
                     plan,
                     new ColdDisk(coldIndex, coldTable),

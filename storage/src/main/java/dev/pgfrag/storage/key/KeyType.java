@@ -107,6 +107,11 @@ public final class KeyType {
                 : new Key(this, false, number(text), new byte[0]);
     }
 
+    /// Whether [#parse] has to supply a time zone, where the server would take the session's.
+    public boolean assumesUtc(String text) {
+        return type == Types.TIMESTAMPTZ && Times.lacksOffset(text.strip());
+    }
+
     public Key nullKey() {
         return new Key(this, true, 0, new byte[0]);
     }

@@ -51,6 +51,11 @@ final class Times {
         }
     }
 
+    static boolean lacksOffset(String text) {
+        Matcher iso = ISO.matcher(text);
+        return iso.matches() && iso.group(8) == null && !text.matches("(?i).*(Z|UTC)");
+    }
+
     /// As the server prints it with `DateStyle = ISO` in the time zone UTC.
     static String format(int type, long value) {
         boolean date = type == Types.DATE;

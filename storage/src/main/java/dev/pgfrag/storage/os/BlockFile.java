@@ -11,8 +11,7 @@ import java.util.List;
 import java.util.Optional;
 
 /// A relation fork that is read as the server reads it, one `pread` for each block, with a say in what the kernel
-/// caches
-/// of it. Only where [OsCache#isSupported()], and only for the thread that opened it.
+/// caches of it. Only where [OsCache#isSupported()], and only for the thread that opened it.
 public final class BlockFile implements AutoCloseable {
     /// Enough for direct I/O on any device.
     private static final int ALIGNMENT = 4096;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -157,6 +158,18 @@ class ScanTest {
     void aLossWithOneCauseIsNotSplit() throws IOException {
         assertThat(index("sessions_pkey").at("/scan_summary/conclusion").asText())
                 .contains("against a rebuilt index, all of it to extra pages");
+    }
+
+    @Test
+    void tableFetchesAreCountedOverSqlToo() {
+        try (Cluster cluster = Cluster.started()) {
+            cluster.sql("create table t as select generate_series(1, 20000) n; create index t_n on t (n)");
+
+            Pgfrag run = Pgfrag.run(cluster.environment(), "", "scan", "--via=pages", "--heap", "--format=json");
+
+            assertThat(run.json().at("/indexes/0/scans/0/heap_blocks").asText())
+                    .isEqualTo(cluster.sql("select pg_relation_size('t') / 8192"));
+        }
     }
 
     @Test

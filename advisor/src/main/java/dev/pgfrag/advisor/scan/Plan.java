@@ -1,7 +1,10 @@
 package dev.pgfrag.advisor.scan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgfrag.advisor.forecast.Forecaster;
 import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Trait;
 import java.io.IOException;
@@ -54,7 +57,7 @@ final class Plan {
         };
         long excess = request.heap() ? range.entries() - TableOrder.MOST_ENTRIES : 0;
         reach = excess <= 0 ? range : current.ofEntries(range.firstEntry() + excess / 2, range.endEntry() - excess / 2);
-        table = request.heap() ? new TableOrder(tree, current, reach) : null;
+        table = request.heap() ? new TableOrder(tree, current, reach, tableBlocks(index, blockSize)) : null;
         // The forecast comes last, since it lets go of each page that it has read.
         Outline.Builder build = new Outline.Builder();
         rebuilt = build.build(Forecaster.simulate(index, tree, request.whatIf(), null, build)
@@ -136,6 +139,18 @@ final class Plan {
             }
         }
         return all;
+    }
+
+    private static long tableBlocks(Index index, int blockSize) throws IOException {
+        Segments file = Scanner.tableOf(index);
+        if (file != null) {
+            return file.blockCount();
+        }
+        long table = requireNonNull(index.definition()).table().oid();
+        return requireNonNull(index.live())
+                        .query("select pg_relation_size(?::oid)", row -> row.getLong(1), table)
+                        .getFirst()
+                / blockSize;
     }
 
     private Route route(Variant variant, Stretch stretch, int[] fetches) {

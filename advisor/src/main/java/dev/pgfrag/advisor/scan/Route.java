@@ -105,15 +105,14 @@ final class Route implements Reads {
         private void announceFetches(long last) throws IOException {
             while (distance > 0 && nextFetchToAnnounce <= last && nextFetchToAnnounce < fetches.length) {
                 int block = fetches[nextFetchToAnnounce++];
-                if (block >= 0 && !tableBuffers.get(block)) {
+                if (block != TableOrder.NOWHERE && !tableBuffers.get(block)) {
                     reader.prefetch(Source.TABLE, block);
                 }
             }
         }
 
-        /// A block number from 2^31 on lies outside every file that pgfrag opens.
         private void read(Source source, int block, BitSet buffers) throws IOException {
-            if (block >= 0 && !buffers.get(block)) {
+            if (block != TableOrder.NOWHERE && !buffers.get(block)) {
                 Workers.checkInterrupt();
                 buffers.set(block);
                 reader.read(source, block);

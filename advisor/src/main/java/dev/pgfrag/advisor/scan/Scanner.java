@@ -106,7 +106,7 @@ public record Scanner(Conditions conditions, Progress progress) {
     }
 
     /// Null for pages that come over SQL: the model needs no table.
-    private static @Nullable Segments tableOf(Index index) throws IOException {
+    static @Nullable Segments tableOf(Index index) throws IOException {
         if (!(index.evidence() instanceof Evidence.Files files)) {
             return null;
         }

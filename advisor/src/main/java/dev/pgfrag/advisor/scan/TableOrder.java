@@ -13,13 +13,18 @@ final class TableOrder {
     /// What fits in 64 MB. Fetching more rows than this would take a cold scan minutes anyway.
     static final int MOST_ENTRIES = 1 << 24;
 
+    /// Stands for any block that the table does not have. A damaged TID must not size the sets of blocks read.
+    static final int NOWHERE = -1;
+
     private final long firstEntry;
+    private final long tableBlocks;
     private final int[] blocks;
 
     /// The entries that come first in their tuple. The others continue a posting list.
     private final BitSet tupleStarts = new BitSet();
 
-    TableOrder(BTree tree, Outline outline, Stretch stretch) throws IOException {
+    TableOrder(BTree tree, Outline outline, Stretch stretch, long tableBlocks) throws IOException {
+        this.tableBlocks = tableBlocks;
         firstEntry = stretch.firstEntry();
         blocks = new int[Math.toIntExact(stretch.entries())];
         BTreePage page = new BTreePage();
@@ -77,7 +82,8 @@ final class TableOrder {
             IndexTuple tuple = leaf.tuple(item);
             for (int n = 0; n < tuple.tidCount(); n++, entry++) {
                 if (entry >= 0 && entry < blocks.length) {
-                    blocks[(int) entry] = tuple.heapBlock(n);
+                    int block = tuple.heapBlock(n);
+                    blocks[(int) entry] = block >= 0 && block < tableBlocks ? block : NOWHERE;
                     tupleStarts.set((int) entry, n == 0);
                 }
             }

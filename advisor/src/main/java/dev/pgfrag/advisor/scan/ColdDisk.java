@@ -80,7 +80,7 @@ final class ColdDisk implements Disk {
         Segments heap = (table == null ? index : table).segments();
         try (BlockFile indexFile = BlockFile.open(index.segments(), access);
                 BlockFile tableFile = BlockFile.open(heap, access)) {
-            Stopwatch stopwatch = new Stopwatch(indexFile, tableFile, heap.blockCount(), tally);
+            Stopwatch stopwatch = new Stopwatch(indexFile, tableFile, tally);
             long before = OsCache.deviceBytesRead().orElse(0);
             scan.play(stopwatch);
             tally.transfer(OsCache.deviceBytesRead().orElse(0) - before);
@@ -92,14 +92,12 @@ final class ColdDisk implements Disk {
         private final BlockFile indexFile;
         private final BlockFile tableFile;
         private final int indexBlocks = index.segments().blockCount();
-        private final int tableBlocks;
         private final Tally tally;
         private final BitSet indexBlocksRead = new BitSet();
 
-        Stopwatch(BlockFile indexFile, BlockFile tableFile, int tableBlocks, Tally tally) {
+        Stopwatch(BlockFile indexFile, BlockFile tableFile, Tally tally) {
             this.indexFile = indexFile;
             this.tableFile = tableFile;
-            this.tableBlocks = tableBlocks;
             this.tally = tally;
         }
 
@@ -107,8 +105,7 @@ final class ColdDisk implements Disk {
         public void read(Source source, int block) throws IOException {
             if (source == Source.INDEX) {
                 time(source, indexFile, coldStandIn(block));
-            } else if (block < tableBlocks) {
-                // The file of a running server's table may not have grown as far as its index knows.
+            } else {
                 time(source, tableFile, block);
             }
         }

@@ -37,7 +37,8 @@ final class Plan {
     /// backward scan then has to get the leaf again for its left link, which is one more buffer hit.
     private final boolean revisitsLeaves;
 
-    Plan(Index index, BTree tree, ScanRequest request) throws IOException {
+    /// @param tableFile null without table fetches, and for pages that come over SQL
+    Plan(Index index, BTree tree, ScanRequest request, @Nullable Segments tableFile) throws IOException {
         this.request = request;
         revisitsLeaves = request.heap() && index.major() < 18 && !index.is(Trait.UNLOGGED);
         blockSize = tree.relation().blockSize();
@@ -57,8 +58,8 @@ final class Plan {
         };
         long excess = request.heap() ? range.entries() - TableOrder.MOST_ENTRIES : 0;
         reach = excess <= 0 ? range : current.ofEntries(range.firstEntry() + excess / 2, range.endEntry() - excess / 2);
-        table = request.heap() ? new TableOrder(tree, current, reach, tableBlocks(index, blockSize)) : null;
-        // The forecast comes last, since it lets go of each page that it has read.
+        table = request.heap() ? new TableOrder(tree, current, reach, tableBlocks(index, tableFile, blockSize)) : null;
+        // The forecast comes last, since it lets go of the pages of an index that is larger than the cache.
         Outline.Builder build = new Outline.Builder();
         rebuilt = build.build(Forecaster.simulate(index, tree, request.whatIf(), null, build)
                 .forecast()
@@ -141,8 +142,7 @@ final class Plan {
         return all;
     }
 
-    private static long tableBlocks(Index index, int blockSize) throws IOException {
-        Segments file = Scanner.tableOf(index);
+    private static long tableBlocks(Index index, @Nullable Segments file, int blockSize) throws IOException {
         if (file != null) {
             return file.blockCount();
         }

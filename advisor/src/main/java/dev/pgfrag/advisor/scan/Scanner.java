@@ -32,7 +32,7 @@ public record Scanner(Conditions conditions, Progress progress) {
         // The kernel evicts no mapped page, so the relation is closed before anything is timed.
         try (Relation relation = pages.open()) {
             BTree tree = BTree.read(relation, pages.settled());
-            plan = plan(index, tree, request);
+            plan = plan(index, tree, request, table);
             inspection = Inspection.of(index, pages, tree);
         }
         if (inspection.lagging()) {
@@ -45,17 +45,18 @@ public record Scanner(Conditions conditions, Progress progress) {
     Scans model(Index index, BTree tree, ScanRequest request) throws IOException {
         return model(
                 index,
-                new Plan(index, tree, request),
+                new Plan(index, tree, request, null),
                 conditions.obstacle(index, false).orElseThrow());
     }
 
     /// Null if the tree is not sound enough to be scanned.
-    private static @Nullable Plan plan(Index index, BTree tree, ScanRequest request) throws IOException {
+    private static @Nullable Plan plan(Index index, BTree tree, ScanRequest request, @Nullable Segments table)
+            throws IOException {
         if (!tree.hasMetaPage() || !tree.findings().damage().isEmpty()) {
             return null;
         }
         try {
-            return new Plan(index, tree, request);
+            return new Plan(index, tree, request, table);
         } catch (CorruptPageException e) {
             tree.findings().inconsistent(e);
             return null;
@@ -106,7 +107,7 @@ public record Scanner(Conditions conditions, Progress progress) {
     }
 
     /// Null for pages that come over SQL: the model needs no table.
-    static @Nullable Segments tableOf(Index index) throws IOException {
+    private static @Nullable Segments tableOf(Index index) throws IOException {
         if (!(index.evidence() instanceof Evidence.Files files)) {
             return null;
         }

@@ -75,7 +75,7 @@ class ExperimentTest {
         List<Variant> variants = Variant.combine(
                 List.of(ScanLayout.values()), List.of(Direction.FORWARD), List.of(Io.READAHEAD, Io.DIRECT));
         try (Relation relation = index.pages().open()) {
-            Plan plan = new Plan(index, BTree.read(relation, true), ScanRequest.full(variants, WhatIf.UNCHANGED));
+            Plan plan = new Plan(index, BTree.read(relation, true), ScanRequest.full(variants, WhatIf.UNCHANGED), null);
             return new Experiment(plan, new Trial(plan, disk, Progress.SILENT, name), List.of())
                     .run(Allowance.of(Duration.ofHours(1), 5), null, null);
         }

@@ -3,7 +3,6 @@ package dev.pgfrag.inspector.table;
 import dev.pgfrag.inspector.survey.Workers;
 import dev.pgfrag.storage.cluster.Visibility;
 import dev.pgfrag.storage.index.TableFile;
-import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.HeapTuple;
 import dev.pgfrag.storage.page.LinePointer;
 import dev.pgfrag.storage.page.Page;
@@ -76,9 +75,7 @@ public final class DeadRowCounter {
         if (page.isNew()) {
             return;
         }
-        if (!page.hasSaneHeader()) {
-            throw new CorruptPageException(page.block(), "the page header is impossible");
-        }
+        page.requireSaneHeader();
         for (int item = 1, count = page.itemCount(); item <= count; item++) {
             LinePointer pointer = page.linePointer(item);
             if (pointer.state() == LinePointer.NORMAL) {

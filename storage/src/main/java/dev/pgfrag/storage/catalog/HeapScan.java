@@ -42,9 +42,7 @@ final class HeapScan {
     }
 
     private void scan(Page page, Visitor visitor) throws IOException {
-        if (!page.hasSaneHeader()) {
-            throw new CorruptPageException(page.block(), "the page header is impossible");
-        }
+        page.requireSaneHeader();
         for (int item = 1, count = page.itemCount(); item <= count; item++) {
             LinePointer pointer = page.linePointer(item);
             if (pointer.state() == LinePointer.NORMAL) {

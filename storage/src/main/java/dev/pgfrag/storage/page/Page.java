@@ -138,6 +138,12 @@ public class Page {
                 && u16(PD_PAGESIZE_VERSION) == (size | LAYOUT_VERSION);
     }
 
+    public final void requireSaneHeader() throws CorruptPageException {
+        if (!hasSaneHeader()) {
+            throw new CorruptPageException(block, "the page header is impossible");
+        }
+    }
+
     /// Items are numbered from 1 to this.
     public int itemCount() {
         return Math.max(0, Math.min(lower(), size) - HEADER_SIZE) / LINE_POINTER_SIZE;

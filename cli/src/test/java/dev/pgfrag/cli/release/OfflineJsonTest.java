@@ -1,0 +1,95 @@
+package dev.pgfrag.cli.release;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/// The release's JSON names and types, for files without a server.
+class OfflineJsonTest {
+    private static Scripts scripts;
+
+    @BeforeAll
+    static void prepare(@TempDir Path directory) throws IOException {
+        scripts = Scripts.offline(directory);
+    }
+
+    @Test
+    void inspect() {
+        new JsonShape(scripts.json("inspect SHOP SHOP/missing --verify")).assertKeeps("inspect");
+    }
+
+    @Test
+    void advise() {
+        JsonNode sample = scripts.json("advise SHOP --device ssd");
+        JsonNode looser = scripts.json("advise SHOP --no-scan -i orders_token_key --rebuild-fillfactor 50");
+        new JsonShape(sample).assertKeeps("advise");
+        new JsonShape(looser, scripts.json("advise SHOP --no-scan -i parcels_carrier --rebuild-deduplicate off"))
+                .assertKeeps("advise-what-if");
+        assertThat(sample.findValuesAsText("verdict")).contains("keep", "rebuild", "rebuild_if_scanned");
+        assertThat(sample.findValuesAsText("pattern"))
+                .contains("ascending", "descending", "random", "interleaved", "queue", "purged");
+        assertThat(sample.findValuesAsText("code"))
+                .contains("reclaimable", "lasts", "little_gain", "grows")
+                .contains("will_not_last", "scattered", "slows_backward_scans");
+        assertThat(looser.findValuesAsText("code")).contains("order_will_not_last");
+    }
+
+    @Test
+    void damage() {
+        JsonNode check = scripts.json("check DAMAGED");
+        new JsonShape(scripts.json("advise DAMAGED")).assertKeeps("advise-damaged");
+        new JsonShape(check).assertKeeps("check-damaged");
+        assertThat(check.findValuesAsText("verdict")).contains("damaged");
+        assertThat(check.findValuesAsText("code")).contains("damaged");
+        assertThat(check.findValuesAsText("condition")).contains("damage");
+    }
+
+    @Test
+    void check() {
+        new JsonShape(scripts.json(
+                        "check SHOP --policy",
+                        Recorded.file("policy-every-key.yml"),
+                        "--baseline",
+                        Recorded.file("baseline.json")))
+                .assertKeeps("check");
+    }
+
+    @Test
+    void scan() {
+        new JsonShape(
+                        scripts.json("scan SHOP -i events_tenant_seq --device hdd --heap --range 0%..10%"),
+                        scripts.json("scan SHOP -i events_tenant_seq --device hdd --length 10000"))
+                .assertKeeps("scan");
+    }
+
+    @Test
+    void cache() throws IOException {
+        Path keys = Files.writeString(scripts.directory().resolve("keys"), "1\n500\n-7\n");
+        new JsonShape(
+                        scripts.json("cache SHOP -i orders_pkey --lookups 100 --length 5 --warmup 10"),
+                        scripts.json("cache SHOP -i orders_pkey --keys", keys))
+                .assertKeeps("cache");
+    }
+
+    @Test
+    void map() {
+        new JsonShape(scripts.json("map SHOP -i jobs_pkey --by age")).assertKeeps("map");
+    }
+
+    @Test
+    void page() {
+        new JsonShape(
+                        scripts.json("page SHOP -i parcels_carrier meta"),
+                        scripts.json("page SHOP -i parcels_carrier root --items"),
+                        scripts.json("page SHOP -i parcels_carrier 1 --items --hex"),
+                        scripts.json("page SHOP -i jobs_pkey 2"),
+                        scripts.json("page DAMAGED 1"))
+                .assertKeeps("page");
+    }
+}

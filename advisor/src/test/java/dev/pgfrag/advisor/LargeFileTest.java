@@ -13,6 +13,7 @@ import dev.pgfrag.inspector.Inspector;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
@@ -139,7 +140,8 @@ class LargeFileTest {
 
         assertThat(Survey.QUIET.run(inventory(copy), disturbed).errors())
                 .map(Omission::reason)
-                .containsExactly("the file shrank or vanished while it was read, as after a REINDEX or DROP");
+                .containsExactly(
+                        new Note.Failure("the file shrank or vanished while it was read, as after a REINDEX or DROP"));
     }
 
     private static Forecast forecast(Index index, Relation relation) throws IOException {

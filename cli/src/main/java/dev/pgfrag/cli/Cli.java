@@ -7,6 +7,7 @@ import dev.pgfrag.cli.command.Commands;
 import dev.pgfrag.cli.command.Context;
 import dev.pgfrag.cli.command.ExitCode;
 import dev.pgfrag.cli.command.Subcommand;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.file.Segments;
 import java.io.IOException;
@@ -78,6 +79,6 @@ public final class Cli {
     }
 
     private static String describe(IOException failure) {
-        return Thread.currentThread().isInterrupted() ? "cancelled" : ReadException.describe(failure);
+        return Thread.currentThread().isInterrupted() ? "cancelled" : Notes.text(failure);
     }
 }

@@ -7,15 +7,33 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.util.Locale;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/// Something that should have been read could not be. The message is one line, fit to show to the user.
+/// Something that should have been read could not be. The cause is one line that is fit to show to the user, or a
+/// [Note] where it takes more than that or names a flag. Whoever shows or passes on a cause takes it from [Note#of].
 public class ReadException extends IOException {
+    private final transient Note note;
+
     public ReadException(String message) {
-        super(message);
+        this(message, null);
     }
 
-    public ReadException(String message, Throwable cause) {
+    public ReadException(String message, @Nullable Throwable cause) {
         super(message, cause);
+        note = new Note.Failure(message);
+    }
+
+    public ReadException(Note note) {
+        this(note, null);
+    }
+
+    public ReadException(Note note, @Nullable Throwable cause) {
+        super(note instanceof Note.Failure(String line) ? line : note.toString(), cause);
+        this.note = note;
+    }
+
+    public Note note() {
+        return note;
     }
 
     /// The cause of any I/O failure in plain words. The JDK's own messages are often just a path.

@@ -15,6 +15,7 @@ import dev.pgfrag.advisor.policy.Thresholds;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.index.Trait;
@@ -39,7 +40,7 @@ public record Checker(
     /// The gravest first, and otherwise in the order given.
     public Report<Checked> check(Report<Assessment> report) {
         Matching matching = new Matching(policy, today);
-        List<String> notes = new ArrayList<>(report.notes());
+        List<Note> notes = new ArrayList<>(report.notes());
         long unlisted = baseline == null
                 ? 0
                 : report.indexes().stream()
@@ -48,7 +49,7 @@ public record Checker(
         // A baseline that knows none of the indexes is the wrong one, and says nothing about growth.
         boolean foreign = unlisted > 0 && unlisted == report.indexes().size();
         if (unlisted > 0) {
-            notes.add(Units.count(unlisted, "index is", "indexes are") + " not in the baseline.");
+            notes.add(new Note.Text(Units.count(unlisted, "index is", "indexes are") + " not in the baseline."));
         }
 
         List<Examined<Checked>> checked = new ArrayList<>();
@@ -69,10 +70,10 @@ public record Checker(
             if (terms.ignore() == null) {
                 errors.add(error);
             } else {
-                skipped.add(new Omission(error.label(), error.reason() + "; ignored: " + terms.ignore()));
+                skipped.add(new Omission(error.label(), new IgnoredError(error.reason(), terms.ignore())));
             }
         }
-        notes.addAll(matching.notes());
+        matching.notes().forEach(sentence -> notes.add(new Note.Text(sentence)));
         return new Report<>(checked, skipped, errors, notes);
     }
 

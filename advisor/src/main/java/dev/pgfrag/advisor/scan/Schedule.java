@@ -16,6 +16,7 @@ import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.inspector.survey.Workers;
 import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
@@ -53,7 +54,7 @@ public record Schedule(Conditions conditions, WhatIf whatIf, Duration budget, in
         Scanner scanner = new Scanner(conditions, progress);
         Allowance allowance = Allowance.of(budget, runs);
         List<Examined<Assessment>> results = new ArrayList<>(report.indexes());
-        List<String> notes = new ArrayList<>(report.notes());
+        List<Note> notes = new ArrayList<>(report.notes());
         List<Integer> queue = queue(results);
         int turns = (int) Math.min(queue.size(), Math.max(1, budget.dividedBy(LEAST_SHARE)));
         int turn = 0;
@@ -70,12 +71,12 @@ public record Schedule(Conditions conditions, WhatIf whatIf, Duration budget, in
                 results.set(queue.get(turn), new Examined<>(index, assessment.with(scans)));
             } catch (IOException e) {
                 Workers.checkInterrupt();
-                notes.add(index.label().name() + " was not scanned: " + ReadException.describe(e));
+                notes.add(new NotScanned(index.label(), Note.of(e)));
             }
         }
         if (turn < queue.size()) {
-            notes.add("the time budget left " + Units.count(queue.size() - turn, "index", "indexes")
-                    + " without scans; --budget allows more");
+            notes.add(new Note.Text("the time budget left " + Units.count(queue.size() - turn, "index", "indexes")
+                    + " without scans; --budget allows more"));
         }
         return new Report<>(results, report.skipped(), report.errors(), notes);
     }

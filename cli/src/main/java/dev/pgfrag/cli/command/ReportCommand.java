@@ -9,11 +9,12 @@ import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.output.ProgressBar;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.survey.Result;
 import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.inspector.survey.Workers;
-import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
 import java.io.IOException;
@@ -85,9 +86,8 @@ public abstract class ReportCommand<T extends Result> extends Subcommand {
         try {
             print(report, renderer, context);
         } catch (IOException e) {
-            renderer.unsaved(
-                    report.failing(new Omission(Label.of("--output"), ReadException.describe(e))), context.out());
-            context.complain(ReadException.describe(e));
+            renderer.unsaved(report.failing(new Omission(Label.of("--output"), Note.of(e))), context.out());
+            context.complain(Notes.text(e));
             return outcome(report).worse(ExitCode.FAILED);
         } finally {
             complain(report, context);
@@ -107,16 +107,16 @@ public abstract class ReportCommand<T extends Result> extends Subcommand {
 
     /// After the report: a monitor that joins both streams takes the first line for the status.
     private void complain(Report<T> report, Context context) {
-        for (String note : report.notes()) {
+        for (String note : Notes.texts(report.notes())) {
             context.complain(note);
         }
         if (!formats().get(format()).listsSkipped()) {
             for (Omission skipped : report.skipped()) {
-                context.complain("skipped " + skipped.label().name() + ": " + skipped.reason());
+                context.complain("skipped " + Notes.text(skipped));
             }
         }
         for (Omission error : report.errors()) {
-            context.complain(error.label().name() + ": " + error.reason());
+            context.complain(Notes.text(error));
         }
     }
 
@@ -125,7 +125,8 @@ public abstract class ReportCommand<T extends Result> extends Subcommand {
         if (!report.indexes().isEmpty() || !report.errors().isEmpty()) {
             return report;
         }
-        Omission nothing = new Omission(Label.of("nothing matched"), "the targets hold no selected B-tree index");
+        Omission nothing = new Omission(
+                Label.of("nothing matched"), new Note.Failure("the targets hold no selected B-tree index"));
         return report.failing(nothing);
     }
 }

@@ -14,11 +14,12 @@ import dev.pgfrag.cli.output.AtomicFile;
 import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.view.ScanData;
 import dev.pgfrag.cli.view.ScanText;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.inspector.survey.Workers;
-import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Label;
@@ -102,7 +103,7 @@ final class ScanCommand extends ReportCommand<ScanResult> {
         } catch (IOException e) {
             Workers.checkInterrupt();
             List<Omission> errors = new ArrayList<>(report.errors());
-            errors.add(new Omission(Label.of(file), "no profile was saved: " + ReadException.describe(e)));
+            errors.add(new Omission(Label.of(file), new Note.Failure("no profile was saved: " + Notes.text(e))));
             return new Report<>(report.indexes(), report.skipped(), errors, report.notes());
         }
     }

@@ -7,6 +7,7 @@ import dev.pgfrag.cli.Build;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.view.Sections;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.survey.Result;
@@ -75,7 +76,7 @@ final class HtmlReport<T extends Result> implements Renderer<T> {
             Examined<T> examined = report.indexes().get(n);
             section(n, examined, database.apply(examined.index()), html.newline());
         }
-        html.list("h2", "Skipped", omissions(report.skipped())).list("h2", "Notes", report.notes());
+        html.list("h2", "Skipped", omissions(report.skipped())).list("h2", "Notes", Notes.texts(report.notes()));
         html.close().source("script", script).close().close().newline();
     }
 
@@ -170,7 +171,7 @@ final class HtmlReport<T extends Result> implements Renderer<T> {
                 new Figures(
                         pictures.maps().get(index.label()), pictures.excuses().get(index.label())),
                 html);
-        html.list("h3", "Assumptions", examined.assumptions());
+        html.list("h3", "Assumptions", Notes.texts(examined.assumptions()));
     }
 
     /// The one index, or else the databases.
@@ -191,9 +192,7 @@ final class HtmlReport<T extends Result> implements Renderer<T> {
     }
 
     private static List<String> omissions(List<Omission> omissions) {
-        return omissions.stream()
-                .map(omission -> omission.label().name() + ": " + omission.reason())
-                .toList();
+        return omissions.stream().map(Notes::text).toList();
     }
 
     private static String resource(String name) throws IOException {

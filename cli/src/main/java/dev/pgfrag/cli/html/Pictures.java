@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.html;
 
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.map.BlockRange;
 import dev.pgfrag.inspector.map.Mapped;
 import dev.pgfrag.inspector.map.Mapper;
@@ -46,7 +47,7 @@ record Pictures(Map<Label, PageMap> maps, Map<Label, String> excuses) {
             pictures.maps.put(examined.index().label(), examined.result().map());
         }
         for (Omission error : mapped.errors()) {
-            pictures.excuses.put(error.label(), error.reason());
+            pictures.excuses.put(error.label(), Notes.text(error.reason()));
         }
         return pictures;
     }

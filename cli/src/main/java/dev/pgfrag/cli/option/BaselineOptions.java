@@ -6,7 +6,7 @@ import dev.pgfrag.advisor.check.Checked;
 import dev.pgfrag.advisor.policy.Policy;
 import dev.pgfrag.cli.output.AtomicFile;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
 import java.io.IOException;
@@ -86,16 +86,17 @@ public final class BaselineOptions {
             return report;
         }
         if (report.indexes().isEmpty() || !report.errors().isEmpty()) {
-            return report.noting("The baseline was not saved, since the run is not complete.");
+            return report.noting(new Note.Text("The baseline was not saved, since the run is not complete."));
         }
         try {
             Baseline fresh = Baseline.of(report.indexes(), today, baseline == null ? replaced : baseline);
             AtomicFile.write(destination, writer -> BaselineFile.write(fresh, writer));
         } catch (IOException e) {
-            return report.failing(new Omission(Label.of("--save-baseline"), ReadException.describe(e)));
+            return report.failing(new Omission(Label.of("--save-baseline"), Note.of(e)));
         }
         return baseline == null && comparisonWanted
-                ? report.noting("There was no baseline to compare with; " + destination + " is the first.")
+                ? report.noting(
+                        new Note.Text("There was no baseline to compare with; " + destination + " is the first."))
                 : report;
     }
 }

@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.output;
 
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.survey.Result;
@@ -26,7 +27,7 @@ public interface Data<T extends Result> {
     default Fields fields(Examined<T> examined) {
         Fields fields = Document.label(examined.index().label())
                 .put("source", examined.index().evidence().source())
-                .put("assumptions", examined.assumptions());
+                .put("assumptions", Notes.texts(examined.assumptions()));
         describe(examined, fields);
         return fields;
     }

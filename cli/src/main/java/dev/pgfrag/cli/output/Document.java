@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.output;
 
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.survey.Result;
 import dev.pgfrag.storage.index.Label;
@@ -24,7 +25,7 @@ public record Document<T extends Result>(Data<T> data, Syntax syntax) implements
         data.summarise(report, document);
         document.put("skipped", report.skipped(), Document::omission)
                 .put("errors", report.errors(), Document::omission)
-                .put("notes", report.notes());
+                .put("notes", Notes.texts(report.notes()));
         FieldWriter.write(document, syntax, screen.writer());
     }
 
@@ -36,6 +37,6 @@ public record Document<T extends Result>(Data<T> data, Syntax syntax) implements
     }
 
     private static Fields omission(Omission omission) {
-        return label(omission.label()).put("reason", omission.reason());
+        return label(omission.label()).put("reason", Notes.text(omission.reason()));
     }
 }

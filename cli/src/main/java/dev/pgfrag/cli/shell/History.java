@@ -1,7 +1,7 @@
 package dev.pgfrag.cli.shell;
 
 import dev.pgfrag.cli.command.Context;
-import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.cli.words.Notes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +44,7 @@ final class History extends DefaultHistory {
             try {
                 create(place.get().toAbsolutePath());
             } catch (IOException e) {
-                context.complain("history will not be saved: " + ReadException.describe(e));
+                context.complain("history will not be saved: " + Notes.text(e));
                 return Optional.empty();
             }
         }

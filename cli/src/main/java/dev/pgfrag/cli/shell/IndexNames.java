@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.shell;
 
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Index;
@@ -54,7 +55,7 @@ record IndexNames(Inventory inventory) {
                 .toList()) {
             String name = left.label().name();
             if (name.equals(text) || name.endsWith("." + text)) {
-                return new ReadException(name + ": " + left.reason());
+                return new ReadException(name + ": " + Notes.text(left.reason()));
             }
         }
         return new ReadException("no index matches " + text + "; 'list' shows them");

@@ -5,6 +5,7 @@ import dev.pgfrag.cli.command.Context;
 import dev.pgfrag.cli.command.ExitCode;
 import dev.pgfrag.cli.command.Subcommand;
 import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Workers;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
@@ -70,7 +71,7 @@ final class ListVerb extends Subcommand {
             return ExitCode.OK;
         }
         for (Omission skipped : inventory.skipped()) {
-            context.complain("skipped " + skipped.label().name() + ": " + skipped.reason());
+            context.complain("skipped " + Notes.text(skipped));
         }
         return TargetVerbs.complainOfErrors(inventory, context);
     }

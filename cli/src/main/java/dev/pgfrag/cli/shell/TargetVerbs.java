@@ -7,6 +7,7 @@ import dev.pgfrag.cli.command.Subcommand;
 import dev.pgfrag.cli.manual.Argument;
 import dev.pgfrag.cli.manual.Heading;
 import dev.pgfrag.cli.option.TargetOptions;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.storage.connection.Secrets;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Label;
@@ -48,7 +49,7 @@ final class TargetVerbs {
 
     static ExitCode complainOfErrors(Inventory inventory, Context context) {
         for (Omission error : inventory.errors()) {
-            context.complain(error.label().name() + ": " + error.reason());
+            context.complain(Notes.text(error));
         }
         return inventory.errors().isEmpty() ? ExitCode.OK : ExitCode.FAILED;
     }

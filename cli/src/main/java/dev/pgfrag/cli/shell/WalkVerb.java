@@ -6,6 +6,7 @@ import dev.pgfrag.cli.command.Subcommand;
 import dev.pgfrag.cli.option.Converters;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.view.PageText;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.page.DecodedPage;
 import dev.pgfrag.inspector.page.PageReader;
 import dev.pgfrag.inspector.tree.Walk;
@@ -60,7 +61,7 @@ abstract class WalkVerb extends Subcommand {
             PageText.print(page, context.out());
             return page.damage().isEmpty() ? ExitCode.OK : ExitCode.CRITICAL;
         } catch (CorruptPageException e) {
-            context.complain(ReadException.describe(e));
+            context.complain(Notes.text(e));
             // On a running server, a write between two reads explains it as well.
             return index.pages().settled() ? ExitCode.CRITICAL : ExitCode.FAILED;
         }

@@ -5,6 +5,7 @@ import dev.pgfrag.cli.command.Session;
 import dev.pgfrag.cli.option.Source;
 import dev.pgfrag.cli.option.TargetOptions;
 import dev.pgfrag.cli.option.Targets;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Result;
 import dev.pgfrag.storage.ReadException;
@@ -51,7 +52,7 @@ final class Workspace implements Session, AutoCloseable {
             found = source.list(options.selection());
             if (found.indexes().isEmpty() && !found.errors().isEmpty()) {
                 Omission error = found.errors().getFirst();
-                throw new ReadException(error.label().name() + ": " + error.reason());
+                throw new ReadException(Notes.text(error));
             }
         } catch (IOException | RuntimeException e) {
             source.close();
@@ -178,7 +179,7 @@ final class Workspace implements Session, AutoCloseable {
             throw new ReadException(found.errors().stream()
                     .filter(error ->
                             onServer != null && Objects.equals(error.label().database(), label.database()))
-                    .map(error -> error.label().name() + ": " + error.reason())
+                    .map(Notes::text)
                     .findFirst()
                     .orElse(label.name() + " is gone; 'use' another index"));
         }

@@ -11,6 +11,7 @@ import dev.pgfrag.advisor.cache.Residency;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Index;
@@ -143,7 +144,7 @@ final class CacheOverview {
     private void assumptions() {
         Map<String, List<String>> names = new LinkedHashMap<>();
         for (Examined<CacheReport> one : indexes) {
-            for (String sentence : one.assumptions()) {
+            for (String sentence : Notes.texts(one.assumptions())) {
                 names.computeIfAbsent(sentence, _ -> new ArrayList<>())
                         .add(one.index().label().name());
             }

@@ -3,6 +3,7 @@ package dev.pgfrag.cli.view;
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.Damage;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.survey.Examined;
@@ -68,7 +69,7 @@ public final class Sections {
     }
 
     public static void assumptions(Examined<?> examined, Screen screen) {
-        List<String> assumptions = examined.assumptions();
+        List<String> assumptions = Notes.texts(examined.assumptions());
         if (!assumptions.isEmpty()) {
             screen.heading("Assumptions");
             for (String assumption : assumptions) {
@@ -81,7 +82,7 @@ public final class Sections {
         if (!report.skipped().isEmpty()) {
             screen.heading("Skipped");
             for (Omission skipped : report.skipped()) {
-                screen.paragraph(INDENT + "- ", skipped.label().name() + ": " + skipped.reason());
+                screen.paragraph(INDENT + "- ", Notes.text(skipped));
             }
         }
     }

@@ -1,6 +1,12 @@
 package dev.pgfrag.cli.words;
 
+import dev.pgfrag.advisor.check.IgnoredError;
+import dev.pgfrag.advisor.policy.Ignore;
+import dev.pgfrag.advisor.scan.NotScanned;
 import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.index.Omission;
+import java.io.IOException;
 import java.util.List;
 
 /// Hands each family of notes to the class that words it.
@@ -10,8 +16,20 @@ public final class Notes {
     public static String text(Note note) {
         return switch (note) {
             case Note.Failure(String cause) -> cause;
+            case Note.Text(String sentence) -> sentence;
+            case NotScanned(Label index, Note cause) -> index.name() + " was not scanned: " + text(cause);
+            case IgnoredError(Note cause, Ignore ignore) -> text(cause) + "; ignored: " + ignore;
             default -> throw new IllegalArgumentException("no words for " + note);
         };
+    }
+
+    public static String text(IOException failure) {
+        return text(Note.of(failure));
+    }
+
+    /// What was left out, and why.
+    public static String text(Omission omission) {
+        return omission.label().name() + ": " + text(omission.reason());
     }
 
     public static List<String> texts(List<? extends Note> notes) {

@@ -1,5 +1,6 @@
 package dev.pgfrag.inspector.survey;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.LagException;
@@ -53,7 +54,8 @@ record LiveReading<T extends Result>(Live server, Examination<T> examination) {
     }
 
     private Examined<T> readInstead(Index index, Evidence other) throws IOException {
-        return read(index.via(other).assuming("Its file lags behind the server, so another route was taken."));
+        return read(index.via(other)
+                .assuming(new Note.Text("Its file lags behind the server, so another route was taken.")));
     }
 
     /// Pages that disagree although none of them changes are damaged.

@@ -1,12 +1,13 @@
 package dev.pgfrag.inspector.survey;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Omission;
 import java.util.List;
 import java.util.stream.Stream;
 
 /// The outcome of a run. See [Inventory] for the last three components.
 public record Report<T extends Result>(
-        List<Examined<T>> indexes, List<Omission> skipped, List<Omission> errors, List<String> notes) {
+        List<Examined<T>> indexes, List<Omission> skipped, List<Omission> errors, List<Note> notes) {
 
     /// The same run with its results reordered, or taken a step further.
     public <U extends Result> Report<U> with(List<Examined<U>> results) {
@@ -21,7 +22,7 @@ public record Report<T extends Result>(
                 notes);
     }
 
-    public Report<T> noting(String note) {
+    public Report<T> noting(Note note) {
         return new Report<>(
                 indexes,
                 skipped,

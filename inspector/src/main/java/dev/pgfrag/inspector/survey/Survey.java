@@ -2,6 +2,7 @@ package dev.pgfrag.inspector.survey;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
@@ -28,7 +29,9 @@ public record Survey(int jobs, Progress progress) {
                 indexes.add(index);
             } else {
                 (index.named() ? errors : skipped)
-                        .add(new Omission(index.label(), "a " + index.method().title() + " index, not a B-tree"));
+                        .add(new Omission(
+                                index.label(),
+                                new Note.Text("a " + index.method().title() + " index, not a B-tree")));
             }
         }
 

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.index;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.name.QualifiedName;
 import dev.pgfrag.storage.page.AccessMethod;
@@ -23,7 +24,7 @@ public record Index(
         Evidence evidence,
         boolean named,
         @Nullable QualifiedName validTwin,
-        List<String> assumptions,
+        List<Note> assumptions,
         @Nullable Live live) {
 
     /// An index that a catalog describes.
@@ -50,7 +51,7 @@ public record Index(
             Options options,
             Evidence evidence,
             boolean named,
-            List<String> assumptions) {
+            List<Note> assumptions) {
         return new Index(
                 Label.of(path), major, method, options, null, evidence, named, null, List.copyOf(assumptions), null);
     }
@@ -66,9 +67,9 @@ public record Index(
     }
 
     /// With this assumption in place of those of its former route.
-    public Index assuming(String sentence) {
+    public Index assuming(Note assumption) {
         return new Index(
-                label, major, method, options, definition, evidence, named, validTwin, List.of(sentence), live);
+                label, major, method, options, definition, evidence, named, validTwin, List.of(assumption), live);
     }
 
     /// Null without a running server.

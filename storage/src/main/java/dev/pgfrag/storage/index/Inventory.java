@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.index;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.file.Throttle;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,8 +14,8 @@ import java.util.Set;
 ///
 /// @param skipped not ours to judge
 /// @param errors should have been read and could not be
-/// @param notes sentences about the targets as a whole
-public record Inventory(List<Index> indexes, List<Omission> skipped, List<Omission> errors, List<String> notes) {
+/// @param notes about the targets as a whole
+public record Inventory(List<Index> indexes, List<Omission> skipped, List<Omission> errors, List<Note> notes) {
 
     /// The same, with its files read no faster than a limit.
     public Inventory pacedBy(Throttle throttle) {
@@ -31,7 +32,7 @@ public record Inventory(List<Index> indexes, List<Omission> skipped, List<Omissi
         private final Map<String, Index> indexes = new LinkedHashMap<>();
         private final Set<Omission> skipped = new LinkedHashSet<>();
         private final Set<Omission> errors = new LinkedHashSet<>();
-        private final Set<String> notes = new LinkedHashSet<>();
+        private final Set<Note> notes = new LinkedHashSet<>();
 
         /// An index that several targets lead to counts once, however they spell its path.
         public void add(Index index) {
@@ -45,7 +46,7 @@ public record Inventory(List<Index> indexes, List<Omission> skipped, List<Omissi
         }
 
         /// Leaving out what was asked for by name is an error.
-        public void skip(Label label, boolean named, String reason) {
+        public void skip(Label label, boolean named, Note reason) {
             (named ? errors : skipped).add(new Omission(label, reason));
         }
 
@@ -53,8 +54,8 @@ public record Inventory(List<Index> indexes, List<Omission> skipped, List<Omissi
             errors.add(error);
         }
 
-        public void note(String sentence) {
-            notes.add(sentence);
+        public void note(Note note) {
+            notes.add(note);
         }
 
         public Inventory build() {

@@ -1,14 +1,15 @@
 package dev.pgfrag.storage.index;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 
 /// Something that a run left out, and why.
-public record Omission(Label label, String reason) {
+public record Omission(Label label, Note reason) {
     public static Omission of(Label label, IOException failure) {
         boolean named =
                 failure instanceof FileSystemException onFile && label.name().equals(onFile.getFile());
-        return new Omission(label, named ? ReadException.cause(failure) : ReadException.describe(failure));
+        return new Omission(label, named ? new Note.Failure(ReadException.cause(failure)) : Note.of(failure));
     }
 }

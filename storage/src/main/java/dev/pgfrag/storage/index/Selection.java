@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.index;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.name.NamePattern;
 import dev.pgfrag.storage.name.QualifiedName;
 import java.util.ArrayList;
@@ -120,7 +121,8 @@ public final class Selection {
                 String what = rule.scope == Scope.INDEX
                         ? "index"
                         : rule.scope.name().toLowerCase(Locale.ROOT) + " with an index";
-                errors.add(new Omission(Label.of(rule.pattern.toString()), "no " + what + " matches this pattern"));
+                errors.add(new Omission(
+                        Label.of(rule.pattern.toString()), new Note.Text("no " + what + " matches this pattern")));
             }
         }
         return errors;

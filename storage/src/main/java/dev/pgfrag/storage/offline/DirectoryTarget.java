@@ -2,6 +2,7 @@ package dev.pgfrag.storage.offline;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.catalog.Catalog;
 import dev.pgfrag.storage.catalog.DatabaseRow;
@@ -43,9 +44,10 @@ final class DirectoryTarget {
         this.selection = selection;
         this.facts = facts;
         this.inventory = inventory;
-        directory.state().warning(directory.root()).ifPresent(inventory::note);
+        directory.state().warning(directory.root()).map(Note.Text::new).ifPresent(inventory::note);
         if (facts.major() != null && facts.major() != directory.major()) {
-            inventory.note("--pg-version is ignored: " + directory.root() + " is from " + directory.major() + ".");
+            inventory.note(new Note.Text(
+                    "--pg-version is ignored: " + directory.root() + " is from " + directory.major() + "."));
         }
     }
 
@@ -79,7 +81,7 @@ final class DirectoryTarget {
                     ? Optional.of("an interrupted DROP DATABASE left it unusable")
                     : danglingLink(database.tablespace());
             if (obstacle.isPresent()) {
-                inventory.skip(label, only != null, obstacle.get());
+                inventory.skip(label, only != null, new Note.Text(obstacle.get()));
                 continue;
             }
             try {
@@ -105,7 +107,7 @@ final class DirectoryTarget {
         }
         AccessMethod method = IndexFile.recognise(file).method();
         requireNoPatterns(selection, "this file has none");
-        addUnnamed(file, method, true, remark == null ? List.of() : List.of(remark));
+        addUnnamed(file, method, true, remark == null ? List.of() : List.of(new Note.Text(remark)));
     }
 
     private boolean addListed(Path file, Path real) throws IOException {
@@ -162,12 +164,14 @@ final class DirectoryTarget {
 
     private void add(Selection.Chosen chosen, StoredIndex index, Path file) {
         if (facts.statesOptions()) {
-            inventory.note("--fillfactor, --unique and --deduplicate are ignored where the catalog gives the facts; "
-                    + "--rebuild-fillfactor and --rebuild-deduplicate ask \"what if\".");
+            inventory.note(new Note.Text(
+                    "--fillfactor, --unique and --deduplicate are ignored where the catalog gives the facts; "
+                            + "--rebuild-fillfactor and --rebuild-deduplicate ask \"what if\"."));
         }
         Optional<String> obstacle = obstacle(index);
         if (obstacle.isPresent()) {
-            inventory.skip(index.definition().label(directory.major(), file), chosen.named(), obstacle.get());
+            inventory.skip(
+                    index.definition().label(directory.major(), file), chosen.named(), new Note.Text(obstacle.get()));
         } else {
             inventory.add(
                     Index.of(chosen, directory.major(), file, Evidence.Files.in(directory, file, index.tableFile())));
@@ -204,12 +208,13 @@ final class DirectoryTarget {
         if (only != null) {
             throw new ReadException("-d selects by name, and " + why + "; give the files instead");
         }
-        inventory.note("Indexes are shown by path: pgfrag reads the catalogs of PostgreSQL 12 and later.");
+        inventory.note(
+                new Note.Text("Indexes are shown by path: pgfrag reads the catalogs of PostgreSQL 12 and later."));
         new FileSearch(directory, selection.includesSystem(), inventory)
                 .forEachIndex((file, method) -> addUnnamed(file, method, false, List.of()));
     }
 
-    private void addUnnamed(Path file, AccessMethod method, boolean named, List<String> assumptions) {
+    private void addUnnamed(Path file, AccessMethod method, boolean named, List<Note> assumptions) {
         Evidence evidence = Evidence.Files.in(directory, file, null);
         inventory.add(Index.unnamed(file, directory.major(), method, facts.options(), evidence, named, assumptions));
     }
@@ -233,9 +238,12 @@ final class DirectoryTarget {
     private void addGap(DatabaseRow database, long oid, String cause) {
         Label label = new Label("the index with OID " + oid, database.database().name(), null);
         if (directory.state() == ClusterState.SHUT_DOWN) {
-            inventory.fail(new Omission(label, "the catalogs are damaged: " + cause));
+            inventory.fail(new Omission(label, new Note.Text("the catalogs are damaged: " + cause)));
         } else {
-            inventory.skip(label, false, "its creation or removal has reached the files only in part: " + cause);
+            inventory.skip(
+                    label,
+                    false,
+                    new Note.Text("its creation or removal has reached the files only in part: " + cause));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.offline;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.IndexFile;
@@ -39,7 +40,7 @@ final class FileSearch {
         List<Path> databases = new ArrayList<>(children(directory.root().resolve("base")));
         for (Path link : children(directory.root().resolve("pg_tblspc"))) {
             if (Files.notExists(link)) {
-                inventory.skip(Label.of(link), false, dangling(link));
+                inventory.skip(Label.of(link), false, new Note.Text(dangling(link)));
             } else {
                 databases.addAll(children(link.resolve(directory.versionDirectory())));
             }
@@ -65,7 +66,7 @@ final class FileSearch {
         } catch (IndexFile.OtherRelationException _) {
             // Tables and sequences are not left out of anything: they were never candidates.
         } catch (ReadException e) {
-            inventory.skip(Label.of(file), false, ReadException.cause(e));
+            inventory.skip(Label.of(file), false, new Note.Text(ReadException.cause(e)));
         } catch (IOException e) {
             inventory.fail(Omission.of(Label.of(file), e));
         }

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.offline;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.Custody;
 import dev.pgfrag.storage.cluster.DataDirectory;
@@ -77,7 +78,8 @@ public final class PathTargets {
             addBare(
                     file,
                     real,
-                    List.of("The data directory around it is of no use: " + ReadException.describe(e) + "."));
+                    List.of(new Note.Text(
+                            "The data directory around it is of no use: " + ReadException.describe(e) + ".")));
             return;
         }
         directory.addFile(file, real);
@@ -93,18 +95,20 @@ public final class PathTargets {
         return directory;
     }
 
-    private void addBare(Path path, Path real, List<String> remarks) throws IOException {
+    private void addBare(Path path, Path real, List<Note> remarks) throws IOException {
         IndexFile file = IndexFile.recognise(path);
         DirectoryTarget.requireNoPatterns(selection, "a file outside a data directory has no name");
-        List<String> assumptions = new ArrayList<>(remarks);
+        List<Note> assumptions = new ArrayList<>(remarks);
         boolean inCluster = Custody.looksLikeClusterFile(real);
         if (inCluster) {
-            assumptions.add("It lies among a cluster's files, and nothing shows whether that cluster is running.");
+            assumptions.add(new Note.Text(
+                    "It lies among a cluster's files, and nothing shows whether that cluster is running."));
         }
         Integer major = inCluster ? surroundingVersion(real) : facts.major();
         if (major == null) {
             major = DataDirectory.NEWEST_MAJOR;
-            assumptions.add("PostgreSQL " + major + " is assumed, as the file cannot tell; --pg-version states it.");
+            assumptions.add(new Note.Text(
+                    "PostgreSQL " + major + " is assumed, as the file cannot tell; --pg-version states it."));
         }
         Evidence evidence = new Evidence.Files(path, Geometry.infer(path, file.blockSize()), !inCluster, false);
         inventory.add(Index.unnamed(path, major, file.method(), facts.options(), evidence, true, assumptions));

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.server;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Evidence;
@@ -118,10 +119,12 @@ final class Router {
             return index.via(better.get());
         }
         if (unlogged) {
-            return index.assuming("No checkpoint writes an unlogged index, so its file may be far behind.");
+            return index.assuming(
+                    new Note.Text("No checkpoint writes an unlogged index, so its file may be far behind."));
         }
-        return index.assuming("The file is as of about the last " + (instance.standby() ? "restartpoint" : "checkpoint")
-                + (vacuumed ? ", and may not show the VACUUM that has run since." : "."));
+        return index.assuming(
+                new Note.Text("The file is as of about the last " + (instance.standby() ? "restartpoint" : "checkpoint")
+                        + (vacuumed ? ", and may not show the VACUUM that has run since." : ".")));
     }
 
     /// The stronger the sign of lag, the more it is worth giving up what only the files offer.

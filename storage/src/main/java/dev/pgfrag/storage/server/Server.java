@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.server;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.connection.Connector;
@@ -57,8 +58,8 @@ public final class Server implements AutoCloseable {
         Router router = new Router(plan.via, instance, first, plan.pgdata);
         Inventory.Builder inventory = new Inventory.Builder();
         if (instance.major() > DataDirectory.NEWEST_MAJOR) {
-            inventory.note("PostgreSQL " + instance.major() + " is newer than this pgfrag, which goes by the rules of "
-                    + DataDirectory.NEWEST_MAJOR + ".");
+            inventory.note(new Note.Text("PostgreSQL " + instance.major()
+                    + " is newer than this pgfrag, which goes by the rules of " + DataDirectory.NEWEST_MAJOR + "."));
         }
         boolean withShared = true;
         boolean complete = true;
@@ -69,7 +70,7 @@ public final class Server implements AutoCloseable {
             Label label =
                     new Label("database " + Identifier.quote(database.name(), instance.major()), database.name(), null);
             if (candidate.obstacle != null && plan.allDatabases) {
-                inventory.skip(label, false, candidate.obstacle);
+                inventory.skip(label, false, new Note.Text(candidate.obstacle));
                 continue;
             }
             try {
@@ -89,7 +90,7 @@ public final class Server implements AutoCloseable {
         if (complete) {
             selection.unmatched().forEach(inventory::fail);
         }
-        router.hint().ifPresent(inventory::note);
+        router.hint().map(Note.Text::new).ifPresent(inventory::note);
         return inventory.build();
     }
 
@@ -143,11 +144,15 @@ public final class Server implements AutoCloseable {
             Label label = definition.label(instance.major(), null);
             IndexState state = states.get(definition.oid());
             if (definition.is(Trait.TEMPORARY)) {
-                inventory.skip(label, chosen.named(), "a temporary index, which only its own connection can read");
+                inventory.skip(
+                        label,
+                        chosen.named(),
+                        new Note.Text("a temporary index, which only its own connection can read"));
             } else if (definition.is(Trait.UNLOGGED) && instance.standby()) {
-                inventory.skip(label, chosen.named(), "unlogged, so a standby does not have its contents");
+                inventory.skip(
+                        label, chosen.named(), new Note.Text("unlogged, so a standby does not have its contents"));
             } else if (state == null) {
-                inventory.fail(new Omission(label, LiveIndex.DROPPED));
+                inventory.fail(new Omission(label, new Note.Text(LiveIndex.DROPPED)));
             } else {
                 inventory.add(router.route(
                         chosen,

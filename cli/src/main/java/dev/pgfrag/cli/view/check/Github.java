@@ -6,6 +6,7 @@ import dev.pgfrag.advisor.check.Tally;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Omission;
@@ -30,7 +31,7 @@ public final class Github implements Renderer<Checked> {
         for (Omission error : report.errors()) {
             annotate("error", "failed " + Wording.name(error.label()), List.of(Wording.omission(error)), screen);
         }
-        for (String note : report.notes()) {
+        for (String note : Notes.texts(report.notes())) {
             annotate("notice", "note", List.of(note), screen);
         }
         Tally tally = Tally.of(report);

@@ -7,6 +7,7 @@ import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Text;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Label;
@@ -52,7 +53,7 @@ public final class Junit implements Renderer<Checked> {
         }
         if (!report.notes().isEmpty()) {
             start("system-err", 2, xml);
-            lines(report.notes(), xml);
+            lines(Notes.texts(report.notes()), xml);
             xml.writeEndElement();
         }
         end(1, xml);
@@ -89,7 +90,7 @@ public final class Junit implements Renderer<Checked> {
     private static void omission(String outcome, Omission omission, XMLStreamWriter xml) throws XMLStreamException {
         startCase(omission.label(), xml);
         start(outcome, 3, xml);
-        xml.writeAttribute("message", safe(omission.reason()));
+        xml.writeAttribute("message", safe(Notes.text(omission.reason())));
         xml.writeEndElement();
         end(2, xml);
     }

@@ -8,8 +8,10 @@ import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Text;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
 import java.util.ArrayList;
@@ -34,12 +36,13 @@ public final class Markdown implements Renderer<Checked> {
         List<Omission> ignored = report.indexes().stream()
                 .filter(one -> one.result().status() == Status.IGNORED)
                 .map(one -> new Omission(
-                        one.index().label(), String.valueOf(one.result().remark())))
+                        one.index().label(),
+                        new Note.Text(String.valueOf(one.result().remark()))))
                 .toList();
         list("Failed", report.errors(), Markdown::omission, screen);
         list("Ignored", ignored, Markdown::omission, screen);
         list("Skipped", report.skipped(), Markdown::omission, screen);
-        list("Notes", report.notes(), Markdown::prose, screen);
+        list("Notes", Notes.texts(report.notes()), Markdown::prose, screen);
         screen.line();
         screen.line(Wording.counts(tally));
     }
@@ -104,7 +107,7 @@ public final class Markdown implements Renderer<Checked> {
     private static String omission(Omission omission) {
         Label label = omission.label();
         return name(label.name()) + (label.database() == null ? "" : " in " + name(label.database())) + ": "
-                + prose(omission.reason());
+                + prose(Notes.text(omission.reason()));
     }
 
     /// A code span also keeps GitHub from making links and mentions. Parsers differ on a bar in one, in a table.

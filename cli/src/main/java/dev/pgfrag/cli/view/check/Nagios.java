@@ -10,6 +10,7 @@ import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Text;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.List;
@@ -36,7 +37,7 @@ public final class Nagios implements Renderer<Checked> {
         problems.stream().filter(Nagios::isCritical).forEach(one -> text.add(problem(one)));
         report.errors().forEach(error -> text.add(Wording.omission(error)));
         problems.stream().filter(one -> !isCritical(one)).forEach(one -> text.add(problem(one)));
-        report.notes().forEach(text::add);
+        Notes.texts(report.notes()).forEach(text::add);
         screen.line(status(tally.status(), text.toString()) + " | " + performance(report, tally));
     }
 

@@ -6,6 +6,7 @@ import dev.pgfrag.advisor.check.Finding;
 import dev.pgfrag.advisor.check.Status;
 import dev.pgfrag.advisor.check.Tally;
 import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Label;
@@ -27,7 +28,7 @@ final class Wording {
     }
 
     static String omission(Omission omission) {
-        return name(omission.label()) + ": " + omission.reason();
+        return name(omission.label()) + ": " + Notes.text(omission.reason());
     }
 
     /// A line for each rule: what it found, and which rule it is.

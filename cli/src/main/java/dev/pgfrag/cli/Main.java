@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pgfrag.cli.command.Context;
 import dev.pgfrag.cli.command.ExitCode;
-import dev.pgfrag.cli.command.Session;
+import dev.pgfrag.cli.command.ShellState;
 import dev.pgfrag.cli.output.Display;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.storage.ReadException;
@@ -33,7 +33,7 @@ public final class Main {
                 new Screen(out, terminal("stdout", environment)),
                 new Screen(err, terminal("stderr", environment)),
                 environment,
-                Session.ONE_COMMAND);
+                ShellState.NONE);
 
         ExitCode exit = Cli.run(List.of(arguments), context);
         out.flush();

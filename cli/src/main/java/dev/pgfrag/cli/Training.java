@@ -2,7 +2,7 @@ package dev.pgfrag.cli;
 
 import dev.pgfrag.cli.command.Context;
 import dev.pgfrag.cli.command.ExitCode;
-import dev.pgfrag.cli.command.Session;
+import dev.pgfrag.cli.command.ShellState;
 import dev.pgfrag.cli.output.Display;
 import dev.pgfrag.cli.output.Screen;
 import java.io.IOException;
@@ -31,7 +31,7 @@ public final class Training {
                 new Screen(new PrintWriter(Writer.nullWriter()), Display.of(true, 0, Map.of())),
                 new Screen(new PrintWriter(Writer.nullWriter()), Display.FILE),
                 Map.of(),
-                Session.ONE_COMMAND);
+                ShellState.NONE);
         for (List<String> line : commandLines(Path.of(arguments[0]))) {
             ExitCode exit = Cli.run(line, context);
             System.out.println(String.join(" ", line) + ": " + exit);

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.pgfrag.cli.command.Context;
 import dev.pgfrag.cli.command.ExitCode;
-import dev.pgfrag.cli.command.Session;
+import dev.pgfrag.cli.command.ShellState;
 import dev.pgfrag.cli.output.Display;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.testkit.Repository;
@@ -41,7 +41,7 @@ public record Pgfrag(int exit, String out, String err) {
                 new Screen(new PrintWriter(out), display),
                 new Screen(new PrintWriter(err), display),
                 environment,
-                Session.ONE_COMMAND);
+                ShellState.NONE);
         ExitCode exit = Cli.run(strings(arguments).toList(), context);
         return new Pgfrag(exit.code(), out.toString(), err.toString());
     }

@@ -54,6 +54,6 @@ final class AdviseCommand extends ReportCommand<Assessment> {
         // An index gets more time alone than among many.
         List<Object> question = List.of(schedule, report.indexes().size());
         return schedule.run(
-                report, run.progress(), scans -> run.context().session().remember(question, scans));
+                report, run.progress(), scans -> run.context().shell().remember(question, scans));
     }
 }

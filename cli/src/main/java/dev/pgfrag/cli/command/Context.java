@@ -5,7 +5,7 @@ import java.io.InputStream;
 import java.util.Map;
 
 /// All that a command may use of the world outside its targets.
-public record Context(InputStream in, Screen out, Screen err, Map<String, String> environment, Session session) {
+public record Context(InputStream in, Screen out, Screen err, Map<String, String> environment, ShellState shell) {
     /// One line on stderr, never wrapped, so that scripts can match it.
     public void complain(String message) {
         out.flush();

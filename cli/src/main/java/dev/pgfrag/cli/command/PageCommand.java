@@ -43,7 +43,7 @@ final class PageCommand extends ReportCommand<DecodedPage> {
 
     @Override
     public ExitCode run(Context context) throws IOException {
-        OptionalInt walked = context.session().block();
+        OptionalInt walked = context.shell().block();
         block = targets.takeLastArgument().orElse(walked.isPresent() ? Integer.toString(walked.getAsInt()) : "");
         if (!block.matches("\\d{1,18}|root|meta")) {
             throw usage("the last argument has to be a block number, root or meta");

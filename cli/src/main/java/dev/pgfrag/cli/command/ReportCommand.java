@@ -78,7 +78,7 @@ public abstract class ReportCommand<T extends Result> extends Subcommand {
         }
         Report<T> report;
         Renderer<T> renderer;
-        try (Targets open = context.session().open(targets, context);
+        try (Targets open = context.shell().open(targets, context);
                 ProgressBar progress = new ProgressBar(context.err())) {
             report = requireSome(report(new Run(context, open, jobs, progress)));
             renderer = formats().get(format()).preparedFor(report, new Survey(jobs, progress));

@@ -12,9 +12,9 @@ import java.io.IOException;
 public record Run(Context context, Targets targets, int jobs, Progress progress) {
     /// Examines every index of the targets.
     ///
-    /// @param question see [Session#remember]
+    /// @param question see [ShellState#remember]
     public <T extends Result> Report<T> survey(Object question, Examination<T> examination) throws IOException {
         return new Survey(jobs, progress)
-                .run(targets.inventory(), context.session().remember(question, examination));
+                .run(targets.inventory(), context.shell().remember(question, examination));
     }
 }

@@ -10,16 +10,16 @@ import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
+import dev.pgfrag.cli.view.AdviseRanking;
 import dev.pgfrag.cli.view.AdviseText;
-import dev.pgfrag.cli.view.Ranking;
-import dev.pgfrag.cli.view.Sections;
+import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.ArrayList;
 import java.util.List;
 
 /// `advise` as a page to attach to a ticket.
-public final class AdviseHtml implements Contents<Assessment> {
+public final class AdviseHtml implements HtmlContents<Assessment> {
     private static final List<Verdict> RISING_URGENCY = List.of(
             Verdict.KEEP,
             Verdict.REBUILD_IF_SCANNED,
@@ -58,32 +58,32 @@ public final class AdviseHtml implements Contents<Assessment> {
     }
 
     @Override
-    public List<Column<Assessment>> columns(Report<Assessment> report) {
-        List<Column<Assessment>> columns = new ArrayList<>();
-        columns.add(new Column<>(
+    public List<RankingColumn<Assessment>> columns(Report<Assessment> report) {
+        List<RankingColumn<Assessment>> columns = new ArrayList<>();
+        columns.add(new RankingColumn<>(
                 "Verdict",
                 "What to do",
                 false,
                 one -> RISING_URGENCY.indexOf(one.advice().verdict()),
                 AdviseHtml::badge));
-        columns.add(Column.size(Assessment::inspection));
-        columns.add(new Column<>(
+        columns.add(RankingColumn.size(Assessment::inspection));
+        columns.add(new RankingColumn<>(
                 "Rebuilt",
                 "The forecast for REINDEX",
                 true,
                 one -> one.rebuild() == null ? null : one.rebuild().bytes(),
-                (one, html) -> html.text(one.rebuild() == null ? Sections.NOT_AVAILABLE : rebuilt(one.rebuild()))));
-        columns.add(Column.number(
+                (one, html) -> html.text(one.rebuild() == null ? TextSections.NOT_AVAILABLE : rebuilt(one.rebuild()))));
+        columns.add(RankingColumn.number(
                 "Lasting gain",
                 "What a rebuild still saves once writes have gone on",
                 one -> one.advice().lastingBytes(),
                 bytes -> bytes.longValue() == 0 ? "-" : Units.size(bytes.longValue())));
-        columns.add(Column.density(Assessment::inspection));
-        columns.add(Column.scatter(Assessment::inspection));
+        columns.add(RankingColumn.density(Assessment::inspection));
+        columns.add(RankingColumn.scatter(Assessment::inspection));
         if (report.indexes().stream().anyMatch(examined -> examined.result().scans() != null)) {
             columns.add(ScanTimes.lossColumn(Assessment::scans));
         }
-        columns.add(new Column<>(
+        columns.add(new RankingColumn<>(
                 "Writes",
                 "The write pattern that the pages show",
                 false,
@@ -100,7 +100,7 @@ public final class AdviseHtml implements Contents<Assessment> {
                         + " Scatter is the share of leaves whose successor in key order is not the next block.");
         List<PartitionTotal> totals = PartitionTotal.of(report.indexes());
         if (!totals.isEmpty()) {
-            html.table(Ranking.partitioned(totals));
+            html.table(AdviseRanking.partitioned(totals));
         }
     }
 
@@ -115,7 +115,7 @@ public final class AdviseHtml implements Contents<Assessment> {
     }
 
     @Override
-    public void details(Examined<Assessment> examined, Figures figures, Markup html) {
+    public void details(Examined<Assessment> examined, PicturePanel figures, Markup html) {
         Assessment assessment = examined.result();
         Rebuild rebuild = assessment.rebuild();
         html.open("ul");
@@ -165,6 +165,6 @@ public final class AdviseHtml implements Contents<Assessment> {
     }
 
     private static String rebuilt(Rebuild rebuild) {
-        return Ranking.mark(rebuild) + Units.size(rebuild.bytes());
+        return AdviseRanking.mark(rebuild) + Units.size(rebuild.bytes());
     }
 }

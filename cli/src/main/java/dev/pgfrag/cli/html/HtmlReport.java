@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pgfrag.cli.Build;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
-import dev.pgfrag.cli.view.Sections;
+import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
@@ -34,14 +34,14 @@ final class HtmlReport<T extends Result> implements Renderer<T> {
     /// one is unfolded, which is why a thousand open quickly; any other shows them as they are.
     private static final int PARSED_AT_ONCE = 50;
 
-    private final Contents<T> contents;
+    private final HtmlContents<T> contents;
     private final Pictures pictures;
 
-    HtmlReport(Contents<T> contents) {
+    HtmlReport(HtmlContents<T> contents) {
         this(contents, new Pictures(Map.of(), Map.of()));
     }
 
-    private HtmlReport(Contents<T> contents, Pictures pictures) {
+    private HtmlReport(HtmlContents<T> contents, Pictures pictures) {
         this.contents = contents;
         this.pictures = pictures;
     }
@@ -59,7 +59,7 @@ final class HtmlReport<T extends Result> implements Renderer<T> {
         html.open("body").open("header").element("h1", contents.title());
         String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
         html.open("p.quiet")
-                .text(subject(report) + " · " + Sections.counts(report) + " · ")
+                .text(subject(report) + " · " + TextSections.counts(report) + " · ")
                 .element("time", now.substring(0, 16).replace('T', ' ') + " UTC", "datetime", now)
                 .text(" · pgfrag " + Build.current().version())
                 .close()
@@ -71,7 +71,7 @@ final class HtmlReport<T extends Result> implements Renderer<T> {
             ranking(report, html);
             contents.afterRanking(report, html);
         }
-        Function<Index, String> database = Sections.databaseColumn(report);
+        Function<Index, String> database = TextSections.databaseColumn(report);
         for (int n = 0; n < report.indexes().size(); n++) {
             Examined<T> examined = report.indexes().get(n);
             section(n, examined, database.apply(examined.index()), html.newline());
@@ -101,10 +101,10 @@ final class HtmlReport<T extends Result> implements Renderer<T> {
     }
 
     private void ranking(Report<T> report, Markup html) {
-        Function<Index, String> database = Sections.databaseColumn(report);
+        Function<Index, String> database = TextSections.databaseColumn(report);
         boolean databases = report.indexes().stream()
                 .anyMatch(examined -> !database.apply(examined.index()).isEmpty());
-        List<Column<T>> columns = contents.columns(report);
+        List<RankingColumn<T>> columns = contents.columns(report);
         if (report.indexes().size() > UNFOLDED) {
             String label = "Filter by name or verdict";
             html.empty(
@@ -118,7 +118,7 @@ final class HtmlReport<T extends Result> implements Renderer<T> {
         if (databases) {
             html.open("th").element("button", "Database").close();
         }
-        for (Column<T> column : columns) {
+        for (RankingColumn<T> column : columns) {
             html.open(column.figure() ? "th.number" : "th", "title", column.hint())
                     .element("button", column.title())
                     .close();
@@ -132,7 +132,7 @@ final class HtmlReport<T extends Result> implements Renderer<T> {
             if (databases) {
                 html.element("td.name", database.apply(examined.index()));
             }
-            for (Column<T> column : columns) {
+            for (RankingColumn<T> column : columns) {
                 column.write(examined.result(), html);
             }
             html.close();
@@ -165,10 +165,10 @@ final class HtmlReport<T extends Result> implements Renderer<T> {
 
     private void details(Examined<T> examined, Markup html) {
         Index index = examined.index();
-        html.element("p.quiet", Sections.facts(index));
+        html.element("p.quiet", TextSections.facts(index));
         contents.details(
                 examined,
-                new Figures(
+                new PicturePanel(
                         pictures.maps().get(index.label()), pictures.excuses().get(index.label())),
                 html);
         html.list("h3", "Assumptions", Notes.texts(examined.assumptions()));

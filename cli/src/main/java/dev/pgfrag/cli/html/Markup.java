@@ -1,7 +1,7 @@
 package dev.pgfrag.cli.html;
 
 import dev.pgfrag.cli.output.Grid;
-import dev.pgfrag.cli.output.Text;
+import dev.pgfrag.cli.output.TerminalText;
 import java.io.PrintWriter;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -107,7 +107,7 @@ final class Markup {
 
     /// A browser obeys the characters that turn text round, and the file may be shown on a terminal.
     private static String escaped(String text) {
-        return Text.printable(text)
+        return TerminalText.printable(text)
                 .replace("&", "&amp;")
                 .replace("<", "&lt;")
                 .replace(">", "&gt;")

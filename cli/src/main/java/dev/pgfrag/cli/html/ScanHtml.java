@@ -4,14 +4,14 @@ import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.scan.ScanResult;
 import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.cli.output.Renderer;
-import dev.pgfrag.cli.view.Sections;
+import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// `scan` as a page: the times, beside the pictures that explain them.
-public final class ScanHtml implements Contents<ScanResult> {
+public final class ScanHtml implements HtmlContents<ScanResult> {
     private ScanHtml() {}
 
     public static Renderer<ScanResult> renderer() {
@@ -24,12 +24,12 @@ public final class ScanHtml implements Contents<ScanResult> {
     }
 
     @Override
-    public List<Column<ScanResult>> columns(Report<ScanResult> report) {
+    public List<RankingColumn<ScanResult>> columns(Report<ScanResult> report) {
         return List.of(
-                Column.size(ScanResult::inspection),
-                Column.density(ScanResult::inspection),
-                Column.scatter(ScanResult::inspection),
-                new Column<>(
+                RankingColumn.size(ScanResult::inspection),
+                RankingColumn.density(ScanResult::inspection),
+                RankingColumn.scatter(ScanResult::inspection),
+                new RankingColumn<>(
                         "Scan time",
                         "The first scan of the index's section",
                         true,
@@ -57,7 +57,7 @@ public final class ScanHtml implements Contents<ScanResult> {
     }
 
     @Override
-    public void details(Examined<ScanResult> examined, Figures figures, Markup html) {
+    public void details(Examined<ScanResult> examined, PicturePanel figures, Markup html) {
         Scans scans = examined.result().scans();
         if (scans == null) {
             html.element("p", "Not scanned: the index is damaged, or its build never finished.");
@@ -77,7 +77,7 @@ public final class ScanHtml implements Contents<ScanResult> {
     private static String time(ScanResult result) {
         Double millis = millis(result);
         return result.scans() == null || millis == null
-                ? Sections.NOT_AVAILABLE
+                ? TextSections.NOT_AVAILABLE
                 : ScanTimes.time(result.scans(), millis);
     }
 }

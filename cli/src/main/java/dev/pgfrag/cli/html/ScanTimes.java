@@ -10,7 +10,7 @@ import dev.pgfrag.advisor.scan.Variant;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.view.ScanTable;
 import dev.pgfrag.cli.view.ScanText;
-import dev.pgfrag.cli.view.Sections;
+import dev.pgfrag.cli.view.TextSections;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +38,8 @@ final class ScanTimes {
     }
 
     /// What the first kind of scan loses against a rebuilt index, over its whole range.
-    static <T> Column<T> lossColumn(Function<T, @Nullable Scans> scansOf) {
-        return new Column<>(
+    static <T> RankingColumn<T> lossColumn(Function<T, @Nullable Scans> scansOf) {
+        return new RankingColumn<>(
                 "Scan loss",
                 "What a cold scan loses against the rebuilt index; ~ marks a modelled or scaled time",
                 true,
@@ -48,7 +48,7 @@ final class ScanTimes {
                     Scans scans = scansOf.apply(result);
                     Double lost = lost(scans);
                     if (scans == null || lost == null) {
-                        html.text(Sections.NOT_AVAILABLE);
+                        html.text(TextSections.NOT_AVAILABLE);
                     } else {
                         html.text(lost == 0 ? "noise" : time(scans, lost));
                     }

@@ -1,6 +1,6 @@
 package dev.pgfrag.cli.manual;
 
-import dev.pgfrag.cli.output.Text;
+import dev.pgfrag.cli.output.TerminalText;
 import dev.pgfrag.cli.shell.Verbs;
 import java.time.LocalDate;
 import java.util.List;
@@ -106,7 +106,7 @@ final class ManPage {
     }
 
     private void text(String text) {
-        for (String line : Text.wrap(escape(text), SOURCE_WIDTH)) {
+        for (String line : TerminalText.wrap(escape(text), SOURCE_WIDTH)) {
             macro(line.startsWith(".") ? "\\&" + line : line);
         }
     }

@@ -96,12 +96,12 @@ public final class TargetOptions {
     }
 
     /// The targets without their selection, for whoever lists them more than once. The caller closes it.
-    public Source source(Context context) throws IOException {
+    public TargetSource source(Context context) throws IOException {
         return source(context, user -> TerminalPassword.ask(user, context, connection.alwaysAsk));
     }
 
     /// @param askPassword takes the role's name; gives nothing where nobody can be asked
-    public Source source(Context context, Function<String, Optional<String>> askPassword) throws IOException {
+    public TargetSource source(Context context, Function<String, Optional<String>> askPassword) throws IOException {
         Throttle throttle = maxRate == 0 ? Throttle.NONE : new Throttle(maxRate);
         if (!paths.isEmpty()) {
             refuseServer();
@@ -114,7 +114,7 @@ public final class TargetOptions {
                             + "the facts; --rebuild-fillfactor and --rebuild-deduplicate ask \"what if\".");
         }
         Server server = connection.server(database, throttle, context, askPassword);
-        return new Source() {
+        return new TargetSource() {
             @Override
             public Inventory list(Selection chosen) throws IOException {
                 return server.list(chosen);

@@ -10,7 +10,7 @@ public interface Targets extends Closeable {
     Inventory inventory();
 
     /// What a source holds now. Closing the targets closes the source.
-    static Targets of(Source source, Selection selection) throws IOException {
+    static Targets of(TargetSource source, Selection selection) throws IOException {
         try {
             Inventory inventory = source.list(selection);
             return new Targets() {

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A report as RFC 4180 rows under a header. An undefined number is an empty field.
-record Csv<T extends Result>(Data<T> data) implements Renderer<T> {
+record Csv<T extends Result>(ReportData<T> data) implements Renderer<T> {
     private static final List<String> IDENTITY = List.of("name", "database", "path", "source");
 
     @Override
@@ -53,7 +53,7 @@ record Csv<T extends Result>(Data<T> data) implements Renderer<T> {
     /// A spreadsheet runs a field that starts like a formula, unless an apostrophe goes first. Some split at
     /// semicolons.
     private static String text(String text) {
-        String printable = Text.printable(text);
+        String printable = TerminalText.printable(text);
         String start = printable.stripLeading();
         String safe = !start.isEmpty() && "=+-@".indexOf(start.charAt(0)) >= 0 ? "'" + printable : printable;
         return safe.chars().anyMatch(c -> c == ',' || c == '"' || c == ';')

@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.util.List;
 
 /// A report as one JSON or YAML document.
-public record Document<T extends Result>(Data<T> data, Syntax syntax) implements Renderer<T> {
+public record Document<T extends Result>(ReportData<T> data, Syntax syntax) implements Renderer<T> {
     private static final int SCHEMA_VERSION = 1;
 
     public enum Syntax {

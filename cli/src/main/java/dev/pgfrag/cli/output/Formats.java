@@ -12,7 +12,7 @@ public final class Formats<T extends Result> {
     private final Map<String, Renderer<T>> renderers = new LinkedHashMap<>();
 
     /// The four that every report has.
-    public static <T extends Result> Formats<T> standard(Renderer<T> text, Data<T> data) {
+    public static <T extends Result> Formats<T> standard(Renderer<T> text, ReportData<T> data) {
         return new Formats<T>()
                 .with("text", text)
                 .with("json", new Document<>(data, Document.Syntax.JSON))

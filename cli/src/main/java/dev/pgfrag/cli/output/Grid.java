@@ -44,7 +44,7 @@ public final class Grid {
         for (int column = 0; column < headings.size(); column++) {
             Object value = column < values.length ? values[column] : "";
             Cell cell = value instanceof Cell styled ? styled : new Cell(Style.PLAIN, value.toString());
-            row.add(new Cell(cell.style, Text.printable(cell.text)));
+            row.add(new Cell(cell.style, TerminalText.printable(cell.text)));
         }
         rows.add(row);
         return this;
@@ -80,10 +80,10 @@ public final class Grid {
         int total = indent.length() - GAP.length();
         for (int column = 0; column < widths.length; column++) {
             for (List<Cell> row : rows) {
-                widths[column] = Math.max(widths[column], Text.width(row.get(column).text));
+                widths[column] = Math.max(widths[column], TerminalText.width(row.get(column).text));
             }
             if (widths[column] > 0) {
-                widths[column] = Math.max(widths[column], Text.width(headings.get(column).title));
+                widths[column] = Math.max(widths[column], TerminalText.width(headings.get(column).title));
                 total += widths[column] + GAP.length();
             }
         }
@@ -102,7 +102,7 @@ public final class Grid {
         for (int column = 0; column < widths.length; column++) {
             if (widths[column] > 0) {
                 Cell cell = row.get(column);
-                int padding = widths[column] - Text.width(cell.text);
+                int padding = widths[column] - TerminalText.width(cell.text);
                 boolean right = headings.get(column).right;
                 spaces += right ? padding : 0;
                 if (!cell.text.isEmpty()) {

@@ -25,9 +25,9 @@ public final class ProgressBar implements Progress, AutoCloseable {
         nextDraw = System.nanoTime() + REDRAW_NANOS;
         int filled = Math.clamp(done * CELLS / Math.max(1, total), 0, CELLS);
         String line = "[" + "#".repeat(filled) + ".".repeat(CELLS - filled) + "] " + done + "/" + total + " "
-                + Text.printable(current);
+                + TerminalText.printable(current);
         // A line that wraps cannot be erased.
-        while (Text.width(line) >= screen.width()) {
+        while (TerminalText.width(line) >= screen.width()) {
             line = line.substring(0, line.offsetByCodePoints(line.length(), -1));
         }
         screen.writer().print(ERASE_LINE + line);

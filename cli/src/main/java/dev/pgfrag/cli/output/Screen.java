@@ -2,7 +2,7 @@ package dev.pgfrag.cli.output;
 
 import java.io.PrintWriter;
 
-/// A stream for people to read. Whatever goes through its methods is made [Text#printable] first, so no name from a
+/// A stream for people to read. Whatever goes through its methods is made [TerminalText#printable] first, so no name from a
 /// database can steer the terminal. Only [#writer()] is raw.
 public record Screen(PrintWriter writer, Display display) {
     /// Prose is hard to read in longer lines, however wide the terminal.
@@ -23,7 +23,7 @@ public record Screen(PrintWriter writer, Display display) {
     }
 
     private Screen print(boolean styled, String code, String text) {
-        String safe = Text.printable(text);
+        String safe = TerminalText.printable(text);
         writer.print(styled ? "\033[" + code + "m" + safe + "\033[0m" : safe);
         return this;
     }
@@ -53,9 +53,9 @@ public record Screen(PrintWriter writer, Display display) {
     /// Wrapped text behind a lead such as an indent or a bullet, with later lines aligned to the first.
     public void paragraph(String lead, String text) {
         String indent = lead;
-        for (String line : Text.wrap(Text.printable(text), Math.min(width(), WIDEST_PROSE) - Text.width(lead))) {
+        for (String line : TerminalText.wrap(TerminalText.printable(text), Math.min(width(), WIDEST_PROSE) - TerminalText.width(lead))) {
             line(indent + line);
-            indent = " ".repeat(Text.width(lead));
+            indent = " ".repeat(TerminalText.width(lead));
         }
     }
 

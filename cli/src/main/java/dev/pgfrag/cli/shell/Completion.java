@@ -1,7 +1,7 @@
 package dev.pgfrag.cli.shell;
 
 import dev.pgfrag.cli.manual.Argument;
-import dev.pgfrag.cli.output.Text;
+import dev.pgfrag.cli.output.TerminalText;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.name.Identifier;
@@ -51,13 +51,13 @@ record Completion(Verbs verbs, Workspace workspace, String home) implements Pars
 
         @Override
         public CharSequence escape(CharSequence candidate, boolean complete) {
-            return candidate.isEmpty() ? "" : Words.quote(candidate.toString());
+            return candidate.isEmpty() ? "" : SplitLine.quote(candidate.toString());
         }
     }
 
     @Override
     public ParsedLine parse(String line, int cursor, ParseContext context) {
-        Words typed = Words.split(line.substring(0, cursor), home);
+        SplitLine typed = SplitLine.split(line.substring(0, cursor), home);
         List<String> words = new ArrayList<>(typed.texts());
         if (!words.isEmpty() && typed.all().getLast().end() == cursor) {
             return new Typed(line, cursor, words, cursor - typed.all().getLast().start());
@@ -66,7 +66,7 @@ record Completion(Verbs verbs, Workspace workspace, String home) implements Pars
         return new Typed(line, cursor, words, 0);
     }
 
-    /// Otherwise JLine takes the backslashes out of a line before [Words] has seen it.
+    /// Otherwise JLine takes the backslashes out of a line before [SplitLine] has seen it.
     @Override
     public boolean isEscapeChar(char c) {
         return false;
@@ -85,7 +85,7 @@ record Completion(Verbs verbs, Workspace workspace, String home) implements Pars
     List<String> offers(List<String> line) {
         List<String> words = Verbs.withoutProgramName(line);
         return candidates(words)
-                .filter(word -> word.startsWith(words.getLast()) && word.equals(Text.printable(word)))
+                .filter(word -> word.startsWith(words.getLast()) && word.equals(TerminalText.printable(word)))
                 .distinct()
                 .sorted()
                 .toList();

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.pgfrag.cli.command.Context;
 import dev.pgfrag.cli.output.Display;
 import dev.pgfrag.cli.output.Screen;
-import dev.pgfrag.cli.output.Text;
+import dev.pgfrag.cli.output.TerminalText;
 import java.io.IOError;
 import java.io.IOException;
 import java.util.Optional;
@@ -74,8 +74,8 @@ final class Prompt {
                 .appName("pgfrag")
                 .parser(completion)
                 .completer(completion)
-                .history(new History())
-                .variable(LineReader.HISTORY_FILE, History.prepareFile(context).orElse(null))
+                .history(new LineHistory())
+                .variable(LineReader.HISTORY_FILE, LineHistory.prepareFile(context).orElse(null))
                 .option(LineReader.Option.HISTORY_TIMESTAMPED, false)
                 .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                 .option(LineReader.Option.INSERT_TAB, false)
@@ -111,7 +111,7 @@ final class Prompt {
 
     /// JLine reads a prompt as a format.
     private static String literal(String prompt) {
-        return Text.printable(prompt).replace("%", "%%");
+        return TerminalText.printable(prompt).replace("%", "%%");
     }
 
     /// The window may have been resized since the last command.
@@ -121,7 +121,7 @@ final class Prompt {
                 fitted(context.out(), true, context),
                 fitted(context.err(), context.err().display().terminal(), context),
                 context.environment(),
-                context.session());
+                context.shell());
     }
 
     private Screen fitted(Screen screen, boolean isTerminal, Context context) {

@@ -1,9 +1,9 @@
 package dev.pgfrag.cli.shell;
 
 import dev.pgfrag.cli.command.Context;
-import dev.pgfrag.cli.command.Session;
-import dev.pgfrag.cli.option.Source;
+import dev.pgfrag.cli.command.ShellState;
 import dev.pgfrag.cli.option.TargetOptions;
+import dev.pgfrag.cli.option.TargetSource;
 import dev.pgfrag.cli.option.Targets;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Examination;
@@ -26,10 +26,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// What the shell keeps between commands: the open target, the index in use, the place in its tree, and results.
-final class Workspace implements Session, AutoCloseable {
-    private record Open(TargetOptions options, Source source) {}
+final class Workspace implements ShellState, AutoCloseable {
+    private record Open(TargetOptions options, TargetSource source) {}
 
-    private final Memory memory = new Memory();
+    private final ResultCache memory = new ResultCache();
     private @Nullable Open open;
     private @Nullable Inventory inventory;
     private @Nullable Index used;
@@ -46,7 +46,7 @@ final class Workspace implements Session, AutoCloseable {
 
     /// Opens another target. If that fails, the one before stays open.
     Inventory replace(TargetOptions options, Context context) throws IOException {
-        Source source = source(options, context);
+        TargetSource source = source(options, context);
         Inventory found;
         try {
             found = source.list(options.selection());
@@ -204,7 +204,7 @@ final class Workspace implements Session, AutoCloseable {
                 all.notes());
     }
 
-    private Source source(TargetOptions options, Context context) throws IOException {
+    private TargetSource source(TargetOptions options, Context context) throws IOException {
         return askPassword == null ? options.source(context) : options.source(context, askPassword);
     }
 

@@ -6,8 +6,8 @@ import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.forecast.Forecast;
-import dev.pgfrag.cli.output.Data;
 import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Index;
@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /// An assessment as data.
-public final class AdviseData implements Data<Assessment> {
+public final class AdviseData implements ReportData<Assessment> {
     private static final List<String> COLUMNS = List.of(
             "rebuild_pages=rebuild.pages",
             "rebuild_leaf_pages=rebuild.leaf_pages",

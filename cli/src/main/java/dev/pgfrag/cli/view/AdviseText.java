@@ -35,12 +35,12 @@ public final class AdviseText implements Renderer<Assessment> {
                 ScanTable.print(scans, screen);
             }
             action(only, screen);
-            Sections.assumptions(only, screen);
-            Sections.skipped(report, screen);
+            TextSections.assumptions(only, screen);
+            TextSections.skipped(report, screen);
         } else if (!report.indexes().isEmpty()) {
-            Ranking.print(report, screen);
+            AdviseRanking.print(report, screen);
             ScanRanking.print(report, screen);
-            Ranking.close(report, screen);
+            AdviseRanking.close(report, screen);
         }
     }
 
@@ -48,13 +48,13 @@ public final class AdviseText implements Renderer<Assessment> {
     static void verdict(Examined<Assessment> examined, Screen screen) {
         Assessment assessment = examined.result();
         Advice advice = assessment.advice();
-        Sections.title(examined.index(), screen);
+        TextSections.title(examined.index(), screen);
         screen.line();
         screen.print(Style.BOLD, "Verdict: ").line(style(advice.verdict()), words(advice.verdict()));
         for (Reason reason : advice.reasons()) {
-            screen.paragraph(Sections.INDENT, reason.text());
+            screen.paragraph(TextSections.INDENT, reason.text());
         }
-        Sections.findings(assessment.inspection(), screen);
+        TextSections.findings(assessment.inspection(), screen);
         if (assessment.rebuild() != null) {
             screen.line();
             sizes(assessment.inspection(), assessment.rebuild(), advice.pattern(), screen);
@@ -69,17 +69,17 @@ public final class AdviseText implements Renderer<Assessment> {
         boolean rebuilding = advice.verdict() == Verdict.REBUILD || advice.verdict() == Verdict.REBUILD_IF_SCANNED;
         if (rebuilding && rebuild != null) {
             screen.heading("Cost (estimated)");
-            screen.paragraph(Sections.INDENT, cost(index, rebuild));
+            screen.paragraph(TextSections.INDENT, cost(index, rebuild));
         }
         if (!advice.sql().isEmpty()) {
             screen.heading("SQL");
             for (String statement : advice.sql()) {
-                screen.line(Sections.INDENT + statement);
+                screen.line(TextSections.INDENT + statement);
             }
             if (rebuilding) {
                 Statements.cleanUp(index).ifPresent(drop -> {
-                    screen.line(Style.DIM, Sections.INDENT + "-- If it fails:");
-                    screen.line(Style.DIM, Sections.INDENT + "-- " + drop);
+                    screen.line(Style.DIM, TextSections.INDENT + "-- If it fails:");
+                    screen.line(Style.DIM, TextSections.INDENT + "-- " + drop);
                 });
             }
         }
@@ -112,10 +112,10 @@ public final class AdviseText implements Renderer<Assessment> {
         IndexStats stats = inspection.stats();
         sizes(inspection, rebuild).print(screen);
         screen.line();
-        screen.line(Sections.INDENT + "Write pattern: " + words(pattern) + ".");
+        screen.line(TextSections.INDENT + "Write pattern: " + words(pattern) + ".");
         if (stats != null) {
             screen.paragraph(
-                    Sections.INDENT,
+                    TextSections.INDENT,
                     "Leaf working set: " + Units.size(stats.leafPages() * rebuild.blockSize()) + " now, "
                             + Units.size(rebuild.forecast().leafPages() * rebuild.blockSize()) + " rebuilt.");
         }
@@ -125,7 +125,7 @@ public final class AdviseText implements Renderer<Assessment> {
     public static Grid sizes(Inspection inspection, Rebuild rebuild) {
         IndexStats stats = inspection.stats();
         Forecast forecast = rebuild.forecast();
-        Grid table = new Grid(Sections.INDENT)
+        Grid table = new Grid(TextSections.INDENT)
                 .left("")
                 .right("Size")
                 .right("Pages")
@@ -140,11 +140,11 @@ public final class AdviseText implements Renderer<Assessment> {
                 "now",
                 Units.size(rebuild.currentBytes()),
                 Units.count(rebuild.currentPages()),
-                stats == null ? Sections.NOT_AVAILABLE : Units.count(stats.leafPages()),
-                stats == null ? Sections.NOT_AVAILABLE : stats.treeLevel(),
-                Sections.percent(stats == null ? null : stats.avgLeafDensity(), 2),
-                Sections.percent(stats == null ? null : stats.leafFragmentation(), 2),
-                Sections.percent(
+                stats == null ? TextSections.NOT_AVAILABLE : Units.count(stats.leafPages()),
+                stats == null ? TextSections.NOT_AVAILABLE : stats.treeLevel(),
+                TextSections.percent(stats == null ? null : stats.avgLeafDensity(), 2),
+                TextSections.percent(stats == null ? null : stats.leafFragmentation(), 2),
+                TextSections.percent(
                         inspection.order() == null ? null : inspection.order().scatterPercent(), 0));
         Double inOrder = forecast.leafPages() == 0 ? null : 0.0;
         table.row(
@@ -153,9 +153,9 @@ public final class AdviseText implements Renderer<Assessment> {
                 Units.count(forecast.pages()),
                 Units.count(forecast.leafPages()),
                 forecast.treeLevel(),
-                Sections.percent(forecast.density(), 2),
-                Sections.percent(inOrder, 2),
-                Sections.percent(inOrder, 0),
+                TextSections.percent(forecast.density(), 2),
+                TextSections.percent(inOrder, 2),
+                TextSections.percent(inOrder, 0),
                 words(forecast.accuracy()));
         estimate(table, "vacuumed", rebuild.pagesAfterVacuum(), rebuild);
         estimate(table, "settled", rebuild.settledPages(), rebuild);

@@ -8,8 +8,8 @@ import dev.pgfrag.advisor.cache.Replay;
 import dev.pgfrag.advisor.cache.Residency;
 import dev.pgfrag.advisor.cache.Tally;
 import dev.pgfrag.advisor.cache.Workload;
-import dev.pgfrag.cli.output.Data;
 import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.storage.page.PageType.Role;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// A cache report as data. The replay's figures stand directly under `cache`, and are missing where there is none.
-public final class CacheData implements Data<CacheReport> {
+public final class CacheData implements ReportData<CacheReport> {
     private static final List<String> COLUMNS = List.of(
             "cache.method",
             "cache.census.metadata_pages",

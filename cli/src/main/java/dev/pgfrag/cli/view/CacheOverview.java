@@ -1,6 +1,6 @@
 package dev.pgfrag.cli.view;
 
-import static dev.pgfrag.cli.view.Sections.INDENT;
+import static dev.pgfrag.cli.view.TextSections.INDENT;
 
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.cache.CacheReport;
@@ -39,7 +39,7 @@ final class CacheOverview {
                 .sorted(Comparator.comparingLong(
                         one -> -one.result().inspection().size()))
                 .toList();
-        database = Sections.databaseColumn(report);
+        database = TextSections.databaseColumn(report);
         this.screen = screen;
     }
 
@@ -49,9 +49,9 @@ final class CacheOverview {
         overview.observed();
         overview.replays();
         overview.assumptions();
-        Sections.skipped(report, screen);
+        TextSections.skipped(report, screen);
         screen.line();
-        screen.paragraph("", Sections.counts(report) + ". Select one index with -i for its levels and its curve.");
+        screen.paragraph("", TextSections.counts(report) + ". Select one index with -i for its levels and its curve.");
     }
 
     private void pages() {
@@ -81,8 +81,8 @@ final class CacheOverview {
         if (residency == null || residency.census() == null) {
             return residency == null ? "" : CacheText.share(report, residency) + " of all";
         }
-        return Sections.percent(report.percent(residency, Role.METADATA), 0) + " / "
-                + Sections.percent(report.percent(residency, Role.RECORD), 0);
+        return TextSections.percent(report.percent(residency, Role.METADATA), 0) + " / "
+                + TextSections.percent(report.percent(residency, Role.RECORD), 0);
     }
 
     private void observed() {
@@ -100,8 +100,8 @@ final class CacheOverview {
                         database.apply(one.index()),
                         Units.count(observed.scans()),
                         Units.count(observed.overall().reads()),
-                        Sections.percent(observed.overall().hitPercent(), 1),
-                        Sections.percent(observed.leafHitPercent(), 1),
+                        TextSections.percent(observed.overall().hitPercent(), 1),
+                        TextSections.percent(observed.leafHitPercent(), 1),
                         new Grid.Cell(Style.WARN, observed.hidesPoorLeaves() ? "!" : ""));
             }
         }
@@ -122,9 +122,9 @@ final class CacheOverview {
                 grid.row(
                         one.index().label().name(),
                         database.apply(one.index()),
-                        Sections.percent(replay.current().tally().overall().hitPercent(), 1),
-                        Sections.percent(replay.current().tally().leaf().hitPercent(), 1),
-                        Sections.percent(replay.rebuilt().tally().leaf().hitPercent(), 1),
+                        TextSections.percent(replay.current().tally().overall().hitPercent(), 1),
+                        TextSections.percent(replay.current().tally().leaf().hitPercent(), 1),
+                        TextSections.percent(replay.rebuilt().tally().leaf().hitPercent(), 1),
                         CacheReplayText.size(replay.current().needs().getLast()),
                         CacheReplayText.size(replay.rebuilt().needs().getLast()));
             }

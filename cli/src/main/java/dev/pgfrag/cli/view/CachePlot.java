@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class CachePlot {
     private static final int PERCENT_PER_ROW = 10;
     private static final int WIDEST_STEP = 3;
-    private static final String MARGIN = Sections.INDENT + "     ";
+    private static final String MARGIN = TextSections.INDENT + "     ";
 
     private CachePlot() {}
 

@@ -1,6 +1,6 @@
 package dev.pgfrag.cli.view;
 
-import static dev.pgfrag.cli.view.Sections.INDENT;
+import static dev.pgfrag.cli.view.TextSections.INDENT;
 
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.cache.Accesses;
@@ -66,7 +66,7 @@ final class CacheReplayText {
     }
 
     static String size(Replay.Need need) {
-        return need.bytes() == null ? Sections.NOT_AVAILABLE : Units.size(need.bytes());
+        return need.bytes() == null ? TextSections.NOT_AVAILABLE : Units.size(need.bytes());
     }
 
     private static String operations(Replay replay) {
@@ -114,9 +114,9 @@ final class CacheReplayText {
                 new Grid.Cell(style, title),
                 Units.count(now.hits()),
                 Units.count(now.reads()),
-                new Grid.Cell(style, Sections.percent(now.hitPercent(), 2)),
+                new Grid.Cell(style, TextSections.percent(now.hitPercent(), 2)),
                 Units.count(rebuilt.reads()),
-                new Grid.Cell(style, Sections.percent(rebuilt.hitPercent(), 2)));
+                new Grid.Cell(style, TextSections.percent(rebuilt.hitPercent(), 2)));
     }
 
     /// To fit is to reach the highest goal.

@@ -1,6 +1,6 @@
 package dev.pgfrag.cli.view;
 
-import static dev.pgfrag.cli.view.Sections.INDENT;
+import static dev.pgfrag.cli.view.TextSections.INDENT;
 
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.cache.CacheReport;
@@ -26,7 +26,7 @@ public final class CacheText implements Renderer<CacheReport> {
     public void render(Report<CacheReport> report, Screen screen) {
         if (report.indexes().size() == 1) {
             one(report.indexes().getFirst(), screen);
-            Sections.skipped(report, screen);
+            TextSections.skipped(report, screen);
         } else if (!report.indexes().isEmpty()) {
             CacheOverview.print(report, screen);
         }
@@ -34,8 +34,8 @@ public final class CacheText implements Renderer<CacheReport> {
 
     private static void one(Examined<CacheReport> examined, Screen screen) {
         CacheReport report = examined.result();
-        Sections.title(examined.index(), screen);
-        Sections.findings(report.inspection(), screen);
+        TextSections.title(examined.index(), screen);
+        TextSections.findings(report.inspection(), screen);
         if (report.observed() != null) {
             observed(report.observed(), screen);
         }
@@ -43,7 +43,7 @@ public final class CacheText implements Renderer<CacheReport> {
         if (report.replay() != null) {
             CacheReplayText.print(report.replay(), screen);
         }
-        Sections.assumptions(examined, screen);
+        TextSections.assumptions(examined, screen);
     }
 
     private static void observed(Observed observed, Screen screen) {
@@ -51,13 +51,13 @@ public final class CacheText implements Renderer<CacheReport> {
         Grid grid = new Grid(INDENT).left("").right("").left("").optional();
         grid.row(
                 "Hit ratio",
-                Sections.percent(observed.overall().hitPercent(), 2),
+                TextSections.percent(observed.overall().hitPercent(), 2),
                 Units.count(observed.overall().hits(), "hit", "hits") + " and "
                         + Units.count(observed.overall().reads(), "read", "reads"));
         if (observed.leafHitPercent() != null) {
             grid.row(
                     "Leaf hit ratio",
-                    Sections.percent(observed.leafHitPercent(), 2),
+                    TextSections.percent(observed.leafHitPercent(), 2),
                     "estimated from " + Units.count(observed.scans(), "scan", "scans"));
         }
         grid.print(screen);
@@ -105,11 +105,11 @@ public final class CacheText implements Renderer<CacheReport> {
     static String share(CacheReport report, @Nullable Residency residency, Role role) {
         return residency == null || residency.census() == null
                 ? ""
-                : Sections.percent(report.percent(residency, role), 1);
+                : TextSections.percent(report.percent(residency, role), 1);
     }
 
     static String share(CacheReport report, @Nullable Residency residency) {
-        return residency == null ? "" : Sections.percent(report.percent(residency), 1);
+        return residency == null ? "" : TextSections.percent(report.percent(residency), 1);
     }
 
     private static String types(PageCensus census, Role role) {

@@ -1,7 +1,7 @@
 package dev.pgfrag.cli.view;
 
-import dev.pgfrag.cli.output.Data;
 import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.inspector.Damage;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.LeafOrder;
@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /// An inspection as data. The `stats` have pgstatindex's names and order.
-public final class InspectData implements Data<Inspection> {
+public final class InspectData implements ReportData<Inspection> {
     static final List<String> COLUMNS = List.of(
             "stats.version",
             "stats.tree_level",

@@ -39,7 +39,7 @@ public final class InspectText implements Renderer<Inspection> {
                 }
                 detail(indexes.get(n), screen);
             }
-            Sections.skipped(report, screen);
+            TextSections.skipped(report, screen);
         } else {
             overview(report, screen);
         }
@@ -47,13 +47,13 @@ public final class InspectText implements Renderer<Inspection> {
 
     private static void detail(Examined<Inspection> examined, Screen screen) {
         Inspection inspection = examined.result();
-        Sections.title(examined.index(), screen);
+        TextSections.title(examined.index(), screen);
         if (examined.index().is(Trait.INVALID)) {
-            screen.line(Sections.INDENT + "invalid: no query uses it");
+            screen.line(TextSections.INDENT + "invalid: no query uses it");
         }
-        Sections.findings(inspection, screen);
+        TextSections.findings(inspection, screen);
         if (inspection.stats() == null) {
-            screen.line(Sections.INDENT + Units.size(inspection.size()) + "; no other figures are to be had");
+            screen.line(TextSections.INDENT + Units.size(inspection.size()) + "; no other figures are to be had");
         } else {
             figures(inspection.stats(), screen);
         }
@@ -63,12 +63,12 @@ public final class InspectText implements Renderer<Inspection> {
         if (inspection.shape() != null) {
             shape(inspection.shape(), screen);
         }
-        Sections.assumptions(examined, screen);
+        TextSections.assumptions(examined, screen);
     }
 
     private static void figures(IndexStats stats, Screen screen) {
         screen.heading("pgstatindex");
-        new Grid(Sections.INDENT)
+        new Grid(TextSections.INDENT)
                 .left("")
                 .right("")
                 .left("")
@@ -88,12 +88,12 @@ public final class InspectText implements Renderer<Inspection> {
     private static void order(LeafOrder order, Screen screen) {
         screen.heading("Leaf order");
         screen.paragraph(
-                Sections.INDENT,
-                "scatter " + Sections.percent(order.scatterPercent(), 2) + ": " + Units.count(order.sequentialLinks())
+                TextSections.INDENT,
+                "scatter " + TextSections.percent(order.scatterPercent(), 2) + ": " + Units.count(order.sequentialLinks())
                         + " sequential, " + Units.count(order.forwardLinks()) + " forward and "
                         + Units.count(order.backwardLinks()) + " backward links");
         screen.paragraph(
-                Sections.INDENT,
+                TextSections.INDENT,
                 Units.count(order.runs(), "run", "runs") + " of " + Units.decimal(requireNonNull(order.meanRun()), 1)
                         + " leaves on average; the longest has " + Units.count(order.longestRun()));
     }
@@ -108,7 +108,7 @@ public final class InspectText implements Renderer<Inspection> {
             pages.add(Units.count(shape.unreadablePages()) + " unreadable");
         }
         screen.heading("Pages");
-        screen.paragraph(Sections.INDENT, pages.toString());
+        screen.paragraph(TextSections.INDENT, pages.toString());
         fill(shape.fill(), screen);
     }
 
@@ -128,7 +128,7 @@ public final class InspectText implements Renderer<Inspection> {
         }
         if (most > 0) {
             screen.heading("Leaves by fill");
-            Grid table = new Grid(Sections.INDENT).right("").right("").left("").optional();
+            Grid table = new Grid(TextSections.INDENT).right("").right("").left("").optional();
             for (int step = first; step <= last; step++) {
                 String bar = "#".repeat((int) Math.ceilDiv(tens[step] * BAR_WIDTH, most));
                 table.row(10 * step + "-" + 10 * (step + 1) + "%", Units.count(tens[step]), bar);
@@ -138,7 +138,7 @@ public final class InspectText implements Renderer<Inspection> {
     }
 
     private static void overview(Report<Inspection> report, Screen screen) {
-        Function<Index, String> database = Sections.databaseColumn(report);
+        Function<Index, String> database = TextSections.databaseColumn(report);
         Grid table = new Grid("")
                 .left("Database")
                 .left("Index")
@@ -161,28 +161,28 @@ public final class InspectText implements Renderer<Inspection> {
                     database.apply(index),
                     index.label().name(),
                     Units.size(inspection.size()),
-                    stats == null ? Sections.NOT_AVAILABLE : Units.count(stats.leafPages()),
-                    stats == null ? Sections.NOT_AVAILABLE : Units.count(stats.deletedPages()),
-                    Sections.percent(stats == null ? null : stats.avgLeafDensity(), 2),
-                    Sections.percent(stats == null ? null : stats.leafFragmentation(), 2),
-                    Sections.percent(
+                    stats == null ? TextSections.NOT_AVAILABLE : Units.count(stats.leafPages()),
+                    stats == null ? TextSections.NOT_AVAILABLE : Units.count(stats.deletedPages()),
+                    TextSections.percent(stats == null ? null : stats.avgLeafDensity(), 2),
+                    TextSections.percent(stats == null ? null : stats.leafFragmentation(), 2),
+                    TextSections.percent(
                             inspection.order() == null
                                     ? null
                                     : inspection.order().scatterPercent(),
                             2),
-                    stats == null ? Sections.NOT_AVAILABLE : stats.treeLevel(),
+                    stats == null ? TextSections.NOT_AVAILABLE : stats.treeLevel(),
                     remark(index, inspection));
         }
         table.print(screen);
         for (Examined<Inspection> examined : report.indexes()) {
             if (!examined.result().damage().isEmpty()) {
                 screen.heading(examined.index().label().name());
-                Sections.findings(examined.result(), screen);
+                TextSections.findings(examined.result(), screen);
             }
         }
-        Sections.skipped(report, screen);
+        TextSections.skipped(report, screen);
         screen.line();
-        screen.line(Sections.counts(report) + ".");
+        screen.line(TextSections.counts(report) + ".");
     }
 
     private static Grid.Cell remark(Index index, Inspection inspection) {
@@ -196,7 +196,7 @@ public final class InspectText implements Renderer<Inspection> {
     /// The server prints 90, not 90.00.
     private static String asServer(@Nullable Double value) {
         return value == null
-                ? Sections.NOT_AVAILABLE
+                ? TextSections.NOT_AVAILABLE
                 : BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
     }
 }

@@ -1,8 +1,8 @@
 package dev.pgfrag.cli.view;
 
 import dev.pgfrag.advisor.Units;
-import dev.pgfrag.cli.output.Data;
 import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.inspector.map.Ages;
 import dev.pgfrag.inspector.map.Mapped;
 import dev.pgfrag.inspector.map.PageMap;
@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// A map as data, for those who would rather plot it themselves. CSV has a row for each cell.
-public final class MapData implements Data<Mapped> {
+public final class MapData implements ReportData<Mapped> {
 
     @Override
     public void describe(Examined<Mapped> examined, Fields index) {

@@ -1,6 +1,6 @@
 package dev.pgfrag.cli.view;
 
-import static dev.pgfrag.cli.view.Sections.INDENT;
+import static dev.pgfrag.cli.view.TextSections.INDENT;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.advisor.Units;
@@ -40,14 +40,14 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Mapp
 
     @Override
     public void render(Report<Mapped> report, Screen screen) {
-        Ink ink = new Ink(screen.display().colour(), unicode && screen.display().terminal());
+        MapPalette ink = new MapPalette(screen.display().colour(), unicode && screen.display().terminal());
         for (int n = 0; n < report.indexes().size(); n++) {
             Examined<Mapped> examined = report.indexes().get(n);
             Mapped mapped = examined.result();
             if (n > 0) {
                 screen.line();
             }
-            Sections.title(examined.index(), screen);
+            TextSections.title(examined.index(), screen);
             screen.paragraph(INDENT, figures(mapped.inspection()));
             if (mapped.map().cells() > 0) {
                 screen.line();
@@ -57,10 +57,10 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Mapp
                 kinds(mapped.map(), ink, screen);
                 screen.paragraph(INDENT, resolution(mapped.map()));
             }
-            Sections.findings(mapped.inspection(), screen);
-            Sections.assumptions(examined, screen);
+            TextSections.findings(mapped.inspection(), screen);
+            TextSections.assumptions(examined, screen);
         }
-        Sections.skipped(report, screen);
+        TextSections.skipped(report, screen);
     }
 
     /// `deleted`, `all zero`.
@@ -80,16 +80,16 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Mapp
                 || inspection.order().runs() == 0) {
             return size + ", no leaves";
         }
-        return size + ", density " + Sections.percent(inspection.stats().avgLeafDensity(), 0) + ", scatter "
-                + Sections.percent(inspection.order().scatterPercent(), 0);
+        return size + ", density " + TextSections.percent(inspection.stats().avgLeafDensity(), 0) + ", scatter "
+                + TextSections.percent(inspection.order().scatterPercent(), 0);
     }
 
-    private void cells(Mapped mapped, Ink ink, Screen screen) {
+    private void cells(Mapped mapped, MapPalette ink, Screen screen) {
         PageMap map = mapped.map();
         int columns = columns(screen.width());
         int margin = Math.min(MARGIN - 1, (INDENT + map.firstBlock(map.cells() - 1)).length());
         for (int start = 0; start < map.cells(); start += columns) {
-            List<Ink.Mark> marks = new ArrayList<>();
+            List<MapPalette.Mark> marks = new ArrayList<>();
             for (int cell = start; cell < Math.min(map.cells(), start + columns); cell++) {
                 PageKind kind = map.kind(cell);
                 marks.add(kind == PageKind.LEAF ? ink.leaf(shading.of(mapped, cell)) : ink.of(kind));
@@ -103,7 +103,7 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Mapp
         }
     }
 
-    private void scale(Mapped mapped, Ink ink, Screen screen) {
+    private void scale(Mapped mapped, MapPalette ink, Screen screen) {
         if (!mapped.map().shows(PageKind.LEAF)) {
             return;
         }
@@ -125,14 +125,14 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Mapp
         }
     }
 
-    private static void scale(String lowest, String highest, Ink ink, Screen screen) {
+    private static void scale(String lowest, String highest, MapPalette ink, Screen screen) {
         screen.print(INDENT + lowest + " ");
         ink.draw(ink.scale(), screen);
         screen.line(" " + highest);
     }
 
     /// A map by kind counts every kind, even one too rare to win a cell.
-    private void kinds(PageMap map, Ink ink, Screen screen) {
+    private void kinds(PageMap map, MapPalette ink, Screen screen) {
         int column = 0;
         for (PageKind kind : LEGEND_ORDER) {
             if (shading == Shading.KIND ? map.pages(kind) > 0 : (kind != PageKind.LEAF && map.shows(kind))) {

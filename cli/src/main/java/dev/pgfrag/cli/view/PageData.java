@@ -1,8 +1,8 @@
 package dev.pgfrag.cli.view;
 
 import dev.pgfrag.advisor.Units;
-import dev.pgfrag.cli.output.Data;
 import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.inspector.page.DecodedPage;
 import dev.pgfrag.inspector.page.Item;
 import dev.pgfrag.inspector.survey.Examined;
@@ -13,7 +13,7 @@ import java.util.List;
 /// A page as data, under pageinspect's names where it has one.
 ///
 /// @param rowPerItem whether CSV lists the items, and not the page
-public record PageData(boolean rowPerItem) implements Data<DecodedPage> {
+public record PageData(boolean rowPerItem) implements ReportData<DecodedPage> {
 
     @Override
     public void describe(Examined<DecodedPage> examined, Fields index) {

@@ -1,6 +1,6 @@
 package dev.pgfrag.cli.view;
 
-import static dev.pgfrag.cli.view.Sections.INDENT;
+import static dev.pgfrag.cli.view.TextSections.INDENT;
 
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.output.Fields;
@@ -28,10 +28,10 @@ public final class PageText implements Renderer<DecodedPage> {
     @Override
     public void render(Report<DecodedPage> report, Screen screen) {
         for (Examined<DecodedPage> examined : report.indexes()) {
-            Sections.title(examined.index(), screen);
+            TextSections.title(examined.index(), screen);
             screen.line();
             print(examined.result(), screen);
-            Sections.assumptions(examined, screen);
+            TextSections.assumptions(examined, screen);
         }
     }
 
@@ -60,7 +60,7 @@ public final class PageText implements Renderer<DecodedPage> {
         } else {
             header(page.header(), screen);
         }
-        Sections.findings(page.damage(), page.doubts(), 0, screen);
+        TextSections.findings(page.damage(), page.doubts(), 0, screen);
         if (page.items() != null && !page.items().isEmpty()) {
             screen.heading("Items");
             items(page.items(), screen);

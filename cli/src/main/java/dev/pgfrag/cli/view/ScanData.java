@@ -6,8 +6,8 @@ import dev.pgfrag.advisor.scan.Loss;
 import dev.pgfrag.advisor.scan.ScanResult;
 import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.advisor.scan.Timing;
-import dev.pgfrag.cli.output.Data;
 import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.storage.index.IndexStats;
 import java.util.ArrayList;
@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Scans as data. CSV has a row for each.
-public final class ScanData implements Data<ScanResult> {
+public final class ScanData implements ReportData<ScanResult> {
     private static final List<String> COLUMNS = List.of(
             "layout",
             "direction",

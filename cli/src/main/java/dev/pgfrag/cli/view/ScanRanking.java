@@ -49,7 +49,7 @@ final class ScanRanking {
         boolean mixed = shown.stream().map(row -> row.scans.basis()).distinct().count() > 1;
         screen.heading("Cold read time of a full scan"
                 + (mixed ? "" : " (" + Fields.word(shown.getFirst().scans.basis()) + ")"));
-        Function<Index, String> database = Sections.databaseColumn(report);
+        Function<Index, String> database = TextSections.databaseColumn(report);
         Grid table = new Grid("")
                 .left("Database")
                 .left("Index")

@@ -24,7 +24,7 @@ public final class ScanTable {
     static void print(Scans scans, Screen screen) {
         if (scans.timings().isEmpty()) {
             screen.line();
-            screen.paragraph(Sections.INDENT, scans.conclusion());
+            screen.paragraph(TextSections.INDENT, scans.conclusion());
             return;
         }
         screen.heading(title(scans));
@@ -33,7 +33,7 @@ public final class ScanTable {
                 .distinct()
                 .toList();
         boolean backward = rows.stream().anyMatch(row -> row.direction() == Direction.BACKWARD);
-        Grid table = new Grid(Sections.INDENT).left("");
+        Grid table = new Grid(TextSections.INDENT).left("");
         for (ScanLayout layout : ScanLayout.values()) {
             table.right(Fields.word(layout));
         }
@@ -50,7 +50,7 @@ public final class ScanTable {
         }
         table.print(screen);
         screen.line();
-        screen.paragraph(Sections.INDENT, scans.conclusion());
+        screen.paragraph(TextSections.INDENT, scans.conclusion());
     }
 
     /// Such as `Cold read time (measured, median of 5 runs)`.

@@ -29,12 +29,12 @@ public final class ScanText implements Renderer<ScanResult> {
                 screen.line();
             }
             first = false;
-            Sections.title(examined.index(), screen);
-            Sections.findings(examined.result().inspection(), screen);
+            TextSections.title(examined.index(), screen);
+            TextSections.findings(examined.result().inspection(), screen);
             Scans scans = examined.result().scans();
             if (scans == null) {
                 screen.line();
-                screen.line(Sections.INDENT + "Not scanned: its pages do not form a sound tree.");
+                screen.line(TextSections.INDENT + "Not scanned: its pages do not form a sound tree.");
             } else {
                 ScanTable.print(scans, screen);
                 lengths(scans, screen);
@@ -43,9 +43,9 @@ public final class ScanText implements Renderer<ScanResult> {
                     latencies(scans, screen);
                 }
             }
-            Sections.assumptions(examined, screen);
+            TextSections.assumptions(examined, screen);
         }
-        Sections.skipped(report, screen);
+        TextSections.skipped(report, screen);
     }
 
     private static void lengths(Scans scans, Screen screen) {
@@ -61,7 +61,7 @@ public final class ScanText implements Renderer<ScanResult> {
     }
 
     public static Grid lengths(Scans scans) {
-        Grid table = new Grid(Sections.INDENT)
+        Grid table = new Grid(TextSections.INDENT)
                 .right("Entries")
                 .right("Index blocks")
                 .right("current")
@@ -84,7 +84,7 @@ public final class ScanText implements Renderer<ScanResult> {
         screen.heading("Blocks and bytes of one scan"
                 + (readahead == null ? "" : " (the device reads up to " + Units.size(readahead) + " ahead)"));
         boolean heap = scans.tableScatterPercent() != null;
-        Grid table = new Grid(Sections.INDENT)
+        Grid table = new Grid(TextSections.INDENT)
                 .left("")
                 .right("Index")
                 .right("Table")
@@ -110,7 +110,7 @@ public final class ScanText implements Renderer<ScanResult> {
     /// The buckets beyond the slowest read have no column.
     private static void latencies(Scans scans, Screen screen) {
         screen.heading("Reads by latency");
-        Grid table = new Grid(Sections.INDENT).left("");
+        Grid table = new Grid(TextSections.INDENT).left("");
         for (int limit : Latencies.LIMITS_MICROS) {
             table.right("<" + micros(limit));
         }
@@ -142,6 +142,6 @@ public final class ScanText implements Renderer<ScanResult> {
     }
 
     private static String size(@Nullable Long bytes) {
-        return bytes == null ? Sections.NOT_AVAILABLE : Units.size(bytes);
+        return bytes == null ? TextSections.NOT_AVAILABLE : Units.size(bytes);
     }
 }

@@ -9,7 +9,7 @@ import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
-import dev.pgfrag.cli.output.Text;
+import dev.pgfrag.cli.output.TerminalText;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.name.Identifier;
@@ -35,7 +35,7 @@ public final class SqlScript implements Renderer<Assessment> {
                                 ORDER.indexOf(step.result().advice().verdict()))
                         .thenComparingLong(SqlScript::diskNeeded))
                 .toList();
-        screen.line("-- pgfrag's advice: " + Sections.counts(report) + ".");
+        screen.line("-- pgfrag's advice: " + TextSections.counts(report) + ".");
         screen.line("-- Read it, then run it with psql -f, outside a transaction.");
         screen.line("\\set ON_ERROR_STOP on");
         if (steps.isEmpty()) {
@@ -52,7 +52,7 @@ public final class SqlScript implements Renderer<Assessment> {
             }
             screen.line();
             screen.line("-- " + step.index().label().name() + ": " + AdviseText.words(advice.verdict()));
-            for (String line : Text.wrap(advice.reasons().getFirst().text(), 100)) {
+            for (String line : TerminalText.wrap(advice.reasons().getFirst().text(), 100)) {
                 screen.line("-- " + line);
             }
             if (advice.verdict() != Verdict.VACUUM_FIRST

@@ -146,7 +146,7 @@ class MapCommandTest {
         Screen err = new Screen(new PrintWriter(new StringWriter()), Display.FILE);
         Cli.run(
                 List.of("map", Pgfrag.SHOP.toString(), option),
-                new Context(InputStream.nullInputStream(), screen, err, environment, Session.ONE_COMMAND));
+                new Context(InputStream.nullInputStream(), screen, err, environment, ShellState.NONE));
         return out.toString();
     }
 }

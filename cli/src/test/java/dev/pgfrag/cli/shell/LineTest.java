@@ -22,12 +22,12 @@ class LineTest {
             })
     void splitsAsShDoes(String line) {
         String bySh = Program.run(List.of("sh"), "printf '[%s]' " + line).checked();
-        assertThat("[" + String.join("][", Words.split(line, "").texts()) + "]").isEqualTo(bySh);
+        assertThat("[" + String.join("][", SplitLine.split(line, "").texts()) + "]").isEqualTo(bySh);
     }
 
     @Property(tries = 300, seed = "1")
     void aQuotedWordIsReadBack(@ForAll String word) {
-        Words words = Words.split(Words.quote(word), "/home/ann");
+        SplitLine words = SplitLine.split(SplitLine.quote(word), "/home/ann");
         assertThat(words.texts()).containsExactly(word);
         assertThat(words.problem()).isNull();
     }
@@ -59,7 +59,7 @@ class LineTest {
                 "Server=db;Uid=ann;Pwd=hunter2"
             })
     void historyLeavesOut(String line) {
-        assertThat(History.mayHoldPassword(line)).isTrue();
+        assertThat(LineHistory.mayHoldPassword(line)).isTrue();
     }
 
     @ParameterizedTest
@@ -74,6 +74,6 @@ class LineTest {
                 "scan --range 10%..20%"
             })
     void historyKeeps(String line) {
-        assertThat(History.mayHoldPassword(line)).isFalse();
+        assertThat(LineHistory.mayHoldPassword(line)).isFalse();
     }
 }

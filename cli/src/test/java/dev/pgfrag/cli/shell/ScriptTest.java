@@ -50,7 +50,7 @@ class ScriptTest {
         Pgfrag failed = script(Pgfrag.SHOP, "nonsense", "list");
         assertThat(failed.exit()).isEqualTo(3);
         assertThat(failed.out()).contains("public.orders_pkey");
-        assertThat(script(Pgfrag.SHOP, "nonsense", "inspect " + Words.quote(damaged.toString()), "list")
+        assertThat(script(Pgfrag.SHOP, "nonsense", "inspect " + SplitLine.quote(damaged.toString()), "list")
                         .exit())
                 .isEqualTo(2);
         assertThat(script(damaged, "goto 5").exit()).isEqualTo(2);

@@ -26,7 +26,7 @@ public final class Tmux implements AutoCloseable {
     /// @param home the program's home directory
     public Tmux(Path home, List<String> command) throws IOException {
         socket = Files.createTempDirectory("tmux").resolve("socket");
-        String line = command.stream().map(Words::quote).collect(joining(" "));
+        String line = command.stream().map(SplitLine::quote).collect(joining(" "));
         Path script = Files.writeString(home.resolve("start"), """
                 cd %s
                 unset XDG_STATE_HOME COLUMNS NO_COLOR
@@ -36,7 +36,7 @@ public final class Tmux implements AutoCloseable {
                 echo "exit $?"
                 exec sleep 600
                 """.formatted(
-                        Words.quote(Repository.path("").toString()), Words.quote(home.toString()), line));
+                        SplitLine.quote(Repository.path("").toString()), SplitLine.quote(home.toString()), line));
         tmux("new-session", "-d", "-x", "80", "-y", "200", "sh", script.toString());
     }
 

@@ -5,8 +5,8 @@ import dev.pgfrag.advisor.check.Checked;
 import dev.pgfrag.advisor.check.Finding;
 import dev.pgfrag.advisor.check.Status;
 import dev.pgfrag.advisor.check.Tally;
-import dev.pgfrag.cli.output.Data;
 import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.cli.view.AdviseData;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
@@ -15,7 +15,7 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /// All that `advise` gives without timing, and the outcome of the check.
-public final class CheckData implements Data<Checked> {
+public final class CheckData implements ReportData<Checked> {
     private final AdviseData advice = new AdviseData();
 
     @Override

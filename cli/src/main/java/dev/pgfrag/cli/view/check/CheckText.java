@@ -7,7 +7,7 @@ import dev.pgfrag.advisor.check.Tally;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
-import dev.pgfrag.cli.view.Sections;
+import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Omission;
@@ -57,13 +57,13 @@ public final class CheckText implements Renderer<Checked> {
                 .print(Style.BOLD, Wording.name(examined.index().label()))
                 .line(", " + Units.size(checked.figures().size()));
         for (String finding : Wording.findings(checked)) {
-            entry(Sections.INDENT, finding, screen);
+            entry(TextSections.INDENT, finding, screen);
         }
         if (checked.remark() != null) {
-            screen.paragraph(Sections.INDENT, checked.remark());
+            screen.paragraph(TextSections.INDENT, checked.remark());
         }
         for (String statement : checked.sql()) {
-            screen.line(Sections.INDENT + statement);
+            screen.line(TextSections.INDENT + statement);
         }
         screen.line();
     }

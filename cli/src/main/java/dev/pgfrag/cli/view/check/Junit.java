@@ -6,7 +6,7 @@ import dev.pgfrag.advisor.check.Tally;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
-import dev.pgfrag.cli.output.Text;
+import dev.pgfrag.cli.output.TerminalText;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
@@ -117,6 +117,6 @@ public final class Junit implements Renderer<Checked> {
 
     /// XML 1.0 cannot hold most control characters, U+FFFE or U+FFFF, not even as references.
     private static String safe(String text) {
-        return Text.printable(text).replace("\uFFFE", "\\ufffe").replace("\uFFFF", "\\uffff");
+        return TerminalText.printable(text).replace("\uFFFE", "\\ufffe").replace("\uFFFF", "\\uffff");
     }
 }

@@ -7,7 +7,7 @@ import dev.pgfrag.advisor.check.Tally;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
-import dev.pgfrag.cli.output.Text;
+import dev.pgfrag.cli.output.TerminalText;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
@@ -117,7 +117,7 @@ public final class Markdown implements Renderer<Checked> {
 
     /// An underscore inside a word means nothing, and neither does a list's marker inside a line.
     private static String prose(String text) {
-        return Text.printable(text)
+        return TerminalText.printable(text)
                 .strip()
                 .replaceAll(
                         "[\\\\`*\\[\\]<>&|~$@#]|(?<!\\p{Alnum})_|_(?!\\p{Alnum})|^[-+]|(?<=^\\d{1,9})[.)]", "\\\\$0");

@@ -9,7 +9,7 @@ import dev.pgfrag.advisor.check.Tally;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
-import dev.pgfrag.cli.output.Text;
+import dev.pgfrag.cli.output.TerminalText;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
@@ -79,7 +79,7 @@ public final class Nagios implements Renderer<Checked> {
 
     /// A bar in a name would start the performance data, and there is no escape for it.
     private static String status(Status status, String text) {
-        String line = "PGFRAG " + status.name() + " - " + Text.printable(text).replace("|", "\\x7c");
+        String line = "PGFRAG " + status.name() + " - " + TerminalText.printable(text).replace("|", "\\x7c");
         byte[] bytes = line.getBytes(UTF_8);
         if (bytes.length <= MOST_TEXT_BYTES) {
             return line;

@@ -7,7 +7,7 @@ import dev.pgfrag.cli.command.ExitCode;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
-import dev.pgfrag.cli.output.Text;
+import dev.pgfrag.cli.output.TerminalText;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Label;
@@ -138,7 +138,7 @@ public final class Prometheus implements Renderer<Checked> {
     private static String quoted(String text) {
         StringJoiner lines = new StringJoiner("\\n", "\"", "\"");
         for (String line : text.split("\n", -1)) {
-            lines.add(Text.printable(line).replace("\\", "\\\\").replace("\"", "\\\""));
+            lines.add(TerminalText.printable(line).replace("\\", "\\\\").replace("\"", "\\\""));
         }
         return lines.toString();
     }

@@ -1,7 +1,7 @@
 package dev.pgfrag.cli.html;
 
 import dev.pgfrag.advisor.Units;
-import dev.pgfrag.cli.view.Sections;
+import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.inspector.Inspection;
 import java.util.Objects;
 import java.util.function.BiConsumer;
@@ -13,22 +13,22 @@ import org.jspecify.annotations.Nullable;
 /// @param hint shown under the pointer
 /// @param figure whether it is aligned as a number
 /// @param key a number to sort by; without one the text sorts
-record Column<T>(
+record RankingColumn<T>(
         String title,
         String hint,
         boolean figure,
         @Nullable Function<T, @Nullable Number> key,
         BiConsumer<T, Markup> content) {
 
-    static <T> Column<T> number(
+    static <T> RankingColumn<T> number(
             String title, String hint, Function<T, @Nullable Number> value, Function<Number, String> format) {
-        return new Column<>(title, hint, true, value, (result, html) -> {
+        return new RankingColumn<>(title, hint, true, value, (result, html) -> {
             Number number = value.apply(result);
-            html.text(number == null ? Sections.NOT_AVAILABLE : format.apply(number));
+            html.text(number == null ? TextSections.NOT_AVAILABLE : format.apply(number));
         });
     }
 
-    static <T> Column<T> size(Function<T, Inspection> inspection) {
+    static <T> RankingColumn<T> size(Function<T, Inspection> inspection) {
         return number(
                 "Size",
                 "The index as it is",
@@ -36,7 +36,7 @@ record Column<T>(
                 bytes -> Units.size(bytes.longValue()));
     }
 
-    static <T> Column<T> density(Function<T, Inspection> inspection) {
+    static <T> RankingColumn<T> density(Function<T, Inspection> inspection) {
         return number(
                 "Density",
                 "How full the leaves are: pgstatindex's avg_leaf_density",
@@ -47,7 +47,7 @@ record Column<T>(
                 percent -> Units.percent(percent.doubleValue()));
     }
 
-    static <T> Column<T> scatter(Function<T, Inspection> inspection) {
+    static <T> RankingColumn<T> scatter(Function<T, Inspection> inspection) {
         return number(
                 "Scatter",
                 "The share of leaves whose successor is not the next block",

@@ -24,13 +24,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// The parts that the text reports share.
-public final class Sections {
+public final class TextSections {
     public static final String INDENT = "  ";
     public static final String NOT_AVAILABLE = "n/a";
 
     private static final int MOST_FINDINGS_SHOWN = 10;
 
-    private Sections() {}
+    private TextSections() {}
 
     /// The index's name, and under it what it is and where.
     public static void title(Index index, Screen screen) {
@@ -102,7 +102,7 @@ public final class Sections {
         for (Examined<?> examined : report.indexes()) {
             databases.add(database(examined.index()));
         }
-        return databases.size() > 1 ? Sections::database : _ -> "";
+        return databases.size() > 1 ? TextSections::database : _ -> "";
     }
 
     public static String percent(@Nullable Double value, int decimals) {

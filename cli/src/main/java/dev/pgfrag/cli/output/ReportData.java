@@ -7,7 +7,7 @@ import dev.pgfrag.inspector.survey.Result;
 import java.util.List;
 
 /// A command's results as data. JSON, YAML and CSV all come from here, so they cannot disagree.
-public interface Data<T extends Result> {
+public interface ReportData<T extends Result> {
     /// Adds the command's parts to an index's object, which already says which index it is.
     void describe(Examined<T> examined, Fields index);
 

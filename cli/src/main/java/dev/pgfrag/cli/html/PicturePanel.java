@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /// What the pages of one index show: its damage, and three pictures side by side.
 ///
 /// @param excuse why there is no map
-record Figures(@Nullable PageMap map, @Nullable String excuse) {
+record PicturePanel(@Nullable PageMap map, @Nullable String excuse) {
 
     /// @param forecast marks where a rebuild would leave the index
     void write(Inspection inspection, @Nullable Forecast forecast, Markup html) {

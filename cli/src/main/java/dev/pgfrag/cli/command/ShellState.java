@@ -7,9 +7,9 @@ import dev.pgfrag.inspector.survey.Result;
 import java.io.IOException;
 import java.util.OptionalInt;
 
-/// What outlives a single command. On the command line nothing does.
-public interface Session {
-    Session ONE_COMMAND = new Session() {};
+/// What the shell keeps from one command to the next. The command line keeps nothing.
+public interface ShellState {
+    ShellState NONE = new ShellState() {};
 
     /// The targets that a command's options stand for. The command closes them.
     default Targets open(TargetOptions options, Context context) throws IOException {

@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
 /// keeps the quotes of `--index='a b'`. Nothing is expanded but a leading `~/`.
 ///
 /// @param problem why the line cannot be run
-record Words(List<Word> all, @Nullable String problem) {
+record SplitLine(List<Word> all, @Nullable String problem) {
     private static final Set<String> OPERATORS = Set.of("|", ">", ">>", "<", "&", "&&", "||", "2>");
 
     /// @param start where it begins in the line
     /// @param end just past its last character there
     record Word(String text, int start, int end) {}
 
-    static Words split(String line, String home) {
+    static SplitLine split(String line, String home) {
         List<Word> words = new ArrayList<>();
         String problem = null;
         int length = endOfCommand(line);
@@ -51,7 +51,7 @@ record Words(List<Word> all, @Nullable String problem) {
             }
             words.add(new Word(text.toString(), start, at));
         }
-        return new Words(words, problem);
+        return new SplitLine(words, problem);
     }
 
     /// The spelling that [#split] reads back as this one word.

@@ -6,8 +6,8 @@ import java.util.HexFormat;
 import java.util.List;
 
 /// Users' text, made safe for a terminal and measured as a terminal would.
-public final class Text {
-    private Text() {}
+public final class TerminalText {
+    private TerminalText() {}
 
     /// Spells out what could move the cursor, end the line or turn the text round.
     public static String printable(String text) {

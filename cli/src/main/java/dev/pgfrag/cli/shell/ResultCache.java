@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /// The results of earlier commands on one target. A command never gets back a result of its own, since it may examine
 /// a live index twice in order to tell damage from a write under way.
-final class Memory {
+final class ResultCache {
     private record Key(Class<?> kind, Object question, Label index, String source) {}
 
     private record Kept(Result result, long nanoTime) {}

@@ -6,7 +6,7 @@ import dev.pgfrag.inspector.survey.Result;
 import java.util.List;
 
 /// What one command has to say in an [HtmlReport].
-interface Contents<T extends Result> {
+interface HtmlContents<T extends Result> {
 
     String title();
 
@@ -14,7 +14,7 @@ interface Contents<T extends Result> {
     default void summary(Report<T> report, Markup html) {}
 
     /// The ranking's columns after the index's name.
-    List<Column<T>> columns(Report<T> report);
+    List<RankingColumn<T>> columns(Report<T> report);
 
     /// What helps to read the ranking.
     void afterRanking(Report<T> report, Markup html);
@@ -25,5 +25,5 @@ interface Contents<T extends Result> {
     /// An index's section.
     ///
     /// @param figures draws the index, at the place of the caller's choice
-    void details(Examined<T> examined, Figures figures, Markup html);
+    void details(Examined<T> examined, PicturePanel figures, Markup html);
 }

@@ -19,14 +19,14 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 
 /// Many assessments as one table, the largest lasting gain first.
-public final class Ranking {
+public final class AdviseRanking {
     /// Below the indexes that call for action, this many others give a sense of scale.
     private static final int MOST_KEPT_SHOWN = 40;
 
-    private Ranking() {}
+    private AdviseRanking() {}
 
     static void print(Report<Assessment> report, Screen screen) {
-        Function<Index, String> database = Sections.databaseColumn(report);
+        Function<Index, String> database = TextSections.databaseColumn(report);
         Grid table = new Grid("")
                 .left("Database")
                 .left("Index")
@@ -55,16 +55,16 @@ public final class Ranking {
                     database.apply(examined.index()),
                     examined.index().label().name(),
                     Units.size(inspection.size()),
-                    rebuild == null ? Sections.NOT_AVAILABLE : mark(rebuild) + Units.size(rebuild.bytes()),
+                    rebuild == null ? TextSections.NOT_AVAILABLE : mark(rebuild) + Units.size(rebuild.bytes()),
                     advice.lastingBytes() == 0 ? "-" : Units.size(advice.lastingBytes()),
                     new Grid.Cell(AdviseText.style(advice.verdict()), AdviseText.words(advice.verdict())),
                     AdviseText.words(advice.pattern()),
-                    Sections.percent(
+                    TextSections.percent(
                             inspection.order() == null
                                     ? null
                                     : inspection.order().scatterPercent(),
                             0),
-                    Sections.percent(
+                    TextSections.percent(
                             inspection.stats() == null
                                     ? null
                                     : inspection.stats().avgLeafDensity(),
@@ -90,14 +90,14 @@ public final class Ranking {
 
     /// What was skipped, and the totals.
     static void close(Report<Assessment> report, Screen screen) {
-        Sections.skipped(report, screen);
+        TextSections.skipped(report, screen);
         Totals totals = Totals.of(report.indexes());
         StringJoiner tally = new StringJoiner(", ");
         totals.verdicts().forEach((verdict, count) -> tally.add(Units.count(count) + " " + AdviseText.words(verdict)));
         screen.line();
         screen.paragraph(
                 "",
-                Sections.counts(report) + ": " + tally + ". " + unjudged(totals) + "Of " + Units.size(totals.size())
+                TextSections.counts(report) + ": " + tally + ". " + unjudged(totals) + "Of " + Units.size(totals.size())
                         + " in all, the advised rebuilds free "
                         + (totals.gain() == 0 ? "nothing" : Units.size(totals.gain()) + " for good")
                         + ". For an index's reasons, add -i NAME; for the statements, --format sql.");
@@ -122,7 +122,7 @@ public final class Ranking {
                     Units.count(total.partitions()),
                     Units.size(total.size()),
                     total.accuracy() == null
-                            ? Sections.NOT_AVAILABLE
+                            ? TextSections.NOT_AVAILABLE
                             : mark(total.accuracy()) + Units.size(total.size() - total.reclaimableBytes()),
                     total.lastingBytes() == 0 ? "-" : Units.size(total.lastingBytes()));
         }

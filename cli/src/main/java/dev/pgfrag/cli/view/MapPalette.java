@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /// How a map's cells look on one screen. Without colour, the character alone tells every cell apart.
-record Ink(boolean colour, boolean unicode) {
+record MapPalette(boolean colour, boolean unicode) {
     /// Of the 256 terminal colours, violet to orange: none is lost on black or on white.
     private static final List<Integer> RAMP =
             List.of(56, 57, 63, 27, 33, 39, 38, 44, 43, 42, 41, 77, 113, 148, 184, 220, 214, 208);

@@ -17,7 +17,7 @@ import org.jline.reader.impl.history.DefaultHistory;
 
 /// The lines typed so far, but for those that may hold a password. Such a line is left out whole: where its quoting is
 /// wrong, nobody can tell where the password ends.
-final class History extends DefaultHistory {
+final class LineHistory extends DefaultHistory {
     /// Wider than what would connect, since a line with a typing error holds the password all the same.
     private static final Pattern SECRET = Pattern.compile("""
             (?i: pa?ss | pasw | pwd | secret | scram_ ) \\w* \\s* =   # password=, sslpassword=, PGPASSWORD=

@@ -5,7 +5,7 @@ import dev.pgfrag.storage.index.Selection;
 import java.io.IOException;
 
 /// Some paths, or a server with its connection and password. The indexes that it lists can be read until it is closed.
-public interface Source extends AutoCloseable {
+public interface TargetSource extends AutoCloseable {
     /// Reads the catalog afresh. A connection that was lost is made again.
     Inventory list(Selection selection) throws IOException;
 

@@ -3,9 +3,9 @@ package dev.pgfrag.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pgfrag.cli.command.Context;
-import dev.pgfrag.cli.command.ExitCode;
 import dev.pgfrag.cli.command.ShellState;
 import dev.pgfrag.cli.output.Display;
+import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.storage.ReadException;
 import java.io.BufferedWriter;

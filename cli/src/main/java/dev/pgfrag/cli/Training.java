@@ -1,9 +1,9 @@
 package dev.pgfrag.cli;
 
 import dev.pgfrag.cli.command.Context;
-import dev.pgfrag.cli.command.ExitCode;
 import dev.pgfrag.cli.command.ShellState;
 import dev.pgfrag.cli.output.Display;
+import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Screen;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,7 +2,6 @@ package dev.pgfrag.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pgfrag.cli.command.Commands;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -44,7 +43,7 @@ class InputsUnchangedTest {
             assertThat(run.exit()).as(command + ": " + run.err()).isEqualTo(command.equals("check") ? 1 : 0);
         }
 
-        assertThat(COMMANDS).map(command -> command.split(" ", -1)[0]).containsAll(Commands.NAMES);
+        assertThat(COMMANDS).map(command -> command.split(" ", -1)[0]).containsAll(Cli.NAMES);
         assertThat(states(directory)).isEqualTo(before);
     }
 

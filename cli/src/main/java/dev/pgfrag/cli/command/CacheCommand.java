@@ -5,6 +5,7 @@ import dev.pgfrag.advisor.cache.CacheReport;
 import dev.pgfrag.advisor.cache.CacheSnapshot;
 import dev.pgfrag.advisor.cache.Simulator;
 import dev.pgfrag.cli.option.CacheOptions;
+import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.view.CacheData;
 import dev.pgfrag.cli.view.CacheText;

@@ -9,6 +9,7 @@ import dev.pgfrag.cli.option.AdviceOptions;
 import dev.pgfrag.cli.option.BaselineOptions;
 import dev.pgfrag.cli.option.PolicyOptions;
 import dev.pgfrag.cli.output.AtomicFile;
+import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.view.check.CheckData;
 import dev.pgfrag.cli.view.check.CheckText;

@@ -7,10 +7,10 @@ import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
-/// The list of commands, from which the command line, the shell, man pages and completions all derive.
+/// The reporting commands, which the command line and the shell share.
 public final class Commands {
-    public static final List<String> NAMES =
-            List.of("advise", "inspect", "scan", "cache", "check", "map", "page", "shell");
+    public static final List<String> REPORTING =
+            List.of("advise", "inspect", "scan", "cache", "check", "map", "page");
 
     static {
         // picocli would look for Groovy, and load all of java.time and java.sql for converters that no option uses.
@@ -20,7 +20,7 @@ public final class Commands {
 
     private Commands() {}
 
-    private static Subcommand create(String name) {
+    public static Subcommand create(String name) {
         return switch (name) {
             case "advise" -> new AdviseCommand();
             case "inspect" -> new InspectCommand();
@@ -29,24 +29,15 @@ public final class Commands {
             case "check" -> new CheckCommand();
             case "map" -> new MapCommand();
             case "page" -> new PageCommand();
-            case "shell" -> new ShellCommand();
             default -> throw new IllegalArgumentException(name);
         };
     }
 
-    /// One command, without the cost of building the others.
-    public static CommandLine build(String name) {
-        CommandLine line = configure(create(name));
+    /// One command under the name `pgfrag`, without the cost of building the others.
+    public static CommandLine asSubcommand(Subcommand command) {
+        CommandLine line = configure(command);
         line.getCommandSpec().parent(CommandSpec.create().name("pgfrag"));
         return line;
-    }
-
-    public static CommandLine buildAll() {
-        CommandLine root = configure(new RootCommand());
-        for (String name : NAMES) {
-            root.addSubcommand(name, configure(create(name)));
-        }
-        return root;
     }
 
     public static void printUsage(CommandLine command, Screen screen) {

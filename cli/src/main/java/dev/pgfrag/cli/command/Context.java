@@ -1,12 +1,13 @@
 package dev.pgfrag.cli.command;
 
+import dev.pgfrag.cli.option.Caller;
 import dev.pgfrag.cli.output.Screen;
 import java.io.InputStream;
 import java.util.Map;
 
 /// All that a command may use of the world outside its targets.
-public record Context(InputStream in, Screen out, Screen err, Map<String, String> environment, ShellState shell) {
-    /// One line on stderr, never wrapped, so that scripts can match it.
+public record Context(InputStream in, Screen out, Screen err, Map<String, String> environment, ShellState shell) implements Caller {
+    @Override
     public void complain(String message) {
         out.flush();
         err.line("pgfrag: " + message);

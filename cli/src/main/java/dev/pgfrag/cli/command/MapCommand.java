@@ -2,6 +2,7 @@ package dev.pgfrag.cli.command;
 
 import dev.pgfrag.cli.option.Converters;
 import dev.pgfrag.cli.output.Display;
+import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.view.MapData;

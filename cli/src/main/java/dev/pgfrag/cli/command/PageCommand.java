@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.command;
 
+import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.view.PageData;
 import dev.pgfrag.cli.view.PageText;

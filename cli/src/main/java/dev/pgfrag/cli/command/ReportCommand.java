@@ -5,6 +5,7 @@ import dev.pgfrag.cli.option.TargetOptions;
 import dev.pgfrag.cli.option.Targets;
 import dev.pgfrag.cli.output.AtomicFile;
 import dev.pgfrag.cli.output.Display;
+import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.output.ProgressBar;
 import dev.pgfrag.cli.output.Renderer;

@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.command;
 
+import dev.pgfrag.cli.output.ExitCode;
 import java.io.IOException;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;

@@ -3,7 +3,7 @@ package dev.pgfrag.cli.html;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.pgfrag.cli.Build;
+import dev.pgfrag.cli.output.BuildInfo;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.view.TextSections;
@@ -61,7 +61,7 @@ final class HtmlReport<T extends Result> implements Renderer<T> {
         html.open("p.quiet")
                 .text(subject(report) + " · " + TextSections.counts(report) + " · ")
                 .element("time", now.substring(0, 16).replace('T', ' ') + " UTC", "datetime", now)
-                .text(" · pgfrag " + Build.current().version())
+                .text(" · pgfrag " + BuildInfo.current().version())
                 .close()
                 .close()
                 .open("main");

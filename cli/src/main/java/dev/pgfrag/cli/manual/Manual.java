@@ -1,6 +1,6 @@
 package dev.pgfrag.cli.manual;
 
-import dev.pgfrag.cli.command.Commands;
+import dev.pgfrag.cli.Cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +16,7 @@ public final class Manual {
     }
 
     static void write(Path directory) throws IOException {
-        Topic root = new Topic(Commands.buildAll().getCommandSpec());
+        Topic root = new Topic(Cli.buildAll().getCommandSpec());
         Path man = Files.createDirectories(directory.resolve("man"));
         writePage(root, man);
         for (Topic topic : root.subtopics()) {

@@ -1,7 +1,6 @@
 package dev.pgfrag.cli.option;
 
 import dev.pgfrag.advisor.Units;
-import dev.pgfrag.cli.command.Context;
 import dev.pgfrag.cli.manual.Heading;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.connection.ConnectionRequest;
@@ -87,22 +86,22 @@ public final class ConnectionOptions {
     }
 
     /// Nothing is connected until the server is asked for its indexes.
-    Server server(@Nullable String database, Throttle throttle, Context context, Function<String, Optional<String>> ask)
+    Server server(@Nullable String database, Throttle throttle, Caller caller, Function<String, Optional<String>> ask)
             throws ReadException {
         if (neverAsk && alwaysAsk) {
             throw new ReadException("-w and -W contradict each other");
         }
         ConnectionSettings settings =
-                ConnectionSettings.resolve(new ConnectionRequest(host, port, user, database), context.environment());
+                ConnectionSettings.resolve(new ConnectionRequest(host, port, user, database), caller.environment());
         Connector connector = new Connector(
                 settings,
                 neverAsk ? PasswordPrompt.NEVER : new PasswordPrompt(alwaysAsk, ask),
                 new Timeouts(lockTimeout, statementTimeout),
-                context::complain);
+                caller::complain);
         return new Server(
                 connector,
                 new Server.Plan(
-                        via, allDatabases, throttle, context.environment().get("PGDATA")));
+                        via, allDatabases, throttle, caller.environment().get("PGDATA")));
     }
 
     static final class Route implements ITypeConverter<Via> {

@@ -1,7 +1,6 @@
 package dev.pgfrag.cli.option;
 
 import dev.pgfrag.advisor.Units;
-import dev.pgfrag.cli.command.Context;
 import dev.pgfrag.cli.manual.Argument;
 import dev.pgfrag.cli.manual.Heading;
 import dev.pgfrag.storage.ReadException;
@@ -64,8 +63,8 @@ public final class TargetOptions {
     @Spec(Spec.Target.MIXEE)
     CommandSpec command;
 
-    public Targets open(Context context) throws IOException {
-        return Targets.of(source(context), selection());
+    public Targets open(Caller caller) throws IOException {
+        return Targets.of(source(caller), selection());
     }
 
     /// Whether these options lead somewhere by themselves. A plain `-d NAME` may also narrow a shell's open target.
@@ -96,12 +95,12 @@ public final class TargetOptions {
     }
 
     /// The targets without their selection, for whoever lists them more than once. The caller closes it.
-    public TargetSource source(Context context) throws IOException {
-        return source(context, user -> TerminalPassword.ask(user, context, connection.alwaysAsk));
+    public TargetSource source(Caller caller) throws IOException {
+        return source(caller, user -> TerminalPassword.ask(user, caller, connection.alwaysAsk));
     }
 
     /// @param askPassword takes the role's name; gives nothing where nobody can be asked
-    public TargetSource source(Context context, Function<String, Optional<String>> askPassword) throws IOException {
+    public TargetSource source(Caller caller, Function<String, Optional<String>> askPassword) throws IOException {
         Throttle throttle = maxRate == 0 ? Throttle.NONE : new Throttle(maxRate);
         if (!paths.isEmpty()) {
             refuseServer();
@@ -109,11 +108,11 @@ public final class TargetOptions {
                     PathTargets.list(paths, database, chosen, facts.facts()).pacedBy(throttle);
         }
         if (statesFacts()) {
-            context.complain(
+            caller.complain(
                     "--pg-version, --fillfactor, --unique and --deduplicate are ignored where the server gives "
                             + "the facts; --rebuild-fillfactor and --rebuild-deduplicate ask \"what if\".");
         }
-        Server server = connection.server(database, throttle, context, askPassword);
+        Server server = connection.server(database, throttle, caller, askPassword);
         return new TargetSource() {
             @Override
             public Inventory list(Selection chosen) throws IOException {

@@ -2,7 +2,6 @@ package dev.pgfrag.cli.option;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pgfrag.cli.command.Context;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.FileInputStream;
@@ -20,14 +19,14 @@ final class TerminalPassword {
     private TerminalPassword() {}
 
     /// @param orFromInput whether to read standard input where there is no terminal
-    static Optional<String> ask(String user, Context context, boolean orFromInput) {
+    static Optional<String> ask(String user, Caller caller, boolean orFromInput) {
         try {
             // Only a process's own standard input has a terminal behind it.
-            Optional<String> settings = context.in().equals(System.in) ? stty("-g") : Optional.empty();
+            Optional<String> settings = caller.in().equals(System.in) ? stty("-g") : Optional.empty();
             if (settings.isPresent()) {
                 return Optional.of(askTerminal(user, settings.get()));
             }
-            return orFromInput ? Optional.of(line(context.in())) : Optional.empty();
+            return orFromInput ? Optional.of(line(caller.in())) : Optional.empty();
         } catch (IOException _) {
             return Optional.empty();
         }

@@ -2,8 +2,8 @@ package dev.pgfrag.cli.shell;
 
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.command.Context;
-import dev.pgfrag.cli.command.ExitCode;
 import dev.pgfrag.cli.command.Subcommand;
+import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Workers;

@@ -1,9 +1,9 @@
 package dev.pgfrag.cli.shell;
 
-import dev.pgfrag.cli.Cli;
 import dev.pgfrag.cli.command.Context;
-import dev.pgfrag.cli.command.ExitCode;
+import dev.pgfrag.cli.command.Dispatcher;
 import dev.pgfrag.cli.option.TargetOptions;
+import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.storage.text.TextFile;
 import java.io.Console;
@@ -83,7 +83,7 @@ public final class Shell {
             return ExitCode.FAILED;
         }
         List<String> arguments = texts.subList(1, texts.size());
-        ExitCode exit = Cli.run(
+        ExitCode exit = Dispatcher.run(
                 () -> verbs.build(name),
                 name.equals("connect") ? TargetVerbs.Connect.gather(arguments) : arguments,
                 context);

@@ -2,10 +2,10 @@ package dev.pgfrag.cli.shell;
 
 import dev.pgfrag.cli.command.Commands;
 import dev.pgfrag.cli.command.Context;
-import dev.pgfrag.cli.command.ExitCode;
 import dev.pgfrag.cli.command.Subcommand;
 import dev.pgfrag.cli.manual.Suggestion;
 import dev.pgfrag.cli.manual.Topic;
+import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.storage.ReadException;
 import java.io.IOException;
@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
 public final class Verbs {
     private static final List<String> CHOOSING = List.of("open", "connect", "list", "use", "refresh");
     private static final List<String> REPORTING =
-            Commands.NAMES.stream().filter(name -> !name.equals("shell")).toList();
+            Commands.REPORTING;
     private static final List<String> WALKING = List.of("root", "down", "up", "next", "prev", "find", "goto");
     private static final List<String> OTHER = List.of("help", "exit");
 
@@ -72,7 +72,7 @@ public final class Verbs {
     /// A new instance each time, since a command keeps its options in its fields.
     CommandLine build(String name) {
         if (REPORTING.contains(name)) {
-            return Commands.build(name);
+            return Commands.asSubcommand(Commands.create(name));
         }
         return Commands.configure(
                 switch (name) {

@@ -1,9 +1,9 @@
 package dev.pgfrag.cli.shell;
 
 import dev.pgfrag.cli.command.Context;
-import dev.pgfrag.cli.command.ExitCode;
 import dev.pgfrag.cli.command.Subcommand;
 import dev.pgfrag.cli.option.Converters;
+import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.view.PageText;
 import dev.pgfrag.cli.words.Notes;

@@ -2,8 +2,8 @@ package dev.pgfrag.cli.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgfrag.cli.Cli;
 import dev.pgfrag.cli.Pgfrag;
-import dev.pgfrag.cli.command.Commands;
 import dev.pgfrag.cli.shell.Tmux;
 import dev.pgfrag.testkit.Program;
 import java.io.IOException;
@@ -31,7 +31,7 @@ class ManualTest {
     }
 
     static Stream<Topic> topics() {
-        Topic root = new Topic(Commands.buildAll().getCommandSpec());
+        Topic root = new Topic(Cli.buildAll().getCommandSpec());
         return Stream.concat(Stream.of(root), root.subtopics().stream());
     }
 

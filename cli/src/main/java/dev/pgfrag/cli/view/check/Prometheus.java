@@ -3,7 +3,7 @@ package dev.pgfrag.cli.view.check;
 import dev.pgfrag.advisor.check.Checked;
 import dev.pgfrag.advisor.check.Status;
 import dev.pgfrag.advisor.check.Tally;
-import dev.pgfrag.cli.command.ExitCode;
+import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;

@@ -1,4 +1,4 @@
-package dev.pgfrag.cli;
+package dev.pgfrag.cli.output;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,13 +9,13 @@ import java.util.Properties;
 /// Which pgfrag this is, as Maven wrote it down.
 ///
 /// @param commit empty where the build did not know it
-public record Build(String version, String commit, String date) {
-    public static Build current() throws IOException {
+public record BuildInfo(String version, String commit, String date) {
+    public static BuildInfo current() throws IOException {
         Properties facts = new Properties();
-        try (InputStream in = requireNonNull(Build.class.getResourceAsStream("build.properties"))) {
+        try (InputStream in = requireNonNull(BuildInfo.class.getResourceAsStream("/dev/pgfrag/cli/build.properties"))) {
             facts.load(in);
         }
-        return new Build(
+        return new BuildInfo(
                 facts.getProperty("version", ""), facts.getProperty("commit", ""), facts.getProperty("date", ""));
     }
 

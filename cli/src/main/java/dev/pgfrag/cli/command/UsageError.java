@@ -1,4 +1,4 @@
-package dev.pgfrag.cli;
+package dev.pgfrag.cli.command;
 
 import dev.pgfrag.cli.manual.Suggestion;
 import dev.pgfrag.storage.connection.Secrets;

@@ -1,7 +1,9 @@
-package dev.pgfrag.cli.command;
+package dev.pgfrag.cli.shell;
 
+import dev.pgfrag.cli.command.Context;
+import dev.pgfrag.cli.command.Subcommand;
 import dev.pgfrag.cli.option.TargetOptions;
-import dev.pgfrag.cli.shell.Shell;
+import dev.pgfrag.cli.output.ExitCode;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -17,7 +19,7 @@ import picocli.CommandLine.Mixin;
             "  pgfrag shell samples/shop",
             "  printf 'use orders_pkey\\ninspect\\nfind 4711\\n' | pgfrag shell samples/shop"
         })
-final class ShellCommand extends Subcommand {
+public final class ShellCommand extends Subcommand {
     @Mixin
     TargetOptions target;
 

@@ -1,4 +1,4 @@
-package dev.pgfrag.cli;
+package dev.pgfrag.cli.command;
 
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.connection.Secrets;

@@ -1,4 +1,4 @@
-package dev.pgfrag.cli.command;
+package dev.pgfrag.cli.output;
 
 import dev.pgfrag.advisor.check.Status;
 import dev.pgfrag.inspector.survey.Report;

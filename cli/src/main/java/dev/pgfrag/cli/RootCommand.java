@@ -1,6 +1,10 @@
-package dev.pgfrag.cli.command;
+package dev.pgfrag.cli;
 
-import dev.pgfrag.cli.Build;
+import dev.pgfrag.cli.command.Commands;
+import dev.pgfrag.cli.command.Context;
+import dev.pgfrag.cli.command.Subcommand;
+import dev.pgfrag.cli.output.BuildInfo;
+import dev.pgfrag.cli.output.ExitCode;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,7 +33,7 @@ final class RootCommand extends Subcommand {
     @Override
     public ExitCode run(Context context) throws IOException {
         if (version) {
-            context.out().line(Build.current().describe());
+            context.out().line(BuildInfo.current().describe());
             return ExitCode.OK;
         }
         Commands.printUsage(spec.commandLine(), context.err());

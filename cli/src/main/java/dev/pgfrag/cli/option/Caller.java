@@ -1,0 +1,14 @@
+package dev.pgfrag.cli.option;
+
+import java.io.InputStream;
+import java.util.Map;
+
+/// Whoever runs the command, as far as opening a target needs them: for a password, libpq's variables and warnings.
+public interface Caller {
+    InputStream in();
+
+    Map<String, String> environment();
+
+    /// One line on stderr, never wrapped, so that scripts can match it.
+    void complain(String message);
+}

@@ -1,6 +1,5 @@
 package dev.pgfrag.cli;
 
-
 import dev.pgfrag.cli.command.Commands;
 import dev.pgfrag.cli.command.Context;
 import dev.pgfrag.cli.command.Dispatcher;
@@ -13,7 +12,8 @@ import picocli.CommandLine;
 
 /// The `pgfrag` command line: the reporting commands and the shell.
 public final class Cli {
-    public static final List<String> NAMES = Stream.concat(Commands.REPORTING.stream(), Stream.of("shell")).toList();
+    public static final List<String> NAMES =
+            Stream.concat(Commands.REPORTING.stream(), Stream.of("shell")).toList();
 
     private Cli() {}
 
@@ -27,7 +27,10 @@ public final class Cli {
         }
         // Building a command reflects over all its options, so only the one that runs is built.
         if (!arguments.isEmpty() && NAMES.contains(arguments.getFirst())) {
-            return Dispatcher.run(() -> Commands.asSubcommand(create(arguments.getFirst())), arguments.subList(1, arguments.size()), context);
+            return Dispatcher.run(
+                    () -> Commands.asSubcommand(create(arguments.getFirst())),
+                    arguments.subList(1, arguments.size()),
+                    context);
         }
         return Dispatcher.run(Cli::buildAll, arguments, context);
     }

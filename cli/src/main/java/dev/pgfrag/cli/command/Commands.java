@@ -9,8 +9,7 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /// The reporting commands, which the command line and the shell share.
 public final class Commands {
-    public static final List<String> REPORTING =
-            List.of("advise", "inspect", "scan", "cache", "check", "map", "page");
+    public static final List<String> REPORTING = List.of("advise", "inspect", "scan", "cache", "check", "map", "page");
 
     static {
         // picocli would look for Groovy, and load all of java.time and java.sql for converters that no option uses.

@@ -6,7 +6,8 @@ import java.io.InputStream;
 import java.util.Map;
 
 /// All that a command may use of the world outside its targets.
-public record Context(InputStream in, Screen out, Screen err, Map<String, String> environment, ShellState shell) implements Caller {
+public record Context(InputStream in, Screen out, Screen err, Map<String, String> environment, ShellState shell)
+        implements Caller {
     @Override
     public void complain(String message) {
         out.flush();

@@ -108,9 +108,8 @@ public final class TargetOptions {
                     PathTargets.list(paths, database, chosen, facts.facts()).pacedBy(throttle);
         }
         if (statesFacts()) {
-            caller.complain(
-                    "--pg-version, --fillfactor, --unique and --deduplicate are ignored where the server gives "
-                            + "the facts; --rebuild-fillfactor and --rebuild-deduplicate ask \"what if\".");
+            caller.complain("--pg-version, --fillfactor, --unique and --deduplicate are ignored where the server gives "
+                    + "the facts; --rebuild-fillfactor and --rebuild-deduplicate ask \"what if\".");
         }
         Server server = connection.server(database, throttle, caller, askPassword);
         return new TargetSource() {

@@ -26,11 +26,11 @@ record Csv<T extends Result>(ReportData<T> data) implements Renderer<T> {
         screen.line(header.toString());
         for (Examined<T> examined : report.indexes()) {
             for (Fields row : data.rows(data.fields(examined))) {
-                StringJoiner line = new StringJoiner(",", "", "\n");
+                StringJoiner line = new StringJoiner(",");
                 for (String path : paths) {
                     line.add(field(row.at(path)));
                 }
-                screen.writer().print(line);
+                screen.line(line.toString());
             }
         }
     }

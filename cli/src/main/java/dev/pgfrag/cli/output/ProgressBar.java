@@ -7,7 +7,6 @@ public final class ProgressBar implements Progress, AutoCloseable {
     private static final long FIRST_DRAW_NANOS = 300_000_000;
     private static final long REDRAW_NANOS = 100_000_000;
     private static final int CELLS = 20;
-    private static final String ERASE_LINE = "\r\033[K";
 
     private final Screen screen;
     private long nextDraw = System.nanoTime() + FIRST_DRAW_NANOS;
@@ -30,7 +29,7 @@ public final class ProgressBar implements Progress, AutoCloseable {
         while (TerminalText.width(line) >= screen.width()) {
             line = line.substring(0, line.offsetByCodePoints(line.length(), -1));
         }
-        screen.writer().print(ERASE_LINE + line);
+        screen.eraseLine().print(line);
         screen.flush();
         drawn = true;
     }
@@ -38,7 +37,7 @@ public final class ProgressBar implements Progress, AutoCloseable {
     @Override
     public synchronized void close() {
         if (drawn) {
-            screen.writer().print(ERASE_LINE);
+            screen.eraseLine();
             screen.flush();
         }
     }

@@ -1,12 +1,30 @@
 package dev.pgfrag.cli.output;
 
 import java.io.PrintWriter;
+import java.io.Writer;
 
-/// A stream for people to read. Whatever goes through its methods is made [TerminalText#printable] first, so no name from a
-/// database can steer the terminal. Only [#writer()] is raw.
-public record Screen(PrintWriter writer, Display display) {
+/// The one way out for all output. Whatever goes through it is made [TerminalText#printable] first, so no name from a
+/// database can steer the terminal.
+public final class Screen {
     /// Prose is hard to read in longer lines, however wide the terminal.
     private static final int WIDEST_PROSE = 100;
+
+    private final PrintWriter out;
+    private final Display display;
+
+    public Screen(PrintWriter out, Display display) {
+        this.out = out;
+        this.display = display;
+    }
+
+    /// The same stream, once more is known of what shows it.
+    public Screen shownOn(Display other) {
+        return new Screen(out, other);
+    }
+
+    public Display display() {
+        return display;
+    }
 
     public int width() {
         return display.width();
@@ -24,7 +42,7 @@ public record Screen(PrintWriter writer, Display display) {
 
     private Screen print(boolean styled, String code, String text) {
         String safe = TerminalText.printable(text);
-        writer.print(styled ? "\033[" + code + "m" + safe + "\033[0m" : safe);
+        out.print(styled ? "\033[" + code + "m" + safe + "\033[0m" : safe);
         return this;
     }
 
@@ -41,7 +59,7 @@ public record Screen(PrintWriter writer, Display display) {
     }
 
     public void line() {
-        writer.print('\n');
+        out.print('\n');
     }
 
     /// A blank line and a title.
@@ -53,13 +71,48 @@ public record Screen(PrintWriter writer, Display display) {
     /// Wrapped text behind a lead such as an indent or a bullet, with later lines aligned to the first.
     public void paragraph(String lead, String text) {
         String indent = lead;
-        for (String line : TerminalText.wrap(TerminalText.printable(text), Math.min(width(), WIDEST_PROSE) - TerminalText.width(lead))) {
+        for (String line : TerminalText.wrap(
+                TerminalText.printable(text), Math.min(width(), WIDEST_PROSE) - TerminalText.width(lead))) {
             line(indent + line);
             indent = " ".repeat(TerminalText.width(lead));
         }
     }
 
+    /// Empties the current line of a terminal, and goes back to its start.
+    public Screen eraseLine() {
+        out.print("\r\033[K");
+        return this;
+    }
+
+    /// For a format that brings its own line breaks, which alone pass as they are. Such a format escapes names by its
+    /// own rules, so this catches only what it missed.
+    public PrintWriter writer() {
+        return new PrintWriter(new Writer() {
+            @Override
+            public void write(char[] text, int offset, int length) {
+                int start = offset;
+                for (int at = offset; at < offset + length; at++) {
+                    if (text[at] == '\n') {
+                        line(new String(text, start, at - start));
+                        start = at + 1;
+                    }
+                }
+                print(new String(text, start, offset + length - start));
+            }
+
+            @Override
+            public void flush() {
+                out.flush();
+            }
+
+            @Override
+            public void close() {
+                flush();
+            }
+        });
+    }
+
     public void flush() {
-        writer.flush();
+        out.flush();
     }
 }

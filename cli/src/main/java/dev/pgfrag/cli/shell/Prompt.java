@@ -75,7 +75,9 @@ final class Prompt {
                 .parser(completion)
                 .completer(completion)
                 .history(new LineHistory())
-                .variable(LineReader.HISTORY_FILE, LineHistory.prepareFile(context).orElse(null))
+                .variable(
+                        LineReader.HISTORY_FILE,
+                        LineHistory.prepareFile(context).orElse(null))
                 .option(LineReader.Option.HISTORY_TIMESTAMPED, false)
                 .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                 .option(LineReader.Option.INSERT_TAB, false)
@@ -125,6 +127,6 @@ final class Prompt {
     }
 
     private Screen fitted(Screen screen, boolean isTerminal, Context context) {
-        return new Screen(screen.writer(), Display.of(isTerminal, terminal.getWidth(), context.environment()));
+        return screen.shownOn(Display.of(isTerminal, terminal.getWidth(), context.environment()));
     }
 }

@@ -68,7 +68,8 @@ public final class Shell {
     }
 
     private ExitCode run(String line, Context context) {
-        SplitLine words = SplitLine.split(Verbs.fromPsql(line), context.environment().getOrDefault("HOME", ""));
+        SplitLine words =
+                SplitLine.split(Verbs.fromPsql(line), context.environment().getOrDefault("HOME", ""));
         if (words.problem() != null) {
             context.complain(words.problem());
             return ExitCode.FAILED;

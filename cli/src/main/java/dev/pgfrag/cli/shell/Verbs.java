@@ -19,8 +19,7 @@ import picocli.CommandLine.Parameters;
 /// The shell's commands: those of the command line, and its own.
 public final class Verbs {
     private static final List<String> CHOOSING = List.of("open", "connect", "list", "use", "refresh");
-    private static final List<String> REPORTING =
-            Commands.REPORTING;
+    private static final List<String> REPORTING = Commands.REPORTING;
     private static final List<String> WALKING = List.of("root", "down", "up", "next", "prev", "find", "goto");
     private static final List<String> OTHER = List.of("help", "exit");
 

@@ -89,7 +89,8 @@ public final class InspectText implements Renderer<Inspection> {
         screen.heading("Leaf order");
         screen.paragraph(
                 TextSections.INDENT,
-                "scatter " + TextSections.percent(order.scatterPercent(), 2) + ": " + Units.count(order.sequentialLinks())
+                "scatter " + TextSections.percent(order.scatterPercent(), 2) + ": "
+                        + Units.count(order.sequentialLinks())
                         + " sequential, " + Units.count(order.forwardLinks()) + " forward and "
                         + Units.count(order.backwardLinks()) + " backward links");
         screen.paragraph(
@@ -128,7 +129,8 @@ public final class InspectText implements Renderer<Inspection> {
         }
         if (most > 0) {
             screen.heading("Leaves by fill");
-            Grid table = new Grid(TextSections.INDENT).right("").right("").left("").optional();
+            Grid table =
+                    new Grid(TextSections.INDENT).right("").right("").left("").optional();
             for (int step = first; step <= last; step++) {
                 String bar = "#".repeat((int) Math.ceilDiv(tens[step] * BAR_WIDTH, most));
                 table.row(10 * step + "-" + 10 * (step + 1) + "%", Units.count(tens[step]), bar);

@@ -40,7 +40,8 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Mapp
 
     @Override
     public void render(Report<Mapped> report, Screen screen) {
-        MapPalette ink = new MapPalette(screen.display().colour(), unicode && screen.display().terminal());
+        MapPalette ink = new MapPalette(
+                screen.display().colour(), unicode && screen.display().terminal());
         for (int n = 0; n < report.indexes().size(); n++) {
             Examined<Mapped> examined = report.indexes().get(n);
             Mapped mapped = examined.result();

@@ -22,7 +22,8 @@ class LineTest {
             })
     void splitsAsShDoes(String line) {
         String bySh = Program.run(List.of("sh"), "printf '[%s]' " + line).checked();
-        assertThat("[" + String.join("][", SplitLine.split(line, "").texts()) + "]").isEqualTo(bySh);
+        assertThat("[" + String.join("][", SplitLine.split(line, "").texts()) + "]")
+                .isEqualTo(bySh);
     }
 
     @Property(tries = 300, seed = "1")

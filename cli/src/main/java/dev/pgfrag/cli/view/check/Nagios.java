@@ -79,7 +79,8 @@ public final class Nagios implements Renderer<Checked> {
 
     /// A bar in a name would start the performance data, and there is no escape for it.
     private static String status(Status status, String text) {
-        String line = "PGFRAG " + status.name() + " - " + TerminalText.printable(text).replace("|", "\\x7c");
+        String line =
+                "PGFRAG " + status.name() + " - " + TerminalText.printable(text).replace("|", "\\x7c");
         byte[] bytes = line.getBytes(UTF_8);
         if (bytes.length <= MOST_TEXT_BYTES) {
             return line;

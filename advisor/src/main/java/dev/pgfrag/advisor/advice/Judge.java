@@ -31,14 +31,16 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
         return new Advice(
                 Verdict.DAMAGED,
                 WritePattern.UNKNOWN,
-                List.of(Reasons.damaged(inspection)),
+                List.of(new Reason.Damaged(inspection.damage().getFirst())),
                 Statements.rebuild(index, WhatIf.UNCHANGED),
                 0);
     }
 
     public Advice unknown(Index index) {
         return ServerAdvice.amend(
-                new Advice(Verdict.KEEP, WritePattern.UNKNOWN, List.of(Reasons.unknown()), List.of(), 0), index, null);
+                new Advice(Verdict.KEEP, WritePattern.UNKNOWN, List.of(new Reason.NoStatistics()), List.of(), 0),
+                index,
+                null);
     }
 
     public Advice invalid(Index index, Inspection inspection) {
@@ -54,12 +56,12 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
         QualifiedName twin = index.validTwin();
         if (definition == null || twin == null || !buildRuledOut) {
             return new Advice(
-                    Verdict.DROP, WritePattern.UNKNOWN, List.of(Reasons.invalid()), List.of(), inspection.size());
+                    Verdict.DROP, WritePattern.UNKNOWN, List.of(new Reason.Invalid()), List.of(), inspection.size());
         }
         return new Advice(
                 Verdict.DROP,
                 WritePattern.UNKNOWN,
-                List.of(Reasons.leftover(twin, index.major())),
+                List.of(new Reason.Leftover(twin, index.major())),
                 Statements.drop(definition),
                 inspection.size());
     }
@@ -76,7 +78,7 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
             return advice;
         }
         List<Reason> reasons = new ArrayList<>(advice.reasons());
-        reasons.add(Reasons.unspellable());
+        reasons.add(new Reason.UnreadableName());
         return new Advice(advice.verdict(), advice.pattern(), reasons, advice.sql(), advice.lastingBytes());
     }
 
@@ -86,7 +88,7 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
             return new Advice(
                     Verdict.VACUUM_FIRST,
                     pattern,
-                    List.of(Reasons.deadRows(rebuild, afterVacuum)),
+                    List.of(new Reason.HiddenByDeadRows(rebuild.bytes(), afterVacuum * rebuild.blockSize())),
                     Statements.vacuum(index),
                     Math.max(0, rebuild.currentPages() - afterVacuum) * rebuild.blockSize());
         }
@@ -95,9 +97,10 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
             return new Advice(Verdict.KEEP, pattern, List.of(fleeting.get()), List.of(), 0);
         }
         if (criteria.areMet(rebuild.reclaimableBytes(), rebuild.currentBytes())) {
-            return rebuilding(Verdict.REBUILD, index, pattern, rebuild, Reasons.gain(rebuild));
+            return rebuilding(Verdict.REBUILD, index, pattern, rebuild, new Reason.Reclaimable(rebuild));
         }
-        Reason size = Reasons.smallGain(rebuild, criteria);
+        Reason size =
+                rebuild.reclaimableBytes() < 0 ? new Reason.Grows(rebuild) : new Reason.LittleGain(rebuild, criteria);
         long lasting = Math.max(0, rebuild.settledGainBytes());
         double scatter = scatter(inspection);
         if (scatter < SCATTERED_PERCENT) {
@@ -106,9 +109,10 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
         if (pattern == WritePattern.INTERLEAVED
                 || pattern == WritePattern.DESCENDING
                 || pattern == WritePattern.ASCENDING) {
-            return rebuilding(Verdict.REBUILD_IF_SCANNED, index, pattern, rebuild, Reasons.scattered(scatter), size);
+            return rebuilding(Verdict.REBUILD_IF_SCANNED, index, pattern, rebuild, new Reason.Scattered(scatter), size);
         }
-        return new Advice(Verdict.KEEP, pattern, List.of(size, Reasons.orderWillNotLast(scatter)), List.of(), lasting);
+        return new Advice(
+                Verdict.KEEP, pattern, List.of(size, new Reason.OrderWillNotLast(scatter)), List.of(), lasting);
     }
 
     private static boolean hidesMuch(long pages, long pagesAfterVacuum) {
@@ -127,19 +131,21 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
         }
         if (pattern == WritePattern.RANDOM) {
             int fillfactor = whatIf.applyTo(index.options()).effectiveFillfactor();
-            return Optional.of(Reasons.randomInserts(rebuild, fillfactor, stats.avgLeafDensity()));
+            // A rebuild fills all leaves alike, so they all split at about the same time.
+            long growth = Math.round(100.0 * 100 / fillfactor - 100) + 4;
+            return Optional.of(new Reason.RandomInserts(rebuild, stats.avgLeafDensity(), growth));
         }
         if (pattern == WritePattern.QUEUE && !WritePattern.isBacklog(inspection)) {
-            return Optional.of(Reasons.steadyQueue(rebuild, inspection));
+            return Optional.of(new Reason.SteadyQueue(rebuild, 100 * WritePattern.deletedShare(inspection)));
         }
         return Optional.empty();
     }
 
     private Advice rebuilding(Verdict verdict, Index index, WritePattern pattern, Rebuild rebuild, Reason... grounds) {
         List<Reason> reasons = new ArrayList<>(List.of(grounds));
-        reasons.add(Reasons.lasting(pattern));
+        reasons.add(new Reason.Outlook(pattern));
         if (pattern == WritePattern.DESCENDING) {
-            reasons.add(Reasons.slowsBackwardScans());
+            reasons.add(new Reason.SlowsBackwardScans());
         }
         return new Advice(
                 verdict, pattern, reasons, Statements.rebuild(index, whatIf), Math.max(0, rebuild.settledGainBytes()));

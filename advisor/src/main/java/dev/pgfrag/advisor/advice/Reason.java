@@ -1,4 +1,62 @@
 package dev.pgfrag.advisor.advice;
 
-/// One ground for a verdict: a stable code for scripts, and sentences for people.
-public record Reason(String code, String text) {}
+import dev.pgfrag.inspector.Damage;
+import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.name.QualifiedName;
+
+/// One ground for a verdict, with the figures behind it.
+public sealed interface Reason extends Note {
+    record Damaged(Damage first) implements Reason {}
+
+    /// What a failed concurrent rebuild of `twin` left behind.
+    record Leftover(QualifiedName twin, int major) implements Reason {}
+
+    /// Invalid, and not shown to be a leftover.
+    record Invalid() implements Reason {}
+
+    /// Invalid while this process runs a concurrent build on the table.
+    record BeingBuilt(int process) implements Reason {}
+
+    /// The role sees no statistics from which to forecast.
+    record NoStatistics() implements Reason {}
+
+    /// A name has bytes that its encoding lacks, so no statement can spell it.
+    record UnreadableName() implements Reason {}
+
+    record HiddenByDeadRows(long rebuiltBytes, long bytesAfterVacuum) implements Reason {}
+
+    record Reclaimable(Rebuild rebuild) implements Reason {}
+
+    record LittleGain(Rebuild rebuild, Criteria criteria) implements Reason {}
+
+    record Grows(Rebuild rebuild) implements Reason {}
+
+    /// @param growthPercent the growth within which all leaves of the rebuilt index split
+    record RandomInserts(Rebuild rebuild, double density, long growthPercent) implements Reason {}
+
+    record SteadyQueue(Rebuild rebuild, double deletedPercent) implements Reason {}
+
+    record Scattered(double percent) implements Reason {}
+
+    record OrderWillNotLast(double scatterPercent) implements Reason {}
+
+    record SlowsBackwardScans() implements Reason {}
+
+    /// What the write pattern will leave of a gain that is worth having.
+    record Outlook(WritePattern pattern) implements Reason {}
+
+    /// @param fromDisk whether the counters show that long ranges are read from disk
+    record Scanned(Activity.Usage usage, boolean fromDisk) implements Reason {}
+
+    record Unused(Activity.Usage usage) implements Reason {}
+
+    record LastVacuum(Activity.Rows rows) implements Reason {}
+
+    record HeldBack(Activity.Holder holder) implements Reason {}
+
+    /// This process is building another index on the table.
+    record TableBusy(int process) implements Reason {}
+
+    record Standby() implements Reason {}
+}

@@ -4,6 +4,7 @@ import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Criteria;
+import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.forecast.WhatIf;
@@ -24,6 +25,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// Gives every index of a run its status.
@@ -35,7 +37,8 @@ public record Checker(
         WhatIf whatIf,
         @Nullable Baseline baseline,
         boolean onlyNew,
-        LocalDate today) {
+        LocalDate today,
+        Function<Reason, String> words) {
 
     /// The gravest first, and otherwise in the order given.
     public Report<Checked> check(Report<Assessment> report) {
@@ -157,7 +160,7 @@ public record Checker(
         return new Checked(assessment, Gauge.status(findings), findings, sql, remark);
     }
 
-    private static Checked damaged(Index index, Assessment assessment) {
+    private Checked damaged(Index index, Assessment assessment) {
         long count = assessment.damage().size() + assessment.inspection().unlistedFindings();
         Finding damage = new Finding(
                 Status.CRITICAL,
@@ -193,7 +196,7 @@ public record Checker(
                         + "long transactions, partition what is purged, or accept the size with an ignore.");
     }
 
-    private static String reason(Assessment assessment) {
-        return assessment.advice().reasons().getFirst().text();
+    private String reason(Assessment assessment) {
+        return words.apply(assessment.advice().reasons().getFirst());
     }
 }

@@ -18,6 +18,7 @@ import dev.pgfrag.cli.view.check.Junit;
 import dev.pgfrag.cli.view.check.Markdown;
 import dev.pgfrag.cli.view.check.Nagios;
 import dev.pgfrag.cli.view.check.Prometheus;
+import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.inspector.survey.Report;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -104,7 +105,13 @@ public final class CheckCommand extends ReportCommand<Checked> {
     protected Report<Checked> report(Run run) throws IOException {
         LocalDate today = LocalDate.now(ZoneId.systemDefault());
         Checker checker = new Checker(
-                policy, advice.criteria(), advice.whatIf(), baselines.baseline(), baselines.onlyNew(), today);
+                policy,
+                advice.criteria(),
+                advice.whatIf(),
+                baselines.baseline(),
+                baselines.onlyNew(),
+                today,
+                Reasons::text);
         return baselines.save(checker.check(advice.assess(run)), today);
     }
 

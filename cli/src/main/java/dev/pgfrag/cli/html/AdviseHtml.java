@@ -13,6 +13,7 @@ import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.view.AdviseRanking;
 import dev.pgfrag.cli.view.AdviseText;
 import dev.pgfrag.cli.view.TextSections;
+import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.ArrayList;
@@ -119,7 +120,7 @@ public final class AdviseHtml implements HtmlContents<Assessment> {
         Assessment assessment = examined.result();
         Rebuild rebuild = assessment.rebuild();
         html.open("ul");
-        assessment.advice().reasons().forEach(reason -> html.element("li", reason.text()));
+        assessment.advice().reasons().forEach(reason -> html.element("li", Reasons.text(reason)));
         html.close();
         figures.write(assessment.inspection(), rebuild == null ? null : rebuild.forecast(), html);
         if (rebuild != null) {

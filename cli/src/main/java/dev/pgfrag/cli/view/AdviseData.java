@@ -8,6 +8,7 @@ import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
+import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Index;
@@ -88,7 +89,7 @@ public final class AdviseData implements ReportData<Assessment> {
                 .put(
                         "reasons",
                         advice.reasons(),
-                        reason -> new Fields().put("code", reason.code()).put("text", reason.text()))
+                        reason -> new Fields().put("code", Reasons.code(reason)).put("text", Reasons.text(reason)))
                 .put("sql", advice.sql());
     }
 

@@ -15,6 +15,7 @@ import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
@@ -52,7 +53,7 @@ public final class AdviseText implements Renderer<Assessment> {
         screen.line();
         screen.print(Style.BOLD, "Verdict: ").line(style(advice.verdict()), words(advice.verdict()));
         for (Reason reason : advice.reasons()) {
-            screen.paragraph(TextSections.INDENT, reason.text());
+            screen.paragraph(TextSections.INDENT, Reasons.text(reason));
         }
         TextSections.findings(assessment.inspection(), screen);
         if (assessment.rebuild() != null) {

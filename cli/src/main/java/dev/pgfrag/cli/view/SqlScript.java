@@ -10,6 +10,7 @@ import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.TerminalText;
+import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.name.Identifier;
@@ -52,7 +53,7 @@ public final class SqlScript implements Renderer<Assessment> {
             }
             screen.line();
             screen.line("-- " + step.index().label().name() + ": " + AdviseText.words(advice.verdict()));
-            for (String line : TerminalText.wrap(advice.reasons().getFirst().text(), 100)) {
+            for (String line : TerminalText.wrap(Reasons.text(advice.reasons().getFirst()), 100)) {
                 screen.line("-- " + line);
             }
             if (advice.verdict() != Verdict.VACUUM_FIRST

@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.words;
 
+import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.check.IgnoredError;
 import dev.pgfrag.advisor.policy.Ignore;
 import dev.pgfrag.advisor.scan.NotScanned;
@@ -19,6 +20,7 @@ public final class Notes {
             case Note.Text(String sentence) -> sentence;
             case NotScanned(Label index, Note cause) -> index.name() + " was not scanned: " + text(cause);
             case IgnoredError(Note cause, Ignore ignore) -> text(cause) + "; ignored: " + ignore;
+            case Reason reason -> Reasons.text(reason);
             default -> throw new IllegalArgumentException("no words for " + note);
         };
     }

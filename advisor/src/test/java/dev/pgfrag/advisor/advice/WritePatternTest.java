@@ -1,11 +1,23 @@
-package dev.pgfrag.cli;
+package dev.pgfrag.advisor.advice;
 
+import static dev.pgfrag.advisor.advice.Verdict.KEEP;
+import static dev.pgfrag.advisor.advice.Verdict.REBUILD;
+import static dev.pgfrag.advisor.advice.Verdict.REBUILD_IF_SCANNED;
+import static dev.pgfrag.advisor.advice.WritePattern.ASCENDING;
+import static dev.pgfrag.advisor.advice.WritePattern.DESCENDING;
+import static dev.pgfrag.advisor.advice.WritePattern.INTERLEAVED;
+import static dev.pgfrag.advisor.advice.WritePattern.PURGED;
+import static dev.pgfrag.advisor.advice.WritePattern.QUEUE;
+import static dev.pgfrag.advisor.advice.WritePattern.RANDOM;
+import static dev.pgfrag.advisor.advice.WritePattern.UNKNOWN;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.TestIndexes;
 import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,7 +32,7 @@ class WritePatternTest {
     /// @param key of row `n`
     /// @param once what happens after the first fill, to table `%1$s`
     /// @param queue whether each batch of rows also removes as many of the oldest
-    record Workload(String name, String key, String once, boolean queue, String pattern, String verdict) {
+    record Workload(String name, String key, String once, boolean queue, WritePattern pattern, Verdict verdict) {
         String batch(int from, int to) {
             String insert =
                     "insert into %s select n, %s from generate_series(%s, %s) n;".formatted(name, key, from, to);
@@ -37,23 +49,22 @@ class WritePatternTest {
         }
     }
 
-    private static final String RANDOM = "0, hashint8(n)";
+    private static final String HASHED = "0, hashint8(n)";
     private static final List<Workload> WORKLOADS = List.of(
-            new Workload("ascending", "0, n", "", false, "ascending", "keep"),
-            new Workload("descending", "0, -n", "", false, "descending", "rebuild"),
-            new Workload("late_keys", "0, n + hashint8(n) % 300", "", false, "ascending", "rebuild"),
-            new Workload("newest_first", "n % 12, -n", "", false, "interleaved", "rebuild"),
-            new Workload("random", RANDOM, "", false, "random", "keep"),
-            new Workload("tenants", "n % 12, n", "", false, "interleaved", "rebuild_if_scanned"),
-            new Workload("purged", "0, n", "delete from %s where n %% 8 > 0;", false, "purged", "rebuild"),
-            new Workload("purged_random", RANDOM, "delete from %s where n %% 3 > 0;", false, "purged", "rebuild"),
-            new Workload("steady_queue", "0, n", "delete from %s where n < 18000;", true, "queue", "keep"),
-            new Workload("backlog", "0, n", "delete from %s where n < 90000;", true, "queue", "rebuild"),
-            new Workload("updated_once", "0, n", "update %s set n = -n, seq = seq + 1;", false, "unknown", "rebuild"));
+            new Workload("ascending", "0, n", "", false, ASCENDING, KEEP),
+            new Workload("descending", "0, -n", "", false, DESCENDING, REBUILD),
+            new Workload("late_keys", "0, n + hashint8(n) % 300", "", false, ASCENDING, REBUILD),
+            new Workload("newest_first", "n % 12, -n", "", false, INTERLEAVED, REBUILD),
+            new Workload("random", HASHED, "", false, RANDOM, KEEP),
+            new Workload("tenants", "n % 12, n", "", false, INTERLEAVED, REBUILD_IF_SCANNED),
+            new Workload("purged", "0, n", "delete from %s where n %% 8 > 0;", false, PURGED, REBUILD),
+            new Workload("purged_random", HASHED, "delete from %s where n %% 3 > 0;", false, PURGED, REBUILD),
+            new Workload("steady_queue", "0, n", "delete from %s where n < 18000;", true, QUEUE, KEEP),
+            new Workload("backlog", "0, n", "delete from %s where n < 90000;", true, QUEUE, REBUILD),
+            new Workload("updated_once", "0, n", "update %s set n = -n, seq = seq + 1;", false, UNKNOWN, REBUILD));
 
-    private static JsonNode advice;
-    private static JsonNode later;
-    private static JsonNode scatterLater;
+    private static Map<String, Assessment> before;
+    private static Map<String, Assessment> later;
 
     static List<Workload> workloads() {
         return WORKLOADS;
@@ -72,7 +83,7 @@ class WritePatternTest {
                         + workload.once.formatted(workload.name));
             }
             cluster.sql("vacuum (index_cleanup on)");
-            advice = Pgfrag.json("advise", "--no-scan", cluster.stop().data()).get("indexes");
+            before = TestIndexes.assessAll(cluster.stop().data());
             cluster.start();
             for (Workload workload : WORKLOADS) {
                 StringBuilder script = new StringBuilder("reindex index " + workload.name + "_rebuilt;");
@@ -81,22 +92,20 @@ class WritePatternTest {
                 }
                 cluster.sql(script.toString());
             }
-            later = Figures.of(cluster);
-            scatterLater = Pgfrag.json("inspect", cluster.stop().data()).get("indexes");
+            later = TestIndexes.assessAll(cluster.stop().data());
         }
     }
 
     @ParameterizedTest
     @MethodSource("workloads")
     void theAdviceHoldsOnceWritesHaveGoneOn(Workload workload) {
-        String name = "public." + workload.name;
-        JsonNode given = Pgfrag.named(advice, name + "_control").get("advice");
-        long control = Figures.pages(later.get(name + "_control"));
-        long rebuilt = Figures.pages(later.get(name + "_rebuilt"));
+        Advice given = before.get(workload.name + "_control").advice();
+        long control = pages(workload.name + "_control");
+        long rebuilt = pages(workload.name + "_rebuilt");
 
-        assertThat(given.get("pattern").asText()).isEqualTo(workload.pattern);
-        assertThat(given.get("verdict").asText()).isEqualTo(workload.verdict);
-        if (workload.verdict.equals("rebuild")) {
+        assertThat(given.pattern()).isEqualTo(workload.pattern);
+        assertThat(given.verdict()).isEqualTo(workload.verdict);
+        if (workload.verdict == REBUILD) {
             assertThat(rebuilt).as("the gain lasts").isLessThan(control * 3 / 4);
         } else {
             assertThat(rebuilt).as("there is no gain to speak of").isGreaterThan(control * 9 / 10);
@@ -105,12 +114,8 @@ class WritePatternTest {
 
     @Test
     void aRebuildBackfiresUnderRandomInserts() {
-        assertThat(Figures.pages(later.get("public.random_rebuilt")))
-                .isGreaterThan(Figures.pages(later.get("public.random_control")));
-        assertThat(Pgfrag.named(advice, "public.random_control")
-                        .at("/advice/reasons/0/code")
-                        .asText())
-                .isEqualTo("will_not_last");
+        assertThat(pages("random_rebuilt")).isGreaterThan(pages("random_control"));
+        assertThat(before.get("random_control").advice().reasons()).first().isInstanceOf(Reason.RandomInserts.class);
     }
 
     @Test
@@ -121,8 +126,10 @@ class WritePatternTest {
     }
 
     private static double scatter(String index) {
-        return Pgfrag.named(scatterLater, "public." + index)
-                .at("/order/scatter_percent")
-                .asDouble();
+        return later.get(index).inspection().order().scatterPercent();
+    }
+
+    private static long pages(String index) {
+        return later.get(index).inspection().pages();
     }
 }

@@ -1,0 +1,152 @@
+package dev.pgfrag.advisor.advice;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.TestIndexes;
+import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.storage.index.Index;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/// The rules at their edges: the sample's real measurements, with one input changed at a time.
+class JudgeTest {
+    private static final Judge USUAL = new Judge(Criteria.DEFAULT, WhatIf.UNCHANGED);
+
+    private record Subject(Index index, Assessment assessment) {
+        static Subject of(String name) throws IOException {
+            Index index = TestIndexes.sample(name);
+            return new Subject(index, TestIndexes.assess(index));
+        }
+
+        Rebuild rebuild() {
+            return assessment.rebuild();
+        }
+
+        Rebuild rebuild(long currentPages, Long settledPages, Long pagesAfterVacuum) {
+            return new Rebuild(rebuild().forecast(), currentPages, 8192, settledPages, pagesAfterVacuum);
+        }
+
+        long freshPages() {
+            return rebuild().forecast().pages();
+        }
+
+        Advice judged(Judge judge, WritePattern pattern, Rebuild rebuild) {
+            return judge.sound(index, assessment.inspection(), pattern, rebuild);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"50, 0, REBUILD", "50.01, 0, KEEP", "50, 1, KEEP"})
+    void aGainHasToReachBothLimits(double percent, long bytesShort, Verdict verdict) throws IOException {
+        Subject subject = Subject.of("orders_pkey");
+        Rebuild halving = subject.rebuild(2 * subject.freshPages(), subject.freshPages(), null);
+        Criteria criteria = new Criteria(percent, halving.reclaimableBytes() + bytesShort);
+
+        Advice advice = subject.judged(new Judge(criteria, WhatIf.UNCHANGED), WritePattern.ASCENDING, halving);
+
+        assertThat(advice.verdict()).isEqualTo(verdict);
+        assertThat(advice.reasons())
+                .startsWith(
+                        verdict == Verdict.REBUILD
+                                ? new Reason.Reclaimable(halving)
+                                : new Reason.LittleGain(halving, criteria));
+        assertThat(advice.sql()).hasSize(verdict == Verdict.REBUILD ? 1 : 0);
+    }
+
+    @Test
+    void aRebuildThatGrowsTheIndexGainsNothing() throws IOException {
+        Subject subject = Subject.of("orders_pkey");
+        Rebuild growing = subject.rebuild(subject.freshPages() - 10, null, null);
+
+        Advice advice = subject.judged(USUAL, WritePattern.ASCENDING, growing);
+
+        assertThat(advice.verdict()).isEqualTo(Verdict.KEEP);
+        assertThat(advice.reasons()).containsExactly(new Reason.Grows(growing));
+        assertThat(advice.lastingBytes()).isZero();
+    }
+
+    @Test
+    void deadRowsComeFirstOnceTheyHideAFifthOfThePages() throws IOException {
+        Subject subject = Subject.of("orders_pkey");
+        long fresh = subject.freshPages();
+        long left = fresh - Math.ceilDiv(fresh, 5);
+
+        Advice advice = subject.judged(USUAL, WritePattern.UNKNOWN, subject.rebuild(2 * fresh, null, left));
+        Advice fewer = subject.judged(USUAL, WritePattern.UNKNOWN, subject.rebuild(2 * fresh, null, left + 1));
+
+        assertThat(advice.verdict()).isEqualTo(Verdict.VACUUM_FIRST);
+        assertThat(advice.reasons()).containsExactly(new Reason.HiddenByDeadRows(fresh * 8192, left * 8192));
+        assertThat(advice.sql()).containsExactly("VACUUM (INDEX_CLEANUP ON) public.orders;");
+        assertThat(fewer.verdict()).isEqualTo(Verdict.REBUILD);
+    }
+
+    @Test
+    void underRandomInsertsOnlyTheSettledGainCounts() throws IOException {
+        Subject subject = Subject.of("orders_token_key");
+        long fresh = subject.freshPages();
+
+        Advice fleeting = subject.judged(USUAL, WritePattern.RANDOM, subject.rebuild(2 * fresh, 2 * fresh - 1, null));
+        Advice lasting = subject.judged(USUAL, WritePattern.RANDOM, subject.rebuild(4 * fresh, 2 * fresh, null));
+
+        assertThat(fleeting.verdict()).isEqualTo(Verdict.KEEP);
+        assertThat(fleeting.reasons())
+                .singleElement()
+                .isInstanceOfSatisfying(
+                        Reason.RandomInserts.class,
+                        reason -> assertThat(reason.growthPercent()).isEqualTo(15));
+        assertThat(fleeting.lastingBytes()).isZero();
+        assertThat(lasting.verdict()).isEqualTo(Verdict.REBUILD);
+        assertThat(lasting.lastingBytes()).isEqualTo(2 * fresh * 8192);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"INTERLEAVED, REBUILD_IF_SCANNED, Scattered", "UNKNOWN, KEEP, OrderWillNotLast"})
+    void disorderCountsOnlyWhereTheNewOrderWouldLast(WritePattern pattern, Verdict verdict, String reason)
+            throws IOException {
+        Subject subject = Subject.of("events_tenant_seq");
+
+        Advice advice = subject.judged(USUAL, pattern, subject.rebuild(subject.freshPages(), null, null));
+
+        assertThat(advice.verdict()).isEqualTo(verdict);
+        assertThat(advice.reasons())
+                .extracting(one -> one.getClass().getSimpleName())
+                .contains(reason);
+    }
+
+    @Test
+    void descendingKeysComeWithAWarningAboutBackwardScans() throws IOException {
+        Subject subject = Subject.of("orders_newest_first");
+
+        assertThat(subject.judged(USUAL, WritePattern.DESCENDING, subject.rebuild())
+                        .reasons())
+                .containsExactly(
+                        new Reason.Reclaimable(subject.rebuild()),
+                        new Reason.Outlook(WritePattern.DESCENDING),
+                        new Reason.SlowsBackwardScans());
+    }
+
+    @Test
+    void otherOptionsAreSetBeforeTheRebuild() throws IOException {
+        Subject subject = Subject.of("sessions_pkey");
+        Judge judge = new Judge(Criteria.DEFAULT, new WhatIf(70, null));
+
+        assertThat(subject.judged(judge, WritePattern.PURGED, subject.rebuild()).sql())
+                .containsExactly(
+                        "ALTER INDEX public.sessions_pkey SET (fillfactor = 70);",
+                        "REINDEX INDEX CONCURRENTLY public.sessions_pkey;");
+    }
+
+    @Test
+    void anInvalidIndexWithoutATwinGetsNoStatement() throws IOException {
+        Subject subject = Subject.of("orders_pkey");
+
+        Advice advice = USUAL.invalid(subject.index, subject.assessment.inspection());
+
+        assertThat(advice.verdict()).isEqualTo(Verdict.DROP);
+        assertThat(advice.reasons()).containsExactly(new Reason.Invalid());
+        assertThat(advice.sql()).isEmpty();
+    }
+}

@@ -1,0 +1,186 @@
+package dev.pgfrag.cli.words;
+
+import dev.pgfrag.advisor.Units;
+import dev.pgfrag.advisor.advice.Criteria;
+import dev.pgfrag.advisor.advice.Reason;
+import dev.pgfrag.advisor.advice.Rebuild;
+import dev.pgfrag.advisor.advice.WritePattern;
+import dev.pgfrag.inspector.Damage;
+import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.name.QualifiedName;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+
+/// The grounds for a verdict: a stable code for scripts, and sentences for people.
+public final class Reasons {
+    private Reasons() {}
+
+    public static String code(Reason reason) {
+        return switch (reason) {
+            case Reason.Damaged _ -> "damaged";
+            case Reason.Leftover _ -> "leftover";
+            case Reason.Invalid _ -> "invalid";
+            case Reason.BeingBuilt _, Reason.TableBusy _ -> "build_in_progress";
+            case Reason.NoStatistics _ -> "unknown";
+            case Reason.UnreadableName _ -> "unreadable_name";
+            case Reason.HiddenByDeadRows _ -> "dead_rows";
+            case Reason.Reclaimable _ -> "reclaimable";
+            case Reason.LittleGain _ -> "little_gain";
+            case Reason.Grows _ -> "grows";
+            case Reason.RandomInserts _, Reason.SteadyQueue _ -> "will_not_last";
+            case Reason.Scattered _ -> "scattered";
+            case Reason.OrderWillNotLast _ -> "order_will_not_last";
+            case Reason.SlowsBackwardScans _ -> "slows_backward_scans";
+            case Reason.Outlook(WritePattern pattern) -> pattern == WritePattern.UNKNOWN ? "pattern_unknown" : "lasts";
+            case Reason.Scanned scanned -> scanned.fromDisk() ? "range_scanned" : "not_range_scanned";
+            case Reason.Unused _ -> "unused";
+            case Reason.LastVacuum _ -> "last_vacuum";
+            case Reason.HeldBack(Activity.Holder holder) ->
+                switch (holder.kind()) {
+                    case SESSION, PREPARED_TRANSACTION, STANDBY -> "old_snapshot";
+                    case REPLICATION_SLOT, IDLE_SLOT -> "replication_slot";
+                };
+            case Reason.Standby _ -> "standby";
+        };
+    }
+
+    public static String text(Reason reason) {
+        return switch (reason) {
+            case Reason.Damaged(Damage first) ->
+                "Block " + first.block() + " breaks the format: " + first.problem()
+                        + ". Queries may fail or miss rows. "
+                        + "A rebuild replaces the file, but find the cause first: the table may be damaged too.";
+            case Reason.Leftover(QualifiedName twin, int major) ->
+                "An invalid copy that a failed concurrent rebuild of " + twin.quoted(major)
+                        + " left behind. No query uses it, yet it takes space and may slow writes.";
+            case Reason.Invalid _ ->
+                "The index is invalid, so no query uses it. If a concurrent build is under way, let it finish. "
+                        + "Otherwise drop it, or remove what made its build fail and REINDEX it.";
+            case Reason.BeingBuilt(int process) ->
+                "The index is invalid while process " + process + " runs a concurrent build on its table, so it is not "
+                        + "taken for a leftover. Ask again when the build has ended.";
+            case Reason.NoStatistics _ ->
+                "The size after a rebuild is unknown: the planner has no statistics for this index that the role may "
+                        + "see. ANALYZE the table and grant SELECT on it, or install pgstattuple.";
+            case Reason.UnreadableName _ ->
+                "There is no SQL for it: its name, or its table's or database's, has bytes that are not valid in the "
+                        + "database's encoding. Rename it, or type the statement in the encoding that it was made in.";
+            case Reason.HiddenByDeadRows(long rebuilt, long afterVacuum) ->
+                "Dead rows hide the true size: without them a rebuild would give about " + Units.size(afterVacuum)
+                        + " instead of " + Units.size(rebuilt) + ". Vacuum the table, then ask again.";
+            case Reason.Reclaimable(Rebuild rebuild) -> "A rebuild reclaims " + amount(rebuild) + ".";
+            case Reason.LittleGain(Rebuild rebuild, Criteria criteria) ->
+                rebuild.reclaimableBytes() == 0
+                        ? "A rebuild would reclaim nothing."
+                        : "A rebuild would reclaim " + amount(rebuild) + ", short of the "
+                                + Units.percent(criteria.minGainPercent()) + " and "
+                                + Units.size(criteria.minGainBytes()) + " that make it worth it.";
+            case Reason.Grows(Rebuild rebuild) -> "A rebuild would make it larger by " + amount(rebuild) + ".";
+            case Reason.RandomInserts(Rebuild rebuild, double density, long growth) ->
+                "Random inserts leave pages " + Units.percent(density) + " full, which is normal. A rebuild would "
+                        + "reclaim " + amount(rebuild) + " and backfire: within about " + growth
+                        + "% growth its leaves all split, and it is larger than if left alone.";
+            case Reason.SteadyQueue(Rebuild rebuild, double deleted) ->
+                "A queue in its steady state: its deleted pages (" + Units.percent(deleted) + ") get reused. The "
+                        + amount(rebuild) + " that a rebuild reclaims would be back within about two VACUUM cycles.";
+            case Reason.Scattered(double percent) ->
+                "The size is fine, but " + Units.percent(percent) + " of the leaves do not follow their neighbour on "
+                        + "disk, which defeats readahead. A rebuild pays only if long ranges are read from disk.";
+            case Reason.OrderWillNotLast(double percent) ->
+                Units.percent(percent) + " of the leaves are out of order, but nothing shows that a rebuild's order "
+                        + "would last.";
+            case Reason.SlowsBackwardScans _ ->
+                "The leaves now lie in reverse order, which suits backward scans. A rebuild speeds cold forward scans "
+                        + "up and slows backward ones down.";
+            case Reason.Outlook(WritePattern pattern) -> outlook(pattern);
+            case Reason.Scanned(Activity.Usage usage, boolean fromDisk) -> scans(usage, fromDisk);
+            case Reason.Unused(Activity.Usage usage) -> unused(usage);
+            case Reason.LastVacuum(Activity.Rows rows) -> lastVacuum(rows);
+            case Reason.HeldBack(Activity.Holder holder) -> holder(holder);
+            case Reason.TableBusy(int process) ->
+                "Process " + process + " is building an index on this table. Let it finish first.";
+            case Reason.Standby _ -> "This server is a standby: run the statements on its primary.";
+        };
+    }
+
+    private static String outlook(WritePattern pattern) {
+        return switch (pattern) {
+            case ASCENDING -> "The leaves show no sign of writes among the old keys that would undo it.";
+            case DESCENDING ->
+                "Keys arrive in descending order. The saving is permanent, though new pages will be half "
+                        + "full again.";
+            case INTERLEAVED ->
+                "Keys arrive in interleaved streams. Old rows keep their new size and order; new pages will "
+                        + "be like today's.";
+            case RANDOM -> "Random inserts will take some of it back, but most of the gain lasts.";
+            case QUEUE -> "A backlog has drained. The gain lasts unless the backlog returns.";
+            case PURGED -> "Most rows were deleted. The gain lasts unless they come back.";
+            case UNKNOWN ->
+                "The pages do not show the write pattern. After a one-off mass change the gain lasts; under "
+                        + "steady updates of the key, more frequent VACUUM or fillfactor 70 does better.";
+        };
+    }
+
+    private static String amount(Rebuild rebuild) {
+        return Units.size(Math.abs(rebuild.reclaimableBytes())) + " ("
+                + Units.percent(Math.abs(rebuild.reclaimablePercent())) + ")";
+    }
+
+    private static String scans(Activity.Usage usage, boolean fromDisk) {
+        String facts = "The server counts " + Units.count(usage.scans(), "scan", "scans") + " of "
+                + Units.count(usage.entriesPerScan(), "entry", "entries") + " on average, and "
+                + Units.count(usage.blocksRead(), "block", "blocks") + " read from outside shared buffers";
+        return fromDisk
+                ? facts + ". So long ranges are read from disk, and their order matters."
+                : facts + ", which does not show long ranges being read from disk.";
+    }
+
+    private static String unused(Activity.Usage usage) {
+        String since = usage.since() == null
+                ? "it was created or the counters began (a crash clears them; the server started "
+                        + moment(usage.started()) + ")"
+                : "it was created or the counters were reset (" + moment(usage.since()) + ")";
+        return "This server has never used it since " + since + ". If no other server of the cluster uses it "
+                + "either, dropping it saves the most.";
+    }
+
+    private static String lastVacuum(Activity.Rows rows) {
+        return "The server counts about " + Units.count(rows.dead(), "dead row", "dead rows") + " beside "
+                + Units.count(rows.live()) + " live. "
+                + (rows.lastVacuum() == null
+                        ? "It has no record of a VACUUM."
+                        : "The last VACUUM ended " + moment(rows.lastVacuum()) + ".");
+    }
+
+    private static String holder(Activity.Holder holder) {
+        String age = Units.count(holder.transactions(), "transaction", "transactions") + " old"
+                + (holder.open() == null ? "" : ", open for " + span(holder.open()));
+        String stalls = "). A concurrent rebuild may wait for it, and neither that nor VACUUM removes rows it can see.";
+        String keeps = "). Neither VACUUM nor a rebuild removes the dead rows that it keeps.";
+        return switch (holder.kind()) {
+            case SESSION -> "Process " + holder.name() + " holds an old snapshot (" + age + stalls;
+            case PREPARED_TRANSACTION ->
+                "The prepared transaction \"" + holder.name() + "\" is pending (" + age + stalls;
+            case STANDBY -> "A standby holds a snapshot through process " + holder.name() + " (" + age + keeps;
+            case REPLICATION_SLOT -> "The replication slot " + holder.name() + " holds VACUUM back (" + age + keeps;
+            case IDLE_SLOT ->
+                "Nothing reads the replication slot " + holder.name()
+                        + ", so all the WAL of a rebuild would stay on disk.";
+        };
+    }
+
+    private static String moment(Instant instant) {
+        return instant.truncatedTo(ChronoUnit.MINUTES)
+                .toString()
+                .replace('T', ' ')
+                .replace(":00Z", " UTC");
+    }
+
+    private static String span(Duration duration) {
+        if (duration.toHours() >= 2) {
+            return duration.toHours() + " h";
+        }
+        return duration.toMinutes() >= 2 ? duration.toMinutes() + " min" : duration.toSeconds() + " s";
+    }
+}

@@ -19,7 +19,7 @@ import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.LagException;
-import dev.pgfrag.storage.index.Live;
+import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Relation;
@@ -58,12 +58,12 @@ public final class Advisor implements Examination<Assessment> {
                     yield assess(index, pages, BTree.read(relation, pages.settled()));
                 }
             }
-            case Evidence.Figures(Live server) -> estimate(index, server);
-            case Evidence.Statistics(Live server) -> estimate(index, server);
+            case Evidence.Pgstatindex(IndexOnServer server) -> estimate(index, server);
+            case Evidence.Statistics(IndexOnServer server) -> estimate(index, server);
         };
     }
 
-    private Assessment estimate(Index index, Live server) throws IOException {
+    private Assessment estimate(Index index, IndexOnServer server) throws IOException {
         Inspection inspection = new Inspector(false).examine(index);
         if (index.is(Trait.INVALID)) {
             return new Assessment(inspection, null, judge.invalid(index, inspection));
@@ -116,7 +116,7 @@ public final class Advisor implements Examination<Assessment> {
             hiddenShare = countedShare(index, forecast.entries(), simulation.killed(), deadRows);
         } else if (deadRows != null
                 && !deadRows.provenNone()
-                && index.evidence() instanceof Evidence.Files files
+                && index.evidence() instanceof Evidence.FilePages files
                 && files.table() != null) {
             try {
                 hiddenShare = DeadEntries.share(tree, files.table());

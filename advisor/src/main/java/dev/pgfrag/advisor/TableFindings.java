@@ -56,7 +56,7 @@ final class TableFindings {
         if (index.activity() != null) {
             return of(index.activity());
         }
-        return index.evidence() instanceof Evidence.Files files && files.table() != null
+        return index.evidence() instanceof Evidence.FilePages files && files.table() != null
                 ? of(files.table())
                 : Finding.NONE;
     }

@@ -69,7 +69,7 @@ class LargeFileTest {
     @ValueSource(strings = {"inspect", "verify", "advise"})
     void besideAServerTheCacheIsLeftAsItWas(String work) throws IOException {
         Index index = index(file);
-        Segments segments = Segments.find(file, ((Evidence.Files) index.evidence()).geometry());
+        Segments segments = Segments.find(file, ((Evidence.FilePages) index.evidence()).geometry());
         try (BlockFile blocks = BlockFile.open(segments, BlockFile.Access.NO_READAHEAD)) {
             blocks.sync();
             blocks.dropAll();

@@ -43,7 +43,7 @@ public record Inspection(
         Census census = new Census(tree, index.major());
         Shape shape = census.shape();
         Findings findings = tree.findings();
-        boolean lagging = evidence instanceof Evidence.Files
+        boolean lagging = evidence instanceof Evidence.FilePages
                 && !evidence.settled()
                 && (!tree.hasMetaPage() || shape.zeroPages() * 100 > (long) blocks * LAGGING_ZERO_PERCENT);
         List<String> assumptions = new ArrayList<>();

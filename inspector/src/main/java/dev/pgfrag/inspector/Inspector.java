@@ -5,7 +5,7 @@ import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.Verifier;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
-import dev.pgfrag.storage.index.Live;
+import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
@@ -18,11 +18,11 @@ public record Inspector(boolean verify) implements Examination<Inspection> {
     public Inspection examine(Index index) throws IOException {
         return switch (index.evidence()) {
             case Evidence.Pages pages -> inspect(index, pages);
-            case Evidence.Figures(Live server)
+            case Evidence.Pgstatindex(IndexOnServer server)
             when !index.is(Trait.INVALID) -> Inspection.ofFigures(server.pgstatindex(), server.blockSize());
             // pgstatindex refuses an invalid index.
-            case Evidence.Figures(Live server) -> Inspection.ofSize(server.size(), server.blockSize());
-            case Evidence.Statistics(Live server) -> Inspection.ofSize(server.size(), server.blockSize());
+            case Evidence.Pgstatindex(IndexOnServer server) -> Inspection.ofSize(server.size(), server.blockSize());
+            case Evidence.Statistics(IndexOnServer server) -> Inspection.ofSize(server.size(), server.blockSize());
         };
     }
 
@@ -30,9 +30,9 @@ public record Inspector(boolean verify) implements Examination<Inspection> {
         try (Relation relation = evidence.open()) {
             BTree tree = verify ? BTree.read(relation, evidence.settled()) : BTree.skim(relation, evidence.settled());
             if (verify) {
-                boolean checksums = evidence instanceof Evidence.Files files && files.checksums();
+                boolean checksums = evidence instanceof Evidence.FilePages files && files.checksums();
                 Verifier.verify(tree, checksums);
-                if (evidence instanceof Evidence.Files files && checksums && !files.torn()) {
+                if (evidence instanceof Evidence.FilePages files && checksums && !files.torn()) {
                     TornPages.reread(evidence, tree.findings());
                 }
             }

@@ -10,7 +10,7 @@ import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.LagException;
-import dev.pgfrag.storage.index.Live;
+import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.page.CorruptPageException;
@@ -58,15 +58,15 @@ public record CacheExaminer(Simulator simulator, CacheSnapshot snapshot) impleme
 
         CacheReport report() throws IOException {
 
-            Inspection inspection = index.evidence() instanceof Evidence.Pages || index.live() == null
+            Inspection inspection = index.evidence() instanceof Evidence.Pages || index.onServer() == null
                     ? fromPages()
-                    : fromServer(index.live());
+                    : fromServer(index.onServer());
             if (observed != null && observed.leafHitPercent() != null) {
                 assumptions.add("The estimated leaf ratio counts one descent for each scan. Inserts and VACUUM use"
                         + " pages too, so on an index with many writes it is usually too high.");
             }
 
-            if (index.evidence() instanceof Evidence.RemotePages || index.evidence() instanceof Evidence.Figures) {
+            if (index.evidence() instanceof Evidence.RemotePages || index.evidence() instanceof Evidence.Pgstatindex) {
                 assumptions.add(
                         "This route reads through shared buffers. The server's figures are from before that; the next run's will include it.");
             }
@@ -124,14 +124,14 @@ public record CacheExaminer(Simulator simulator, CacheSnapshot snapshot) impleme
             }
         }
 
-        private Inspection fromServer(Live live) throws IOException {
+        private Inspection fromServer(IndexOnServer live) throws IOException {
             boolean btree = index.method() == AccessMethod.BTREE && !index.is(Trait.INVALID);
             if (btree && simulator.required()) {
                 index.pages();
             }
             assumptions.add("The " + index.evidence().source() + " route gives no pages, so there is no census"
                     + (btree ? " and no replay." : "."));
-            if (btree && index.evidence() instanceof Evidence.Figures) {
+            if (btree && index.evidence() instanceof Evidence.Pgstatindex) {
                 IndexStats stats = live.pgstatindex();
                 split(stats.treeLevel(), stats.internalPages() + 1, stats.leafPages());
                 return Inspection.ofFigures(stats, live.blockSize());

@@ -30,7 +30,7 @@ public final class CacheSnapshot {
         sharedBuffers = new SharedBuffers(indexes);
         for (Index index : indexes) {
             // The OS cache is of interest only while a server may be using the file.
-            if (index.evidence() instanceof Evidence.Files files && (!files.settled() || index.live() != null)) {
+            if (index.evidence() instanceof Evidence.FilePages files && (!files.settled() || index.onServer() != null)) {
                 osCache.put(identity(index), askKernel(files));
             }
         }
@@ -46,10 +46,10 @@ public final class CacheSnapshot {
 
     /// The same by every route, which the label is not.
     private static Object identity(Index index) {
-        return index.live() == null ? index.label() : Objects.requireNonNull(index.definition());
+        return index.onServer() == null ? index.label() : Objects.requireNonNull(index.definition());
     }
 
-    private static Sighting askKernel(Evidence.Files files) {
+    private static Sighting askKernel(Evidence.FilePages files) {
         String unknown = "What is in the OS cache is unknown: ";
         try {
             return OsCache.cachedBlocks(Segments.find(files.firstSegment(), files.geometry()))

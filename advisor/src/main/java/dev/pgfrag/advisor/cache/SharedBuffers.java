@@ -5,7 +5,7 @@ import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.connection.QueryException;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Index;
-import dev.pgfrag.storage.index.Live;
+import dev.pgfrag.storage.index.IndexOnServer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -45,10 +45,10 @@ final class SharedBuffers {
 
     /// Indexes without a connection are passed over.
     SharedBuffers(List<Index> indexes) {
-        Map<Long, Live> servers = new HashMap<>();
+        Map<Long, IndexOnServer> servers = new HashMap<>();
         Map<Long, List<Long>> oids = new HashMap<>();
         for (Index index : indexes) {
-            Live live = index.live();
+            IndexOnServer live = index.onServer();
             Definition definition = index.definition();
             if (live != null && definition != null) {
                 servers.putIfAbsent(definition.database().oid(), live);
@@ -83,7 +83,7 @@ final class SharedBuffers {
                 : byDatabase.get(index.definition().database().oid());
     }
 
-    private static View ask(Live server, List<Long> oids) {
+    private static View ask(IndexOnServer server, List<Long> oids) {
         Long bytes = null;
         try {
             bytes = server.query(SIZE, row -> row.getLong(1)).getFirst();

@@ -44,7 +44,7 @@ public record Baseline(LocalDate saved, SortedMap<Key, Entry> entries) {
             if (definition == null) {
                 return null;
             }
-            long filenode = index.live() == null ? 0 : index.live().filenode();
+            long filenode = index.onServer() == null ? 0 : index.onServer().filenode();
             if (path != null && String.valueOf(path.getFileName()).matches("\\d{1,10}")) {
                 filenode = Long.parseLong(String.valueOf(path.getFileName()));
             }

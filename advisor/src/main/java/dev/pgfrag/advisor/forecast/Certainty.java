@@ -45,7 +45,7 @@ final class Certainty {
             return;
         }
         doubtValues(definition);
-        if ((index.evidence() instanceof Evidence.Files files && !files.settled())
+        if ((index.evidence() instanceof Evidence.FilePages files && !files.settled())
                 || !tree.findings().isEmpty()) {
             caveats.add("The pages are not one consistent state, so recent writes may be missing.");
         }

@@ -34,7 +34,7 @@ public final class Calibration {
     /// Throws with the reason where the file cannot be timed.
     public static Device measure(Index index, Conditions conditions) throws IOException {
         Optional<String> obstacle = conditions.obstacle(index, false);
-        if (obstacle.isPresent() || !(index.evidence() instanceof Evidence.Files files)) {
+        if (obstacle.isPresent() || !(index.evidence() instanceof Evidence.FilePages files)) {
             throw new ReadException(obstacle.orElseThrow());
         }
         Segments segments = Segments.find(files.firstSegment(), files.geometry());

@@ -18,7 +18,7 @@ public record Conditions(boolean evict, @Nullable Device device) {
         if (device != null) {
             return Optional.of("--device asks for the model");
         }
-        if (!(index.evidence() instanceof Evidence.Files files)) {
+        if (!(index.evidence() instanceof Evidence.FilePages files)) {
             return Optional.of("the pages came over SQL");
         }
         if (!OsCache.isSupported()) {
@@ -35,7 +35,7 @@ public record Conditions(boolean evict, @Nullable Device device) {
 
     /// A server that answers is running, whatever its directory looks like from here.
     static Custody custody(Path file, Index index) {
-        return index.live() == null ? Custody.of(file) : Custody.SERVER;
+        return index.onServer() == null ? Custody.of(file) : Custody.SERVER;
     }
 
     private Optional<String> inUse(Path file, Index index) {

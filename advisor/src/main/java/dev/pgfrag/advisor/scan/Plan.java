@@ -147,7 +147,7 @@ final class Plan {
             return file.blockCount();
         }
         long table = requireNonNull(index.definition()).table().oid();
-        return requireNonNull(index.live())
+        return requireNonNull(index.onServer())
                         .query("select pg_relation_size(?::oid)", row -> row.getLong(1), table)
                         .getFirst()
                 / blockSize;

@@ -68,7 +68,7 @@ public record Scanner(Conditions conditions, Progress progress) {
         if (plan.reach().leaves() == 0) {
             return Experiment.none(plan, conditions.device(), List.of());
         }
-        if (obstacle.isPresent() || !(index.evidence() instanceof Evidence.Files files)) {
+        if (obstacle.isPresent() || !(index.evidence() instanceof Evidence.FilePages files)) {
             return model(index, plan, obstacle.orElseThrow());
         }
         try (var _ = new ExitDelay();
@@ -100,7 +100,7 @@ public record Scanner(Conditions conditions, Progress progress) {
     }
 
     private static @Nullable Integer readahead(Index index) {
-        OptionalInt bytes = index.evidence() instanceof Evidence.Files files
+        OptionalInt bytes = index.evidence() instanceof Evidence.FilePages files
                 ? OsCache.readaheadBytes(files.firstSegment())
                 : OptionalInt.empty();
         return bytes.isPresent() ? bytes.getAsInt() : null;
@@ -108,7 +108,7 @@ public record Scanner(Conditions conditions, Progress progress) {
 
     /// Null for pages that come over SQL: the model needs no table.
     private static @Nullable Segments tableOf(Index index) throws IOException {
-        if (!(index.evidence() instanceof Evidence.Files files)) {
+        if (!(index.evidence() instanceof Evidence.FilePages files)) {
             return null;
         }
         String wayRound = "; without --heap, --range and the other choices scan the index alone";

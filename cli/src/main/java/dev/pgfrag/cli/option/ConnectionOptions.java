@@ -100,7 +100,7 @@ public final class ConnectionOptions {
                 caller::complain);
         return new Server(
                 connector,
-                new Server.Plan(
+                new Server.Settings(
                         via, allDatabases, throttle, caller.environment().get("PGDATA")));
     }
 

@@ -11,7 +11,7 @@ import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
-import dev.pgfrag.storage.index.Live;
+import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.Relation;
@@ -78,7 +78,7 @@ final class ListVerb extends Subcommand {
 
     private static String size(Index index) {
         try {
-            Live server = index.live();
+            IndexOnServer server = index.onServer();
             if (server != null) {
                 return Units.size(server.size());
             }

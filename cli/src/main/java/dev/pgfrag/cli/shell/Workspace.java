@@ -120,7 +120,7 @@ final class Workspace implements ShellState, AutoCloseable {
     Optional<Duration> endCommand() {
         elsewhere = false;
         // Listing is what notices a lost connection, or files that have begun to lag behind their server.
-        if (inventory != null && inventory.indexes().stream().anyMatch(index -> index.live() != null)) {
+        if (inventory != null && inventory.indexes().stream().anyMatch(index -> index.onServer() != null)) {
             relist();
         }
         return memory.endCommand();
@@ -187,7 +187,7 @@ final class Workspace implements ShellState, AutoCloseable {
     }
 
     private static Inventory inDatabase(Inventory all, String database) throws ReadException {
-        boolean onServer = all.indexes().stream().anyMatch(index -> index.live() != null);
+        boolean onServer = all.indexes().stream().anyMatch(index -> index.onServer() != null);
         if (onServer
                 && all.indexes().stream()
                         .noneMatch(index -> database.equals(index.label().database()))) {

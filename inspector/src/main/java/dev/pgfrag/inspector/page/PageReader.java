@@ -31,7 +31,7 @@ public record PageReader(boolean withItems, boolean withHex) {
         page.moveTo(bytes, 0, bytes.length, (int) block);
 
         Findings findings = new Findings(index.evidence() instanceof Evidence.Pages pages && pages.settled());
-        boolean checksums = index.evidence() instanceof Evidence.Files files && files.checksums();
+        boolean checksums = index.evidence() instanceof Evidence.FilePages files && files.checksums();
         PageKind kind = Verifier.verifyAlone(page, checksums, findings);
         MetaPage meta = block == 0 ? meta(page, findings) : null;
         List<Item> items = List.of();

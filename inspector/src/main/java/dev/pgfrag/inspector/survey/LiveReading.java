@@ -4,13 +4,13 @@ import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.LagException;
-import dev.pgfrag.storage.index.Live;
+import dev.pgfrag.storage.index.IndexOnServer;
 import java.io.IOException;
 import java.util.Optional;
 
 /// Examines an index of a running server, which may change under the reader. What looks wrong is read again, or by
 /// another route, before it is believed.
-record LiveReading<T extends Result>(Live server, Examination<T> examination) {
+record LiveReading<T extends Result>(IndexOnServer server, Examination<T> examination) {
     /// The index in the answer shows the route that was taken in the end.
     Examined<T> examine(Index index) throws IOException {
         Examined<T> examined;
@@ -28,9 +28,9 @@ record LiveReading<T extends Result>(Live server, Examination<T> examination) {
 
     private Examined<T> read(Index index) throws IOException {
         return switch (index.evidence()) {
-            case Evidence.Files _ -> readFiles(index);
+            case Evidence.FilePages _ -> readFiles(index);
             case Evidence.RemotePages _ -> readPages(index);
-            case Evidence.Figures _, Evidence.Statistics _ -> once(index);
+            case Evidence.Pgstatindex _, Evidence.Statistics _ -> once(index);
         };
     }
 

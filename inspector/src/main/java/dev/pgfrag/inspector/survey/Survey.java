@@ -64,9 +64,9 @@ public record Survey(int jobs, Progress progress) {
 
     /// Examines one index. On a running server, the answer may come by another route than the index names.
     public static <T extends Result> Examined<T> examine(Index index, Examination<T> examination) throws IOException {
-        return index.live() == null
+        return index.onServer() == null
                 ? new Examined<>(index, guarded(index, examination))
-                : new LiveReading<>(index.live(), examination).examine(index);
+                : new LiveReading<>(index.onServer(), examination).examine(index);
     }
 
     /// Whatever goes wrong with one index becomes that index's error.

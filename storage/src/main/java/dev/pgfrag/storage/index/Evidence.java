@@ -29,7 +29,7 @@ public sealed interface Evidence {
     /// @param checksums whether the cluster is known to keep page checksums
     /// @param torn whether a crash or a backup may have left pages half written
     /// @param table null where the table's file is not known
-    record Files(
+    record FilePages(
             Path firstSegment,
             Geometry geometry,
             boolean settled,
@@ -40,12 +40,12 @@ public sealed interface Evidence {
             implements Pages {
 
         /// A file that no crash is known to have torn, without its table.
-        public Files(Path firstSegment, Geometry geometry, boolean settled, boolean checksums) {
+        public FilePages(Path firstSegment, Geometry geometry, boolean settled, boolean checksums) {
             this(firstSegment, geometry, settled, checksums, false, null, Throttle.NONE);
         }
 
-        public static Files in(DataDirectory directory, Path firstSegment, @Nullable Path table) {
-            return new Files(
+        public static FilePages in(DataDirectory directory, Path firstSegment, @Nullable Path table) {
+            return new FilePages(
                     firstSegment,
                     directory.geometry(),
                     directory.state() == ClusterState.SHUT_DOWN,
@@ -55,8 +55,8 @@ public sealed interface Evidence {
                     Throttle.NONE);
         }
 
-        public Files pacedBy(Throttle limit) {
-            return new Files(firstSegment, geometry, settled, checksums, torn, table, limit);
+        public FilePages pacedBy(Throttle limit) {
+            return new FilePages(firstSegment, geometry, settled, checksums, torn, table, limit);
         }
 
         @Override
@@ -73,7 +73,7 @@ public sealed interface Evidence {
     /// Pages fetched with pageinspect. Each is current and whole, but writes go on between one and the next.
     ///
     /// @param settled whether opening has to prove that no page changed meanwhile
-    record RemotePages(Live server, boolean settled) implements Pages {
+    record RemotePages(IndexOnServer server, boolean settled) implements Pages {
         @Override
         public String source() {
             return "pages";
@@ -86,7 +86,7 @@ public sealed interface Evidence {
     }
 
     /// The server's own figures, and no page.
-    record Figures(Live server) implements Evidence {
+    record Pgstatindex(IndexOnServer server) implements Evidence {
         @Override
         public String source() {
             return "pgstatindex";
@@ -94,7 +94,7 @@ public sealed interface Evidence {
     }
 
     /// The size and the planner's statistics alone.
-    record Statistics(Live server) implements Evidence {
+    record Statistics(IndexOnServer server) implements Evidence {
         @Override
         public String source() {
             return "estimate";

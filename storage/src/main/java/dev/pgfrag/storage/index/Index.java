@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /// @param definition null where there is no catalog
 /// @param named whether the user asked for this very index, so that it may not be passed over
 /// @param validTwin for the leftover of a concurrent rebuild, the valid index that it duplicates
-/// @param live null unless the index was listed over a connection
+/// @param onServer null unless the index was listed over a connection
 public record Index(
         Label label,
         int major,
@@ -25,7 +25,7 @@ public record Index(
         boolean named,
         @Nullable QualifiedName validTwin,
         List<Note> assumptions,
-        @Nullable Live live) {
+        @Nullable IndexOnServer onServer) {
 
     /// An index that a catalog describes.
     public static Index of(Selection.Chosen chosen, int major, @Nullable Path path, Evidence evidence) {
@@ -56,25 +56,25 @@ public record Index(
                 Label.of(path), major, method, options, null, evidence, named, null, List.copyOf(assumptions), null);
     }
 
-    public Index on(Live server) {
+    public Index on(IndexOnServer server) {
         return new Index(label, major, method, options, definition, evidence, named, validTwin, assumptions, server);
     }
 
     /// The same index by another route.
     public Index via(Evidence other) {
-        Label shown = other instanceof Evidence.Files ? label : new Label(label.name(), label.database(), null);
-        return new Index(shown, major, method, options, definition, other, named, validTwin, assumptions, live);
+        Label shown = other instanceof Evidence.FilePages ? label : new Label(label.name(), label.database(), null);
+        return new Index(shown, major, method, options, definition, other, named, validTwin, assumptions, onServer);
     }
 
     /// With this assumption in place of those of its former route.
     public Index assuming(Note assumption) {
         return new Index(
-                label, major, method, options, definition, evidence, named, validTwin, List.of(assumption), live);
+                label, major, method, options, definition, evidence, named, validTwin, List.of(assumption), onServer);
     }
 
     /// Null without a running server.
     public @Nullable Activity activity() {
-        return live == null ? null : live.activity();
+        return onServer == null ? null : onServer.activity();
     }
 
     /// The pages, for work that cannot do without them.
@@ -84,7 +84,7 @@ public record Index(
         }
         throw new ReadException("this needs the index's pages, which the " + evidence.source()
                 + " route does not give"
-                + (live == null ? "" : "; " + live.wayToPages()));
+                + (onServer == null ? "" : "; " + onServer.wayToPages()));
     }
 
     /// False without a catalog.

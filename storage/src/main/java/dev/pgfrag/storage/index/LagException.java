@@ -11,7 +11,7 @@ public final class LagException extends ReadException {
     /// @param sign what shows that the file is behind
     public static LagException of(Index index, String sign) {
         return new LagException("the file lags behind its server or WAL (" + sign + "); "
-                + (index.live() == null
+                + (index.onServer() == null
                         ? "connect to the server, or read it after a clean shutdown"
                         : "leave --via out, or ask again after a checkpoint"));
     }

@@ -174,7 +174,7 @@ final class DirectoryTarget {
                     index.definition().label(directory.major(), file), chosen.named(), new Note.Text(obstacle.get()));
         } else {
             inventory.add(
-                    Index.of(chosen, directory.major(), file, Evidence.Files.in(directory, file, index.tableFile())));
+                    Index.of(chosen, directory.major(), file, Evidence.FilePages.in(directory, file, index.tableFile())));
         }
     }
 
@@ -215,7 +215,7 @@ final class DirectoryTarget {
     }
 
     private void addUnnamed(Path file, AccessMethod method, boolean named, List<Note> assumptions) {
-        Evidence evidence = Evidence.Files.in(directory, file, null);
+        Evidence evidence = Evidence.FilePages.in(directory, file, null);
         inventory.add(Index.unnamed(file, directory.major(), method, facts.options(), evidence, named, assumptions));
     }
 

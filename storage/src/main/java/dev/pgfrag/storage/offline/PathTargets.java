@@ -110,7 +110,7 @@ public final class PathTargets {
             assumptions.add(new Note.Text(
                     "PostgreSQL " + major + " is assumed, as the file cannot tell; --pg-version states it."));
         }
-        Evidence evidence = new Evidence.Files(path, Geometry.infer(path, file.blockSize()), !inCluster, false);
+        Evidence evidence = new Evidence.FilePages(path, Geometry.infer(path, file.blockSize()), !inCluster, false);
         inventory.add(Index.unnamed(path, major, file.method(), facts.options(), evidence, true, assumptions));
     }
 

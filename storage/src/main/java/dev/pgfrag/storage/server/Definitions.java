@@ -84,7 +84,7 @@ final class Definitions {
     }
 
     /// Every index with storage, by schema and name. One that is created between the queries is left for the next run.
-    static List<Definition> read(Link.Channel channel, Database database, int major) throws ReadException {
+    static List<Definition> read(DatabaseChannel channel, Database database, int major) throws ReadException {
         Definitions reader = new Definitions(database, major);
         channel.query(OWNERS, reader::addOwner);
         channel.query(COLUMNS, reader::addColumn);
@@ -101,7 +101,7 @@ final class Definitions {
     private boolean addColumn(ResultSet row) throws SQLException {
         String name = text(row, "name");
         long type = row.getLong("type");
-        Layout layout = Layout.of(row.getInt("attlen"), Results.letter(row, "attalign"));
+        Layout layout = Layout.of(row.getInt("attlen"), ResultColumns.letter(row, "attalign"));
         String operatorClass = row.getString("opcname");
         int option = row.getInt("option");
         Column column = operatorClass == null
@@ -115,7 +115,7 @@ final class Definitions {
                         (option & INDOPTION_NULLS_FIRST) != 0,
                         row.getBoolean("collated")
                                 && Column.sortsByBytes(
-                                        operatorClass, Results.letter(row, "provider"), row.getString("locale")),
+                                        operatorClass, ResultColumns.letter(row, "provider"), row.getString("locale")),
                         EqualImage.of(major, row.getLong("equal_image"), type, row.getBoolean("deterministic")));
         return columns.computeIfAbsent(row.getLong("indexrelid"), _ -> new ArrayList<>())
                 .add(column);
@@ -136,7 +136,7 @@ final class Definitions {
                 AccessMethod.of(row.getLong("relam")),
                 List.copyOf(own),
                 row.getInt("indnkeyatts"),
-                Options.parse(Results.list(row, "reloptions", String.class), row.getBoolean("indisunique")),
+                Options.parse(ResultColumns.list(row, "reloptions", String.class), row.getBoolean("indisunique")),
                 traits(row),
                 row.getString("spcname"),
                 ownersOf(oid)));
@@ -151,11 +151,11 @@ final class Definitions {
                 case EXCLUSION -> row.getBoolean("indisexclusion");
                 case PARTIAL -> row.getBoolean("partial");
                 case INVALID -> !row.getBoolean("indisvalid");
-                case UNLOGGED -> Results.letter(row, "relpersistence") == 'u';
-                case TEMPORARY -> Results.letter(row, "relpersistence") == 't';
+                case UNLOGGED -> ResultColumns.letter(row, "relpersistence") == 'u';
+                case TEMPORARY -> ResultColumns.letter(row, "relpersistence") == 't';
                 case SYSTEM -> row.getLong("indrelid") < Definition.FIRST_USER_OID;
                 case SHARED -> row.getBoolean("relisshared");
-                case TOAST -> Results.letter(row, "table_kind") == 't';
+                case TOAST -> ResultColumns.letter(row, "table_kind") == 't';
             };
             if (holds) {
                 traits.add(trait);

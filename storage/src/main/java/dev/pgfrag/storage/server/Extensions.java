@@ -38,7 +38,7 @@ record Extensions(Map<String, String> schemas, Optional<Function> getRawPage, Op
              where e.extname = 'pageinspect' and p.proname = 'get_raw_page' and p.pronargs = 3
                 or e.extname = 'pgstattuple' and p.proname = 'pgstatindex' and p.proargtypes[0] = 'regclass'::regtype""";
 
-    static Extensions read(Link.Channel channel) throws ReadException {
+    static Extensions read(DatabaseChannel channel) throws ReadException {
         Map<String, String> schemas = new HashMap<>();
         channel.query(
                         "select extname, extnamespace::regnamespace::text from pg_extension",
@@ -57,15 +57,15 @@ record Extensions(Map<String, String> schemas, Optional<Function> getRawPage, Op
     }
 
     /// What the pages route lacks, if anything.
-    Optional<String> needForPages(Instance instance) {
+    Optional<String> needForPages(ServerFacts server) {
         if (getRawPage.isEmpty()) {
-            return Optional.of("CREATE EXTENSION pageinspect" + (instance.superuser() ? "" : " and a superuser"));
+            return Optional.of("CREATE EXTENSION pageinspect" + (server.superuser() ? "" : " and a superuser"));
         }
-        return instance.superuser() ? Optional.empty() : Optional.of("a superuser");
+        return server.superuser() ? Optional.empty() : Optional.of("a superuser");
     }
 
     /// Tries it on the metapage of a catalog's index.
-    boolean givesPages(Link.Channel channel) {
+    boolean givesPages(DatabaseChannel channel) {
         try {
             return getRawPage.isPresent()
                     && channel.one("select " + getRawPage.get().rawPage("0"), _ -> true, PG_CLASS_OID_INDEX);
@@ -75,13 +75,13 @@ record Extensions(Map<String, String> schemas, Optional<Function> getRawPage, Op
     }
 
     /// What the pgstatindex route lacks, if anything.
-    Optional<String> needForFigures(Instance instance) {
-        String grant = "GRANT pg_stat_scan_tables TO " + instance.role();
+    Optional<String> needForFigures(ServerFacts server) {
+        String grant = "GRANT pg_stat_scan_tables TO " + server.role();
         if (pgstatindex.isEmpty()) {
-            return Optional.of("CREATE EXTENSION pgstattuple" + (instance.superuser() ? "" : " and " + grant));
+            return Optional.of("CREATE EXTENSION pgstattuple" + (server.superuser() ? "" : " and " + grant));
         }
         Function function = pgstatindex.get();
-        String usage = "GRANT USAGE ON SCHEMA " + function.schema + " TO " + instance.role();
+        String usage = "GRANT USAGE ON SCHEMA " + function.schema + " TO " + server.role();
         if (!function.executable) {
             return Optional.of(function.visible ? grant : grant + " and " + usage);
         }

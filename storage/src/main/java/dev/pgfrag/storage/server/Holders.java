@@ -39,7 +39,7 @@ final class Holders {
 
     private Holders() {}
 
-    static List<Found> read(Link.Channel channel) throws ReadException {
+    static List<Found> read(DatabaseChannel channel) throws ReadException {
         return channel.query(QUERY, row -> {
             Long seconds = row.getObject("seconds", Long.class);
             return new Found(

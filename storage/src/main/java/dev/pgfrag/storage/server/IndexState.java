@@ -53,22 +53,22 @@ record IndexState(String file, @Nullable String tableFile, long size, boolean bu
              where i.indexrelid in (select unnest(?::int8[])::oid)""";
 
     /// By OID. An index that has been dropped meanwhile is missing.
-    static Map<Long, IndexState> read(Link.Channel channel, Instance instance, long[] indexes) throws ReadException {
+    static Map<Long, IndexState> read(DatabaseChannel channel, ServerFacts server, long[] indexes) throws ReadException {
         List<Holders.Found> holders = Holders.read(channel);
         Map<Long, IndexState> states = new HashMap<>();
         channel.query(
                 QUERY,
                 row -> row.getString("file") != null
-                        && states.put(row.getLong("oid"), of(row, instance, holders)) == null,
+                        && states.put(row.getLong("oid"), of(row, server, holders)) == null,
                 (Object) indexes);
         return states;
     }
 
-    private static IndexState of(ResultSet row, Instance instance, List<Holders.Found> holders) throws SQLException {
+    private static IndexState of(ResultSet row, ServerFacts server, List<Holders.Found> holders) throws SQLException {
         Activity activity = new Activity(
-                instance.standby(),
-                instance.counting() ? usage(row, instance) : null,
-                instance.counting() && !instance.standby() ? counters(row).rows() : null,
+                server.standby(),
+                server.counting() ? usage(row, server) : null,
+                server.counting() && !server.standby() ? counters(row).rows() : null,
                 row.getObject("builder", Integer.class),
                 Holders.concerning(row.getLong("oid"), holders));
         return new IndexState(
@@ -79,14 +79,14 @@ record IndexState(String file, @Nullable String tableFile, long size, boolean bu
                 activity);
     }
 
-    private static Activity.Usage usage(ResultSet row, Instance instance) throws SQLException {
+    private static Activity.Usage usage(ResultSet row, ServerFacts server) throws SQLException {
         return new Activity.Usage(
                 row.getLong("scans"),
                 row.getLong("entries_read"),
                 row.getLong("fetched") - row.getLong("hit"),
                 row.getLong("hit"),
-                Results.instant(row, "since"),
-                instance.started(),
+                ResultColumns.instant(row, "since"),
+                server.started(),
                 row.getBoolean("needed"));
     }
 
@@ -100,7 +100,7 @@ record IndexState(String file, @Nullable String tableFile, long size, boolean bu
                 row.getLong("deleted"),
                 row.getLong("updated"),
                 row.getLong("hot"),
-                Results.instant(row, "vacuumed"),
-                Results.instant(row, "analyzed"));
+                ResultColumns.instant(row, "vacuumed"),
+                ResultColumns.instant(row, "analyzed"));
     }
 }

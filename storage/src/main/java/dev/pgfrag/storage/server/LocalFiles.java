@@ -32,18 +32,18 @@ record LocalFiles(DataDirectory directory, Instant checkpoint) {
     /// Fails with what the route needs.
     ///
     /// @param pgdata where to look if the server does not say
-    static LocalFiles find(Link.Channel channel, Instance instance, @Nullable String pgdata) throws ReadException {
-        String name = instance.dataDirectory() == null ? pgdata : instance.dataDirectory();
+    static LocalFiles find(DatabaseChannel channel, ServerFacts server, @Nullable String pgdata) throws ReadException {
+        String name = server.dataDirectory() == null ? pgdata : server.dataDirectory();
         if (name == null || name.isEmpty()) {
-            throw new ReadException("a run on the server's host, and GRANT pg_read_all_settings TO " + instance.role()
+            throw new ReadException("a run on the server's host, and GRANT pg_read_all_settings TO " + server.role()
                     + " or PGDATA to find its data directory");
         }
         try {
             DataDirectory directory = DataDirectory.open(Path.of(name));
             Map.Entry<Long, Instant> control = channel.one(
                     "select system_identifier, checkpoint_time from pg_control_system(), pg_control_checkpoint()",
-                    row -> Map.entry(row.getLong(1), requireNonNull(Results.instant(row, "checkpoint_time"))));
-            if (control.getKey() != directory.control().systemIdentifier() || !isServedBy(directory.root(), instance)) {
+                    row -> Map.entry(row.getLong(1), requireNonNull(ResultColumns.instant(row, "checkpoint_time"))));
+            if (control.getKey() != directory.control().systemIdentifier() || !isServedBy(directory.root(), server)) {
                 throw new ReadException("here it belongs to another server");
             }
             // The server gives the checkpoint's start to the second, and the control file is written at its end.
@@ -61,9 +61,9 @@ record LocalFiles(DataDirectory directory, Instant checkpoint) {
         }
     }
 
-    Evidence.Files of(IndexState index) {
+    Evidence.FilePages of(IndexState index) {
         Path root = directory.root();
-        return new Evidence.Files(
+        return new Evidence.FilePages(
                 root.resolve(index.file()),
                 directory.geometry(),
                 false,
@@ -75,7 +75,7 @@ record LocalFiles(DataDirectory directory, Instant checkpoint) {
 
     /// Whether the file has grown by a page that is not written yet. Only that page's header is read, so as to leave
     /// the kernel's cache as it is.
-    static boolean endsInZeros(Evidence.Files files) throws IOException {
+    static boolean endsInZeros(Evidence.FilePages files) throws IOException {
         Segments segments = Segments.find(files.firstSegment(), files.geometry());
         long lastPage = segments.sizes().getLast() - files.geometry().blockSize();
         try (RandomAccessFile file =
@@ -87,7 +87,7 @@ record LocalFiles(DataDirectory directory, Instant checkpoint) {
 
     /// Clones share the system identifier, and may well share the path and the port. A snapshot even has the original's
     /// lock file, which then names another directory.
-    private static boolean isServedBy(Path root, Instance instance) throws IOException {
+    private static boolean isServedBy(Path root, ServerFacts server) throws IOException {
         Path lock = root.resolve("postmaster.pid");
         List<String> lines = Files.exists(lock)
                 ? new String(Files.readAllBytes(lock), StandardCharsets.UTF_8)
@@ -97,16 +97,16 @@ record LocalFiles(DataDirectory directory, Instant checkpoint) {
         try {
             if (lines.size() < 4
                     || !Files.isSameFile(Path.of(lines.get(1)), root)
-                    || Integer.parseInt(lines.get(3).strip()) != instance.port()) {
+                    || Integer.parseInt(lines.get(3).strip()) != server.port()) {
                 return false;
             }
-            long startUp = instance.started().getEpochSecond()
+            long startUp = server.started().getEpochSecond()
                     - Long.parseLong(lines.get(2).strip());
             boolean recovering =
                     Files.exists(root.resolve("standby.signal")) || Files.exists(root.resolve("recovery.signal"));
             return startUp >= 0
-                    && (isParent(Long.parseLong(lines.getFirst().strip()), instance.backend())
-                            || (startUp <= START_UP_SECONDS && recovering == instance.standby()));
+                    && (isParent(Long.parseLong(lines.getFirst().strip()), server.backend())
+                            || (startUp <= START_UP_SECONDS && recovering == server.standby()));
         } catch (NumberFormatException _) {
             return false;
         }

@@ -14,14 +14,14 @@ import java.util.List;
 final class RemoteRelation implements Relation {
     private static final int BATCH_BYTES = 1 << 20;
 
-    private final LiveIndex index;
+    private final ListedIndex index;
     private final String call;
     private final int blockCount;
     private final int batchBlocks;
     private final Spool spool;
     private final BitSet fetched = new BitSet();
 
-    private RemoteRelation(LiveIndex index, Extensions.Function function, int blockCount) throws IOException {
+    private RemoteRelation(ListedIndex index, Extensions.Function function, int blockCount) throws IOException {
         this.index = index;
         this.blockCount = blockCount;
         call = function.rawPage("block");
@@ -30,7 +30,7 @@ final class RemoteRelation implements Relation {
     }
 
     /// @param atRest whether to prove that the pages are one state
-    static RemoteRelation open(LiveIndex index, Extensions.Function function, boolean atRest) throws IOException {
+    static RemoteRelation open(ListedIndex index, Extensions.Function function, boolean atRest) throws IOException {
         long blocks = index.size() / index.blockSize();
         if (blocks > Integer.MAX_VALUE) {
             throw new ReadException("more than 2^31 blocks are not supported");

@@ -24,7 +24,7 @@ final class Router {
     private static final long LEAST_PAGES_BUDGET = 128L << 20;
 
     private final Via via;
-    private final Instance instance;
+    private final ServerFacts server;
     private final @Nullable LocalFiles local;
     private final String needForFiles;
 
@@ -34,14 +34,14 @@ final class Router {
     private @Nullable String hint;
     private Via worst = Via.FILES;
 
-    Router(Via via, Instance instance, Link.Channel channel, @Nullable String pgdata) throws ReadException {
+    Router(Via via, ServerFacts server, DatabaseChannel channel, @Nullable String pgdata) throws ReadException {
         this.via = via;
-        this.instance = instance;
-        pagesBudget = new AtomicLong(Math.max(LEAST_PAGES_BUDGET, instance.sharedBuffersBytes() / 4));
+        this.server = server;
+        pagesBudget = new AtomicLong(Math.max(LEAST_PAGES_BUDGET, server.sharedBuffersBytes() / 4));
         LocalFiles found = null;
         String need = "";
         try {
-            found = via == Via.AUTO || via == Via.FILES ? LocalFiles.find(channel, instance, pgdata) : null;
+            found = via == Via.AUTO || via == Via.FILES ? LocalFiles.find(channel, server, pgdata) : null;
         } catch (ReadException e) {
             need = ReadException.cause(e);
         }
@@ -53,11 +53,11 @@ final class Router {
     }
 
     /// Fails if the route that the user chose is closed in this database.
-    void check(Extensions extensions, Link.Channel channel) throws ReadException {
+    void check(Extensions extensions, DatabaseChannel channel) throws ReadException {
         Optional<String> need = switch (via) {
             // Some hosted services let their own administrator role read pages, so the server has the last word.
-            case PAGES -> extensions.needForPages(instance).filter(_ -> !extensions.givesPages(channel));
-            case PGSTATINDEX -> extensions.needForFigures(instance);
+            case PAGES -> extensions.needForPages(server).filter(_ -> !extensions.givesPages(channel));
+            case PGSTATINDEX -> extensions.needForFigures(server);
             case AUTO, FILES, ESTIMATE -> Optional.empty();
         };
         if (need.isPresent()) {
@@ -65,16 +65,16 @@ final class Router {
         }
     }
 
-    Index route(Selection.Chosen chosen, LiveIndex live) {
-        Index index = Index.of(chosen, instance.major(), null, new Evidence.Statistics(live))
-                .on(live);
+    Index route(Selection.Chosen chosen, ListedIndex listed) {
+        Index index = Index.of(chosen, server.major(), null, new Evidence.Statistics(listed))
+                .on(listed);
         return switch (via) {
             case ESTIMATE -> index;
-            case PGSTATINDEX -> index.via(new Evidence.Figures(live));
-            case PAGES -> live.state().built() ? index.via(new Evidence.RemotePages(live, false)) : index;
+            case PGSTATINDEX -> index.via(new Evidence.Pgstatindex(listed));
+            case PAGES -> listed.state().built() ? index.via(new Evidence.RemotePages(listed, false)) : index;
             case FILES, AUTO -> {
-                Index routed = local == null ? index.via(overSql(live)) : nearFiles(chosen, live, local);
-                consider(routed, live);
+                Index routed = local == null ? index.via(overSql(listed)) : nearFiles(chosen, listed, local);
+                consider(routed, listed);
                 yield routed;
             }
         };
@@ -83,21 +83,21 @@ final class Router {
     /// Where an index goes whose files prove to lag.
     ///
     /// @param badly whether they are of no use; otherwise only the pages are better
-    Optional<Evidence> fallback(LiveIndex live, boolean badly) {
-        return via != Via.AUTO ? Optional.empty() : badly ? Optional.of(overSql(live)) : pages(live);
+    Optional<Evidence> fallback(ListedIndex listed, boolean badly) {
+        return via != Via.AUTO ? Optional.empty() : badly ? Optional.of(overSql(listed)) : pages(listed);
     }
 
     /// See [Live#wayToPages()].
-    String wayToPages(LiveIndex live) {
-        if (!live.state().built()) {
+    String wayToPages(ListedIndex listed) {
+        if (!listed.state().built()) {
             return "it is not fully built, so only --via files can read it safely";
         }
         if (via != Via.AUTO) {
             return "leave --via out";
         }
         String files = local == null ? "needs " + needForFiles : "reads the file although it lags behind the server";
-        String pages = live.extensions()
-                .needForPages(instance)
+        String pages = listed.extensions()
+                .needForPages(server)
                 .map(need -> "needs " + need)
                 .orElse("reads it all through shared buffers");
         return "--via files " + files + "; --via pages " + pages;
@@ -108,13 +108,13 @@ final class Router {
         return Optional.ofNullable(hint);
     }
 
-    private Index nearFiles(Selection.Chosen chosen, LiveIndex live, LocalFiles directory) {
-        Evidence.Files files = directory.of(live.state()).pacedBy(live.throttle());
+    private Index nearFiles(Selection.Chosen chosen, ListedIndex listed, LocalFiles directory) {
+        Evidence.FilePages files = directory.of(listed.state()).pacedBy(listed.throttle());
         Index index =
-                Index.of(chosen, instance.major(), files.firstSegment(), files).on(live);
+                Index.of(chosen, server.major(), files.firstSegment(), files).on(listed);
         boolean unlogged = index.is(Trait.UNLOGGED);
-        boolean vacuumed = isVacuumedSince(directory.checkpoint(), live.activity());
-        Optional<Evidence> better = via == Via.AUTO ? betterThan(files, live, unlogged, vacuumed) : Optional.empty();
+        boolean vacuumed = isVacuumedSince(directory.checkpoint(), listed.activity());
+        Optional<Evidence> better = via == Via.AUTO ? betterThan(files, listed, unlogged, vacuumed) : Optional.empty();
         if (better.isPresent()) {
             return index.via(better.get());
         }
@@ -123,32 +123,32 @@ final class Router {
                     new Note.Text("No checkpoint writes an unlogged index, so its file may be far behind."));
         }
         return index.assuming(
-                new Note.Text("The file is as of about the last " + (instance.standby() ? "restartpoint" : "checkpoint")
+                new Note.Text("The file is as of about the last " + (server.standby() ? "restartpoint" : "checkpoint")
                         + (vacuumed ? ", and may not show the VACUUM that has run since." : ".")));
     }
 
     /// The stronger the sign of lag, the more it is worth giving up what only the files offer.
-    private Optional<Evidence> betterThan(Evidence.Files files, LiveIndex live, boolean unlogged, boolean vacuumed) {
+    private Optional<Evidence> betterThan(Evidence.FilePages files, ListedIndex listed, boolean unlogged, boolean vacuumed) {
         boolean growing;
         try {
             growing = LocalFiles.endsInZeros(files);
         } catch (IOException _) {
             // A tablespace need not be as readable as the data directory.
-            return Optional.of(overSql(live));
+            return Optional.of(overSql(listed));
         }
         if (unlogged) {
-            return Optional.of(overSql(live));
+            return Optional.of(overSql(listed));
         }
         if (vacuumed) {
-            return pages(live).or(() -> isSmall(live) ? figures(live) : Optional.empty());
+            return pages(listed).or(() -> isSmall(listed) ? figures(listed) : Optional.empty());
         }
         if (growing
                 && hint == null
-                && live.extensions().needForPages(instance).isPresent()
-                && figures(live).isEmpty()) {
-            hint = "Files that lag too far leave only an estimate. " + wayToFigures(live);
+                && listed.extensions().needForPages(server).isPresent()
+                && figures(listed).isEmpty()) {
+            hint = "Files that lag too far leave only an estimate. " + wayToFigures(listed);
         }
-        return growing || instance.standby() ? pages(live) : Optional.empty();
+        return growing || server.standby() ? pages(listed) : Optional.empty();
     }
 
     private static boolean isVacuumedSince(Instant checkpoint, Activity activity) {
@@ -156,48 +156,48 @@ final class Router {
         return vacuum != null && vacuum.isAfter(checkpoint);
     }
 
-    private Evidence overSql(LiveIndex live) {
-        return pages(live).or(() -> figures(live)).orElseGet(() -> new Evidence.Statistics(live));
+    private Evidence overSql(ListedIndex listed) {
+        return pages(listed).or(() -> figures(listed)).orElseGet(() -> new Evidence.Statistics(listed));
     }
 
-    private Optional<Evidence> pages(LiveIndex live) {
-        long size = live.state().size();
-        boolean allowed = isSmall(live)
-                && live.state().built()
-                && live.extensions().needForPages(instance).isEmpty()
+    private Optional<Evidence> pages(ListedIndex listed) {
+        long size = listed.state().size();
+        boolean allowed = isSmall(listed)
+                && listed.state().built()
+                && listed.extensions().needForPages(server).isEmpty()
                 && pagesBudget.getAndUpdate(left -> left >= size ? left - size : left) >= size;
-        return allowed ? Optional.of(new Evidence.RemotePages(live, false)) : Optional.empty();
+        return allowed ? Optional.of(new Evidence.RemotePages(listed, false)) : Optional.empty();
     }
 
-    private Optional<Evidence> figures(LiveIndex live) {
-        return live.extensions().needForFigures(instance).isEmpty()
-                ? Optional.of(new Evidence.Figures(live))
+    private Optional<Evidence> figures(ListedIndex listed) {
+        return listed.extensions().needForFigures(server).isEmpty()
+                ? Optional.of(new Evidence.Pgstatindex(listed))
                 : Optional.empty();
     }
 
-    private static boolean isSmall(LiveIndex live) {
-        return live.state().size() <= SMALL_INDEX_BYTES;
+    private static boolean isSmall(ListedIndex listed) {
+        return listed.state().size() <= SMALL_INDEX_BYTES;
     }
 
-    private void consider(Index index, LiveIndex live) {
+    private void consider(Index index, ListedIndex listed) {
         Via taken = Via.valueOf(index.evidence().source().toUpperCase(Locale.ROOT));
         if (index.method() != AccessMethod.BTREE || index.is(Trait.INVALID) || taken.compareTo(worst) <= 0) {
             return;
         }
         worst = taken;
         hint = switch (taken) {
-            case ESTIMATE -> "Estimated from planner statistics. " + wayToFigures(live);
-            case PGSTATINDEX -> "pgstatindex shows neither leaf order nor damage. For those, " + wayToPages(live) + ".";
+            case ESTIMATE -> "Estimated from planner statistics. " + wayToFigures(listed);
+            case PGSTATINDEX -> "pgstatindex shows neither leaf order nor damage. For those, " + wayToPages(listed) + ".";
             default ->
                 "Pages were read through shared buffers, since "
                         + (local == null ? "--via files needs " + needForFiles : "files lag behind the server") + ".";
         };
     }
 
-    private String wayToFigures(LiveIndex live) {
+    private String wayToFigures(ListedIndex listed) {
         return "Measured figures need "
-                + live.extensions().needForFigures(instance).orElse("--via pgstatindex") + " in database "
-                + live.definition().database().name() + ".";
+                + listed.extensions().needForFigures(server).orElse("--via pgstatindex") + " in database "
+                + listed.definition().database().name() + ".";
     }
 
     private ReadException refusal(String need) {

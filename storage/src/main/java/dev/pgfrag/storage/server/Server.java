@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /// A running server as a target. The indexes that it lists can be examined until it is closed.
 public final class Server implements AutoCloseable {
-    /// How to go about it.
+    /// Which databases to list, and how to read their indexes.
     ///
     /// @param pgdata where the data directory is, for a role that may not ask
-    public record Plan(
+    public record Settings(
             Via via,
             boolean allDatabases,
             Throttle throttle,
@@ -41,24 +41,24 @@ public final class Server implements AutoCloseable {
     private record Candidate(Database database, @Nullable String obstacle) {}
 
     private final Connector connector;
-    private final Link link;
-    private final Plan plan;
+    private final SharedConnection connection;
+    private final Settings settings;
 
-    public Server(Connector connector, Plan plan) {
+    public Server(Connector connector, Settings settings) {
         this.connector = connector;
-        this.link = new Link(connector);
-        this.plan = plan;
+        this.connection = new SharedConnection(connector);
+        this.settings = settings;
     }
 
     /// Connects if need be, and reads the catalogs and counters afresh.
     public Inventory list(Selection selection) throws ReadException {
-        link.revive();
-        Link.Channel first = firstDatabase();
-        Instance instance = Instance.read(first);
-        Router router = new Router(plan.via, instance, first, plan.pgdata);
+        connection.revive();
+        DatabaseChannel first = firstDatabase();
+        ServerFacts server = ServerFacts.read(first);
+        Router router = new Router(settings.via, server, first, settings.pgdata);
         Inventory.Builder inventory = new Inventory.Builder();
-        if (instance.major() > DataDirectory.NEWEST_MAJOR) {
-            inventory.note(new Note.Text("PostgreSQL " + instance.major()
+        if (server.major() > DataDirectory.NEWEST_MAJOR) {
+            inventory.note(new Note.Text("PostgreSQL " + server.major()
                     + " is newer than this pgfrag, which goes by the rules of " + DataDirectory.NEWEST_MAJOR + "."));
         }
         boolean withShared = true;
@@ -66,18 +66,18 @@ public final class Server implements AutoCloseable {
         for (Candidate candidate : databases(first)) {
             Database database = candidate.database;
             // Behind a pooler, the name that leads to a database need not be its own.
-            Link.Channel channel = plan.allDatabases ? link.to(database.name()) : first;
+            DatabaseChannel channel = settings.allDatabases ? connection.to(database.name()) : first;
             Label label =
-                    new Label("database " + Identifier.quote(database.name(), instance.major()), database.name(), null);
-            if (candidate.obstacle != null && plan.allDatabases) {
+                    new Label("database " + Identifier.quote(database.name(), server.major()), database.name(), null);
+            if (candidate.obstacle != null && settings.allDatabases) {
                 inventory.skip(label, false, new Note.Text(candidate.obstacle));
                 continue;
             }
             try {
                 add(
-                        selection.choose(Definitions.read(channel, database, instance.major()), withShared),
+                        selection.choose(Definitions.read(channel, database, server.major()), withShared),
                         channel,
-                        instance,
+                        server,
                         router,
                         inventory);
                 withShared = false;
@@ -96,37 +96,37 @@ public final class Server implements AutoCloseable {
 
     @Override
     public void close() {
-        link.close();
+        connection.close();
     }
 
     /// As for `vacuumdb --all`, the list of databases comes from `postgres` or else `template1`, unless one is named.
-    private Link.Channel firstDatabase() throws ReadException {
-        if (!plan.allDatabases || connector.settings().namedDatabase().isPresent()) {
-            return link.to(connector.settings().database());
+    private DatabaseChannel firstDatabase() throws ReadException {
+        if (!settings.allDatabases || connector.settings().namedDatabase().isPresent()) {
+            return connection.to(connector.settings().database());
         }
         try {
-            return link.connected("postgres");
+            return connection.connected("postgres");
         } catch (ReadException e) {
             if (!Connector.isUnknownDatabase(e)) {
                 throw e;
             }
-            return link.to("template1");
+            return connection.to("template1");
         }
     }
 
-    private List<Candidate> databases(Link.Channel channel) throws ReadException {
+    private List<Candidate> databases(DatabaseChannel channel) throws ReadException {
         return channel.query(
                 DATABASES,
                 row -> new Candidate(
                         new Database(row.getLong(1), row.getString(2), Database.charset(row.getInt(3))),
                         row.getString(4)),
-                plan.allDatabases);
+                settings.allDatabases);
     }
 
     private void add(
             List<Selection.Chosen> selected,
-            Link.Channel channel,
-            Instance instance,
+            DatabaseChannel channel,
+            ServerFacts server,
             Router router,
             Inventory.Builder inventory)
             throws ReadException {
@@ -137,26 +137,26 @@ public final class Server implements AutoCloseable {
         router.check(extensions, channel);
         Map<Long, IndexState> states = IndexState.read(
                 channel,
-                instance,
+                server,
                 selected.stream().mapToLong(chosen -> chosen.definition().oid()).toArray());
         for (Selection.Chosen chosen : selected) {
             Definition definition = chosen.definition();
-            Label label = definition.label(instance.major(), null);
+            Label label = definition.label(server.major(), null);
             IndexState state = states.get(definition.oid());
             if (definition.is(Trait.TEMPORARY)) {
                 inventory.skip(
                         label,
                         chosen.named(),
                         new Note.Text("a temporary index, which only its own connection can read"));
-            } else if (definition.is(Trait.UNLOGGED) && instance.standby()) {
+            } else if (definition.is(Trait.UNLOGGED) && server.standby()) {
                 inventory.skip(
                         label, chosen.named(), new Note.Text("unlogged, so a standby does not have its contents"));
             } else if (state == null) {
-                inventory.fail(new Omission(label, new Note.Text(LiveIndex.DROPPED)));
+                inventory.fail(new Omission(label, new Note.Text(ListedIndex.DROPPED)));
             } else {
                 inventory.add(router.route(
                         chosen,
-                        new LiveIndex(channel, instance, extensions, router, plan.throttle, definition, state)));
+                        new ListedIndex(channel, server, extensions, router, settings.throttle, definition, state)));
             }
         }
     }

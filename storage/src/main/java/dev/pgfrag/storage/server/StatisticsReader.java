@@ -47,7 +47,7 @@ final class StatisticsReader {
 
     private StatisticsReader() {}
 
-    static PlannerStatistics read(Link.Channel channel, Definition index, Activity.@Nullable Rows counted)
+    static PlannerStatistics read(DatabaseChannel channel, Definition index, Activity.@Nullable Rows counted)
             throws ReadException {
         List<Counts> found = channel.query(
                 COUNTS,
@@ -55,7 +55,7 @@ final class StatisticsReader {
                 index.table().oid(),
                 index.oid());
         if (found.isEmpty()) {
-            throw new ReadException(LiveIndex.DROPPED);
+            throw new ReadException(ListedIndex.DROPPED);
         }
         Counts counts = found.getFirst();
         if (!counts.known()) {
@@ -89,7 +89,7 @@ final class StatisticsReader {
                 row.getInt("avg_width"),
                 // A negative number is a share of the rows, and zero means unknown.
                 distinct > 0 ? distinct : distinct < 0 ? -distinct * rows : rows,
-                Results.list(row, "most_common_freqs", Double.class),
-                Results.list(row, "lengths", Integer.class));
+                ResultColumns.list(row, "most_common_freqs", Double.class),
+                ResultColumns.list(row, "lengths", Integer.class));
     }
 }

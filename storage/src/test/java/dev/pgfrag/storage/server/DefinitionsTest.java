@@ -62,7 +62,7 @@ class DefinitionsTest {
                     PasswordPrompt.NEVER,
                     Timeouts.DEFAULT,
                     _ -> {});
-            try (Server server = new Server(connector, new Server.Plan(Via.FILES, true, Throttle.NONE, null))) {
+            try (Server server = new Server(connector, new Server.Settings(Via.FILES, true, Throttle.NONE, null))) {
                 online = server.list(withCatalogs());
             }
             cluster.stop();

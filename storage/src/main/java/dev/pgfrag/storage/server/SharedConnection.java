@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /// The one connection that a run holds, moved from database to database. However many threads examine indexes, the
 /// server works on one query at a time.
-final class Link implements AutoCloseable {
+final class SharedConnection implements AutoCloseable {
     /// The setting came with 14, and may differ by role and database.
     private static final String IDLE_LIMIT =
             "select extract(epoch from current_setting('idle_session_timeout', true)::interval) * 1e9";
@@ -28,27 +28,15 @@ final class Link implements AutoCloseable {
 
     private long idleSince;
 
-    Link(Connector connector) {
+    SharedConnection(Connector connector) {
         this.connector = connector;
     }
 
-    /// The way to ask one database.
-    record Channel(Link link, String database) {
-        <T> List<T> query(String sql, Session.Row<T> row, Object... parameters) throws ReadException {
-            return link.query(database, sql, row, parameters);
-        }
-
-        /// The row of a query that always has one.
-        <T> T one(String sql, Session.Row<T> row, Object... parameters) throws ReadException {
-            return query(sql, row, parameters).getFirst();
-        }
+    DatabaseChannel to(String database) {
+        return new DatabaseChannel(this, database);
     }
 
-    Channel to(String database) {
-        return new Channel(this, database);
-    }
-
-    synchronized Channel connected(String database) throws ReadException {
+    synchronized DatabaseChannel connected(String database) throws ReadException {
         return to(open(database).database());
     }
 
@@ -73,7 +61,7 @@ final class Link implements AutoCloseable {
         }
     }
 
-    private synchronized <T> List<T> query(String database, String sql, Session.Row<T> row, Object[] parameters)
+    synchronized <T> List<T> query(String database, String sql, Session.Row<T> row, Object[] parameters)
             throws ReadException {
         try {
             return open(database).query(sql, row, parameters);

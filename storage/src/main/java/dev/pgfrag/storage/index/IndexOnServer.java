@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /// The running server behind one index, for as long as the targets are open. Any thread may ask; they take turns on
 /// one connection.
-public interface Live {
+public interface IndexOnServer {
     int blockSize();
 
     /// The number of its file when it was listed, which a rebuild changes.

@@ -7,7 +7,7 @@ import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.IndexStats;
-import dev.pgfrag.storage.index.Live;
+import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.index.PlannerStatistics;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.Relation;
@@ -19,21 +19,21 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// One listed index on its server. It is always named by OID.
-record LiveIndex(
-        Link.Channel channel,
-        Instance instance,
+record ListedIndex(
+        DatabaseChannel channel,
+        ServerFacts server,
         Extensions extensions,
         Router router,
         Throttle throttle,
         Definition definition,
         IndexState state)
-        implements Live {
+        implements IndexOnServer {
 
     static final String DROPPED = "dropped, or replaced by a concurrent rebuild, during the run";
 
     @Override
     public int blockSize() {
-        return instance.blockSize();
+        return server.blockSize();
     }
 
     @Override
@@ -84,7 +84,7 @@ record LiveIndex(
                 .pgstatindex()
                 .orElseThrow(() -> new ReadException("pgstatindex needs CREATE EXTENSION pgstattuple"));
         IndexStats stats = channel.one(
-                "select * from " + function.name() + "(?::oid::regclass)", LiveIndex::figures, definition.oid());
+                "select * from " + function.name() + "(?::oid::regclass)", ListedIndex::figures, definition.oid());
         throttle.spend(stats.indexSize());
         return stats;
     }

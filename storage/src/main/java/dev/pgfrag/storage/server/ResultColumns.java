@@ -10,8 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Reads the kinds of column that JDBC has no getter for.
-final class Results {
-    private Results() {}
+final class ResultColumns {
+    private ResultColumns() {}
 
     static @Nullable Instant instant(ResultSet row, String column) throws SQLException {
         OffsetDateTime time = row.getObject(column, OffsetDateTime.class);

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /// @param role quoted for use in a statement
 /// @param backend the process that answered
 /// @param dataDirectory null without `pg_read_all_settings`
-record Instance(
+record ServerFacts(
         int major,
         int blockSize,
         long sharedBuffersBytes,
@@ -34,16 +34,16 @@ record Instance(
                    current_setting('is_superuser')::bool as superuser,
                    (select setting from pg_settings where name = 'data_directory') as data_directory""";
 
-    static Instance read(Link.Channel channel) throws ReadException {
+    static ServerFacts read(DatabaseChannel channel) throws ReadException {
         return channel.one(
                 QUERY,
-                row -> new Instance(
+                row -> new ServerFacts(
                         row.getInt("major"),
                         row.getInt("block_size"),
                         row.getLong("shared_buffers"),
                         row.getBoolean("standby"),
                         row.getBoolean("counting"),
-                        requireNonNull(Results.instant(row, "started")),
+                        requireNonNull(ResultColumns.instant(row, "started")),
                         row.getInt("port"),
                         row.getLong("backend"),
                         row.getString("role"),

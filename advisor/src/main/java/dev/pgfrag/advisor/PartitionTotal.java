@@ -33,7 +33,7 @@ public record PartitionTotal(
             Assessment assessment = examined.result();
             for (QualifiedName parent : definition == null ? List.<QualifiedName>of() : definition.parents()) {
                 Label label =
-                        new Label(parent.quoted(index.major()), index.label().database(), null);
+                        new Label(parent.quoted(index.version()), index.label().database(), null);
                 PartitionTotal one = new PartitionTotal(
                         label,
                         1,

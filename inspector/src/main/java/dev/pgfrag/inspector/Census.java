@@ -1,5 +1,6 @@
 package dev.pgfrag.inspector;
 
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.PageTable;
 import dev.pgfrag.storage.index.IndexStats;
@@ -9,7 +10,7 @@ import java.util.List;
 /// Counts a tree's pages by kind, level and fill.
 final class Census {
     private final BTree tree;
-    private final int major;
+    private final ServerVersion version;
     private final long[] levels = new long[Byte.MAX_VALUE];
     private final long[] fill = new long[100 / Shape.FILL_STEP];
     private long leaves;
@@ -21,9 +22,9 @@ final class Census {
     private long freeBytes;
     private long fragments;
 
-    Census(BTree tree, int major) {
+    Census(BTree tree, ServerVersion version) {
         this.tree = tree;
-        this.major = major;
+        this.version = version;
         PageTable pages = tree.pages();
         int available = BTreePage.room(tree.relation().blockSize());
         for (int block = 1; block < pages.blockCount(); block++) {
@@ -70,7 +71,7 @@ final class Census {
         int right = pages.right(block);
         leaves++;
         levels[0]++;
-        freeBytes += IndexStats.reportedFreeSpace(gap, major);
+        freeBytes += IndexStats.reportedFreeSpace(gap, version);
         fill[Math.clamp((long) (available - gap) * fill.length / available, 0, fill.length - 1)]++;
         fragments += right > BTreePage.NONE && right < block ? 1 : 0;
     }

@@ -40,7 +40,7 @@ public record Inspection(
         if (index.is(Trait.INVALID) && !tree.hasMetaPage()) {
             return ofSize((long) blocks * blockSize, blockSize);
         }
-        Census census = new Census(tree, index.major());
+        Census census = new Census(tree, index.version());
         Shape shape = census.shape();
         Findings findings = tree.findings();
         boolean lagging = evidence instanceof Evidence.FilePages

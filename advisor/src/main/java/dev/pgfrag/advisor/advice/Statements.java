@@ -13,14 +13,13 @@ import java.util.Optional;
 
 /// The SQL that carries out advice. pgfrag prints it and never runs it.
 public final class Statements {
-    private static final int FIRST_CONCURRENT_MAJOR = 12;
     private static final int REPLACEMENT_CHARACTER = 0xFFFD;
 
     private Statements() {}
 
     /// Catalogs and exclusion constraints can only be rebuilt under a lock that blocks.
     public static boolean rebuildsConcurrently(Index index) {
-        return index.major() >= FIRST_CONCURRENT_MAJOR && !index.is(Trait.SYSTEM) && !index.is(Trait.EXCLUSION);
+        return index.version().reindexesConcurrently() && !index.is(Trait.SYSTEM) && !index.is(Trait.EXCLUSION);
     }
 
     /// Only the blocking form gets a lock timeout. On the concurrent one it would fire while old snapshots are
@@ -86,7 +85,7 @@ public final class Statements {
             options.add("fillfactor = " + whatIf.fillfactor());
         }
         boolean deduplicates = !Boolean.FALSE.equals(index.options().deduplicate());
-        if (whatIf.deduplicate() != null && whatIf.deduplicate() != deduplicates && index.major() >= 13) {
+        if (whatIf.deduplicate() != null && whatIf.deduplicate() != deduplicates && index.version().deduplicates()) {
             options.add("deduplicate_items = " + (whatIf.deduplicate() ? "on" : "off"));
         }
         return options;

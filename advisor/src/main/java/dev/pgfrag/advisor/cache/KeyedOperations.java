@@ -1,5 +1,6 @@
 package dev.pgfrag.advisor.cache;
 
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.Descent;
 import dev.pgfrag.storage.key.Key;
@@ -9,19 +10,16 @@ import java.util.SplittableRandom;
 
 /// Operations on the user's keys. A lookup reads every entry of its key, and a scan starts at the first.
 final class KeyedOperations implements Operations {
-    /// From this version on, a leaf's high key can end a scan. Before, only an entry that did not match could.
-    private static final int FIRST_MAJOR_TO_CHECK_HIGH_KEYS = 12;
-
     private final RankedTree ranked;
     private final TreeOutline rebuilt;
     private final List<Key> keys;
     private final boolean checksHighKeys;
 
-    KeyedOperations(RankedTree ranked, TreeOutline rebuilt, List<Key> keys, int major) {
+    KeyedOperations(RankedTree ranked, TreeOutline rebuilt, List<Key> keys, ServerVersion version) {
         this.ranked = ranked;
         this.rebuilt = rebuilt;
         this.keys = keys;
-        this.checksHighKeys = major >= FIRST_MAJOR_TO_CHECK_HIGH_KEYS;
+        this.checksHighKeys = version.endsScansAtHighKeys();
     }
 
     @Override

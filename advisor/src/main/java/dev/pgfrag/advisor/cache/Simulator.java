@@ -41,7 +41,7 @@ public record Simulator(Workload workload, @Nullable Long buffers, WhatIf whatIf
                     assumptions.add(
                             "The first column is taken to be of the stated type, ascending, and text to sort by bytes.");
                 }
-                yield new KeyedOperations(ranked, rebuilt, contents.keys(), index.major());
+                yield new KeyedOperations(ranked, rebuilt, contents.keys(), index.version());
             }
             case Workload.Draws draws -> {
                 boolean descending = index.definition() != null

@@ -1,5 +1,6 @@
 package dev.pgfrag.advisor.forecast;
 
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.EqualImage;
@@ -13,24 +14,21 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param definition null for an index without a catalog
 public record BuildRules(
-        int major,
+        ServerVersion version,
         int blockSize,
         int fillfactor,
         boolean deduplicate,
         @Nullable Definition definition) {
-    private static final int FIRST_TRUNCATING_MAJOR = 12;
-    static final int FIRST_DEDUPLICATING_MAJOR = 13;
-
     /// @param allEqualImage the metapage's flag, which stands in where the catalog is missing or cannot tell
     public static BuildRules of(Index index, WhatIf whatIf, int blockSize, boolean allEqualImage) {
         Options options = whatIf.applyTo(index.options());
-        boolean deduplicate = index.major() >= FIRST_DEDUPLICATING_MAJOR
+        boolean deduplicate = index.version().deduplicates()
                 && !options.unique()
                 && !Boolean.FALSE.equals(options.deduplicate())
                 && (index.definition() == null
                         ? allEqualImage || options.deduplicate() != null
                         : allowsDeduplication(index, index.definition(), allEqualImage));
-        return new BuildRules(index.major(), blockSize, options.effectiveFillfactor(), deduplicate, index.definition());
+        return new BuildRules(index.version(), blockSize, options.effectiveFillfactor(), deduplicate, index.definition());
     }
 
     /// A tenth of the page less a line pointer, whatever the fillfactor, and rounded down as tuples are aligned.
@@ -38,17 +36,16 @@ public record BuildRules(
         return ((blockSize / 10 & ~7) - Page.LINE_POINTER_SIZE) & ~7;
     }
 
-    /// Whether leaf high keys drop the columns that they do not need, and gain a table TID where they need more.
     boolean truncatesPivots() {
-        return major >= FIRST_TRUNCATING_MAJOR;
+        return version.truncatesPivots();
     }
 
     /// Whether nothing rules deduplication out, short of what the catalog cannot tell.
     static boolean couldDeduplicate(Index index, Definition definition) {
-        return index.major() >= FIRST_DEDUPLICATING_MAJOR
+        return index.version().deduplicates()
                 && !definition.is(Trait.UNIQUE)
                 && definition.columns().size() == definition.keyColumns()
-                && !(definition.is(Trait.SYSTEM) && index.major() < 15)
+                && !(definition.is(Trait.SYSTEM) && !index.version().deduplicatesCatalogs())
                 && !hasKey(definition, EqualImage.NO);
     }
 

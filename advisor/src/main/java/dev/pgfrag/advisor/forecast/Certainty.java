@@ -92,7 +92,7 @@ final class Certainty {
         }
         if (rules.deduplicate() && entries.sawDuplicates()) {
             assumed.add("deduplication (--deduplicate, --unique)");
-        } else if (index.major() >= BuildRules.FIRST_DEDUPLICATING_MAJOR
+        } else if (index.version().deduplicates()
                 && !rules.deduplicate()
                 && !options.unique()
                 && options.deduplicate() == null) {

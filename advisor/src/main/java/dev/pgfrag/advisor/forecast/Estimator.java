@@ -48,8 +48,7 @@ public final class Estimator {
         }
         double density = stats.avgLeafDensity() == null ? 0 : stats.avgLeafDensity();
         double used = stats.leafPages() * density / 100 * BTreePage.room(rules.blockSize());
-        if (rules.major() < 18) {
-            // See IndexStats.reportedFreeSpace.
+        if (rules.version().reportsLinePointerAsUsed()) {
             used -= (double) stats.leafPages() * Page.LINE_POINTER_SIZE;
         }
         Optional<EntrySize> known = EntrySize.of(definition.columns(), statistics);

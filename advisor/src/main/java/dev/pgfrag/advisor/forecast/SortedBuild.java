@@ -93,7 +93,7 @@ final class SortedBuild {
         if (leaves == null) {
             return new Totals(pages, 0, 0, null);
         }
-        leafFreeBytes += IndexStats.reportedFreeSpace(usable - leaves.used, rules.major());
+        leafFreeBytes += IndexStats.reportedFreeSpace(usable - leaves.used, rules.version());
         Level top = leaves;
         while (top.parent != null) {
             top.parent.add(top.lowKeySize, 0, top.firstEntry);
@@ -164,7 +164,7 @@ final class SortedBuild {
                 if (distinctItems < 2 || pivots.canDropColumns()) {
                     highKeySize = pivots.between(previousSource, lastSource);
                 }
-                leafFreeBytes += IndexStats.reportedFreeSpace(usable - used + lastSize - highKeySize, rules.major());
+                leafFreeBytes += IndexStats.reportedFreeSpace(usable - used + lastSize - highKeySize, rules.version());
             }
             long closedEntry = firstEntry;
             open(lastEntry);

@@ -40,7 +40,7 @@ final class Plan {
     /// @param tableFile null without table fetches, and for pages that come over SQL
     Plan(Index index, BTree tree, ScanRequest request, @Nullable Segments tableFile) throws IOException {
         this.request = request;
-        revisitsLeaves = request.heap() && index.major() < 18 && !index.is(Trait.UNLOGGED);
+        revisitsLeaves = request.heap() && index.version().rereadsLeftLinks() && !index.is(Trait.UNLOGGED);
         blockSize = tree.relation().blockSize();
         current = Outline.of(tree);
         ordered = current.ordered();

@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.option;
 
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.storage.cluster.DataDirectory;
@@ -51,8 +52,8 @@ public final class Converters {
         public Integer convert(String text) {
             return between(
                     text.replaceFirst("(?<=\\d\\d)\\.\\d+$", ""),
-                    DataDirectory.OLDEST_MAJOR,
-                    DataDirectory.NEWEST_MAJOR);
+                    ServerVersion.OLDEST.major(),
+                    ServerVersion.NEWEST.major());
         }
     }
 

@@ -73,7 +73,7 @@ record IndexNames(Inventory inventory) {
     String fullName(Index index) {
         String database = index.label().database();
         return database != null && spansDatabases()
-                ? Identifier.quote(database, index.major()) + "."
+                ? Identifier.quote(database, index.version()) + "."
                         + index.label().name()
                 : index.label().name();
     }

@@ -172,7 +172,7 @@ final class Workspace implements ShellState, AutoCloseable {
             throw new ReadException("choose an index first: use INDEX");
         }
         Label label = used.label();
-        Definition onServer = used.live() == null ? null : used.definition();
+        Definition onServer = used.onServer() == null ? null : used.definition();
         Inventory found = onServer == null ? inventory() : target().source.list(Selection.only(onServer));
         List<Index> same = found.indexes().stream().filter(this::isUsed).toList();
         if (same.isEmpty()) {

@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.view;
 
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.inspector.Damage;
@@ -46,7 +47,7 @@ public final class InspectData implements ReportData<Inspection> {
 
     /// The parts that every report on a measured index starts with.
     public static void describe(Index index, Inspection inspection, Fields fields) {
-        fields.put("definition", index.definition() == null ? null : definition(index.definition(), index.major()))
+        fields.put("definition", index.definition() == null ? null : definition(index.definition(), index.version()))
                 .put("size_bytes", inspection.size())
                 .put("block_size", inspection.blockSize())
                 .put("stats", inspection.stats() == null ? null : stats(inspection.stats()))
@@ -71,13 +72,13 @@ public final class InspectData implements ReportData<Inspection> {
                 .put("leaf_fragmentation", stats.leafFragmentation());
     }
 
-    private static Fields definition(Definition index, int major) {
+    private static Fields definition(Definition index, ServerVersion version) {
         List<String> names = new ArrayList<>();
         for (Column column : index.columns()) {
             names.add(column.name());
         }
         return new Fields()
-                .put("table", index.table().name().quoted(major))
+                .put("table", index.table().name().quoted(version))
                 .put("columns", names.subList(0, index.keyColumns()))
                 .put("include", names.subList(index.keyColumns(), names.size()))
                 .put("unique", index.is(Trait.UNIQUE))
@@ -90,7 +91,7 @@ public final class InspectData implements ReportData<Inspection> {
                         "parent",
                         index.parents().isEmpty()
                                 ? null
-                                : index.parents().getFirst().quoted(major));
+                                : index.parents().getFirst().quoted(version));
     }
 
     private static Fields order(LeafOrder order) {

@@ -45,13 +45,13 @@ public final class TextSections {
         if (definition != null) {
             StringJoiner keys = new StringJoiner(", ", " (", ")");
             for (Column key : definition.keys()) {
-                keys.add(Identifier.quote(key.name(), index.major()) + (key.descending() ? " DESC" : ""));
+                keys.add(Identifier.quote(key.name(), index.version()) + (key.descending() ? " DESC" : ""));
             }
             facts.add((index.is(Trait.UNIQUE) ? "unique " : "") + (index.is(Trait.PARTIAL) ? "partial " : "")
-                    + "index on " + definition.table().name().quoted(index.major()) + keys);
+                    + "index on " + definition.table().name().quoted(index.version()) + keys);
             facts.add("database " + definition.database().name());
         }
-        facts.add("PostgreSQL " + index.major());
+        facts.add("PostgreSQL " + index.version().major());
         if (index.label().path() == null) {
             facts.add("via " + index.evidence().source());
         }

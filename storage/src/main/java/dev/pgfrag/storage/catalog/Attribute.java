@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.catalog;
 
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.HeapTuple;
 import dev.pgfrag.storage.page.Layout;
@@ -18,14 +19,14 @@ final class Attribute implements Comparable<Attribute> {
     private final Layout layout;
     private final byte[] name;
 
-    Attribute(HeapTuple tuple, int major) throws CorruptPageException {
+    Attribute(HeapTuple tuple, ServerVersion version) throws CorruptPageException {
         Page page = tuple.page();
         int row = tuple.dataStart();
         if (tuple.end() - row < SHORTEST_ROW) {
             throw new CorruptPageException(page.block(), "a row is too short");
         }
-        int attlen = major >= 16 ? 72 : 76;
-        int attalign = switch (major) {
+        int attlen = version.major() >= 16 ? 72 : 76;
+        int attalign = switch (version.major()) {
             case 12, 13 -> 94;
             case 14, 15 -> 93;
             case 16, 17 -> 87;

@@ -11,8 +11,6 @@ import java.util.List;
 
 /// The way into a data directory's catalogs: its databases, and the indexes of each.
 public final class Catalog {
-    /// Before 12, a row's OID was in its header and the catalogs had other layouts.
-    public static final int OLDEST_MAJOR = 12;
 
     /// Hears of each index that the catalogs describe only in part. Their pages reach the disk at different moments,
     /// so short of a clean shutdown that is no damage.
@@ -29,11 +27,11 @@ public final class Catalog {
         this.directory = directory;
         heap = new HeapScan(directory);
         Path global = directory.directory(DataDirectory.GLOBAL_TABLESPACE, 0);
-        sharedMap = RelationMap.read(global, directory.major());
+        sharedMap = RelationMap.read(global, directory.version());
         heap.scan(
                 "pg_database",
                 global.resolve(Long.toString(sharedMap.filenode(SystemTable.PG_DATABASE.oid))),
-                row -> databases.add(DatabaseRow.of(row, directory.major())));
+                row -> databases.add(DatabaseRow.of(row, directory.version())));
         databases.sort(Comparator.comparing(row -> row.database().name()));
     }
 

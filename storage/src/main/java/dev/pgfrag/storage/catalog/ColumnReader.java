@@ -93,7 +93,7 @@ final class ColumnReader {
                 (option & INDOPTION_NULLS_FIRST) != 0,
                 collation != null && sortsByBytes(className, collation),
                 EqualImage.of(
-                        tables.major(), procedure, type, collation == null || collation.flag("collisdeterministic")));
+                        tables.version(), procedure, type, collation == null || collation.flag("collisdeterministic")));
     }
 
     private boolean sortsByBytes(String operatorClass, Row collation) {

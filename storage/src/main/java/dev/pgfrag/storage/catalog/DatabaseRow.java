@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.catalog;
 
+import dev.pgfrag.storage.ServerVersion;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pgfrag.storage.index.Database;
@@ -16,12 +17,12 @@ public record DatabaseRow(Database database, long tablespace, boolean frozenTemp
     private static final int ENCODING = 72;
     private static final int INVALID_CONNECTION_LIMIT = -2;
 
-    static DatabaseRow of(HeapTuple tuple, int major) throws CorruptPageException {
+    static DatabaseRow of(HeapTuple tuple, ServerVersion version) throws CorruptPageException {
         Page page = tuple.page();
         int row = tuple.dataStart();
-        int datistemplate = row + (major >= 15 ? 77 : 204);
-        int datconnlimit = row + (major >= 15 ? 80 : 208);
-        int dattablespace = row + (major >= 15 ? 92 : 224);
+        int datistemplate = row + (version.major() >= 15 ? 77 : 204);
+        int datconnlimit = row + (version.major() >= 15 ? 80 : 208);
+        int dattablespace = row + (version.major() >= 15 ? 92 : 224);
         if (dattablespace + Integer.BYTES > tuple.end()) {
             throw new CorruptPageException(page.block(), "a row is too short");
         }

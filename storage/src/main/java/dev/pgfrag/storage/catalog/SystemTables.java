@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.catalog;
 
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.cluster.RelationMap;
@@ -34,7 +35,7 @@ final class SystemTables {
         this.sharedMap = sharedMap;
         this.heap = heap;
         Path home = directory(database.tablespace());
-        localMap = RelationMap.read(home, directory.major());
+        localMap = RelationMap.read(home, directory.version());
         readAttributes(home.resolve(Long.toString(localMap.filenode(SystemTable.PG_ATTRIBUTE.oid))));
         Path pgClass = home.resolve(Long.toString(localMap.filenode(SystemTable.PG_CLASS.oid)));
         for (Row row : rows(SystemTable.PG_CLASS, pgClass, _ -> true)) {
@@ -46,8 +47,8 @@ final class SystemTables {
         return database.database();
     }
 
-    int major() {
-        return directory.major();
+    ServerVersion version() {
+        return directory.version();
     }
 
     Collection<Row> classes() {
@@ -107,7 +108,7 @@ final class SystemTables {
 
     private void readAttributes(Path file) throws IOException {
         heap.scan(SystemTable.PG_ATTRIBUTE.relname(), file, row -> {
-            Attribute attribute = new Attribute(row, directory.major());
+            Attribute attribute = new Attribute(row, directory.version());
             if (attribute.number() > 0) {
                 List<Attribute> columns = attributes.computeIfAbsent(attribute.relation(), _ -> new ArrayList<>());
                 // Before WAL replay a column can have two current rows.

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.cluster;
 
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.file.Geometry;
 import dev.pgfrag.storage.page.Page;
@@ -28,8 +29,8 @@ public record ControlFile(
     /// Where the fields lie in ControlFileData. The next offset follows the next multixact, and the segment size the
     /// block size.
     private record Offsets(int nextMultiXact, int maxAlign, int blockSize, int checksumVersion, int crc) {
-        static Offsets of(int major) {
-            return switch (major) {
+        static Offsets of(ServerVersion version) {
+            return switch (version.major()) {
                 case 10 -> new Offsets(80, 200, 216, 252, 288);
                 case 11 -> new Offsets(72, 192, 208, 244, 280);
                 case 18 -> new Offsets(76, 204, 216, 252, 292);
@@ -38,12 +39,12 @@ public record ControlFile(
         }
     }
 
-    public static ControlFile parse(byte[] bytes, int major) throws ReadException {
-        Offsets at = Offsets.of(major);
+    public static ControlFile parse(byte[] bytes, ServerVersion version) throws ReadException {
+        Offsets at = Offsets.of(version);
         ByteBuffer data = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
         if (!SmallFile.hasCrcAt(bytes, at.crc)) {
             throw new ReadException("global/pg_control fails its checksum: it is damaged, or not from PostgreSQL "
-                    + major + " on a 64-bit little-endian machine");
+                    + version.major() + " on a 64-bit little-endian machine");
         }
         int blockSize = data.getInt(at.blockSize);
         int segmentBlocks = data.getInt(at.blockSize + 4);

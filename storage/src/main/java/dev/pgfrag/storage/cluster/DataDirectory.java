@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.cluster;
 
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.file.Geometry;
 import dev.pgfrag.storage.file.IndexFile;
@@ -12,9 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /// A cluster's directory, running or not.
-public record DataDirectory(Path root, int major, ControlFile control, ClusterState state) {
-    public static final int OLDEST_MAJOR = 10;
-    public static final int NEWEST_MAJOR = 18;
+public record DataDirectory(Path root, ServerVersion version, ControlFile control, ClusterState state) {
 
     public static final long DEFAULT_TABLESPACE = 1663;
     public static final long GLOBAL_TABLESPACE = 1664;
@@ -34,9 +33,9 @@ public record DataDirectory(Path root, int major, ControlFile control, ClusterSt
                             .map(above -> "; did you mean " + above + "?")
                             .orElse(""));
         }
-        int major = versionIn(root);
-        ControlFile control = ControlFile.parse(SmallFile.bytes(root.resolve(CONTROL_FILE)), major);
-        return new DataDirectory(root, major, control, state(root, control));
+        ServerVersion version = ServerVersion.of(versionIn(root));
+        ControlFile control = ControlFile.parse(SmallFile.bytes(root.resolve(CONTROL_FILE)), version);
+        return new DataDirectory(root, version, control, state(root, control));
     }
 
     /// The data directory that `path` lies in, going by the path as it is spelled.
@@ -60,9 +59,9 @@ public record DataDirectory(Path root, int major, ControlFile control, ClusterSt
             throw new ReadException(VERSION_FILE + " holds no version number");
         }
         int major = version.contains(".") ? 0 : Integer.parseInt(version);
-        if (major < OLDEST_MAJOR || major > NEWEST_MAJOR) {
+        if (major < ServerVersion.OLDEST.major() || major > ServerVersion.NEWEST.major()) {
             throw new ReadException(
-                    "from PostgreSQL " + version + "; pgfrag reads versions " + OLDEST_MAJOR + " to " + NEWEST_MAJOR);
+                    "from PostgreSQL " + version + "; pgfrag reads versions " + ServerVersion.OLDEST.major() + " to " + ServerVersion.NEWEST.major());
         }
         return major;
     }
@@ -84,7 +83,7 @@ public record DataDirectory(Path root, int major, ControlFile control, ClusterSt
 
     /// The name of this cluster's directory inside a tablespace.
     public String versionDirectory() {
-        return "PG_" + major + "_" + control.catalogVersion();
+        return "PG_" + version.major() + "_" + control.catalogVersion();
     }
 
     public Geometry geometry() {

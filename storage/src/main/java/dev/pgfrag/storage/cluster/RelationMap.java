@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.cluster;
 
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.ReadException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -16,13 +17,13 @@ public record RelationMap(Map<Long, Long> filenodes) {
     private static final int HEADER_SIZE = 8;
     private static final int SLOT_SIZE = 8;
 
-    public static RelationMap read(Path directory, int major) throws IOException {
+    public static RelationMap read(Path directory, ServerVersion version) throws IOException {
         Path path = directory.resolve(FILE);
-        return parse(SmallFile.bytes(path), major).orElseThrow(() -> new ReadException(path + " is damaged"));
+        return parse(SmallFile.bytes(path), version).orElseThrow(() -> new ReadException(path + " is damaged"));
     }
 
-    public static Optional<RelationMap> parse(byte[] bytes, int major) {
-        int slots = major >= 16 ? 64 : 62;
+    public static Optional<RelationMap> parse(byte[] bytes, ServerVersion version) {
+        int slots = version.major() >= 16 ? 64 : 62;
         ByteBuffer data = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
         if (!SmallFile.hasCrcAt(bytes, HEADER_SIZE + slots * SLOT_SIZE) || data.getInt() != MAGIC) {
             return Optional.empty();

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.connection;
 
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.ReadException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 /// Opens sessions. The first host that suits serves all later ones too, so that a run describes one server, and a
 /// password is asked for once.
 public final class Connector {
-    private static final int OLDEST_MAJOR = 12;
     private static final String CANNOT_CONNECT_NOW = "57P03";
 
     private final ConnectionSettings settings;
@@ -89,9 +89,9 @@ public final class Connector {
     private Session open(Endpoint endpoint, String database, String kind) throws SQLException, ReadException {
         Connection connection = logIn(endpoint, database);
         try {
-            int major = connection.getMetaData().getDatabaseMajorVersion();
-            if (major < OLDEST_MAJOR) {
-                throw new SQLException("it runs PostgreSQL " + major + ", and pgfrag needs 12 or later");
+            ServerVersion version = ServerVersion.of(connection.getMetaData().getDatabaseMajorVersion());
+            if (!version.hasReadableCatalogs()) {
+                throw new SQLException("it runs PostgreSQL " + version.major() + ", and pgfrag needs " + ServerVersion.OLDEST_WITH_CATALOGS.major() + " or later");
             }
             if (!kind.equals("any") && !isOfKind(connection, kind)) {
                 throw new SQLException("it does not suit target_session_attrs=" + kind);

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.index;
 
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.name.QualifiedName;
 import dev.pgfrag.storage.page.AccessMethod;
 import java.nio.file.Path;
@@ -36,7 +37,7 @@ public record Definition(
         return columns.subList(0, keyColumns);
     }
 
-    public Label label(int major, @Nullable Path path) {
-        return new Label(name.quoted(major), database.name(), path);
+    public Label label(ServerVersion version, @Nullable Path path) {
+        return new Label(name.quoted(version), database.name(), path);
     }
 }

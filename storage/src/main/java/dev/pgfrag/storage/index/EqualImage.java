@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.index;
 
+import dev.pgfrag.storage.ServerVersion;
 import java.util.Set;
 
 /// Whether a column's equal values always have equal bytes, as deduplication needs.
@@ -19,9 +20,9 @@ public enum EqualImage {
             Set.of(16L, 17L, 18L, 19L, 20L, 21L, 23L, 25L, 26L, 1082L, 1083L, 1114L, 1184L, 2950L, 3500L);
 
     /// @param procedure the operator class's support function 4, or 0 if it has none
-    public static EqualImage of(int major, long procedure, long type, boolean deterministicCollation) {
+    public static EqualImage of(ServerVersion version, long procedure, long type, boolean deterministicCollation) {
         // The support function came with 13. Before, the answer only says whether pivots can be sized by their bytes.
-        if (major < 13) {
+        if (!version.deduplicates()) {
             return COMMON_TYPES.contains(type) && deterministicCollation ? YES : UNKNOWN;
         }
         // Minor releases withdrew interval in 2023 and bpchar in 2026, and left both in pg_amproc.

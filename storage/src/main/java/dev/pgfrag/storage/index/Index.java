@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.index;
 
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.name.QualifiedName;
@@ -10,14 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /// One index, ready to be examined.
 ///
-/// @param major the server version whose rules apply
+/// @param version the server version whose rules apply
 /// @param definition null where there is no catalog
 /// @param named whether the user asked for this very index, so that it may not be passed over
 /// @param validTwin for the leftover of a concurrent rebuild, the valid index that it duplicates
 /// @param onServer null unless the index was listed over a connection
 public record Index(
         Label label,
-        int major,
+        ServerVersion version,
         AccessMethod method,
         Options options,
         @Nullable Definition definition,
@@ -28,11 +29,11 @@ public record Index(
         @Nullable IndexOnServer onServer) {
 
     /// An index that a catalog describes.
-    public static Index of(Selection.Chosen chosen, int major, @Nullable Path path, Evidence evidence) {
+    public static Index of(Selection.Chosen chosen, ServerVersion version, @Nullable Path path, Evidence evidence) {
         Definition definition = chosen.definition();
         return new Index(
-                definition.label(major, path),
-                major,
+                definition.label(version, path),
+                version,
                 definition.method(),
                 definition.options(),
                 definition,
@@ -46,30 +47,30 @@ public record Index(
     /// An index that is known only by its file.
     public static Index unnamed(
             Path path,
-            int major,
+            ServerVersion version,
             AccessMethod method,
             Options options,
             Evidence evidence,
             boolean named,
             List<Note> assumptions) {
         return new Index(
-                Label.of(path), major, method, options, null, evidence, named, null, List.copyOf(assumptions), null);
+                Label.of(path), version, method, options, null, evidence, named, null, List.copyOf(assumptions), null);
     }
 
     public Index on(IndexOnServer server) {
-        return new Index(label, major, method, options, definition, evidence, named, validTwin, assumptions, server);
+        return new Index(label, version, method, options, definition, evidence, named, validTwin, assumptions, server);
     }
 
     /// The same index by another route.
     public Index via(Evidence other) {
         Label shown = other instanceof Evidence.FilePages ? label : new Label(label.name(), label.database(), null);
-        return new Index(shown, major, method, options, definition, other, named, validTwin, assumptions, onServer);
+        return new Index(shown, version, method, options, definition, other, named, validTwin, assumptions, onServer);
     }
 
     /// With this assumption in place of those of its former route.
     public Index assuming(Note assumption) {
         return new Index(
-                label, major, method, options, definition, evidence, named, validTwin, List.of(assumption), onServer);
+                label, version, method, options, definition, evidence, named, validTwin, List.of(assumption), onServer);
     }
 
     /// Null without a running server.

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.index;
 
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.Page;
 import java.math.BigDecimal;
@@ -27,9 +28,9 @@ public record IndexStats(
         return leaves == 0 ? null : round(100.0 - (double) freeBytes / (double) available * 100.0);
     }
 
-    /// Before 18, pgstatindex took the room for one more line pointer off each leaf's free space.
-    public static int reportedFreeSpace(int gap, int major) {
-        return Math.max(0, major >= 18 ? gap : gap - Page.LINE_POINTER_SIZE);
+    /// What pgstatindex counts as free of the gap between a leaf's line pointers and its tuples.
+    public static int reportedFreeSpace(int gap, ServerVersion version) {
+        return Math.max(0, version.reportsLinePointerAsUsed() ? gap - Page.LINE_POINTER_SIZE : gap);
     }
 
     public static @Nullable Double percent(long part, long whole) {

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.name;
 
+import dev.pgfrag.storage.ServerVersion;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
@@ -43,9 +44,9 @@ public final class Identifier {
 
     private Identifier() {}
 
-    /// As `format('%I')` quotes on a server of this major version.
-    public static String quote(String name, int major) {
-        boolean bare = isPlain(name) && KEYWORDS.getOrDefault(name, Integer.MAX_VALUE) > major;
+    /// As `format('%I')` quotes on a server of this version.
+    public static String quote(String name, ServerVersion version) {
+        boolean bare = isPlain(name) && KEYWORDS.getOrDefault(name, Integer.MAX_VALUE) > version.major();
         return bare ? name : '"' + name.replace("\"", "\"\"") + '"';
     }
 
@@ -53,7 +54,7 @@ public final class Identifier {
     /// one line, is harmless in a terminal and in a comment, and still names the same thing.
     public static String sql(String name) {
         if (name.codePoints().noneMatch(Identifier::isUnprintable)) {
-            return quote(name, Integer.MAX_VALUE - 1);
+            return quote(name, ServerVersion.NEWEST);
         }
         StringBuilder escaped = new StringBuilder("U&\"");
         for (int i = 0; i < name.length(); i++) {

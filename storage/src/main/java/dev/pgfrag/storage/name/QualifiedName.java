@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.name;
 
+import dev.pgfrag.storage.ServerVersion;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,9 +14,9 @@ public record QualifiedName(String schema, String name) implements Comparable<Qu
         int bySchema = schema.compareTo(other.schema);
         return bySchema != 0 ? bySchema : name.compareTo(other.name);
     }
-    /// As `format('%I.%I')` gives it on a server of this major version.
-    public String quoted(int major) {
-        return Identifier.quote(schema, major) + "." + Identifier.quote(name, major);
+    /// As `format('%I.%I')` gives it on a server of this version.
+    public String quoted(ServerVersion version) {
+        return Identifier.quote(schema, version) + "." + Identifier.quote(name, version);
     }
 
     /// The reverse of [#quoted]. Empty for any other text.

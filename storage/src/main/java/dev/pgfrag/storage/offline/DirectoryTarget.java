@@ -45,9 +45,9 @@ final class DirectoryTarget {
         this.facts = facts;
         this.inventory = inventory;
         directory.state().warning(directory.root()).map(Note.Text::new).ifPresent(inventory::note);
-        if (facts.major() != null && facts.major() != directory.major()) {
+        if (facts.major() != null && facts.major() != directory.version().major()) {
             inventory.note(new Note.Text(
-                    "--pg-version is ignored: " + directory.root() + " is from " + directory.major() + "."));
+                    "--pg-version is ignored: " + directory.root() + " is from " + directory.version().major() + "."));
         }
     }
 
@@ -58,7 +58,7 @@ final class DirectoryTarget {
     }
 
     void addAll(@Nullable String only) throws IOException {
-        if (directory.major() < Catalog.OLDEST_MAJOR) {
+        if (!directory.version().hasReadableCatalogs()) {
             addByPath(only);
             return;
         }
@@ -76,7 +76,7 @@ final class DirectoryTarget {
         boolean withShared = true;
         for (DatabaseRow database : databases) {
             String name = database.database().name();
-            Label label = new Label("database " + Identifier.quote(name, directory.major()), name, null);
+            Label label = new Label("database " + Identifier.quote(name, directory.version()), name, null);
             Optional<String> obstacle = database.halfDropped()
                     ? Optional.of("an interrupted DROP DATABASE left it unusable")
                     : danglingLink(database.tablespace());
@@ -97,7 +97,7 @@ final class DirectoryTarget {
     void addFile(Path file, Path real) throws IOException {
         String remark = "The catalog does not list this file: it may be left over from a DROP or a REINDEX.";
         try {
-            if (directory.major() < Catalog.OLDEST_MAJOR) {
+            if (!directory.version().hasReadableCatalogs()) {
                 remark = null;
             } else if (addListed(file, real)) {
                 return;
@@ -171,10 +171,10 @@ final class DirectoryTarget {
         Optional<String> obstacle = obstacle(index);
         if (obstacle.isPresent()) {
             inventory.skip(
-                    index.definition().label(directory.major(), file), chosen.named(), new Note.Text(obstacle.get()));
+                    index.definition().label(directory.version(), file), chosen.named(), new Note.Text(obstacle.get()));
         } else {
             inventory.add(
-                    Index.of(chosen, directory.major(), file, Evidence.FilePages.in(directory, file, index.tableFile())));
+                    Index.of(chosen, directory.version(), file, Evidence.FilePages.in(directory, file, index.tableFile())));
         }
     }
 
@@ -203,7 +203,7 @@ final class DirectoryTarget {
     }
 
     private void addByPath(@Nullable String only) throws IOException {
-        String why = "pgfrag reads no names from PostgreSQL " + directory.major();
+        String why = "pgfrag reads no names from PostgreSQL " + directory.version().major();
         requireNoPatterns(selection, why);
         if (only != null) {
             throw new ReadException("-d selects by name, and " + why + "; give the files instead");
@@ -216,7 +216,7 @@ final class DirectoryTarget {
 
     private void addUnnamed(Path file, AccessMethod method, boolean named, List<Note> assumptions) {
         Evidence evidence = Evidence.FilePages.in(directory, file, null);
-        inventory.add(Index.unnamed(file, directory.major(), method, facts.options(), evidence, named, assumptions));
+        inventory.add(Index.unnamed(file, directory.version(), method, facts.options(), evidence, named, assumptions));
     }
 
     private Catalog catalog() throws IOException {

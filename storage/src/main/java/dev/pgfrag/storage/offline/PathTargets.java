@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.offline;
 
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.Custody;
@@ -106,12 +107,12 @@ public final class PathTargets {
         }
         Integer major = inCluster ? surroundingVersion(real) : facts.major();
         if (major == null) {
-            major = DataDirectory.NEWEST_MAJOR;
+            major = ServerVersion.NEWEST.major();
             assumptions.add(new Note.Text(
                     "PostgreSQL " + major + " is assumed, as the file cannot tell; --pg-version states it."));
         }
         Evidence evidence = new Evidence.FilePages(path, Geometry.infer(path, file.blockSize()), !inCluster, false);
-        inventory.add(Index.unnamed(path, major, file.method(), facts.options(), evidence, true, assumptions));
+        inventory.add(Index.unnamed(path, ServerVersion.of(major), file.method(), facts.options(), evidence, true, assumptions));
     }
 
     private @Nullable Integer surroundingVersion(Path real) throws IOException {

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.server;
 
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Database;
@@ -74,18 +75,18 @@ final class Definitions {
     private record Owner(long oid, QualifiedName name) {}
 
     private final Database database;
-    private final int major;
+    private final ServerVersion version;
     private final Map<Long, Owner> owners = new HashMap<>();
     private final Map<Long, List<Column>> columns = new HashMap<>();
 
-    private Definitions(Database database, int major) {
+    private Definitions(Database database, ServerVersion version) {
         this.database = database;
-        this.major = major;
+        this.version = version;
     }
 
     /// Every index with storage, by schema and name. One that is created between the queries is left for the next run.
-    static List<Definition> read(DatabaseChannel channel, Database database, int major) throws ReadException {
-        Definitions reader = new Definitions(database, major);
+    static List<Definition> read(DatabaseChannel channel, Database database, ServerVersion version) throws ReadException {
+        Definitions reader = new Definitions(database, version);
         channel.query(OWNERS, reader::addOwner);
         channel.query(COLUMNS, reader::addColumn);
         return channel.query(INDEXES, reader::definition).stream()
@@ -116,7 +117,7 @@ final class Definitions {
                         row.getBoolean("collated")
                                 && Column.sortsByBytes(
                                         operatorClass, ResultColumns.letter(row, "provider"), row.getString("locale")),
-                        EqualImage.of(major, row.getLong("equal_image"), type, row.getBoolean("deterministic")));
+                        EqualImage.of(version, row.getLong("equal_image"), type, row.getBoolean("deterministic")));
         return columns.computeIfAbsent(row.getLong("indexrelid"), _ -> new ArrayList<>())
                 .add(column);
     }

@@ -66,7 +66,7 @@ final class Router {
     }
 
     Index route(Selection.Chosen chosen, ListedIndex listed) {
-        Index index = Index.of(chosen, server.major(), null, new Evidence.Statistics(listed))
+        Index index = Index.of(chosen, server.version(), null, new Evidence.Statistics(listed))
                 .on(listed);
         return switch (via) {
             case ESTIMATE -> index;
@@ -111,7 +111,7 @@ final class Router {
     private Index nearFiles(Selection.Chosen chosen, ListedIndex listed, LocalFiles directory) {
         Evidence.FilePages files = directory.of(listed.state()).pacedBy(listed.throttle());
         Index index =
-                Index.of(chosen, server.major(), files.firstSegment(), files).on(listed);
+                Index.of(chosen, server.version(), files.firstSegment(), files).on(listed);
         boolean unlogged = index.is(Trait.UNLOGGED);
         boolean vacuumed = isVacuumedSince(directory.checkpoint(), listed.activity());
         Optional<Evidence> better = via == Via.AUTO ? betterThan(files, listed, unlogged, vacuumed) : Optional.empty();

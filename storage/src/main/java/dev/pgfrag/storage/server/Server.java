@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.server;
 
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.DataDirectory;
@@ -57,9 +58,9 @@ public final class Server implements AutoCloseable {
         ServerFacts server = ServerFacts.read(first);
         Router router = new Router(settings.via, server, first, settings.pgdata);
         Inventory.Builder inventory = new Inventory.Builder();
-        if (server.major() > DataDirectory.NEWEST_MAJOR) {
-            inventory.note(new Note.Text("PostgreSQL " + server.major()
-                    + " is newer than this pgfrag, which goes by the rules of " + DataDirectory.NEWEST_MAJOR + "."));
+        if (server.version().isNewerThanKnown()) {
+            inventory.note(new Note.Text("PostgreSQL " + server.version().major()
+                    + " is newer than this pgfrag, which goes by the rules of " + ServerVersion.NEWEST.major() + "."));
         }
         boolean withShared = true;
         boolean complete = true;
@@ -68,14 +69,14 @@ public final class Server implements AutoCloseable {
             // Behind a pooler, the name that leads to a database need not be its own.
             DatabaseChannel channel = settings.allDatabases ? connection.to(database.name()) : first;
             Label label =
-                    new Label("database " + Identifier.quote(database.name(), server.major()), database.name(), null);
+                    new Label("database " + Identifier.quote(database.name(), server.version()), database.name(), null);
             if (candidate.obstacle != null && settings.allDatabases) {
                 inventory.skip(label, false, new Note.Text(candidate.obstacle));
                 continue;
             }
             try {
                 add(
-                        selection.choose(Definitions.read(channel, database, server.major()), withShared),
+                        selection.choose(Definitions.read(channel, database, server.version()), withShared),
                         channel,
                         server,
                         router,
@@ -141,7 +142,7 @@ public final class Server implements AutoCloseable {
                 selected.stream().mapToLong(chosen -> chosen.definition().oid()).toArray());
         for (Selection.Chosen chosen : selected) {
             Definition definition = chosen.definition();
-            Label label = definition.label(server.major(), null);
+            Label label = definition.label(server.version(), null);
             IndexState state = states.get(definition.oid());
             if (definition.is(Trait.TEMPORARY)) {
                 inventory.skip(

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.server;
 
+import dev.pgfrag.storage.ServerVersion;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.storage.ReadException;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /// @param backend the process that answered
 /// @param dataDirectory null without `pg_read_all_settings`
 record ServerFacts(
-        int major,
+        ServerVersion version,
         int blockSize,
         long sharedBuffersBytes,
         boolean standby,
@@ -25,7 +26,7 @@ record ServerFacts(
         @Nullable String dataDirectory) {
 
     private static final String QUERY = """
-            select current_setting('server_version_num')::int / 10000 as major,
+            select current_setting('server_version_num')::int as version,
                    current_setting('block_size')::int as block_size,
                    pg_size_bytes(current_setting('shared_buffers')) as shared_buffers,
                    pg_is_in_recovery() as standby, current_setting('track_counts')::bool as counting,
@@ -38,7 +39,7 @@ record ServerFacts(
         return channel.one(
                 QUERY,
                 row -> new ServerFacts(
-                        row.getInt("major"),
+                        ServerVersion.ofNumber(row.getInt("version")),
                         row.getInt("block_size"),
                         row.getLong("shared_buffers"),
                         row.getBoolean("standby"),

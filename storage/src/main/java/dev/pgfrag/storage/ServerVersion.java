@@ -1,0 +1,71 @@
+package dev.pgfrag.storage;
+
+import org.jspecify.annotations.Nullable;
+
+/// A release of PostgreSQL, and what differs from one release to the next.
+///
+/// @param minor null unless a running server told it, since no file records it
+public record ServerVersion(int major, @Nullable Integer minor) {
+    /// The oldest whose files pgfrag reads.
+    public static final ServerVersion OLDEST = of(10);
+
+    /// The oldest whose catalogs pgfrag reads, from files or over a connection.
+    public static final ServerVersion OLDEST_WITH_CATALOGS = of(12);
+
+    /// The newest whose rules pgfrag knows.
+    public static final ServerVersion NEWEST = of(18);
+
+    public static ServerVersion of(int major) {
+        return new ServerVersion(major, null);
+    }
+
+    /// From `server_version_num`.
+    public static ServerVersion ofNumber(int number) {
+        return new ServerVersion(number / 10_000, number % 10_000);
+    }
+
+    /// Whether it is this major, and is or may be older than the minor release that changed something.
+    public boolean mayPrecede(int major, int minor) {
+        return this.major == major && (this.minor == null || this.minor < minor);
+    }
+
+    public boolean isNewerThanKnown() {
+        return major > NEWEST.major;
+    }
+
+    public boolean hasReadableCatalogs() {
+        return major >= OLDEST_WITH_CATALOGS.major;
+    }
+
+    public boolean reindexesConcurrently() {
+        return major >= 12;
+    }
+
+    /// Whether leaf high keys drop the columns that they do not need, and gain a table TID where they need more.
+    public boolean truncatesPivots() {
+        return major >= 12;
+    }
+
+    /// Whether a leaf's high key can end a scan. Otherwise only an entry that does not match can.
+    public boolean endsScansAtHighKeys() {
+        return major >= 12;
+    }
+
+    public boolean deduplicates() {
+        return major >= 13;
+    }
+
+    public boolean deduplicatesCatalogs() {
+        return major >= 15;
+    }
+
+    /// Whether a backward scan that has unpinned its leaf gets it again for the left link.
+    public boolean rereadsLeftLinks() {
+        return major < 18;
+    }
+
+    /// Whether pgstatindex takes the room for one more line pointer off each leaf's free space.
+    public boolean reportsLinePointerAsUsed() {
+        return major < 18;
+    }
+}

@@ -1,8 +1,8 @@
 package dev.pgfrag.inspector;
 
-import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.PageTable;
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.page.BTreePage;
 import java.util.List;

@@ -85,7 +85,9 @@ public final class Statements {
             options.add("fillfactor = " + whatIf.fillfactor());
         }
         boolean deduplicates = !Boolean.FALSE.equals(index.options().deduplicate());
-        if (whatIf.deduplicate() != null && whatIf.deduplicate() != deduplicates && index.version().deduplicates()) {
+        if (whatIf.deduplicate() != null
+                && whatIf.deduplicate() != deduplicates
+                && index.version().deduplicates()) {
             options.add("deduplicate_items = " + (whatIf.deduplicate() ? "on" : "off"));
         }
         return options;

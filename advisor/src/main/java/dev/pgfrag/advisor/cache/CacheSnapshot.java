@@ -30,7 +30,8 @@ public final class CacheSnapshot {
         sharedBuffers = new SharedBuffers(indexes);
         for (Index index : indexes) {
             // The OS cache is of interest only while a server may be using the file.
-            if (index.evidence() instanceof Evidence.FilePages files && (!files.settled() || index.onServer() != null)) {
+            if (index.evidence() instanceof Evidence.FilePages files
+                    && (!files.settled() || index.onServer() != null)) {
                 osCache.put(identity(index), askKernel(files));
             }
         }

@@ -1,8 +1,8 @@
 package dev.pgfrag.advisor.cache;
 
-import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.Descent;
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.key.Key;
 import java.io.IOException;
 import java.util.List;

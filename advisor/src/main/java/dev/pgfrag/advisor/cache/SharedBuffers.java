@@ -6,40 +6,22 @@ import dev.pgfrag.storage.connection.QueryException;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexOnServer;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /// Which blocks of some indexes are in a server's shared buffers. pg_buffercache visits every buffer, so it is asked
 /// once for each database.
 final class SharedBuffers {
-    private static final String SIZE = "select pg_size_bytes(current_setting('shared_buffers'))";
-
-    private static final String BLOCKS = """
-            select c.oid::int8, array_agg(b.relblocknumber::int4)
-            from pg_class c
-            join pg_database d on d.datname = current_database()
-            join SCHEMA.pg_buffercache b
-              on b.relfilenode = pg_relation_filenode(c.oid)
-             and b.reldatabase = case when c.relisshared then 0::oid else d.oid end
-             and b.reltablespace = case c.reltablespace when 0 then d.dattablespace else c.reltablespace end
-            where c.oid = any (?::oid[]) and b.relforknumber = 0
-            group by c.oid""";
-
     /// What one database showed.
     ///
     /// @param obstacle a sentence on why there are no `blocks`
     private record View(
-            @Nullable Long bytes,
-            Map<Long, BitSet> blocks,
-            @Nullable String obstacle) {}
+            long bytes, Map<Long, BitSet> blocks, @Nullable String obstacle) {}
 
     private final Map<Long, View> byDatabase = new HashMap<>();
 
@@ -84,19 +66,14 @@ final class SharedBuffers {
     }
 
     private static View ask(IndexOnServer server, List<Long> oids) {
-        Long bytes = null;
+        long bytes = server.sharedBuffersBytes();
         try {
-            bytes = server.query(SIZE, row -> row.getLong(1)).getFirst();
-            Optional<String> schema = server.schemaOf("pg_buffercache");
-            if (schema.isEmpty()) {
+            Optional<Map<Long, BitSet>> blocks = server.bufferedBlocks(oids);
+            if (blocks.isEmpty()) {
                 return new View(
                         bytes, Map.of(), "What is in shared buffers shows after CREATE EXTENSION pg_buffercache.");
             }
-            String array = oids.stream().map(String::valueOf).collect(Collectors.joining(",", "{", "}"));
-            Map<Long, BitSet> blocks = new HashMap<>();
-            server.query(BLOCKS.replace("SCHEMA", schema.get()), SharedBuffers::blocks, array)
-                    .forEach(index -> blocks.put(index.getKey(), index.getValue()));
-            return new View(bytes, blocks, null);
+            return new View(bytes, blocks.get(), null);
         } catch (ReadException e) {
             boolean refused = e instanceof QueryException query && query.kind() == QueryException.Kind.NOT_ALLOWED;
             return new View(
@@ -105,13 +82,5 @@ final class SharedBuffers {
                     "What is in shared buffers is unknown: " + e.getMessage()
                             + (refused ? "; the role pg_monitor may read pg_buffercache." : "."));
         }
-    }
-
-    private static Map.Entry<Long, BitSet> blocks(ResultSet row) throws SQLException {
-        BitSet blocks = new BitSet();
-        for (Integer block : (Integer[]) row.getArray(2).getArray()) {
-            blocks.set(block);
-        }
-        return Map.entry(row.getLong(1), blocks);
     }
 }

@@ -28,7 +28,8 @@ public record BuildRules(
                 && (index.definition() == null
                         ? allEqualImage || options.deduplicate() != null
                         : allowsDeduplication(index, index.definition(), allEqualImage));
-        return new BuildRules(index.version(), blockSize, options.effectiveFillfactor(), deduplicate, index.definition());
+        return new BuildRules(
+                index.version(), blockSize, options.effectiveFillfactor(), deduplicate, index.definition());
     }
 
     /// A tenth of the page less a line pointer, whatever the fillfactor, and rounded down as tuples are aligned.

@@ -146,11 +146,7 @@ final class Plan {
         if (file != null) {
             return file.blockCount();
         }
-        long table = requireNonNull(index.definition()).table().oid();
-        return requireNonNull(index.onServer())
-                        .query("select pg_relation_size(?::oid)", row -> row.getLong(1), table)
-                        .getFirst()
-                / blockSize;
+        return requireNonNull(index.onServer()).tableSize() / blockSize;
     }
 
     private Route route(Variant variant, Stretch stretch, int[] fetches) {

@@ -1,9 +1,8 @@
 package dev.pgfrag.cli.option;
 
-import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.output.Fields;
-import dev.pgfrag.storage.cluster.DataDirectory;
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.name.NamePattern;
 import java.util.Arrays;

@@ -3,8 +3,8 @@ package dev.pgfrag.inspector.survey;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
-import dev.pgfrag.storage.index.LagException;
 import dev.pgfrag.storage.index.IndexOnServer;
+import dev.pgfrag.storage.index.LagException;
 import java.io.IOException;
 import java.util.Optional;
 

@@ -1,8 +1,8 @@
 package dev.pgfrag.storage.catalog;
 
-import dev.pgfrag.storage.ServerVersion;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Database;
 import dev.pgfrag.storage.name.Identifier;
 import dev.pgfrag.storage.page.CorruptPageException;

@@ -1,7 +1,7 @@
 package dev.pgfrag.storage.catalog;
 
-import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.cluster.RelationMap;
 import dev.pgfrag.storage.index.Database;

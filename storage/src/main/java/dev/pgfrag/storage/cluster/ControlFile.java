@@ -1,7 +1,7 @@
 package dev.pgfrag.storage.cluster;
 
-import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.file.Geometry;
 import dev.pgfrag.storage.page.Page;
 import java.nio.ByteBuffer;

@@ -1,7 +1,7 @@
 package dev.pgfrag.storage.cluster;
 
-import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.file.Geometry;
 import dev.pgfrag.storage.file.IndexFile;
 import java.io.IOException;
@@ -60,8 +60,8 @@ public record DataDirectory(Path root, ServerVersion version, ControlFile contro
         }
         int major = version.contains(".") ? 0 : Integer.parseInt(version);
         if (major < ServerVersion.OLDEST.major() || major > ServerVersion.NEWEST.major()) {
-            throw new ReadException(
-                    "from PostgreSQL " + version + "; pgfrag reads versions " + ServerVersion.OLDEST.major() + " to " + ServerVersion.NEWEST.major());
+            throw new ReadException("from PostgreSQL " + version + "; pgfrag reads versions "
+                    + ServerVersion.OLDEST.major() + " to " + ServerVersion.NEWEST.major());
         }
         return major;
     }

@@ -1,7 +1,7 @@
 package dev.pgfrag.storage.cluster;
 
-import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.ServerVersion;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,7 +1,7 @@
 package dev.pgfrag.storage.connection;
 
-import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.ServerVersion;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -91,7 +91,8 @@ public final class Connector {
         try {
             ServerVersion version = ServerVersion.of(connection.getMetaData().getDatabaseMajorVersion());
             if (!version.hasReadableCatalogs()) {
-                throw new SQLException("it runs PostgreSQL " + version.major() + ", and pgfrag needs " + ServerVersion.OLDEST_WITH_CATALOGS.major() + " or later");
+                throw new SQLException("it runs PostgreSQL " + version.major() + ", and pgfrag needs "
+                        + ServerVersion.OLDEST_WITH_CATALOGS.major() + " or later");
             }
             if (!kind.equals("any") && !isOfKind(connection, kind)) {
                 throw new SQLException("it does not suit target_session_attrs=" + kind);

@@ -1,8 +1,8 @@
 package dev.pgfrag.storage.index;
 
-import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.name.QualifiedName;
 import dev.pgfrag.storage.page.AccessMethod;
 import java.nio.file.Path;

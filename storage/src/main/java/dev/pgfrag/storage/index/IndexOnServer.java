@@ -1,10 +1,11 @@
 package dev.pgfrag.storage.index;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.connection.Session;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /// The running server behind one index, for as long as the targets are open. Any thread may ask; they take turns on
@@ -18,14 +19,17 @@ public interface IndexOnServer {
     /// The counters as they were when the index was listed.
     Activity activity();
 
-    /// Runs one statement in the index's database, in a read-only transaction of its own. See [Session#query].
-    <T> List<T> query(String sql, Session.Row<T> row, Object... parameters) throws ReadException;
+    /// The setting `shared_buffers`.
+    long sharedBuffersBytes();
 
-    /// The schema of an installed extension, quoted for use in a statement.
-    Optional<String> schemaOf(String extension);
+    /// The blocks in shared buffers of some indexes of its database, by OID. Empty without pg_buffercache.
+    Optional<Map<Long, BitSet>> bufferedBlocks(List<Long> indexes) throws ReadException;
 
     /// The size of the main fork now, in bytes.
     long size() throws IOException;
+
+    /// The same for its table.
+    long tableSize() throws IOException;
 
     /// A copy of the pages in shared buffers, for an index of any kind.
     ///

@@ -21,7 +21,8 @@ public record Inventory(List<Index> indexes, List<Omission> skipped, List<Omissi
     public Inventory pacedBy(Throttle throttle) {
         List<Index> paced = new ArrayList<>();
         for (Index index : indexes) {
-            paced.add(index.evidence() instanceof Evidence.FilePages files ? index.via(files.pacedBy(throttle)) : index);
+            paced.add(
+                    index.evidence() instanceof Evidence.FilePages files ? index.via(files.pacedBy(throttle)) : index);
         }
         return new Inventory(List.copyOf(paced), skipped, errors, notes);
     }

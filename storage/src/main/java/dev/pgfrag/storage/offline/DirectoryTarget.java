@@ -46,8 +46,8 @@ final class DirectoryTarget {
         this.inventory = inventory;
         directory.state().warning(directory.root()).map(Note.Text::new).ifPresent(inventory::note);
         if (facts.major() != null && facts.major() != directory.version().major()) {
-            inventory.note(new Note.Text(
-                    "--pg-version is ignored: " + directory.root() + " is from " + directory.version().major() + "."));
+            inventory.note(new Note.Text("--pg-version is ignored: " + directory.root() + " is from "
+                    + directory.version().major() + "."));
         }
     }
 
@@ -173,8 +173,8 @@ final class DirectoryTarget {
             inventory.skip(
                     index.definition().label(directory.version(), file), chosen.named(), new Note.Text(obstacle.get()));
         } else {
-            inventory.add(
-                    Index.of(chosen, directory.version(), file, Evidence.FilePages.in(directory, file, index.tableFile())));
+            inventory.add(Index.of(
+                    chosen, directory.version(), file, Evidence.FilePages.in(directory, file, index.tableFile())));
         }
     }
 
@@ -203,7 +203,8 @@ final class DirectoryTarget {
     }
 
     private void addByPath(@Nullable String only) throws IOException {
-        String why = "pgfrag reads no names from PostgreSQL " + directory.version().major();
+        String why =
+                "pgfrag reads no names from PostgreSQL " + directory.version().major();
         requireNoPatterns(selection, why);
         if (only != null) {
             throw new ReadException("-d selects by name, and " + why + "; give the files instead");

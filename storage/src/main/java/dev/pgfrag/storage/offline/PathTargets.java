@@ -1,8 +1,8 @@
 package dev.pgfrag.storage.offline;
 
-import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.cluster.Custody;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.Geometry;
@@ -112,7 +112,8 @@ public final class PathTargets {
                     "PostgreSQL " + major + " is assumed, as the file cannot tell; --pg-version states it."));
         }
         Evidence evidence = new Evidence.FilePages(path, Geometry.infer(path, file.blockSize()), !inCluster, false);
-        inventory.add(Index.unnamed(path, ServerVersion.of(major), file.method(), facts.options(), evidence, true, assumptions));
+        inventory.add(Index.unnamed(
+                path, ServerVersion.of(major), file.method(), facts.options(), evidence, true, assumptions));
     }
 
     private @Nullable Integer surroundingVersion(Path real) throws IOException {

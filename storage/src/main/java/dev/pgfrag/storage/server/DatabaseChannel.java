@@ -1,7 +1,7 @@
 package dev.pgfrag.storage.server;
 
-import dev.pgfrag.storage.connection.Session;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.connection.Session;
 import java.util.List;
 
 /// The way to ask one database over the connection that all share.

@@ -1,7 +1,7 @@
 package dev.pgfrag.storage.server;
 
-import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Database;
 import dev.pgfrag.storage.index.Definition;
@@ -85,7 +85,8 @@ final class Definitions {
     }
 
     /// Every index with storage, by schema and name. One that is created between the queries is left for the next run.
-    static List<Definition> read(DatabaseChannel channel, Database database, ServerVersion version) throws ReadException {
+    static List<Definition> read(DatabaseChannel channel, Database database, ServerVersion version)
+            throws ReadException {
         Definitions reader = new Definitions(database, version);
         channel.query(OWNERS, reader::addOwner);
         channel.query(COLUMNS, reader::addColumn);

@@ -1,15 +1,14 @@
 package dev.pgfrag.storage.server;
 
 import dev.pgfrag.storage.ReadException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /// The extensions of one database, and whether the role may call the two functions that give a route.
 ///
-/// @param schemas quoted, by extension
-record Extensions(Map<String, String> schemas, Optional<Function> getRawPage, Optional<Function> pgstatindex) {
+/// @param bufferCacheSchema quoted; null without pg_buffercache
+record Extensions(@Nullable String bufferCacheSchema, Optional<Function> getRawPage, Optional<Function> pgstatindex) {
     /// A function that belongs to its extension. It is called with its exact argument types, so that no namesake in the
     /// same schema can stand in for it.
     ///
@@ -39,11 +38,9 @@ record Extensions(Map<String, String> schemas, Optional<Function> getRawPage, Op
                 or e.extname = 'pgstattuple' and p.proname = 'pgstatindex' and p.proargtypes[0] = 'regclass'::regtype""";
 
     static Extensions read(DatabaseChannel channel) throws ReadException {
-        Map<String, String> schemas = new HashMap<>();
-        channel.query(
-                        "select extname, extnamespace::regnamespace::text from pg_extension",
-                        row -> Map.entry(row.getString(1), row.getString(2)))
-                .forEach(entry -> schemas.put(entry.getKey(), entry.getValue()));
+        List<String> bufferCache = channel.query(
+                "select extnamespace::regnamespace::text from pg_extension where extname = 'pg_buffercache'",
+                row -> row.getString(1));
         List<Function> functions = channel.query(
                 FUNCTIONS,
                 row -> new Function(
@@ -53,7 +50,10 @@ record Extensions(Map<String, String> schemas, Optional<Function> getRawPage, Op
                         row.getString("last_argument"),
                         row.getBoolean("visible"),
                         row.getBoolean("executable")));
-        return new Extensions(schemas, of("pageinspect", functions), of("pgstattuple", functions));
+        return new Extensions(
+                bufferCache.isEmpty() ? null : bufferCache.getFirst(),
+                of("pageinspect", functions),
+                of("pgstattuple", functions));
     }
 
     /// What the pages route lacks, if anything.

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /// @param size in bytes; only the planner's guess while the index is locked
 /// @param built whether its build has written all pages. A build bypasses shared buffers, so a page that is fetched
 ///     into them before then would stay there unfinished, and the server would later take it for the real one.
-record IndexState(String file, @Nullable String tableFile, long size, boolean built, Activity activity) {
+record IndexState(String file, long filenode, @Nullable String tableFile, long size, boolean built, Activity activity) {
 
     /// A build holds its table's lock from start to end, which any role can see, while the progress view names the
     /// table only to some. Only `pg_relation_size` takes a lock, so it is not asked where it would have to wait.
@@ -30,6 +30,7 @@ record IndexState(String file, @Nullable String tableFile, long size, boolean bu
                where l.granted and l.mode <> 'AccessExclusiveLock'
                  and (p.pid is not null or not current_setting('track_activities')::bool))
             select c.oid, pg_relation_filepath(c.oid) as file, pg_relation_filepath(t.oid) as table_file,
+                   pg_relation_filenode(c.oid) as filenode,
                    case when c.oid in (select relation from locks where mode = 'AccessExclusiveLock')
                         then c.relpages::int8 * current_setting('block_size')::int
                         else pg_relation_size(c.oid) end as size,
@@ -53,7 +54,8 @@ record IndexState(String file, @Nullable String tableFile, long size, boolean bu
              where i.indexrelid in (select unnest(?::int8[])::oid)""";
 
     /// By OID. An index that has been dropped meanwhile is missing.
-    static Map<Long, IndexState> read(DatabaseChannel channel, ServerFacts server, long[] indexes) throws ReadException {
+    static Map<Long, IndexState> read(DatabaseChannel channel, ServerFacts server, long[] indexes)
+            throws ReadException {
         List<Holders.Found> holders = Holders.read(channel);
         Map<Long, IndexState> states = new HashMap<>();
         channel.query(
@@ -73,6 +75,7 @@ record IndexState(String file, @Nullable String tableFile, long size, boolean bu
                 Holders.concerning(row.getLong("oid"), holders));
         return new IndexState(
                 row.getString("file"),
+                row.getLong("filenode"),
                 row.getString("table_file"),
                 row.getLong("size"),
                 row.getBoolean("indisready"),

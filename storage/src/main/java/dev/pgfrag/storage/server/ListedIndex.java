@@ -1,20 +1,21 @@
 package dev.pgfrag.storage.server;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.connection.Session;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Evidence;
-import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.IndexOnServer;
+import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.PlannerStatistics;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +39,7 @@ record ListedIndex(
 
     @Override
     public long filenode() {
-        return Long.parseLong(state.file().substring(state.file().lastIndexOf('/') + 1));
+        return state.filenode();
     }
 
     @Override
@@ -47,19 +48,28 @@ record ListedIndex(
     }
 
     @Override
-    public <T> List<T> query(String sql, Session.Row<T> row, Object... parameters) throws ReadException {
-        return channel.query(sql, row, parameters);
+    public long sharedBuffersBytes() {
+        return server.sharedBuffersBytes();
     }
 
     @Override
-    public Optional<String> schemaOf(String extension) {
-        return Optional.ofNullable(extensions.schemas().get(extension));
+    public Optional<Map<Long, BitSet>> bufferedBlocks(List<Long> indexes) throws ReadException {
+        String schema = extensions.bufferCacheSchema();
+        return schema == null ? Optional.empty() : Optional.of(BufferCache.read(channel, schema, indexes));
     }
 
     @Override
     public long size() throws ReadException {
-        long size =
-                channel.one("select coalesce(pg_relation_size(?::oid), -1)", row -> row.getLong(1), definition.oid());
+        return sizeOf(definition.oid());
+    }
+
+    @Override
+    public long tableSize() throws ReadException {
+        return sizeOf(definition.table().oid());
+    }
+
+    private long sizeOf(long relation) throws ReadException {
+        long size = channel.one("select coalesce(pg_relation_size(?::oid), -1)", row -> row.getLong(1), relation);
         if (size < 0) {
             throw new ReadException(DROPPED);
         }
@@ -97,7 +107,7 @@ record ListedIndex(
     @Override
     public void confirm() throws ReadException {
         record Now(@Nullable String file, boolean valid) {}
-        List<Now> now = query(
+        List<Now> now = channel.query(
                 "select pg_relation_filepath(indexrelid), indisvalid from pg_index where indexrelid = ?::oid",
                 row -> new Now(row.getString(1), row.getBoolean(2)),
                 definition.oid());

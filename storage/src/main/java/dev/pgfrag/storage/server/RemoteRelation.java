@@ -109,11 +109,12 @@ final class RemoteRelation implements Relation {
         int first = batch * batchBlocks;
         int count = Math.min(batchBlocks, blockCount - first);
         index.throttle().spend((long) count * blockSize());
-        return index.query(
-                "select " + call + " from generate_series(?::int, ?::int) block",
-                row -> row.getBytes(1),
-                index.definition().oid(),
-                first,
-                first + count - 1);
+        return index.channel()
+                .query(
+                        "select " + call + " from generate_series(?::int, ?::int) block",
+                        row -> row.getBytes(1),
+                        index.definition().oid(),
+                        first,
+                        first + count - 1);
     }
 }

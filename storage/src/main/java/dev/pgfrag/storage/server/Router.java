@@ -128,7 +128,8 @@ final class Router {
     }
 
     /// The stronger the sign of lag, the more it is worth giving up what only the files offer.
-    private Optional<Evidence> betterThan(Evidence.FilePages files, ListedIndex listed, boolean unlogged, boolean vacuumed) {
+    private Optional<Evidence> betterThan(
+            Evidence.FilePages files, ListedIndex listed, boolean unlogged, boolean vacuumed) {
         boolean growing;
         try {
             growing = LocalFiles.endsInZeros(files);
@@ -187,7 +188,8 @@ final class Router {
         worst = taken;
         hint = switch (taken) {
             case ESTIMATE -> "Estimated from planner statistics. " + wayToFigures(listed);
-            case PGSTATINDEX -> "pgstatindex shows neither leaf order nor damage. For those, " + wayToPages(listed) + ".";
+            case PGSTATINDEX ->
+                "pgstatindex shows neither leaf order nor damage. For those, " + wayToPages(listed) + ".";
             default ->
                 "Pages were read through shared buffers, since "
                         + (local == null ? "--via files needs " + needForFiles : "files lag behind the server") + ".";

@@ -1,9 +1,8 @@
 package dev.pgfrag.storage.server;
 
-import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.cluster.DataDirectory;
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.connection.Connector;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Database;

@@ -1,9 +1,9 @@
 package dev.pgfrag.storage.server;
 
-import dev.pgfrag.storage.ServerVersion;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.ServerVersion;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

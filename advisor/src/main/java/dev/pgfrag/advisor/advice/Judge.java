@@ -61,7 +61,7 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
         return new Advice(
                 Verdict.DROP,
                 WritePattern.UNKNOWN,
-                List.of(new Reason.Leftover(twin, index.major())),
+                List.of(new Reason.Leftover(twin, index.version())),
                 Statements.drop(definition),
                 inspection.size());
     }

@@ -2,6 +2,7 @@ package dev.pgfrag.advisor.advice;
 
 import dev.pgfrag.inspector.Damage;
 import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.name.QualifiedName;
 
@@ -10,7 +11,7 @@ public sealed interface Reason extends Note {
     record Damaged(Damage first) implements Reason {}
 
     /// What a failed concurrent rebuild of `twin` left behind.
-    record Leftover(QualifiedName twin, int major) implements Reason {}
+    record Leftover(QualifiedName twin, ServerVersion version) implements Reason {}
 
     /// Invalid, and not shown to be a leftover.
     record Invalid() implements Reason {}

@@ -6,6 +6,7 @@ import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.WritePattern;
 import dev.pgfrag.inspector.Damage;
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.name.QualifiedName;
 import java.time.Duration;
@@ -51,8 +52,8 @@ public final class Reasons {
                 "Block " + first.block() + " breaks the format: " + first.problem()
                         + ". Queries may fail or miss rows. "
                         + "A rebuild replaces the file, but find the cause first: the table may be damaged too.";
-            case Reason.Leftover(QualifiedName twin, int major) ->
-                "An invalid copy that a failed concurrent rebuild of " + twin.quoted(major)
+            case Reason.Leftover(QualifiedName twin, ServerVersion version) ->
+                "An invalid copy that a failed concurrent rebuild of " + twin.quoted(version)
                         + " left behind. No query uses it, yet it takes space and may slow writes.";
             case Reason.Invalid _ ->
                 "The index is invalid, so no query uses it. If a concurrent build is under way, let it finish. "

@@ -2,6 +2,7 @@ package dev.pgfrag.advisor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgfrag.storage.local.LocalPath;
 import com.sun.management.ThreadMXBean;
 import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.forecast.BuildListener;
@@ -69,7 +70,7 @@ class LargeFileTest {
     @ValueSource(strings = {"inspect", "verify", "advise"})
     void besideAServerTheCacheIsLeftAsItWas(String work) throws IOException {
         Index index = index(file);
-        Segments segments = Segments.find(file, ((Evidence.FilePages) index.evidence()).geometry());
+        Segments segments = Segments.find(new LocalPath(file), ((Evidence.FilePages) index.evidence()).geometry());
         try (BlockFile blocks = BlockFile.open(segments, BlockFile.Access.NO_READAHEAD)) {
             blocks.sync();
             blocks.dropAll();

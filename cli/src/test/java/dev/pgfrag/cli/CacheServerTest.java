@@ -3,6 +3,7 @@ package dev.pgfrag.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.pgfrag.storage.local.LocalPath;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgfrag.storage.file.Geometry;
 import dev.pgfrag.storage.file.Segments;
@@ -110,7 +111,7 @@ class CacheServerTest {
         Path path = cluster.file("ids_id");
         long cached;
         try (BlockFile file =
-                BlockFile.open(Segments.find(path, Geometry.infer(path, 8192)), BlockFile.Access.NO_READAHEAD)) {
+                BlockFile.open(Segments.find(new LocalPath(path), Geometry.infer(new LocalPath(path), 8192)), BlockFile.Access.NO_READAHEAD)) {
             file.sync();
             file.dropAll();
             for (int block = 0; block < 100; block++) {

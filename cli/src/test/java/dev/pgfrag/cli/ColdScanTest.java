@@ -2,6 +2,7 @@ package dev.pgfrag.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgfrag.storage.local.LocalPath;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgfrag.storage.file.Geometry;
 import dev.pgfrag.storage.file.Segments;
@@ -189,7 +190,7 @@ class ColdScanTest {
     }
 
     private static Segments segments(Path file) throws IOException {
-        return Segments.find(file, Geometry.infer(file, BLOCK));
+        return Segments.find(new LocalPath(file), Geometry.infer(new LocalPath(file), BLOCK));
     }
 
     private static BitSet cached(Path file) throws IOException {

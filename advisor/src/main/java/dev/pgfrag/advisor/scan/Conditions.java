@@ -1,10 +1,10 @@
 package dev.pgfrag.advisor.scan;
 
-import dev.pgfrag.storage.cluster.Custody;
+import dev.pgfrag.storage.file.SourcePath;
+import dev.pgfrag.storage.local.Custody;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.os.OsCache;
-import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -34,11 +34,11 @@ public record Conditions(boolean evict, @Nullable Device device) {
     }
 
     /// A server that answers is running, whatever its directory looks like from here.
-    static Custody custody(Path file, Index index) {
+    static Custody custody(SourcePath file, Index index) {
         return index.onServer() == null ? Custody.of(file) : Custody.SERVER;
     }
 
-    private Optional<String> inUse(Path file, Index index) {
+    private Optional<String> inUse(SourcePath file, Index index) {
         Custody custody = custody(file, index);
         return evict || custody == Custody.NOBODY
                 ? Optional.empty()

@@ -2,7 +2,7 @@ package dev.pgfrag.advisor.scan;
 
 import dev.pgfrag.inspector.survey.Workers;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.cluster.Custody;
+import dev.pgfrag.storage.local.Custody;
 import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.os.BlockFile;
@@ -83,7 +83,7 @@ final class Eviction implements AutoCloseable {
     }
 
     NotColdException notCold() throws IOException {
-        String type = Files.getFileStore(segments.first()).type();
+        String type = Files.getFileStore(segments.first().local().orElseThrow()).type();
         return new NotColdException(
                 type.equals("tmpfs") || type.equals("ramfs")
                         ? "the file is on " + type + ", which is memory and never cold"

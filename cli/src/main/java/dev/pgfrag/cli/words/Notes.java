@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.words;
 
+import dev.pgfrag.storage.offline.PathNote;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.check.IgnoredError;
 import dev.pgfrag.advisor.policy.Ignore;
@@ -21,6 +22,7 @@ public final class Notes {
             case NotScanned(Label index, Note cause) -> index.name() + " was not scanned: " + text(cause);
             case IgnoredError(Note cause, Ignore ignore) -> text(cause) + "; ignored: " + ignore;
             case Reason reason -> Reasons.text(reason);
+            case PathNote path -> PathWords.text(path);
             default -> throw new IllegalArgumentException("no words for " + note);
         };
     }

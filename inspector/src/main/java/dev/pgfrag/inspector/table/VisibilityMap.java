@@ -1,11 +1,9 @@
 package dev.pgfrag.inspector.table;
 
-import dev.pgfrag.storage.file.RelationFile;
 import dev.pgfrag.storage.index.TableFile;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.BitSet;
 
 /// A table's `_vm` fork: two bits for each table page, the lower of which says that all its rows are visible to all.
@@ -18,11 +16,11 @@ final class VisibilityMap {
     static BitSet uncovered(TableFile table, int tableBlocks) throws IOException {
         BitSet uncovered = new BitSet(tableBlocks);
         uncovered.set(0, tableBlocks);
-        if (tableBlocks == 0 || !Files.exists(table.visibilityMap())) {
+        if (tableBlocks == 0 || !table.visibilityMap().exists()) {
             return uncovered;
         }
         try (Relation map =
-                RelationFile.open(table.visibilityMap(), table.directory().geometry())) {
+                table.visibilityMap().open(table.directory().geometry())) {
             int perPage = (map.blockSize() - Page.HEADER_SIZE) * PAGES_PER_BYTE;
             Page page = new Page();
             for (int block = 0; block < map.blockCount() && (long) block * perPage < tableBlocks; block++) {

@@ -57,7 +57,7 @@ final class Attribute implements Comparable<Attribute> {
     }
 
     String name(Charset encoding) {
-        return Row.name(name, 0, encoding);
+        return CatalogRow.name(name, 0, encoding);
     }
 
     @Override

@@ -1,10 +1,10 @@
 package dev.pgfrag.storage.catalog;
 
+import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.cluster.RelationMap;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -14,7 +14,7 @@ public final class Catalog {
 
     /// Hears of each index that the catalogs describe only in part. Their pages reach the disk at different moments,
     /// so short of a clean shutdown that is no damage.
-    public interface Gaps {
+    public interface GapListener {
         void found(long indexOid, String cause);
     }
 
@@ -26,7 +26,7 @@ public final class Catalog {
     public Catalog(DataDirectory directory) throws IOException {
         this.directory = directory;
         heap = new HeapScan(directory);
-        Path global = directory.directory(DataDirectory.GLOBAL_TABLESPACE, 0);
+        SourcePath global = directory.directory(DataDirectory.GLOBAL_TABLESPACE, 0);
         sharedMap = RelationMap.read(global, directory.version());
         heap.scan(
                 "pg_database",
@@ -40,9 +40,9 @@ public final class Catalog {
     }
 
     /// Every index with storage in one database, by schema and name.
-    public List<StoredIndex> indexes(DatabaseRow database, Gaps gaps) throws IOException {
+    public List<StoredIndex> indexes(DatabaseRow database, GapListener gaps) throws IOException {
         try {
-            return new IndexReader(new SystemTables(directory, database, sharedMap, heap)).read(gaps);
+            return new DefinitionReader(new SystemTables(directory, database, sharedMap, heap)).read(gaps);
         } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
             // Rows are copies, so whatever a damaged one claims ends at an array's bounds.
             throw new ReadException("the catalogs are damaged: a row does not match its description", e);

@@ -20,17 +20,17 @@ final class ColumnReader {
     private static final int INDOPTION_NULLS_FIRST = 2;
 
     private final SystemTables tables;
-    private final Map<Long, Row> operatorClasses;
-    private final Map<Long, Row> collations;
-    private final Row database;
+    private final Map<Long, CatalogRow> operatorClasses;
+    private final Map<Long, CatalogRow> collations;
+    private final CatalogRow database;
 
     /// Support function 4, by operator family and type.
     private final Map<List<Long>, Long> equalImage = new HashMap<>();
 
-    ColumnReader(SystemTables tables, List<Row> indexes) throws IOException {
+    ColumnReader(SystemTables tables, List<CatalogRow> indexes) throws IOException {
         this.tables = tables;
         Set<Long> usedCollations = new HashSet<>();
-        for (Row index : indexes) {
+        for (CatalogRow index : indexes) {
             for (int column = 0; column < index.int2("indnkeyatts"); column++) {
                 usedCollations.add(index.oidAt("indcollation", column));
             }
@@ -40,7 +40,7 @@ final class ColumnReader {
         long oid = tables.database().oid();
         database = SystemTables.found(
                 tables.byOid(SystemTable.PG_DATABASE, _ -> true).get(oid), SystemTable.PG_DATABASE, oid);
-        for (Row procedure : tables.rows(SystemTable.PG_AMPROC)) {
+        for (CatalogRow procedure : tables.rows(SystemTable.PG_AMPROC)) {
             if (procedure.int2("amprocnum") == EQUALIMAGE_PROC) {
                 equalImage.put(
                         List.of(procedure.oid("amprocfamily"), procedure.oid("amproclefttype")),
@@ -50,7 +50,7 @@ final class ColumnReader {
     }
 
     /// The index's own attributes give the layout, since what it stores can differ from the table's type.
-    List<Column> columns(Row index) throws ReadException {
+    List<Column> columns(CatalogRow index) throws ReadException {
         List<Attribute> stored = tables.attributes(index.oid("indexrelid"));
         List<Column> columns = new ArrayList<>();
         for (int i = 0; i < index.int2("indnatts"); i++) {
@@ -76,13 +76,13 @@ final class ColumnReader {
         return List.copyOf(columns);
     }
 
-    private Column keyColumn(Row index, int i, String name, Layout layout) throws ReadException {
+    private Column keyColumn(CatalogRow index, int i, String name, Layout layout) throws ReadException {
         long classOid = index.oidAt("indclass", i);
-        Row operatorClass = SystemTables.found(operatorClasses.get(classOid), SystemTable.PG_OPCLASS, classOid);
+        CatalogRow operatorClass = SystemTables.found(operatorClasses.get(classOid), SystemTable.PG_OPCLASS, classOid);
         String className = operatorClass.name("opcname");
         long type = operatorClass.oid("opcintype");
         long procedure = equalImage.getOrDefault(List.of(operatorClass.oid("opcfamily"), type), 0L);
-        Row collation = collations.get(index.oidAt("indcollation", i));
+        CatalogRow collation = collations.get(index.oidAt("indcollation", i));
         int option = index.int2At("indoption", i);
         return new Column(
                 name,
@@ -96,9 +96,9 @@ final class ColumnReader {
                         tables.version(), procedure, type, collation == null || collation.flag("collisdeterministic")));
     }
 
-    private boolean sortsByBytes(String operatorClass, Row collation) {
+    private boolean sortsByBytes(String operatorClass, CatalogRow collation) {
         boolean inherited = collation.oid("oid") == DEFAULT_COLLATION;
-        Row row = inherited ? database : collation;
+        CatalogRow row = inherited ? database : collation;
         String provider = inherited ? "datlocprovider" : "collprovider";
         String locale = inherited ? "datcollate" : "collcollate";
         return Column.sortsByBytes(

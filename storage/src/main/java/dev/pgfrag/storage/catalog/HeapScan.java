@@ -1,16 +1,16 @@
 package dev.pgfrag.storage.catalog;
 
+import dev.pgfrag.storage.page.Relation;
+import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.cluster.Visibility;
-import dev.pgfrag.storage.file.RelationFile;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.HeapTuple;
 import dev.pgfrag.storage.page.LinePointer;
 import dev.pgfrag.storage.page.Page;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
-import java.nio.file.Path;
 
 /// Visits the current rows of a catalog's file. Each version is judged alone, so no update chain needs following.
 final class HeapScan {
@@ -26,8 +26,8 @@ final class HeapScan {
         this.visibility = new Visibility(directory);
     }
 
-    void scan(String catalog, Path file, Visitor visitor) throws IOException {
-        try (RelationFile relation = RelationFile.open(file, directory.geometry())) {
+    void scan(String catalog, SourcePath file, Visitor visitor) throws IOException {
+        try (Relation relation = file.open(directory.geometry())) {
             Page page = new Page();
             for (int block = 0; block < relation.blockCount(); block++) {
                 if (!relation.read(block, page).isNew()) {

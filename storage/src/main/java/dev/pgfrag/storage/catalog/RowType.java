@@ -25,7 +25,7 @@ final class RowType {
         }
     }
 
-    Row deform(HeapTuple tuple) throws CorruptPageException {
+    CatalogRow deform(HeapTuple tuple) throws CorruptPageException {
         Page page = tuple.page();
         int first = tuple.dataStart();
         int limit = tuple.end();
@@ -41,7 +41,7 @@ final class RowType {
             at = layout.end(page, start, limit);
             starts[i] = start - first + (layout.length() == Layout.VARLENA ? Layout.varlenaHeaderSize(page, start) : 0);
         }
-        return new Row(this, page.copy(first, limit - first), starts);
+        return new CatalogRow(this, page.copy(first, limit - first), starts);
     }
 
     boolean has(String column) {

@@ -1,12 +1,12 @@
 package dev.pgfrag.storage.catalog;
 
+import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.cluster.RelationMap;
 import dev.pgfrag.storage.index.Database;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -25,8 +25,8 @@ final class SystemTables {
     private final RelationMap localMap;
     private final HeapScan heap;
     private final Map<Long, List<Attribute>> attributes = new HashMap<>();
-    private final Map<Long, Row> classes = new HashMap<>();
-    private final Map<Long, Path> directories = new HashMap<>();
+    private final Map<Long, CatalogRow> classes = new HashMap<>();
+    private final Map<Long, SourcePath> directories = new HashMap<>();
 
     SystemTables(DataDirectory directory, DatabaseRow database, RelationMap sharedMap, HeapScan heap)
             throws IOException {
@@ -34,11 +34,11 @@ final class SystemTables {
         this.database = database;
         this.sharedMap = sharedMap;
         this.heap = heap;
-        Path home = directory(database.tablespace());
+        SourcePath home = directory(database.tablespace());
         localMap = RelationMap.read(home, directory.version());
         readAttributes(home.resolve(Long.toString(localMap.filenode(SystemTable.PG_ATTRIBUTE.oid))));
-        Path pgClass = home.resolve(Long.toString(localMap.filenode(SystemTable.PG_CLASS.oid)));
-        for (Row row : rows(SystemTable.PG_CLASS, pgClass, _ -> true)) {
+        SourcePath pgClass = home.resolve(Long.toString(localMap.filenode(SystemTable.PG_CLASS.oid)));
+        for (CatalogRow row : rows(SystemTable.PG_CLASS, pgClass, _ -> true)) {
             classes.put(row.oid("oid"), row);
         }
     }
@@ -51,7 +51,7 @@ final class SystemTables {
         return directory.version();
     }
 
-    Collection<Row> classes() {
+    Collection<CatalogRow> classes() {
         return classes.values();
     }
 
@@ -59,7 +59,7 @@ final class SystemTables {
         return classes.containsKey(oid);
     }
 
-    Row relation(long oid) throws ReadException {
+    CatalogRow relation(long oid) throws ReadException {
         return found(classes.get(oid), SystemTable.PG_CLASS, oid);
     }
 
@@ -68,25 +68,25 @@ final class SystemTables {
         return found(attributes.get(relation), SystemTable.PG_ATTRIBUTE, relation);
     }
 
-    List<Row> rows(SystemTable table) throws IOException {
+    List<CatalogRow> rows(SystemTable table) throws IOException {
         return rows(table, file(relation(table.oid)), _ -> true);
     }
 
     /// The rows of a catalog whose first column is its OID.
-    Map<Long, Row> byOid(SystemTable table, Predicate<Long> wanted) throws IOException {
-        Map<Long, Row> byOid = new HashMap<>();
-        for (Row row : rows(table, file(relation(table.oid)), wanted)) {
+    Map<Long, CatalogRow> byOid(SystemTable table, Predicate<Long> wanted) throws IOException {
+        Map<Long, CatalogRow> byOid = new HashMap<>();
+        for (CatalogRow row : rows(table, file(relation(table.oid)), wanted)) {
             byOid.put(row.oid("oid"), row);
         }
         return byOid;
     }
 
-    long tablespace(Row relation) {
+    long tablespace(CatalogRow relation) {
         long tablespace = relation.oid("reltablespace");
         return tablespace == 0 ? database.tablespace() : tablespace;
     }
 
-    Path file(Row relation) throws ReadException {
+    SourcePath file(CatalogRow relation) throws ReadException {
         long filenode = relation.oid("relfilenode");
         if (filenode == 0) {
             filenode = (relation.flag("relisshared") ? sharedMap : localMap).filenode(relation.oid("oid"));
@@ -101,12 +101,12 @@ final class SystemTables {
         return row;
     }
 
-    private Path directory(long tablespace) {
+    private SourcePath directory(long tablespace) {
         return directories.computeIfAbsent(
                 tablespace, oid -> directory.directory(oid, database().oid()));
     }
 
-    private void readAttributes(Path file) throws IOException {
+    private void readAttributes(SourcePath file) throws IOException {
         heap.scan(SystemTable.PG_ATTRIBUTE.relname(), file, row -> {
             Attribute attribute = new Attribute(row, directory.version());
             if (attribute.number() > 0) {
@@ -120,9 +120,9 @@ final class SystemTables {
         });
     }
 
-    private List<Row> rows(SystemTable table, Path file, Predicate<Long> wanted) throws IOException {
+    private List<CatalogRow> rows(SystemTable table, SourcePath file, Predicate<Long> wanted) throws IOException {
         RowType type = new RowType(attributes(table.oid), database().encoding());
-        List<Row> rows = new ArrayList<>();
+        List<CatalogRow> rows = new ArrayList<>();
         heap.scan(table.relname(), file, row -> {
             if (wanted.test(row.page().u32(row.dataStart()))) {
                 rows.add(type.deform(row));

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.cluster;
 
+import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.file.Geometry;
@@ -10,10 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /// A cluster's directory, running or not.
-public record DataDirectory(Path root, ServerVersion version, ControlFile control, ClusterState state) {
+public record DataDirectory(SourcePath root, ServerVersion version, ControlFile control, ClusterState state) {
 
     public static final long DEFAULT_TABLESPACE = 1663;
     public static final long GLOBAL_TABLESPACE = 1664;
@@ -24,12 +24,15 @@ public record DataDirectory(Path root, ServerVersion version, ControlFile contro
     /// `pg_tblspc/<tablespace>/<version>/<database>/<file>` is the longest way down to a relation.
     private static final int DEEPEST_FILE = 5;
 
-    public static DataDirectory open(Path root) throws IOException {
-        if (!isAt(root)) {
-            // A denied permission is the better explanation.
-            root.getFileSystem().provider().checkAccess(root, AccessMode.READ, AccessMode.EXECUTE);
+    public static DataDirectory open(SourcePath root) throws IOException {
+        if (!root.resolve(CONTROL_FILE).exists()) {
+            Optional<Path> local = root.local();
+            if (local.isPresent()) {
+                // A denied permission is the better explanation.
+                local.get().getFileSystem().provider().checkAccess(local.get(), AccessMode.READ, AccessMode.EXECUTE);
+            }
             throw new ReadException("not a data directory: it has no " + CONTROL_FILE
-                    + rootAbove(root)
+                    + local.flatMap(DataDirectory::rootAbove)
                             .map(above -> "; did you mean " + above + "?")
                             .orElse(""));
         }
@@ -38,14 +41,14 @@ public record DataDirectory(Path root, ServerVersion version, ControlFile contro
         return new DataDirectory(root, version, control, state(root, control));
     }
 
-    /// The data directory that `path` lies in, going by the path as it is spelled.
+    /// The data directory that a local file lies in, going by the path as it is spelled.
     public static Optional<Path> rootAbove(Path path) {
         Path absolute = path.toAbsolutePath().normalize();
         Path spelled = path.normalize();
         for (int depth = 0; depth < DEEPEST_FILE && absolute.getParent() != null; depth++) {
             absolute = absolute.getParent();
             spelled = spelled.resolve("..").normalize();
-            if (isAt(absolute)) {
+            if (Files.exists(absolute.resolve(CONTROL_FILE))) {
                 return Optional.of(spelled.toString().isEmpty() ? Path.of(".") : spelled);
             }
         }
@@ -53,7 +56,7 @@ public record DataDirectory(Path root, ServerVersion version, ControlFile contro
     }
 
     /// The major version in a directory's `PG_VERSION`. Each database's directory has one too.
-    public static int versionIn(Path directory) throws IOException {
+    public static int versionIn(SourcePath directory) throws IOException {
         String version = SmallFile.text(directory.resolve(VERSION_FILE)).strip();
         if (!version.matches("[0-9.]{1,4}")) {
             throw new ReadException(VERSION_FILE + " holds no version number");
@@ -67,17 +70,17 @@ public record DataDirectory(Path root, ServerVersion version, ControlFile contro
     }
 
     /// Where a database keeps its files in a tablespace.
-    public Path directory(long tablespace, long database) {
+    public SourcePath directory(long tablespace, long database) {
         if (tablespace == GLOBAL_TABLESPACE) {
             return root.resolve("global");
         }
-        Path databases = tablespace == DEFAULT_TABLESPACE
+        SourcePath databases = tablespace == DEFAULT_TABLESPACE
                 ? root.resolve("base")
                 : tablespaceLink(tablespace).resolve(versionDirectory());
         return databases.resolve(Long.toString(database));
     }
 
-    public Path tablespaceLink(long tablespace) {
+    public SourcePath tablespaceLink(long tablespace) {
         return root.resolve("pg_tblspc").resolve(Long.toString(tablespace));
     }
 
@@ -92,34 +95,24 @@ public record DataDirectory(Path root, ServerVersion version, ControlFile contro
 
     /// As of the last checkpoint, which writes a file for each.
     public boolean hasPreparedTransactions() throws IOException {
-        Path prepared = root.resolve("pg_twophase");
-        if (!Files.isDirectory(prepared)) {
-            return false;
-        }
-        try (Stream<Path> files = Files.list(prepared)) {
-            return files.findAny().isPresent();
-        }
+        return !root.resolve("pg_twophase").list().isEmpty();
     }
 
-    private static boolean isAt(Path directory) {
-        return Files.exists(directory.resolve(CONTROL_FILE));
-    }
-
-    private static ClusterState state(Path root, ControlFile control) throws IOException {
-        Path label = root.resolve("backup_label");
-        if (Files.exists(label) && SmallFile.text(label).contains("INCREMENTAL FROM LSN")) {
+    private static ClusterState state(SourcePath root, ControlFile control) throws IOException {
+        SourcePath label = root.resolve("backup_label");
+        if (label.exists() && SmallFile.text(label).contains("INCREMENTAL FROM LSN")) {
             throw new ReadException(IndexFile.INCREMENTAL);
         }
-        Path lock = root.resolve("postmaster.pid");
-        if (Files.exists(lock)) {
-            if (namesLiveProcess(lock, root)) {
+        SourcePath lock = root.resolve("postmaster.pid");
+        if (lock.exists()) {
+            if (root.local().isPresent() && namesLiveProcess(lock, root.local().get())) {
                 return ClusterState.RUNNING;
             }
             if (!control.shutDown()) {
                 return ClusterState.LOCKED;
             }
         }
-        if (Files.exists(label)) {
+        if (label.exists()) {
             return ClusterState.BASE_BACKUP;
         }
         if (control.standby()) {
@@ -129,7 +122,7 @@ public record DataDirectory(Path root, ServerVersion version, ControlFile contro
     }
 
     /// A snapshot carries the lock file of its original along, so the directory has to match as well as the process.
-    private static boolean namesLiveProcess(Path lock, Path root) {
+    private static boolean namesLiveProcess(SourcePath lock, Path root) {
         try {
             List<String> lines = SmallFile.text(lock).lines().toList();
             // A single-user backend writes its process ID negated.

@@ -1,11 +1,11 @@
 package dev.pgfrag.storage.cluster;
 
+import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.ServerVersion;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -17,8 +17,8 @@ public record RelationMap(Map<Long, Long> filenodes) {
     private static final int HEADER_SIZE = 8;
     private static final int SLOT_SIZE = 8;
 
-    public static RelationMap read(Path directory, ServerVersion version) throws IOException {
-        Path path = directory.resolve(FILE);
+    public static RelationMap read(SourcePath directory, ServerVersion version) throws IOException {
+        SourcePath path = directory.resolve(FILE);
         return parse(SmallFile.bytes(path), version).orElseThrow(() -> new ReadException(path + " is damaged"));
     }
 

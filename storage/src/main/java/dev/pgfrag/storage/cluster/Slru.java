@@ -1,9 +1,8 @@
 package dev.pgfrag.storage.cluster;
 
+import dev.pgfrag.storage.file.SourcePath;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -13,11 +12,11 @@ final class Slru {
     private static final int PAGES_PER_FILE = 32;
     private static final int FILES_KEPT = 64;
 
-    private final Path directory;
+    private final SourcePath directory;
     private final int fileSize;
     private final Map<Long, byte[]> files = new HashMap<>();
 
-    Slru(Path directory, int blockSize) {
+    Slru(SourcePath directory, int blockSize) {
         this.directory = directory;
         this.fileSize = PAGES_PER_FILE * blockSize;
     }
@@ -47,7 +46,7 @@ final class Slru {
             return SmallFile.bytes(directory.resolve("0".repeat(Math.max(0, 4 - name.length())) + name));
         } catch (NoSuchFileException e) {
             // A log without its directory would make every transaction look unfinished.
-            if (!Files.isDirectory(directory)) {
+            if (!directory.exists()) {
                 throw new NoSuchFileException(directory.toString());
             }
             return new byte[0];

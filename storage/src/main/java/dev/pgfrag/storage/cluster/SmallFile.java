@@ -2,14 +2,11 @@ package dev.pgfrag.storage.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.ReadException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.zip.CRC32C;
 
 /// Reads the files of a data directory that are small by nature, without trusting them to be.
@@ -18,16 +15,15 @@ final class SmallFile {
 
     private SmallFile() {}
 
-    static byte[] bytes(Path path) throws IOException {
-        if (!Files.readAttributes(path, BasicFileAttributes.class).isRegularFile()) {
-            throw new ReadException(path + ": not a regular file");
-        }
-        try (InputStream in = Files.newInputStream(path)) {
-            return in.readNBytes(LIMIT);
+    static byte[] bytes(SourcePath path) throws IOException {
+        try {
+            return path.head(LIMIT);
+        } catch (ReadException e) {
+            throw new ReadException(path + ": " + e.getMessage(), e);
         }
     }
 
-    static String text(Path path) throws IOException {
+    static String text(SourcePath path) throws IOException {
         return new String(bytes(path), UTF_8);
     }
 

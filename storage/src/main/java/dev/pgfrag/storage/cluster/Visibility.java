@@ -14,7 +14,7 @@ public final class Visibility {
         DELETE_IN_PROGRESS
     }
 
-    private enum Outcome {
+    private enum XactStatus {
         COMMITTED,
         ABORTED,
         OPEN
@@ -67,39 +67,39 @@ public final class Visibility {
         };
     }
 
-    private Outcome insertion(HeapTuple row) throws IOException {
+    private XactStatus insertion(HeapTuple row) throws IOException {
         // Both bits together mean frozen.
         if (row.has(HeapTuple.XMIN_COMMITTED)) {
-            return Outcome.COMMITTED;
+            return XactStatus.COMMITTED;
         }
-        return row.has(HeapTuple.XMIN_INVALID) ? Outcome.ABORTED : outcome(row.xmin());
+        return row.has(HeapTuple.XMIN_INVALID) ? XactStatus.ABORTED : outcome(row.xmin());
     }
 
     /// No deletion at all is as good as an aborted one.
-    private Outcome deletion(HeapTuple row) throws IOException {
+    private XactStatus deletion(HeapTuple row) throws IOException {
         boolean lockedBeforeUpgrade =
                 row.has(HeapTuple.EXCLUSIVE_LOCK) && !row.has(HeapTuple.XMAX_IS_MULTI | HeapTuple.KEY_SHARE_LOCK);
         if (row.has(HeapTuple.XMAX_INVALID | HeapTuple.XMAX_LOCK_ONLY) || row.xmax() == 0 || lockedBeforeUpgrade) {
-            return Outcome.ABORTED;
+            return XactStatus.ABORTED;
         }
         if (row.has(HeapTuple.XMAX_IS_MULTI)) {
             return outcomeOfUpdater(row.xmax());
         }
-        return row.has(HeapTuple.XMAX_COMMITTED) ? Outcome.COMMITTED : outcome(row.xmax());
+        return row.has(HeapTuple.XMAX_COMMITTED) ? XactStatus.COMMITTED : outcome(row.xmax());
     }
 
-    private Outcome outcome(long xid) throws IOException {
+    private XactStatus outcome(long xid) throws IOException {
         if (xid < FIRST_NORMAL_XID) {
-            return xid == 0 ? Outcome.ABORTED : Outcome.COMMITTED;
+            return xid == 0 ? XactStatus.ABORTED : XactStatus.COMMITTED;
         }
         return switch (commitLog.u8(xid / 4) >>> (2 * (xid % 4)) & 3) {
-            case STATUS_COMMITTED -> Outcome.COMMITTED;
-            case STATUS_ABORTED -> Outcome.ABORTED;
-            default -> openTransactions ? Outcome.OPEN : Outcome.ABORTED;
+            case STATUS_COMMITTED -> XactStatus.COMMITTED;
+            case STATUS_ABORTED -> XactStatus.ABORTED;
+            default -> openTransactions ? XactStatus.OPEN : XactStatus.ABORTED;
         };
     }
 
-    private Outcome outcomeOfUpdater(long multiXact) throws IOException {
+    private XactStatus outcomeOfUpdater(long multiXact) throws IOException {
         long following = multiXact == U32 ? 1 : multiXact + 1;
         long first = multiOffsets.u32(4 * multiXact);
         long end = following == control.nextMultiXact() ? control.nextMultiOffset() : multiOffsets.u32(4 * following);
@@ -115,6 +115,6 @@ public final class Visibility {
                 return outcome(multiMembers.u32(start + MEMBERS_PER_GROUP + 4 * slot));
             }
         }
-        return Outcome.ABORTED;
+        return XactStatus.ABORTED;
     }
 }

@@ -1,8 +1,5 @@
 package dev.pgfrag.storage.file;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 /// The two sizes that a server is compiled with: `block_size` in bytes and `segment_size` in blocks.
 public record Geometry(int blockSize, int segmentBlocks) {
@@ -10,8 +7,8 @@ public record Geometry(int blockSize, int segmentBlocks) {
 
     /// For a file without a control file. Only a second segment can show that they are not 1 GB, and a first one whose
     /// size is no power of two has been cut short.
-    public static Geometry infer(Path firstSegment, int blockSize) throws IOException {
-        long size = Files.size(firstSegment);
+    public static Geometry infer(SourcePath firstSegment, int blockSize) {
+        long size = firstSegment.size();
         boolean full = size >= blockSize && Long.bitCount(size) == 1 && Segments.size(firstSegment, 1) > 0;
         long segmentBytes = full || size > DEFAULT_SEGMENT_BYTES ? size : DEFAULT_SEGMENT_BYTES;
         return new Geometry(blockSize, (int) Math.min(segmentBytes / blockSize, Integer.MAX_VALUE));

@@ -6,10 +6,6 @@ import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.MetaPage;
 import dev.pgfrag.storage.page.Page;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -34,29 +30,22 @@ public record IndexFile(AccessMethod method, int blockSize) {
     }
 
     /// The first segment of the relation that `path` is any segment of.
-    public static Path firstSegment(Path path) {
-        Matcher name = LATER_SEGMENT.matcher(String.valueOf(path.getFileName()));
+    public static SourcePath firstSegment(SourcePath path) {
+        Matcher name = LATER_SEGMENT.matcher(path.name());
         if (!name.matches()) {
             return path;
         }
-        Path first = path.resolveSibling(name.group(1));
-        return Files.isRegularFile(first) ? first : path;
+        SourcePath first = path.sibling(name.group(1));
+        return first.size() >= 0 ? first : path;
     }
 
     /// Recognises an index of any kind, or says what the file is instead.
-    public static IndexFile recognise(Path path) throws IOException {
-        // Opening a FIFO would wait for a writer for ever.
-        if (!Files.readAttributes(path, BasicFileAttributes.class).isRegularFile()) {
-            throw new ReadException("not a regular file");
-        }
-        Matcher fork = SIDE_FORK.matcher(String.valueOf(path.getFileName()));
+    public static IndexFile recognise(SourcePath path) throws IOException {
+        byte[] head = path.head(2 * LARGEST_BLOCK);
+        Matcher fork = SIDE_FORK.matcher(path.name());
         if (fork.matches()) {
             throw new ReadException((fork.group(1).equals("fsm") ? "a free space map" : "a visibility map")
                     + ", not an index; leave out the _" + fork.group(1));
-        }
-        byte[] head;
-        try (InputStream in = Files.newInputStream(path)) {
-            head = in.readNBytes(2 * LARGEST_BLOCK);
         }
         if (head.length == 0) {
             throw new OtherRelationException(
@@ -65,15 +54,15 @@ public record IndexFile(AccessMethod method, int blockSize) {
         return recognise(head, path);
     }
 
-    private static IndexFile recognise(byte[] head, Path path) throws ReadException {
+    private static IndexFile recognise(byte[] head, SourcePath path) throws ReadException {
         byte[] bytes = Arrays.copyOf(head, 2 * LARGEST_BLOCK);
         Page first = new Page();
         first.moveTo(bytes, 0, Page.DEFAULT_SIZE, 0);
         if (first.i32(0) == INCREMENTAL_MAGIC
-                || String.valueOf(path.getFileName()).startsWith("INCREMENTAL.")) {
+                || path.name().startsWith("INCREMENTAL.")) {
             throw new ReadException(INCREMENTAL);
         }
-        Matcher segment = RELATION_SEGMENT.matcher(String.valueOf(path.getFileName()));
+        Matcher segment = RELATION_SEGMENT.matcher(path.name());
         if (segment.matches() && first.i32(Page.HEADER_SIZE) != MetaPage.MAGIC) {
             throw new ReadException("a later segment, and the first one, " + segment.group(1) + ", is missing");
         }

@@ -3,9 +3,6 @@ package dev.pgfrag.storage.file;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.page.CorruptPageException;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,17 +11,18 @@ import java.util.List;
 ///
 /// @param sizes in bytes, one for each segment that belongs to the relation
 /// @param flaws a segment that is short or missing although a later one has pages
-public record Segments(Path first, Geometry geometry, List<Long> sizes, List<CorruptPageException> flaws) {
+public record Segments(SourcePath first, Geometry geometry, List<Long> sizes, List<CorruptPageException> flaws) {
     /// How far to look for segments behind a missing one. Listing the directory instead would be quadratic.
     private static final int LONGEST_GAP = 16;
 
-    public static Segments find(Path first, Geometry geometry) throws IOException {
-        BasicFileAttributes attributes = Files.readAttributes(first, BasicFileAttributes.class);
-        if (!attributes.isRegularFile()) {
-            throw new ReadException("not a regular file");
+    public static Segments find(SourcePath first, Geometry geometry) throws IOException {
+        long size = first.size();
+        if (size < 0) {
+            // Reading fails with the cause, unless the file has only just appeared.
+            first.head(0);
+            throw shrank();
         }
         List<Long> sizes = new ArrayList<>();
-        long size = attributes.size();
         while (size >= geometry.segmentBytes()) {
             sizes.add(geometry.segmentBytes());
             size = size(first, sizes.size());
@@ -39,7 +37,7 @@ public record Segments(Path first, Geometry geometry, List<Long> sizes, List<Cor
         return new Segments(first, geometry, List.copyOf(sizes), flaws(first, geometry, last, size));
     }
 
-    public Path path(int segment) {
+    public SourcePath path(int segment) {
         return path(first, segment);
     }
 
@@ -62,16 +60,15 @@ public record Segments(Path first, Geometry geometry, List<Long> sizes, List<Cor
     }
 
     /// A segment's size in bytes, or -1 if there is none.
-    static long size(Path first, int segment) {
-        java.io.File file = path(first, segment).toFile();
-        return file.isFile() ? file.length() : -1;
+    static long size(SourcePath first, int segment) {
+        return path(first, segment).size();
     }
 
-    private static Path path(Path first, int segment) {
-        return segment == 0 ? first : first.resolveSibling(first.getFileName() + "." + segment);
+    private static SourcePath path(SourcePath first, int segment) {
+        return segment == 0 ? first : first.sibling(first.name() + "." + segment);
     }
 
-    private static List<CorruptPageException> flaws(Path first, Geometry geometry, int last, long size) {
+    private static List<CorruptPageException> flaws(SourcePath first, Geometry geometry, int last, long size) {
         int reach = size < 0 ? LONGEST_GAP : 1;
         for (int later = last + 1; later <= last + reach; later++) {
             if (size(first, later) > 0) {
@@ -79,8 +76,8 @@ public record Segments(Path first, Geometry geometry, List<Long> sizes, List<Cor
                 String state = size < 0 ? "is missing" : "has " + size + " of " + geometry.segmentBytes() + " bytes";
                 return List.of(new CorruptPageException(
                         end,
-                        "segment " + path(first, last).getFileName() + " " + state + ", yet "
-                                + path(first, later).getFileName() + " follows"));
+                        "segment " + path(first, last).name() + " " + state + ", yet "
+                                + path(first, later).name() + " follows"));
             }
         }
         return List.of();

@@ -1,4 +1,4 @@
-/// Relation files on disk: their segments, and reading them.
+/// Files in any source, and the segments that make up a relation.
 @NullMarked
 package dev.pgfrag.storage.file;
 

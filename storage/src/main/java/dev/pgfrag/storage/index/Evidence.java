@@ -1,13 +1,12 @@
 package dev.pgfrag.storage.index;
 
+import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.cluster.ClusterState;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.Geometry;
-import dev.pgfrag.storage.file.RelationFile;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /// What can be had of an index.
@@ -24,13 +23,13 @@ public sealed interface Evidence {
         boolean settled();
     }
 
-    /// Local files, which can also be timed.
+    /// Files. Those that are [SourcePath#local()] can also be timed.
     ///
     /// @param checksums whether the cluster is known to keep page checksums
     /// @param torn whether a crash or a backup may have left pages half written
     /// @param table null where the table's file is not known
     record FilePages(
-            Path firstSegment,
+            SourcePath firstSegment,
             Geometry geometry,
             boolean settled,
             boolean checksums,
@@ -40,11 +39,11 @@ public sealed interface Evidence {
             implements Pages {
 
         /// A file that no crash is known to have torn, without its table.
-        public FilePages(Path firstSegment, Geometry geometry, boolean settled, boolean checksums) {
+        public FilePages(SourcePath firstSegment, Geometry geometry, boolean settled, boolean checksums) {
             this(firstSegment, geometry, settled, checksums, false, null, Throttle.NONE);
         }
 
-        public static FilePages in(DataDirectory directory, Path firstSegment, @Nullable Path table) {
+        public static FilePages in(DataDirectory directory, SourcePath firstSegment, @Nullable SourcePath table) {
             return new FilePages(
                     firstSegment,
                     directory.geometry(),
@@ -66,7 +65,7 @@ public sealed interface Evidence {
 
         @Override
         public Relation open() throws IOException {
-            return throttle.pace(RelationFile.open(firstSegment, geometry));
+            return throttle.pace(firstSegment.open(geometry));
         }
     }
 

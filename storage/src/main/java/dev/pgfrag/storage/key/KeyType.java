@@ -109,7 +109,7 @@ public final class KeyType {
 
     /// Whether [#parse] has to supply a time zone, where the server would take the session's.
     public boolean assumesUtc(String text) {
-        return type == Types.TIMESTAMPTZ && Times.lacksOffset(text.strip());
+        return type == Types.TIMESTAMPTZ && DateTimeText.lacksOffset(text.strip());
     }
 
     public Key nullKey() {
@@ -137,7 +137,7 @@ public final class KeyType {
 
     private long number(String text) {
         if (type == Types.DATE || type == Types.TIMESTAMP || type == Types.TIMESTAMPTZ) {
-            return Times.parse(type, text.strip())
+            return DateTimeText.parse(type, text.strip())
                     .orElseThrow(() -> notA(
                             text,
                             type == Types.DATE ? "a date like 2025-12-31" : "a timestamp like 2025-12-31 23:59:00"));

@@ -2,7 +2,9 @@ package dev.pgfrag.storage.offline;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pgfrag.storage.offline.PathNote.Plain;
 import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.catalog.Catalog;
 import dev.pgfrag.storage.catalog.DatabaseRow;
@@ -44,16 +46,18 @@ final class DirectoryTarget {
         this.selection = selection;
         this.facts = facts;
         this.inventory = inventory;
-        directory.state().warning(directory.root()).map(Note.Text::new).ifPresent(inventory::note);
+        Path root = directory.root().shown();
+        if (directory.state() != ClusterState.SHUT_DOWN) {
+            inventory.note(new PathNote.DirectoryState(root, directory.state()));
+        }
         if (facts.major() != null && facts.major() != directory.version().major()) {
-            inventory.note(new Note.Text("--pg-version is ignored: " + directory.root() + " is from "
-                    + directory.version().major() + "."));
+            inventory.note(new PathNote.StatedVersionIgnored(root, directory.version().major()));
         }
     }
 
-    static void requireNoPatterns(Selection selection, String why) throws ReadException {
+    static void requireNoPatterns(Selection selection, Note refusal) throws ReadException {
         if (selection.hasPatterns()) {
-            throw new ReadException("-i, -t and -s select by name, and " + why);
+            throw new ReadException(refusal);
         }
     }
 
@@ -77,11 +81,11 @@ final class DirectoryTarget {
         for (DatabaseRow database : databases) {
             String name = database.database().name();
             Label label = new Label("database " + Identifier.quote(name, directory.version()), name, null);
-            Optional<String> obstacle = database.halfDropped()
-                    ? Optional.of("an interrupted DROP DATABASE left it unusable")
+            Optional<Note> obstacle = database.halfDropped()
+                    ? Optional.of(Plain.HALF_DROPPED_DATABASE)
                     : danglingLink(database.tablespace());
             if (obstacle.isPresent()) {
-                inventory.skip(label, only != null, new Note.Text(obstacle.get()));
+                inventory.skip(label, only != null, obstacle.get());
                 continue;
             }
             try {
@@ -94,8 +98,8 @@ final class DirectoryTarget {
     }
 
     /// A file that the catalog does not explain is still read, as an index without a name.
-    void addFile(Path file, Path real) throws IOException {
-        String remark = "The catalog does not list this file: it may be left over from a DROP or a REINDEX.";
+    void addFile(SourcePath file, Path real) throws IOException {
+        Note remark = Plain.NOT_IN_CATALOG;
         try {
             if (!directory.version().hasReadableCatalogs()) {
                 remark = null;
@@ -103,14 +107,14 @@ final class DirectoryTarget {
                 return;
             }
         } catch (IOException e) {
-            remark = "Its name and options are unknown: " + ReadException.describe(e) + ".";
+            remark = new PathNote.CatalogUnreadable(Note.of(e));
         }
         AccessMethod method = IndexFile.recognise(file).method();
-        requireNoPatterns(selection, "this file has none");
-        addUnnamed(file, method, true, remark == null ? List.of() : List.of(new Note.Text(remark)));
+        requireNoPatterns(selection, Plain.PATTERNS_FOR_UNLISTED_FILE);
+        addUnnamed(file, method, true, remark == null ? List.of() : List.of(remark));
     }
 
-    private boolean addListed(Path file, Path real) throws IOException {
+    private boolean addListed(SourcePath file, Path real) throws IOException {
         String folder = real.getName(real.getNameCount() - 2).toString();
         for (DatabaseRow database : catalog().databases()) {
             // Any database can name a shared index.
@@ -118,9 +122,8 @@ final class DirectoryTarget {
                     || (folder.equals("global") && !database.frozenTemplate() && !database.halfDropped())) {
                 List<StoredIndex> indexes = indexes(database);
                 for (StoredIndex index : indexes) {
-                    if (index.file().endsWith(real.getFileName())
-                            && Files.exists(index.file())
-                            && Files.isSameFile(index.file(), real)) {
+                    Optional<Path> local = index.file().local().filter(path -> path.endsWith(real.getFileName()));
+                    if (local.isPresent() && index.file().exists() && Files.isSameFile(local.get(), real)) {
                         addGiven(index, indexes, file);
                         return true;
                     }
@@ -131,7 +134,7 @@ final class DirectoryTarget {
         return false;
     }
 
-    private void addGiven(StoredIndex index, List<StoredIndex> database, Path file) {
+    private void addGiven(StoredIndex index, List<StoredIndex> database, SourcePath file) {
         Definition definition = index.definition();
         if (selection.hasPatterns()
                 && selection.choose(List.of(definition), true).isEmpty()) {
@@ -142,8 +145,8 @@ final class DirectoryTarget {
                 IndexFile.recognise(file);
             } catch (IOException e) {
                 // The catalog vouches for it, so a garbled first page is damage. Anything else is a bad target.
-                if (!Files.isRegularFile(file) || file.toFile().length() == 0 || !(e instanceof ReadException)) {
-                    inventory.fail(Omission.of(Label.of(file), e));
+                if (file.size() <= 0 || !(e instanceof ReadException)) {
+                    inventory.fail(Omission.of(Label.of(file.shown()), e));
                     return;
                 }
             }
@@ -162,62 +165,56 @@ final class DirectoryTarget {
         }
     }
 
-    private void add(Selection.Chosen chosen, StoredIndex index, Path file) {
+    private void add(Selection.Chosen chosen, StoredIndex index, SourcePath file) {
         if (facts.statesOptions()) {
-            inventory.note(new Note.Text(
-                    "--fillfactor, --unique and --deduplicate are ignored where the catalog gives the facts; "
-                            + "--rebuild-fillfactor and --rebuild-deduplicate ask \"what if\"."));
+            inventory.note(Plain.STATED_OPTIONS_IGNORED);
         }
-        Optional<String> obstacle = obstacle(index);
+        Optional<Note> obstacle = obstacle(index);
         if (obstacle.isPresent()) {
-            inventory.skip(
-                    index.definition().label(directory.version(), file), chosen.named(), new Note.Text(obstacle.get()));
+            inventory.skip(index.definition().label(directory.version(), file.shown()), chosen.named(), obstacle.get());
         } else {
-            inventory.add(Index.of(
-                    chosen, directory.version(), file, Evidence.FilePages.in(directory, file, index.tableFile())));
+            inventory.add(
+                    Index.of(chosen, directory.version(), file.shown(), Evidence.FilePages.in(directory, file, index.tableFile())));
         }
     }
 
-    private Optional<String> obstacle(StoredIndex index) {
+    private Optional<Note> obstacle(StoredIndex index) {
         if (index.definition().is(Trait.TEMPORARY)) {
-            return Optional.of("a temporary index, which only its own connection can read");
+            return Optional.of(Plain.TEMPORARY_INDEX);
         }
         if (index.definition().is(Trait.UNLOGGED)) {
-            Path file = index.file();
-            if (!Files.exists(file) && Files.exists(file.resolveSibling(file.getFileName() + "_init"))) {
-                return Optional.of("unlogged, and only its init fork is here; it starts empty");
+            SourcePath file = index.file();
+            if (!file.exists() && file.sibling(file.name() + "_init").exists()) {
+                return Optional.of(Plain.ONLY_INIT_FORK);
             }
             if (directory.state() == ClusterState.CRASHED) {
-                return Optional.of("unlogged, so crash recovery will empty it");
+                return Optional.of(Plain.EMPTIED_BY_RECOVERY);
             }
         }
         return danglingLink(index.tablespace());
     }
 
-    private Optional<String> danglingLink(long tablespace) {
+    private Optional<Note> danglingLink(long tablespace) {
         if (tablespace == DataDirectory.DEFAULT_TABLESPACE || tablespace == DataDirectory.GLOBAL_TABLESPACE) {
             return Optional.empty();
         }
-        Path link = directory.tablespaceLink(tablespace);
-        return Files.notExists(link) ? Optional.of(FileSearch.dangling(link)) : Optional.empty();
+        SourcePath link = directory.tablespaceLink(tablespace);
+        return link.isMissing() ? Optional.of(new PathNote.DanglingTablespace(link.shown())) : Optional.empty();
     }
 
     private void addByPath(@Nullable String only) throws IOException {
-        String why =
-                "pgfrag reads no names from PostgreSQL " + directory.version().major();
-        requireNoPatterns(selection, why);
+        requireNoPatterns(selection, new PathNote.PatternsWithoutCatalog(directory.version().major()));
         if (only != null) {
-            throw new ReadException("-d selects by name, and " + why + "; give the files instead");
+            throw new ReadException(new PathNote.DatabaseWithoutCatalog(directory.version().major()));
         }
-        inventory.note(
-                new Note.Text("Indexes are shown by path: pgfrag reads the catalogs of PostgreSQL 12 and later."));
+        inventory.note(Plain.SHOWN_BY_PATH);
         new FileSearch(directory, selection.includesSystem(), inventory)
                 .forEachIndex((file, method) -> addUnnamed(file, method, false, List.of()));
     }
 
-    private void addUnnamed(Path file, AccessMethod method, boolean named, List<Note> assumptions) {
+    private void addUnnamed(SourcePath file, AccessMethod method, boolean named, List<Note> assumptions) {
         Evidence evidence = Evidence.FilePages.in(directory, file, null);
-        inventory.add(Index.unnamed(file, directory.version(), method, facts.options(), evidence, named, assumptions));
+        inventory.add(Index.unnamed(file.shown(), directory.version(), method, facts.options(), evidence, named, assumptions));
     }
 
     private Catalog catalog() throws IOException {
@@ -238,14 +235,8 @@ final class DirectoryTarget {
 
     private void addGap(DatabaseRow database, long oid, String cause) {
         Label label = new Label("the index with OID " + oid, database.database().name(), null);
-        if (directory.state() == ClusterState.SHUT_DOWN) {
-            inventory.fail(new Omission(label, new Note.Text("the catalogs are damaged: " + cause)));
-        } else {
-            inventory.skip(
-                    label,
-                    false,
-                    new Note.Text("its creation or removal has reached the files only in part: " + cause));
-        }
+        boolean damage = directory.state() == ClusterState.SHUT_DOWN;
+        inventory.skip(label, damage, new PathNote.PartlyDescribed(cause, damage));
     }
 
     private static List<Definition> definitions(List<StoredIndex> indexes) {

@@ -1,6 +1,6 @@
 package dev.pgfrag.storage.offline;
 
-import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.IndexFile;
@@ -10,13 +10,10 @@ import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.page.AccessMethod;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /// Finds the indexes of a data directory by looking at every relation file, for versions whose catalogs we do not read.
 final class FileSearch {
@@ -32,25 +29,21 @@ final class FileSearch {
         this.inventory = inventory;
     }
 
-    static String dangling(Path link) {
-        return "the tablespace link " + link + " leads nowhere";
-    }
-
-    void forEachIndex(BiConsumer<Path, AccessMethod> found) throws IOException {
-        List<Path> databases = new ArrayList<>(children(directory.root().resolve("base")));
-        for (Path link : children(directory.root().resolve("pg_tblspc"))) {
-            if (Files.notExists(link)) {
-                inventory.skip(Label.of(link), false, new Note.Text(dangling(link)));
+    void forEachIndex(BiConsumer<SourcePath, AccessMethod> found) throws IOException {
+        List<SourcePath> databases = new ArrayList<>(directory.root().resolve("base").list());
+        for (SourcePath link : directory.root().resolve("pg_tblspc").list()) {
+            if (link.isMissing()) {
+                inventory.skip(Label.of(link.shown()), false, new PathNote.DanglingTablespace(link.shown()));
             } else {
-                databases.addAll(children(link.resolve(directory.versionDirectory())));
+                databases.addAll(link.resolve(directory.versionDirectory()).list());
             }
         }
         if (system) {
             databases.add(directory.root().resolve("global"));
         }
-        for (Path database : databases) {
-            for (Path file : children(database)) {
-                String name = String.valueOf(file.getFileName());
+        for (SourcePath database : databases) {
+            for (SourcePath file : database.list()) {
+                String name = file.name();
                 // A catalog keeps the low file number that initdb gave it until it is rewritten.
                 if (MAIN_FORK.matcher(name).matches()
                         && (system || Long.parseLong(name) >= Definition.FIRST_USER_OID)) {
@@ -60,24 +53,15 @@ final class FileSearch {
         }
     }
 
-    private void examine(Path file, BiConsumer<Path, AccessMethod> found) {
+    private void examine(SourcePath file, BiConsumer<SourcePath, AccessMethod> found) {
         try {
             found.accept(file, IndexFile.recognise(file).method());
         } catch (IndexFile.OtherRelationException _) {
             // Tables and sequences are not left out of anything: they were never candidates.
         } catch (ReadException e) {
-            inventory.skip(Label.of(file), false, new Note.Text(ReadException.cause(e)));
+            inventory.skip(Label.of(file.shown()), false, e.note());
         } catch (IOException e) {
-            inventory.fail(Omission.of(Label.of(file), e));
-        }
-    }
-
-    private static List<Path> children(Path parent) throws IOException {
-        if (!Files.isDirectory(parent)) {
-            return List.of();
-        }
-        try (Stream<Path> children = Files.list(parent)) {
-            return children.sorted().toList();
+            inventory.fail(Omission.of(Label.of(file.shown()), e));
         }
     }
 }

@@ -1,9 +1,11 @@
 package dev.pgfrag.storage.offline;
 
-import dev.pgfrag.storage.Note;
-import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.ServerVersion;
-import dev.pgfrag.storage.cluster.Custody;
+import dev.pgfrag.storage.offline.PathNote.Plain;
+import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.local.LocalPath;
+import dev.pgfrag.storage.file.SourcePath;
+import dev.pgfrag.storage.local.Custody;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.Geometry;
 import dev.pgfrag.storage.file.IndexFile;
@@ -60,11 +62,11 @@ public final class PathTargets {
             directory(path).addAll(database);
             return;
         }
-        Path file = IndexFile.firstSegment(path);
-        Path real = file.toRealPath();
+        SourcePath file = IndexFile.firstSegment(new LocalPath(path));
+        Path real = file.shown().toRealPath();
         // The spelling counts where resolving leaves the directory behind, as a tablespace link does.
         Optional<Path> root = DataDirectory.rootAbove(real);
-        Optional<Path> spelled = DataDirectory.rootAbove(file);
+        Optional<Path> spelled = DataDirectory.rootAbove(file.shown());
         if (spelled.isPresent() && (root.isEmpty() || Files.isSameFile(root.get(), spelled.get()))) {
             root = spelled;
         }
@@ -79,8 +81,7 @@ public final class PathTargets {
             addBare(
                     file,
                     real,
-                    List.of(new Note.Text(
-                            "The data directory around it is of no use: " + ReadException.describe(e) + ".")));
+                    List.of(new PathNote.DirectoryUnusable(Note.of(e))));
             return;
         }
         directory.addFile(file, real);
@@ -90,30 +91,27 @@ public final class PathTargets {
         Path real = root.toRealPath();
         DirectoryTarget directory = directories.get(real);
         if (directory == null) {
-            directory = new DirectoryTarget(DataDirectory.open(root), selection, facts, inventory);
+            directory = new DirectoryTarget(DataDirectory.open(new LocalPath(root)), selection, facts, inventory);
             directories.put(real, directory);
         }
         return directory;
     }
 
-    private void addBare(Path path, Path real, List<Note> remarks) throws IOException {
+    private void addBare(SourcePath path, Path real, List<Note> remarks) throws IOException {
         IndexFile file = IndexFile.recognise(path);
-        DirectoryTarget.requireNoPatterns(selection, "a file outside a data directory has no name");
+        DirectoryTarget.requireNoPatterns(selection, Plain.PATTERNS_FOR_BARE_FILE);
         List<Note> assumptions = new ArrayList<>(remarks);
         boolean inCluster = Custody.looksLikeClusterFile(real);
         if (inCluster) {
-            assumptions.add(new Note.Text(
-                    "It lies among a cluster's files, and nothing shows whether that cluster is running."));
+            assumptions.add(Plain.AMONG_CLUSTER_FILES);
         }
         Integer major = inCluster ? surroundingVersion(real) : facts.major();
         if (major == null) {
             major = ServerVersion.NEWEST.major();
-            assumptions.add(new Note.Text(
-                    "PostgreSQL " + major + " is assumed, as the file cannot tell; --pg-version states it."));
+            assumptions.add(new PathNote.VersionAssumed(major));
         }
         Evidence evidence = new Evidence.FilePages(path, Geometry.infer(path, file.blockSize()), !inCluster, false);
-        inventory.add(Index.unnamed(
-                path, ServerVersion.of(major), file.method(), facts.options(), evidence, true, assumptions));
+        inventory.add(Index.unnamed(path.shown(), ServerVersion.of(major), file.method(), facts.options(), evidence, true, assumptions));
     }
 
     private @Nullable Integer surroundingVersion(Path real) throws IOException {
@@ -122,7 +120,7 @@ public final class PathTargets {
             return version.getAsInt();
         }
         if (Files.exists(real.resolveSibling("PG_VERSION"))) {
-            return DataDirectory.versionIn(real.resolveSibling("."));
+            return DataDirectory.versionIn(new LocalPath(real.resolveSibling(".")));
         }
         return facts.major();
     }

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.os;
 
+import java.nio.file.Path;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.file.Segments;
 import java.io.IOException;
@@ -26,7 +27,7 @@ public final class BlockFile implements AutoCloseable {
         DIRECT
     }
 
-    /// The file system does not do what was asked, which in practice is direct I/O.
+    /// The file system does not do what was asked, which in practice is direct I/O, or the file is not local.
     public static final class RefusedException extends ReadException {
         public RefusedException() {
             super("the file system refuses this kind of read");
@@ -51,7 +52,8 @@ public final class BlockFile implements AutoCloseable {
         BlockFile file = new BlockFile(segments);
         try {
             for (int segment = 0; segment < segments.sizes().size(); segment++) {
-                Descriptor descriptor = new Descriptor(segments.path(segment), access == Access.DIRECT, file.arena);
+                Path path = segments.path(segment).local().orElseThrow(RefusedException::new);
+                Descriptor descriptor = new Descriptor(path, access == Access.DIRECT, file.arena);
                 file.descriptors.add(descriptor);
                 if (access == Access.NO_READAHEAD) {
                     descriptor.advise(0, 0, Libc.FADV_RANDOM);

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.os;
 
+import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.file.Segments;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,7 +27,7 @@ public final class OsCache {
     /// The blocks that are wholly cached, found without reading any. Empty on another system, and for a user who is
     /// not root, does not own the file and may not write it.
     public static Optional<BitSet> cachedBlocks(Segments segments) throws IOException {
-        if (!isSupported()) {
+        if (!isSupported() || segments.first().local().isEmpty()) {
             return Optional.empty();
         }
         try (BlockFile file = BlockFile.open(segments, BlockFile.Access.NO_READAHEAD)) {
@@ -49,12 +50,12 @@ public final class OsCache {
     }
 
     /// The most that the kernel reads ahead on a file's device: `read_ahead_kb`, in bytes.
-    public static OptionalInt readaheadBytes(Path file) {
-        if (!isSupported()) {
+    public static OptionalInt readaheadBytes(SourcePath file) {
+        if (!isSupported() || file.local().isEmpty()) {
             return OptionalInt.empty();
         }
         try {
-            long device = (Long) Files.getAttribute(file, "unix:dev");
+            long device = (Long) Files.getAttribute(file.local().get(), "unix:dev");
             long major = (device >>> 8 & 0xFFF) | (device >>> 32 & 0xFFFFF000L);
             long minor = (device & 0xFF) | (device >>> 12 & 0xFFFFFF00L);
             String id = major + ":" + minor;

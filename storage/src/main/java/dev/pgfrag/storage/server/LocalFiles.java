@@ -2,6 +2,8 @@ package dev.pgfrag.storage.server;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pgfrag.storage.local.LocalPath;
+import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.Segments;
@@ -39,16 +41,17 @@ record LocalFiles(DataDirectory directory, Instant checkpoint) {
                     + " or PGDATA to find its data directory");
         }
         try {
-            DataDirectory directory = DataDirectory.open(Path.of(name));
+            Path root = Path.of(name);
+            DataDirectory directory = DataDirectory.open(new LocalPath(root));
             Map.Entry<Long, Instant> control = channel.one(
                     "select system_identifier, checkpoint_time from pg_control_system(), pg_control_checkpoint()",
                     row -> Map.entry(row.getLong(1), requireNonNull(ResultColumns.instant(row, "checkpoint_time"))));
-            if (control.getKey() != directory.control().systemIdentifier() || !isServedBy(directory.root(), server)) {
+            if (control.getKey() != directory.control().systemIdentifier() || !isServedBy(root, server)) {
                 throw new ReadException("here it belongs to another server");
             }
             // The server gives the checkpoint's start to the second, and the control file is written at its end.
             Instant latestStart = control.getValue().plusSeconds(1);
-            Instant end = Files.getLastModifiedTime(directory.root().resolve("global/pg_control"))
+            Instant end = Files.getLastModifiedTime(root.resolve("global/pg_control"))
                     .toInstant()
                     .plusMillis(FILE_CLOCK_MILLIS);
             return new LocalFiles(directory, end.isBefore(latestStart) ? end : latestStart);
@@ -62,7 +65,7 @@ record LocalFiles(DataDirectory directory, Instant checkpoint) {
     }
 
     Evidence.FilePages of(IndexState index) {
-        Path root = directory.root();
+        SourcePath root = directory.root();
         return new Evidence.FilePages(
                 root.resolve(index.file()),
                 directory.geometry(),
@@ -79,7 +82,7 @@ record LocalFiles(DataDirectory directory, Instant checkpoint) {
         Segments segments = Segments.find(files.firstSegment(), files.geometry());
         long lastPage = segments.sizes().getLast() - files.geometry().blockSize();
         try (RandomAccessFile file =
-                new RandomAccessFile(segments.path(segments.sizes().size() - 1).toFile(), "r")) {
+                new RandomAccessFile(segments.path(segments.sizes().size() - 1).local().orElseThrow().toFile(), "r")) {
             file.seek(Math.max(0, lastPage) + Long.BYTES);
             return lastPage < 0 || file.readLong() == 0;
         }

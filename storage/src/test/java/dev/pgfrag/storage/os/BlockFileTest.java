@@ -3,6 +3,7 @@ package dev.pgfrag.storage.os;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pgfrag.storage.local.LocalPath;
 import dev.pgfrag.storage.file.Geometry;
 import dev.pgfrag.storage.file.Segments;
 import java.io.IOException;
@@ -25,7 +26,7 @@ class BlockFileTest {
         Path directory = Files.createDirectories(Path.of("target", "block-file"));
         Files.write(directory.resolve("1"), new byte[64 * BLOCK]);
         Files.write(directory.resolve("1.1"), new byte[32 * BLOCK]);
-        segments = Segments.find(directory.resolve("1"), new Geometry(BLOCK, 64));
+        segments = Segments.find(new LocalPath(directory.resolve("1")), new Geometry(BLOCK, 64));
         try (BlockFile file = BlockFile.open(segments, BlockFile.Access.READAHEAD)) {
             file.sync();
             file.dropAll();
@@ -65,7 +66,7 @@ class BlockFileTest {
 
     @Test
     void aVanishedSegmentIsNamed() throws IOException {
-        Files.delete(segments.path(1));
+        Files.delete(segments.path(1).shown());
         assertThatThrownBy(() -> BlockFile.open(segments, BlockFile.Access.READAHEAD))
                 .hasMessageStartingWith(segments.path(1) + ": ");
     }

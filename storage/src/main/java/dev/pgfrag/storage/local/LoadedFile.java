@@ -1,5 +1,6 @@
-package dev.pgfrag.storage.file;
+package dev.pgfrag.storage.local;
 
+import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.page.Page;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
@@ -46,14 +47,14 @@ final class LoadedFile implements RelationFile {
     private synchronized byte[] bytes() throws IOException {
         if (bytes == null) {
             byte[] all = new byte[blockCount * blockSize];
-            try (RandomAccessFile file = new RandomAccessFile(segments.first().toFile(), "r")) {
+            try (RandomAccessFile file = new RandomAccessFile(segments.first().shown().toFile(), "r")) {
                 file.readFully(all);
             } catch (EOFException _) {
                 throw Segments.shrank();
             } catch (FileNotFoundException e) {
                 // This exception stands for any failure to open. The newer API tells them apart.
                 segments.confirm();
-                FileChannel.open(segments.first()).close();
+                FileChannel.open(segments.first().shown()).close();
                 throw e;
             }
             bytes = all;

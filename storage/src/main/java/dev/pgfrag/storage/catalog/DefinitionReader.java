@@ -19,44 +19,44 @@ import java.util.Objects;
 import java.util.Set;
 
 /// Joins the catalogs of one database into the definitions of its indexes.
-final class IndexReader {
+final class DefinitionReader {
     private static final char RELKIND_INDEX = 'i';
     private static final char RELKIND_TOAST = 't';
     private static final int DEEPEST_PARTITIONING = 100;
 
     private final SystemTables tables;
-    private final Map<Long, Row> schemas;
-    private final Map<Long, Row> tablespaces;
+    private final Map<Long, CatalogRow> schemas;
+    private final Map<Long, CatalogRow> tablespaces;
 
     /// The relation that stands for another: a partition's parent, a TOAST table's owner.
     private final Map<Long, Long> owners = new HashMap<>();
 
-    IndexReader(SystemTables tables) throws IOException {
+    DefinitionReader(SystemTables tables) throws IOException {
         this.tables = tables;
         schemas = tables.byOid(SystemTable.PG_NAMESPACE, _ -> true);
         tablespaces = tables.byOid(SystemTable.PG_TABLESPACE, _ -> true);
-        for (Row link : tables.rows(SystemTable.PG_INHERITS)) {
+        for (CatalogRow link : tables.rows(SystemTable.PG_INHERITS)) {
             if (tables.hasRelation(link.oid("inhrelid"))
                     && tables.relation(link.oid("inhrelid")).flag("relispartition")) {
                 owners.put(link.oid("inhrelid"), link.oid("inhparent"));
             }
         }
-        for (Row relation : tables.classes()) {
+        for (CatalogRow relation : tables.classes()) {
             if (relation.oid("reltoastrelid") != 0) {
                 owners.put(relation.oid("reltoastrelid"), relation.oid("oid"));
             }
         }
     }
 
-    List<StoredIndex> read(Catalog.Gaps gaps) throws IOException {
-        List<Row> rows = tables.rows(SystemTable.PG_INDEX);
+    List<StoredIndex> read(Catalog.GapListener gaps) throws IOException {
+        List<CatalogRow> rows = tables.rows(SystemTable.PG_INDEX);
         ColumnReader columns = new ColumnReader(tables, rows);
         List<StoredIndex> indexes = new ArrayList<>();
-        for (Row row : rows) {
+        for (CatalogRow row : rows) {
             try {
-                Row index = tables.relation(row.oid("indexrelid"));
+                CatalogRow index = tables.relation(row.oid("indexrelid"));
                 if (index.letter("relkind") == RELKIND_INDEX) {
-                    Row table = tables.relation(row.oid("indrelid"));
+                    CatalogRow table = tables.relation(row.oid("indrelid"));
                     indexes.add(new StoredIndex(
                             definition(row, index, table, columns.columns(row)),
                             tables.tablespace(index),
@@ -73,8 +73,8 @@ final class IndexReader {
         return indexes;
     }
 
-    private Definition definition(Row row, Row index, Row table, List<Column> columns) throws ReadException {
-        Row tablespace = tablespaces.get(index.oid("reltablespace"));
+    private Definition definition(CatalogRow row, CatalogRow index, CatalogRow table, List<Column> columns) throws ReadException {
+        CatalogRow tablespace = tablespaces.get(index.oid("reltablespace"));
         return new Definition(
                 tables.database(),
                 index.oid("oid"),
@@ -89,7 +89,7 @@ final class IndexReader {
                 owners(index));
     }
 
-    private static Set<Trait> traits(Row row, Row index, Row table) {
+    private static Set<Trait> traits(CatalogRow row, CatalogRow index, CatalogRow table) {
         Set<Trait> traits = EnumSet.noneOf(Trait.class);
         for (Trait trait : Trait.values()) {
             boolean holds = switch (trait) {
@@ -111,7 +111,7 @@ final class IndexReader {
         return traits;
     }
 
-    private List<QualifiedName> owners(Row relation) throws ReadException {
+    private List<QualifiedName> owners(CatalogRow relation) throws ReadException {
         List<QualifiedName> names = new ArrayList<>();
         Long owner = owners.get(relation.oid("oid"));
         for (; owner != null && names.size() < DEEPEST_PARTITIONING; owner = owners.get(owner)) {
@@ -120,7 +120,7 @@ final class IndexReader {
         return List.copyOf(names);
     }
 
-    private QualifiedName name(Row relation) throws ReadException {
+    private QualifiedName name(CatalogRow relation) throws ReadException {
         long schema = relation.oid("relnamespace");
         return new QualifiedName(
                 SystemTables.found(schemas.get(schema), SystemTable.PG_NAMESPACE, schema)

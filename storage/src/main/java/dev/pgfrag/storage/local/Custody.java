@@ -1,5 +1,7 @@
-package dev.pgfrag.storage.cluster;
+package dev.pgfrag.storage.local;
 
+import dev.pgfrag.storage.file.SourcePath;
+import dev.pgfrag.storage.cluster.DataDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +28,11 @@ public enum Custody {
     }
 
     /// Judged with links resolved: the tablespace link in a copied directory still leads to the original's files.
-    public static Custody of(Path file) {
+    public static Custody of(SourcePath file) {
+        return file.local().map(Custody::ofLocal).orElse(NOBODY);
+    }
+
+    private static Custody ofLocal(Path file) {
         try {
             Path real = file.toRealPath();
             Custody byPlace = ofPlace(real);
@@ -41,7 +47,7 @@ public enum Custody {
         if (root.isEmpty()) {
             return looksLikeClusterFile(real) ? UNPROVEN : NOBODY;
         }
-        return switch (DataDirectory.open(root.get()).state()) {
+        return switch (DataDirectory.open(new LocalPath(root.get())).state()) {
             case RUNNING -> SERVER;
             case LOCKED -> UNPROVEN;
             case SHUT_DOWN, STOPPED_STANDBY, CRASHED, BASE_BACKUP -> NOBODY;

@@ -8,11 +8,11 @@ import java.nio.file.Path;
 ///
 /// @param free bytes that can be filled without evicting anything
 /// @param available bytes that can be filled by evicting other files' pages
-public record Memory(long free, long available) {
+public record FreeMemory(long free, long available) {
     private static final Path CGROUPS = Path.of("/sys/fs/cgroup");
     private static final String OWN_CGROUP = "0::/";
 
-    public static Memory now() {
+    public static FreeMemory now() {
         Path meminfo = Path.of("/proc/meminfo");
         long free = bytes(meminfo, "MemFree:");
         long available = bytes(meminfo, "MemAvailable:");
@@ -26,7 +26,7 @@ public record Memory(long free, long available) {
                 available = Math.min(available, limit);
             }
         }
-        return new Memory(free, Math.min(available, bytes(CGROUPS.resolve("memory/memory.limit_in_bytes"), "")));
+        return new FreeMemory(free, Math.min(available, bytes(CGROUPS.resolve("memory/memory.limit_in_bytes"), "")));
     }
 
     private static long bytes(Path file, String key) {

@@ -11,14 +11,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /// Dates and timestamps, which PostgreSQL counts in days and microseconds from 2000-01-01.
-final class Times {
+final class DateTimeText {
     private static final LocalDate EPOCH = LocalDate.of(2000, 1, 1);
     private static final long MICROS_PER_DAY = 86_400_000_000L;
     private static final Pattern ISO =
             Pattern.compile("(?i)(\\d{4,6})-(\\d\\d?)-(\\d\\d?)(?:[ T](\\d\\d?):(\\d\\d)(?::(\\d\\d)(\\.\\d{1,9})?)?)?"
                     + " ?(?:Z|UTC|([+-]\\d\\d(?::?\\d\\d){0,2}))?");
 
-    private Times() {}
+    private DateTimeText() {}
 
     /// ISO 8601 only: `01/02/2024` means two things. A `timestamptz` without an offset is in UTC; the other types
     /// ignore an offset, as the server does.

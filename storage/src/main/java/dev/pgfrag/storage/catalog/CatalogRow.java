@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Objects;
 
 /// A copy of one catalog row's values, which outlives its page. Offsets count from the first value.
-final class Row {
+final class CatalogRow {
     private static final int NAME_SIZE = 64;
 
     // After its varlena header, a one-dimensional array has its length at 12 and its elements from 20.
@@ -18,7 +18,7 @@ final class Row {
     private final int[] starts;
 
     /// @param starts where each column's value starts, past any varlena header; -1 for NULL
-    Row(RowType type, byte[] bytes, int[] starts) {
+    CatalogRow(RowType type, byte[] bytes, int[] starts) {
         this.type = type;
         this.bytes = bytes;
         this.starts = starts;

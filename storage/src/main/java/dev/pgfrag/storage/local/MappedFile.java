@@ -1,5 +1,6 @@
-package dev.pgfrag.storage.file;
+package dev.pgfrag.storage.local;
 
+import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.page.CacheHints;
 import dev.pgfrag.storage.page.Page;
 import java.io.IOException;
@@ -36,7 +37,7 @@ final class MappedFile implements RelationFile {
         Arena arena = Arena.ofShared();
         try {
             for (int segment = 0; segment < mapped.length; segment++) {
-                try (FileChannel channel = FileChannel.open(segments.path(segment))) {
+                try (FileChannel channel = FileChannel.open(segments.path(segment).shown())) {
                     mapped[segment] = channel.map(
                             FileChannel.MapMode.READ_ONLY, 0, segments.sizes().get(segment), arena);
                 }
@@ -74,7 +75,7 @@ final class MappedFile implements RelationFile {
     @Override
     public synchronized CacheHints hints() throws IOException {
         if (hints == null) {
-            hints = Footprint.of(this);
+            hints = CacheFootprint.of(this);
         }
         return hints;
     }

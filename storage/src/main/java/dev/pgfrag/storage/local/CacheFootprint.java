@@ -1,8 +1,7 @@
-package dev.pgfrag.storage.file;
+package dev.pgfrag.storage.local;
 
-import dev.pgfrag.storage.cluster.Custody;
 import dev.pgfrag.storage.os.BlockFile;
-import dev.pgfrag.storage.os.Memory;
+import dev.pgfrag.storage.os.FreeMemory;
 import dev.pgfrag.storage.os.OsCache;
 import dev.pgfrag.storage.page.CacheHints;
 import java.io.IOException;
@@ -11,7 +10,7 @@ import java.util.Optional;
 
 /// What reading a large file adds to the OS cache. Beside a server, that is taken out again, so that the server's own
 /// pages are not pushed out; what was cached before stays.
-final class Footprint implements CacheHints {
+final class CacheFootprint implements CacheHints {
     /// A smaller file is not worth a native call, and this much room can always be found.
     private static final long SMALL_BYTES = 32 << 20;
 
@@ -21,7 +20,7 @@ final class Footprint implements CacheHints {
     /// The blocks that are ours to evict.
     private final BitSet ours;
 
-    private Footprint(MappedFile file, int room, BitSet ours) {
+    private CacheFootprint(MappedFile file, int room, BitSet ours) {
         this.file = file;
         this.room = room;
         this.ours = ours;
@@ -33,7 +32,7 @@ final class Footprint implements CacheHints {
             return NONE;
         }
         boolean guest = Custody.of(file.segments().first()) != Custody.NOBODY;
-        Memory memory = Memory.now();
+        FreeMemory memory = FreeMemory.now();
         long roomBytes = Math.max(SMALL_BYTES, (guest ? memory.free() : memory.available()) / 2);
         if (bytes <= roomBytes && (!guest || file.seemsCached())) {
             return NONE;
@@ -42,11 +41,11 @@ final class Footprint implements CacheHints {
         // Where the kernel does not say what was cached, any page may be the server's.
         Optional<BitSet> cached = guest ? OsCache.cachedBlocks(file.segments()) : Optional.empty();
         if (cached.isEmpty()) {
-            return new Footprint(file, room, new BitSet());
+            return new CacheFootprint(file, room, new BitSet());
         }
         BitSet ours = cached.get();
         ours.flip(0, file.blockCount());
-        return new Footprint(file, ours.cardinality() <= room ? Integer.MAX_VALUE : room, ours);
+        return new CacheFootprint(file, ours.cardinality() <= room ? Integer.MAX_VALUE : room, ours);
     }
 
     @Override

@@ -1,0 +1,42 @@
+package dev.pgfrag.storage.file;
+
+import dev.pgfrag.storage.page.Relation;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/// A place in a source of files, which may hold a file, a directory or nothing. Whatever reads a data directory reads
+/// through this, with links followed, so that an archive can stand in for the file system. Any thread may use it.
+public interface SourcePath {
+    /// How messages and reports spell it, as `toString` does too. Only [#local()] gives a path to open.
+    Path shown();
+
+    SourcePath resolve(String relative);
+
+    SourcePath sibling(String name);
+
+    boolean exists();
+
+    /// Known not to exist. Behind a denied permission, neither this nor [#exists()] holds.
+    boolean isMissing();
+
+    /// In bytes, or -1 if no regular file is in sight.
+    long size();
+
+    /// At most so many bytes from the start of a regular file. Anything else fails with the cause.
+    byte[] head(int limit) throws IOException;
+
+    /// What a directory holds, by name. Anything else holds nothing.
+    List<SourcePath> list() throws IOException;
+
+    /// The pages of the relation fork whose first segment this is.
+    Relation open(Geometry geometry) throws IOException;
+
+    /// The file itself, if the kernel knows it as one. Only then can it be timed or evicted, or a server be using it.
+    Optional<Path> local();
+
+    default String name() {
+        return String.valueOf(shown().getFileName());
+    }
+}

@@ -69,6 +69,7 @@ final class TableFindings {
     }
 
     private Finding of(TableFile table) throws InterruptedIOException {
-        return slots.computeIfAbsent(table.firstSegment().shown(), _ -> new Slot()).get(table);
+        return slots.computeIfAbsent(table.firstSegment().shown(), _ -> new Slot())
+                .get(table);
     }
 }

@@ -2,7 +2,6 @@ package dev.pgfrag.advisor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pgfrag.storage.local.LocalPath;
 import com.sun.management.ThreadMXBean;
 import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.forecast.BuildListener;
@@ -21,6 +20,7 @@ import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.local.LocalPath;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.StatedFacts;
 import dev.pgfrag.storage.os.BlockFile;

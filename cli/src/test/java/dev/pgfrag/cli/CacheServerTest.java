@@ -3,10 +3,10 @@ package dev.pgfrag.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.pgfrag.storage.local.LocalPath;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgfrag.storage.file.Geometry;
 import dev.pgfrag.storage.file.Segments;
+import dev.pgfrag.storage.local.LocalPath;
 import dev.pgfrag.storage.os.BlockFile;
 import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;
@@ -110,8 +110,9 @@ class CacheServerTest {
         restart();
         Path path = cluster.file("ids_id");
         long cached;
-        try (BlockFile file =
-                BlockFile.open(Segments.find(new LocalPath(path), Geometry.infer(new LocalPath(path), 8192)), BlockFile.Access.NO_READAHEAD)) {
+        try (BlockFile file = BlockFile.open(
+                Segments.find(new LocalPath(path), Geometry.infer(new LocalPath(path), 8192)),
+                BlockFile.Access.NO_READAHEAD)) {
             file.sync();
             file.dropAll();
             for (int block = 0; block < 100; block++) {

@@ -2,10 +2,10 @@ package dev.pgfrag.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pgfrag.storage.local.LocalPath;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgfrag.storage.file.Geometry;
 import dev.pgfrag.storage.file.Segments;
+import dev.pgfrag.storage.local.LocalPath;
 import dev.pgfrag.storage.os.BlockFile;
 import dev.pgfrag.storage.os.OsCache;
 import dev.pgfrag.testkit.Cluster;

@@ -1,9 +1,9 @@
 package dev.pgfrag.advisor.scan;
 
 import dev.pgfrag.storage.file.SourcePath;
-import dev.pgfrag.storage.local.Custody;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.local.Custody;
 import dev.pgfrag.storage.os.OsCache;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

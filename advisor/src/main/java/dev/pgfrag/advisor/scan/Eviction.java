@@ -2,9 +2,9 @@ package dev.pgfrag.advisor.scan;
 
 import dev.pgfrag.inspector.survey.Workers;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.local.Custody;
 import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.local.Custody;
 import dev.pgfrag.storage.os.BlockFile;
 import java.io.IOException;
 import java.nio.file.Files;

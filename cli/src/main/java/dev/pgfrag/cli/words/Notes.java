@@ -1,6 +1,5 @@
 package dev.pgfrag.cli.words;
 
-import dev.pgfrag.storage.offline.PathNote;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.check.IgnoredError;
 import dev.pgfrag.advisor.policy.Ignore;
@@ -8,6 +7,7 @@ import dev.pgfrag.advisor.scan.NotScanned;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
+import dev.pgfrag.storage.offline.PathNote;
 import java.io.IOException;
 import java.util.List;
 

@@ -25,7 +25,8 @@ final class PathWords {
             case PathNote.PatternsWithoutCatalog(int major) -> BY_NAME + NO_NAMES + major;
             case PathNote.DatabaseWithoutCatalog(int major) ->
                 "-d selects by name, and " + NO_NAMES + major + "; give the files instead";
-            case PathNote.CatalogUnreadable(Note cause) -> "Its name and options are unknown: " + Notes.text(cause) + ".";
+            case PathNote.CatalogUnreadable(Note cause) ->
+                "Its name and options are unknown: " + Notes.text(cause) + ".";
             case PathNote.DirectoryUnusable(Note cause) ->
                 "The data directory around it is of no use: " + Notes.text(cause) + ".";
             case PathNote.DanglingTablespace(Path link) -> "the tablespace link " + link + " leads nowhere";

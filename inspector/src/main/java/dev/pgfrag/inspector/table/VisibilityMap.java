@@ -19,8 +19,7 @@ final class VisibilityMap {
         if (tableBlocks == 0 || !table.visibilityMap().exists()) {
             return uncovered;
         }
-        try (Relation map =
-                table.visibilityMap().open(table.directory().geometry())) {
+        try (Relation map = table.visibilityMap().open(table.directory().geometry())) {
             int perPage = (map.blockSize() - Page.HEADER_SIZE) * PAGES_PER_BYTE;
             Page page = new Page();
             for (int block = 0; block < map.blockCount() && (long) block * perPage < tableBlocks; block++) {

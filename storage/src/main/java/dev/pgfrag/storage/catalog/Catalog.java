@@ -1,9 +1,9 @@
 package dev.pgfrag.storage.catalog;
 
-import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.cluster.RelationMap;
+import dev.pgfrag.storage.file.SourcePath;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -73,7 +73,8 @@ final class DefinitionReader {
         return indexes;
     }
 
-    private Definition definition(CatalogRow row, CatalogRow index, CatalogRow table, List<Column> columns) throws ReadException {
+    private Definition definition(CatalogRow row, CatalogRow index, CatalogRow table, List<Column> columns)
+            throws ReadException {
         CatalogRow tablespace = tablespaces.get(index.oid("reltablespace"));
         return new Definition(
                 tables.database(),

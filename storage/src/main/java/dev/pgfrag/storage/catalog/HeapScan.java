@@ -1,14 +1,14 @@
 package dev.pgfrag.storage.catalog;
 
-import dev.pgfrag.storage.page.Relation;
-import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.cluster.Visibility;
+import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.HeapTuple;
 import dev.pgfrag.storage.page.LinePointer;
 import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 

@@ -1,10 +1,10 @@
 package dev.pgfrag.storage.catalog;
 
-import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.cluster.RelationMap;
+import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.index.Database;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package dev.pgfrag.storage.cluster;
 
-
 /// How far the files of a data directory can be believed.
 public enum ClusterState {
     SHUT_DOWN,

@@ -1,10 +1,10 @@
 package dev.pgfrag.storage.cluster;
 
-import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.file.Geometry;
 import dev.pgfrag.storage.file.IndexFile;
+import dev.pgfrag.storage.file.SourcePath;
 import java.io.IOException;
 import java.nio.file.AccessMode;
 import java.nio.file.Files;

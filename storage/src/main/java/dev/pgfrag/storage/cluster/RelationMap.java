@@ -1,8 +1,8 @@
 package dev.pgfrag.storage.cluster;
 
-import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.ServerVersion;
+import dev.pgfrag.storage.file.SourcePath;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -2,8 +2,8 @@ package dev.pgfrag.storage.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.file.SourcePath;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,6 +1,5 @@
 package dev.pgfrag.storage.file;
 
-
 /// The two sizes that a server is compiled with: `block_size` in bytes and `segment_size` in blocks.
 public record Geometry(int blockSize, int segmentBlocks) {
     private static final int DEFAULT_SEGMENT_BYTES = 1 << 30;

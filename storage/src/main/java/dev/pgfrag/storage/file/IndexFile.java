@@ -58,8 +58,7 @@ public record IndexFile(AccessMethod method, int blockSize) {
         byte[] bytes = Arrays.copyOf(head, 2 * LARGEST_BLOCK);
         Page first = new Page();
         first.moveTo(bytes, 0, Page.DEFAULT_SIZE, 0);
-        if (first.i32(0) == INCREMENTAL_MAGIC
-                || path.name().startsWith("INCREMENTAL.")) {
+        if (first.i32(0) == INCREMENTAL_MAGIC || path.name().startsWith("INCREMENTAL.")) {
             throw new ReadException(INCREMENTAL);
         }
         Matcher segment = RELATION_SEGMENT.matcher(path.name());

@@ -1,9 +1,9 @@
 package dev.pgfrag.storage.index;
 
-import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.cluster.ClusterState;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.Geometry;
+import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.pgfrag.storage.index;
 
+import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.page.Relation;
-import dev.pgfrag.storage.cluster.DataDirectory;
 import java.io.IOException;
 
 /// The file of an index's table, with the data directory whose commit log judges its rows.

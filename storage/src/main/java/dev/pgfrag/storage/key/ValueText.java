@@ -46,7 +46,8 @@ public final class ValueText {
             case Types.INT2, Types.INT4, Types.INT8, Types.OID -> Long.toString(Types.number(type, page, start));
             case Types.FLOAT4 -> whole(Float.toString(Float.intBitsToFloat(page.i32(start))));
             case Types.FLOAT8 -> whole(Double.toString(Double.longBitsToDouble(page.i64(start))));
-            case Types.DATE, Types.TIMESTAMP, Types.TIMESTAMPTZ -> DateTimeText.format(type, Types.number(type, page, start));
+            case Types.DATE, Types.TIMESTAMP, Types.TIMESTAMPTZ ->
+                DateTimeText.format(type, Types.number(type, page, start));
             case Types.UUID ->
                 new UUID(Long.reverseBytes(page.i64(start)), Long.reverseBytes(page.i64(start + Long.BYTES)))
                         .toString();

@@ -47,7 +47,8 @@ final class LoadedFile implements RelationFile {
     private synchronized byte[] bytes() throws IOException {
         if (bytes == null) {
             byte[] all = new byte[blockCount * blockSize];
-            try (RandomAccessFile file = new RandomAccessFile(segments.first().shown().toFile(), "r")) {
+            try (RandomAccessFile file =
+                    new RandomAccessFile(segments.first().shown().toFile(), "r")) {
                 file.readFully(all);
             } catch (EOFException _) {
                 throw Segments.shrank();

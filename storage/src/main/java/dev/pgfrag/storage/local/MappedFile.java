@@ -37,7 +37,8 @@ final class MappedFile implements RelationFile {
         Arena arena = Arena.ofShared();
         try {
             for (int segment = 0; segment < mapped.length; segment++) {
-                try (FileChannel channel = FileChannel.open(segments.path(segment).shown())) {
+                try (FileChannel channel =
+                        FileChannel.open(segments.path(segment).shown())) {
                     mapped[segment] = channel.map(
                             FileChannel.MapMode.READ_ONLY, 0, segments.sizes().get(segment), arena);
                 }

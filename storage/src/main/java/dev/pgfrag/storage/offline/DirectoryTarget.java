@@ -2,9 +2,7 @@ package dev.pgfrag.storage.offline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgfrag.storage.offline.PathNote.Plain;
 import dev.pgfrag.storage.Note;
-import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.catalog.Catalog;
 import dev.pgfrag.storage.catalog.DatabaseRow;
@@ -12,6 +10,7 @@ import dev.pgfrag.storage.catalog.StoredIndex;
 import dev.pgfrag.storage.cluster.ClusterState;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.IndexFile;
+import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
@@ -21,6 +20,7 @@ import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.name.Identifier;
+import dev.pgfrag.storage.offline.PathNote.Plain;
 import dev.pgfrag.storage.page.AccessMethod;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,7 +51,8 @@ final class DirectoryTarget {
             inventory.note(new PathNote.DirectoryState(root, directory.state()));
         }
         if (facts.major() != null && facts.major() != directory.version().major()) {
-            inventory.note(new PathNote.StatedVersionIgnored(root, directory.version().major()));
+            inventory.note(
+                    new PathNote.StatedVersionIgnored(root, directory.version().major()));
         }
     }
 
@@ -173,8 +174,11 @@ final class DirectoryTarget {
         if (obstacle.isPresent()) {
             inventory.skip(index.definition().label(directory.version(), file.shown()), chosen.named(), obstacle.get());
         } else {
-            inventory.add(
-                    Index.of(chosen, directory.version(), file.shown(), Evidence.FilePages.in(directory, file, index.tableFile())));
+            inventory.add(Index.of(
+                    chosen,
+                    directory.version(),
+                    file.shown(),
+                    Evidence.FilePages.in(directory, file, index.tableFile())));
         }
     }
 
@@ -203,9 +207,12 @@ final class DirectoryTarget {
     }
 
     private void addByPath(@Nullable String only) throws IOException {
-        requireNoPatterns(selection, new PathNote.PatternsWithoutCatalog(directory.version().major()));
+        requireNoPatterns(
+                selection,
+                new PathNote.PatternsWithoutCatalog(directory.version().major()));
         if (only != null) {
-            throw new ReadException(new PathNote.DatabaseWithoutCatalog(directory.version().major()));
+            throw new ReadException(
+                    new PathNote.DatabaseWithoutCatalog(directory.version().major()));
         }
         inventory.note(Plain.SHOWN_BY_PATH);
         new FileSearch(directory, selection.includesSystem(), inventory)
@@ -214,7 +221,8 @@ final class DirectoryTarget {
 
     private void addUnnamed(SourcePath file, AccessMethod method, boolean named, List<Note> assumptions) {
         Evidence evidence = Evidence.FilePages.in(directory, file, null);
-        inventory.add(Index.unnamed(file.shown(), directory.version(), method, facts.options(), evidence, named, assumptions));
+        inventory.add(Index.unnamed(
+                file.shown(), directory.version(), method, facts.options(), evidence, named, assumptions));
     }
 
     private Catalog catalog() throws IOException {

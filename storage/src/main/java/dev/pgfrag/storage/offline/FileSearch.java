@@ -1,9 +1,9 @@
 package dev.pgfrag.storage.offline;
 
-import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.IndexFile;
+import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Label;
@@ -30,7 +30,8 @@ final class FileSearch {
     }
 
     void forEachIndex(BiConsumer<SourcePath, AccessMethod> found) throws IOException {
-        List<SourcePath> databases = new ArrayList<>(directory.root().resolve("base").list());
+        List<SourcePath> databases =
+                new ArrayList<>(directory.root().resolve("base").list());
         for (SourcePath link : directory.root().resolve("pg_tblspc").list()) {
             if (link.isMissing()) {
                 inventory.skip(Label.of(link.shown()), false, new PathNote.DanglingTablespace(link.shown()));

@@ -1,20 +1,20 @@
 package dev.pgfrag.storage.offline;
 
-import dev.pgfrag.storage.ServerVersion;
-import dev.pgfrag.storage.offline.PathNote.Plain;
 import dev.pgfrag.storage.Note;
-import dev.pgfrag.storage.local.LocalPath;
-import dev.pgfrag.storage.file.SourcePath;
-import dev.pgfrag.storage.local.Custody;
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.Geometry;
 import dev.pgfrag.storage.file.IndexFile;
+import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.local.Custody;
+import dev.pgfrag.storage.local.LocalPath;
+import dev.pgfrag.storage.offline.PathNote.Plain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,10 +78,7 @@ public final class PathTargets {
         try {
             directory = directory(root.get());
         } catch (IOException e) {
-            addBare(
-                    file,
-                    real,
-                    List.of(new PathNote.DirectoryUnusable(Note.of(e))));
+            addBare(file, real, List.of(new PathNote.DirectoryUnusable(Note.of(e))));
             return;
         }
         directory.addFile(file, real);
@@ -111,7 +108,8 @@ public final class PathTargets {
             assumptions.add(new PathNote.VersionAssumed(major));
         }
         Evidence evidence = new Evidence.FilePages(path, Geometry.infer(path, file.blockSize()), !inCluster, false);
-        inventory.add(Index.unnamed(path.shown(), ServerVersion.of(major), file.method(), facts.options(), evidence, true, assumptions));
+        inventory.add(Index.unnamed(
+                path.shown(), ServerVersion.of(major), file.method(), facts.options(), evidence, true, assumptions));
     }
 
     private @Nullable Integer surroundingVersion(Path real) throws IOException {

@@ -1,11 +1,11 @@
 package dev.pgfrag.storage.os;
 
-import java.nio.file.Path;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.file.Segments;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

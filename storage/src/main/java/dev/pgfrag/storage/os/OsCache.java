@@ -1,7 +1,7 @@
 package dev.pgfrag.storage.os;
 
-import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.file.Segments;
+import dev.pgfrag.storage.file.SourcePath;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

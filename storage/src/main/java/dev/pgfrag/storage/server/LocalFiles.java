@@ -2,14 +2,14 @@ package dev.pgfrag.storage.server;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgfrag.storage.local.LocalPath;
-import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.Segments;
+import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.TableFile;
+import dev.pgfrag.storage.local.LocalPath;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
@@ -81,8 +81,8 @@ record LocalFiles(DataDirectory directory, Instant checkpoint) {
     static boolean endsInZeros(Evidence.FilePages files) throws IOException {
         Segments segments = Segments.find(files.firstSegment(), files.geometry());
         long lastPage = segments.sizes().getLast() - files.geometry().blockSize();
-        try (RandomAccessFile file =
-                new RandomAccessFile(segments.path(segments.sizes().size() - 1).local().orElseThrow().toFile(), "r")) {
+        try (RandomAccessFile file = new RandomAccessFile(
+                segments.path(segments.sizes().size() - 1).local().orElseThrow().toFile(), "r")) {
             file.seek(Math.max(0, lastPage) + Long.BYTES);
             return lastPage < 0 || file.readLong() == 0;
         }

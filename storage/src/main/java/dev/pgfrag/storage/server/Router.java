@@ -110,8 +110,8 @@ final class Router {
 
     private Index nearFiles(Selection.Chosen chosen, ListedIndex listed, LocalFiles directory) {
         Evidence.FilePages files = directory.of(listed.state()).pacedBy(listed.throttle());
-        Index index =
-                Index.of(chosen, server.version(), files.firstSegment().shown(), files).on(listed);
+        Index index = Index.of(chosen, server.version(), files.firstSegment().shown(), files)
+                .on(listed);
         boolean unlogged = index.is(Trait.UNLOGGED);
         boolean vacuumed = isVacuumedSince(directory.checkpoint(), listed.activity());
         Optional<Evidence> better = via == Via.AUTO ? betterThan(files, listed, unlogged, vacuumed) : Optional.empty();

@@ -3,9 +3,9 @@ package dev.pgfrag.storage.os;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pgfrag.storage.local.LocalPath;
 import dev.pgfrag.storage.file.Geometry;
 import dev.pgfrag.storage.file.Segments;
+import dev.pgfrag.storage.local.LocalPath;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -16,7 +16,7 @@ final class Pools {
     private final Trace warmup;
     private final Trace counted;
     private final int blockSize;
-    private final Map<Long, Tally> warmTallies = new HashMap<>();
+    private final Map<Long, AccessesByLevel> warmAccesses = new HashMap<>();
 
     Pools(TreeOutline tree, Trace warmup, Trace counted, int blockSize) {
         this.tree = tree;
@@ -30,24 +30,24 @@ final class Pools {
         for (int percent : Replay.GOALS) {
             needs.add(new Replay.Need(percent, bytesFor(percent)));
         }
-        Tally tally = warm ? warm(buffers) : counted.play(new BufferPool(buffers, tree.blockCount()));
-        return new Replay.Outcome(tally, (long) counted.leaves() * blockSize, needs);
+        AccessesByLevel accesses = warm ? warm(buffers) : counted.play(new BufferPool(buffers, tree.blockCount()));
+        return new Replay.Outcome(accesses, (long) counted.leaves() * blockSize, needs);
     }
 
     Accesses warmLeaves(long buffers) throws InterruptedIOException {
         return warm(buffers).leaf();
     }
 
-    private Tally warm(long buffers) throws InterruptedIOException {
+    private AccessesByLevel warm(long buffers) throws InterruptedIOException {
         long useful = Math.min(buffers, tree.blockCount());
-        Tally tally = warmTallies.get(useful);
-        if (tally == null) {
+        AccessesByLevel accesses = warmAccesses.get(useful);
+        if (accesses == null) {
             BufferPool pool = new BufferPool(useful, tree.blockCount());
             warmup.play(pool);
-            tally = counted.play(pool);
-            warmTallies.put(useful, tally);
+            accesses = counted.play(pool);
+            warmAccesses.put(useful, accesses);
         }
-        return tally;
+        return accesses;
     }
 
     /// By bisection. A clock sweep can do slightly worse with more buffers, so what is certain is that the answer

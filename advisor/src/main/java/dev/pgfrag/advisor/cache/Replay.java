@@ -19,7 +19,7 @@ public record Replay(
 
     /// @param workingSet the bytes of the leaves that the counted operations touch
     /// @param needs one for each of [#GOALS]
-    public record Outcome(Tally tally, long workingSet, List<Need> needs) {}
+    public record Outcome(AccessesByLevel accesses, long workingSet, List<Need> needs) {}
 
     /// The smallest warm pool that reaches a leaf hit ratio.
     ///

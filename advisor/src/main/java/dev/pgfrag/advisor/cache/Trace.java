@@ -68,7 +68,7 @@ final class Trace {
         return touched.cardinality();
     }
 
-    Tally play(BufferPool pool) throws InterruptedIOException {
+    AccessesByLevel play(BufferPool pool) throws InterruptedIOException {
         int metapage = tree.height() + 1;
         long[] hits = new long[metapage + 1];
         long[] reads = new long[metapage + 1];
@@ -85,7 +85,7 @@ final class Trace {
                 (pool.use(tree.leaf(position)) ? hits : reads)[0]++;
             }
         }
-        return new Tally(
+        return new AccessesByLevel(
                 new Accesses(hits[metapage], reads[metapage]),
                 IntStream.range(0, metapage)
                         .mapToObj(level -> new Accesses(hits[level], reads[level]))

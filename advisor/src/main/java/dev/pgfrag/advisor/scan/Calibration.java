@@ -75,8 +75,8 @@ public final class Calibration {
         }
         double[] micros = new double[RUNS];
         for (int run = 0; run < RUNS; run++) {
-            Tally tally = disk.run(List.of(pattern.apply(count)), io);
-            micros[run] = tally.millis() * 1000 / tally.reads();
+            RunCost cost = disk.run(List.of(pattern.apply(count)), io);
+            micros[run] = cost.millis() * 1000 / cost.reads();
         }
         return Spread.of(micros).median();
     }

@@ -44,17 +44,17 @@ final class ColdDisk implements Disk {
     }
 
     @Override
-    public Tally run(List<? extends Reads> scans, Io io) throws IOException {
+    public RunCost run(List<? extends Reads> scans, Io io) throws IOException {
         for (int attempt = 0; attempt < Eviction.ATTEMPTS; attempt++) {
-            Tally tally = new Tally();
+            RunCost cost = new RunCost();
             for (Reads scan : scans) {
                 Eviction.pause(attempt);
                 evict(!countsBytes);
-                play(scan, io, tally);
+                play(scan, io, cost);
             }
-            long wanted = tally.reads() * index.segments().geometry().blockSize();
-            if (!countsBytes || tally.deviceBytes() * 100 >= wanted * LEAST_READ_PERCENT) {
-                return tally;
+            long wanted = cost.reads() * index.segments().geometry().blockSize();
+            if (!countsBytes || cost.deviceBytes() * 100 >= wanted * LEAST_READ_PERCENT) {
+                return cost;
             }
         }
         throw index.notCold();
@@ -71,7 +71,7 @@ final class ColdDisk implements Disk {
     }
 
     /// The files are opened anew, since the kernel keeps its readahead state with them.
-    private void play(Reads scan, Io io, Tally tally) throws IOException {
+    private void play(Reads scan, Io io, RunCost cost) throws IOException {
         BlockFile.Access access = switch (io) {
             case READAHEAD, PREFETCH -> BlockFile.Access.READAHEAD;
             case NO_READAHEAD -> BlockFile.Access.NO_READAHEAD;
@@ -80,10 +80,10 @@ final class ColdDisk implements Disk {
         Segments heap = (table == null ? index : table).segments();
         try (BlockFile indexFile = BlockFile.open(index.segments(), access);
                 BlockFile tableFile = BlockFile.open(heap, access)) {
-            Stopwatch stopwatch = new Stopwatch(indexFile, tableFile, tally);
+            Stopwatch stopwatch = new Stopwatch(indexFile, tableFile, cost);
             long before = OsCache.deviceBytesRead().orElse(0);
             scan.play(stopwatch);
-            tally.transfer(OsCache.deviceBytesRead().orElse(0) - before);
+            cost.transfer(OsCache.deviceBytesRead().orElse(0) - before);
         }
     }
 
@@ -92,13 +92,13 @@ final class ColdDisk implements Disk {
         private final BlockFile indexFile;
         private final BlockFile tableFile;
         private final int indexBlocks = index.segments().blockCount();
-        private final Tally tally;
+        private final RunCost cost;
         private final BitSet indexBlocksRead = new BitSet();
 
-        Stopwatch(BlockFile indexFile, BlockFile tableFile, Tally tally) {
+        Stopwatch(BlockFile indexFile, BlockFile tableFile, RunCost cost) {
             this.indexFile = indexFile;
             this.tableFile = tableFile;
-            this.tally = tally;
+            this.cost = cost;
         }
 
         @Override
@@ -116,13 +116,13 @@ final class ColdDisk implements Disk {
             int place = inIndex ? standIn(block) : block;
             long start = System.nanoTime();
             (inIndex ? indexFile : tableFile).prefetch(place, place + 1);
-            tally.spend(source, System.nanoTime() - start);
+            cost.spend(source, System.nanoTime() - start);
         }
 
         private void time(Source source, BlockFile file, int block) throws IOException {
             long start = System.nanoTime();
             file.read(block);
-            tally.read(source, System.nanoTime() - start);
+            cost.read(source, System.nanoTime() - start);
         }
 
         /// A rebuilt index can be longer than the file. Its scan then starts another lap through it.

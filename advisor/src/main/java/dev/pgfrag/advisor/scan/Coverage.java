@@ -2,13 +2,12 @@ package dev.pgfrag.advisor.scan;
 
 /// The part of an index that was asked for, and the part of that which was timed.
 ///
-/// @param range as the user gave it, such as `0%..100%` or `100..2000`
 /// @param length the entries of each short scan; 0 for one scan of the range
 /// @param places how many scans make a run
 /// @param leaves timed, in the current layout
 /// @param entries of one scan
 public record Coverage(
-        String range, int length, int places, long entries, long leaves, long rangeLeaves, long indexLeaves) {
+        Range range, int length, int places, long entries, long leaves, long rangeLeaves, long indexLeaves) {
 
     /// The share of the index's leaves that was timed.
     public double percent() {

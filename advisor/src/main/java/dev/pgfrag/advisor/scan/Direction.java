@@ -3,9 +3,5 @@ package dev.pgfrag.advisor.scan;
 /// Along the index's own order, or against it.
 public enum Direction {
     FORWARD,
-    BACKWARD;
-
-    public String word() {
-        return this == FORWARD ? "forward" : "backward";
-    }
+    BACKWARD
 }

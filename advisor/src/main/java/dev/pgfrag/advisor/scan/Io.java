@@ -1,7 +1,5 @@
 package dev.pgfrag.advisor.scan;
 
-import java.util.Locale;
-
 /// How a scan's reads reach the device.
 public enum Io {
     /// Through the page cache with the kernel's readahead, as a server reads by default.
@@ -10,10 +8,5 @@ public enum Io {
     /// Past the page cache.
     DIRECT,
     /// With readahead, and with leaves and table blocks announced before they are needed.
-    PREFETCH;
-
-    /// As options and reports spell it.
-    public String word() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
-    }
+    PREFETCH
 }

@@ -9,13 +9,13 @@ import java.util.List;
 /// Plays scans through [Readahead] onto a device that is only figures. It reads no file.
 record ModelledDisk(Device device, int blockSize) implements Disk {
     @Override
-    public Tally run(List<? extends Reads> scans, Io io) throws IOException {
-        Tally tally = new Tally();
+    public RunCost run(List<? extends Reads> scans, Io io) throws IOException {
+        RunCost cost = new RunCost();
         int window = io == Io.READAHEAD || io == Io.PREFETCH ? device.readaheadBytes() / blockSize : 0;
         for (Reads scan : scans) {
-            scan.play(new Simulation(window, tally));
+            scan.play(new Simulation(window, cost));
         }
-        return tally;
+        return cost;
     }
 
     /// @param done when its blocks are in the cache
@@ -24,7 +24,7 @@ record ModelledDisk(Device device, int blockSize) implements Disk {
     /// The device starts requests no faster than its IOPS and its bandwidth allow, and their latencies overlap. Times
     /// are in microseconds.
     private final class Simulation implements Reads.Reader {
-        private final Tally tally;
+        private final RunCost cost;
         private final Readahead index;
         private final Readahead table;
         private final Deque<Request> underWay = new ArrayDeque<>();
@@ -32,8 +32,8 @@ record ModelledDisk(Device device, int blockSize) implements Disk {
         private double now;
         private double nextStart;
 
-        Simulation(int window, Tally tally) {
-            this.tally = tally;
+        Simulation(int window, RunCost cost) {
+            this.cost = cost;
             index = new Readahead(window, (first, end) -> submit(Source.INDEX, first, end));
             table = new Readahead(window, (first, end) -> submit(Source.TABLE, first, end));
         }
@@ -52,14 +52,14 @@ record ModelledDisk(Device device, int blockSize) implements Disk {
             while (!underWay.isEmpty() && underWay.getFirst().done <= now) {
                 underWay.removeFirst();
             }
-            tally.read(source, Math.round((now - start) * 1000));
+            cost.read(source, Math.round((now - start) * 1000));
         }
 
         @Override
         public void prefetch(Source source, int block) {
             file(source).prefetch(block);
             now += device.cachedReadMicros();
-            tally.spend(source, Math.round(device.cachedReadMicros() * 1000));
+            cost.spend(source, Math.round(device.cachedReadMicros() * 1000));
         }
 
         private Readahead file(Source source) {
@@ -76,7 +76,7 @@ record ModelledDisk(Device device, int blockSize) implements Disk {
             double latency = sequential ? device.sequentialLatencyMicros() : device.latencyMicros();
             last = new Request(source, first, end, start + latency + transfer);
             underWay.addLast(last);
-            tally.transfer(bytes);
+            cost.transfer(bytes);
         }
     }
 }

@@ -117,7 +117,7 @@ final class Plan {
             leaves += stretch.leaves();
         }
         return new Coverage(
-                request.range().text(),
+                request.range(),
                 request.length(),
                 stretches.size(),
                 stretches.isEmpty() ? 0 : stretches.getFirst().entries(),

@@ -25,8 +25,8 @@ public record Scans(
     /// @param length in entries
     public record AtLength(int length, Loss loss) {}
 
-    public Basis basis() {
-        return device == null ? Basis.MEASURED : Basis.MODELLED;
+    public TimeSource timeSource() {
+        return device == null ? TimeSource.MEASURED : TimeSource.MODELLED;
     }
 
     public Optional<Timing> timing(Variant variant) {
@@ -61,10 +61,5 @@ public record Scans(
             first--;
         }
         return first == lengths.size() ? Optional.empty() : Optional.of(lengths.get(first));
-    }
-
-    /// What the figures come to, in a plain sentence or a few.
-    public String conclusion() {
-        return new Conclusion(this).text();
     }
 }

@@ -63,7 +63,7 @@ final class Trial {
                 .mapToObj(n -> firstTwin(n, variants, routes))
                 .toList();
         List<Integer> turns = twins.stream().distinct().toList();
-        Map<Integer, List<Tally>> tallies = new HashMap<>();
+        Map<Integer, List<RunCost>> costs = new HashMap<>();
         long start = System.nanoTime();
         long done = 0;
         for (int run = 0; run < allowance.mostRuns(); run++) {
@@ -72,13 +72,13 @@ final class Trial {
             }
             for (int n : run % 2 == 0 ? turns : turns.reversed()) {
                 progress.update(done++, (long) allowance.mostRuns() * turns.size(), name);
-                Tally tally = disk.run(routes.get(n), variants.get(n).io());
-                tallies.computeIfAbsent(n, _ -> new ArrayList<>()).add(tally);
+                RunCost cost = disk.run(routes.get(n), variants.get(n).io());
+                costs.computeIfAbsent(n, _ -> new ArrayList<>()).add(cost);
             }
         }
         List<Timing> timings = new ArrayList<>();
         for (int n = 0; n < variants.size(); n++) {
-            timings.add(summarise(variants.get(n), routes.get(n), requireNonNull(tallies.get(twins.get(n)))));
+            timings.add(summarise(variants.get(n), routes.get(n), requireNonNull(costs.get(twins.get(n)))));
         }
         return new Outcome(stretches, List.copyOf(timings));
     }
@@ -135,11 +135,11 @@ final class Trial {
                 / Arrays.stream(nanos).sum();
     }
 
-    private Timing summarise(Variant variant, List<Route> routes, List<Tally> runs) {
+    private Timing summarise(Variant variant, List<Route> routes, List<RunCost> runs) {
         int places = routes.size();
-        runs.sort(Comparator.comparingDouble(Tally::millis));
-        Tally lower = runs.get((runs.size() - 1) / 2);
-        Tally upper = runs.get(runs.size() / 2);
+        runs.sort(Comparator.comparingDouble(RunCost::millis));
+        RunCost lower = runs.get((runs.size() - 1) / 2);
+        RunCost upper = runs.get(runs.size() / 2);
         long indexBlocks = 0;
         long heapBlocks = 0;
         for (Route route : routes) {

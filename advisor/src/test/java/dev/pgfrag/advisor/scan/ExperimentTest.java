@@ -40,9 +40,9 @@ class ExperimentTest {
     void chanceNeverMakesAHealthyIndexLose() throws IOException {
         Random random = new Random(1);
         Scans scans = scan("orders_pkey", (reads, io) -> {
-            Tally tally = STEADY.run(reads, io);
-            tally.spend(Reads.Source.INDEX, random.nextInt(1_000_000_000));
-            return tally;
+            RunCost cost = STEADY.run(reads, io);
+            cost.spend(Reads.Source.INDEX, random.nextInt(1_000_000_000));
+            return cost;
         });
         assertThat(scans.losses()).extracting(Loss::millis).containsExactly(0.0, 0.0);
     }

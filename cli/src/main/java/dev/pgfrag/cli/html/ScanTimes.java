@@ -1,16 +1,18 @@
 package dev.pgfrag.cli.html;
 
 import dev.pgfrag.advisor.Units;
-import dev.pgfrag.advisor.scan.Basis;
 import dev.pgfrag.advisor.scan.ScanLayout;
 import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.advisor.scan.Spread;
+import dev.pgfrag.advisor.scan.TimeSource;
 import dev.pgfrag.advisor.scan.Timing;
 import dev.pgfrag.advisor.scan.Variant;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.view.ScanTable;
 import dev.pgfrag.cli.view.ScanText;
 import dev.pgfrag.cli.view.TextSections;
+import dev.pgfrag.cli.words.ScanConclusion;
+import dev.pgfrag.cli.words.ScanWords;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -21,16 +23,16 @@ final class ScanTimes {
 
     static void write(Scans scans, Markup html) {
         if (scans.timings().isEmpty()) {
-            html.element("p", scans.conclusion());
+            html.element("p", new ScanConclusion(scans).text());
             return;
         }
-        html.element("h3", ScanTable.title(scans)).element("p", scans.conclusion());
-        bars(scans.timings(), scans.basis() == Basis.MEASURED, html);
+        html.element("h3", ScanTable.title(scans)).element("p", new ScanConclusion(scans).text());
+        bars(scans.timings(), scans.timeSource() == TimeSource.MEASURED, html);
         boolean ordered =
                 scans.timings().stream().anyMatch(timing -> timing.variant().layout() == ScanLayout.ORDERED);
         html.element(
                 "p.note",
-                "Range " + scans.coverage().range() + "."
+                "Range " + ScanWords.range(scans.coverage().range()) + "."
                         + (ordered ? " The ordered layout is the same leaves in block order." : ""));
         if (!scans.lengths().isEmpty()) {
             html.element("h3", ScanText.lengthsTitle(scans)).table(ScanText.lengths(scans));
@@ -57,7 +59,8 @@ final class ScanTimes {
 
     /// Marked unless it was measured as it stands.
     static String time(Scans scans, double millis) {
-        boolean estimated = scans.basis() == Basis.MODELLED || scans.coverage().isShortened();
+        boolean estimated =
+                scans.timeSource() == TimeSource.MODELLED || scans.coverage().isShortened();
         return (estimated ? "~" : "") + Units.millis(millis);
     }
 
@@ -91,7 +94,7 @@ final class ScanTimes {
         for (Timing timing : timings) {
             Variant variant = timing.variant();
             Spread time = timing.time();
-            String scan = variant.direction().word() + ", " + ScanTable.how(variant);
+            String scan = ScanWords.word(variant.direction()) + ", " + ScanTable.how(variant);
             String layout = Fields.word(variant.layout());
             html.open(scan.equals(previous) ? "tr.same" : "tr")
                     .element("td", scan.equals(previous) ? "" : scan)

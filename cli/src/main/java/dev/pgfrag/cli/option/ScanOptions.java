@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.option;
 
+import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.scan.Direction;
 import dev.pgfrag.advisor.scan.Io;
 import dev.pgfrag.advisor.scan.Range;
@@ -134,7 +135,23 @@ public final class ScanOptions {
     static final class Shares implements ITypeConverter<Range> {
         @Override
         public Range convert(String text) {
-            return Converters.explained(text, Range.Shares::parse);
+            return Converters.explained(text, Shares::parse);
+        }
+
+        /// Such as `20%..60%`, `..10%` or `90%..`.
+        private static Range parse(String text) {
+            String[] ends = text.split("\\.\\.", -1);
+            if (ends.length != 2) {
+                throw new IllegalArgumentException("'" + text + "' is not a range; write it like 20%..60%");
+            }
+            Range.Shares shares = new Range.Shares(
+                    ends[0].isBlank() ? 0 : Units.parsePercent(ends[0]),
+                    ends[1].isBlank() ? 100 : Units.parsePercent(ends[1]));
+            if (shares.from() > shares.to()) {
+                throw new IllegalArgumentException(
+                        "'" + text + "' ends before it starts; to scan backward, use --direction backward");
+            }
+            return shares;
         }
     }
 

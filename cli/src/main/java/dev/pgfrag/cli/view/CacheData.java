@@ -1,12 +1,12 @@
 package dev.pgfrag.cli.view;
 
 import dev.pgfrag.advisor.cache.Accesses;
+import dev.pgfrag.advisor.cache.AccessesByLevel;
 import dev.pgfrag.advisor.cache.CacheReport;
 import dev.pgfrag.advisor.cache.Observed;
 import dev.pgfrag.advisor.cache.PageCensus;
 import dev.pgfrag.advisor.cache.Replay;
 import dev.pgfrag.advisor.cache.Residency;
-import dev.pgfrag.advisor.cache.Tally;
 import dev.pgfrag.advisor.cache.Workload;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
@@ -94,15 +94,19 @@ public final class CacheData implements ReportData<CacheReport> {
     }
 
     private static Fields outcome(Replay.Outcome outcome, Fields fields) {
-        Tally tally = outcome.tally();
-        List<Integer> levels = IntStream.range(0, tally.levels().size()).boxed().toList();
-        fields.put("metadata", accesses(tally.metadata(), new Fields()))
-                .put("leaf", accesses(tally.leaf(), new Fields()))
-                .put("overall_hit_percent", tally.overall().hitPercent())
-                .put("metadata_hit_percent", tally.metadata().hitPercent())
-                .put("leaf_hit_percent", tally.leaf().hitPercent())
-                .put("metapage", accesses(tally.metapage(), new Fields()))
-                .put("levels", levels, level -> accesses(tally.levels().get(level), new Fields().put("level", level)))
+        AccessesByLevel accesses = outcome.accesses();
+        List<Integer> levels =
+                IntStream.range(0, accesses.levels().size()).boxed().toList();
+        fields.put("metadata", accesses(accesses.metadata(), new Fields()))
+                .put("leaf", accesses(accesses.leaf(), new Fields()))
+                .put("overall_hit_percent", accesses.overall().hitPercent())
+                .put("metadata_hit_percent", accesses.metadata().hitPercent())
+                .put("leaf_hit_percent", accesses.leaf().hitPercent())
+                .put("metapage", accesses(accesses.metapage(), new Fields()))
+                .put(
+                        "levels",
+                        levels,
+                        level -> accesses(accesses.levels().get(level), new Fields().put("level", level)))
                 .put("leaf_working_set_bytes", outcome.workingSet());
         for (Replay.Need need : outcome.needs()) {
             fields.put("bytes_for_" + need.percent() + "_percent", need.bytes());

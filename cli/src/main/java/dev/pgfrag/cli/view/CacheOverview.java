@@ -122,9 +122,10 @@ final class CacheOverview {
                 grid.row(
                         one.index().label().name(),
                         database.apply(one.index()),
-                        TextSections.percent(replay.current().tally().overall().hitPercent(), 1),
-                        TextSections.percent(replay.current().tally().leaf().hitPercent(), 1),
-                        TextSections.percent(replay.rebuilt().tally().leaf().hitPercent(), 1),
+                        TextSections.percent(
+                                replay.current().accesses().overall().hitPercent(), 1),
+                        TextSections.percent(replay.current().accesses().leaf().hitPercent(), 1),
+                        TextSections.percent(replay.rebuilt().accesses().leaf().hitPercent(), 1),
                         CacheReplayText.size(replay.current().needs().getLast()),
                         CacheReplayText.size(replay.rebuilt().needs().getLast()));
             }

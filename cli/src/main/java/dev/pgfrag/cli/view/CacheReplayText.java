@@ -4,8 +4,8 @@ import static dev.pgfrag.cli.view.TextSections.INDENT;
 
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.cache.Accesses;
+import dev.pgfrag.advisor.cache.AccessesByLevel;
 import dev.pgfrag.advisor.cache.Replay;
-import dev.pgfrag.advisor.cache.Tally;
 import dev.pgfrag.advisor.cache.Workload;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
@@ -22,8 +22,8 @@ final class CacheReplayText {
         screen.heading("Replay (modelled)");
         screen.paragraph(INDENT, operations(replay) + ", " + pool(replay) + ".");
         screen.line();
-        counts(replay.current().tally(), replay.rebuilt().tally(), screen);
-        if (replay.current().tally().leaf().total() == 0) {
+        counts(replay.current().accesses(), replay.rebuilt().accesses(), screen);
+        if (replay.current().accesses().leaf().total() == 0) {
             return;
         }
         boolean given = replay.workload().warmup() instanceof Workload.After;
@@ -83,7 +83,7 @@ final class CacheReplayText {
         return kinds + " (" + source(replay.workload()) + absent + ")";
     }
 
-    private static void counts(Tally now, Tally rebuilt, Screen screen) {
+    private static void counts(AccessesByLevel now, AccessesByLevel rebuilt, Screen screen) {
         Grid grid = new Grid(INDENT)
                 .left("")
                 .right("Hits")
@@ -105,8 +105,8 @@ final class CacheReplayText {
         grid.print(screen);
     }
 
-    private static Accesses level(Tally tally, int level) {
-        return level < tally.levels().size() ? tally.levels().get(level) : new Accesses(0, 0);
+    private static Accesses level(AccessesByLevel accesses, int level) {
+        return level < accesses.levels().size() ? accesses.levels().get(level) : new Accesses(0, 0);
     }
 
     private static void row(Grid grid, Style style, String title, Accesses now, Accesses rebuilt) {

@@ -8,6 +8,8 @@ import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.advisor.scan.Timing;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
+import dev.pgfrag.cli.words.ScanConclusion;
+import dev.pgfrag.cli.words.ScanWords;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.storage.index.IndexStats;
 import java.util.ArrayList;
@@ -67,9 +69,9 @@ public final class ScanData implements ReportData<ScanResult> {
         return new Fields()
                 .put("layout", timing.variant().layout())
                 .put("direction", timing.variant().direction())
-                .put("io", timing.variant().io().word())
-                .put("basis", scans.basis())
-                .put("range", coverage.range())
+                .put("io", ScanWords.word(timing.variant().io()))
+                .put("basis", scans.timeSource())
+                .put("range", ScanWords.range(coverage.range()))
                 .put("length", coverage.length() == 0 ? null : coverage.length())
                 .put("coverage_percent", IndexStats.round(coverage.percent()))
                 .put("median_ms", millis(timing.time().median()))
@@ -100,7 +102,7 @@ public final class ScanData implements ReportData<ScanResult> {
         Coverage coverage = scans.coverage();
         Double scatter = scans.tableScatterPercent();
         return new Fields()
-                .put("basis", scans.timings().isEmpty() ? null : scans.basis())
+                .put("basis", scans.timings().isEmpty() ? null : scans.timeSource())
                 .put("device", scans.device() == null ? null : scans.device().name())
                 .put("readahead_bytes", scans.readaheadBytes())
                 .put("entries", coverage.entries())
@@ -117,12 +119,12 @@ public final class ScanData implements ReportData<ScanResult> {
                 .put(
                         "matters_from_length",
                         scans.mattersFrom().map(Scans.AtLength::length).orElse(null))
-                .put("conclusion", scans.conclusion());
+                .put("conclusion", new ScanConclusion(scans).text());
     }
 
     private static Fields loss(Loss loss, Fields fields) {
         return fields.put("direction", loss.current().variant().direction())
-                .put("io", loss.current().variant().io().word())
+                .put("io", ScanWords.word(loss.current().variant().io()))
                 .put("lost_ms", millis(loss.millis()))
                 .put("disorder_ms", millis(loss.disorderMs()))
                 .put("extra_pages_ms", millis(loss.extraPagesMs()))

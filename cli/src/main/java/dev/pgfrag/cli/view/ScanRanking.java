@@ -46,9 +46,10 @@ final class ScanRanking {
         }
         rows.sort(Comparator.comparingDouble(Row::lostMillis).reversed());
         List<Row> shown = rows.subList(0, Math.min(rows.size(), MOST_SHOWN));
-        boolean mixed = shown.stream().map(row -> row.scans.basis()).distinct().count() > 1;
+        boolean mixed =
+                shown.stream().map(row -> row.scans.timeSource()).distinct().count() > 1;
         screen.heading("Cold read time of a full scan"
-                + (mixed ? "" : " (" + Fields.word(shown.getFirst().scans.basis()) + ")"));
+                + (mixed ? "" : " (" + Fields.word(shown.getFirst().scans.timeSource()) + ")"));
         Function<Index, String> database = TextSections.databaseColumn(report);
         Grid table = new Grid("")
                 .left("Database")
@@ -71,7 +72,7 @@ final class ScanRanking {
                             .loss(Direction.FORWARD, Io.NO_READAHEAD)
                             .map(loss -> (Object) ScanTable.lost(loss, millis -> time(millis, coverage)))
                             .orElse(""),
-                    mixed ? Fields.word(row.scans.basis()) : "");
+                    mixed ? Fields.word(row.scans.timeSource()) : "");
         }
         table.print(screen);
         if (rows.size() > shown.size()) {

@@ -1,19 +1,21 @@
 package dev.pgfrag.cli.view;
 
 import dev.pgfrag.advisor.Units;
-import dev.pgfrag.advisor.scan.Basis;
 import dev.pgfrag.advisor.scan.Coverage;
 import dev.pgfrag.advisor.scan.Direction;
 import dev.pgfrag.advisor.scan.Loss;
 import dev.pgfrag.advisor.scan.ScanLayout;
 import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.advisor.scan.Spread;
+import dev.pgfrag.advisor.scan.TimeSource;
 import dev.pgfrag.advisor.scan.Timing;
 import dev.pgfrag.advisor.scan.Variant;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.cli.words.ScanConclusion;
+import dev.pgfrag.cli.words.ScanWords;
 import java.util.List;
 import java.util.function.DoubleFunction;
 
@@ -24,7 +26,7 @@ public final class ScanTable {
     static void print(Scans scans, Screen screen) {
         if (scans.timings().isEmpty()) {
             screen.line();
-            screen.paragraph(TextSections.INDENT, scans.conclusion());
+            screen.paragraph(TextSections.INDENT, new ScanConclusion(scans).text());
             return;
         }
         screen.heading(title(scans));
@@ -40,7 +42,7 @@ public final class ScanTable {
         table.right("lost");
         for (Variant row : rows) {
             table.row(
-                    (backward ? row.direction().word() + ", " : "") + how(row),
+                    (backward ? ScanWords.word(row.direction()) + ", " : "") + how(row),
                     time(scans, row),
                     time(scans, row.in(ScanLayout.ORDERED)),
                     time(scans, row.in(ScanLayout.REBUILT)),
@@ -50,7 +52,7 @@ public final class ScanTable {
         }
         table.print(screen);
         screen.line();
-        screen.paragraph(TextSections.INDENT, scans.conclusion());
+        screen.paragraph(TextSections.INDENT, new ScanConclusion(scans).text());
     }
 
     /// Such as `Cold read time (measured, median of 5 runs)`.
@@ -90,7 +92,7 @@ public final class ScanTable {
         return scans.timing(variant)
                 .map(Timing::time)
                 .map(time -> Units.millis(time.median())
-                        + (scans.basis() == Basis.MEASURED && time.runs() > 1 ? spread(time) : ""))
+                        + (scans.timeSource() == TimeSource.MEASURED && time.runs() > 1 ? spread(time) : ""))
                 .orElse("");
     }
 

@@ -12,6 +12,7 @@ import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.words.ScanWords;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.ArrayList;
@@ -57,7 +58,7 @@ public final class ScanText implements Renderer<ScanResult> {
 
     public static String lengthsTitle(Scans scans) {
         Variant variant = scans.lengths().getFirst().loss().current().variant();
-        return "By length (" + variant.direction().word() + ", " + ScanTable.how(variant) + ")";
+        return "By length (" + ScanWords.word(variant.direction()) + ", " + ScanTable.how(variant) + ")";
     }
 
     public static Grid lengths(Scans scans) {
@@ -133,7 +134,7 @@ public final class ScanText implements Renderer<ScanResult> {
         Variant variant = timing.variant();
         Direction first = scans.timings().getFirst().variant().direction();
         boolean bothWays = scans.timings().getLast().variant().direction() != first;
-        return (bothWays ? variant.direction().word() + " " : "") + variant.io().word() + " "
+        return (bothWays ? ScanWords.word(variant.direction()) + " " : "") + ScanWords.word(variant.io()) + " "
                 + Fields.word(variant.layout());
     }
 

@@ -4,7 +4,7 @@ import dev.pgfrag.advisor.scan.Reads.Source;
 import java.util.Arrays;
 
 /// What the scans of one run have cost so far.
-final class Tally {
+final class RunCost {
     private final long[] latencies = new long[Latencies.LIMITS_MICROS.size() + 1];
     private long nanos;
     private long tableNanos;

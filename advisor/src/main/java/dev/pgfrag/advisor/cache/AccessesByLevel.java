@@ -5,7 +5,7 @@ import java.util.List;
 /// The accesses of one replay, each counted for the page that it was to.
 ///
 /// @param levels leaves first
-public record Tally(Accesses metapage, List<Accesses> levels) {
+public record AccessesByLevel(Accesses metapage, List<Accesses> levels) {
     public Accesses leaf() {
         return levels.getFirst();
     }

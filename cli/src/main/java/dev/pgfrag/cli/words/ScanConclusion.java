@@ -1,14 +1,22 @@
-package dev.pgfrag.advisor.scan;
+package dev.pgfrag.cli.words;
 
 import static dev.pgfrag.advisor.Units.millis;
 
 import dev.pgfrag.advisor.Units;
+import dev.pgfrag.advisor.scan.Coverage;
+import dev.pgfrag.advisor.scan.Direction;
+import dev.pgfrag.advisor.scan.Io;
+import dev.pgfrag.advisor.scan.Loss;
+import dev.pgfrag.advisor.scan.Scans;
+import dev.pgfrag.advisor.scan.TimeSource;
+import dev.pgfrag.advisor.scan.Timing;
+import dev.pgfrag.advisor.scan.Variant;
 import java.util.Optional;
 import java.util.StringJoiner;
 
 /// Puts timings into words. It leads with time lost: a ratio of read times flatters, since a server also pays a fixed
 /// price for each page.
-record Conclusion(Scans scans) {
+public record ScanConclusion(Scans scans) {
     /// With this share of a scan's time, the table leaves a rebuild little to win.
     private static final double DOMINANT_SHARE = 0.75;
 
@@ -17,7 +25,7 @@ record Conclusion(Scans scans) {
     /// A cause of less than this share of a loss is not worth naming.
     private static final double LEAST_SHARE = 0.01;
 
-    String text() {
+    public String text() {
         if (scans.timings().isEmpty()) {
             return scans.coverage().rangeLeaves() == 0 ? "The range is empty." : "Nothing could be timed.";
         }
@@ -85,7 +93,7 @@ record Conclusion(Scans scans) {
 
     private static String slowed(Loss loss) {
         return "A rebuild would slow a cold "
-                + loss.current().variant().direction().word() + " scan from "
+                + ScanWords.word(loss.current().variant().direction()) + " scan from "
                 + millis(loss.current().time().median()) + " to "
                 + millis(loss.rebuilt().time().median()) + ".";
     }
@@ -111,8 +119,8 @@ record Conclusion(Scans scans) {
     private String subject(Timing timing) {
         Coverage coverage = scans.coverage();
         Io io = timing.variant().io();
-        return (scans.basis() == Basis.MODELLED ? "In the model, a" : "A") + " cold "
-                + timing.variant().direction().word() + " scan"
+        return (scans.timeSource() == TimeSource.MODELLED ? "In the model, a" : "A") + " cold "
+                + ScanWords.word(timing.variant().direction()) + " scan"
                 + (coverage.length() > 0 ? " of " + Units.count(coverage.entries(), "entry", "entries") : "")
                 + (coverage.isShortened() ? " of " + Units.count(coverage.leaves(), "leaf", "leaves") : "")
                 + switch (io) {

@@ -1,7 +1,7 @@
 package dev.pgfrag.advisor.scan;
 
 /// Where a time comes from.
-public enum Basis {
+public enum TimeSource {
     MEASURED,
     MODELLED
 }

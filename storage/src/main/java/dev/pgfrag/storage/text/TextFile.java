@@ -1,21 +1,21 @@
 package dev.pgfrag.storage.text;
 
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.fasterxml.jackson.core.ErrorReportConfiguration;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.io.ContentReference;
+import com.fasterxml.jackson.core.io.IOContext;
+import com.fasterxml.jackson.core.json.ByteSourceJsonBootstrapper;
+import com.fasterxml.jackson.core.util.BufferRecycler;
 import dev.pgfrag.storage.ReadException;
-import java.io.ByteArrayInputStream;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
 
 /// The text of a file, whichever editor or shell saved it.
 ///
@@ -44,7 +44,9 @@ public record TextFile(String name, String text) {
             if (bytes.length > limit) {
                 throw new ReadException(name + ": larger than the limit of " + limitMegabytes + " MB");
             }
-            return new TextFile(name, decode(bytes, name));
+            return strict(name, bytes);
+        } catch (CharConversionException e) {
+            throw new ReadException(name + ": not a text file", e);
         } catch (IOException e) {
             throw unreadable(name, e);
         }
@@ -60,21 +62,24 @@ public record TextFile(String name, String text) {
         return new ReadException(name + ":" + line + ": " + problem);
     }
 
-    private static String decode(byte[] bytes, String name) throws IOException {
-        Charset charset = charset(bytes);
-        CharBuffer chars = CharBuffer.allocate(bytes.length);
-        boolean malformed =
-                charset.newDecoder().decode(ByteBuffer.wrap(bytes), chars, true).isError();
-        TextFile file = new TextFile(name, normalize(chars.flip().toString()));
-        if ((malformed ? new String(bytes, charset) : file.text).indexOf('\0') >= 0) {
+    /// With U+FFFD for bytes that are no text, in a file of which only some lines matter.
+    public static TextFile lenient(String name, byte[] bytes) throws IOException {
+        return new TextFile(name, normalize(new String(bytes, charset(bytes))));
+    }
+
+    /// The legacy code pages cannot be told apart, and a wrong guess would change names silently.
+    private static TextFile strict(String name, byte[] bytes) throws IOException {
+        TextFile file = lenient(name, bytes);
+        if (file.text.contains("\0")) {
             throw new ReadException(name + ": not a text file");
         }
-        if (malformed) {
-            // The legacy code pages cannot be told apart, and a wrong guess would change names silently.
-            long line = file.text.chars().filter(c -> c == '\n').count() + 1;
+        Charset charset = charset(bytes);
+        int replaced = file.text.indexOf('\uFFFD');
+        if (replaced >= 0 && !Arrays.equals(new String(bytes, charset).getBytes(charset), bytes)) {
+            long line = file.text.substring(0, replaced + 1).lines().count();
             throw file.error(line, "not " + charset.name() + " text; save the file as UTF-8");
         }
-        return file.text;
+        return file;
     }
 
     /// Files that were joined have a mark at the start of each part, and `copy` on Windows ends them with Ctrl-Z.
@@ -87,32 +92,18 @@ public record TextFile(String name, String text) {
         return plain.substring(start, plain.length() - (plain.endsWith("\u001A") ? 1 : 0));
     }
 
+    /// Jackson goes by the first four bytes: a byte-order mark, or else the zeros beside an ASCII character.
     private static Charset charset(byte[] bytes) throws IOException {
-        try (BOMInputStream in = BOMInputStream.builder()
-                .setInputStream(new ByteArrayInputStream(bytes))
-                .setByteOrderMarks(
-                        ByteOrderMark.UTF_8,
-                        ByteOrderMark.UTF_16LE,
-                        ByteOrderMark.UTF_16BE,
-                        ByteOrderMark.UTF_32LE,
-                        ByteOrderMark.UTF_32BE)
-                .get()) {
-            return in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : unmarked(bytes);
-        }
-    }
-
-    /// UTF-8 text has no zero bytes. UTF-16 has one beside every digit, space and line end, always on the same side.
-    private static Charset unmarked(byte[] bytes) {
-        int[] zeros = new int[2];
-        for (int at = 0; at < bytes.length; at++) {
-            if (bytes[at] == 0) {
-                zeros[at % 2]++;
-            }
-        }
-        if (Math.abs(zeros[0] - zeros[1]) * 32L <= bytes.length) {
-            return UTF_8;
-        }
-        return zeros[0] > zeros[1] ? UTF_16BE : UTF_16LE;
+        IOContext context = new IOContext(
+                StreamReadConstraints.defaults(),
+                StreamWriteConstraints.defaults(),
+                ErrorReportConfiguration.defaults(),
+                new BufferRecycler(),
+                ContentReference.unknown(),
+                false);
+        return Charset.forName(new ByteSourceJsonBootstrapper(context, bytes, 0, bytes.length)
+                .detectEncoding()
+                .getJavaName());
     }
 
     private static ReadException unreadable(String name, IOException failure) {

@@ -32,10 +32,10 @@ public record Simulator(Workload workload, @Nullable Long buffers, WhatIf whatIf
         assumptions.addAll(forecast.caveats());
         Operations operations = switch (workload.source()) {
             case Workload.Keys keys -> {
-                KeysFile.Contents contents = keys.file().read(keyType(index, keys));
+                KeySource.TypedKeys contents = keys.values().read(keyType(index, keys));
                 if (contents.headerLine() != null) {
                     assumptions.add("Line " + contents.headerLine() + " of "
-                            + keys.file().file().name() + " is taken for a header.");
+                            + keys.values().name() + " is taken for a header.");
                 }
                 if (index.definition() == null) {
                     assumptions.add(

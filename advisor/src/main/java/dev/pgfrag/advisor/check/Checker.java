@@ -1,19 +1,16 @@
 package dev.pgfrag.advisor.check;
 
 import dev.pgfrag.advisor.Assessment;
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Criteria;
-import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.policy.Condition;
-import dev.pgfrag.advisor.policy.Matching;
-import dev.pgfrag.advisor.policy.Origin;
+import dev.pgfrag.advisor.policy.Ignore;
 import dev.pgfrag.advisor.policy.Policy;
+import dev.pgfrag.advisor.policy.RuleMatcher;
 import dev.pgfrag.advisor.policy.Thresholds;
-import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.Note;
@@ -25,7 +22,6 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// Gives every index of a run its status.
@@ -37,166 +33,126 @@ public record Checker(
         WhatIf whatIf,
         @Nullable Baseline baseline,
         boolean onlyNew,
-        LocalDate today,
-        Function<Reason, String> words) {
+        LocalDate today) {
 
-    /// The gravest first, and otherwise in the order given.
-    public Report<Checked> check(Report<Assessment> report) {
-        Matching matching = new Matching(policy, today);
-        List<Note> notes = new ArrayList<>(report.notes());
-        long unlisted = baseline == null
-                ? 0
-                : report.indexes().stream()
-                        .filter(one -> baseline.figures(one.index()) == null)
-                        .count();
+    /// The gravest first, and otherwise in the order given. An unreadable index that the policy ignores is skipped.
+    public Report<CheckResult> check(Report<Assessment> report) {
+        List<Examined<Assessment>> indexes = report.indexes();
+        RuleMatcher matcher = new RuleMatcher(policy, today);
+        long unlisted = indexes.stream()
+                .filter(one -> baseline != null && baseline.measurements(one.index()) == null)
+                .count();
         // A baseline that knows none of the indexes is the wrong one, and says nothing about growth.
-        boolean foreign = unlisted > 0 && unlisted == report.indexes().size();
-        if (unlisted > 0) {
-            notes.add(new Note.Text(Units.count(unlisted, "index is", "indexes are") + " not in the baseline."));
-        }
+        boolean foreign = unlisted == indexes.size();
 
-        List<Examined<Checked>> checked = new ArrayList<>();
-        for (Examined<Assessment> examined : report.indexes()) {
+        List<Examined<CheckResult>> checked = new ArrayList<>();
+        for (Examined<Assessment> examined : indexes) {
             Index index = examined.index();
             List<QualifiedName> parents =
                     index.definition() == null ? List.of() : index.definition().parents();
-            checked.add(new Examined<>(index, check(examined, matching.termsFor(index.label(), parents), foreign)));
+            RuleMatcher.Terms terms = matcher.termsFor(index.label(), parents);
+            checked.add(new Examined<>(index, check(index, examined.result(), terms, foreign)));
         }
-        checked.sort(
-                Comparator.comparing((Examined<Checked> one) -> one.result().status())
-                        .reversed());
+        checked.sort(Comparator.comparing(one -> one.result().status(), Comparator.reverseOrder()));
 
         List<Omission> skipped = new ArrayList<>(report.skipped());
         List<Omission> errors = new ArrayList<>();
         for (Omission error : report.errors()) {
-            Matching.Terms terms = matching.termsFor(error.label(), List.of());
-            if (terms.ignore() == null) {
+            Ignore ignore = matcher.termsFor(error.label(), List.of()).ignore();
+            if (ignore == null) {
                 errors.add(error);
             } else {
-                skipped.add(new Omission(error.label(), new IgnoredError(error.reason(), terms.ignore())));
+                skipped.add(new Omission(error.label(), new CheckNote.IgnoredError(error.reason(), ignore)));
             }
         }
-        matching.notes().forEach(sentence -> notes.add(new Note.Text(sentence)));
+        List<Note> notes = new ArrayList<>(report.notes());
+        if (unlisted > 0) {
+            notes.add(new CheckNote.NotInBaseline(unlisted));
+        }
+        notes.addAll(matcher.problems());
         return new Report<>(checked, skipped, errors, notes);
     }
 
-    private Checked check(Examined<Assessment> examined, Matching.Terms terms, boolean foreign) {
-        Index index = examined.index();
-        Assessment assessment = examined.result();
+    private CheckResult check(Index index, Assessment assessment, RuleMatcher.Terms terms, boolean foreign) {
         if (!assessment.damage().isEmpty()) {
             return damaged(index, assessment);
         }
         if (terms.ignore() != null) {
-            return new Checked(
-                    assessment,
-                    Status.IGNORED,
-                    List.of(),
-                    List.of(),
-                    terms.ignore().toString());
+            return CheckResult.ignored(assessment, new CheckRemark.IgnoredByRule(terms.ignore()));
         }
         if (index.is(Trait.INVALID) && assessment.advice().verdict() != Verdict.DROP) {
             // It is being built, and a rebuild that was asked for must not fail the check while it runs.
-            return new Checked(assessment, Status.IGNORED, List.of(), List.of(), reason(assessment));
+            return CheckResult.ignored(assessment, new CheckRemark.SeeVerdict());
         }
-        Figures before = baseline == null ? null : baseline.figures(index);
-        Gauge gauge = new Gauge(
-                Figures.of(assessment), before, reason(assessment), condition -> gap(condition, examined, foreign));
-        List<Finding> findings = gauge.findings(terms.thresholds(), criteria);
-        Status status = Gauge.status(findings);
+        Measurements before = baseline == null ? null : baseline.measurements(index);
+        List<Violation> violations = new LimitCheck(
+                        Measurements.of(assessment), before, condition -> isUnmeasured(condition, assessment, foreign))
+                .violations(terms.thresholds(), criteria);
+        Status status = Violation.gravest(violations);
 
         LocalDate rebuilt = baseline == null ? null : baseline.rebuiltAfter(index);
-        if (rebuilt != null && isBloated(assessment, findings)) {
-            return bloatedAgain(assessment, findings, rebuilt);
+        if (rebuilt != null && isBloated(assessment, violations)) {
+            List<Violation> all = new ArrayList<>(violations);
+            all.add(new Violation.BloatedAgain(rebuilt));
+            return CheckResult.of(assessment, all, List.of(), List.of(new CheckRemark.RebuildWillNotLast()));
         }
         if (onlyNew && baseline != null && before != null && wasAsBad(before, status, terms.thresholds())) {
-            return new Checked(
-                    assessment, Status.IGNORED, List.of(), List.of(), "as in the baseline of " + baseline.saved());
+            return CheckResult.ignored(assessment, new CheckRemark.AsInBaseline(baseline.saved()));
         }
-        if (findings.stream().allMatch(finding -> finding.level() == Status.UNKNOWN)) {
+        if (violations.stream().allMatch(Violation.NotMeasured.class::isInstance)) {
             boolean unforecast = status == Status.UNKNOWN && assessment.rebuild() == null;
-            return new Checked(assessment, status, findings, List.of(), unforecast ? reason(assessment) : null);
+            List<CheckRemark> remarks = unforecast ? List.of(new CheckRemark.SeeVerdict()) : List.of();
+            return CheckResult.of(assessment, violations, List.of(), remarks);
         }
-        return withFix(index, assessment, findings);
+        return withFix(index, assessment, violations);
     }
 
     /// A limit that even a fresh build misses shows no bloat.
-    private static boolean isBloated(Assessment assessment, List<Finding> findings) {
+    private static boolean isBloated(Assessment assessment, List<Violation> violations) {
         return assessment.rebuild() != null
                 && assessment.rebuild().reclaimableBytes() > 0
-                && findings.stream().anyMatch(Finding::isBloat);
+                && violations.stream()
+                        .anyMatch(one -> one instanceof Violation.LimitReached reached
+                                && reached.condition().isBloat());
     }
 
-    private boolean wasAsBad(Figures before, Status status, Thresholds thresholds) {
-        Status then = Gauge.status(new Gauge(before, null, "", Gauge.Gaps.NONE).findings(thresholds, criteria));
+    private boolean wasAsBad(Measurements before, Status status, Thresholds thresholds) {
+        Status then = Violation.gravest(new LimitCheck(before, null, _ -> false).violations(thresholds, criteria));
         return (status == Status.WARNING || status == Status.CRITICAL) && then.worse(status) == then;
     }
 
-    private static @Nullable String gap(Condition condition, Examined<Assessment> examined, boolean foreign) {
-        Inspection inspection = examined.result().inspection();
-        String route = "the " + examined.index().evidence().source() + " route does not measure it";
-        if (examined.result().advice().verdict() == Verdict.DROP) {
-            return null;
-        }
-        return switch (condition) {
-            case RECLAIMABLE, RECLAIMABLE_SIZE, LASTING, LASTING_SIZE -> "no size after a rebuild is known";
-            case DENSITY_BELOW, FRAGMENTATION -> inspection.stats() == null ? route : null;
-            case SCATTER -> inspection.order() == null ? route : null;
-            case GROWTH, GROWTH_SIZE -> foreign ? "the baseline holds none of these indexes" : null;
-        };
+    private static boolean isUnmeasured(Condition condition, Assessment assessment, boolean foreignBaseline) {
+        return assessment.advice().verdict() != Verdict.DROP
+                && switch (condition) {
+                    case RECLAIMABLE, RECLAIMABLE_SIZE, LASTING, LASTING_SIZE -> true;
+                    case DENSITY_BELOW, FRAGMENTATION -> assessment.inspection().stats() == null;
+                    case SCATTER -> assessment.inspection().order() == null;
+                    case GROWTH, GROWTH_SIZE -> foreignBaseline;
+                };
     }
 
     /// A policy may ask for a rebuild that the verdict advises against. Then the user hears both.
-    private Checked withFix(Index index, Assessment assessment, List<Finding> findings) {
+    private CheckResult withFix(Index index, Assessment assessment, List<Violation> violations) {
         Advice advice = assessment.advice();
         boolean drop = advice.verdict() == Verdict.DROP;
         List<String> sql = drop || !advice.sql().isEmpty() ? advice.sql() : Statements.rebuild(index, whatIf);
-        String reason = reason(assessment);
-        boolean said = advice.verdict() == Verdict.REBUILD
-                || findings.getFirst().text().equals(reason);
-        String remark = said ? null : reason;
-        if (index.definition() == null) {
-            remark = (said ? "" : reason + " ") + "No statement: without a catalog, the index has no name.";
+        List<CheckRemark> remarks = new ArrayList<>();
+        if (advice.verdict() != Verdict.REBUILD && !(violations.getFirst() instanceof Violation.InvalidIndex)) {
+            remarks.add(new CheckRemark.SeeVerdict());
         }
-        return new Checked(assessment, Gauge.status(findings), findings, sql, remark);
+        if (index.definition() == null) {
+            remarks.add(new CheckRemark.NoNameForSql());
+        }
+        return CheckResult.of(assessment, violations, sql, remarks);
     }
 
-    private Checked damaged(Index index, Assessment assessment) {
-        long count = assessment.damage().size() + assessment.inspection().unlistedFindings();
-        Finding damage = new Finding(
-                Status.CRITICAL,
-                "damage",
-                count,
-                0L,
-                Origin.DEFAULT,
-                "damage in " + Units.count(count, "place", "places") + ", the first in block "
-                        + assessment.damage().getFirst().block());
-        return new Checked(
+    private static CheckResult damaged(Index index, Assessment assessment) {
+        long places = assessment.damage().size() + assessment.inspection().unlistedFindings();
+        return CheckResult.of(
                 assessment,
-                Status.CRITICAL,
-                List.of(damage),
+                List.of(new Violation.DamagedPages(
+                        places, assessment.damage().getFirst().block())),
                 Statements.rebuild(index, WhatIf.UNCHANGED),
-                reason(assessment));
-    }
-
-    private static Checked bloatedAgain(Assessment assessment, List<Finding> findings, LocalDate rebuilt) {
-        List<Finding> all = new ArrayList<>(findings);
-        all.add(new Finding(
-                Status.WARNING,
-                "bloated_again",
-                null,
-                null,
-                new Origin("--baseline", null),
-                "rebuilt since " + rebuilt + " and bloated again"));
-        return new Checked(
-                assessment,
-                Gauge.status(all),
-                all,
-                List.of(),
-                "Another rebuild is not the answer: its writes bring the bloat back. Vacuum its table more often, end "
-                        + "long transactions, partition what is purged, or accept the size with an ignore.");
-    }
-
-    private String reason(Assessment assessment) {
-        return words.apply(assessment.advice().reasons().getFirst());
+                List.of(new CheckRemark.SeeVerdict()));
     }
 }

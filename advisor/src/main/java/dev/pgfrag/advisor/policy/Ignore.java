@@ -10,9 +10,4 @@ public record Ignore(String reason, @Nullable LocalDate until) {
     public boolean holdsOn(LocalDate day) {
         return until == null || !day.isAfter(until);
     }
-
-    @Override
-    public String toString() {
-        return until == null ? reason : reason + " (until " + until + ")";
-    }
 }

@@ -1,10 +1,10 @@
 package dev.pgfrag.cli.command;
 
-import dev.pgfrag.advisor.check.Checked;
+import dev.pgfrag.advisor.check.CheckResult;
+import dev.pgfrag.advisor.check.CheckTotals;
 import dev.pgfrag.advisor.check.Checker;
-import dev.pgfrag.advisor.check.Tally;
 import dev.pgfrag.advisor.policy.Policy;
-import dev.pgfrag.advisor.policy.PolicyFile;
+import dev.pgfrag.cli.file.PolicyFile;
 import dev.pgfrag.cli.option.AdviceOptions;
 import dev.pgfrag.cli.option.BaselineOptions;
 import dev.pgfrag.cli.option.PolicyOptions;
@@ -18,7 +18,6 @@ import dev.pgfrag.cli.view.check.Junit;
 import dev.pgfrag.cli.view.check.Markdown;
 import dev.pgfrag.cli.view.check.Nagios;
 import dev.pgfrag.cli.view.check.Prometheus;
-import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.inspector.survey.Report;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,7 +41,7 @@ import picocli.CommandLine.Option;
             "  pgfrag check samples/shop --policy samples/ci.yml --format junit",
             "  pgfrag check --init"
         })
-public final class CheckCommand extends ReportCommand<Checked> {
+public final class CheckCommand extends ReportCommand<CheckResult> {
     private static final String NAGIOS = "nagios";
 
     @Mixin
@@ -92,7 +91,7 @@ public final class CheckCommand extends ReportCommand<Checked> {
     }
 
     @Override
-    protected Formats<Checked> formats() {
+    protected Formats<CheckResult> formats() {
         return Formats.standard(new CheckText(), new CheckData())
                 .with("junit", new Junit())
                 .with(NAGIOS, new Nagios())
@@ -102,22 +101,16 @@ public final class CheckCommand extends ReportCommand<Checked> {
     }
 
     @Override
-    protected Report<Checked> report(Run run) throws IOException {
+    protected Report<CheckResult> report(Run run) throws IOException {
         LocalDate today = LocalDate.now(ZoneId.systemDefault());
         Checker checker = new Checker(
-                policy,
-                advice.criteria(),
-                advice.whatIf(),
-                baselines.baseline(),
-                baselines.onlyNew(),
-                today,
-                Reasons::text);
-        return baselines.save(checker.check(advice.assess(run)), today);
+                policy, advice.criteria(), advice.whatIf(), baselines.baseline(), baselines.onlyNew(), today);
+        return baselines.save(policyOptions.annotate(checker.check(advice.assess(run))), today);
     }
 
     @Override
-    protected ExitCode outcome(Report<Checked> report) {
-        return ExitCode.of(Tally.of(report).status());
+    protected ExitCode outcome(Report<CheckResult> report) {
+        return ExitCode.of(CheckTotals.of(report).status());
     }
 
     private ExitCode printTemplate(Context context) throws IOException {

@@ -1,9 +1,9 @@
 package dev.pgfrag.cli.option;
 
 import dev.pgfrag.advisor.check.Baseline;
-import dev.pgfrag.advisor.check.BaselineFile;
-import dev.pgfrag.advisor.check.Checked;
+import dev.pgfrag.advisor.check.CheckResult;
 import dev.pgfrag.advisor.policy.Policy;
+import dev.pgfrag.cli.file.BaselineFile;
 import dev.pgfrag.cli.output.AtomicFile;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.Note;
@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -81,22 +82,33 @@ public final class BaselineOptions {
 
     /// Saves a baseline if one was asked for. What goes wrong becomes part of the report, so that every format shows
     /// it.
-    public Report<Checked> save(Report<Checked> report, LocalDate today) {
+    public Report<CheckResult> save(Report<CheckResult> report, LocalDate today) {
         if (destination == null) {
             return report;
         }
         if (report.indexes().isEmpty() || !report.errors().isEmpty()) {
             return report.noting(new Note.Text("The baseline was not saved, since the run is not complete."));
         }
+        Optional<Baseline.IndexName> twice = Baseline.namesake(report.indexes());
+        if (twice.isPresent()) {
+            return unsaved(
+                    report,
+                    new Note.Text(
+                            twice.get().name() + " is in two of the targets; keep one baseline for each cluster"));
+        }
         try {
             Baseline fresh = Baseline.of(report.indexes(), today, baseline == null ? replaced : baseline);
             AtomicFile.write(destination, writer -> BaselineFile.write(fresh, writer));
         } catch (IOException e) {
-            return report.failing(new Omission(Label.of("--save-baseline"), Note.of(e)));
+            return unsaved(report, Note.of(e));
         }
         return baseline == null && comparisonWanted
                 ? report.noting(
                         new Note.Text("There was no baseline to compare with; " + destination + " is the first."))
                 : report;
+    }
+
+    private static Report<CheckResult> unsaved(Report<CheckResult> report, Note cause) {
+        return report.failing(new Omission(Label.of("--save-baseline"), cause));
     }
 }

@@ -2,13 +2,12 @@ package dev.pgfrag.cli.option;
 
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.cache.Distribution;
-import dev.pgfrag.advisor.cache.KeysFile;
 import dev.pgfrag.advisor.cache.Simulator;
 import dev.pgfrag.advisor.cache.Workload;
+import dev.pgfrag.cli.file.KeysFile;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.page.Page;
-import dev.pgfrag.storage.text.TextFile;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Map;
@@ -126,7 +125,7 @@ public final class CacheOptions {
         boolean counted = keys != null || lookups != null;
         Workload.Source source = keys == null
                 ? new Workload.Draws(Objects.requireNonNullElse(distribution, Distribution.UNIFORM), lookups)
-                : new Workload.Keys(new KeysFile(text(keys, in)), keyType);
+                : new Workload.Keys(KeysFile.open(keys, in), keyType);
         Workload workload = new Workload(
                 source,
                 Objects.requireNonNullElse(length, 0),
@@ -136,12 +135,6 @@ public final class CacheOptions {
                 warmup != null ? warmup : counted ? Workload.Start.COLD : Workload.Start.WARM);
         boolean required = counted || distribution != null || length != null || buffers != null || warmup != null;
         return new Simulator(workload, buffers, whatIf.whatIf(), required);
-    }
-
-    private static TextFile text(Path path, InputStream in) throws ReadException {
-        return path.toString().equals("-")
-                ? TextFile.read(in, "standard input", KeysFile.LIMIT_MEGABYTES)
-                : TextFile.read(path, KeysFile.LIMIT_MEGABYTES);
     }
 
     /// A bare number is bytes in pgfrag's other options, and blocks in postgresql.conf.

@@ -1,16 +1,21 @@
 package dev.pgfrag.cli.option;
 
+import dev.pgfrag.advisor.check.CheckResult;
 import dev.pgfrag.advisor.policy.Limits;
 import dev.pgfrag.advisor.policy.Origin;
 import dev.pgfrag.advisor.policy.Policy;
-import dev.pgfrag.advisor.policy.PolicyFile;
 import dev.pgfrag.advisor.policy.Thresholds;
-import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.cli.file.LimitSyntax;
+import dev.pgfrag.cli.file.PolicyFile;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.Note;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -50,10 +55,19 @@ public final class PolicyOptions {
     @Nullable
     Long minSize;
 
-    public Policy read() throws ReadException {
+    private boolean emptyFile;
+
+    public Policy read() throws IOException {
         Thresholds flags = new Thresholds(minSize, limits("--warning", warning), limits("--critical", critical));
         Path path = file();
-        return (path == null ? Policy.DEFAULT : PolicyFile.read(path)).overriddenBy(flags);
+        Optional<Policy> written = path == null ? Optional.of(Policy.DEFAULT) : PolicyFile.read(path);
+        emptyFile = written.isEmpty();
+        return written.orElse(Policy.DEFAULT).overriddenBy(flags);
+    }
+
+    /// An empty file is likely a mistake, so the report mentions it.
+    public Report<CheckResult> annotate(Report<CheckResult> report) {
+        return emptyFile ? report.noting(new Note.Text(file() + ": the policy is empty.")) : report;
     }
 
     /// A broken link counts as a file, so that it is reported rather than passed over.
@@ -70,7 +84,7 @@ public final class PolicyOptions {
     /// A repeated flag adds its conditions to the level.
     private @Nullable Limits limits(String flag, List<String> values) {
         try {
-            return values.isEmpty() ? null : Limits.parse(String.join(",", values), new Origin(flag, null));
+            return values.isEmpty() ? null : LimitSyntax.level(String.join(",", values), new Origin(flag, null));
         } catch (IllegalArgumentException e) {
             throw new ParameterException(
                     command.commandLine(), "invalid value for option '" + flag + "': " + e.getMessage(), e);

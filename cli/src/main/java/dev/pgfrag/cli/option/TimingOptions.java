@@ -3,8 +3,9 @@ package dev.pgfrag.cli.option;
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.scan.Conditions;
 import dev.pgfrag.advisor.scan.Device;
-import dev.pgfrag.advisor.scan.DeviceProfile;
+import dev.pgfrag.cli.file.DeviceProfile;
 import dev.pgfrag.storage.ReadException;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -50,11 +51,11 @@ public final class TimingOptions {
         return runs;
     }
 
-    public Conditions conditions() throws ReadException {
+    public Conditions conditions() throws IOException {
         return new Conditions(evict, device == null ? null : device(device));
     }
 
-    private static Device device(String name) throws ReadException {
+    private static Device device(String name) throws IOException {
         for (Device preset : Device.PRESETS) {
             if (preset.name().equalsIgnoreCase(name.strip())) {
                 return preset;

@@ -1,8 +1,8 @@
 package dev.pgfrag.cli.words;
 
 import dev.pgfrag.advisor.advice.Reason;
-import dev.pgfrag.advisor.check.IgnoredError;
-import dev.pgfrag.advisor.policy.Ignore;
+import dev.pgfrag.advisor.check.CheckNote;
+import dev.pgfrag.advisor.policy.RuleProblem;
 import dev.pgfrag.advisor.scan.NotScanned;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Label;
@@ -20,7 +20,8 @@ public final class Notes {
             case Note.Failure(String cause) -> cause;
             case Note.Text(String sentence) -> sentence;
             case NotScanned(Label index, Note cause) -> index.name() + " was not scanned: " + text(cause);
-            case IgnoredError(Note cause, Ignore ignore) -> text(cause) + "; ignored: " + ignore;
+            case CheckNote check -> CheckNotes.text(check);
+            case RuleProblem problem -> CheckNotes.text(problem);
             case Reason reason -> Reasons.text(reason);
             case PathNote path -> PathWords.text(path);
             default -> throw new IllegalArgumentException("no words for " + note);

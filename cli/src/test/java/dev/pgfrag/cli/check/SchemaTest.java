@@ -6,8 +6,8 @@ import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.pgfrag.advisor.policy.Condition;
 import dev.pgfrag.cli.Pgfrag;
+import dev.pgfrag.cli.file.LimitSyntax;
 import dev.pgfrag.testkit.Repository;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,7 +35,7 @@ class SchemaTest {
     void knowsEveryCondition() throws IOException {
         assertThat(Pgfrag.read(FILE).at("/definitions/level/anyOf/0/properties").fieldNames())
                 .toIterable()
-                .containsExactlyElementsOf(Condition.KEYS);
+                .containsExactlyElementsOf(LimitSyntax.KEYS);
     }
 
     @ParameterizedTest

@@ -57,6 +57,11 @@ public record TextFile(String name, String text) {
         return text.lines().toList();
     }
 
+    /// The number of the line that holds this character of the text.
+    public long lineAt(int offset) {
+        return text.substring(0, offset + 1).lines().count();
+    }
+
     /// A complaint about a line, in the form that editors and CI logs link to.
     public ReadException error(long line, String problem) {
         return new ReadException(name + ":" + line + ": " + problem);
@@ -76,8 +81,7 @@ public record TextFile(String name, String text) {
         Charset charset = charset(bytes);
         int replaced = file.text.indexOf('\uFFFD');
         if (replaced >= 0 && !Arrays.equals(new String(bytes, charset).getBytes(charset), bytes)) {
-            long line = file.text.substring(0, replaced + 1).lines().count();
-            throw file.error(line, "not " + charset.name() + " text; save the file as UTF-8");
+            throw file.error(file.lineAt(replaced), "not " + charset.name() + " text; save the file as UTF-8");
         }
         return file;
     }

@@ -1,10 +1,9 @@
 package dev.pgfrag.cli.view.check;
 
 import dev.pgfrag.advisor.Assessment;
-import dev.pgfrag.advisor.check.Checked;
-import dev.pgfrag.advisor.check.Finding;
+import dev.pgfrag.advisor.check.CheckResult;
+import dev.pgfrag.advisor.check.CheckTotals;
 import dev.pgfrag.advisor.check.Status;
-import dev.pgfrag.advisor.check.Tally;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.cli.view.AdviseData;
@@ -15,33 +14,33 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /// All that `advise` gives without timing, and the outcome of the check.
-public final class CheckData implements ReportData<Checked> {
+public final class CheckData implements ReportData<CheckResult> {
     private final AdviseData advice = new AdviseData();
 
     @Override
-    public void describe(Examined<Checked> examined, Fields index) {
-        Checked checked = examined.result();
+    public void describe(Examined<CheckResult> examined, Fields index) {
+        CheckResult checked = examined.result();
         advice.describe(assessed(examined), index);
         index.put(
                 "check",
                 new Fields()
                         .put("status", checked.status())
-                        .put("findings", checked.findings(), CheckData::finding)
-                        .put("summary", String.join("; ", Wording.findings(checked)))
-                        .put("remark", checked.remark())
+                        .put("findings", Complaint.about(examined), CheckData::finding)
+                        .put("summary", CheckWording.summary(examined))
+                        .put("remark", CheckWording.remark(checked))
                         .put("sql", checked.sql()));
     }
 
     @Override
-    public void summarise(Report<Checked> report, Fields document) {
+    public void summarise(Report<CheckResult> report, Fields document) {
         advice.summarise(
                 report.with(report.indexes().stream().map(CheckData::assessed).toList()), document);
-        Tally tally = Tally.of(report);
-        Fields totals = new Fields().put("status", tally.status()).put("examined", tally.examined());
-        for (Status status : Wording.GRAVEST_FIRST) {
-            totals.put(Fields.word(status), tally.count(status));
+        CheckTotals totals = CheckTotals.of(report);
+        Fields counts = new Fields().put("status", totals.status()).put("examined", totals.examined());
+        for (Status status : CheckWording.GRAVEST_FIRST) {
+            counts.put(Fields.word(status), totals.count(status));
         }
-        document.put("check", totals.put("skipped", tally.skipped()).put("failed", tally.errors()));
+        document.put("check", counts.put("skipped", totals.skipped()).put("failed", totals.errors()));
     }
 
     @Override
@@ -62,7 +61,7 @@ public final class CheckData implements ReportData<Checked> {
         return List.of(index.copy().put("statements", statements.toString()));
     }
 
-    private static Fields finding(Finding finding) {
+    private static Fields finding(Complaint finding) {
         return new Fields()
                 .put("condition", finding.condition())
                 .put("value", finding.value())
@@ -73,7 +72,7 @@ public final class CheckData implements ReportData<Checked> {
                 .put("text", finding.text());
     }
 
-    private static Examined<Assessment> assessed(Examined<Checked> examined) {
+    private static Examined<Assessment> assessed(Examined<CheckResult> examined) {
         return new Examined<>(examined.index(), examined.result().assessment());
     }
 }

@@ -1,9 +1,9 @@
 package dev.pgfrag.cli.view.check;
 
 import dev.pgfrag.advisor.Units;
-import dev.pgfrag.advisor.check.Checked;
+import dev.pgfrag.advisor.check.CheckResult;
+import dev.pgfrag.advisor.check.CheckTotals;
 import dev.pgfrag.advisor.check.Status;
-import dev.pgfrag.advisor.check.Tally;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
@@ -13,31 +13,30 @@ import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Omission;
 
 /// What needs attention, the gravest first, and a last line that counts the rest.
-public final class CheckText implements Renderer<Checked> {
+public final class CheckText implements Renderer<CheckResult> {
     @Override
-    public void render(Report<Checked> report, Screen screen) {
-        for (Examined<Checked> examined : Wording.needingAttention(report)) {
+    public void render(Report<CheckResult> report, Screen screen) {
+        for (Examined<CheckResult> examined : CheckWording.needingAttention(report)) {
             index(examined, screen);
         }
         boolean listed = !report.skipped().isEmpty();
-        for (Examined<Checked> examined : report.indexes()) {
+        for (Examined<CheckResult> examined : report.indexes()) {
             if (examined.result().status() == Status.IGNORED) {
                 entry(
                         "ignored  ",
-                        Wording.name(examined.index().label()) + ": "
-                                + examined.result().remark(),
+                        CheckWording.name(examined.index().label()) + ": " + CheckWording.remark(examined.result()),
                         screen);
                 listed = true;
             }
         }
         for (Omission skipped : report.skipped()) {
-            entry("skipped  ", Wording.omission(skipped), screen);
+            entry("skipped  ", CheckWording.omission(skipped), screen);
         }
         if (listed) {
             screen.line();
         }
-        Tally tally = Tally.of(report);
-        screen.print(style(tally.status()), tally.status().name()).line(": " + Wording.counts(tally));
+        CheckTotals totals = CheckTotals.of(report);
+        screen.print(style(totals.status()), totals.status().name()).line(": " + CheckWording.counts(totals));
     }
 
     /// It keeps to one line in a log, for grep.
@@ -50,17 +49,18 @@ public final class CheckText implements Renderer<Checked> {
     }
 
     /// A statement is never wrapped, so that it can be pasted.
-    private static void index(Examined<Checked> examined, Screen screen) {
-        Checked checked = examined.result();
+    private static void index(Examined<CheckResult> examined, Screen screen) {
+        CheckResult checked = examined.result();
         screen.print(style(checked.status()), checked.status().name())
                 .print("  ")
-                .print(Style.BOLD, Wording.name(examined.index().label()))
-                .line(", " + Units.size(checked.figures().size()));
-        for (String finding : Wording.findings(checked)) {
+                .print(Style.BOLD, CheckWording.name(examined.index().label()))
+                .line(", " + Units.size(checked.measurements().size()));
+        for (String finding : CheckWording.findings(examined)) {
             entry(TextSections.INDENT, finding, screen);
         }
-        if (checked.remark() != null) {
-            screen.paragraph(TextSections.INDENT, checked.remark());
+        String remark = CheckWording.remark(checked);
+        if (remark != null) {
+            screen.paragraph(TextSections.INDENT, remark);
         }
         for (String statement : checked.sql()) {
             screen.line(TextSections.INDENT + statement);

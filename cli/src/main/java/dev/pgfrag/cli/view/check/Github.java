@@ -1,8 +1,8 @@
 package dev.pgfrag.cli.view.check;
 
-import dev.pgfrag.advisor.check.Checked;
+import dev.pgfrag.advisor.check.CheckResult;
+import dev.pgfrag.advisor.check.CheckTotals;
 import dev.pgfrag.advisor.check.Status;
-import dev.pgfrag.advisor.check.Tally;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
@@ -13,14 +13,14 @@ import dev.pgfrag.storage.index.Omission;
 import java.util.List;
 
 /// Workflow commands, which GitHub Actions shows as annotations. It keeps the first ten of a kind, the gravest here.
-public final class Github implements Renderer<Checked> {
+public final class Github implements Renderer<CheckResult> {
     @Override
-    public void render(Report<Checked> report, Screen screen) {
-        for (Examined<Checked> examined : Wording.needingAttention(report)) {
-            Checked checked = examined.result();
-            String name = Wording.name(examined.index().label());
+    public void render(Report<CheckResult> report, Screen screen) {
+        for (Examined<CheckResult> examined : CheckWording.needingAttention(report)) {
+            CheckResult checked = examined.result();
+            String name = CheckWording.name(examined.index().label());
             // The log shows the message without the title.
-            List<String> lines = Wording.details(checked);
+            List<String> lines = CheckWording.details(examined);
             lines.set(0, name + ": " + lines.getFirst());
             annotate(
                     checked.status() == Status.WARNING ? "warning" : "error",
@@ -29,13 +29,17 @@ public final class Github implements Renderer<Checked> {
                     screen);
         }
         for (Omission error : report.errors()) {
-            annotate("error", "failed " + Wording.name(error.label()), List.of(Wording.omission(error)), screen);
+            annotate(
+                    "error",
+                    "failed " + CheckWording.name(error.label()),
+                    List.of(CheckWording.omission(error)),
+                    screen);
         }
         for (String note : Notes.texts(report.notes())) {
             annotate("notice", "note", List.of(note), screen);
         }
-        Tally tally = Tally.of(report);
-        screen.line(tally.status().name() + ": " + Wording.counts(tally));
+        CheckTotals totals = CheckTotals.of(report);
+        screen.line(totals.status().name() + ": " + CheckWording.counts(totals));
     }
 
     @Override

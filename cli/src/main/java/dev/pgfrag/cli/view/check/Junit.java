@@ -1,8 +1,8 @@
 package dev.pgfrag.cli.view.check;
 
-import dev.pgfrag.advisor.check.Checked;
+import dev.pgfrag.advisor.check.CheckResult;
+import dev.pgfrag.advisor.check.CheckTotals;
 import dev.pgfrag.advisor.check.Status;
-import dev.pgfrag.advisor.check.Tally;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
@@ -20,11 +20,11 @@ import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
 /// A test case for each index, in the XML that CI servers show as a test report.
-public final class Junit implements Renderer<Checked> {
+public final class Junit implements Renderer<CheckResult> {
     private static final String SUITE = "pgfrag";
 
     @Override
-    public void render(Report<Checked> report, Screen screen) throws IOException {
+    public void render(Report<CheckResult> report, Screen screen) throws IOException {
         try {
             XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(screen.writer());
             xml.writeStartDocument("UTF-8", "1.0");
@@ -36,14 +36,14 @@ public final class Junit implements Renderer<Checked> {
         }
     }
 
-    private static void suite(Report<Checked> report, XMLStreamWriter xml) throws XMLStreamException {
-        Tally tally = Tally.of(report);
+    private static void suite(Report<CheckResult> report, XMLStreamWriter xml) throws XMLStreamException {
+        CheckTotals totals = CheckTotals.of(report);
         start("testsuites", 0, xml);
-        totals(tally, xml);
+        totals(totals, xml);
         start("testsuite", 1, xml);
-        totals(tally, xml);
-        for (Examined<Checked> examined : report.indexes()) {
-            index(examined.index().label(), examined.result(), xml);
+        totals(totals, xml);
+        for (Examined<CheckResult> examined : report.indexes()) {
+            index(examined, xml);
         }
         for (Omission error : report.errors()) {
             omission("error", error, xml);
@@ -60,28 +60,29 @@ public final class Junit implements Renderer<Checked> {
         end(0, xml);
     }
 
-    private static void totals(Tally tally, XMLStreamWriter xml) throws XMLStreamException {
+    private static void totals(CheckTotals totals, XMLStreamWriter xml) throws XMLStreamException {
         xml.writeAttribute("name", SUITE);
-        xml.writeAttribute("tests", Integer.toString(tally.examined() + tally.errors() + tally.skipped()));
-        xml.writeAttribute("failures", Integer.toString(tally.count(Status.WARNING) + tally.count(Status.CRITICAL)));
-        xml.writeAttribute("errors", Integer.toString(tally.count(Status.UNKNOWN) + tally.errors()));
-        xml.writeAttribute("skipped", Integer.toString(tally.count(Status.IGNORED) + tally.skipped()));
+        xml.writeAttribute("tests", Integer.toString(totals.examined() + totals.errors() + totals.skipped()));
+        xml.writeAttribute("failures", Integer.toString(totals.count(Status.WARNING) + totals.count(Status.CRITICAL)));
+        xml.writeAttribute("errors", Integer.toString(totals.count(Status.UNKNOWN) + totals.errors()));
+        xml.writeAttribute("skipped", Integer.toString(totals.count(Status.IGNORED) + totals.skipped()));
     }
 
-    private static void index(Label label, Checked checked, XMLStreamWriter xml) throws XMLStreamException {
-        startCase(label, xml);
+    private static void index(Examined<CheckResult> examined, XMLStreamWriter xml) throws XMLStreamException {
+        CheckResult checked = examined.result();
+        startCase(examined.index().label(), xml);
         if (checked.status() == Status.OK) {
             xml.writeEndElement();
             return;
         }
         if (checked.status() == Status.IGNORED) {
             start("skipped", 3, xml);
-            xml.writeAttribute("message", safe("ignored: " + checked.remark()));
+            xml.writeAttribute("message", safe("ignored: " + CheckWording.remark(checked)));
         } else {
             start(checked.status() == Status.UNKNOWN ? "error" : "failure", 3, xml);
             xml.writeAttribute("type", Fields.word(checked.status()));
-            xml.writeAttribute("message", safe(String.join("; ", Wording.findings(checked))));
-            lines(Wording.details(checked), xml);
+            xml.writeAttribute("message", safe(CheckWording.summary(examined)));
+            lines(CheckWording.details(examined), xml);
         }
         xml.writeEndElement();
         end(2, xml);

@@ -1,9 +1,9 @@
 package dev.pgfrag.cli.view.check;
 
 import dev.pgfrag.advisor.Units;
-import dev.pgfrag.advisor.check.Checked;
+import dev.pgfrag.advisor.check.CheckResult;
+import dev.pgfrag.advisor.check.CheckTotals;
 import dev.pgfrag.advisor.check.Status;
-import dev.pgfrag.advisor.check.Tally;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
@@ -20,15 +20,15 @@ import java.util.Objects;
 import java.util.function.Function;
 
 /// A job summary or a comment on a pull request, in GitHub's Markdown.
-public final class Markdown implements Renderer<Checked> {
+public final class Markdown implements Renderer<CheckResult> {
     /// GitHub drops a job summary above 1 MB.
     private static final int MOST_LISTED = 200;
 
     @Override
-    public void render(Report<Checked> report, Screen screen) {
-        Tally tally = Tally.of(report);
-        List<Examined<Checked>> problems = Wording.needingAttention(report);
-        screen.line("## pgfrag check: " + tally.status().name());
+    public void render(Report<CheckResult> report, Screen screen) {
+        CheckTotals totals = CheckTotals.of(report);
+        List<Examined<CheckResult>> problems = CheckWording.needingAttention(report);
+        screen.line("## pgfrag check: " + totals.status().name());
         if (!problems.isEmpty()) {
             table(problems, screen);
             statements(first(problems), screen);
@@ -36,38 +36,37 @@ public final class Markdown implements Renderer<Checked> {
         List<Omission> ignored = report.indexes().stream()
                 .filter(one -> one.result().status() == Status.IGNORED)
                 .map(one -> new Omission(
-                        one.index().label(),
-                        new Note.Text(String.valueOf(one.result().remark()))))
+                        one.index().label(), new Note.Text(String.valueOf(CheckWording.remark(one.result())))))
                 .toList();
         list("Failed", report.errors(), Markdown::omission, screen);
         list("Ignored", ignored, Markdown::omission, screen);
         list("Skipped", report.skipped(), Markdown::omission, screen);
         list("Notes", Notes.texts(report.notes()), Markdown::prose, screen);
         screen.line();
-        screen.line(Wording.counts(tally));
+        screen.line(CheckWording.counts(totals));
     }
 
-    private static void table(List<Examined<Checked>> problems, Screen screen) {
+    private static void table(List<Examined<CheckResult>> problems, Screen screen) {
         screen.line();
         screen.line("| Status | Index | Database | Size | Findings |");
         screen.line("|---|---|---|--:|---|");
-        for (Examined<Checked> examined : first(problems)) {
-            Checked checked = examined.result();
+        for (Examined<CheckResult> examined : first(problems)) {
+            CheckResult checked = examined.result();
             Label label = examined.index().label();
-            String remark = checked.remark() == null ? "" : ". " + checked.remark();
+            String remark = CheckWording.remark(checked);
             screen.line("| " + Fields.word(checked.status()) + " | " + name(label.name()) + " | "
                     + (label.database() == null ? "" : name(label.database())) + " | "
-                    + Units.size(checked.figures().size()) + " | "
-                    + prose(String.join("; ", Wording.findings(checked)) + remark) + " |");
+                    + Units.size(checked.measurements().size()) + " | "
+                    + prose(CheckWording.summary(examined) + (remark == null ? "" : ". " + remark)) + " |");
         }
         more(problems, screen);
     }
 
     /// No line in the block can start with a backtick, so no name can close it.
-    private static void statements(List<Examined<Checked>> problems, Screen screen) {
+    private static void statements(List<Examined<CheckResult>> problems, Screen screen) {
         List<String> lines = new ArrayList<>();
         String database = null;
-        for (Examined<Checked> examined : problems) {
+        for (Examined<CheckResult> examined : problems) {
             String home = examined.index().label().database();
             if (!examined.result().sql().isEmpty() && !Objects.equals(home, database)) {
                 lines.add("-- in " + home);

@@ -2,10 +2,10 @@ package dev.pgfrag.cli.view.check;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pgfrag.advisor.check.Checked;
-import dev.pgfrag.advisor.check.Figures;
+import dev.pgfrag.advisor.check.CheckResult;
+import dev.pgfrag.advisor.check.CheckTotals;
+import dev.pgfrag.advisor.check.Measurements;
 import dev.pgfrag.advisor.check.Status;
-import dev.pgfrag.advisor.check.Tally;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
@@ -18,7 +18,7 @@ import java.util.Objects;
 import java.util.StringJoiner;
 
 /// One status line with performance data, as the monitoring plugins' guidelines describe it.
-public final class Nagios implements Renderer<Checked> {
+public final class Nagios implements Renderer<CheckResult> {
     /// With the performance data, the line then fits the 1024 bytes of an NRPE 2 packet.
     private static final int MOST_TEXT_BYTES = 760;
 
@@ -30,47 +30,47 @@ public final class Nagios implements Renderer<Checked> {
     }
 
     @Override
-    public void render(Report<Checked> report, Screen screen) {
-        Tally tally = Tally.of(report);
-        StringJoiner text = new StringJoiner(" - ").add(Wording.counts(tally));
-        List<Examined<Checked>> problems = Wording.needingAttention(report);
+    public void render(Report<CheckResult> report, Screen screen) {
+        CheckTotals totals = CheckTotals.of(report);
+        StringJoiner text = new StringJoiner(" - ").add(CheckWording.counts(totals));
+        List<Examined<CheckResult>> problems = CheckWording.needingAttention(report);
         problems.stream().filter(Nagios::isCritical).forEach(one -> text.add(problem(one)));
-        report.errors().forEach(error -> text.add(Wording.omission(error)));
+        report.errors().forEach(error -> text.add(CheckWording.omission(error)));
         problems.stream().filter(one -> !isCritical(one)).forEach(one -> text.add(problem(one)));
         Notes.texts(report.notes()).forEach(text::add);
-        screen.line(status(tally.status(), text.toString()) + " | " + performance(report, tally));
+        screen.line(status(totals.status(), text.toString()) + " | " + performance(report, totals));
     }
 
     @Override
-    public void unsaved(Report<Checked> report, Screen screen) {
+    public void unsaved(Report<CheckResult> report, Screen screen) {
         render(report, screen);
     }
 
-    private static boolean isCritical(Examined<Checked> examined) {
+    private static boolean isCritical(Examined<CheckResult> examined) {
         return examined.result().status() == Status.CRITICAL;
     }
 
-    private static String problem(Examined<Checked> examined) {
-        return Wording.name(examined.index().label()) + ": " + String.join("; ", Wording.findings(examined.result()));
+    private static String problem(Examined<CheckResult> examined) {
+        return CheckWording.name(examined.index().label()) + ": " + CheckWording.summary(examined);
     }
 
     /// Totals alone: a grapher needs the same labels on every run.
-    private static String performance(Report<Checked> report, Tally tally) {
+    private static String performance(Report<CheckResult> report, CheckTotals totals) {
         long size = 0;
         long reclaimable = 0;
         long lasting = 0;
-        for (Examined<Checked> examined : report.indexes()) {
-            Figures figures = examined.result().figures();
+        for (Examined<CheckResult> examined : report.indexes()) {
+            Measurements figures = examined.result().measurements();
             size += figures.size();
             reclaimable += Math.max(0, Objects.requireNonNullElse(figures.reclaimableBytes(), 0L));
             lasting += Objects.requireNonNullElse(figures.lastingBytes(), 0L);
         }
-        StringJoiner data = new StringJoiner(";;;0 ", "", ";;;0").add("examined=" + tally.examined());
-        for (Status status : Wording.GRAVEST_FIRST) {
-            data.add(Fields.word(status) + "=" + tally.count(status));
+        StringJoiner data = new StringJoiner(";;;0 ", "", ";;;0").add("examined=" + totals.examined());
+        for (Status status : CheckWording.GRAVEST_FIRST) {
+            data.add(Fields.word(status) + "=" + totals.count(status));
         }
-        return data.add("skipped=" + tally.skipped())
-                .add("failed=" + tally.errors())
+        return data.add("skipped=" + totals.skipped())
+                .add("failed=" + totals.errors())
                 .add("size=" + size + "B")
                 .add("reclaimable=" + reclaimable + "B")
                 .add("lasting=" + lasting + "B")

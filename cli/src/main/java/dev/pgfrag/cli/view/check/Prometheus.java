@@ -1,8 +1,8 @@
 package dev.pgfrag.cli.view.check;
 
-import dev.pgfrag.advisor.check.Checked;
+import dev.pgfrag.advisor.check.CheckResult;
+import dev.pgfrag.advisor.check.CheckTotals;
 import dev.pgfrag.advisor.check.Status;
-import dev.pgfrag.advisor.check.Tally;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
@@ -23,25 +23,25 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// Gauges for node_exporter's textfile collector: base units, ratios from 0 to 1, no timestamps on samples.
-public final class Prometheus implements Renderer<Checked> {
+public final class Prometheus implements Renderer<CheckResult> {
     private static final String STATUSES = "0 ok, 1 warning, 2 critical, 3 could not check";
 
     /// A figure that was not measured has no sample.
-    private record Gauge(String name, String help, Function<Checked, @Nullable Object> value) {}
+    private record Metric(String name, String help, Function<CheckResult, @Nullable Object> value) {}
 
     @Override
-    public void render(Report<Checked> report, Screen screen) {
+    public void render(Report<CheckResult> report, Screen screen) {
         run(report, screen);
         List<String> labels = labels(report);
-        for (Gauge gauge : gauges()) {
+        for (Metric metric : metrics()) {
             List<String> samples = new ArrayList<>();
             for (int n = 0; n < labels.size(); n++) {
-                Object value = gauge.value.apply(report.indexes().get(n).result());
+                Object value = metric.value.apply(report.indexes().get(n).result());
                 if (value != null) {
                     samples.add(labels.get(n) + " " + value);
                 }
             }
-            family("pgfrag_index_" + gauge.name, gauge.help, samples, screen);
+            family("pgfrag_index_" + metric.name, metric.help, samples, screen);
         }
     }
 
@@ -50,50 +50,50 @@ public final class Prometheus implements Renderer<Checked> {
         return false;
     }
 
-    private static List<Gauge> gauges() {
+    private static List<Metric> metrics() {
         return List.of(
-                new Gauge(
+                new Metric(
                         "status",
                         STATUSES + "; an ignored index is 0.",
                         one -> ExitCode.of(one.status()).code()),
-                new Gauge(
+                new Metric(
                         "size_bytes",
                         "Size of the main fork.",
-                        one -> one.figures().size()),
-                new Gauge(
+                        one -> one.measurements().size()),
+                new Metric(
                         "reclaimable_bytes",
                         "What a rebuild frees at once.",
-                        one -> one.figures().reclaimableBytes()),
-                new Gauge(
+                        one -> one.measurements().reclaimableBytes()),
+                new Metric(
                         "lasting_bytes",
                         "What a rebuild frees for good.",
-                        one -> one.figures().lastingBytes()),
-                new Gauge(
+                        one -> one.measurements().lastingBytes()),
+                new Metric(
                         "leaf_density_ratio",
                         "How full the leaves are.",
-                        one -> ratio(one.figures().density())),
-                new Gauge(
+                        one -> ratio(one.measurements().density())),
+                new Metric(
                         "leaf_fragmentation_ratio",
                         "Leaves whose right neighbour lies before them on disk.",
-                        one -> ratio(one.figures().fragmentation())),
-                new Gauge(
+                        one -> ratio(one.measurements().fragmentation())),
+                new Metric(
                         "scatter_ratio",
                         "Leaves whose right neighbour does not follow them on disk.",
-                        one -> ratio(one.figures().scatter())));
+                        one -> ratio(one.measurements().scatter())));
     }
 
-    private static void run(Report<Checked> report, Screen screen) {
-        Tally tally = Tally.of(report);
+    private static void run(Report<CheckResult> report, Screen screen) {
+        CheckTotals totals = CheckTotals.of(report);
         List<String> counts = new ArrayList<>();
-        for (Status status : Wording.GRAVEST_FIRST) {
-            counts.add("{status=\"" + Fields.word(status) + "\"} " + tally.count(status));
+        for (Status status : CheckWording.GRAVEST_FIRST) {
+            counts.add("{status=\"" + Fields.word(status) + "\"} " + totals.count(status));
         }
-        counts.add("{status=\"skipped\"} " + tally.skipped());
-        counts.add("{status=\"failed\"} " + tally.errors());
+        counts.add("{status=\"skipped\"} " + totals.skipped());
+        counts.add("{status=\"failed\"} " + totals.errors());
         single(
                 "pgfrag_check_status",
                 STATUSES + ".",
-                ExitCode.of(tally.status()).code(),
+                ExitCode.of(totals.status()).code(),
                 screen);
         single(
                 "pgfrag_check_timestamp_seconds",
@@ -122,10 +122,10 @@ public final class Prometheus implements Renderer<Checked> {
 
     /// A rebuild changes the path and would end the series. So the path is a label only to tell namesakes from two
     /// data directories apart, which the collector would otherwise refuse.
-    private static List<String> labels(Report<Checked> report) {
+    private static List<String> labels(Report<CheckResult> report) {
         List<String> labels = new ArrayList<>();
         Set<String> seen = new HashSet<>();
-        for (Examined<Checked> examined : report.indexes()) {
+        for (Examined<CheckResult> examined : report.indexes()) {
             Label label = examined.index().label();
             String pairs = "database=" + quoted(Objects.requireNonNullElse(label.database(), "")) + ",index="
                     + quoted(label.name());

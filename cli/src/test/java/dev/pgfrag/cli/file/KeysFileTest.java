@@ -1,4 +1,4 @@
-package dev.pgfrag.advisor.cache;
+package dev.pgfrag.cli.file;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16LE;

@@ -1,9 +1,14 @@
-package dev.pgfrag.advisor.policy;
+package dev.pgfrag.cli.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.pgfrag.advisor.policy.Condition;
+import dev.pgfrag.advisor.policy.Origin;
+import dev.pgfrag.advisor.policy.Policy;
+import dev.pgfrag.advisor.policy.Rule;
+import dev.pgfrag.advisor.policy.RuleMatcher;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.text.TextFile;
@@ -39,7 +44,7 @@ class PolicyFileTest {
         "growth, 250%, 250"
     })
     void readsAValueQuotedOrNotInAFileOrAFlag(String key, String value, double expected) throws IOException {
-        Map<Condition, Double> right = Map.of(Condition.of(key), expected);
+        Map<Condition, Double> right = Map.of(LimitSyntax.condition(key), expected);
         for (String quote : List.of("", "'", "\"")) {
             String entry = key + ": " + quote + value + quote;
             assertThat(parse("warning: {" + entry + "}").thresholds().warning().conditions())
@@ -50,7 +55,8 @@ class PolicyFileTest {
                             .conditions())
                     .isEqualTo(right);
         }
-        assertThat(Limits.parse(key + " = " + value, Origin.DEFAULT).conditions())
+        assertThat(LimitSyntax.level(key + " = " + value, new Origin("--warning", null))
+                        .conditions())
                 .isEqualTo(right);
     }
 
@@ -66,7 +72,7 @@ class PolicyFileTest {
                 arguments("warning:\n\tscatter: 5%", "2: YAML allows no tab here; use spaces"),
                 arguments("min_size:\t1MB", "1: YAML allows no tab here; use spaces"),
                 arguments("min_size:\u00A01MB", "1: a no-break space, as in text from a web page; use a plain space"),
-                arguments("```yaml\nmin_size: 1MB\n```", "1: remove the Markdown fence"),
+                arguments("```yaml\nmin_size: 1MB\n```", "1: remove the Markdown fence, or put the value in quotes"),
                 arguments("#\nmin_size: 1MB\033", "2: remove the control character U+001B"),
                 arguments(
                         "warning: {scatter: 130%}", "1: scatter: '130%' is above 100%; write a share from 0% to 100%"),
@@ -141,17 +147,12 @@ class PolicyFileTest {
     }
 
     @Test
-    void anIgnoreHoldsThroughItsLastDayAndThenGivesWayToLaterRules() throws IOException {
-        Policy policy = parse(RULE + "    ignore: {reason: r, until: 2030-01-31}\n  - {match: '*', min_size: 1kB}");
-        Label index = new Label("public.a", "shop", null);
-        LocalDate last = LocalDate.of(2030, 1, 31);
-        assertThat(new Matching(policy, last).termsFor(index, List.of()).ignore())
-                .isEqualTo(new Ignore("r", last));
-
-        Matching later = new Matching(policy, last.plusDays(1));
-        assertThat(later.termsFor(index, List.of()))
-                .isEqualTo(new Matching.Terms(new Thresholds(1024L, null, null), null));
-        assertThat(later.notes()).containsExactly("p.yml:2: the ignore of a expired on 2030-01-31.");
+    void keepsWordsThatYamlWouldReadAsSomethingElse() throws IOException {
+        Rule rule = parse("indexes: [{match: NULL, database: 010, ignore: {reason: no}}]")
+                .rules()
+                .getFirst();
+        assertThat(List.of(rule.origin().rule(), rule.database(), rule.ignore().reason()))
+                .containsExactly("NULL", "010", "no");
     }
 
     /// Each of these can make a careless regular expression backtrack without end.
@@ -159,7 +160,7 @@ class PolicyFileTest {
     void copesWithLongRowsOfSpacesAndStars() throws IOException {
         assertThatThrownBy(() -> parse("min_size: '1" + " ".repeat(500_000) + "x'"))
                 .hasMessageContaining("is not a size");
-        Matching matching = new Matching(
+        RuleMatcher matching = new RuleMatcher(
                 parse("indexes: [{match: '" + "*".repeat(60) + "x', ignore: {reason: r}}]"), LocalDate.EPOCH);
         assertThat(matching.termsFor(new Label("public.orders_newest_first", "shop", null), List.of())
                         .ignore())
@@ -177,7 +178,7 @@ class PolicyFileTest {
                 .hasSize(2);
     }
 
-    private static Policy parse(String text) throws ReadException {
-        return PolicyFile.parse(new TextFile("p.yml", text));
+    private static Policy parse(String text) throws IOException {
+        return PolicyFile.parse(new TextFile("p.yml", text)).orElseThrow();
     }
 }

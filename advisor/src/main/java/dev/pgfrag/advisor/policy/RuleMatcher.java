@@ -10,7 +10,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /// A policy at work on one run. It remembers which rules were of use, since a rule that is not hides a mistake.
-public final class Matching {
+public final class RuleMatcher {
     /// What holds for one index.
     public record Terms(Thresholds thresholds, @Nullable Ignore ignore) {}
 
@@ -19,7 +19,7 @@ public final class Matching {
     private final Set<Integer> matched = new HashSet<>();
     private final Set<Integer> applied = new HashSet<>();
 
-    public Matching(Policy policy, LocalDate today) {
+    public RuleMatcher(Policy policy, LocalDate today) {
         this.policy = policy;
         this.today = today;
     }
@@ -44,35 +44,25 @@ public final class Matching {
         return terms == null ? new Terms(policy.thresholds(), null) : terms;
     }
 
-    /// A sentence for each rule that did not do what its writer meant.
-    public List<String> notes() {
-        List<String> notes = new ArrayList<>(policy.notes());
+    /// Of the indexes that were asked about so far, in the order of the rules.
+    public List<RuleProblem> problems() {
+        List<RuleProblem> problems = new ArrayList<>();
         for (int n = 0; n < policy.rules().size(); n++) {
             Rule rule = policy.rules().get(n);
-            String place = rule.origin().place() + ": ";
-            String pattern = rule.origin().rule();
-            if (rule.ignore() != null && hasExpired(rule)) {
-                notes.add(place + "the ignore of " + pattern + " expired on "
-                        + rule.ignore().until() + ".");
+            LocalDate until = rule.ignore() == null ? null : rule.ignore().until();
+            if (until != null && hasExpired(rule)) {
+                problems.add(new RuleProblem.IgnoreExpired(rule, until));
             } else if (matched.contains(n) && !applied.contains(n)) {
-                notes.add(place + "the rule " + pattern + " has no effect, as earlier rules take all that it matches.");
+                problems.add(new RuleProblem.Shadowed(rule));
             }
             if (!matched.contains(n)) {
-                notes.add(place + "the rule " + pattern + " matches no index" + hint(rule));
+                problems.add(new RuleProblem.MatchesNothing(rule));
             }
         }
-        return notes;
+        return problems;
     }
 
     private boolean hasExpired(Rule rule) {
         return rule.ignore() != null && !rule.ignore().holdsOn(today);
-    }
-
-    private static String hint(Rule rule) {
-        String text = rule.origin().rule();
-        boolean folded =
-                rule.pattern() != null && !text.contains("\"") && text.chars().anyMatch(Character::isUpperCase);
-        return (rule.database() == null ? "" : " in database " + rule.database())
-                + (folded ? "; capitals count only in double quotes, as in '\"Name\"'." : ".");
     }
 }

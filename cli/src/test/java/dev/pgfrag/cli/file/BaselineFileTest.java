@@ -1,9 +1,11 @@
-package dev.pgfrag.advisor.check;
+package dev.pgfrag.cli.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pgfrag.advisor.advice.Verdict;
+import dev.pgfrag.advisor.check.Baseline;
+import dev.pgfrag.advisor.check.Measurements;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.text.TextFile;
 import dev.pgfrag.testkit.Repository;
@@ -19,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class BaselineFileTest {
     /// Stands for the files that users have kept. Never change it: add one for each new version.
     private static final Path VERSION_1 =
-            Repository.path("advisor/src/test/resources/dev/pgfrag/advisor/check/baseline-version-1.json");
+            Repository.path("cli/src/test/resources/dev/pgfrag/cli/file/baseline-version-1.json");
 
     @Test
     void readsVersion1() throws IOException {
@@ -28,14 +30,15 @@ class BaselineFileTest {
         assertThat(baseline.entries())
                 .hasSize(8)
                 .containsEntry(
-                        new Baseline.Key("shop", "public.jobs_pkey"),
-                        new Baseline.Entry(
-                                new Figures(1359872, Verdict.REBUILD, 1269760L, 1261568L, 82.0, 0.0, 0.0),
-                                new Baseline.Storage(16384, 16417, 16421),
+                        new Baseline.IndexName("shop", "public.jobs_pkey"),
+                        new Baseline.SavedIndex(
+                                new Measurements(1359872, Verdict.REBUILD, 1269760L, 1261568L, 82.0, 0.0, 0.0),
+                                new Baseline.FileIdentity(16384, 16417, 16421),
                                 LocalDate.of(2026, 12, 1)))
                 .containsEntry(
-                        new Baseline.Key(null, "copies/16394"),
-                        new Baseline.Entry(new Figures(8192, Verdict.KEEP, 0L, 0L, null, null, null), null, null));
+                        new Baseline.IndexName(null, "copies/16394"),
+                        new Baseline.SavedIndex(
+                                new Measurements(8192, Verdict.KEEP, 0L, 0L, null, null, null), null, null));
     }
 
     @Test

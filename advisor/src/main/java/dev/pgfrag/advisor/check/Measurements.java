@@ -8,7 +8,7 @@ import dev.pgfrag.storage.index.IndexStats;
 import org.jspecify.annotations.Nullable;
 
 /// All that limits are held against, and so all that a baseline has to keep. Null where it was not measured.
-public record Figures(
+public record Measurements(
         long size,
         Verdict verdict,
         @Nullable Long reclaimableBytes,
@@ -17,15 +17,15 @@ public record Figures(
         @Nullable Double fragmentation,
         @Nullable Double scatter) {
 
-    static Figures of(Assessment assessment) {
+    static Measurements of(Assessment assessment) {
         Inspection inspection = assessment.inspection();
         Verdict verdict = assessment.advice().verdict();
         if (verdict == Verdict.DROP) {
             // No query uses an invalid index, so all of it is waste, and its order does not matter.
-            return new Figures(inspection.size(), verdict, inspection.size(), inspection.size(), null, null, null);
+            return new Measurements(inspection.size(), verdict, inspection.size(), inspection.size(), null, null, null);
         }
         IndexStats stats = inspection.stats();
-        return new Figures(
+        return new Measurements(
                 inspection.size(),
                 verdict,
                 assessment.rebuild() == null ? null : assessment.rebuild().reclaimableBytes(),
@@ -37,7 +37,7 @@ public record Figures(
 
     /// @param before the figures of the baseline, for growth
     @Nullable
-    Double value(Condition condition, @Nullable Figures before) {
+    Double value(Condition condition, @Nullable Measurements before) {
         Long growth = before == null ? null : size - before.size;
         return switch (condition) {
             case RECLAIMABLE -> shareOfSize(reclaimableBytes);

@@ -8,15 +8,15 @@ import java.util.Map;
 /// A run in numbers. The exit code and every format take its status from here.
 ///
 /// @param examined the ignored indexes included
-public record Tally(Status status, Map<Status, Integer> counts, int examined, int skipped, int errors) {
-    public static Tally of(Report<Checked> report) {
+public record CheckTotals(Status status, Map<Status, Integer> counts, int examined, int skipped, int errors) {
+    public static CheckTotals of(Report<CheckResult> report) {
         Status status = report.errors().isEmpty() ? Status.OK : Status.UNKNOWN;
         Map<Status, Integer> counts = new EnumMap<>(Status.class);
-        for (Examined<Checked> examined : report.indexes()) {
+        for (Examined<CheckResult> examined : report.indexes()) {
             status = status.worse(examined.result().status());
             counts.merge(examined.result().status(), 1, Integer::sum);
         }
-        return new Tally(
+        return new CheckTotals(
                 status,
                 counts,
                 report.indexes().size(),

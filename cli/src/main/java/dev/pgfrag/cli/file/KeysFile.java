@@ -1,21 +1,20 @@
-package dev.pgfrag.advisor.cache;
+package dev.pgfrag.cli.file;
 
+import dev.pgfrag.advisor.cache.KeySource;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.key.Key;
 import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.text.TextFile;
+import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /// One value of an index's first column on each line, as an editor, a spreadsheet or psql saves them.
-public record KeysFile(TextFile file) {
-    public static final int LIMIT_MEGABYTES = 256;
-
-    /// A message quotes no more of a line than this.
-    private static final int LONGEST_QUOTED = 100;
+public record KeysFile(TextFile file) implements KeySource {
+    private static final int LIMIT_MEGABYTES = 256;
 
     /// The lines that psql draws, in ASCII or with box characters.
     private static final Pattern RULE = Pattern.compile("[-+\u2500-\u257F]{3,}");
@@ -30,11 +29,21 @@ public record KeysFile(TextFile file) {
     private static final Pattern TITLE =
             Pattern.compile("(?![\\p{XDigit}-]{16})[\\p{L}_?][\\p{L}\\p{N}_ ?.()*-]{0,62}");
 
-    /// @param headerLine the number of the line that was taken for a header, if any
-    public record Contents(List<Key> keys, @Nullable Integer headerLine) {}
+    /// The path `-` is standard input.
+    public static KeysFile open(Path path, InputStream in) throws ReadException {
+        return new KeysFile(
+                path.toString().equals("-")
+                        ? TextFile.read(in, "standard input", LIMIT_MEGABYTES)
+                        : TextFile.read(path, LIMIT_MEGABYTES));
+    }
 
-    /// Fails at the first line that is no key, and where there is no key at all.
-    public Contents read(KeyType type) throws ReadException {
+    @Override
+    public String name() {
+        return file.name();
+    }
+
+    @Override
+    public TypedKeys read(KeyType type) throws ReadException {
         List<String> lines = file.lines().stream().map(KeysFile::trim).toList();
         List<Key> keys = new ArrayList<>();
         Integer headerLine = null;
@@ -68,9 +77,11 @@ public record KeysFile(TextFile file) {
         if (keys.isEmpty()) {
             throw headerLine == null
                     ? new ReadException(file.name() + ": holds no keys")
-                    : file.error(headerLine, "'" + shortened(header) + "' is no key, and no keys follow it");
+                    : file.error(
+                            headerLine,
+                            "'" + Node.shortened(String.valueOf(header)) + "' is no key, and no keys follow it");
         }
-        return new Contents(keys, headerLine);
+        return new TypedKeys(keys, headerLine);
     }
 
     private Key parse(String value, KeyType type, int line) throws ReadException {
@@ -80,7 +91,7 @@ public record KeysFile(TextFile file) {
             boolean cells = !type.isText() && value.chars().anyMatch(c -> ",;|\t".indexOf(c) >= 0);
             throw file.error(
                     line,
-                    String.valueOf(e.getMessage()).replace(value, shortened(value))
+                    String.valueOf(e.getMessage()).replace(value, Node.shortened(value))
                             + (cells ? "; give one value a line, without separators" : ""));
         }
     }
@@ -160,12 +171,5 @@ public record KeysFile(TextFile file) {
 
     private static boolean isEnclosed(String line, String marks) {
         return line.length() >= 2 && marks.indexOf(line.charAt(0)) >= 0 && line.endsWith(line.substring(0, 1));
-    }
-
-    private static String shortened(@Nullable String value) {
-        String text = String.valueOf(value);
-        return text.codePointCount(0, text.length()) <= LONGEST_QUOTED
-                ? text
-                : text.substring(0, text.offsetByCodePoints(0, LONGEST_QUOTED)) + "...";
     }
 }

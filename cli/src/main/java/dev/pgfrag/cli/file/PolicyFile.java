@@ -1,10 +1,15 @@
-package dev.pgfrag.advisor.policy;
+package dev.pgfrag.cli.file;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.advisor.Units;
-import dev.pgfrag.advisor.document.Node;
-import dev.pgfrag.advisor.document.YamlReader;
+import dev.pgfrag.advisor.policy.Condition;
+import dev.pgfrag.advisor.policy.Ignore;
+import dev.pgfrag.advisor.policy.Limits;
+import dev.pgfrag.advisor.policy.Origin;
+import dev.pgfrag.advisor.policy.Policy;
+import dev.pgfrag.advisor.policy.Rule;
+import dev.pgfrag.advisor.policy.Thresholds;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.name.NamePattern;
 import dev.pgfrag.storage.text.TextFile;
@@ -15,6 +20,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Reads a policy. Whatever it does not understand is an error: a limit that is passed over would let bloat through.
@@ -24,13 +30,13 @@ public final class PolicyFile {
     private static final String LEVEL_EXAMPLE = "{reclaimable: 30%}";
 
     /// The keys that each part of a policy takes.
-    private enum Part {
+    private enum PolicyPart {
         TOP("the top level", "warning: " + LEVEL_EXAMPLE, List.of("min_size", "warning", "critical", "indexes")),
         RULE(
                 "an entry of indexes",
                 "match: public.orders_*",
                 List.of("match", "database", "min_size", "warning", "critical", "ignore")),
-        LEVEL("warning or critical", LEVEL_EXAMPLE, Condition.KEYS),
+        LEVEL("warning or critical", LEVEL_EXAMPLE, LimitSyntax.KEYS),
         IGNORE("ignore", "{reason: refills every night, until: 2030-01-31}", List.of("reason", "until"));
 
         private final String title;
@@ -39,7 +45,7 @@ public final class PolicyFile {
         @SuppressWarnings("ImmutableEnumChecker") // The lists are unmodifiable.
         private final List<String> keys;
 
-        Part(String title, String example, List<String> keys) {
+        PolicyPart(String title, String example, List<String> keys) {
             this.title = title;
             this.example = example;
             this.keys = keys;
@@ -48,7 +54,8 @@ public final class PolicyFile {
 
     private PolicyFile() {}
 
-    public static Policy read(Path path) throws ReadException {
+    /// Empty for a file that holds nothing but comments.
+    public static Optional<Policy> read(Path path) throws IOException {
         return parse(TextFile.read(path, LIMIT_MEGABYTES));
     }
 
@@ -59,51 +66,51 @@ public final class PolicyFile {
         }
     }
 
-    public static Policy parse(TextFile file) throws ReadException {
-        Node root = YamlReader.read(file, "the policy");
+    static Optional<Policy> parse(TextFile file) throws IOException {
+        Node root = NodeReader.yaml(file, "the policy");
         if (root.isEmpty()) {
-            return new Policy(Thresholds.NONE, List.of(), List.of(file.name() + ": the policy is empty."));
+            return Optional.empty();
         }
-        Map<String, Node> top = entries(root, Part.TOP);
+        checkKeys(root, PolicyPart.TOP);
         List<Rule> rules = new ArrayList<>();
-        Node indexes = top.get("indexes");
+        Node indexes = root.entry("indexes");
         for (Node item : indexes == null ? List.<Node>of() : indexes.items()) {
             rules.add(rule(item));
         }
-        return new Policy(thresholds(top, "policy"), List.copyOf(rules), List.of());
+        return Optional.of(new Policy(thresholds(root, "policy"), List.copyOf(rules)));
     }
 
     private static Rule rule(Node node) throws ReadException {
-        Map<String, Node> entries = entries(node, Part.RULE);
+        checkKeys(node, PolicyPart.RULE);
         Node match = node.get("match");
         String text = match.text().strip();
         if (text.length() > LONGEST_PATTERN) {
             throw match.error("match is longer than " + LONGEST_PATTERN + " characters");
         }
-        Node database = entries.get("database");
-        Node ignore = entries.get("ignore");
-        Thresholds thresholds = thresholds(entries, text);
+        Node database = node.entry("database");
+        Node ignore = node.entry("ignore");
         return new Rule(
                 origin(text, match),
                 text.contains("/") && !text.contains("\"") ? null : match.as(_ -> NamePattern.relation(text)),
                 database == null ? null : database.text(),
-                thresholds,
+                thresholds(node, text),
                 ignore == null ? null : ignore(ignore));
     }
 
     private static Ignore ignore(Node node) throws ReadException {
-        Node until = entries(node, Part.IGNORE).get("until");
+        checkKeys(node, PolicyPart.IGNORE);
+        Node until = node.entry("until");
         return new Ignore(
                 node.get("reason").text().strip().replace('\n', ' '),
                 until == null ? null : until.as(Units::parseDate));
     }
 
-    private static Thresholds thresholds(Map<String, Node> entries, String rule) throws ReadException {
-        Node minSize = entries.get("min_size");
+    private static Thresholds thresholds(Node node, String rule) throws ReadException {
+        Node minSize = node.entry("min_size");
         return new Thresholds(
                 minSize == null ? null : minSize.as(Units::parseSize),
-                limits(entries.get("warning"), rule),
-                limits(entries.get("critical"), rule));
+                limits(node.entry("warning"), rule),
+                limits(node.entry("critical"), rule));
     }
 
     private static @Nullable Limits limits(@Nullable Node level, String rule) throws ReadException {
@@ -111,10 +118,11 @@ public final class PolicyFile {
             return null;
         }
         Map<Condition, Double> conditions = new EnumMap<>(Condition.class);
-        if (!(level.content() instanceof Node.Scalar(String word) && Limits.isOff(word))) {
-            for (Node entry : entries(level, Part.LEVEL).values()) {
-                Condition condition = Condition.of(entry.key());
-                conditions.put(condition, entry.as(condition::parse));
+        if (!LimitSyntax.isOff(level.scalar())) {
+            checkKeys(level, PolicyPart.LEVEL);
+            for (Node entry : level.children()) {
+                Condition condition = LimitSyntax.condition(entry.key());
+                conditions.put(condition, entry.as(text -> LimitSyntax.limit(condition, text)));
             }
             if (conditions.isEmpty()) {
                 throw level.error(
@@ -124,27 +132,25 @@ public final class PolicyFile {
         return new Limits(conditions, origin(rule, level));
     }
 
-    private static Map<String, Node> entries(Node node, Part part) throws ReadException {
-        Map<String, Node> entries = node.entries(part.example);
-        for (Node entry : entries.values()) {
+    private static void checkKeys(Node node, PolicyPart part) throws ReadException {
+        for (Node entry : node.entries(part.example)) {
             if (!part.keys.contains(entry.key())) {
                 throw entry.error(unknown(entry, part));
             }
         }
-        return entries;
     }
 
-    private static String unknown(Node entry, Part part) {
-        for (Part other : Part.values()) {
+    private static String unknown(Node entry, PolicyPart part) {
+        for (PolicyPart other : PolicyPart.values()) {
             if (other.keys.contains(entry.key())) {
                 return entry.key() + " belongs under " + other.title + "; check the indentation";
             }
         }
         if (entry.isEmpty()
                 && !entry.key().contains(":")
-                && (part == Part.IGNORE || entry.key().matches("\\d.*"))) {
+                && (part == PolicyPart.IGNORE || entry.key().matches("\\d.*"))) {
             return "the comma before '" + Node.shortened(entry.key()) + "' ends the value; "
-                    + (part == Part.IGNORE ? "put the reason in quotes" : "write numbers like 1.5GB or 1000MB");
+                    + (part == PolicyPart.IGNORE ? "put the reason in quotes" : "write numbers like 1.5GB or 1000MB");
         }
         return Spelling.unknown("key", entry.key(), part.keys);
     }

@@ -1,6 +1,7 @@
-package dev.pgfrag.advisor.policy;
+package dev.pgfrag.cli.file;
 
-import dev.pgfrag.advisor.document.Node;
+import static org.jline.utils.Levenshtein.distance;
+
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -24,22 +25,5 @@ final class Spelling {
                 .min(Comparator.comparingInt(candidate -> distance(word, candidate)))
                 .map(nearest -> "did you mean " + nearest + "?")
                 .orElse("use one of " + String.join(", ", known));
-    }
-
-    /// Levenshtein's, one row at a time.
-    private static int distance(String from, String to) {
-        int[] row = new int[to.length() + 1];
-        for (int j = 0; j < row.length; j++) {
-            row[j] = j;
-        }
-        for (int i = 0; i < from.length(); i++) {
-            int diagonal = row[0]++;
-            for (int j = 1; j < row.length; j++) {
-                int replace = diagonal + (from.charAt(i) == to.charAt(j - 1) ? 0 : 1);
-                diagonal = row[j];
-                row[j] = Math.min(replace, Math.min(row[j], row[j - 1]) + 1);
-            }
-        }
-        return row[to.length()];
     }
 }

@@ -1,11 +1,12 @@
-package dev.pgfrag.advisor.check;
+package dev.pgfrag.cli.file;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.advice.Verdict;
-import dev.pgfrag.advisor.document.JsonReader;
-import dev.pgfrag.advisor.document.Node;
+import dev.pgfrag.advisor.check.Baseline;
+import dev.pgfrag.advisor.check.Measurements;
+import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.text.TextFile;
 import java.io.IOException;
@@ -13,8 +14,8 @@ import java.io.Writer;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -51,8 +52,11 @@ public final class BaselineFile {
         }
     }
 
-    public static Baseline parse(TextFile file) throws IOException {
-        Node root = JsonReader.read(file, "the baseline");
+    static Baseline parse(TextFile file) throws IOException {
+        Node root = NodeReader.json(file, "the baseline");
+        if (root.isEmpty()) {
+            throw new ReadException(file.name() + ": the baseline is empty");
+        }
         Long version = root.find(VERSION_KEY, BaselineFile::count);
         if (version == null || version == 0) {
             throw new ReadException(file.name() + ": not a baseline; make one with --save-baseline");
@@ -60,9 +64,9 @@ public final class BaselineFile {
         if (version > VERSION) {
             throw new NewerVersionException(file, version);
         }
-        SortedMap<Baseline.Key, Baseline.Entry> entries = new TreeMap<>();
+        SortedMap<Baseline.IndexName, Baseline.SavedIndex> entries = new TreeMap<>();
         for (Node item : root.get("indexes").items()) {
-            Baseline.Key key = new Baseline.Key(
+            Baseline.IndexName key = new Baseline.IndexName(
                     item.find("database", name -> name), item.get("name").text());
             if (entries.put(key, entry(item)) != null) {
                 throw item.error(Node.shortened(key.name()) + " is repeated");
@@ -77,7 +81,8 @@ public final class BaselineFile {
         out.write("  \"indexes\": [");
         JsonFactory factory = new JsonFactory().disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
         String separator = "\n    ";
-        for (Map.Entry<Baseline.Key, Baseline.Entry> entry : baseline.entries().entrySet()) {
+        for (Map.Entry<Baseline.IndexName, Baseline.SavedIndex> entry :
+                baseline.entries().entrySet()) {
             out.write(separator);
             try (JsonGenerator json = factory.createGenerator(out)) {
                 write(entry.getKey(), entry.getValue(), json);
@@ -87,13 +92,14 @@ public final class BaselineFile {
         out.write("\n  ]\n}\n");
     }
 
-    private static void write(Baseline.Key key, Baseline.Entry entry, JsonGenerator json) throws IOException {
-        Figures figures = entry.figures();
+    private static void write(Baseline.IndexName key, Baseline.SavedIndex entry, JsonGenerator json)
+            throws IOException {
+        Measurements figures = entry.measurements();
         json.writeStartObject();
         field("database", key.database(), json);
         field("name", key.name(), json);
         field("size", figures.size(), json);
-        field("verdict", figures.verdict().name().toLowerCase(Locale.ROOT), json);
+        field("verdict", Fields.word(figures.verdict()), json);
         field("reclaimable_bytes", figures.reclaimableBytes(), json);
         field("lasting_bytes", figures.lastingBytes(), json);
         field("density", figures.density(), json);
@@ -104,21 +110,18 @@ public final class BaselineFile {
             field("table_oid", entry.storage().tableOid(), json);
             field("filenode", entry.storage().filenode(), json);
         }
-        field("rebuilt_after", entry.rebuiltAfter(), json);
+        field("rebuilt_after", Objects.toString(entry.rebuiltAfter(), null), json);
         json.writeEndObject();
     }
 
     private static void field(String name, @Nullable Object value, JsonGenerator json) throws IOException {
-        switch (value) {
-            case null -> {}
-            case Long number -> json.writeNumberField(name, number);
-            case Double number -> json.writeNumberField(name, number);
-            default -> json.writeStringField(name, value.toString());
+        if (value != null) {
+            json.writeObjectField(name, value);
         }
     }
 
-    private static Baseline.Entry entry(Node item) throws ReadException {
-        Figures figures = new Figures(
+    private static Baseline.SavedIndex entry(Node item) throws ReadException {
+        Measurements figures = new Measurements(
                 item.get("size").as(BaselineFile::count),
                 item.get("verdict").as(BaselineFile::verdict),
                 item.find("reclaimable_bytes", BaselineFile::whole),
@@ -127,13 +130,13 @@ public final class BaselineFile {
                 item.find("fragmentation", BaselineFile::percent),
                 item.find("scatter", BaselineFile::percent));
         Long filenode = item.find("filenode", BaselineFile::count);
-        Baseline.Storage storage = filenode == null
+        Baseline.FileIdentity storage = filenode == null
                 ? null
-                : new Baseline.Storage(
+                : new Baseline.FileIdentity(
                         item.get("database_oid").as(BaselineFile::count),
                         item.get("table_oid").as(BaselineFile::count),
                         filenode);
-        return new Baseline.Entry(figures, storage, item.find("rebuilt_after", Units::parseDate));
+        return new Baseline.SavedIndex(figures, storage, item.find("rebuilt_after", Units::parseDate));
     }
 
     /// Tools that rewrite JSON may spell a whole number `8192.0` or `1e+17`.

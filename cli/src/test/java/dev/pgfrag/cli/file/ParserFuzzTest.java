@@ -1,11 +1,9 @@
-package dev.pgfrag.advisor.check;
+package dev.pgfrag.cli.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pgfrag.advisor.policy.Limits;
 import dev.pgfrag.advisor.policy.Origin;
-import dev.pgfrag.advisor.policy.PolicyFile;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.text.TextFile;
 import dev.pgfrag.testkit.Repository;
@@ -72,7 +70,7 @@ class ParserFuzzTest {
 
     @Test
     void baselines() throws IOException {
-        fuzz("advisor/src/test/resources/dev/pgfrag/advisor/check/baseline-version-1.json", BaselineFile::parse);
+        fuzz("cli/src/test/resources/dev/pgfrag/cli/file/baseline-version-1.json", BaselineFile::parse);
     }
 
     @Test
@@ -81,7 +79,9 @@ class ParserFuzzTest {
         for (int round = 0; round < ROUNDS; round++) {
             String text = mangle("reclaimable=30%,reclaimable_size=1.5GB,growth=200", random);
             try {
-                assertThat(Limits.parse(text, Origin.DEFAULT).conditions().values())
+                assertThat(LimitSyntax.level(text, new Origin("--warning", null))
+                                .conditions()
+                                .values())
                         .as(text)
                         .allMatch(limit -> Double.isFinite(limit) && limit >= 0);
             } catch (IllegalArgumentException e) {

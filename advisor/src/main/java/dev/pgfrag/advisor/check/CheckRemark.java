@@ -1,0 +1,18 @@
+package dev.pgfrag.advisor.check;
+
+import dev.pgfrag.advisor.policy.Ignore;
+import java.time.LocalDate;
+
+/// Why an index is ignored, or what to know before fixing it.
+public sealed interface CheckRemark {
+    record IgnoredByRule(Ignore ignore) implements CheckRemark {}
+
+    record AsInBaseline(LocalDate saved) implements CheckRemark {}
+
+    /// The decisive reason of the index's verdict.
+    record SeeVerdict() implements CheckRemark {}
+
+    record NoNameForSql() implements CheckRemark {}
+
+    record RebuildWillNotLast() implements CheckRemark {}
+}

@@ -1,0 +1,75 @@
+package dev.pgfrag.advisor.check;
+
+import dev.pgfrag.advisor.advice.Criteria;
+import dev.pgfrag.advisor.advice.Verdict;
+import dev.pgfrag.advisor.policy.Condition;
+import dev.pgfrag.advisor.policy.Limits;
+import dev.pgfrag.advisor.policy.Thresholds;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/// Holds one index's measurements against thresholds.
+///
+/// @param before the baseline's, for growth
+/// @param unmeasured whether a missing value could not be measured; if not, the index has none, and its condition
+///     cannot hold
+record LimitCheck(Measurements now, @Nullable Measurements before, Predicate<Condition> unmeasured) {
+    /// Those of the gravest level reached, and what could not be checked above it.
+    List<Violation> violations(Thresholds thresholds, Criteria criteria) {
+        if (!thresholds.hasLevels() && now.verdict() == Verdict.DROP) {
+            return List.of(new Violation.InvalidIndex(now.size()));
+        }
+        if (!thresholds.appliesTo(now.size())) {
+            return List.of();
+        }
+        if (!thresholds.hasLevels()) {
+            return byVerdict(criteria);
+        }
+        List<Violation> violations = new ArrayList<>(level(Status.CRITICAL, thresholds.critical()));
+        if (Violation.gravest(violations) != Status.CRITICAL) {
+            violations.addAll(level(Status.WARNING, thresholds.warning()));
+        }
+        return violations;
+    }
+
+    /// The default rule, shown as the limits that the verdict rests on.
+    private List<Violation> byVerdict(Criteria criteria) {
+        if (now.verdict() != Verdict.REBUILD && now.reclaimableBytes() != null) {
+            return List.of();
+        }
+        double minBytes = (double) criteria.minGainBytes();
+        Map<Condition, Double> limits =
+                Map.of(Condition.RECLAIMABLE, criteria.minGainPercent(), Condition.RECLAIMABLE_SIZE, minBytes);
+        List<Violation> violations = level(Status.WARNING, new Limits(limits, null));
+        return violations.isEmpty() && now.verdict() == Verdict.REBUILD
+                ? List.of(new Violation.RebuildAdvised())
+                : violations;
+    }
+
+    /// One condition that fails settles the level, whatever else could not be measured.
+    private List<Violation> level(Status level, @Nullable Limits limits) {
+        if (limits == null) {
+            return List.of();
+        }
+        List<Violation> reached = new ArrayList<>();
+        List<Violation> unknown = new ArrayList<>();
+        for (Map.Entry<Condition, Double> entry : limits.conditions().entrySet()) {
+            Condition condition = entry.getKey();
+            double limit = entry.getValue();
+            Double value = now.value(condition, before);
+            // Measured or not, no rebuild frees more than there is.
+            boolean outOfReach = condition.isSize() && limit > now.size();
+            if (value == null && !outOfReach && unmeasured.test(condition)) {
+                unknown.add(new Violation.NotMeasured(condition, limit, limits.origin()));
+            } else if (value != null && condition.holds(value, limit)) {
+                reached.add(new Violation.LimitReached(level, condition, value, limit, limits.origin()));
+            } else {
+                return List.of();
+            }
+        }
+        return unknown.isEmpty() ? reached : unknown;
+    }
+}

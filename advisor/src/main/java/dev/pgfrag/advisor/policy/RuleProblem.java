@@ -1,0 +1,16 @@
+package dev.pgfrag.advisor.policy;
+
+import dev.pgfrag.storage.Note;
+import java.time.LocalDate;
+
+/// A rule that did not do what its writer meant.
+public sealed interface RuleProblem extends Note {
+    Rule rule();
+
+    record IgnoreExpired(Rule rule, LocalDate until) implements RuleProblem {}
+
+    /// Earlier rules take all that it matches.
+    record Shadowed(Rule rule) implements RuleProblem {}
+
+    record MatchesNothing(Rule rule) implements RuleProblem {}
+}

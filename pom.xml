@@ -18,7 +18,6 @@
   </modules>
 
   <properties>
-    <java.executable>${java.home}/bin/java</java.executable>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <!-- No Javadoc is published, so a comment may consist of its tags. -->
@@ -120,10 +119,6 @@
       <activation>
         <jdk>(,25)</jdk>
       </activation>
-      <properties>
-        <!-- A bare name is looked up in the toolchain. -->
-        <java.executable>java</java.executable>
-      </properties>
       <build>
         <plugins>
           <plugin>

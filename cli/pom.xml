@@ -128,29 +128,6 @@
           </execution>
         </executions>
       </plugin>
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <version>3.5.1</version>
-        <executions>
-          <execution>
-            <id>upgrade-classes</id>
-            <phase>package</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <executable>${java.executable}</executable>
-              <arguments>
-                <argument>-classpath</argument>
-                <classpath/>
-                <argument>dev.pgfrag.cli.ClassUpgrade</argument>
-                <argument>${project.build.directory}/pgfrag.jar</argument>
-              </arguments>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
     </plugins>
   </build>
 </project>

@@ -1,4 +1,4 @@
-/// `--help`, man pages and completion scripts, all from the commands' own definitions.
+/// `--help`, and what man pages and completion need to know of a command, all from its definition.
 @NullMarked
 package dev.pgfrag.cli.manual;
 

@@ -2,6 +2,7 @@ package dev.pgfrag.cli.command;
 
 import dev.pgfrag.cli.manual.HelpText;
 import dev.pgfrag.cli.manual.Topic;
+import dev.pgfrag.cli.option.Converters;
 import dev.pgfrag.cli.output.Screen;
 import java.util.List;
 import picocli.CommandLine;
@@ -12,7 +13,8 @@ public final class Commands {
     public static final List<String> REPORTING = List.of("advise", "inspect", "scan", "cache", "check", "map", "page");
 
     static {
-        // picocli would look for Groovy, and load all of java.time and java.sql for converters that no option uses.
+        // picocli would look for Groovy, and load all of java.time and java.sql for converters that pgfrag does not
+        // use.
         System.setProperty("picocli.disable.closures", "true");
         System.setProperty("picocli.converters.excludes", "java\\.(time|sql).*");
     }
@@ -47,6 +49,7 @@ public final class Commands {
         // A path or a pattern may start with @.
         CommandLine line = new CommandLine(command).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
         command.complete(line.getCommandSpec());
+        Converters.register(line);
         return line;
     }
 }

@@ -3,7 +3,6 @@ package dev.pgfrag.cli.command;
 import dev.pgfrag.cli.option.Converters;
 import dev.pgfrag.cli.output.Display;
 import dev.pgfrag.cli.output.ExitCode;
-import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.view.MapData;
 import dev.pgfrag.cli.view.MapText;
@@ -13,10 +12,7 @@ import dev.pgfrag.inspector.map.Mapped;
 import dev.pgfrag.inspector.map.Mapper;
 import dev.pgfrag.inspector.survey.Report;
 import java.io.IOException;
-import java.util.Arrays;
-import java.util.Iterator;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -29,13 +25,9 @@ import picocli.CommandLine.Option;
             "  pgfrag map samples/shop -i events_tenant_seq --by age --blocks 100..299"
         })
 final class MapCommand extends ReportCommand<Mapped> {
-    private static final int MOST_ROWS = 1000;
-
     @Option(
             names = "--by",
             paramLabel = "WHAT",
-            converter = Shadings.class,
-            completionCandidates = Shadings.class,
             description = "Shade by key order, fill, kind of page, or age (page LSN): order, fill, kind or age"
                     + " (default: order).")
     Shading shading = Shading.ORDER;
@@ -43,14 +35,13 @@ final class MapCommand extends ReportCommand<Mapped> {
     @Option(
             names = "--blocks",
             paramLabel = "FIRST..LAST",
-            converter = Blocks.class,
             description = "Draw only these blocks; either end may be left out.")
     BlockRange range = BlockRange.ALL;
 
     @Option(
             names = "--rows",
             paramLabel = "N",
-            converter = Rows.class,
+            converter = Converters.UpToAThousand.class,
             description = "Use at most this many lines for each map (default: 16).")
     int rows = 16;
 
@@ -75,31 +66,5 @@ final class MapCommand extends ReportCommand<Mapped> {
                 output == null && format().equals("text") ? run.context().out().display() : Display.FILE;
         Mapper mapper = new Mapper(rows * MapText.columns(display.width()), range, shading == Shading.AGE);
         return run.survey(mapper, mapper);
-    }
-
-    static final class Shadings implements ITypeConverter<Shading>, Iterable<String> {
-        @Override
-        public Shading convert(String text) {
-            return Converters.choice(text, Shading.class);
-        }
-
-        @Override
-        public Iterator<String> iterator() {
-            return Arrays.stream(Shading.values()).map(Fields::word).iterator();
-        }
-    }
-
-    static final class Blocks implements ITypeConverter<BlockRange> {
-        @Override
-        public BlockRange convert(String text) {
-            return Converters.explained(text, BlockRange::parse);
-        }
-    }
-
-    static final class Rows implements ITypeConverter<Integer> {
-        @Override
-        public Integer convert(String text) {
-            return Converters.between(text, 1, MOST_ROWS);
-        }
     }
 }

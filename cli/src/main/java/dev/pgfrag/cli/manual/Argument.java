@@ -41,7 +41,7 @@ public enum Argument {
     }
 
     /// From a label such as `on|off`, or else from the stated candidates. An enum's constants are spelled as
-    /// `Converters.choice` reads them.
+    /// `Converters` reads them.
     public static List<String> choices(ArgSpec argument) {
         if (argument.paramLabel().matches("[a-z-]+(\\|[a-z-]+)+")) {
             return List.of(argument.paramLabel().split("\\|", -1));

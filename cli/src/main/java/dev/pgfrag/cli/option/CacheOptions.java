@@ -48,7 +48,6 @@ public final class CacheOptions {
     @Option(
             names = "--key-type",
             paramLabel = "TYPE",
-            converter = StatedType.class,
             description = "For --keys on a bare file: its first column's type, such as integer, bigint or uuid.")
     @Nullable
     KeyType keyType;
@@ -65,7 +64,6 @@ public final class CacheOptions {
     @Option(
             names = "--distribution",
             paramLabel = "uniform|zipf|recent",
-            converter = DistributionName.class,
             description = "How they are drawn (default: uniform).")
     @Nullable
     Distribution distribution;
@@ -156,20 +154,6 @@ public final class CacheOptions {
         @Override
         public Integer convert(String text) {
             return Converters.between(text, 1, MOST_OPERATIONS);
-        }
-    }
-
-    static final class DistributionName implements ITypeConverter<Distribution> {
-        @Override
-        public Distribution convert(String text) {
-            return Converters.choice(text, Distribution.class);
-        }
-    }
-
-    static final class StatedType implements ITypeConverter<KeyType> {
-        @Override
-        public KeyType convert(String text) {
-            return Converters.explained(text, KeyType::named);
         }
     }
 

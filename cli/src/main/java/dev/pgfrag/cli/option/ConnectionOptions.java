@@ -1,6 +1,5 @@
 package dev.pgfrag.cli.option;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.manual.Heading;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.connection.ConnectionRequest;
@@ -15,7 +14,6 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 
 /// psql's options for reaching a server, and ours for how to behave there.
@@ -58,21 +56,18 @@ public final class ConnectionOptions {
     @Option(
             names = "--via",
             paramLabel = "ROUTE",
-            converter = Route.class,
             description = "One of auto, files, pages, pgstatindex, estimate (default: auto, the best allowed).")
     Via via = Via.AUTO;
 
     @Option(
             names = "--lock-timeout",
             paramLabel = "TIME",
-            converter = Time.class,
             description = "Give an index up after waiting this long for a lock (default: 2s; 0 for never).")
     Duration lockTimeout = Timeouts.DEFAULT.lock();
 
     @Option(
             names = "--statement-timeout",
             paramLabel = "TIME",
-            converter = Time.class,
             description = "Give an index up if one query takes this long (default: 5min; 0 for never).")
     Duration statementTimeout = Timeouts.DEFAULT.statement();
 
@@ -102,19 +97,5 @@ public final class ConnectionOptions {
                 connector,
                 new Server.Settings(
                         via, allDatabases, throttle, caller.environment().get("PGDATA")));
-    }
-
-    static final class Route implements ITypeConverter<Via> {
-        @Override
-        public Via convert(String text) {
-            return Converters.choice(text, Via.class);
-        }
-    }
-
-    static final class Time implements ITypeConverter<Duration> {
-        @Override
-        public Duration convert(String text) {
-            return Converters.explained(text, Units::parseDuration);
-        }
     }
 }

@@ -1,21 +1,43 @@
 package dev.pgfrag.cli.option;
 
 import dev.pgfrag.advisor.Units;
+import dev.pgfrag.advisor.scan.Range;
 import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.inspector.map.BlockRange;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Options;
+import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.name.NamePattern;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.TypeConversionException;
 
 /// Readers of option values, with messages that say what would be right.
 public final class Converters {
     private Converters() {}
+
+    /// Lets an option's type choose its reader. An option names one of the classes below where its type says too
+    /// little.
+    public static void register(CommandLine line) {
+        line.registerConverter(Duration.class, text -> explained(text, Units::parseDuration))
+                .registerConverter(NamePattern.class, text -> explained(text, NamePattern::relation))
+                .registerConverter(BlockRange.class, text -> explained(text, BlockRange::parse))
+                .registerConverter(Range.class, text -> explained(text, ScanOptions::shares))
+                .registerConverter(KeyType.class, text -> explained(text, KeyType::named));
+        for (ArgSpec argument : line.getCommandSpec().args()) {
+            Class<?> type = argument.auxiliaryTypes()[0];
+            if (type.isEnum()) {
+                registerChoice(type, line);
+            }
+        }
+    }
 
     public static final class Size implements ITypeConverter<Long> {
         @Override
@@ -35,6 +57,13 @@ public final class Converters {
         @Override
         public Integer convert(String text) {
             return between(text, 1, Integer.MAX_VALUE);
+        }
+    }
+
+    public static final class UpToAThousand implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return between(text, 1, 1000);
         }
     }
 
@@ -66,20 +95,6 @@ public final class Converters {
         }
     }
 
-    static final class OnOff implements ITypeConverter<Switch> {
-        @Override
-        public Switch convert(String text) {
-            return choice(text, Switch.class);
-        }
-    }
-
-    static final class RelationPattern implements ITypeConverter<NamePattern> {
-        @Override
-        public NamePattern convert(String text) {
-            return explained(text, NamePattern::relation);
-        }
-    }
-
     static final class SchemaPattern implements ITypeConverter<NamePattern> {
         @Override
         public NamePattern convert(String text) {
@@ -87,7 +102,7 @@ public final class Converters {
         }
     }
 
-    public static int between(String text, int lowest, int highest) {
+    static int between(String text, int lowest, int highest) {
         long value = text.strip().matches("\\d{1,10}") ? Long.parseLong(text.strip()) : Long.MIN_VALUE;
         if (value < lowest || value > highest) {
             throw new TypeConversionException("'" + text + "' is not a whole number "
@@ -105,17 +120,17 @@ public final class Converters {
         return name;
     }
 
-    /// An enum constant, spelled in lower case with hyphens.
-    public static <E extends Enum<E>> E choice(String text, Class<E> type) {
+    /// An enum's constants are spelled in lower case with hyphens, which picocli's own converter does not read.
+    private static <E> void registerChoice(Class<E> type, CommandLine line) {
         E[] constants = type.getEnumConstants();
         List<String> names = Arrays.stream(constants)
-                .map(constant -> Fields.word(constant).replace('_', '-'))
+                .map(constant -> Fields.word((Enum<?>) constant).replace('_', '-'))
                 .toList();
-        return constants[names.indexOf(oneOf(text, names))];
+        line.registerConverter(type, text -> constants[names.indexOf(oneOf(text, names))]);
     }
 
     /// Passes a parser's `IllegalArgumentException` on as the explanation.
-    public static <T> T explained(String text, Function<String, T> parser) {
+    static <T> T explained(String text, Function<String, T> parser) {
         try {
             return parser.apply(text);
         } catch (IllegalArgumentException e) {

@@ -31,7 +31,6 @@ public final class FactOptions {
     @Option(
             names = "--deduplicate",
             paramLabel = "on|off",
-            converter = Converters.OnOff.class,
             description = "Whether a build deduplicates it (default: as its last build could).")
     Converters.@Nullable Switch deduplicate;
 

@@ -21,7 +21,6 @@ public final class ScanOptions {
             names = "--io",
             paramLabel = "KIND",
             split = ",",
-            converter = IoKind.class,
             description = "Any of readahead, no-readahead, direct, prefetch (default: the first two).")
     @Nullable
     List<Io> ios;
@@ -30,7 +29,6 @@ public final class ScanOptions {
             names = "--direction",
             paramLabel = "WAY",
             split = ",",
-            converter = Way.class,
             description = "Any of forward, backward (default: forward).")
     @Nullable
     List<Direction> directions;
@@ -39,7 +37,6 @@ public final class ScanOptions {
             names = "--layout",
             paramLabel = "LAYOUT",
             split = ",",
-            converter = Layout.class,
             description = "Any of current, ordered, rebuilt (default: all).")
     @Nullable
     List<ScanLayout> layouts;
@@ -55,7 +52,6 @@ public final class ScanOptions {
     @Option(
             names = "--range",
             paramLabel = "FROM..TO",
-            converter = Shares.class,
             description = "Scan this part of the leaves, such as 20%%..60%%, whatever the key's type.")
     @Nullable
     Range range;
@@ -77,10 +73,11 @@ public final class ScanOptions {
     @Option(names = "--heap", description = "Fetch the table blocks too, as a plain index scan does.")
     boolean heap;
 
+    /// The limit is that of `effective_io_concurrency`.
     @Option(
             names = "--prefetch-distance",
             paramLabel = "N",
-            converter = Distance.class,
+            converter = Converters.UpToAThousand.class,
             description = "Keep this many blocks announced with --io prefetch (default: 32).")
     int prefetchDistance = ScanRequest.DEFAULT_PREFETCH_DISTANCE;
 
@@ -111,62 +108,26 @@ public final class ScanOptions {
         return given == null || given.isEmpty() ? List.of(usual) : given;
     }
 
-    static final class IoKind implements ITypeConverter<Io> {
-        @Override
-        public Io convert(String text) {
-            return Converters.choice(text, Io.class);
+    /// Such as `20%..60%`, `..10%` or `90%..`.
+    static Range shares(String text) {
+        String[] ends = text.split("\\.\\.", -1);
+        if (ends.length != 2) {
+            throw new IllegalArgumentException("'" + text + "' is not a range; write it like 20%..60%");
         }
-    }
-
-    static final class Way implements ITypeConverter<Direction> {
-        @Override
-        public Direction convert(String text) {
-            return Converters.choice(text, Direction.class);
+        Range.Shares shares = new Range.Shares(
+                ends[0].isBlank() ? 0 : Units.parsePercent(ends[0]),
+                ends[1].isBlank() ? 100 : Units.parsePercent(ends[1]));
+        if (shares.from() > shares.to()) {
+            throw new IllegalArgumentException(
+                    "'" + text + "' ends before it starts; to scan backward, use --direction backward");
         }
-    }
-
-    static final class Layout implements ITypeConverter<ScanLayout> {
-        @Override
-        public ScanLayout convert(String text) {
-            return Converters.choice(text, ScanLayout.class);
-        }
-    }
-
-    static final class Shares implements ITypeConverter<Range> {
-        @Override
-        public Range convert(String text) {
-            return Converters.explained(text, Shares::parse);
-        }
-
-        /// Such as `20%..60%`, `..10%` or `90%..`.
-        private static Range parse(String text) {
-            String[] ends = text.split("\\.\\.", -1);
-            if (ends.length != 2) {
-                throw new IllegalArgumentException("'" + text + "' is not a range; write it like 20%..60%");
-            }
-            Range.Shares shares = new Range.Shares(
-                    ends[0].isBlank() ? 0 : Units.parsePercent(ends[0]),
-                    ends[1].isBlank() ? 100 : Units.parsePercent(ends[1]));
-            if (shares.from() > shares.to()) {
-                throw new IllegalArgumentException(
-                        "'" + text + "' ends before it starts; to scan backward, use --direction backward");
-            }
-            return shares;
-        }
+        return shares;
     }
 
     static final class Seed implements ITypeConverter<Integer> {
         @Override
         public Integer convert(String text) {
             return Converters.between(text, 0, Integer.MAX_VALUE);
-        }
-    }
-
-    /// The limit is that of `effective_io_concurrency`.
-    static final class Distance implements ITypeConverter<Integer> {
-        @Override
-        public Integer convert(String text) {
-            return Converters.between(text, 1, 1000);
         }
     }
 }

@@ -13,14 +13,12 @@ public final class SelectionOptions {
     @Option(
             names = {"-i", "--index"},
             paramLabel = "PATTERN",
-            converter = Converters.RelationPattern.class,
             description = "Take the indexes that match this psql pattern.")
     List<NamePattern> indexes = new ArrayList<>();
 
     @Option(
             names = {"-t", "--table"},
             paramLabel = "PATTERN",
-            converter = Converters.RelationPattern.class,
             description = "Take the indexes of matching tables.")
     List<NamePattern> tables = new ArrayList<>();
 
@@ -34,14 +32,12 @@ public final class SelectionOptions {
     @Option(
             names = {"-I", "--exclude-index"},
             paramLabel = "PATTERN",
-            converter = Converters.RelationPattern.class,
             description = "Leave matching indexes out.")
     List<NamePattern> excludedIndexes = new ArrayList<>();
 
     @Option(
             names = {"-T", "--exclude-table"},
             paramLabel = "PATTERN",
-            converter = Converters.RelationPattern.class,
             description = "Leave the indexes of matching tables out.")
     List<NamePattern> excludedTables = new ArrayList<>();
 

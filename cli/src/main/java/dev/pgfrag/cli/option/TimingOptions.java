@@ -26,7 +26,7 @@ public final class TimingOptions {
     @Option(
             names = "--runs",
             paramLabel = "N",
-            converter = Runs.class,
+            converter = Converters.UpToAThousand.class,
             description = "Repeat each scan this often (default: 5, or as few as 3 if time is short).")
     int runs;
 
@@ -65,13 +65,6 @@ public final class TimingOptions {
             throw new ReadException("--device '" + name + "' is neither ssd, hdd or cloud, nor a profile that exists");
         }
         return DeviceProfile.read(Path.of(name));
-    }
-
-    static final class Runs implements ITypeConverter<Integer> {
-        @Override
-        public Integer convert(String text) {
-            return Converters.between(text, 1, 1000);
-        }
     }
 
     /// Seconds, unless a unit follows.

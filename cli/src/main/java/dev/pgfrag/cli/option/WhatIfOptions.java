@@ -17,7 +17,6 @@ public final class WhatIfOptions {
     @Option(
             names = "--rebuild-deduplicate",
             paramLabel = "on|off",
-            converter = Converters.OnOff.class,
             description = "What if it were rebuilt with or without deduplication?")
     Converters.@Nullable Switch deduplicate;
 

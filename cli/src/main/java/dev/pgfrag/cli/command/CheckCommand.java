@@ -19,10 +19,10 @@ import dev.pgfrag.cli.view.check.Markdown;
 import dev.pgfrag.cli.view.check.Nagios;
 import dev.pgfrag.cli.view.check.Prometheus;
 import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.connection.LocalZone;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.LocalDate;
-import java.time.ZoneId;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -102,7 +102,7 @@ public final class CheckCommand extends ReportCommand<CheckResult> {
 
     @Override
     protected Report<CheckResult> report(Run run) throws IOException {
-        LocalDate today = LocalDate.now(ZoneId.systemDefault());
+        LocalDate today = LocalDate.now(LocalZone.get());
         Checker checker = new Checker(
                 policy, advice.criteria(), advice.whatIf(), baselines.baseline(), baselines.onlyNew(), today);
         return baselines.save(policyOptions.annotate(checker.check(advice.assess(run))), today);

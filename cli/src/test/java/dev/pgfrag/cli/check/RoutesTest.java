@@ -6,8 +6,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgfrag.cli.Pgfrag;
 import dev.pgfrag.cli.server.OtherSession;
 import dev.pgfrag.testkit.Cluster;
+import dev.pgfrag.testkit.Program;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -39,6 +45,23 @@ class RoutesTest {
     @AfterAll
     static void stop() {
         cluster.close();
+    }
+
+    /// The two zones are 26 hours apart, so they never share a date.
+    @ParameterizedTest
+    @CsvSource({"Etc/GMT+12, 0", "Etc/GMT-14, 1"})
+    void anIgnoreEndsByTheUsersCalendarThoughLoginsAreInGmt(String zone, int exit, @TempDir Path directory)
+            throws IOException {
+        LocalDate until =
+                LocalDateTime.now(ZoneOffset.ofHours(-12)).plusHours(1).toLocalDate();
+        Path policy = Files.writeString(
+                directory.resolve("policy.yml"),
+                "indexes: [{match: purged_pkey, ignore: {reason: later, until: " + until + "}}]");
+        Program run = Program.run(
+                Pgfrag.process(List.of("-Duser.timezone=" + zone), "check", "-t", "purged", "--policy", policy),
+                "",
+                cluster.environment());
+        assertThat(run.exit()).as(run.err()).isEqualTo(exit);
     }
 
     @ParameterizedTest

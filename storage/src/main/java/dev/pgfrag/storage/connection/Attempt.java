@@ -11,7 +11,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.TimeZone;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -43,17 +42,18 @@ final class Attempt {
         this.password = password;
         this.timeoutMillis = (int) settings.connectTimeout().toMillis();
         DRIVER_LOG.setLevel(Level.OFF);
+        LocalZone.hideFromDriver();
     }
 
     Connection connect() throws SQLException {
         String sslMode = endpoint instanceof Endpoint.Unix ? "disable" : settings.sslMode();
         try {
-            return connectInAnyTimeZone(sslMode);
+            return connect(sslMode);
         } catch (SQLException e) {
             // pgjdbc goes on in the clear only when pg_hba.conf refuses TLS; libpq also does when the handshake fails.
             if (sslMode.equals("prefer") && tls != null && !passwordAsked && !Failures.isFromServer(e)) {
                 try {
-                    return connectInAnyTimeZone("disable");
+                    return connect("disable");
                 } catch (SQLException inTheClear) {
                     throw passwordAsked ? inTheClear : e;
                 }
@@ -64,24 +64,6 @@ final class Attempt {
 
     boolean passwordAsked() {
         return passwordAsked;
-    }
-
-    /// pgjdbc always sends Java's time zone, and a server that does not know its name refuses the login.
-    private Connection connectInAnyTimeZone(String sslMode) throws SQLException {
-        try {
-            return connect(sslMode);
-        } catch (SQLException e) {
-            if (!String.valueOf(e.getMessage()).contains("TimeZone")) {
-                throw e;
-            }
-            TimeZone local = TimeZone.getDefault();
-            TimeZone.setDefault(TimeZone.getTimeZone("GMT"));
-            try {
-                return connect(sslMode);
-            } finally {
-                TimeZone.setDefault(local);
-            }
-        }
     }
 
     /// Goes around `Driver`, which would read a `.pgpass` by rules of its own.

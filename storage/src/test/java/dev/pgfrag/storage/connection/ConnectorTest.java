@@ -245,7 +245,7 @@ class ConnectorTest {
 
     @Test
     void logsInFromATimeZoneThatTheServerDoesNotKnow() throws Exception {
-        TimeZone local = TimeZone.getDefault();
+        TimeZone local = TimeZone.getTimeZone(LocalZone.get());
         TimeZone.setDefault(new SimpleTimeZone(0, "Europe/Atlantis"));
         try {
             assertThat(who(request(null, null, "shop"))).isEqualTo("postgres shop socket");

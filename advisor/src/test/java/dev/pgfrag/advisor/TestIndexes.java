@@ -1,11 +1,17 @@
 package dev.pgfrag.advisor;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pgfrag.advisor.advice.Criteria;
+import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.StatedFacts;
+import dev.pgfrag.testkit.Pgstatindex;
 import dev.pgfrag.testkit.Repository;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -13,7 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/// Finds the indexes that a test works on. Names are those of the schema `public`.
+/// Finds and assesses the indexes that a test works on. Names are those of the schema `public`.
 public final class TestIndexes {
     private TestIndexes() {}
 
@@ -31,19 +37,44 @@ public final class TestIndexes {
 
     /// Those of a data directory, or the one in a file.
     public static List<Index> in(Path path) throws IOException {
-        return PathTargets.list(List.of(path), null, Selection.everything(), StatedFacts.NONE)
-                .indexes();
+        return in(path, StatedFacts.NONE);
     }
 
     public static Assessment assess(Index index) throws IOException {
-        return new Advisor(Criteria.DEFAULT, WhatIf.UNCHANGED).examine(index);
+        return assess(index, WhatIf.UNCHANGED);
     }
 
+    public static Assessment assess(Index index, WhatIf whatIf) throws IOException {
+        return new Advisor(Criteria.DEFAULT, whatIf).examine(index);
+    }
+
+    /// Of a file without a catalog.
+    public static Forecast forecast(Path file, StatedFacts facts) throws IOException {
+        return assess(in(file, facts).getFirst()).rebuild().forecast();
+    }
+
+    /// All but the indexes of TOAST tables.
     public static Map<String, Assessment> assessAll(Path dataDirectory) throws IOException {
         Map<String, Assessment> byName = new HashMap<>();
         for (Index index : in(dataDirectory)) {
-            byName.put(index.label().name().replace("public.", ""), assess(index));
+            if (!index.is(Trait.TOAST)) {
+                byName.put(index.label().name().replace("public.", ""), assess(index));
+            }
         }
         return byName;
+    }
+
+    /// A forecast against pgstatindex after the real REINDEX.
+    public static void assertForecast(String name, Assessment assessment, Pgstatindex rebuilt) {
+        assertThat(assessment.rebuild().forecast())
+                .as(name)
+                .extracting(Forecast::pages, Forecast::leafPages, Forecast::treeLevel, Forecast::density)
+                .containsExactly(rebuilt.pages(), rebuilt.leafPages(), rebuilt.treeLevel(), rebuilt.avgLeafDensity());
+    }
+
+    private static List<Index> in(Path path, StatedFacts facts) throws IOException {
+        Inventory inventory = PathTargets.list(List.of(path), null, Selection.everything(), facts);
+        assertThat(inventory.errors()).isEmpty();
+        return inventory.indexes();
     }
 }

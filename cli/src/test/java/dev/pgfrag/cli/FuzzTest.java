@@ -3,6 +3,7 @@ package dev.pgfrag.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import dev.pgfrag.testkit.PageEditor;
 import dev.pgfrag.testkit.Program;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.pgfrag.cli.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pgfrag.cli.Figures;
+import dev.pgfrag.cli.JsonFigures;
 import dev.pgfrag.cli.Pgfrag;
 import dev.pgfrag.testkit.Cluster;
 import java.util.HashMap;
@@ -81,6 +81,6 @@ record Client(Cluster cluster, Map<String, String> environment) {
         JsonNode expected = new Pgfrag(
                         0, cluster.sql("select to_json(s) from pgstatindex('" + name.replace("'", "''") + "') s"), "")
                 .json();
-        Figures.assertSame(index.get("stats"), expected);
+        JsonFigures.assertSame(index.get("stats"), expected);
     }
 }

@@ -2,6 +2,7 @@ package dev.pgfrag.inspector.tree;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
@@ -46,12 +47,6 @@ class DescentTest {
                 select format('create index %1$s on t (%1$s)', c)
                 from unnest('{small,few,big,day,at,zoned,token,word,padded,label}'::text[]) c \\gexec
                 """);
-        if (cluster.sql(
-                        "select count(*) from pg_settings where 'lz4' = any(enumvals) and name = 'default_toast_compression'")
-                .equals("1")) {
-            cluster.sql(
-                    "set default_toast_compression = lz4; insert into t (word) select 'z' || word || word from t limit 500");
-        }
         cluster.sql("vacuum t; checkpoint");
     }
 
@@ -102,6 +97,33 @@ class DescentTest {
             assertThat(between(relation, index, Descent.toStart(relation, meta), Descent.toEnd(relation, meta)))
                     .filteredOn(Objects::nonNull)
                     .isEqualTo(cluster.sql("select fraction from t where fraction is not null order by 1")
+                            .lines()
+                            .toList());
+        }
+    }
+
+    /// The default server has to have LZ4. Only one that was chosen by hand may skip this test.
+    @Test
+    void showsKeysThatLz4Compressed() throws IOException {
+        assumeTrue(
+                System.getenv("PGFRAG_PG_BIN") == null
+                        || !cluster.sql(
+                                        "select name from pg_settings where name = 'default_toast_compression' and 'lz4' = any(enumvals)")
+                                .isEmpty(),
+                "the chosen server has no LZ4");
+        cluster.sql("""
+                create table compressed (word text compression lz4);
+                insert into compressed select g || repeat(md5(g::text), 20 + g % 9) from generate_series(1, 300) g;
+                create index lz4 on compressed (word);
+                checkpoint""");
+        Index index = index("lz4");
+
+        assertThat(cluster.sql("select max(itemlen) < 200 from bt_page_items('lz4', 1)"))
+                .isEqualTo("t");
+        try (Relation relation = ((Evidence.Pages) index.evidence()).open()) {
+            MetaPage meta = MetaPage.of(relation.read(0, new BTreePage()));
+            assertThat(between(relation, index, Descent.toStart(relation, meta), Descent.toEnd(relation, meta)))
+                    .isEqualTo(cluster.sql("select word from compressed order by 1")
                             .lines()
                             .toList());
         }

@@ -1,18 +1,18 @@
-package dev.pgfrag.cli;
+package dev.pgfrag.inspector;
 
-import static dev.pgfrag.cli.PageEditor.FLAGS;
-import static dev.pgfrag.cli.PageEditor.LEFT;
-import static dev.pgfrag.cli.PageEditor.LEVEL;
-import static dev.pgfrag.cli.PageEditor.LOWER;
-import static dev.pgfrag.cli.PageEditor.RIGHT;
-import static dev.pgfrag.cli.PageEditor.SIZE;
-import static dev.pgfrag.cli.PageEditor.pointer;
+import static dev.pgfrag.testkit.PageEditor.LEFT;
+import static dev.pgfrag.testkit.PageEditor.LEVEL;
+import static dev.pgfrag.testkit.PageEditor.LOWER;
+import static dev.pgfrag.testkit.PageEditor.RIGHT;
+import static dev.pgfrag.testkit.PageEditor.SIZE;
+import static dev.pgfrag.testkit.PageEditor.pointer;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.pgfrag.storage.page.BTreePage;
+import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.PageChecksum;
 import dev.pgfrag.testkit.Cluster;
+import dev.pgfrag.testkit.PageEditor;
+import dev.pgfrag.testkit.Pgstatindex;
 import dev.pgfrag.testkit.Program;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class DamageTest {
     private static final int ROOT = 3;
 
-    /// @param deep whether it takes `--verify` to find
+    /// @param deep whether only the verifier finds it
     /// @param problem empty for a legal oddity
     record Change(String name, boolean deep, int block, String problem, Consumer<PageEditor> edit) {
         @Override
@@ -139,25 +139,14 @@ class DamageTest {
         return List.of(
                 new Change("untouched", true, 0, "", _ -> {}),
                 new Change("trailing_zeros", true, 0, "", f -> f.resize(20)),
-                new Change("incomplete_split", true, 0, "", f -> {
-                    f.removeItem(ROOT, 5);
-                    f.addFlag(5, BTreePage.INCOMPLETE_SPLIT);
-                }),
-                // VACUUM hands the page's key range to its right sibling, and leaves it only a dummy high key.
-                new Change("half_dead", true, 0, "", f -> {
-                    f.setChild(ROOT, 5, 7);
-                    f.removeItem(ROOT, 6);
-                    f.page(6).putShort(LOWER, (short) pointer(2)).putShort(FLAGS, (short)
-                            (BTreePage.LEAF | BTreePage.HALF_DEAD));
-                    f.page(6).putShort(pointer(1) + 2, (short) (8 << 1));
-                    f.tuple(6, 1).putInt(0, -1).putShort(4, (short) 0).putShort(6, (short) 0x2008);
-                }));
+                new Change("incomplete_split", true, 0, "", f -> f.unfinishSplit(ROOT, 5)),
+                new Change("half_dead", true, 0, "", f -> f.makeHalfDead(ROOT, 5)));
     }
 
     private static Cluster cluster;
     private static final Map<String, Path> FILES = new HashMap<>();
     private static final Map<String, Program> AMCHECK = new HashMap<>();
-    private static final Map<String, String> PGSTATINDEX = new HashMap<>();
+    private static final Map<String, Pgstatindex> PGSTATINDEX = new HashMap<>();
 
     @BeforeAll
     static void changeIndexes() throws IOException {
@@ -174,7 +163,8 @@ class DamageTest {
         for (Change change : changes) {
             PageEditor file = new PageEditor(FILES.get(change.name));
             change.edit.accept(file);
-            file.sealed().save();
+            seal(file);
+            file.save();
         }
         cluster.start();
         for (Change change : changes) {
@@ -182,7 +172,7 @@ class DamageTest {
                     change.name, cluster.tool("psql", "-Xc", "select bt_index_parent_check('" + change.name + "')"));
         }
         for (Change change : oddities()) {
-            PGSTATINDEX.put(change.name, cluster.sql("select to_json(pgstatindex('" + change.name + "'))"));
+            PGSTATINDEX.put(change.name, Pgstatindex.of(cluster, change.name));
         }
         cluster.stop();
     }
@@ -194,35 +184,30 @@ class DamageTest {
 
     @ParameterizedTest
     @MethodSource("damage")
-    void damageIsNamedWithItsBlock(Change change) {
-        Pgfrag plain = Pgfrag.run("inspect", "--format", "json", FILES.get(change.name));
-        Pgfrag verified = Pgfrag.run("inspect", "--verify", "--format", "json", FILES.get(change.name));
+    void damageIsNamedWithItsBlock(Change change) throws IOException {
+        Inspection plain = Inspections.of(FILES.get(change.name));
+        Inspection verified = Inspections.verified(FILES.get(change.name));
 
         assertThat(AMCHECK.get(change.name).err()).as("amcheck objects too").contains("ERROR");
-        assertThat(plain.exit()).isEqualTo(change.deep ? 0 : 2);
-        assertThat(verified.exit()).isEqualTo(2);
-        JsonNode index = (change.deep ? verified : plain).json().at("/indexes/0");
-        assertThat(index.get("damage")).anySatisfy(damage -> {
-            assertThat(damage.get("block").asInt()).isEqualTo(change.block);
-            assertThat(damage.get("problem").asText()).contains(change.problem);
+        assertThat(plain.damage().isEmpty()).as("missed without the verifier").isEqualTo(change.deep);
+        assertThat(verified.damage()).isNotEmpty();
+        Inspection found = change.deep ? verified : plain;
+        assertThat(found.damage()).anySatisfy(damage -> {
+            assertThat(damage.block()).isEqualTo(change.block);
+            assertThat(damage.problem()).contains(change.problem);
         });
-        assertThat(index.at("/stats/leaf_pages").asInt())
-                .as("what could be counted")
-                .isBetween(8, 14);
+        assertThat(found.stats().leafPages()).as("what could be counted").isBetween(8L, 14L);
     }
 
     @ParameterizedTest
     @MethodSource("oddities")
     void legalOdditiesAreNoDamage(Change change) throws IOException {
-        Pgfrag run = Pgfrag.run("inspect", "--verify", "--format", "json", FILES.get(change.name));
+        Inspection found = Inspections.verified(FILES.get(change.name));
 
         assertThat(AMCHECK.get(change.name).err()).doesNotContain("ERROR");
-        assertThat(run.json().at("/indexes/0/damage")).isEmpty();
-        assertThat(run.exit()).isZero();
-        Figures.assertSame(
-                run.json().at("/indexes/0/stats"), new ObjectMapper().readTree(PGSTATINDEX.get(change.name)));
-        assertThat(Pgfrag.run("advise", "--no-scan", FILES.get(change.name)).exit())
-                .isZero();
+        assertThat(found.damage()).isEmpty();
+        assertThat(found.doubts()).isEmpty();
+        Inspections.assertFigures(found, PGSTATINDEX.get(change.name));
     }
 
     @Test
@@ -242,23 +227,19 @@ class DamageTest {
                 .toList();
 
         assertThat(expected).hasSize(3);
-        assertThat(Pgfrag.json("inspect", "--verify", FILES.get("flipped")).at("/indexes/0/damage"))
-                .map(damage ->
-                        damage.get("block") + damage.get("problem").asText().replaceFirst(".* give", ""))
+        assertThat(Inspections.verified(FILES.get("flipped")).damage())
+                .map(damage -> damage.block() + damage.problem().replaceFirst(".* give", ""))
                 .isEqualTo(expected);
     }
 
-    @Test
-    void aDamagedIndexDoesNotStopTheOthers() {
-        Pgfrag run =
-                Pgfrag.run("advise", "--format", "json", cluster.data(), "-i", "(cycle|tuple|untouched)", "-i", "none");
-
-        assertThat(run.exit())
-                .as("damage beats the pattern that matches nothing")
-                .isEqualTo(2);
-        assertThat(run.json().get("indexes"))
-                .map(index -> index.get("name").asText() + " "
-                        + index.at("/advice/verdict").asText())
-                .containsExactly("public.cycle damaged", "public.tuple damaged", "public.untouched keep");
+    /// Makes the checksums right again, so that only the structure is wrong.
+    private static void seal(PageEditor file) {
+        Page view = new Page();
+        for (int block = 0; block < file.blocks(); block++) {
+            view.moveTo(file.page(block).array(), block * SIZE, SIZE, block);
+            if (!view.isNew()) {
+                file.page(block).putShort(8, (short) PageChecksum.of(view));
+            }
+        }
     }
 }

@@ -1,13 +1,15 @@
-package dev.pgfrag.cli;
+package dev.pgfrag.advisor.forecast;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.TestIndexes;
+import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.testkit.Cluster;
+import dev.pgfrag.testkit.Pgstatindex;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,8 +17,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /// Indexes whose rebuild is decided by something outside their file, against that rebuild.
 class CertaintyTest {
-    private static JsonNode advice;
-    private static JsonNode rebuilt;
+    private static Map<String, Assessment> advice;
+    private static Map<String, Pgstatindex> rebuilt;
 
     @BeforeAll
     static void adviseThenRebuild() throws IOException {
@@ -56,50 +58,50 @@ class CertaintyTest {
                     begin; delete from leaving where id > 10; prepare transaction 'leaving';
                     begin; insert into arriving select generate_series(1, 20000); prepare transaction 'arriving';
                     """);
-            advice = Pgfrag.json("advise", "--no-scan", cluster.stop().data()).get("indexes");
+            advice = TestIndexes.assessAll(cluster.stop().data());
             cluster.start("max_prepared_transactions=2")
                     .sql("commit prepared 'leaving'; commit prepared 'arriving'; reindex schema public");
-            rebuilt = Figures.of(cluster);
+            rebuilt = Pgstatindex.ofAll(cluster);
         }
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"tiny_pkey", "untoasted_pkey", "unpacked_pkey"})
     void aChangedStorageSettingLeavesAnEstimate(String index) {
-        assertThat(at(index, "/rebuild/pages").asLong()).isNotEqualTo(realPages(index));
-        assertThat(at(index, "/rebuild/accuracy").asText()).isEqualTo("estimate");
+        assertThat(forecast(index).pages()).isNotEqualTo(realPages(index));
+        assertThat(forecast(index).accuracy()).isEqualTo(Accuracy.ESTIMATE);
     }
 
     @Test
     void shortTextIsExact() {
-        assertThat(at("packed_pkey", "/rebuild/accuracy").asText()).isEqualTo("exact");
-        assertThat(at("packed_pkey", "/rebuild/pages").asLong()).isEqualTo(realPages("packed_pkey"));
+        assertThat(forecast("packed_pkey").accuracy()).isEqualTo(Accuracy.EXACT);
+        assertThat(forecast("packed_pkey").pages()).isEqualTo(realPages("packed_pkey"));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"leaving_pkey", "arriving_pkey"})
     void theRowsOfAPreparedTransactionAreNeitherCertainNorDead(String index) {
-        assertThat(at(index, "/rebuild/accuracy").asText()).isEqualTo("upper_bound");
-        assertThat(at(index, "/rebuild/pages").asLong()).isGreaterThanOrEqualTo(realPages(index));
-        assertThat(at(index, "/advice/verdict").asText()).isEqualTo("keep");
-        assertThat(at(index, "/assumptions").toString()).contains("is prepared");
+        assertThat(forecast(index).accuracy()).isEqualTo(Accuracy.UPPER_BOUND);
+        assertThat(forecast(index).pages()).isGreaterThanOrEqualTo(realPages(index));
+        assertThat(of(index).advice().verdict()).isEqualTo(Verdict.KEEP);
+        assertThat(forecast(index).caveats().toString()).contains("is prepared");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"jobs_open", "churn_pkey", "hot_pkey"})
     void theSizeBehindDeadRowsIsTheIndexsOwn(String index) {
-        assertThat(at(index, "/advice/verdict").asText()).isEqualTo("vacuum_first");
-        assertThat(at(index, "/rebuild/pages_after_vacuum").asLong()).isCloseTo(realPages(index), within(4L));
+        assertThat(of(index).advice().verdict()).isEqualTo(Verdict.VACUUM_FIRST);
+        assertThat(of(index).rebuild().pagesAfterVacuum()).isCloseTo(realPages(index), within(4L));
     }
 
     @Test
     void deadRowsOutsideAPartialIndexHideNothing() {
-        assertThat(at("mail_kept", "/advice/verdict").asText()).isEqualTo("keep");
-        assertThat(at("mail_kept", "/rebuild/pages").asLong()).isEqualTo(realPages("mail_kept"));
+        assertThat(of("mail_kept").advice().verdict()).isEqualTo(Verdict.KEEP);
+        assertThat(forecast("mail_kept").pages()).isEqualTo(realPages("mail_kept"));
     }
 
     @Test
-    void aStoppedStandbyMayLackWhatItHasReplayed() {
+    void aStoppedStandbyMayLackWhatItHasReplayed() throws IOException {
         try (Cluster primary = Cluster.started()) {
             primary.sql("create table t (n int primary key); insert into t values (0); vacuum t");
             try (Cluster standby = primary.backup("-R").start()) {
@@ -107,40 +109,26 @@ class CertaintyTest {
                 standby.sql("do $$ begin while (select count(*) from t) < 301 loop perform pg_sleep(0.05); end loop; "
                         + "end $$");
 
-                JsonNode report =
-                        Pgfrag.json("advise", "--no-scan", standby.stop().data());
+                Forecast forecast = TestIndexes.assessAll(standby.stop().data())
+                        .get("t_pkey")
+                        .rebuild()
+                        .forecast();
 
-                assertThat(report.at("/notes/0").asText()).contains("is a stopped standby");
-                assertThat(report.at("/indexes/0/rebuild/entries").asLong()).isEqualTo(1);
-                assertThat(report.at("/indexes/0/rebuild/accuracy").asText()).isEqualTo("estimate");
+                assertThat(forecast.entries()).isEqualTo(1);
+                assertThat(forecast.accuracy()).isEqualTo(Accuracy.ESTIMATE);
             }
         }
     }
 
-    @Test
-    void aWrongChecksumOnAStoppedStandbyIsDamage() throws IOException {
-        try (Cluster primary = Cluster.started()) {
-            primary.sql("create table t (n int primary key); insert into t values (0)");
-            try (Cluster standby = primary.backup("-R").start()) {
-                Path file = standby.file("t_pkey");
-                standby.stop();
-                byte[] bytes = Files.readAllBytes(file);
-                bytes[8192 + 4000] ^= 1;
-                Files.write(file, bytes);
-
-                Pgfrag run = Pgfrag.run("inspect", "--verify", standby.data());
-
-                assertThat(run.exit()).isEqualTo(2);
-                assertThat(run.out()).contains("block 1: the page fails its checksum");
-            }
-        }
+    private static Assessment of(String index) {
+        return advice.get(index);
     }
 
-    private static JsonNode at(String index, String pointer) {
-        return Pgfrag.named(advice, "public." + index).at(pointer);
+    private static Forecast forecast(String index) {
+        return of(index).rebuild().forecast();
     }
 
     private static long realPages(String index) {
-        return Figures.pages(rebuilt.get("public." + index));
+        return rebuilt.get(index).pages();
     }
 }

@@ -1,9 +1,12 @@
-package dev.pgfrag.cli;
+package dev.pgfrag.advisor.forecast;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.TestIndexes;
 import dev.pgfrag.testkit.Cluster;
+import dev.pgfrag.testkit.Pgstatindex;
+import dev.pgfrag.testkit.RecordedIndex;
 import dev.pgfrag.testkit.Repository;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,28 +21,24 @@ class UpgradedIndexTest {
     @ParameterizedTest
     @ValueSource(ints = {10, 11, 12})
     void aRebuildBringsTheNewFormatAndDeduplication(int major) throws IOException {
-        Path fixture = Repository.path("testkit/fixtures/" + major);
-        JsonNode old = Pgfrag.read(fixture.resolve("answers.json")).get("indexes");
         try (Cluster cluster = Cluster.started()) {
             // The old servers were given fewer rows.
-            cluster.sql(Files.readString(fixture.resolveSibling("fixture.sql")).replace("16000", "5000"));
+            cluster.sql(Files.readString(Repository.path("testkit/fixtures/fixture.sql"))
+                    .replace("16000", "5000"));
             Map<Path, Path> files = new HashMap<>();
-            old.forEach(index -> files.put(
-                    cluster.file(index.get("name").asText()),
-                    fixture.resolve(index.get("path").asText())));
+            RecordedIndex.fixture(major).forEach(old -> files.put(cluster.file(old.name()), old.file()));
             cluster.stop();
             for (Map.Entry<Path, Path> file : files.entrySet()) {
                 Files.write(file.getKey(), Files.readAllBytes(file.getValue()));
             }
 
-            JsonNode indexes = Pgfrag.json("advise", "--no-scan", "-S", "pg_toast", cluster.data())
-                    .get("indexes");
+            Map<String, Assessment> indexes = TestIndexes.assessAll(cluster.data());
 
             cluster.start().sql("reindex schema public");
-            JsonNode rebuilt = Figures.of(cluster);
-            assertThat(indexes).hasSize(3).allSatisfy(index -> {
-                assertThat(index.at("/stats/version").asInt()).isEqualTo(major - 8);
-                Figures.assertForecast(index, rebuilt.get(index.get("name").asText()));
+            Map<String, Pgstatindex> rebuilt = Pgstatindex.ofAll(cluster);
+            assertThat(indexes).hasSize(3).allSatisfy((name, index) -> {
+                assertThat(index.inspection().stats().version()).isEqualTo(major - 8);
+                TestIndexes.assertForecast(name, index, rebuilt.get(name));
             });
         }
     }

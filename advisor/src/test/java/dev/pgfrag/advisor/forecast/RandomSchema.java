@@ -1,4 +1,4 @@
-package dev.pgfrag.cli;
+package dev.pgfrag.advisor.forecast;
 
 import java.util.ArrayList;
 import java.util.Collections;

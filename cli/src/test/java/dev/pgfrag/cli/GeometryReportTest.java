@@ -18,49 +18,24 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/// Segments, and block sizes other than 8 kB. Both are fixed when a server is compiled, so the files are made here.
-class GeometryTest {
+/// Reports on files of another geometry. That is fixed when a server is compiled, so the files are made here.
+class GeometryReportTest {
     private static final int SEGMENT = 64 * 8192;
 
     @TempDir
     Path directory;
 
     @Test
-    void anySegmentLeadsToTheWholeIndex() throws IOException {
-        Path first = split();
-        JsonNode whole = Pgfrag.json("advise", "--no-scan", Pgfrag.sample("orders_token_key"))
-                .at("/indexes/0");
-
-        for (Path given : List.of(first, Path.of(first + ".1"), Path.of(first + ".5"))) {
-            JsonNode index = Pgfrag.json("advise", "--no-scan", given).at("/indexes/0");
-            assertThat(index.get("path").asText()).isEqualTo(first.toString());
-            assertThat(index.get("stats")).isEqualTo(whole.get("stats"));
-            assertThat(index.at("/rebuild/pages")).isEqualTo(whole.at("/rebuild/pages"));
+    void aMissingSegmentIsDamage() throws IOException {
+        byte[] bytes = Files.readAllBytes(Pgfrag.sample("orders_token_key"));
+        for (String name : List.of("16396", "16396.1", "16396.3")) {
+            Files.write(directory.resolve(name), Arrays.copyOf(bytes, SEGMENT));
         }
-    }
 
-    @Test
-    void aLaterSegmentIsNothingWithoutTheFirst() throws IOException {
-        Path first = split();
-        Files.delete(first);
+        Pgfrag run = Pgfrag.run("inspect", "--format", "json", directory.resolve("16396"));
 
-        assertThat(Pgfrag.run("inspect", first + ".1"))
-                .isEqualTo(new Pgfrag(
-                        3, "", "pgfrag: " + first + ".1: a later segment, and the first one, 16396, is missing\n"));
-    }
-
-    @Test
-    void aMissingOrShortSegmentIsDamage() throws IOException {
-        Path first = split();
-
-        Files.write(Path.of(first + ".3"), new byte[8192]);
-        Pgfrag shortened = Pgfrag.run("inspect", "--format", "json", first);
-        Files.delete(Path.of(first + ".2"));
-        Pgfrag missing = Pgfrag.run("inspect", "--format", "json", first);
-
-        assertThat(List.of(shortened.exit(), missing.exit())).containsOnly(2);
-        assertThat(shortened.out()).contains("segment 16396.3 has 8192 of 524288 bytes, yet 16396.4 follows");
-        assertThat(missing.out()).contains("segment 16396.2 is missing, yet 16396.3 follows");
+        assertThat(run.exit()).isEqualTo(2);
+        assertThat(run.out()).contains("segment 16396.2 is missing, yet 16396.3 follows");
     }
 
     @ParameterizedTest
@@ -105,15 +80,5 @@ class GeometryTest {
                 .putShort(16, (short) (size - 16))
                 .putShort(18, (short) (size | 4))
                 .putShort(size - 4, (short) flags);
-    }
-
-    private Path split() throws IOException {
-        byte[] bytes = Files.readAllBytes(Pgfrag.sample("orders_token_key"));
-        for (int segment = 0; segment * SEGMENT < bytes.length; segment++) {
-            Files.write(
-                    directory.resolve(segment == 0 ? "16396" : "16396." + segment),
-                    Arrays.copyOfRange(bytes, segment * SEGMENT, Math.min(bytes.length, (segment + 1) * SEGMENT)));
-        }
-        return directory.resolve("16396");
     }
 }

@@ -101,7 +101,9 @@ class CatalogTest {
         if (index.options().fillfactor() != null) {
             words.add("fillfactor=" + index.options().fillfactor());
         }
-        RECORDED_TRAITS.stream().filter(index::is).forEach(trait -> words.add(trait.name().toLowerCase(Locale.ROOT)));
+        RECORDED_TRAITS.stream()
+                .filter(index::is)
+                .forEach(trait -> words.add(trait.name().toLowerCase(Locale.ROOT)));
         index.parents().forEach(parent -> words.add("of " + parent.name()));
         return String.join(" ", words);
     }

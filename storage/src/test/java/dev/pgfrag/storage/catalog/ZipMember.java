@@ -66,7 +66,9 @@ record ZipMember(Path member) implements SourcePath {
     @Override
     public Relation open(Geometry geometry) throws IOException {
         return new Inflated(
-                Files.readAllBytes(member), geometry.blockSize(), Segments.find(this, geometry).blockCount());
+                Files.readAllBytes(member),
+                geometry.blockSize(),
+                Segments.find(this, geometry).blockCount());
     }
 
     @Override

@@ -83,8 +83,8 @@ class VisibilityTest {
         many = cluster.file("many");
         for (History history : HISTORIES) {
             String schema = "s" + FILES.size();
-            cluster.sql("create schema " + schema + "; set search_path = " + schema
-                    + "; create table t as select 1 n; " + history.script());
+            cluster.sql("create schema " + schema + "; set search_path = " + schema + "; create table t as select 1 n; "
+                    + history.script());
             FILES.put(history, cluster.file(schema + ".t"));
         }
         cluster.stop();

@@ -2,18 +2,18 @@ package dev.pgfrag.storage.offline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.cluster.ClusterState;
-import dev.pgfrag.storage.name.NamePattern;
-import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
-import dev.pgfrag.storage.index.Selection.Scope;
-import dev.pgfrag.storage.index.Selection.Rule;
-import dev.pgfrag.storage.index.Selection;
-import dev.pgfrag.storage.index.Omission;
-import dev.pgfrag.storage.index.Inventory;
+import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
-import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.index.Inventory;
+import dev.pgfrag.storage.index.Omission;
+import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.index.Selection.Rule;
+import dev.pgfrag.storage.index.Selection.Scope;
+import dev.pgfrag.storage.name.NamePattern;
 import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -81,7 +81,8 @@ class DataDirectoryTest {
         assertThat(found.errors()).isEmpty();
         assertThat(found.notes()).isEmpty();
         assertThat(found.indexes())
-                .map(index -> index.label().name() + " " + cluster.data().relativize(index.label().path()))
+                .map(index -> index.label().name() + " "
+                        + cluster.data().relativize(index.label().path()))
                 .containsExactlyInAnyOrderElementsOf(listed);
     }
 
@@ -139,9 +140,11 @@ class DataDirectoryTest {
         Path file = cluster.data()
                 .resolve("./" + listed.getLast().substring(listed.getLast().lastIndexOf(' ') + 1));
 
-        Inventory found = list(null, withSystem(), cluster.data(), cluster.data().resolve("."), link, file);
+        Inventory found =
+                list(null, withSystem(), cluster.data(), cluster.data().resolve("."), link, file);
 
-        assertThat(found.indexes()).isEqualTo(list(null, withSystem(), cluster.data()).indexes());
+        assertThat(found.indexes())
+                .isEqualTo(list(null, withSystem(), cluster.data()).indexes());
     }
 
     @Test
@@ -201,7 +204,8 @@ class DataDirectoryTest {
         assertThat(found.errors()).isEmpty();
         assertThat(found.notes()).containsExactly(new PathNote.DirectoryState(unsettled.data(), state));
         assertThat(found.skipped()).map(Omission::reason).containsExactly(skipped);
-        assertThat(((Evidence.Pages) named(found, "public.t_pkey").evidence()).settled()).isFalse();
+        assertThat(((Evidence.Pages) named(found, "public.t_pkey").evidence()).settled())
+                .isFalse();
     }
 
     private static Inventory list(Path path) {

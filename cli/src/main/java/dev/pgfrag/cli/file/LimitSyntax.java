@@ -43,7 +43,7 @@ public final class LimitSyntax {
         if (!KEYS.contains(key)) {
             throw new IllegalArgumentException(Spelling.unknown("condition", key, KEYS));
         }
-        return Condition.values()[KEYS.indexOf(key)];
+        return Condition.valueOf(key.toUpperCase(Locale.ROOT));
     }
 
     static double limit(Condition condition, String text) {

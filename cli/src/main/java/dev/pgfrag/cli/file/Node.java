@@ -69,7 +69,7 @@ record Node(TextFile file, String key, int line, JsonToken kind, String scalar, 
     Node get(String name) throws ReadException {
         Node entry = entry(name);
         if (entry == null || entry.isEmpty()) {
-            throw error(key + " has no " + name);
+            throw (entry == null ? this : entry).error(key + " has no " + name);
         }
         return entry;
     }

@@ -34,6 +34,7 @@ class DeviceProfileTest {
             iops: 59000   | iops: 59,000   | :5: iops must be a number from 1 to 1000000000, not '59,000'
             iops: 59000   | iops: 0        | :5: iops must be a number from 1 to
             iops: 59000   | ""             | :2: the profile has no iops
+            iops: 59000   | iops:          | :5: the profile has no iops
             iops: 59000   | latency_us: 1  | :5: latency_us is repeated; join it with the one on line 3
             iops: 59000   | ipos: 1        | :5: unknown setting 'ipos'; did you mean iops?
             iops: 59000   | iops 1         | :5: not valid YAML

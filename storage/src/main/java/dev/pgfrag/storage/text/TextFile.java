@@ -98,6 +98,8 @@ public record TextFile(String name, String text) {
 
     /// Jackson goes by the first four bytes: a byte-order mark, or else the zeros beside an ASCII character.
     private static Charset charset(byte[] bytes) throws IOException {
+        byte[] head = {' ', ' ', ' ', ' '};
+        System.arraycopy(bytes, 0, head, 0, Math.min(bytes.length, head.length));
         IOContext context = new IOContext(
                 StreamReadConstraints.defaults(),
                 StreamWriteConstraints.defaults(),
@@ -105,7 +107,7 @@ public record TextFile(String name, String text) {
                 new BufferRecycler(),
                 ContentReference.unknown(),
                 false);
-        return Charset.forName(new ByteSourceJsonBootstrapper(context, bytes, 0, bytes.length)
+        return Charset.forName(new ByteSourceJsonBootstrapper(context, head, 0, head.length)
                 .detectEncoding()
                 .getJavaName());
     }

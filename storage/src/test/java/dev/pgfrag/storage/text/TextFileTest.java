@@ -1,6 +1,7 @@
 package dev.pgfrag.storage.text;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -51,6 +52,12 @@ class TextFileTest {
     @Test
     void readsAnEmptyFile() throws Exception {
         assertThat(read(new byte[0]).lines()).isEmpty();
+        assertThat(read("\uFEFF".getBytes(UTF_16LE)).lines()).isEmpty();
+    }
+
+    @Test
+    void keepsAReplacementCharacterThatTheFileHolds() throws Exception {
+        assertThat(read("a\uFFFD".getBytes(UTF_8)).text()).isEqualTo("a\uFFFD");
     }
 
     @Test

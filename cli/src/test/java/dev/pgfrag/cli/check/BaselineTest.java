@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -164,6 +165,16 @@ class BaselineTest {
         assertThat(check("whole", "--policy", policy))
                 .isEqualTo(new Pgfrag(
                         0, "ignored  public.part_pkey in postgres: r\n\nOK: 1 examined, 1 ignored, 0 skipped\n", ""));
+    }
+
+    @Test
+    void namesakesFromTwoClustersDoNotShareABaseline() throws IOException {
+        Path copy = directory.resolve("copy");
+        FileUtils.copyDirectory(SHOP.toFile(), copy.toFile());
+        Pgfrag run = Pgfrag.run("check", SHOP, copy, "-i", "orders_pkey", "--save-baseline", baseline());
+        assertThat(run.exit()).isEqualTo(3);
+        assertThat(run.err()).contains("public.orders_pkey is in two of the targets");
+        assertThat(baseline()).doesNotExist();
     }
 
     private static void bloat(String table) {

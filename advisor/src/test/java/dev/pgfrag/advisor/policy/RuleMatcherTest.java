@@ -1,0 +1,78 @@
+package dev.pgfrag.advisor.policy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.name.NamePattern;
+import dev.pgfrag.storage.name.QualifiedName;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class RuleMatcherTest {
+    private static final LocalDate DAY = LocalDate.of(2030, 1, 31);
+    private static final Label INDEX = new Label("public.a", "shop", null);
+    private static final Limits WARNING = new Limits(Map.of(Condition.SCATTER, 80.0), null);
+    private static final Thresholds TOP = new Thresholds(1L, WARNING, null);
+
+    @Test
+    void theFirstRuleWinsAndInheritsWhatItDoesNotSet() {
+        Rule elsewhere = rule("a", "other", 10L, null);
+        Rule first = rule("public.*", "shop", 20L, null);
+        Rule late = rule("a", null, 30L, null);
+        RuleMatcher matcher = matcher(DAY, elsewhere, first, late);
+
+        assertThat(matcher.termsFor(INDEX, List.of()).thresholds()).isEqualTo(new Thresholds(20L, WARNING, null));
+        assertThat(matcher.problems())
+                .containsExactly(new RuleProblem.MatchesNothing(elsewhere), new RuleProblem.Shadowed(late));
+    }
+
+    @Test
+    void anIgnoreHoldsThroughItsLastDayAndThenGivesWayToLaterRules() {
+        Ignore ignore = new Ignore("r", DAY);
+        Rule[] rules = {rule("a", null, null, ignore), rule("*", null, 20L, null)};
+        assertThat(matcher(DAY, rules).termsFor(INDEX, List.of())).isEqualTo(new RuleMatcher.Terms(TOP, ignore));
+
+        RuleMatcher later = matcher(DAY.plusDays(1), rules);
+        assertThat(later.termsFor(INDEX, List.of()))
+                .isEqualTo(new RuleMatcher.Terms(new Thresholds(20L, WARNING, null), null));
+        assertThat(later.problems()).containsExactly(new RuleProblem.IgnoreExpired(rules[0], DAY));
+    }
+
+    @Test
+    void aPartitionedIndexStandsForItsPartitions() {
+        RuleMatcher matcher = matcher(DAY, rule("whole", null, 20L, null));
+        List<QualifiedName> parents =
+                List.of(QualifiedName.unquote("public.whole").orElseThrow());
+
+        assertThat(matcher.termsFor(INDEX, parents).thresholds().minSize()).isEqualTo(20);
+        assertThat(matcher.termsFor(INDEX, List.of()).thresholds()).isEqualTo(TOP);
+    }
+
+    @Test
+    void aFileWithoutACatalogIsMatchedByItsName() {
+        RuleMatcher matcher = matcher(DAY, rule("163*", "shop", 10L, null), rule("163*", null, 20L, null));
+
+        assertThat(matcher.termsFor(Label.of(Path.of("copies/16394")), List.of())
+                        .thresholds()
+                        .minSize())
+                .isEqualTo(20);
+        assertThat(matcher.termsFor(Label.of(Path.of("copies/2619")), List.of()).thresholds())
+                .isEqualTo(TOP);
+    }
+
+    private static RuleMatcher matcher(LocalDate today, Rule... rules) {
+        return new RuleMatcher(new Policy(TOP, List.of(rules)), today);
+    }
+
+    private static Rule rule(String pattern, String database, Long minSize, Ignore ignore) {
+        return new Rule(
+                new Origin(pattern, null),
+                NamePattern.relation(pattern),
+                database,
+                new Thresholds(minSize, null, null),
+                ignore);
+    }
+}

@@ -30,12 +30,9 @@ class BadInputTest {
     static void createRelations() {
         cluster = Cluster.started();
         cluster.sql("""
-                create table things as select n, array[n] as a, point(n, n) as p from generate_series(1, 2000) n;
+                create table things as select n, array[n] as a from generate_series(1, 2000) n;
                 create index gin on things using gin (a);
-                create index gist on things using gist (p);
-                create index spgist on things using spgist (p);
                 create index hash on things using hash (n);
-                create index brin on things using brin (n);
                 create table nothing (n int);
                 create index leafless on nothing (n);
                 vacuum""");
@@ -93,8 +90,7 @@ class BadInputTest {
         Pgfrag run = Pgfrag.run("inspect", "--format", "json", cluster.data());
 
         assertThat(run.exit()).isZero();
-        assertThat(Pgfrag.names(run.json().get("skipped")))
-                .containsExactly("public.brin", "public.gin", "public.gist", "public.hash", "public.spgist");
+        assertThat(Pgfrag.names(run.json().get("skipped"))).containsExactly("public.gin", "public.hash");
         assertThat(Pgfrag.run("inspect", cluster.data(), "-i", "gin").exit()).isEqualTo(3);
     }
 

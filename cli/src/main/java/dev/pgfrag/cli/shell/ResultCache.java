@@ -15,12 +15,12 @@ import java.util.concurrent.atomic.AtomicLong;
 /// The results of earlier commands on one target. A command never gets back a result of its own, since it may examine
 /// a live index twice in order to tell damage from a write under way.
 final class ResultCache {
-    private record Key(Class<?> kind, Object question, Label index, String source) {}
+    private record CacheKey(Class<?> kind, Object question, Label index, String source) {}
 
     private record Kept(Result result, long nanoTime) {}
 
-    private final Map<Key, Kept> earlier = new ConcurrentHashMap<>();
-    private final Map<Key, Kept> fresh = new ConcurrentHashMap<>();
+    private final Map<CacheKey, Kept> earlier = new ConcurrentHashMap<>();
+    private final Map<CacheKey, Kept> fresh = new ConcurrentHashMap<>();
     private final AtomicLong oldestNanos = new AtomicLong(-1);
 
     <T extends Result> Examination<T> around(Object question, Examination<T> examination) {
@@ -28,7 +28,7 @@ final class ResultCache {
             @Override
             @SuppressWarnings("unchecked") // The key holds the examination's class, which fixes T.
             public T examine(Index index) throws IOException {
-                Key key = new Key(
+                CacheKey key = new CacheKey(
                         examination.getClass(),
                         question,
                         index.label(),

@@ -25,7 +25,7 @@ import java.util.function.Function;
 final class ScanRanking {
     private static final int MOST_SHOWN = 20;
 
-    private record Row(Index index, Scans scans, Loss loss) {
+    private record RankedScan(Index index, Scans scans, Loss loss) {
         double lostMillis() {
             return loss.isNoise() ? 0 : scans.coverage().wholeRange(loss.millis());
         }
@@ -34,18 +34,18 @@ final class ScanRanking {
     private ScanRanking() {}
 
     static void print(Report<Assessment> report, Screen screen) {
-        List<Row> rows = new ArrayList<>();
+        List<RankedScan> rows = new ArrayList<>();
         for (Examined<Assessment> examined : report.indexes()) {
             Scans scans = examined.result().scans();
             if (scans != null) {
-                scans.loss().ifPresent(loss -> rows.add(new Row(examined.index(), scans, loss)));
+                scans.loss().ifPresent(loss -> rows.add(new RankedScan(examined.index(), scans, loss)));
             }
         }
         if (rows.isEmpty()) {
             return;
         }
-        rows.sort(Comparator.comparingDouble(Row::lostMillis).reversed());
-        List<Row> shown = rows.subList(0, Math.min(rows.size(), MOST_SHOWN));
+        rows.sort(Comparator.comparingDouble(RankedScan::lostMillis).reversed());
+        List<RankedScan> shown = rows.subList(0, Math.min(rows.size(), MOST_SHOWN));
         boolean mixed =
                 shown.stream().map(row -> row.scans.timeSource()).distinct().count() > 1;
         screen.heading("Cold read time of a full scan"
@@ -60,7 +60,7 @@ final class ScanRanking {
                 .right("Lost, no readahead")
                 .optional()
                 .left("");
-        for (Row row : shown) {
+        for (RankedScan row : shown) {
             Coverage coverage = row.scans.coverage();
             table.row(
                     database.apply(row.index),
@@ -94,9 +94,9 @@ final class ScanRanking {
         return (coverage.isShortened() ? "~" : "") + Units.millis(coverage.wholeRange(millis));
     }
 
-    private static Set<String> remarks(List<Row> rows) {
+    private static Set<String> remarks(List<RankedScan> rows) {
         Set<String> remarks = new LinkedHashSet<>();
-        for (Row row : rows) {
+        for (RankedScan row : rows) {
             Coverage coverage = row.scans.coverage();
             if (coverage.isShortened()) {
                 remarks.add("Times marked ~ are estimated from the part of the index that --budget allowed.");

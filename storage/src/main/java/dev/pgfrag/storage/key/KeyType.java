@@ -32,18 +32,18 @@ public final class KeyType {
             throw new ReadException("the key's type is unknown without a catalog");
         }
         Column column = definition.keys().getFirst();
-        int type = Types.of(column);
+        int type = TypeOids.of(column);
         String operatorClass = column.operatorClass();
         String builtIn = switch (type) {
-            case Types.INT2 -> "int2";
-            case Types.INT4 -> "int4";
-            case Types.INT8 -> "int8";
-            case Types.OID -> "oid";
-            case Types.DATE -> "date";
-            case Types.TIMESTAMP -> "timestamp";
-            case Types.TIMESTAMPTZ -> "timestamptz";
-            case Types.UUID -> "uuid";
-            case Types.TEXT, Types.NAME, Types.BPCHAR -> "(text|varchar|bpchar|name)(_pattern)?";
+            case TypeOids.INT2 -> "int2";
+            case TypeOids.INT4 -> "int4";
+            case TypeOids.INT8 -> "int8";
+            case TypeOids.OID -> "oid";
+            case TypeOids.DATE -> "date";
+            case TypeOids.TIMESTAMP -> "timestamp";
+            case TypeOids.TIMESTAMPTZ -> "timestamptz";
+            case TypeOids.UUID -> "uuid";
+            case TypeOids.TEXT, TypeOids.NAME, TypeOids.BPCHAR -> "(text|varchar|bpchar|name)(_pattern)?";
             default -> "";
         };
         // A user's own operator class may order a familiar type in any way.
@@ -63,14 +63,14 @@ public final class KeyType {
     /// order of its bytes. An unknown name is an `IllegalArgumentException`.
     public static KeyType named(String name) {
         return switch (name.strip().toLowerCase(Locale.ROOT)) {
-            case "smallint", "int2" -> stated(Types.INT2, 2, 's');
-            case "integer", "int", "int4" -> stated(Types.INT4, 4, 'i');
-            case "bigint", "int8" -> stated(Types.INT8, 8, 'd');
-            case "date" -> stated(Types.DATE, 4, 'i');
-            case "timestamp" -> stated(Types.TIMESTAMP, 8, 'd');
-            case "timestamptz" -> stated(Types.TIMESTAMPTZ, 8, 'd');
-            case "uuid" -> stated(Types.UUID, 16, 'c');
-            case "text", "varchar" -> stated(Types.TEXT, Layout.VARLENA, 'i');
+            case "smallint", "int2" -> stated(TypeOids.INT2, 2, 's');
+            case "integer", "int", "int4" -> stated(TypeOids.INT4, 4, 'i');
+            case "bigint", "int8" -> stated(TypeOids.INT8, 8, 'd');
+            case "date" -> stated(TypeOids.DATE, 4, 'i');
+            case "timestamp" -> stated(TypeOids.TIMESTAMP, 8, 'd');
+            case "timestamptz" -> stated(TypeOids.TIMESTAMPTZ, 8, 'd');
+            case "uuid" -> stated(TypeOids.UUID, 16, 'c');
+            case "text", "varchar" -> stated(TypeOids.TEXT, Layout.VARLENA, 'i');
             default ->
                 throw new IllegalArgumentException("'" + name
                         + "' is not one of smallint, integer, bigint, date, timestamp, timestamptz, uuid, text");
@@ -87,7 +87,7 @@ public final class KeyType {
     }
 
     public boolean isText() {
-        return type == Types.TEXT || type == Types.NAME || type == Types.BPCHAR;
+        return type == TypeOids.TEXT || type == TypeOids.NAME || type == TypeOids.BPCHAR;
     }
 
     /// A value as psql prints it. `\N` is NULL, and so is `NULL` unless the column is text. Anything else is an
@@ -102,14 +102,14 @@ public final class KeyType {
             }
             return new Key(this, false, 0, trimmed(text.getBytes(encoding)));
         }
-        return type == Types.UUID
+        return type == TypeOids.UUID
                 ? new Key(this, false, 0, uuid(text))
                 : new Key(this, false, number(text), new byte[0]);
     }
 
     /// Whether [#parse] has to supply a time zone, where the server would take the session's.
     public boolean assumesUtc(String text) {
-        return type == Types.TIMESTAMPTZ && DateTimeText.lacksOffset(text.strip());
+        return type == TypeOids.TIMESTAMPTZ && DateTimeText.lacksOffset(text.strip());
     }
 
     public Key nullKey() {
@@ -119,28 +119,28 @@ public final class KeyType {
     /// Compares a parsed value with a stored one, in ascending order.
     int compare(long number, byte[] bytes, Page page, int start, int length) throws CorruptPageException {
         if (isText()) {
-            return Arrays.compareUnsigned(bytes, trimmed(Types.text(column, page, start, length)));
+            return Arrays.compareUnsigned(bytes, trimmed(TypeOids.text(column, page, start, length)));
         }
-        return type == Types.UUID
+        return type == TypeOids.UUID
                 ? Arrays.compareUnsigned(bytes, page.copy(start, length))
-                : Long.compare(number, Types.number(type, page, start));
+                : Long.compare(number, TypeOids.number(type, page, start));
     }
 
     /// `char(n)` ignores trailing spaces.
     private byte[] trimmed(byte[] text) {
         int length = text.length;
-        while (type == Types.BPCHAR && length > 0 && text[length - 1] == ' ') {
+        while (type == TypeOids.BPCHAR && length > 0 && text[length - 1] == ' ') {
             length--;
         }
         return length == text.length ? text : Arrays.copyOf(text, length);
     }
 
     private long number(String text) {
-        if (type == Types.DATE || type == Types.TIMESTAMP || type == Types.TIMESTAMPTZ) {
+        if (type == TypeOids.DATE || type == TypeOids.TIMESTAMP || type == TypeOids.TIMESTAMPTZ) {
             return DateTimeText.parse(type, text.strip())
                     .orElseThrow(() -> notA(
                             text,
-                            type == Types.DATE ? "a date like 2025-12-31" : "a timestamp like 2025-12-31 23:59:00"));
+                            type == TypeOids.DATE ? "a date like 2025-12-31" : "a timestamp like 2025-12-31 23:59:00"));
         }
         try {
             return Long.parseLong(text.strip());

@@ -40,20 +40,21 @@ public final class ValueText {
 
     private static String text(Column column, Charset encoding, Page page, int start, int length)
             throws CorruptPageException {
-        int type = Types.of(column);
+        int type = TypeOids.of(column);
         return switch (type) {
-            case Types.BOOL -> page.u8(start) == 0 ? "f" : "t";
-            case Types.INT2, Types.INT4, Types.INT8, Types.OID -> Long.toString(Types.number(type, page, start));
-            case Types.FLOAT4 -> whole(Float.toString(Float.intBitsToFloat(page.i32(start))));
-            case Types.FLOAT8 -> whole(Double.toString(Double.longBitsToDouble(page.i64(start))));
-            case Types.DATE, Types.TIMESTAMP, Types.TIMESTAMPTZ ->
-                DateTimeText.format(type, Types.number(type, page, start));
-            case Types.UUID ->
+            case TypeOids.BOOL -> page.u8(start) == 0 ? "f" : "t";
+            case TypeOids.INT2, TypeOids.INT4, TypeOids.INT8, TypeOids.OID ->
+                Long.toString(TypeOids.number(type, page, start));
+            case TypeOids.FLOAT4 -> whole(Float.toString(Float.intBitsToFloat(page.i32(start))));
+            case TypeOids.FLOAT8 -> whole(Double.toString(Double.longBitsToDouble(page.i64(start))));
+            case TypeOids.DATE, TypeOids.TIMESTAMP, TypeOids.TIMESTAMPTZ ->
+                DateTimeText.format(type, TypeOids.number(type, page, start));
+            case TypeOids.UUID ->
                 new UUID(Long.reverseBytes(page.i64(start)), Long.reverseBytes(page.i64(start + Long.BYTES)))
                         .toString();
-            case Types.TEXT, Types.VARCHAR, Types.BPCHAR, Types.NAME ->
-                new String(Types.text(column, page, start, length), encoding);
-            case Types.NUMERIC -> numeric(Varlena.contents(page, start, length));
+            case TypeOids.TEXT, TypeOids.VARCHAR, TypeOids.BPCHAR, TypeOids.NAME ->
+                new String(TypeOids.text(column, page, start, length), encoding);
+            case TypeOids.NUMERIC -> numeric(Varlena.contents(page, start, length));
             default ->
                 hex(
                         column.layout().length() == Layout.VARLENA

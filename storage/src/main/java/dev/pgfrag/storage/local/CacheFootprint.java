@@ -31,7 +31,7 @@ final class CacheFootprint implements CacheHints {
         if (bytes <= SMALL_BYTES || !OsCache.isSupported()) {
             return NONE;
         }
-        boolean guest = Custody.of(file.segments().first()) != Custody.NOBODY;
+        boolean guest = Custody.of(file.segments.first()) != Custody.NOBODY;
         FreeMemory memory = FreeMemory.now();
         long roomBytes = Math.max(SMALL_BYTES, (guest ? memory.free() : memory.available()) / 2);
         if (bytes <= roomBytes && (!guest || file.seemsCached())) {
@@ -39,7 +39,7 @@ final class CacheFootprint implements CacheHints {
         }
         int room = Math.clamp(roomBytes / file.blockSize(), 1, Integer.MAX_VALUE);
         // Where the kernel does not say what was cached, any page may be the server's.
-        Optional<BitSet> cached = guest ? OsCache.cachedBlocks(file.segments()) : Optional.empty();
+        Optional<BitSet> cached = guest ? OsCache.cachedBlocks(file.segments) : Optional.empty();
         if (cached.isEmpty()) {
             return new CacheFootprint(file, room, new BitSet());
         }
@@ -82,6 +82,6 @@ final class CacheFootprint implements CacheHints {
     }
 
     private BlockFile open() throws IOException {
-        return BlockFile.open(file.segments(), BlockFile.Access.NO_READAHEAD);
+        return BlockFile.open(file.segments, BlockFile.Access.NO_READAHEAD);
     }
 }

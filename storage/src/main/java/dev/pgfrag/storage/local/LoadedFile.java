@@ -11,28 +11,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// A small relation, read whole when its first page is needed. That costs less than setting up and ending a mapping.
-final class LoadedFile implements RelationFile {
+final class LoadedFile extends RelationFile {
     static final int MOST_BYTES = 4 << 20;
 
-    private final Segments segments;
-    private final int blockSize;
-    private final int blockCount;
     private byte @Nullable [] bytes;
 
     LoadedFile(Segments segments) {
-        this.segments = segments;
-        this.blockSize = segments.geometry().blockSize();
-        this.blockCount = segments.blockCount();
-    }
-
-    @Override
-    public Segments segments() {
-        return segments;
-    }
-
-    @Override
-    public int blockCount() {
-        return blockCount;
+        super(segments);
     }
 
     @Override

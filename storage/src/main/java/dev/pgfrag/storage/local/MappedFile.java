@@ -13,22 +13,17 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Touching a mapped page that a truncation has taken away raises an `InternalError`; whoever runs the reading threads
 /// turns that into [Segments#shrank()]. The kernel evicts no mapped page, so close this before timing a cold scan.
-final class MappedFile implements RelationFile {
-    private final Segments segments;
+final class MappedFile extends RelationFile {
     private final Arena arena;
     private final MemorySegment[] mapped;
-    private final int blockSize;
     private final int segmentBlocks;
-    private final int blockCount;
     private @Nullable CacheHints hints;
 
     private MappedFile(Segments segments, Arena arena, MemorySegment[] mapped) {
-        this.segments = segments;
+        super(segments);
         this.arena = arena;
         this.mapped = mapped;
-        this.blockSize = segments.geometry().blockSize();
         this.segmentBlocks = segments.geometry().segmentBlocks();
-        this.blockCount = segments.blockCount();
     }
 
     @SuppressWarnings("MustBeClosedChecker") // The arena is closed with the file.
@@ -49,16 +44,6 @@ final class MappedFile implements RelationFile {
             segments.confirm();
             throw e;
         }
-    }
-
-    @Override
-    public Segments segments() {
-        return segments;
-    }
-
-    @Override
-    public int blockCount() {
-        return blockCount;
     }
 
     @Override

@@ -6,16 +6,29 @@ import dev.pgfrag.storage.page.Relation;
 import java.util.List;
 
 /// A relation fork on disk.
-sealed interface RelationFile extends Relation permits LoadedFile, MappedFile {
-    Segments segments();
+abstract sealed class RelationFile implements Relation permits LoadedFile, MappedFile {
+    final Segments segments;
+    final int blockSize;
+    final int blockCount;
 
-    @Override
-    default int blockSize() {
-        return segments().geometry().blockSize();
+    RelationFile(Segments segments) {
+        this.segments = segments;
+        blockSize = segments.geometry().blockSize();
+        blockCount = segments.blockCount();
     }
 
     @Override
-    default List<CorruptPageException> flaws() {
-        return segments().flaws();
+    public int blockSize() {
+        return blockSize;
+    }
+
+    @Override
+    public int blockCount() {
+        return blockCount;
+    }
+
+    @Override
+    public List<CorruptPageException> flaws() {
+        return segments.flaws();
     }
 }

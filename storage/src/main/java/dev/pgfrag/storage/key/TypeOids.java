@@ -7,7 +7,7 @@ import dev.pgfrag.storage.page.Page;
 import java.util.UUID;
 
 /// The OIDs of the built-in types that pgfrag knows by their bytes.
-final class Types {
+final class TypeOids {
     static final int BOOL = 16;
     static final int NAME = 19;
     static final int INT8 = 20;
@@ -25,7 +25,7 @@ final class Types {
     static final int NUMERIC = 1700;
     static final int UUID = 2950;
 
-    private Types() {}
+    private TypeOids() {}
 
     /// The column's type, or 0 where a damaged catalog gives it a length that the type cannot have.
     static int of(Column column) {

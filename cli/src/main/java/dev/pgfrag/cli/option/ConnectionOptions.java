@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.option;
 
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.manual.Heading;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.connection.ConnectionRequest;
@@ -9,7 +10,7 @@ import dev.pgfrag.storage.connection.PasswordPrompt;
 import dev.pgfrag.storage.connection.Timeouts;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.server.Server;
-import dev.pgfrag.storage.server.Via;
+import dev.pgfrag.storage.index.Via;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
@@ -92,7 +93,7 @@ public final class ConnectionOptions {
                 settings,
                 neverAsk ? PasswordPrompt.NEVER : new PasswordPrompt(alwaysAsk, ask),
                 new Timeouts(lockTimeout, statementTimeout),
-                caller::complain);
+                warning -> caller.complain(Notes.text(warning)));
         return new Server(
                 connector,
                 new Server.Settings(

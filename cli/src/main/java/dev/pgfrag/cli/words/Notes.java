@@ -1,5 +1,9 @@
 package dev.pgfrag.cli.words;
 
+import dev.pgfrag.storage.connection.LoginNote;
+import dev.pgfrag.storage.server.ServerNote;
+import dev.pgfrag.storage.server.Need;
+import dev.pgfrag.storage.index.IndexNote;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.check.CheckNote;
 import dev.pgfrag.advisor.policy.RuleProblem;
@@ -18,6 +22,10 @@ public final class Notes {
     public static String text(Note note) {
         return switch (note) {
             case Note.Failure(String cause) -> cause;
+            case IndexNote index -> ServerWords.text(index);
+            case ServerNote server -> ServerWords.text(server);
+            case Need need -> ServerWords.text(need);
+            case LoginNote login -> ServerWords.text(login);
             case Note.Text(String sentence) -> sentence;
             case NotScanned(Label index, Note cause) -> index.name() + " was not scanned: " + text(cause);
             case CheckNote check -> CheckNotes.text(check);

@@ -47,8 +47,6 @@ final class PathWords {
                 "It lies among a cluster's files, and nothing shows whether that cluster is running.";
             case PATTERNS_FOR_UNLISTED_FILE -> BY_NAME + "this file has none";
             case PATTERNS_FOR_BARE_FILE -> BY_NAME + "a file outside a data directory has no name";
-            case HALF_DROPPED_DATABASE -> "an interrupted DROP DATABASE left it unusable";
-            case TEMPORARY_INDEX -> "a temporary index, which only its own connection can read";
             case ONLY_INIT_FORK -> "unlogged, and only its init fork is here; it starts empty";
             case EMPTIED_BY_RECOVERY -> "unlogged, so crash recovery will empty it";
         };

@@ -82,6 +82,13 @@ class LoginTest {
                 .doesNotContain(PASSWORD);
     }
 
+    @Test
+    void aMissingPasswordAndAMisplacedConnectionStringNameTheirFlags() {
+        assertThat(client.run("inspect -w -U alice").err())
+                .contains("cannot connect to socket ", "as user \"alice\": the server wants a password", "or -W)");
+        assertThat(client.run("inspect -h alice:x@localhost").err()).contains("give that with -d");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {

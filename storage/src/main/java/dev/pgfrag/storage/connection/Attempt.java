@@ -163,8 +163,7 @@ final class Attempt {
         passwordAsked = true;
         if (password == null || password.isEmpty()) {
             throw new PSQLException(
-                    "the server wants a password and none was given (use .pgpass, PGPASSWORD or -W)",
-                    PSQLState.CONNECTION_REJECTED);
+                    "no password", PSQLState.CONNECTION_REJECTED, new ReadException(new LoginNote.NoPassword()));
         }
         return password.toCharArray();
     }

@@ -182,8 +182,7 @@ public final class ConnectionSettings {
     /// Error messages repeat these names, so a connection string in the wrong place must get no further.
     private static void refuseConnectionString(Keyword keyword, String value) throws ReadException {
         if (value.matches("(?s).*(://|:.*@|password\\s*=).*")) {
-            throw new ReadException(keyword.word() + " looks like a connection string: give that with -d,"
-                    + " as key=value pairs or a URI that starts with postgresql://");
+            throw new ReadException(new LoginNote.MisplacedConnectionString(keyword.word()));
         }
     }
 }

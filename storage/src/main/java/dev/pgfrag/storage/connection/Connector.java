@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.connection;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.ServerVersion;
 import java.sql.Connection;
@@ -23,13 +24,13 @@ public final class Connector {
     private final ConnectionSettings settings;
     private final PasswordPrompt prompt;
     private final Timeouts timeouts;
-    private final Consumer<String> warnings;
+    private final Consumer<Note> warnings;
     private @Nullable PasswordFile passwordFile;
     private @Nullable Endpoint chosen;
     private @Nullable String typed;
     private boolean asked;
 
-    public Connector(ConnectionSettings settings, PasswordPrompt prompt, Timeouts timeouts, Consumer<String> warnings) {
+    public Connector(ConnectionSettings settings, PasswordPrompt prompt, Timeouts timeouts, Consumer<Note> warnings) {
         this.settings = settings;
         this.prompt = prompt;
         this.timeouts = timeouts;
@@ -54,7 +55,7 @@ public final class Connector {
             Collections.shuffle(endpoints);
         }
         String wanted = settings.get(Keyword.TARGET_SESSION_ATTRS).orElse("any");
-        Set<String> failures = new LinkedHashSet<>();
+        Set<LoginNote.Refusal> failures = new LinkedHashSet<>();
         for (String kind : wanted.equals("prefer-standby") ? List.of("standby", "any") : List.of(wanted)) {
             for (Endpoint endpoint : endpoints) {
                 try {
@@ -62,7 +63,7 @@ public final class Connector {
                     chosen = endpoint;
                     return session;
                 } catch (SQLException e) {
-                    failures.add(endpoint + " as user \"" + settings.user() + "\": " + Failures.cause(e));
+                    failures.add(new LoginNote.Refusal(endpoint.toString(), Failures.note(e)));
                     if (isRefusal(e)) {
                         throw new ReadException(complaint(failures), e);
                     }
@@ -77,8 +78,8 @@ public final class Connector {
         return failure.getCause() instanceof SQLException refusal && "3D000".equals(refusal.getSQLState());
     }
 
-    private static String complaint(Set<String> failures) {
-        return "cannot connect to " + String.join("; nor to ", failures);
+    private Note complaint(Set<LoginNote.Refusal> failures) {
+ return new LoginNote.CannotConnect(settings.user(), List.copyOf(failures));
     }
 
     /// libpq tries the next host after one that is down or starting, but not after one that turned the login down.
@@ -125,7 +126,7 @@ public final class Connector {
                 return logIn(endpoint, database);
             }
             if (given.isEmpty() && password.isPresent() && "28P01".equals(e.getSQLState())) {
-                warnings.accept("the password came from " + settings.file(Keyword.PASSFILE, ".pgpass"));
+                warnings.accept(new LoginNote.PasswordFromFile(settings.file(Keyword.PASSFILE, ".pgpass")));
             }
             throw e;
         }

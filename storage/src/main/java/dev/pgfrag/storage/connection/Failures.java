@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.connection;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import java.io.EOFException;
 import java.net.SocketTimeoutException;
@@ -15,6 +16,16 @@ final class Failures {
 
     static boolean isFromServer(SQLException e) {
         return e instanceof PSQLException driver && driver.getServerErrorMessage() != null;
+    }
+
+    /// The note of a failure that came from our own hooks in the driver, or else the one line.
+    static Note note(Throwable failure) {
+        for (Throwable step = failure; step != null; step = step.getCause()) {
+            if (step instanceof ReadException read && read.note() instanceof LoginNote note) {
+                return note;
+            }
+        }
+        return new Note.Failure(cause(failure));
     }
 
     static String cause(Throwable failure) {

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.connection;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,18 +21,18 @@ final class PasswordFile {
     }
 
     /// A file that is missing, unreadable or open to other users holds no passwords.
-    static PasswordFile read(Path path, Consumer<String> warnings) {
+    static PasswordFile read(Path path, Consumer<Note> warnings) {
         try {
             if (Files.isRegularFile(path)) {
                 if (SettingsFile.sharedPermissions(path, KIND).isEmpty()) {
                     return new PasswordFile(SettingsFile.lines(path, KIND));
                 }
-                warnings.accept(KIND + " " + path + " is ignored: it has group or world access (chmod 600 it)");
+                warnings.accept(new LoginNote.PasswordFileShared(path));
             } else if (Files.exists(path)) {
-                warnings.accept(KIND + " " + path + " is ignored: it is not a plain file");
+                warnings.accept(new LoginNote.PasswordFileNotPlain(path));
             }
         } catch (ReadException e) {
-            warnings.accept(String.valueOf(e.getMessage()));
+            warnings.accept(e.note());
         }
         return new PasswordFile(List.of());
     }

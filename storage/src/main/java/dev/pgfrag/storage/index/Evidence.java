@@ -11,8 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /// What can be had of an index.
 public sealed interface Evidence {
+    Via via();
+
     /// The route's name in reports.
-    String source();
+    default String source() {
+        return via().word();
+    }
 
     /// The pages themselves.
     sealed interface Pages extends Evidence {
@@ -59,8 +63,8 @@ public sealed interface Evidence {
         }
 
         @Override
-        public String source() {
-            return "files";
+        public Via via() {
+            return Via.FILES;
         }
 
         @Override
@@ -74,8 +78,8 @@ public sealed interface Evidence {
     /// @param settled whether opening has to prove that no page changed meanwhile
     record RemotePages(IndexOnServer server, boolean settled) implements Pages {
         @Override
-        public String source() {
-            return "pages";
+        public Via via() {
+            return Via.PAGES;
         }
 
         @Override
@@ -87,16 +91,16 @@ public sealed interface Evidence {
     /// The server's own figures, and no page.
     record Pgstatindex(IndexOnServer server) implements Evidence {
         @Override
-        public String source() {
-            return "pgstatindex";
+        public Via via() {
+            return Via.PGSTATINDEX;
         }
     }
 
     /// The size and the planner's statistics alone.
     record Statistics(IndexOnServer server) implements Evidence {
         @Override
-        public String source() {
-            return "estimate";
+        public Via via() {
+            return Via.ESTIMATE;
         }
     }
 }

@@ -83,9 +83,7 @@ public record Index(
         if (evidence instanceof Evidence.Pages pages) {
             return pages;
         }
-        throw new ReadException("this needs the index's pages, which the " + evidence.source()
-                + " route does not give"
-                + (onServer == null ? "" : "; " + onServer.wayToPages()));
+        throw new ReadException(new IndexNote.NoPages(evidence.via(), onServer == null ? null : onServer.wayToPages()));
     }
 
     /// False without a catalog.

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.index;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
@@ -43,8 +44,8 @@ public interface IndexOnServer {
     /// Fails if the index has been dropped, or has got another file, since it was listed.
     void confirm() throws ReadException;
 
-    /// For an index on a route without pages, what would give them, as a clause.
-    String wayToPages();
+    /// For an index on a route without pages, what would give them.
+    Note wayToPages();
 
     /// The route to take should the chosen one prove to lag. Empty where the user chose it.
     ///

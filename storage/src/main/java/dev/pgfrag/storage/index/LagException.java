@@ -1,18 +1,20 @@
 package dev.pgfrag.storage.index;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 
 /// The pages are too far from one consistent state to be used. Another reading or another route may do.
 public final class LagException extends ReadException {
     public LagException(String message) {
-        super(message);
-    }
+ super(message);
+ }
+
+    private LagException(Note note) {
+ super(note);
+ }
 
     /// @param sign what shows that the file is behind
     public static LagException of(Index index, String sign) {
-        return new LagException("the file lags behind its server or WAL (" + sign + "); "
-                + (index.onServer() == null
-                        ? "connect to the server, or read it after a clean shutdown"
-                        : "leave --via out, or ask again after a checkpoint"));
+        return new LagException(new IndexNote.FileLags(new Note.Failure(sign), index.onServer() != null));
     }
 }

@@ -72,13 +72,8 @@ public final class Selection {
 
     /// The index of this name in this database.
     public static Selection only(Definition index) {
-        String pattern = Stream.of(
-                        index.database().name(),
-                        index.name().schema(),
-                        index.name().name())
-                .map(part -> '"' + part.replace("\"", "\"\"") + '"')
-                .collect(Collectors.joining("."));
-        return new Selection(List.of(new Rule(Scope.INDEX, NamePattern.relation(pattern))), List.of(), false);
+        NamePattern pattern = NamePattern.exactly(index.database().name(), index.name());
+        return new Selection(List.of(new Rule(Scope.INDEX, pattern)), List.of(), false);
     }
 
     public boolean hasPatterns() {
@@ -118,11 +113,7 @@ public final class Selection {
         List<Omission> errors = new ArrayList<>();
         for (Rule rule : inclusions) {
             if (!matched.contains(rule)) {
-                String what = rule.scope == Scope.INDEX
-                        ? "index"
-                        : rule.scope.name().toLowerCase(Locale.ROOT) + " with an index";
-                errors.add(new Omission(
-                        Label.of(rule.pattern.toString()), new Note.Text("no " + what + " matches this pattern")));
+                errors.add(new Omission(Label.of(rule.pattern.toString()), new IndexNote.NoMatch(rule.scope)));
             }
         }
         return errors;

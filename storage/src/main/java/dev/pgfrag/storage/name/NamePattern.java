@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.name;
 
+import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -31,6 +32,14 @@ public final class NamePattern {
     /// `[database.]schema`.
     public static NamePattern schema(String text) {
         return parse(text, 2);
+    }
+
+    /// Matches this one relation.
+    public static NamePattern exactly(String database, QualifiedName relation) {
+        List<Pattern> parts = Stream.of(database, relation.schema(), relation.name())
+                .map(name -> Pattern.compile(name, Pattern.LITERAL))
+                .toList();
+        return new NamePattern(Identifier.sql(database) + "." + relation.sql(), parts, true);
     }
 
     public boolean matches(String database, QualifiedName relation) {

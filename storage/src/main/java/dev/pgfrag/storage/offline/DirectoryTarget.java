@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.offline;
 
+import dev.pgfrag.storage.index.IndexNote;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.storage.Note;
@@ -83,7 +84,7 @@ final class DirectoryTarget {
             String name = database.database().name();
             Label label = new Label("database " + Identifier.quote(name, directory.version()), name, null);
             Optional<Note> obstacle = database.halfDropped()
-                    ? Optional.of(Plain.HALF_DROPPED_DATABASE)
+                    ? Optional.of(new IndexNote.HalfDroppedDatabase())
                     : danglingLink(database.tablespace());
             if (obstacle.isPresent()) {
                 inventory.skip(label, only != null, obstacle.get());
@@ -184,7 +185,7 @@ final class DirectoryTarget {
 
     private Optional<Note> obstacle(StoredIndex index) {
         if (index.definition().is(Trait.TEMPORARY)) {
-            return Optional.of(Plain.TEMPORARY_INDEX);
+            return Optional.of(new IndexNote.Temporary());
         }
         if (index.definition().is(Trait.UNLOGGED)) {
             SourcePath file = index.file();

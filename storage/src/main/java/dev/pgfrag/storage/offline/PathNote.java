@@ -14,8 +14,6 @@ public sealed interface PathNote extends Note {
         AMONG_CLUSTER_FILES,
         PATTERNS_FOR_UNLISTED_FILE,
         PATTERNS_FOR_BARE_FILE,
-        HALF_DROPPED_DATABASE,
-        TEMPORARY_INDEX,
         ONLY_INIT_FORK,
         EMPTIED_BY_RECOVERY
     }

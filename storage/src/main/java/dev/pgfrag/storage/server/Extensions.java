@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.server;
 
+import java.util.ArrayList;
 import dev.pgfrag.storage.ReadException;
 import java.util.List;
 import java.util.Optional;
@@ -57,11 +58,15 @@ record Extensions(@Nullable String bufferCacheSchema, Optional<Function> getRawP
     }
 
     /// What the pages route lacks, if anything.
-    Optional<String> needForPages(ServerFacts server) {
+    List<Need> needsForPages(ServerFacts server) {
+        List<Need> needs = new ArrayList<>();
         if (getRawPage.isEmpty()) {
-            return Optional.of("CREATE EXTENSION pageinspect" + (server.superuser() ? "" : " and a superuser"));
+            needs.add(new Need.Extension("pageinspect"));
         }
-        return server.superuser() ? Optional.empty() : Optional.of("a superuser");
+        if (!server.superuser()) {
+            needs.add(new Need.Superuser());
+        }
+        return needs;
     }
 
     /// Tries it on the metapage of a catalog's index.
@@ -75,17 +80,18 @@ record Extensions(@Nullable String bufferCacheSchema, Optional<Function> getRawP
     }
 
     /// What the pgstatindex route lacks, if anything.
-    Optional<String> needForFigures(ServerFacts server) {
-        String grant = "GRANT pg_stat_scan_tables TO " + server.role();
+    List<Need> needsForPgstatindex(ServerFacts server) {
+        List<Need> needs = new ArrayList<>();
         if (pgstatindex.isEmpty()) {
-            return Optional.of("CREATE EXTENSION pgstattuple" + (server.superuser() ? "" : " and " + grant));
+            needs.add(new Need.Extension("pgstattuple"));
         }
-        Function function = pgstatindex.get();
-        String usage = "GRANT USAGE ON SCHEMA " + function.schema + " TO " + server.role();
-        if (!function.executable) {
-            return Optional.of(function.visible ? grant : grant + " and " + usage);
+        if (!pgstatindex.map(Function::executable).orElse(server.superuser())) {
+            needs.add(new Need.ScanTablesRole(server.role()));
         }
-        return function.visible ? Optional.empty() : Optional.of(usage);
+        if (pgstatindex.isPresent() && !pgstatindex.get().visible) {
+            needs.add(new Need.SchemaUsage(pgstatindex.get().schema, server.role()));
+        }
+        return needs;
     }
 
     private static Optional<Function> of(String extension, List<Function> functions) {

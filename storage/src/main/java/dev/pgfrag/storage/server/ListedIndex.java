@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.server;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Activity;
@@ -123,7 +124,7 @@ record ListedIndex(
     }
 
     @Override
-    public String wayToPages() {
+    public Note wayToPages() {
         return router.wayToPages(this);
     }
 

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.server;
 
+import dev.pgfrag.storage.Note;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.storage.ReadException;
@@ -31,14 +32,13 @@ record LocalFiles(DataDirectory directory, Instant checkpoint) {
     /// A file's time comes from a clock that ticks this coarsely.
     private static final long FILE_CLOCK_MILLIS = 10;
 
-    /// Fails with what the route needs.
+    /// Fails with a [Need].
     ///
     /// @param pgdata where to look if the server does not say
     static LocalFiles find(DatabaseChannel channel, ServerFacts server, @Nullable String pgdata) throws ReadException {
         String name = server.dataDirectory() == null ? pgdata : server.dataDirectory();
         if (name == null || name.isEmpty()) {
-            throw new ReadException("a run on the server's host, and GRANT pg_read_all_settings TO " + server.role()
-                    + " or PGDATA to find its data directory");
+            throw new ReadException(new Need.DirectoryName(server.role()));
         }
         try {
             Path root = Path.of(name);
@@ -56,11 +56,11 @@ record LocalFiles(DataDirectory directory, Instant checkpoint) {
                     .plusMillis(FILE_CLOCK_MILLIS);
             return new LocalFiles(directory, end.isBefore(latestStart) ? end : latestStart);
         } catch (IOException e) {
-            throw new ReadException(
-                    "a run on the server's host by a user who may read " + name + " (" + ReadException.cause(e) + ")",
-                    e);
+            // The need names the directory, so the cause does without the path.
+            Note cause = e instanceof ReadException read ? read.note() : new Note.Failure(ReadException.cause(e));
+            throw new ReadException(new Need.DirectoryAccess(name, cause), e);
         } catch (InvalidPathException e) {
-            throw new ReadException("a data directory whose name is a path here", e);
+            throw new ReadException(new Need.LocalDirectory(), e);
         }
     }
 

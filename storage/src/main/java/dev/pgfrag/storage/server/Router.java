@@ -1,5 +1,8 @@
 package dev.pgfrag.storage.server;
 
+import dev.pgfrag.storage.index.IndexOnServer;
+import java.util.List;
+import dev.pgfrag.storage.index.Via;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Activity;
@@ -26,12 +29,12 @@ final class Router {
     private final Via via;
     private final ServerFacts server;
     private final @Nullable LocalFiles local;
-    private final String needForFiles;
+    private final List<Need> needsForFiles;
 
     /// How much more `auto` may read through shared buffers, since many small indexes are as bad as a large one.
     private final AtomicLong pagesBudget;
 
-    private @Nullable String hint;
+    private @Nullable Note hint;
     private Via worst = Via.FILES;
 
     Router(Via via, ServerFacts server, DatabaseChannel channel, @Nullable String pgdata) throws ReadException {
@@ -39,29 +42,32 @@ final class Router {
         this.server = server;
         pagesBudget = new AtomicLong(Math.max(LEAST_PAGES_BUDGET, server.sharedBuffersBytes() / 4));
         LocalFiles found = null;
-        String need = "";
+        List<Need> needs = List.of();
         try {
             found = via == Via.AUTO || via == Via.FILES ? LocalFiles.find(channel, server, pgdata) : null;
         } catch (ReadException e) {
-            need = ReadException.cause(e);
+            needs = List.of((Need) e.note());
         }
         local = found;
-        needForFiles = need;
+        needsForFiles = needs;
         if (via == Via.FILES && found == null) {
-            throw refusal(need);
+            throw refusal(needs);
         }
     }
 
     /// Fails if the route that the user chose is closed in this database.
     void check(Extensions extensions, DatabaseChannel channel) throws ReadException {
-        Optional<String> need = switch (via) {
+        List<Need> needs = switch (via) {
             // Some hosted services let their own administrator role read pages, so the server has the last word.
-            case PAGES -> extensions.needForPages(server).filter(_ -> !extensions.givesPages(channel));
-            case PGSTATINDEX -> extensions.needForFigures(server);
-            case AUTO, FILES, ESTIMATE -> Optional.empty();
+            case PAGES -> {
+ List<Need> usual = extensions.needsForPages(server);
+ yield usual.isEmpty() || extensions.givesPages(channel) ? List.of() : usual;
+ }
+            case PGSTATINDEX -> extensions.needsForPgstatindex(server);
+            case AUTO, FILES, ESTIMATE -> List.of();
         };
-        if (need.isPresent()) {
-            throw refusal(need.get());
+        if (!needs.isEmpty()) {
+            throw refusal(needs);
         }
     }
 
@@ -87,24 +93,18 @@ final class Router {
         return via != Via.AUTO ? Optional.empty() : badly ? Optional.of(overSql(listed)) : pages(listed);
     }
 
-    /// See [Live#wayToPages()].
-    String wayToPages(ListedIndex listed) {
+    /// See [IndexOnServer#wayToPages()].
+    Note wayToPages(ListedIndex listed) {
         if (!listed.state().built()) {
-            return "it is not fully built, so only --via files can read it safely";
+            return new ServerNote.NotBuilt();
         }
-        if (via != Via.AUTO) {
-            return "leave --via out";
-        }
-        String files = local == null ? "needs " + needForFiles : "reads the file although it lags behind the server";
-        String pages = listed.extensions()
-                .needForPages(server)
-                .map(need -> "needs " + need)
-                .orElse("reads it all through shared buffers");
-        return "--via files " + files + "; --via pages " + pages;
+        return via == Via.AUTO
+                ? new ServerNote.WaysToPages(needsForFiles, needsForPages(listed))
+                : new ServerNote.RouteChosen();
     }
 
-    /// One sentence on the way to a better route than the worst that was taken.
-    Optional<String> hint() {
+    /// The way to a better route than the worst that was taken.
+    Optional<Note> hint() {
         return Optional.ofNullable(hint);
     }
 
@@ -119,12 +119,9 @@ final class Router {
             return index.via(better.get());
         }
         if (unlogged) {
-            return index.assuming(
-                    new Note.Text("No checkpoint writes an unlogged index, so its file may be far behind."));
+            return index.assuming(new ServerNote.UnloggedFile());
         }
-        return index.assuming(
-                new Note.Text("The file is as of about the last " + (server.standby() ? "restartpoint" : "checkpoint")
-                        + (vacuumed ? ", and may not show the VACUUM that has run since." : ".")));
+        return index.assuming(new ServerNote.FileAsOfCheckpoint(server.standby(), vacuumed));
     }
 
     /// The stronger the sign of lag, the more it is worth giving up what only the files offer.
@@ -141,13 +138,13 @@ final class Router {
             return Optional.of(overSql(listed));
         }
         if (vacuumed) {
-            return pages(listed).or(() -> isSmall(listed) ? figures(listed) : Optional.empty());
+            return pages(listed).or(() -> isSmall(listed) ? pgstatindex(listed) : Optional.empty());
         }
         if (growing
                 && hint == null
-                && listed.extensions().needForPages(server).isPresent()
-                && figures(listed).isEmpty()) {
-            hint = "Files that lag too far leave only an estimate. " + wayToFigures(listed);
+                && !needsForPages(listed).isEmpty()
+                && pgstatindex(listed).isEmpty()) {
+            hint = new ServerNote.MayTakeEstimate(database(listed), needsForPgstatindex(listed));
         }
         return growing || server.standby() ? pages(listed) : Optional.empty();
     }
@@ -158,20 +155,20 @@ final class Router {
     }
 
     private Evidence overSql(ListedIndex listed) {
-        return pages(listed).or(() -> figures(listed)).orElseGet(() -> new Evidence.Statistics(listed));
+        return pages(listed).or(() -> pgstatindex(listed)).orElseGet(() -> new Evidence.Statistics(listed));
     }
 
     private Optional<Evidence> pages(ListedIndex listed) {
         long size = listed.state().size();
         boolean allowed = isSmall(listed)
                 && listed.state().built()
-                && listed.extensions().needForPages(server).isEmpty()
+                && needsForPages(listed).isEmpty()
                 && pagesBudget.getAndUpdate(left -> left >= size ? left - size : left) >= size;
         return allowed ? Optional.of(new Evidence.RemotePages(listed, false)) : Optional.empty();
     }
 
-    private Optional<Evidence> figures(ListedIndex listed) {
-        return listed.extensions().needForFigures(server).isEmpty()
+    private Optional<Evidence> pgstatindex(ListedIndex listed) {
+        return needsForPgstatindex(listed).isEmpty()
                 ? Optional.of(new Evidence.Pgstatindex(listed))
                 : Optional.empty();
     }
@@ -181,28 +178,31 @@ final class Router {
     }
 
     private void consider(Index index, ListedIndex listed) {
-        Via taken = Via.valueOf(index.evidence().source().toUpperCase(Locale.ROOT));
+        Via taken = index.evidence().via();
         if (index.method() != AccessMethod.BTREE || index.is(Trait.INVALID) || taken.compareTo(worst) <= 0) {
             return;
         }
         worst = taken;
         hint = switch (taken) {
-            case ESTIMATE -> "Estimated from planner statistics. " + wayToFigures(listed);
-            case PGSTATINDEX ->
-                "pgstatindex shows neither leaf order nor damage. For those, " + wayToPages(listed) + ".";
-            default ->
-                "Pages were read through shared buffers, since "
-                        + (local == null ? "--via files needs " + needForFiles : "files lag behind the server") + ".";
+            case ESTIMATE -> new ServerNote.TookEstimate(database(listed), needsForPgstatindex(listed));
+            case PGSTATINDEX -> new ServerNote.TookPgstatindex(wayToPages(listed));
+            default -> new ServerNote.TookPages(needsForFiles);
         };
     }
 
-    private String wayToFigures(ListedIndex listed) {
-        return "Measured figures need "
-                + listed.extensions().needForFigures(server).orElse("--via pgstatindex") + " in database "
-                + listed.definition().database().name() + ".";
+    private List<Need> needsForPages(ListedIndex listed) {
+        return listed.extensions().needsForPages(server);
     }
 
-    private ReadException refusal(String need) {
-        return new ReadException("--via " + via.name().toLowerCase(Locale.ROOT) + " needs " + need);
+    private List<Need> needsForPgstatindex(ListedIndex listed) {
+        return listed.extensions().needsForPgstatindex(server);
+    }
+
+    private static String database(ListedIndex listed) {
+        return listed.definition().database().name();
+    }
+
+    private ReadException refusal(List<Need> needs) {
+        return new ReadException(new ServerNote.RouteClosed(via, needs));
     }
 }

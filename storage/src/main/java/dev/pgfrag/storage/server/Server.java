@@ -1,5 +1,9 @@
 package dev.pgfrag.storage.server;
 
+import java.sql.SQLException;
+import java.sql.ResultSet;
+import dev.pgfrag.storage.index.IndexNote;
+import dev.pgfrag.storage.index.Via;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.ServerVersion;
@@ -30,15 +34,13 @@ public final class Server implements AutoCloseable {
 
     /// A connection limit of -2 marks a database whose DROP was interrupted.
     private static final String DATABASES = """
-            select oid, datname, encoding,
-                   case when datconnlimit = -2 then 'an interrupted DROP DATABASE left it unusable'
-                        when not datallowconn then 'it does not allow connections'
-                        when not has_database_privilege(oid, 'connect') then 'the role may not connect to it' end
+            select oid, datname, encoding, datconnlimit = -2 as half_dropped, datallowconn,
+                   has_database_privilege(oid, 'connect') as may_connect
               from pg_database
              where datname = current_database() or ? and (datallowconn or not datistemplate)
              order by datname""";
 
-    private record Candidate(Database database, @Nullable String obstacle) {}
+    private record Candidate(Database database, @Nullable Note obstacle) {}
 
     private final Connector connector;
     private final SharedConnection connection;
@@ -58,8 +60,7 @@ public final class Server implements AutoCloseable {
         Router router = new Router(settings.via, server, first, settings.pgdata);
         Inventory.Builder inventory = new Inventory.Builder();
         if (server.version().isNewerThanKnown()) {
-            inventory.note(new Note.Text("PostgreSQL " + server.version().major()
-                    + " is newer than this pgfrag, which goes by the rules of " + ServerVersion.NEWEST.major() + "."));
+            inventory.note(new ServerNote.NewerThanKnown(server.version()));
         }
         boolean withShared = true;
         boolean complete = true;
@@ -70,7 +71,7 @@ public final class Server implements AutoCloseable {
             Label label =
                     new Label("database " + Identifier.quote(database.name(), server.version()), database.name(), null);
             if (candidate.obstacle != null && settings.allDatabases) {
-                inventory.skip(label, false, new Note.Text(candidate.obstacle));
+                inventory.skip(label, false, candidate.obstacle);
                 continue;
             }
             try {
@@ -90,7 +91,7 @@ public final class Server implements AutoCloseable {
         if (complete) {
             selection.unmatched().forEach(inventory::fail);
         }
-        router.hint().map(Note.Text::new).ifPresent(inventory::note);
+        router.hint().ifPresent(inventory::note);
         return inventory.build();
     }
 
@@ -119,8 +120,18 @@ public final class Server implements AutoCloseable {
                 DATABASES,
                 row -> new Candidate(
                         new Database(row.getLong(1), row.getString(2), Database.charset(row.getInt(3))),
-                        row.getString(4)),
+                        obstacle(row)),
                 settings.allDatabases);
+    }
+
+    private static @Nullable Note obstacle(ResultSet database) throws SQLException {
+        if (database.getBoolean("half_dropped")) {
+            return new IndexNote.HalfDroppedDatabase();
+        }
+        if (!database.getBoolean("datallowconn")) {
+            return new ServerNote.NoConnectionsAllowed();
+        }
+        return database.getBoolean("may_connect") ? null : new ServerNote.NoConnectPrivilege();
     }
 
     private void add(
@@ -147,12 +158,12 @@ public final class Server implements AutoCloseable {
                 inventory.skip(
                         label,
                         chosen.named(),
-                        new Note.Text("a temporary index, which only its own connection can read"));
+                        new IndexNote.Temporary());
             } else if (definition.is(Trait.UNLOGGED) && server.standby()) {
                 inventory.skip(
-                        label, chosen.named(), new Note.Text("unlogged, so a standby does not have its contents"));
+                        label, chosen.named(), new ServerNote.UnloggedOnStandby());
             } else if (state == null) {
-                inventory.fail(new Omission(label, new Note.Text(ListedIndex.DROPPED)));
+                inventory.fail(new Omission(label, new Note.Failure(ListedIndex.DROPPED)));
             } else {
                 inventory.add(router.route(
                         chosen,

@@ -1,5 +1,8 @@
 package dev.pgfrag.storage.connection;
 
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import java.util.stream.Collectors;
+import dev.pgfrag.storage.Note;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -46,7 +49,7 @@ class ConnectorTest {
     Path home;
 
     final Map<String, String> environment = new HashMap<>();
-    final List<String> warnings = new ArrayList<>();
+    final List<Note> warnings = new ArrayList<>();
 
     @BeforeAll
     static void start() throws Exception {
@@ -123,8 +126,8 @@ class ConnectorTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-                    | alice  | host=127.0.0.1 password=hunter | 127.0.0.1 port $PORT as user "alice": password authentication failed
-                    | alice  | shop             | socket $ROOT/.s.PGSQL.$PORT as user "alice": the server wants a password
+                    | alice  | host=127.0.0.1 password=hunter | 127.0.0.1 port $PORT: password authentication failed
+                    | alice  | shop             | socket $ROOT/.s.PGSQL.$PORT: NoPassword
                     |        | nothing          | database "nothing" does not exist
                     |        | host=$ROOT/none  | no such socket
                     |        | requirepeer=x    | requirepeer is x, but the server runs as
@@ -140,11 +143,7 @@ class ConnectorTest {
         ConnectionRequest request = request(variable, user, database);
 
         assertThat(psql(request).exit()).isEqualTo(2);
-        assertThatThrownBy(() -> who(request))
-                .isInstanceOf(ReadException.class)
-                .hasMessageStartingWith("cannot connect to ")
-                .hasMessageContaining(expand(cause))
-                .hasMessageNotContainingAny("hunter", "\n", "Exception");
+        assertThat(refusals(request)).contains(expand(cause)).doesNotContain("hunter", "\n", "Exception");
     }
 
     @Test
@@ -153,14 +152,11 @@ class ConnectorTest {
         assertThat(who(request(null, "certified", client + "der.key"))).endsWith("tls");
         assertThat(who(request(null, "certified", client + "encrypted.key sslpassword=sesame")))
                 .endsWith("tls");
-        assertThatThrownBy(() -> who(request(null, "certified", client + "encrypted.key sslpassword=x")))
-                .hasMessageEndingWith("sslpassword is missing or wrong");
+        assertThat(refusals(request(null, "certified", client + "encrypted.key sslpassword=x"))).endsWith("sslpassword is missing or wrong");
         assertThat(who(request("PGPASSWORD=$PASSWORD", "alice", "host=127.0.0.1 channel_binding=require")))
                 .endsWith("tls");
-        assertThatThrownBy(() -> who(request(null, null, "require_auth=scram-sha-256")))
-                .hasMessageContaining("uthentication");
-        assertThatThrownBy(() -> who(request(null, null, "host=127.0.0.1 sslrootcert=system")))
-                .hasMessageEndingWith("not signed by a trusted root");
+        assertThat(refusals(request(null, null, "require_auth=scram-sha-256"))).contains("uthentication");
+        assertThat(refusals(request(null, null, "host=127.0.0.1 sslrootcert=system"))).endsWith("not signed by a trusted root");
     }
 
     @Test
@@ -180,8 +176,8 @@ class ConnectorTest {
 
         writePasswords("*:*:*:*:hun\\:ter\\\\ é", "rw-r-----");
         assertThat(psql(request).exit()).isEqualTo(2);
-        assertThatThrownBy(() -> who(request)).hasMessageContaining("wants a password");
-        assertThat(warnings).singleElement().asString().contains("group or world access");
+        assertThat(refusals(request)).contains("NoPassword");
+        assertThat(warnings).singleElement().isEqualTo(new LoginNote.PasswordFileShared(home.resolve(".pgpass")));
     }
 
     @Test
@@ -238,8 +234,7 @@ class ConnectorTest {
             unix.bind(UnixDomainSocketAddress.of(home.resolve(".s.PGSQL." + tcp.getLocalPort())));
             String both = "host=" + home + ",127.0.0.1 port=" + tcp.getLocalPort() + " connect_timeout=1";
 
-            assertThatThrownBy(() -> who(request(null, null, both)))
-                    .hasMessageMatching(".*did not answer in time; nor to 127.0.0.1 .*did not answer in time");
+            assertThat(refusals(request(null, null, both))).matches(".*did not answer in time; 127.0.0.1 .*did not answer in time");
         }
     }
 
@@ -278,6 +273,14 @@ class ConnectorTest {
         List<Path> defaults = List.of(home, cluster.root());
         return new Connector(
                 ConnectionSettings.resolve(request, environment, defaults), prompt, Timeouts.DEFAULT, warnings::add);
+    }
+
+    /// Each host that was tried, with its cause.
+    private String refusals(ConnectionRequest request) {
+        Note note = catchThrowableOfType(ReadException.class, () -> who(request)).note();
+        return ((LoginNote.CannotConnect) note).refusals().stream()
+                .map(one -> one.endpoint() + ": " + (one.cause() instanceof Note.Failure(String line) ? line : one.cause()))
+                .collect(Collectors.joining("; "));
     }
 
     private String who(ConnectionRequest request) throws ReadException {

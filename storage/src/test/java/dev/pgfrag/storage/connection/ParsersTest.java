@@ -61,9 +61,9 @@ class ParsersTest {
                     postgresql://me:hunter@[::1                | IPv6
                     postgresql://db?password=a&hunter=2        | follows the password
                     jdbc:postgresql://me:hunter@db/x?ssl=true  | starts with postgresql://
-                    postgresql+psycopg://me:hunter@db/x        | looks like a connection string
-                    me:hunter@db/x                             | looks like a connection string
-                    host=db;password=hunter                    | looks like a connection string
+                    postgresql+psycopg://me:hunter@db/x        | MisplacedConnectionString
+                    me:hunter@db/x                             | MisplacedConnectionString
+                    host=db;password=hunter                    | MisplacedConnectionString
                     Host=db;Password=hunter                    | unknown parameter "Host"
                     sslmode=hunter                             | sslmode has to be one of
                     host=a,b port=1,2,3 password=hunter        | cannot match 3 ports to 2 hosts
@@ -85,7 +85,7 @@ class ParsersTest {
     void refusesAConnectionStringInPgdatabase() {
         Map<String, String> environment = Map.of("PGDATABASE", "postgresql://me:hunter@db");
         assertThatThrownBy(() -> ConnectionSettings.resolve(new ConnectionRequest(null, null, null, null), environment))
-                .hasMessageContaining("give that with -d")
+                .isInstanceOfSatisfying(ReadException.class, e -> assertThat(e.note()).isEqualTo(new LoginNote.MisplacedConnectionString("dbname")))
                 .hasMessageNotContaining("hunter");
     }
 

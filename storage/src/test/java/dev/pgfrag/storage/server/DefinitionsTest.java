@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.server;
 
+import dev.pgfrag.storage.index.Via;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.storage.connection.ConnectionRequest;

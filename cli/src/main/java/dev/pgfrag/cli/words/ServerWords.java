@@ -1,0 +1,114 @@
+package dev.pgfrag.cli.words;
+
+import dev.pgfrag.storage.connection.LoginNote;
+import dev.pgfrag.storage.server.ServerNote;
+import dev.pgfrag.storage.server.Need;
+import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.index.IndexNote;
+import dev.pgfrag.storage.ServerVersion;
+import static java.util.stream.Collectors.joining;
+import java.util.List;
+
+/// Words the notes about listings, routes and logins.
+final class ServerWords {
+    private ServerWords() {}
+
+    static String text(IndexNote note) {
+        return switch (note) {
+            case IndexNote.NoMatch(var scope) -> "no " + subject(scope) + " matches this pattern";
+            case IndexNote.Temporary _ -> "a temporary index, which only its own connection can read";
+            case IndexNote.HalfDroppedDatabase _ -> "an interrupted DROP DATABASE left it unusable";
+            case IndexNote.NoPages(var via, var way) ->
+                "this needs the index's pages, which the " + via.word() + " route does not give"
+                        + (way == null ? "" : "; " + Notes.text(way));
+            case IndexNote.FileLags(var sign, var connected) ->
+                "the file lags behind its server or WAL (" + Notes.text(sign) + "); "
+                        + (connected
+                                ? "leave --via out, or ask again after a checkpoint"
+                                : "connect to the server, or read it after a clean shutdown");
+        };
+    }
+
+    static String text(ServerNote note) {
+        return switch (note) {
+            case ServerNote.NewerThanKnown(var version) ->
+                "PostgreSQL " + version.major() + " is newer than this pgfrag, which goes by the rules of "
+                        + ServerVersion.NEWEST.major() + ".";
+            case ServerNote.NoConnectionsAllowed _ -> "it does not allow connections";
+            case ServerNote.NoConnectPrivilege _ -> "the role may not connect to it";
+            case ServerNote.UnloggedOnStandby _ -> "unlogged, so a standby does not have its contents";
+            case ServerNote.RouteClosed(var via, var needs) -> "--via " + via.word() + " needs " + all(needs);
+            case ServerNote.FileAsOfCheckpoint(var standby, var vacuumed) ->
+                "The file is as of about the last " + (standby ? "restartpoint" : "checkpoint")
+                        + (vacuumed ? ", and may not show the VACUUM that has run since." : ".");
+            case ServerNote.UnloggedFile _ -> "No checkpoint writes an unlogged index, so its file may be far behind.";
+            case ServerNote.TookPages(var needs) ->
+                "Pages were read through shared buffers, since "
+                        + (needs.isEmpty() ? "files lag behind the server" : "--via files needs " + all(needs)) + ".";
+            case ServerNote.TookPgstatindex(var way) ->
+                "pgstatindex shows neither leaf order nor damage. For those, " + Notes.text(way) + ".";
+            case ServerNote.TookEstimate(var database, var needs) ->
+                "Estimated from planner statistics. " + wayToFigures(database, needs);
+            case ServerNote.MayTakeEstimate(var database, var needs) ->
+                "Files that lag too far leave only an estimate. " + wayToFigures(database, needs);
+            case ServerNote.NotBuilt _ -> "it is not fully built, so only --via files can read it safely";
+            case ServerNote.RouteChosen _ -> "leave --via out";
+            case ServerNote.WaysToPages(var files, var pages) ->
+                "--via files "
+                        + (files.isEmpty() ? "reads the file although it lags behind the server" : "needs " + all(files))
+                        + "; --via pages "
+                        + (pages.isEmpty() ? "reads it all through shared buffers" : "needs " + all(pages));
+        };
+    }
+
+    static String text(LoginNote note) {
+        return switch (note) {
+            case LoginNote.CannotConnect(var user, var refusals) ->
+                refusals.stream()
+                        .map(one -> one.endpoint() + " as user \"" + user + "\": " + Notes.text(one.cause()))
+                        .collect(joining("; nor to ", "cannot connect to ", ""));
+            case LoginNote.NoPassword _ ->
+                "the server wants a password and none was given (use .pgpass, PGPASSWORD or -W)";
+            case LoginNote.MisplacedConnectionString(var keyword) ->
+                keyword + " looks like a connection string: give that with -d,"
+                        + " as key=value pairs or a URI that starts with postgresql://";
+            case LoginNote.PasswordFromFile(var file) -> "the password came from " + file;
+            case LoginNote.PasswordFileShared(var file) ->
+                "password file " + file + " is ignored: it has group or world access (chmod 600 it)";
+            case LoginNote.PasswordFileNotPlain(var file) ->
+                "password file " + file + " is ignored: it is not a plain file";
+        };
+    }
+
+    static String text(Need need) {
+        return switch (need) {
+            case Need.Extension(var name) -> "CREATE EXTENSION " + name;
+            case Need.Superuser _ -> "a superuser";
+            case Need.ScanTablesRole(var role) -> "GRANT pg_stat_scan_tables TO " + role;
+            case Need.SchemaUsage(var schema, var role) -> "GRANT USAGE ON SCHEMA " + schema + " TO " + role;
+            case Need.DirectoryName(var role) ->
+                "a run on the server's host, and GRANT pg_read_all_settings TO " + role
+                        + " or PGDATA to find its data directory";
+            case Need.DirectoryAccess(var directory, var cause) ->
+                "a run on the server's host by a user who may read " + directory + " (" + Notes.text(cause) + ")";
+            case Need.LocalDirectory _ -> "a data directory whose name is a path here";
+        };
+    }
+
+    private static String all(List<Need> needs) {
+        return needs.stream().map(ServerWords::text).collect(joining(" and "));
+    }
+
+    private static String wayToFigures(String database, List<Need> needs) {
+        return "Measured figures need " + (needs.isEmpty() ? "--via pgstatindex" : all(needs)) + " in database "
+                + database + ".";
+    }
+
+    private static String subject(Selection.Scope scope) {
+        return switch (scope) {
+            case INDEX -> "index";
+            case TABLE -> "table with an index";
+            case SCHEMA -> "schema with an index";
+        };
+    }
+}

@@ -1,0 +1,22 @@
+package dev.pgfrag.storage.index;
+
+import org.jspecify.annotations.Nullable;
+import dev.pgfrag.storage.Note;
+
+/// Why an index is not listed or cannot be examined, whichever target it came from.
+public sealed interface IndexNote extends Note {
+    record NoMatch(Selection.Scope scope) implements IndexNote {}
+
+    record Temporary() implements IndexNote {}
+
+    record HalfDroppedDatabase() implements IndexNote {}
+
+    /// The work needs pages, and the route has none.
+    ///
+    /// @param way what would give them
+    record NoPages(Via via, @Nullable Note way) implements IndexNote {}
+
+    /// @param sign what shows that the file is behind
+    /// @param connected whether the index was listed over a connection
+    record FileLags(Note sign, boolean connected) implements IndexNote {}
+}

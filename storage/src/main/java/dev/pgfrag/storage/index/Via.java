@@ -1,0 +1,17 @@
+package dev.pgfrag.storage.index;
+
+import java.util.Locale;
+
+/// A route to an index. After `AUTO`, which leaves the choice to pgfrag, they stand from the best to the least demanding.
+public enum Via {
+    AUTO,
+    FILES,
+    PAGES,
+    PGSTATINDEX,
+    ESTIMATE;
+
+    /// Its name on the command line and in reports.
+    public String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

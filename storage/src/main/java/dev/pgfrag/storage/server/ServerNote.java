@@ -1,0 +1,45 @@
+package dev.pgfrag.storage.server;
+
+import dev.pgfrag.storage.ServerVersion;
+import dev.pgfrag.storage.index.Via;
+import java.util.List;
+import dev.pgfrag.storage.Note;
+
+/// What a listing says about a server, its databases and the routes to its indexes. An empty list of needs means that
+/// the route is open.
+public sealed interface ServerNote extends Note {
+    record NewerThanKnown(ServerVersion version) implements ServerNote {}
+
+    record NoConnectionsAllowed() implements ServerNote {}
+
+    record NoConnectPrivilege() implements ServerNote {}
+
+    record UnloggedOnStandby() implements ServerNote {}
+
+    /// The route that the user chose is closed.
+    record RouteClosed(Via via, List<Need> needs) implements ServerNote {}
+
+    /// @param vacuumed whether a VACUUM has run since the checkpoint, or on a standby the restartpoint
+    record FileAsOfCheckpoint(boolean standby, boolean vacuumed) implements ServerNote {}
+
+    record UnloggedFile() implements ServerNote {}
+
+    /// Pages were read through shared buffers. Where the files need nothing, they lag.
+    record TookPages(List<Need> forFiles) implements ServerNote {}
+
+    record TookPgstatindex(Note wayToPages) implements ServerNote {}
+
+    record TookEstimate(String database, List<Need> forPgstatindex) implements ServerNote {}
+
+    /// The files are in use, but one that proves to lag would leave only an estimate.
+    record MayTakeEstimate(String database, List<Need> forPgstatindex) implements ServerNote {}
+
+    /// No pages come over SQL, because the index's build has not written them all.
+    record NotBuilt() implements ServerNote {}
+
+    /// No pages come, because the user chose a route without them.
+    record RouteChosen() implements ServerNote {}
+
+    /// What the two routes with pages need.
+    record WaysToPages(List<Need> forFiles, List<Need> forPages) implements ServerNote {}
+}

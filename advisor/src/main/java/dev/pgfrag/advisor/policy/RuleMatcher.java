@@ -26,7 +26,9 @@ public final class RuleMatcher {
 
     public Terms termsFor(Label label, List<QualifiedName> parents) {
         List<QualifiedName> names = new ArrayList<>(parents);
-        QualifiedName.unquote(label.name()).ifPresent(names::add);
+        if (label.relation() != null) {
+            names.add(label.relation());
+        }
         Terms terms = null;
         for (int n = 0; n < policy.rules().size(); n++) {
             Rule rule = policy.rules().get(n);

@@ -1,7 +1,7 @@
 package dev.pgfrag.cli.option;
 
-import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.manual.Heading;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.connection.ConnectionRequest;
 import dev.pgfrag.storage.connection.ConnectionSettings;
@@ -9,8 +9,8 @@ import dev.pgfrag.storage.connection.Connector;
 import dev.pgfrag.storage.connection.PasswordPrompt;
 import dev.pgfrag.storage.connection.Timeouts;
 import dev.pgfrag.storage.file.Throttle;
-import dev.pgfrag.storage.server.Server;
 import dev.pgfrag.storage.index.Via;
+import dev.pgfrag.storage.server.Server;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;

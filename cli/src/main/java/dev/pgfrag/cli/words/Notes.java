@@ -1,17 +1,17 @@
 package dev.pgfrag.cli.words;
 
-import dev.pgfrag.storage.connection.LoginNote;
-import dev.pgfrag.storage.server.ServerNote;
-import dev.pgfrag.storage.server.Need;
-import dev.pgfrag.storage.index.IndexNote;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.check.CheckNote;
 import dev.pgfrag.advisor.policy.RuleProblem;
 import dev.pgfrag.advisor.scan.NotScanned;
 import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.connection.LoginNote;
+import dev.pgfrag.storage.index.IndexNote;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.offline.PathNote;
+import dev.pgfrag.storage.server.Need;
+import dev.pgfrag.storage.server.ServerNote;
 import java.io.IOException;
 import java.util.List;
 

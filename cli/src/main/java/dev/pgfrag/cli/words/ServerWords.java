@@ -1,12 +1,13 @@
 package dev.pgfrag.cli.words;
 
-import dev.pgfrag.storage.connection.LoginNote;
-import dev.pgfrag.storage.server.ServerNote;
-import dev.pgfrag.storage.server.Need;
-import dev.pgfrag.storage.index.Selection;
-import dev.pgfrag.storage.index.IndexNote;
-import dev.pgfrag.storage.ServerVersion;
 import static java.util.stream.Collectors.joining;
+
+import dev.pgfrag.storage.ServerVersion;
+import dev.pgfrag.storage.connection.LoginNote;
+import dev.pgfrag.storage.index.IndexNote;
+import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.server.Need;
+import dev.pgfrag.storage.server.ServerNote;
 import java.util.List;
 
 /// Words the notes about listings, routes and logins.
@@ -55,7 +56,9 @@ final class ServerWords {
             case ServerNote.RouteChosen _ -> "leave --via out";
             case ServerNote.WaysToPages(var files, var pages) ->
                 "--via files "
-                        + (files.isEmpty() ? "reads the file although it lags behind the server" : "needs " + all(files))
+                        + (files.isEmpty()
+                                ? "reads the file although it lags behind the server"
+                                : "needs " + all(files))
                         + "; --via pages "
                         + (pages.isEmpty() ? "reads it all through shared buffers" : "needs " + all(pages));
         };

@@ -11,6 +11,7 @@ import dev.pgfrag.advisor.policy.Rule;
 import dev.pgfrag.advisor.policy.RuleMatcher;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.name.QualifiedName;
 import dev.pgfrag.storage.text.TextFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -162,10 +163,17 @@ class PolicyFileTest {
                 .hasMessageContaining("is not a size");
         RuleMatcher matching = new RuleMatcher(
                 parse("indexes: [{match: '" + "*".repeat(60) + "x', ignore: {reason: r}}]"), LocalDate.EPOCH);
-        assertThat(matching.termsFor(new Label("public.orders_newest_first", "shop", null), List.of())
+        assertThat(matching.termsFor(
+                                new Label(
+                                        "public.orders_newest_first",
+                                        "shop",
+                                        null,
+                                        new QualifiedName("public", "orders_newest_first")),
+                                List.of())
                         .ignore())
                 .isNull();
-        assertThat(matching.termsFor(new Label("public.box", "shop", null), List.of())
+        assertThat(matching.termsFor(
+                                new Label("public.box", "shop", null, new QualifiedName("public", "box")), List.of())
                         .ignore())
                 .isNotNull();
     }

@@ -79,7 +79,7 @@ public final class Connector {
     }
 
     private Note complaint(Set<LoginNote.Refusal> failures) {
- return new LoginNote.CannotConnect(settings.user(), List.copyOf(failures));
+        return new LoginNote.CannotConnect(settings.user(), List.copyOf(failures));
     }
 
     /// libpq tries the next host after one that is down or starting, but not after one that turned the login down.

@@ -1,8 +1,8 @@
 package dev.pgfrag.storage.connection;
 
+import dev.pgfrag.storage.Note;
 import java.nio.file.Path;
 import java.util.List;
-import dev.pgfrag.storage.Note;
 
 /// What went wrong on the way to a session. No note holds a password.
 public sealed interface LoginNote extends Note {

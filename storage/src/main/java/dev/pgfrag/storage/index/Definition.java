@@ -38,6 +38,6 @@ public record Definition(
     }
 
     public Label label(ServerVersion version, @Nullable Path path) {
-        return new Label(name.quoted(version), database.name(), path);
+        return new Label(name.quoted(version), database.name(), path, name);
     }
 }

@@ -63,7 +63,9 @@ public record Index(
 
     /// The same index by another route.
     public Index via(Evidence other) {
-        Label shown = other instanceof Evidence.FilePages ? label : new Label(label.name(), label.database(), null);
+        Label shown = other instanceof Evidence.FilePages
+                ? label
+                : new Label(label.name(), label.database(), null, label.relation());
         return new Index(shown, version, method, options, definition, other, named, validTwin, assumptions, onServer);
     }
 

@@ -1,7 +1,7 @@
 package dev.pgfrag.storage.index;
 
-import org.jspecify.annotations.Nullable;
 import dev.pgfrag.storage.Note;
+import org.jspecify.annotations.Nullable;
 
 /// Why an index is not listed or cannot be examined, whichever target it came from.
 public sealed interface IndexNote extends Note {

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.index;
 
+import dev.pgfrag.storage.name.QualifiedName;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -7,8 +8,17 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param name quoted as `format('%I.%I')` does, or the path where there is no catalog
 /// @param path segment 0, spelled so that it opens from the working directory
+/// @param relation the name as the catalog holds it
 public record Label(
-        String name, @Nullable String database, @Nullable Path path) {
+        String name,
+        @Nullable String database,
+        @Nullable Path path,
+        @Nullable QualifiedName relation) {
+    /// Of something that is no relation of a catalog.
+    public Label(String name, @Nullable String database, @Nullable Path path) {
+        this(name, database, path, null);
+    }
+
     public static Label of(Path path) {
         return new Label(path.toString(), null, path);
     }

@@ -6,12 +6,12 @@ import dev.pgfrag.storage.ReadException;
 /// The pages are too far from one consistent state to be used. Another reading or another route may do.
 public final class LagException extends ReadException {
     public LagException(String message) {
- super(message);
- }
+        super(message);
+    }
 
     private LagException(Note note) {
- super(note);
- }
+        super(note);
+    }
 
     /// @param sign what shows that the file is behind
     public static LagException of(Index index, String sign) {

@@ -1,16 +1,12 @@
 package dev.pgfrag.storage.index;
 
-import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.name.NamePattern;
 import dev.pgfrag.storage.name.QualifiedName;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Picks indexes by pattern, as pg_amcheck does: an index is in if any inclusion matches it, or there is none, and no

@@ -2,7 +2,8 @@ package dev.pgfrag.storage.index;
 
 import java.util.Locale;
 
-/// A route to an index. After `AUTO`, which leaves the choice to pgfrag, they stand from the best to the least demanding.
+/// A route to an index. After `AUTO`, which leaves the choice to pgfrag, they stand from the best to the least
+/// demanding.
 public enum Via {
     AUTO,
     FILES,

@@ -1,11 +1,11 @@
 package dev.pgfrag.storage.name;
 
-import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 
 /// A psql pattern such as `public.events_*` or `"Eu-West.1"."Order"`.
 ///

@@ -1,6 +1,5 @@
 package dev.pgfrag.storage.offline;
 
-import dev.pgfrag.storage.index.IndexNote;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.storage.Note;
@@ -15,6 +14,7 @@ import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexNote;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;

@@ -1,7 +1,7 @@
 package dev.pgfrag.storage.server;
 
-import java.util.ArrayList;
 import dev.pgfrag.storage.ReadException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

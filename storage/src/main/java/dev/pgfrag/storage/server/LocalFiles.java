@@ -1,8 +1,8 @@
 package dev.pgfrag.storage.server;
 
-import dev.pgfrag.storage.Note;
 import static java.util.Objects.requireNonNull;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.Segments;

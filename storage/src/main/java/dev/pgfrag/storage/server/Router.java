@@ -1,19 +1,18 @@
 package dev.pgfrag.storage.server;
 
-import dev.pgfrag.storage.index.IndexOnServer;
-import java.util.List;
-import dev.pgfrag.storage.index.Via;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.index.Via;
 import dev.pgfrag.storage.page.AccessMethod;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.Locale;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -60,9 +59,9 @@ final class Router {
         List<Need> needs = switch (via) {
             // Some hosted services let their own administrator role read pages, so the server has the last word.
             case PAGES -> {
- List<Need> usual = extensions.needsForPages(server);
- yield usual.isEmpty() || extensions.givesPages(channel) ? List.of() : usual;
- }
+                List<Need> usual = extensions.needsForPages(server);
+                yield usual.isEmpty() || extensions.givesPages(channel) ? List.of() : usual;
+            }
             case PGSTATINDEX -> extensions.needsForPgstatindex(server);
             case AUTO, FILES, ESTIMATE -> List.of();
         };
@@ -168,9 +167,7 @@ final class Router {
     }
 
     private Optional<Evidence> pgstatindex(ListedIndex listed) {
-        return needsForPgstatindex(listed).isEmpty()
-                ? Optional.of(new Evidence.Pgstatindex(listed))
-                : Optional.empty();
+        return needsForPgstatindex(listed).isEmpty() ? Optional.of(new Evidence.Pgstatindex(listed)) : Optional.empty();
     }
 
     private static boolean isSmall(ListedIndex listed) {

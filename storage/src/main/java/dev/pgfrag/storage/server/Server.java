@@ -1,22 +1,21 @@
 package dev.pgfrag.storage.server;
 
-import java.sql.SQLException;
-import java.sql.ResultSet;
-import dev.pgfrag.storage.index.IndexNote;
-import dev.pgfrag.storage.index.Via;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.connection.Connector;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Database;
 import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.IndexNote;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.index.Via;
 import dev.pgfrag.storage.name.Identifier;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -119,8 +118,7 @@ public final class Server implements AutoCloseable {
         return channel.query(
                 DATABASES,
                 row -> new Candidate(
-                        new Database(row.getLong(1), row.getString(2), Database.charset(row.getInt(3))),
-                        obstacle(row)),
+                        new Database(row.getLong(1), row.getString(2), Database.charset(row.getInt(3))), obstacle(row)),
                 settings.allDatabases);
     }
 
@@ -155,13 +153,9 @@ public final class Server implements AutoCloseable {
             Label label = definition.label(server.version(), null);
             IndexState state = states.get(definition.oid());
             if (definition.is(Trait.TEMPORARY)) {
-                inventory.skip(
-                        label,
-                        chosen.named(),
-                        new IndexNote.Temporary());
+                inventory.skip(label, chosen.named(), new IndexNote.Temporary());
             } else if (definition.is(Trait.UNLOGGED) && server.standby()) {
-                inventory.skip(
-                        label, chosen.named(), new ServerNote.UnloggedOnStandby());
+                inventory.skip(label, chosen.named(), new ServerNote.UnloggedOnStandby());
             } else if (state == null) {
                 inventory.fail(new Omission(label, new Note.Failure(ListedIndex.DROPPED)));
             } else {

@@ -1,9 +1,9 @@
 package dev.pgfrag.storage.server;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Via;
 import java.util.List;
-import dev.pgfrag.storage.Note;
 
 /// What a listing says about a server, its databases and the routes to its indexes. An empty list of needs means that
 /// the route is open.

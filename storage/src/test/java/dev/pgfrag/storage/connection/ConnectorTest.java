@@ -1,11 +1,9 @@
 package dev.pgfrag.storage.connection;
 
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
-import java.util.stream.Collectors;
-import dev.pgfrag.storage.Note;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.testkit.Cluster;
 import dev.pgfrag.testkit.Postgres;
@@ -25,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SimpleTimeZone;
 import java.util.TimeZone;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -152,11 +151,13 @@ class ConnectorTest {
         assertThat(who(request(null, "certified", client + "der.key"))).endsWith("tls");
         assertThat(who(request(null, "certified", client + "encrypted.key sslpassword=sesame")))
                 .endsWith("tls");
-        assertThat(refusals(request(null, "certified", client + "encrypted.key sslpassword=x"))).endsWith("sslpassword is missing or wrong");
+        assertThat(refusals(request(null, "certified", client + "encrypted.key sslpassword=x")))
+                .endsWith("sslpassword is missing or wrong");
         assertThat(who(request("PGPASSWORD=$PASSWORD", "alice", "host=127.0.0.1 channel_binding=require")))
                 .endsWith("tls");
         assertThat(refusals(request(null, null, "require_auth=scram-sha-256"))).contains("uthentication");
-        assertThat(refusals(request(null, null, "host=127.0.0.1 sslrootcert=system"))).endsWith("not signed by a trusted root");
+        assertThat(refusals(request(null, null, "host=127.0.0.1 sslrootcert=system")))
+                .endsWith("not signed by a trusted root");
     }
 
     @Test
@@ -234,7 +235,8 @@ class ConnectorTest {
             unix.bind(UnixDomainSocketAddress.of(home.resolve(".s.PGSQL." + tcp.getLocalPort())));
             String both = "host=" + home + ",127.0.0.1 port=" + tcp.getLocalPort() + " connect_timeout=1";
 
-            assertThat(refusals(request(null, null, both))).matches(".*did not answer in time; 127.0.0.1 .*did not answer in time");
+            assertThat(refusals(request(null, null, both)))
+                    .matches(".*did not answer in time; 127.0.0.1 .*did not answer in time");
         }
     }
 
@@ -277,10 +279,13 @@ class ConnectorTest {
 
     /// Each host that was tried, with its cause.
     private String refusals(ConnectionRequest request) {
-        Note note = catchThrowableOfType(ReadException.class, () -> who(request)).note();
-        return ((LoginNote.CannotConnect) note).refusals().stream()
-                .map(one -> one.endpoint() + ": " + (one.cause() instanceof Note.Failure(String line) ? line : one.cause()))
-                .collect(Collectors.joining("; "));
+        Note note =
+                catchThrowableOfType(ReadException.class, () -> who(request)).note();
+        return ((LoginNote.CannotConnect) note)
+                .refusals().stream()
+                        .map(one -> one.endpoint() + ": "
+                                + (one.cause() instanceof Note.Failure(String line) ? line : one.cause()))
+                        .collect(Collectors.joining("; "));
     }
 
     private String who(ConnectionRequest request) throws ReadException {

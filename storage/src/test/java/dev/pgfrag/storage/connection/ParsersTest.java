@@ -85,7 +85,9 @@ class ParsersTest {
     void refusesAConnectionStringInPgdatabase() {
         Map<String, String> environment = Map.of("PGDATABASE", "postgresql://me:hunter@db");
         assertThatThrownBy(() -> ConnectionSettings.resolve(new ConnectionRequest(null, null, null, null), environment))
-                .isInstanceOfSatisfying(ReadException.class, e -> assertThat(e.note()).isEqualTo(new LoginNote.MisplacedConnectionString("dbname")))
+                .isInstanceOfSatisfying(
+                        ReadException.class,
+                        e -> assertThat(e.note()).isEqualTo(new LoginNote.MisplacedConnectionString("dbname")))
                 .hasMessageNotContaining("hunter");
     }
 

@@ -1,6 +1,5 @@
 package dev.pgfrag.storage.server;
 
-import dev.pgfrag.storage.index.Via;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.storage.connection.ConnectionRequest;
@@ -14,6 +13,7 @@ import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.index.Via;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.StatedFacts;
 import dev.pgfrag.testkit.Cluster;

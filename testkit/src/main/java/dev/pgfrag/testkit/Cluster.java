@@ -92,6 +92,16 @@ public final class Cluster implements AutoCloseable {
                 .checked();
     }
 
+    /// Waits until a query answers true.
+    public void await(String condition) {
+        long deadline = System.nanoTime() + 120_000_000_000L;
+        while (!sql("select pg_sleep(0.05); select " + condition).equals("t")) {
+            if (System.nanoTime() > deadline) {
+                throw new AssertionError("never true: " + condition);
+            }
+        }
+    }
+
     /// The first segment of a relation in the database `postgres`. The server has to be running.
     public Path file(String relation) {
         return data().resolve(sql("select pg_relation_filepath('" + relation.replace("'", "''") + "')"));

@@ -57,10 +57,7 @@ record Client(Cluster cluster, Map<String, String> environment) {
 
     /// Waits until a query answers true.
     void await(String condition) {
-        long deadline = System.nanoTime() + 120_000_000_000L;
-        while (!cluster.sql("select pg_sleep(0.05); select " + condition).equals("t")) {
-            assertThat(System.nanoTime()).as(condition).isLessThan(deadline);
-        }
+        cluster.await(condition);
     }
 
     static String source(JsonNode index) {

@@ -29,7 +29,7 @@ class RoutesTest {
         client = Client.of(cluster);
         cluster.sql("""
                 create user monitor in role pg_monitor; create user scanner in role pg_stat_scan_tables;
-                create user reader; create user stranger; create user locator in role pg_read_all_settings;
+                create user reader; create user stranger;
                 create table t (id bigint primary key, "it's" text unique); grant select on t to reader;
                 insert into t select n, md5(n::text) from generate_series(1, 20000) n;
                 delete from t where id < 5000;
@@ -59,8 +59,6 @@ class RoutesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             postgres | files       |
-            monitor  | files       |
-            locator  | files       |
             scanner  | pgstatindex | GRANT pg_read_all_settings TO scanner
             reader   | estimate    | GRANT pg_stat_scan_tables TO reader
             """)
@@ -130,22 +128,6 @@ class RoutesTest {
     }
 
     @Test
-    void onlyThisServersDirectoryIsRead() throws Exception {
-        Client reader = client.as("reader");
-        assertThat(source(reader.with("PGDATA", cluster.data()).only("inspect -i t_pkey")))
-                .isEqualTo("files");
-        try (Cluster clone = cluster.backup()) {
-            Path lock = Files.copy(
-                    cluster.data().resolve("postmaster.pid"), clone.data().resolve("postmaster.pid"));
-            Client misled = reader.with("PGDATA", clone.data());
-            assertThat(source(misled.only("inspect -i t_pkey"))).isEqualTo("estimate");
-            Files.delete(lock);
-            clone.start();
-            assertThat(misled.run("inspect --via files").err()).contains("belongs to another server");
-        }
-    }
-
-    @Test
     void autoLeavesFilesThatLag() {
         cluster.sql("""
                 create unlogged table unlogged (id int primary key); insert into unlogged select generate_series(1, 9000);
@@ -173,47 +155,10 @@ class RoutesTest {
     }
 
     @Test
-    void autoKeepsALargeIndexOutOfSharedBuffers() {
-        cluster.sql("""
-                create unlogged table large as select n::bigint as id from generate_series(1, 180000) n;
-                create index large_id on large (id) with (fillfactor = 10)""");
-        assertThat(source(client.only("inspect -i large_id"))).isEqualTo("pgstatindex");
-        JsonNode forced = client.only("inspect -i large_id --via pages");
-        assertThat(forced.at("/stats/index_size").asLong()).isGreaterThan(32 << 20);
-        client.assertCurrent(forced);
-        cluster.sql("drop table large");
-    }
-
-    @Test
-    void allDatabasesTakesEachOnceAndSaysWhichItMayNotEnter() {
-        cluster.sql("create database \"host=x y\"; create database shut; revoke connect on database shut from public");
-        cluster.sql("dbname='host=x y'", "create table t (id int primary key)");
-        Pgfrag run = client.as("reader").run("inspect --all-databases -i t_pkey");
-        assertThat(run.exit()).isZero();
-        assertThat(run.json().get("indexes").findValuesAsText("database")).containsExactly("host=x y", "postgres");
-        assertThat(Pgfrag.names(run.json().get("skipped"))).containsExactly("database shut");
-        assertThat(client.run("inspect -i nothing").err()).contains("no index matches");
-    }
-
-    @Test
-    void allDatabasesDoesWithoutTheDatabasePostgres() {
-        cluster.sql("template1", "alter database postgres rename to moved");
-        try {
-            JsonNode indexes = client.with("PGDATABASE", "").indexes("inspect --all-databases -i empty_pkey");
-            assertThat(indexes.findValuesAsText("database")).containsExactly("moved");
-        } finally {
-            cluster.sql("template1", "alter database moved rename to postgres");
-        }
-    }
-
-    /// Only the least time is asserted, which no slow machine can undercut.
-    @ParameterizedTest
-    @ValueSource(strings = {"files", "pages", "pgstatindex"})
-    void maxRateSlowsTheReading(String route) {
-        long start = System.nanoTime();
-        JsonNode index = client.only("inspect -i t_pkey --max-rate 512kB/s --via " + route);
-        assertThat(Duration.ofNanos(System.nanoTime() - start).toMillis())
-                .isGreaterThan(index.at("/stats/index_size").asLong() * 900 / (512 << 10));
+    void theOptionsOfAListingReachTheServer() {
+        Pgfrag run = client.as("reader").with("PGDATA", cluster.data()).run("inspect --all-databases -i t_pkey -t none");
+        assertThat(source(run.json().at("/indexes/0"))).isEqualTo("files");
+        assertThat(run.err()).contains("none: no table with an index matches this pattern");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.server;
 
+import dev.pgfrag.testkit.OtherSession;
 import static dev.pgfrag.cli.server.Client.reasons;
 import static dev.pgfrag.cli.server.Client.verdict;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.server;
 
+import dev.pgfrag.testkit.OtherSession;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -44,12 +45,11 @@ class ServerFaultsTest {
         cluster.close();
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"pages", "pgstatindex", "estimate"})
-    void aLockedIndexIsReportedAndTheRunGoesOn(String route) throws Exception {
+    @Test
+    void aLockedIndexIsReportedAndTheRunGoesOn() throws Exception {
         try (OtherSession other = new OtherSession(cluster)) {
             other.run(LOCK);
-            Pgfrag run = client.run("advise --no-scan -i ?_id --lock-timeout 100ms --via " + route);
+            Pgfrag run = client.run("advise --no-scan -i ?_id --lock-timeout 100ms --via pgstatindex");
             assertThat(run.exit()).isEqualTo(3);
             assertThat(run.json().get("indexes")).hasSize(4);
             assertThat(run.err()).contains("public.b_id: locked by another session for more than 100 ms");
@@ -102,15 +102,6 @@ class ServerFaultsTest {
         assertThat(run.get().json().get("errors").findValuesAsText("reason"))
                 .hasSize(4)
                 .allMatch(reason -> reason.startsWith("lost the connection"));
-    }
-
-    /// A setting with a dot is allowed everywhere, and stands in before PostgreSQL 14.
-    @Test
-    void aSlowReadOutlastsTheServersLimitOnIdleSessions() {
-        String setting = cluster.major() >= 14 ? "idle_session_timeout" : "no.idle_session_timeout";
-        Client limited = client.with("PGOPTIONS", "-c " + setting + "=1s");
-        assertThat(limited.indexes("inspect -i a_id --via files --max-rate 32kB"))
-                .hasSize(1);
     }
 
     @Test

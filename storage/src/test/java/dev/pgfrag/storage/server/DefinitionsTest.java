@@ -58,12 +58,7 @@ class DefinitionsTest {
             cluster.sql("raw", "do $$ begin execute format('create table %I (id int unique)', E'not\\xe9utf'); end $$");
 
             Inventory online;
-            Connector connector = new Connector(
-                    ConnectionSettings.resolve(new ConnectionRequest(null, null, null, null), cluster.environment()),
-                    PasswordPrompt.NEVER,
-                    Timeouts.DEFAULT,
-                    _ -> {});
-            try (Server server = new Server(connector, new Server.Settings(Via.FILES, true, Throttle.NONE, null))) {
+            try (Server server = new Visitor(cluster).server(Via.FILES, true, Throttle.NONE)) {
                 online = server.list(withCatalogs());
             }
             cluster.stop();

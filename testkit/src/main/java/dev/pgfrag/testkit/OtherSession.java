@@ -1,9 +1,7 @@
-package dev.pgfrag.cli.server;
+package dev.pgfrag.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pgfrag.testkit.Cluster;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
@@ -32,11 +30,14 @@ public final class OtherSession implements AutoCloseable {
     /// Runs statements that print nothing, and waits for them.
     public OtherSession run(String sql) throws IOException {
         start(sql + "; select 'done'");
-        assertThat(out.readLine()).isEqualTo("done");
+        String answer = out.readLine();
+ if (!"done".equals(answer)) {
+ throw new IOException(sql + " gave " + answer);
+ }
         return this;
     }
 
-    OtherSession start(String sql) throws IOException {
+    public OtherSession start(String sql) throws IOException {
         in.write(sql + ";\n");
         in.flush();
         return this;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgfrag.cli.Pgfrag;
-import dev.pgfrag.cli.server.OtherSession;
+import dev.pgfrag.testkit.OtherSession;
 import dev.pgfrag.testkit.Cluster;
 import dev.pgfrag.testkit.Program;
 import java.io.IOException;
@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /// What each route to a server cannot measure is "could not check", never a pass.
-class RoutesTest {
+class CheckRoutesTest {
     private static Cluster cluster;
 
     @BeforeAll

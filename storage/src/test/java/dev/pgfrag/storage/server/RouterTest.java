@@ -1,0 +1,149 @@
+package dev.pgfrag.storage.server;
+
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.IndexNote;
+import dev.pgfrag.storage.index.Via;
+import dev.pgfrag.storage.index.Index;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import org.junit.jupiter.api.BeforeAll;
+import dev.pgfrag.storage.page.Page;
+import org.junit.jupiter.api.AfterAll;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.testkit.Cluster;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.pgfrag.storage.page.Relation;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.api.Test;
+import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.index.IndexOnServer;
+import dev.pgfrag.storage.index.Omission;
+
+/// Which route a role gets, and what it is told about a better one.
+class RouterTest {
+    static Cluster cluster;
+    final Visitor visitor = new Visitor(cluster);
+
+    @BeforeAll
+    static void start() {
+        cluster = Cluster.started("bgwriter_lru_maxpages=0");
+        cluster.sql("""
+                create user monitor in role pg_monitor; create user scanner in role pg_stat_scan_tables;
+                create user reader; create user locator in role pg_read_all_settings;
+                create table t (id int primary key); insert into t select generate_series(1, 2000);
+                create database bare; create database hidden;
+                \\c bare
+                create table t (id int primary key);
+                \\c hidden
+                create table t (id int primary key); create schema "Tools"; create extension pgstattuple schema "Tools";
+                checkpoint""");
+    }
+
+    @AfterEach
+    void leave() {
+        visitor.close();
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"postgres, FILES", "monitor, FILES", "locator, FILES", "scanner, PGSTATINDEX", "reader, ESTIMATE"})
+    void autoTakesTheBestRouteThatIsOpen(String role, Via route) throws Exception {
+        assertThat(visitor.as(role).only(Via.AUTO, "t_pkey").evidence().via()).isEqualTo(route);
+    }
+
+    @Test
+    void autoNamesTheWayToABetterRoute() throws Exception {
+        assertThat(visitor.list(Via.AUTO, "t_pkey").notes()).isEmpty();
+        assertThat(visitor.as("scanner").list(Via.AUTO, "t_pkey").notes())
+                .containsExactly(new ServerNote.TookPgstatindex(new ServerNote.WaysToPages(
+                        List.of(new Need.DirectoryName("scanner")), List.of(new Need.Superuser()))));
+        assertThat(visitor.as("reader").list(Via.AUTO, "t_pkey").notes())
+                .containsExactly(new ServerNote.TookEstimate("postgres", List.of(new Need.ScanTablesRole("reader"))));
+    }
+
+    @Test
+    void aClosedRouteNamesAllThatItNeeds() throws Exception {
+        visitor.with("PGDATABASE", "bare");
+        assertThat(needs(Via.PGSTATINDEX)).containsExactly(new Need.Extension("pgstattuple"));
+        visitor.as("reader");
+        assertThat(needs(Via.PAGES)).containsExactly(new Need.Extension("pageinspect"), new Need.Superuser());
+        assertThat(needs(Via.PGSTATINDEX))
+                .containsExactly(new Need.Extension("pgstattuple"), new Need.ScanTablesRole("reader"));
+        visitor.with("PGDATABASE", "hidden").as("scanner");
+        assertThat(needs(Via.PGSTATINDEX)).containsExactly(new Need.SchemaUsage("\"Tools\"", "scanner"));
+    }
+
+    @Test
+    void aChosenRouteIsNeverLeft() throws Exception {
+        assertThat(visitor.only(Via.FILES, "t_pkey").onServer().fallback(true)).isEmpty();
+        Index estimated = visitor.only(Via.ESTIMATE, "t_pkey");
+        assertThat(catchThrowableOfType(ReadException.class, estimated::pages).note())
+                .isEqualTo(new IndexNote.NoPages(Via.ESTIMATE, new ServerNote.RouteChosen()));
+    }
+
+    @Test
+    void pgstatindexStandsInOnlyForFilesThatAreOfNoUse() throws Exception {
+        IndexOnServer index = visitor.as("monitor").only(Via.AUTO, "t_pkey").onServer();
+        assertThat(index.fallback(false)).isEmpty();
+        assertThat(index.fallback(true).map(Evidence::via)).contains(Via.PGSTATINDEX);
+    }
+
+    @Test
+    void onlyThisServersDirectoryIsRead() throws Exception {
+        visitor.as("reader").with("PGDATA", cluster.data());
+        assertThat(visitor.only(Via.AUTO, "t_pkey").evidence().via()).isEqualTo(Via.FILES);
+        try (Cluster clone = cluster.backup()) {
+            Path lock = Files.copy(
+                    cluster.data().resolve("postmaster.pid"), clone.data().resolve("postmaster.pid"));
+            visitor.with("PGDATA", clone.data());
+            assertThat(visitor.only(Via.AUTO, "t_pkey").evidence().via()).isEqualTo(Via.ESTIMATE);
+            Files.delete(lock);
+            clone.start();
+            Need need = new Need.DirectoryAccess(
+                    clone.data().toString(), new Note.Failure("here it belongs to another server"));
+            assertThat(catchThrowableOfType(ReadException.class, () -> visitor.list(Via.FILES, "t_pkey")).note())
+                    .isEqualTo(new ServerNote.RouteClosed(Via.FILES, List.of(need)));
+        }
+    }
+
+    @Test
+    void autoLeavesAFileThatMayMissAVacuum() throws Exception {
+        cluster.sql("""
+                create table purged (id int primary key); insert into purged select generate_series(1, 9000);
+                checkpoint; select pg_sleep(0.05); delete from purged where id % 9 > 0; vacuum purged""");
+        cluster.await("pg_stat_get_vacuum_count('purged'::regclass) = 1");
+        assertThat(visitor.list(Via.AUTO, "purged_pkey").notes()).containsExactly(new ServerNote.TookPages(List.of()));
+        assertThat(visitor.only(Via.FILES, "purged_pkey").assumptions())
+                .containsExactly(new ServerNote.FileAsOfCheckpoint(false, true));
+    }
+
+    @Test
+    void autoKeepsALargeIndexOutOfSharedBuffers() throws Exception {
+        cluster.sql("""
+                create unlogged table large as select n::bigint as id from generate_series(1, 180000) n;
+                create index large_id on large (id) with (fillfactor = 10)""");
+        assertThat(visitor.only(Via.AUTO, "large_id").evidence().via()).isEqualTo(Via.PGSTATINDEX);
+        try (Relation pages = visitor.only(Via.PAGES, "large_id").pages().open()) {
+            int last = pages.blockCount() - 1;
+            Page page = pages.read(last, new Page());
+            assertThat((long) last * pages.blockSize()).isGreaterThan(Spool.LARGEST_IN_MEMORY);
+            assertThat(page.lower() + "|" + page.upper())
+                    .isEqualTo(cluster.sql("select lower, upper from page_header(get_raw_page('large_id', " + last + "))"));
+        }
+        cluster.sql("drop table large");
+    }
+
+    private List<Need> needs(Via via) throws ReadException {
+        List<Omission> errors = visitor.list(via, "t_pkey").errors();
+        assertThat(errors).hasSize(1);
+        return ((ServerNote.RouteClosed) errors.getFirst().reason()).needs();
+    }
+}

@@ -1,0 +1,109 @@
+package dev.pgfrag.storage.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.pgfrag.storage.index.IndexNote;
+import dev.pgfrag.storage.index.Via;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.testkit.OtherSession;
+import org.junit.jupiter.api.BeforeAll;
+import dev.pgfrag.storage.ServerVersion;
+import org.junit.jupiter.api.AfterAll;
+import dev.pgfrag.testkit.Cluster;
+import java.util.List;
+import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.index.Inventory;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import dev.pgfrag.storage.index.Omission;
+import dev.pgfrag.storage.file.Throttle;
+
+/// What a listing holds, and what it says of the rest.
+class ServerTest {
+    static Cluster cluster;
+    final Visitor visitor = new Visitor(cluster);
+
+    @BeforeAll
+    static void start() {
+        cluster = Cluster.started();
+        cluster.sql("""
+                create user reader; create table t (id int primary key);
+                create database "host=x y"; create database shut; revoke connect on database shut from public;
+                create database sealed allow_connections false""");
+    }
+
+    @AfterEach
+    void leave() {
+        visitor.close();
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    @Test
+    void allDatabasesTakesEachOnceAndSaysWhichItMayNotEnter() throws Exception {
+        cluster.sql("dbname='host=x y'", "create table t (id int primary key)");
+        Inventory found = visitor.as("reader").server(Via.AUTO, true, Throttle.NONE).list(Visitor.indexes("t_pkey"));
+        assertThat(found.errors()).isEmpty();
+        assertThat(found.indexes()).map(index -> index.label().database()).containsExactly("host=x y", "postgres");
+        assertThat(found.skipped())
+                .containsExactly(
+                        new Omission(new Label("database sealed", "sealed", null), new ServerNote.NoConnectionsAllowed()),
+                        new Omission(new Label("database shut", "shut", null), new ServerNote.NoConnectPrivilege()));
+    }
+
+    @Test
+    void allDatabasesDoesWithoutTheDatabasePostgres() throws Exception {
+        cluster.sql("template1", "alter database postgres rename to moved");
+        try (Server server = visitor.with("PGDATABASE", "").server(Via.AUTO, true, Throttle.NONE)) {
+            assertThat(server.list(Visitor.indexes("t_pkey")).indexes())
+                    .map(index -> index.label().database())
+                    .contains("moved");
+        } finally {
+            cluster.sql("template1", "alter database moved rename to postgres");
+        }
+    }
+
+    @Test
+    void aPatternThatMatchesNothingIsAnError() throws Exception {
+        assertThat(visitor.list(Via.AUTO, "nothing").errors())
+                .containsExactly(new Omission(Label.of("nothing"), new IndexNote.NoMatch(Selection.Scope.INDEX)));
+    }
+
+    @Test
+    void aTemporaryIndexIsSkippedAndAnErrorIfNamed() throws Exception {
+        try (OtherSession other = new OtherSession(cluster)) {
+            other.run("create temp table mine (id int primary key)");
+            assertThat(visitor.list(Via.AUTO, "mine_*").skipped())
+                    .map(Omission::reason)
+                    .containsExactly(new IndexNote.Temporary());
+            assertThat(visitor.list(Via.AUTO, "mine_pkey").errors())
+                    .map(Omission::reason)
+                    .containsExactly(new IndexNote.Temporary());
+        }
+    }
+
+    @Test
+    void oneIndexIsSelectedWhateverItsNameHolds() throws Exception {
+        cluster.sql("create index \"a.*\"\"\\E\" on t (id); create index \"ab\"\"\\E\" on t (id)");
+        List<Index> both = visitor.list(Via.AUTO, "a*").indexes();
+        assertThat(both).hasSize(2);
+        for (Index index : both) {
+            assertThat(visitor.server(Via.AUTO, false, Throttle.NONE).list(Selection.only(index.definition())).indexes())
+                    .map(Index::label)
+                    .containsExactly(index.label());
+        }
+    }
+
+    @Test
+    void theVersionHasItsMinorRelease() throws Exception {
+        ServerVersion version = visitor.only(Via.AUTO, "t_pkey").version();
+        assertThat(cluster.sql("show server_version")).matches(version.major() + "(\\." + version.minor() + "\\b|[a-z]).*");
+        assertThat(version.mayPrecede(version.major(), version.minor())).isFalse();
+        assertThat(version.mayPrecede(version.major(), version.minor() + 1)).isTrue();
+        assertThat(version.mayPrecede(version.major() + 1, 99)).isFalse();
+        assertThat(ServerVersion.of(version.major()).mayPrecede(version.major(), 1)).isTrue();
+    }
+}

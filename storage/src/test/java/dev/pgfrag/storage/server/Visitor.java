@@ -1,0 +1,75 @@
+package dev.pgfrag.storage.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Via;
+import dev.pgfrag.storage.index.Index;
+import java.util.HashMap;
+import dev.pgfrag.storage.name.NamePattern;
+import dev.pgfrag.testkit.Cluster;
+import java.util.List;
+import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.connection.ConnectionRequest;
+import java.util.Map;
+import dev.pgfrag.storage.index.Inventory;
+import dev.pgfrag.storage.connection.Timeouts;
+import java.time.Duration;
+import dev.pgfrag.storage.connection.PasswordPrompt;
+import dev.pgfrag.storage.connection.ConnectionSettings;
+import dev.pgfrag.storage.connection.Connector;
+import dev.pgfrag.storage.file.Throttle;
+
+/// Opens a test's cluster as a target, as one role or another, and closes what it opened.
+final class Visitor implements AutoCloseable {
+    private final Map<String, String> environment;
+    private Server open;
+
+    Visitor(Cluster cluster) {
+        environment = new HashMap<>(cluster.environment());
+        environment.put("HOME", cluster.root().toString());
+        environment.put("PGDATABASE", "postgres");
+    }
+
+    Visitor with(String variable, Object value) {
+        environment.put(variable, value.toString());
+        return this;
+    }
+
+    Visitor as(String role) {
+        return with("PGUSER", role);
+    }
+
+    Server server(Via via, boolean allDatabases, Throttle throttle) throws ReadException {
+        close();
+        Connector connector = new Connector(
+                ConnectionSettings.resolve(new ConnectionRequest(null, null, null, null), environment),
+                PasswordPrompt.NEVER,
+                new Timeouts(Duration.ofMillis(500), Duration.ZERO),
+                _ -> {});
+        open = new Server(connector, new Server.Settings(via, allDatabases, throttle, environment.get("PGDATA")));
+        return open;
+    }
+
+    Inventory list(Via via, String pattern) throws ReadException {
+        return server(via, false, Throttle.NONE).list(indexes(pattern));
+    }
+
+    Index only(Via via, String pattern) throws ReadException {
+        Inventory found = list(via, pattern);
+        assertThat(found.errors()).isEmpty();
+        assertThat(found.indexes()).hasSize(1);
+        return found.indexes().getFirst();
+    }
+
+    static Selection indexes(String pattern) {
+        Selection.Rule rule = new Selection.Rule(Selection.Scope.INDEX, NamePattern.relation(pattern));
+        return new Selection(List.of(rule), List.of(), false);
+    }
+
+    @Override
+    public void close() {
+        if (open != null) {
+            open.close();
+        }
+    }
+}

@@ -31,9 +31,9 @@ public final class OtherSession implements AutoCloseable {
     public OtherSession run(String sql) throws IOException {
         start(sql + "; select 'done'");
         String answer = out.readLine();
- if (!"done".equals(answer)) {
- throw new IOException(sql + " gave " + answer);
- }
+        if (!"done".equals(answer)) {
+            throw new IOException(sql + " gave " + answer);
+        }
         return this;
     }
 

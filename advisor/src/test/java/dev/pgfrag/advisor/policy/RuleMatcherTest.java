@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 class RuleMatcherTest {
     private static final LocalDate DAY = LocalDate.of(2030, 1, 31);
-    private static final Label INDEX = new Label("public.a", "shop", null);
+    private static final Label INDEX = new Label("public.a", "shop", null, new QualifiedName("public", "a"));
     private static final Limits WARNING = new Limits(Map.of(Condition.SCATTER, 80.0), null);
     private static final Thresholds TOP = new Thresholds(1L, WARNING, null);
 
@@ -44,8 +44,7 @@ class RuleMatcherTest {
     @Test
     void aPartitionedIndexStandsForItsPartitions() {
         RuleMatcher matcher = matcher(DAY, rule("whole", null, 20L, null));
-        List<QualifiedName> parents =
-                List.of(QualifiedName.unquote("public.whole").orElseThrow());
+        List<QualifiedName> parents = List.of(new QualifiedName("public", "whole"));
 
         assertThat(matcher.termsFor(INDEX, parents).thresholds().minSize()).isEqualTo(20);
         assertThat(matcher.termsFor(INDEX, List.of()).thresholds()).isEqualTo(TOP);

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgfrag.cli.Pgfrag;
-import dev.pgfrag.testkit.OtherSession;
 import dev.pgfrag.testkit.Cluster;
+import dev.pgfrag.testkit.OtherSession;
 import dev.pgfrag.testkit.Program;
 import java.io.IOException;
 import java.nio.file.Files;

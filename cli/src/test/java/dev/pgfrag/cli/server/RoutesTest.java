@@ -9,8 +9,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgfrag.cli.Pgfrag;
 import dev.pgfrag.testkit.Cluster;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -156,7 +154,8 @@ class RoutesTest {
 
     @Test
     void theOptionsOfAListingReachTheServer() {
-        Pgfrag run = client.as("reader").with("PGDATA", cluster.data()).run("inspect --all-databases -i t_pkey -t none");
+        Pgfrag run =
+                client.as("reader").with("PGDATA", cluster.data()).run("inspect --all-databases -i t_pkey -t none");
         assertThat(source(run.json().at("/indexes/0"))).isEqualTo("files");
         assertThat(run.err()).contains("none: no table with an index matches this pattern");
     }

@@ -1,12 +1,12 @@
 package dev.pgfrag.cli.server;
 
-import dev.pgfrag.testkit.OtherSession;
 import static dev.pgfrag.cli.server.Client.reasons;
 import static dev.pgfrag.cli.server.Client.verdict;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgfrag.testkit.Cluster;
+import dev.pgfrag.testkit.OtherSession;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;

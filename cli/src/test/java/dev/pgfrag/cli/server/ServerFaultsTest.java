@@ -1,11 +1,11 @@
 package dev.pgfrag.cli.server;
 
-import dev.pgfrag.testkit.OtherSession;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgfrag.cli.Pgfrag;
 import dev.pgfrag.testkit.Cluster;
+import dev.pgfrag.testkit.OtherSession;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.util.concurrent.FutureTask;

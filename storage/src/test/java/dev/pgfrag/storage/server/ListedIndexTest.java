@@ -1,29 +1,30 @@
 package dev.pgfrag.storage.server;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Via;
-import dev.pgfrag.storage.index.Index;
-import dev.pgfrag.testkit.OtherSession;
-import org.junit.jupiter.api.BeforeAll;
-import dev.pgfrag.storage.page.Page;
-import org.junit.jupiter.api.AfterAll;
-import dev.pgfrag.testkit.Cluster;
-import java.util.List;
-import java.util.BitSet;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.pgfrag.storage.page.Relation;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.Test;
-import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.file.Throttle;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexOnServer;
+import dev.pgfrag.storage.index.Via;
+import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.Relation;
+import dev.pgfrag.testkit.Cluster;
+import dev.pgfrag.testkit.OtherSession;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /// What the server answers about one index, also while things go wrong.
 class ListedIndexTest {
@@ -61,7 +62,8 @@ class ListedIndexTest {
         cluster.sql("reindex index t_id");
         IndexOnServer index = listed();
         assertThat(index.size() + "|" + index.tableSize() + "|" + index.filenode())
-                .isEqualTo(cluster.sql("select pg_relation_size('t_id'), pg_relation_size('t'), pg_relation_filenode('t_id')"));
+                .isEqualTo(cluster.sql(
+                        "select pg_relation_size('t_id'), pg_relation_size('t'), pg_relation_filenode('t_id')"));
     }
 
     @Test
@@ -103,7 +105,8 @@ class ListedIndexTest {
     @Test
     void aLostConnectionStaysLostUntilTheNextListing() throws Exception {
         Server server = visitor.server(Via.AUTO, false, Throttle.NONE);
-        IndexOnServer index = server.list(Visitor.indexes("t_id")).indexes().getFirst().onServer();
+        IndexOnServer index =
+                server.list(Visitor.indexes("t_id")).indexes().getFirst().onServer();
         cluster.sql("select pg_terminate_backend(pid)" + OURS);
         cluster.await("not exists (select" + OURS + ")");
         assertThatThrownBy(index::size).hasMessageStartingWith("lost the connection");
@@ -125,7 +128,10 @@ class ListedIndexTest {
     @EnumSource(names = {"FILES", "PAGES", "PGSTATINDEX"})
     void aThrottleSlowsTheReading(Via via) throws Exception {
         int rate = 128 << 10;
-        Index index = visitor.server(via, false, new Throttle(rate)).list(Visitor.indexes("t_id")).indexes().getFirst();
+        Index index = visitor.server(via, false, new Throttle(rate))
+                .list(Visitor.indexes("t_id"))
+                .indexes()
+                .getFirst();
         long start = System.nanoTime();
         if (via == Via.PGSTATINDEX) {
             index.onServer().pgstatindex();

@@ -1,27 +1,28 @@
 package dev.pgfrag.storage.server;
 
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.IndexNote;
-import dev.pgfrag.storage.index.Via;
-import dev.pgfrag.storage.index.Index;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import org.junit.jupiter.api.BeforeAll;
-import dev.pgfrag.storage.page.Page;
-import org.junit.jupiter.api.AfterAll;
-import dev.pgfrag.storage.index.Evidence;
-import dev.pgfrag.testkit.Cluster;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.pgfrag.storage.page.Relation;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
 import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexNote;
 import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.index.Omission;
+import dev.pgfrag.storage.index.Via;
+import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.Relation;
+import dev.pgfrag.testkit.Cluster;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /// Which route a role gets, and what it is told about a better one.
 class RouterTest {
@@ -109,7 +110,8 @@ class RouterTest {
             clone.start();
             Need need = new Need.DirectoryAccess(
                     clone.data().toString(), new Note.Failure("here it belongs to another server"));
-            assertThat(catchThrowableOfType(ReadException.class, () -> visitor.list(Via.FILES, "t_pkey")).note())
+            assertThat(catchThrowableOfType(ReadException.class, () -> visitor.list(Via.FILES, "t_pkey"))
+                            .note())
                     .isEqualTo(new ServerNote.RouteClosed(Via.FILES, List.of(need)));
         }
     }
@@ -136,7 +138,8 @@ class RouterTest {
             Page page = pages.read(last, new Page());
             assertThat((long) last * pages.blockSize()).isGreaterThan(Spool.LARGEST_IN_MEMORY);
             assertThat(page.lower() + "|" + page.upper())
-                    .isEqualTo(cluster.sql("select lower, upper from page_header(get_raw_page('large_id', " + last + "))"));
+                    .isEqualTo(cluster.sql(
+                            "select lower, upper from page_header(get_raw_page('large_id', " + last + "))"));
         }
         cluster.sql("drop table large");
     }

@@ -1,22 +1,23 @@
 package dev.pgfrag.storage.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.pgfrag.storage.index.IndexNote;
-import dev.pgfrag.storage.index.Via;
-import dev.pgfrag.storage.index.Index;
-import dev.pgfrag.testkit.OtherSession;
-import org.junit.jupiter.api.BeforeAll;
+
 import dev.pgfrag.storage.ServerVersion;
-import org.junit.jupiter.api.AfterAll;
-import dev.pgfrag.testkit.Cluster;
-import java.util.List;
-import dev.pgfrag.storage.index.Selection;
-import dev.pgfrag.storage.index.Label;
-import dev.pgfrag.storage.index.Inventory;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
-import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.file.Throttle;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexNote;
+import dev.pgfrag.storage.index.Inventory;
+import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.index.Omission;
+import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.index.Via;
+import dev.pgfrag.testkit.Cluster;
+import dev.pgfrag.testkit.OtherSession;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 /// What a listing holds, and what it says of the rest.
 class ServerTest {
@@ -45,12 +46,14 @@ class ServerTest {
     @Test
     void allDatabasesTakesEachOnceAndSaysWhichItMayNotEnter() throws Exception {
         cluster.sql("dbname='host=x y'", "create table t (id int primary key)");
-        Inventory found = visitor.as("reader").server(Via.AUTO, true, Throttle.NONE).list(Visitor.indexes("t_pkey"));
+        Inventory found =
+                visitor.as("reader").server(Via.AUTO, true, Throttle.NONE).list(Visitor.indexes("t_pkey"));
         assertThat(found.errors()).isEmpty();
         assertThat(found.indexes()).map(index -> index.label().database()).containsExactly("host=x y", "postgres");
         assertThat(found.skipped())
                 .containsExactly(
-                        new Omission(new Label("database sealed", "sealed", null), new ServerNote.NoConnectionsAllowed()),
+                        new Omission(
+                                new Label("database sealed", "sealed", null), new ServerNote.NoConnectionsAllowed()),
                         new Omission(new Label("database shut", "shut", null), new ServerNote.NoConnectPrivilege()));
     }
 
@@ -91,7 +94,9 @@ class ServerTest {
         List<Index> both = visitor.list(Via.AUTO, "a*").indexes();
         assertThat(both).hasSize(2);
         for (Index index : both) {
-            assertThat(visitor.server(Via.AUTO, false, Throttle.NONE).list(Selection.only(index.definition())).indexes())
+            assertThat(visitor.server(Via.AUTO, false, Throttle.NONE)
+                            .list(Selection.only(index.definition()))
+                            .indexes())
                     .map(Index::label)
                     .containsExactly(index.label());
         }
@@ -100,10 +105,12 @@ class ServerTest {
     @Test
     void theVersionHasItsMinorRelease() throws Exception {
         ServerVersion version = visitor.only(Via.AUTO, "t_pkey").version();
-        assertThat(cluster.sql("show server_version")).matches(version.major() + "(\\." + version.minor() + "\\b|[a-z]).*");
+        assertThat(cluster.sql("show server_version"))
+                .matches(version.major() + "(\\." + version.minor() + "\\b|[a-z]).*");
         assertThat(version.mayPrecede(version.major(), version.minor())).isFalse();
         assertThat(version.mayPrecede(version.major(), version.minor() + 1)).isTrue();
         assertThat(version.mayPrecede(version.major() + 1, 99)).isFalse();
-        assertThat(ServerVersion.of(version.major()).mayPrecede(version.major(), 1)).isTrue();
+        assertThat(ServerVersion.of(version.major()).mayPrecede(version.major(), 1))
+                .isTrue();
     }
 }

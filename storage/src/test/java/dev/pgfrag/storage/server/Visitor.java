@@ -1,23 +1,24 @@
 package dev.pgfrag.storage.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Via;
-import dev.pgfrag.storage.index.Index;
-import java.util.HashMap;
-import dev.pgfrag.storage.name.NamePattern;
-import dev.pgfrag.testkit.Cluster;
-import java.util.List;
-import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.connection.ConnectionRequest;
-import java.util.Map;
-import dev.pgfrag.storage.index.Inventory;
-import dev.pgfrag.storage.connection.Timeouts;
-import java.time.Duration;
-import dev.pgfrag.storage.connection.PasswordPrompt;
 import dev.pgfrag.storage.connection.ConnectionSettings;
 import dev.pgfrag.storage.connection.Connector;
+import dev.pgfrag.storage.connection.PasswordPrompt;
+import dev.pgfrag.storage.connection.Timeouts;
 import dev.pgfrag.storage.file.Throttle;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Inventory;
+import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.index.Via;
+import dev.pgfrag.storage.name.NamePattern;
+import dev.pgfrag.testkit.Cluster;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /// Opens a test's cluster as a target, as one role or another, and closes what it opened.
 final class Visitor implements AutoCloseable {

@@ -3,60 +3,43 @@ package dev.pgfrag.advisor;
 import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Verdict;
+import dev.pgfrag.advisor.forecast.Outlines;
 import dev.pgfrag.advisor.scan.Scans;
-import dev.pgfrag.inspector.Damage;
-import dev.pgfrag.inspector.Inspection;
-import dev.pgfrag.inspector.survey.Result;
-import java.util.ArrayList;
+import dev.pgfrag.inspector.survey.Examined;
+import java.lang.ref.SoftReference;
 import java.util.Comparator;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// All that pgfrag concludes about one index.
 ///
 /// @param rebuild null for a damaged or invalid index, and where statistics are missing
+/// @param outlines for scans, which begin when all indexes have been read. A run that is short of memory loses these
+///     rather than its advice.
 /// @param scans evidence only, which the advice never depends on; null unless the index was scanned
 public record Assessment(
-        Inspection inspection,
         @Nullable Rebuild rebuild,
         Advice advice,
-        @Nullable Scans scans) implements Result {
+        @Nullable SoftReference<Outlines> outlines,
+        @Nullable Scans scans) {
+
     /// Damage first, then the largest lasting gain, then whatever else calls for action, then the largest index.
-    public static final Comparator<Assessment> MOST_URGENT_FIRST = Comparator.comparing(
-                    (Assessment one) -> one.advice.verdict() == Verdict.DAMAGED)
-            .thenComparingLong(one -> one.advice.lastingBytes())
-            .thenComparing(one -> one.advice.verdict() != Verdict.KEEP)
-            .thenComparingLong(one -> one.inspection.size())
+    public static final Comparator<Examined<Assessment>> MOST_URGENT_FIRST = Comparator.comparing(
+                    (Examined<Assessment> one) -> one.result().advice.verdict() == Verdict.DAMAGED)
+            .thenComparingLong(one -> one.result().advice.lastingBytes())
+            .thenComparing(one -> one.result().advice.verdict() != Verdict.KEEP)
+            .thenComparingLong(one -> one.inspection().size())
             .reversed();
 
-    public Assessment(Inspection inspection, @Nullable Rebuild rebuild, Advice advice) {
-        this(inspection, rebuild, advice, null);
+    public static Assessment of(@Nullable Rebuild rebuild, Advice advice) {
+        return new Assessment(rebuild, advice, null, null);
     }
 
-    public Assessment with(Scans timed) {
-        return new Assessment(inspection, rebuild, advice, timed);
+    Assessment keeping(Outlines kept) {
+        return new Assessment(rebuild, advice, new SoftReference<>(kept), null);
     }
 
-    @Override
-    public List<Damage> damage() {
-        return inspection.damage();
-    }
-
-    @Override
-    public List<Damage> doubts() {
-        return inspection.doubts();
-    }
-
-    @Override
-    public List<String> assumptions() {
-        List<String> all = new ArrayList<>(inspection.assumptions());
-        if (rebuild != null) {
-            all.addAll(rebuild.forecast().caveats());
-        }
-        if (scans != null) {
-            all.addAll(scans.notes());
-        }
-        return all;
+    Assessment with(Scans timed) {
+        return new Assessment(rebuild, advice, null, timed);
     }
 
     /// Whether the index is kept only for want of a forecast.

@@ -37,7 +37,7 @@ public record PartitionTotal(
                 PartitionTotal one = new PartitionTotal(
                         label,
                         1,
-                        assessment.inspection().size(),
+                        examined.inspection().size(),
                         assessment.rebuild() == null ? 0 : assessment.rebuild().reclaimableBytes(),
                         assessment.advice().lastingBytes(),
                         assessment.rebuild() == null

@@ -1,9 +1,10 @@
 package dev.pgfrag.advisor;
 
+import dev.pgfrag.advisor.forecast.Caveat;
 import dev.pgfrag.advisor.forecast.Forecast;
-import dev.pgfrag.inspector.survey.Workers;
 import dev.pgfrag.inspector.table.DeadRowCounter;
 import dev.pgfrag.inspector.table.DeadRows;
+import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Evidence;
@@ -28,7 +29,7 @@ final class TableFindings {
         }
 
         Forecast explain(Forecast forecast) {
-            return failure == null ? forecast : forecast.withCaveat("Reading the table failed: " + failure + ".");
+            return failure == null ? forecast : forecast.withCaveat(new Caveat.TableUnreadable(failure));
         }
     }
 

@@ -4,15 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import dev.pgfrag.advisor.advice.Criteria;
-import dev.pgfrag.advisor.forecast.BuildListener;
-import dev.pgfrag.advisor.forecast.Forecast;
-import dev.pgfrag.advisor.forecast.Forecaster;
 import dev.pgfrag.advisor.forecast.WhatIf;
-import dev.pgfrag.inspector.Inspection;
-import dev.pgfrag.inspector.Inspector;
 import dev.pgfrag.inspector.survey.Examination;
+import dev.pgfrag.inspector.survey.Reading;
 import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.inspector.tree.Findings;
+import dev.pgfrag.inspector.tree.Pass;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.index.Evidence;
@@ -25,15 +23,12 @@ import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.StatedFacts;
 import dev.pgfrag.storage.os.BlockFile;
 import dev.pgfrag.storage.os.OsCache;
-import dev.pgfrag.storage.page.CacheHints;
-import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -45,7 +40,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/// What only a file too large to be read whole goes through: the mapping, the OS cache, the room in it.
+/// What only a file too large to be read whole goes through: the mapping and the OS cache.
 class LargeFileTest {
     private static Cluster cluster;
     private static Path file;
@@ -81,9 +76,11 @@ class LargeFileTest {
         BitSet before = OsCache.cachedBlocks(segments).orElseThrow();
 
         Examination<?> examination = work.equals("advise")
-                ? new Advisor(Criteria.DEFAULT, WhatIf.UNCHANGED)
-                : new Inspector(work.equals("verify"));
-        examination.examine(index);
+                ? new Advisor(Criteria.DEFAULT, WhatIf.UNCHANGED, true)
+                : Examination.of(
+                        work.equals("verify") ? Examination.Depth.VERIFIED : Examination.Depth.HEADERS,
+                        Reading::inspection);
+        assertThat(Survey.QUIET.run(inventory(file), examination).errors()).isEmpty();
 
         assertThat(before.cardinality())
                 .as("the temporary directory has to be on a disk")
@@ -92,31 +89,14 @@ class LargeFileTest {
         assertThat(before.cardinality()).as("blocks that came or went").isZero();
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {1, 700})
-    void littleRoomChangesTheOrderOfReadingButNotTheForecast(int room) throws IOException {
-        Index index = index(file);
-        try (Relation relation = index.pages().open()) {
-            Cramped cramped = new Cramped(relation, room, new ArrayList<>());
-
-            assertThat(forecast(index, cramped)).isEqualTo(forecast(index, relation));
-            assertThat(cramped.announced)
-                    .allSatisfy(blocks -> assertThat(blocks).isSorted().hasSizeBetween(1, room));
-            assertThat(cramped.announced.stream()
-                            .mapToInt(blocks -> blocks.length)
-                            .sum())
-                    .isEqualTo(BTree.skim(relation, true).leafCount());
-        }
-    }
-
     @Test
     void aPassKeepsAFewBytesAPage() throws IOException {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         try (Relation relation = index(file).pages().open()) {
-            BTree.skim(relation, true);
+            BTree.read(relation, Pass.LAST, null, new Findings(true));
             long before = threads.getTotalThreadAllocatedBytes();
 
-            BTree.skim(relation, true);
+            BTree.read(relation, Pass.LAST, null, new Findings(true));
 
             // The smallest object for each page would double the first part. The second is the views' buffers.
             assertThat(threads.getTotalThreadAllocatedBytes() - before)
@@ -129,25 +109,18 @@ class LargeFileTest {
     void aFileThatShrinksOrVanishesGivesAMessage(int blocks, boolean vanishes, @TempDir Path directory)
             throws IOException {
         Path copy = Files.write(directory.resolve("index"), Arrays.copyOf(Files.readAllBytes(file), blocks * 8192));
-        Examination<Inspection> disturbed = index -> {
-            try (Relation relation = index.pages().open()) {
-                Files.write(copy, new byte[0]);
-                if (vanishes) {
-                    Files.delete(copy);
-                }
-                return Inspection.of(index, index.pages(), BTree.read(relation, true));
+        Examination<BTree> disturbed = Examination.of(Examination.Depth.NOTHING, reading -> {
+            Files.write(copy, new byte[0]);
+            if (vanishes) {
+                Files.delete(copy);
             }
-        };
+            return BTree.read(reading.relation(), Pass.FIRST, null, reading.findings());
+        });
 
         assertThat(Survey.QUIET.run(inventory(copy), disturbed).errors())
                 .map(Omission::reason)
                 .containsExactly(
                         new Note.Failure("the file shrank or vanished while it was read, as after a REINDEX or DROP"));
-    }
-
-    private static Forecast forecast(Index index, Relation relation) throws IOException {
-        return Forecaster.simulate(index, BTree.read(relation, true), WhatIf.UNCHANGED, null, BuildListener.NONE)
-                .forecast();
     }
 
     private static Index index(Path path) {
@@ -156,36 +129,5 @@ class LargeFileTest {
 
     private static Inventory inventory(Path path) {
         return PathTargets.list(List.of(path), null, Selection.everything(), StatedFacts.NONE);
-    }
-
-    /// A relation on a machine with little memory.
-    private record Cramped(Relation whole, int room, List<int[]> announced) implements Relation, CacheHints {
-        @Override
-        public int blockSize() {
-            return whole.blockSize();
-        }
-
-        @Override
-        public int blockCount() {
-            return whole.blockCount();
-        }
-
-        @Override
-        public <P extends Page> P read(int block, P page) throws IOException {
-            return whole.read(block, page);
-        }
-
-        @Override
-        public CacheHints hints() {
-            return this;
-        }
-
-        @Override
-        public synchronized void willRead(int[] blocks) {
-            announced.add(blocks);
-        }
-
-        @Override
-        public void close() {}
     }
 }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Selection;
@@ -40,12 +42,16 @@ public final class TestIndexes {
         return in(path, StatedFacts.NONE);
     }
 
-    public static Assessment assess(Index index) throws IOException {
+    public static Assessed assess(Index index) throws IOException {
         return assess(index, WhatIf.UNCHANGED);
     }
 
-    public static Assessment assess(Index index, WhatIf whatIf) throws IOException {
-        return new Advisor(Criteria.DEFAULT, whatIf).examine(index);
+    public static Assessed assess(Index index, WhatIf whatIf) throws IOException {
+        Examined<Assessment> examined = Survey.one(index, new Advisor(Criteria.DEFAULT, whatIf, false));
+        return new Assessed(
+                examined.inspection(),
+                examined.result().rebuild(),
+                examined.result().advice());
     }
 
     /// Of a file without a catalog.
@@ -54,8 +60,8 @@ public final class TestIndexes {
     }
 
     /// All but the indexes of TOAST tables.
-    public static Map<String, Assessment> assessAll(Path dataDirectory) throws IOException {
-        Map<String, Assessment> byName = new HashMap<>();
+    public static Map<String, Assessed> assessAll(Path dataDirectory) throws IOException {
+        Map<String, Assessed> byName = new HashMap<>();
         for (Index index : in(dataDirectory)) {
             if (!index.is(Trait.TOAST)) {
                 byName.put(index.label().name().replace("public.", ""), assess(index));
@@ -65,7 +71,7 @@ public final class TestIndexes {
     }
 
     /// A forecast against pgstatindex after the real REINDEX.
-    public static void assertForecast(String name, Assessment assessment, Pgstatindex rebuilt) {
+    public static void assertForecast(String name, Assessed assessment, Pgstatindex rebuilt) {
         assertThat(assessment.rebuild().forecast())
                 .as(name)
                 .extracting(Forecast::pages, Forecast::leafPages, Forecast::treeLevel, Forecast::density)

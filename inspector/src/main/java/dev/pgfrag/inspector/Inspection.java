@@ -1,12 +1,12 @@
 package dev.pgfrag.inspector;
 
-import dev.pgfrag.inspector.survey.Result;
 import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.inspector.tree.Damage;
+import dev.pgfrag.inspector.tree.Findings;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.Trait;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +26,7 @@ public record Inspection(
         List<Damage> damage,
         List<Damage> doubts,
         long unlistedFindings,
-        boolean lagging,
-        List<String> assumptions)
-        implements Result {
+        boolean lagging) {
 
     /// A server extends a file with zeros at once, and writes the pages later.
     private static final int LAGGING_ZERO_PERCENT = 5;
@@ -46,14 +44,6 @@ public record Inspection(
         boolean lagging = evidence instanceof Evidence.FilePages
                 && !evidence.settled()
                 && (!tree.hasMetaPage() || shape.zeroPages() * 100 > (long) blocks * LAGGING_ZERO_PERCENT);
-        List<String> assumptions = new ArrayList<>();
-        if (lagging) {
-            assumptions.add(shape.zeroPages() + " of " + blocks + " pages have not been written to the file yet.");
-        } else if (!findings.doubts().isEmpty()) {
-            assumptions.add(
-                    "Some pages disagree (block " + findings.doubts().getFirst().block()
-                            + " is the first), which writes that are still to come would explain.");
-        }
         return new Inspection(
                 (long) blocks * blockSize,
                 blockSize,
@@ -63,34 +53,23 @@ public record Inspection(
                 findings.damage(),
                 findings.doubts(),
                 findings.unlisted(),
-                lagging,
-                assumptions);
+                lagging);
     }
 
     /// Where the server has done the counting.
     public static Inspection ofFigures(IndexStats stats, int blockSize) {
-        return new Inspection(
-                stats.indexSize(), blockSize, stats, null, null, List.of(), List.of(), 0, false, List.of());
+        return new Inspection(stats.indexSize(), blockSize, stats, null, null, List.of(), List.of(), 0, false);
     }
 
     /// Where only the size is known.
     public static Inspection ofSize(long size, int blockSize) {
-        return new Inspection(size, blockSize, null, null, null, List.of(), List.of(), 0, false, List.of());
+        return new Inspection(size, blockSize, null, null, null, List.of(), List.of(), 0, false);
     }
 
-    /// For an index that is no B-tree.
+    /// Where no tree was read.
     public static Inspection ofFindings(long size, int blockSize, Findings findings) {
         return new Inspection(
-                size,
-                blockSize,
-                null,
-                null,
-                null,
-                findings.damage(),
-                findings.doubts(),
-                findings.unlisted(),
-                false,
-                List.of());
+                size, blockSize, null, null, null, findings.damage(), findings.doubts(), findings.unlisted(), false);
     }
 
     public long pages() {

@@ -2,6 +2,9 @@ package dev.pgfrag.inspector;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgfrag.inspector.survey.Examination;
+import dev.pgfrag.inspector.survey.Reading;
+import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.index.Selection;
@@ -36,6 +39,8 @@ final class Inspections {
     private static Inspection of(Path file, StatedFacts facts, boolean verify) throws IOException {
         Inventory inventory = PathTargets.list(List.of(file), null, Selection.everything(), facts);
         assertThat(inventory.errors()).isEmpty();
-        return new Inspector(verify).examine(inventory.indexes().getFirst());
+        Examination.Depth depth = verify ? Examination.Depth.VERIFIED : Examination.Depth.HEADERS;
+        return Survey.one(inventory.indexes().getFirst(), Examination.of(depth, Reading::inspection))
+                .inspection();
     }
 }

@@ -1,6 +1,6 @@
 package dev.pgfrag.advisor.advice;
 
-import dev.pgfrag.inspector.Damage;
+import dev.pgfrag.inspector.tree.Damage;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Activity;

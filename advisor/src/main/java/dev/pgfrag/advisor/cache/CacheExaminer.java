@@ -1,25 +1,20 @@
 package dev.pgfrag.advisor.cache;
 
-import dev.pgfrag.inspector.Findings;
 import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.survey.Examination;
-import dev.pgfrag.inspector.tree.BTree;
-import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.inspector.survey.Reading;
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
-import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.index.IndexStats;
-import dev.pgfrag.storage.index.LagException;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.AccessMethod;
-import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.PageType.Role;
-import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Gathers what can be said about one index and the caches.
@@ -33,21 +28,27 @@ public record CacheExaminer(Simulator simulator, CacheSnapshot snapshot) impleme
     }
 
     @Override
-    public CacheReport examine(Index index) throws IOException {
-        return new Case(index).report();
+    public Depth depth() {
+        return Depth.ENTRIES;
+    }
+
+    @Override
+    public CacheReport examine(Reading reading) throws IOException {
+        return new Case(reading).report();
     }
 
     /// The work on one index.
     private final class Case {
         private final Index index;
 
-        private final List<String> assumptions = new ArrayList<>();
+        private final Reading reading;
         private @Nullable Observed observed;
         private PageCensus.@Nullable Blocks blocks;
         private @Nullable Replay replay;
 
-        Case(Index index) {
-            this.index = index;
+        Case(Reading reading) {
+            this.reading = reading;
+            index = reading.index();
 
             Activity.Usage usage =
                     index.activity() == null ? null : index.activity().usage();
@@ -58,89 +59,67 @@ public record CacheExaminer(Simulator simulator, CacheSnapshot snapshot) impleme
 
         CacheReport report() throws IOException {
 
-            Inspection inspection = index.evidence() instanceof Evidence.Pages || index.onServer() == null
-                    ? fromPages()
-                    : fromServer(index.onServer());
+            if (index.evidence() instanceof Evidence.Pages) {
+                fromPages();
+            } else {
+                fromServer();
+            }
             if (observed != null && observed.leafHitPercent() != null) {
-                assumptions.add("The estimated leaf ratio counts one descent for each scan. Inserts and VACUUM use"
-                        + " pages too, so on an index with many writes it is usually too high.");
+                reading.note(new Note.Text(
+                        "The estimated leaf ratio counts one descent for each scan. Inserts and VACUUM use"
+                                + " pages too, so on an index with many writes it is usually too high."));
             }
 
             if (index.evidence() instanceof Evidence.RemotePages || index.evidence() instanceof Evidence.Pgstatindex) {
-                assumptions.add(
-                        "This route reads through shared buffers. The server's figures are from before that; the next run's will include it.");
+                reading.note(
+                        new Note.Text(
+                                "This route reads through shared buffers. The server's figures are from before that; the next run's will include it."));
             }
             return new CacheReport(
-                    inspection,
+                    reading.inspection().pages(),
                     blocks == null ? null : blocks.all(),
                     replay,
                     observed,
                     residency(snapshot.sharedBuffers().of(index)),
-                    residency(snapshot.inOsCache(index)),
-                    List.copyOf(assumptions));
+                    residency(snapshot.inOsCache(index)));
         }
 
-        private Inspection fromPages() throws IOException {
-            Evidence.Pages evidence = index.pages();
-            try (Relation relation = evidence.open()) {
-                blocks = new PageCensus.Blocks(index.method(), relation);
-                if (index.method() == AccessMethod.BTREE) {
-                    return btree(evidence, BTree.read(relation, evidence.settled()), blocks.all());
-                }
+        private void fromPages() throws IOException {
+            blocks = new PageCensus.Blocks(index.method(), reading.relation());
+            if (index.method() != AccessMethod.BTREE) {
                 if (simulator.required()) {
-                    assumptions.add("Only B-trees are replayed, so the workload does not apply to this index.");
+                    reading.note(
+                            new Note.Text("Only B-trees are replayed, so the workload does not apply to this index."));
                 }
-                Findings findings = new Findings(evidence.settled());
-                relation.flaws().forEach(findings::inconsistent);
-                blocks.reportUnreadable(index.method(), findings);
-                return Inspection.ofFindings(
-                        (long) relation.blockCount() * relation.blockSize(), relation.blockSize(), findings);
+                blocks.reportUnreadable(index.method(), reading.findings());
+                return;
             }
-        }
-
-        private Inspection btree(Evidence.Pages evidence, BTree tree, PageCensus census) throws IOException {
-            Inspection inspection = Inspection.of(index, evidence, tree);
-            assumptions.addAll(inspection.assumptions());
             if (index.is(Trait.INVALID)) {
-                assumptions.add("The index is invalid, so no query uses it and nothing is replayed.");
-                return inspection;
+                reading.note(new Note.Text("The index is invalid, so no query uses it and nothing is replayed."));
             }
-            if (!inspection.damage().isEmpty()) {
-                return inspection;
-            }
-            if (inspection.lagging()) {
-                throw LagException.of(index, "many of its pages have not been written yet");
-            }
-            split(tree.meta().fastLevel(), census.pages(Role.METADATA), census.pages(Role.RECORD));
-            try {
-                replay = simulator.replay(index, tree, snapshot.sharedBuffers().bytes(index), assumptions);
-                return inspection;
-            } catch (CorruptPageException e) {
-                if (!evidence.settled()) {
-                    throw LagException.of(index, ReadException.cause(e));
-                }
-                tree.findings().inconsistent(e);
-                return Inspection.of(index, evidence, tree);
+            Optional<Entries> entries = reading.entries();
+            if (entries.isPresent()) {
+                PageCensus census = blocks.all();
+                split(reading.tree().meta().fastLevel(), census.pages(Role.METADATA), census.pages(Role.RECORD));
+                replay = simulator.replay(
+                        index, entries.get(), snapshot.sharedBuffers().bytes(index), reading::note);
             }
         }
 
-        private Inspection fromServer(IndexOnServer live) throws IOException {
+        private void fromServer() throws IOException {
             boolean btree = index.method() == AccessMethod.BTREE && !index.is(Trait.INVALID);
             if (btree && simulator.required()) {
                 index.pages();
             }
-            assumptions.add("The " + index.evidence().source() + " route gives no pages, so there is no census"
-                    + (btree ? " and no replay." : "."));
-            if (btree && index.evidence() instanceof Evidence.Pgstatindex) {
-                IndexStats stats = live.pgstatindex();
+            reading.note(new Note.Text("The " + index.evidence().source()
+                    + " route gives no pages, so there is no census" + (btree ? " and no replay." : ".")));
+            Inspection inspection = reading.inspection();
+            IndexStats stats = inspection.stats();
+            if (stats != null) {
                 split(stats.treeLevel(), stats.internalPages() + 1, stats.leafPages());
-                return Inspection.ofFigures(stats, live.blockSize());
+            } else if (btree) {
+                guessHeight(inspection.pages(), inspection.blockSize() / BYTES_PER_DOWNLINK);
             }
-            Inspection inspection = Inspection.ofSize(live.size(), live.blockSize());
-            if (btree) {
-                guessHeight(inspection.pages(), live.blockSize() / BYTES_PER_DOWNLINK);
-            }
-            return inspection;
         }
 
         private void guessHeight(long pages, int downlinks) {
@@ -152,7 +131,8 @@ public record CacheExaminer(Simulator simulator, CacheSnapshot snapshot) impleme
             }
             split(height, metadata, Math.max(0, pages - metadata));
             if (observed != null && observed.leafHitPercent() != null) {
-                assumptions.add("Tree level " + height + " is guessed from the size; wide keys make a higher tree.");
+                reading.note(new Note.Text(
+                        "Tree level " + height + " is guessed from the size; wide keys make a higher tree."));
             }
         }
 
@@ -162,7 +142,7 @@ public record CacheExaminer(Simulator simulator, CacheSnapshot snapshot) impleme
 
         private @Nullable Residency residency(CacheSnapshot.Sighting sighting) {
             if (sighting.remark() != null) {
-                assumptions.add(sighting.remark());
+                reading.note(new Note.Text(sighting.remark()));
             }
             BitSet cached = sighting.blocks();
             return cached == null

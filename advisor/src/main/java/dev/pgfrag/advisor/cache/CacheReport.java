@@ -1,37 +1,21 @@
 package dev.pgfrag.advisor.cache;
 
-import dev.pgfrag.inspector.Damage;
-import dev.pgfrag.inspector.Inspection;
-import dev.pgfrag.inspector.survey.Result;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.page.PageType.Role;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// How one index fares in caches. A part is null where its evidence, its type or its state does not give it.
 public record CacheReport(
-        Inspection inspection,
+        long pages,
         @Nullable PageCensus census,
         @Nullable Replay replay,
         @Nullable Observed observed,
         @Nullable Residency sharedBuffers,
-        @Nullable Residency osCache,
-        List<String> assumptions)
-        implements Result {
-
-    @Override
-    public List<Damage> damage() {
-        return inspection.damage();
-    }
-
-    @Override
-    public List<Damage> doubts() {
-        return inspection.doubts();
-    }
+        @Nullable Residency osCache) {
 
     /// The share of all pages that is in a cache. The index may have shrunk or grown since the cache was asked.
     public @Nullable Double percent(Residency cache) {
-        return IndexStats.percent(Math.min(cache.pages(), inspection.pages()), inspection.pages());
+        return IndexStats.percent(Math.min(cache.pages(), pages), pages);
     }
 
     public @Nullable Double percent(Residency cache, Role role) {

@@ -1,5 +1,6 @@
 package dev.pgfrag.advisor.cache;
 
+import dev.pgfrag.inspector.tree.Outline;
 import java.util.SplittableRandom;
 
 /// Operations on entries that are drawn by rank. A lookup fetches one entry.
@@ -13,18 +14,18 @@ final class DrawnOperations implements Operations {
     /// Twice round the largest pool that can matter.
     private static final int WARM_ACCESSES_PER_LEAF = 2;
 
-    private final TreeOutline current;
-    private final TreeOutline rebuilt;
+    private final Outline current;
+    private final Outline rebuilt;
     private final long entries;
     private final Workload.Draws draws;
     private final long seed;
     private final boolean descending;
     private final double leavesPerOperation;
 
-    DrawnOperations(RankedTree tree, TreeOutline rebuilt, Workload workload, Workload.Draws draws, boolean descending) {
-        this.current = tree.outline();
+    DrawnOperations(Outline current, Outline rebuilt, Workload workload, Workload.Draws draws, boolean descending) {
+        this.current = current;
         this.rebuilt = rebuilt;
-        this.entries = Math.max(1, tree.entries());
+        this.entries = Math.max(1, current.entries());
         this.draws = draws;
         this.seed = workload.seed();
         this.descending = descending;

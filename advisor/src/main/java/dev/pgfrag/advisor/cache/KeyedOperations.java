@@ -1,7 +1,9 @@
 package dev.pgfrag.advisor.cache;
 
+import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.Descent;
+import dev.pgfrag.inspector.tree.Outline;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.key.Key;
 import java.io.IOException;
@@ -10,13 +12,13 @@ import java.util.SplittableRandom;
 
 /// Operations on the user's keys. A lookup reads every entry of its key, and a scan starts at the first.
 final class KeyedOperations implements Operations {
-    private final RankedTree ranked;
-    private final TreeOutline rebuilt;
+    private final Entries entries;
+    private final Outline rebuilt;
     private final List<Key> keys;
     private final boolean checksHighKeys;
 
-    KeyedOperations(RankedTree ranked, TreeOutline rebuilt, List<Key> keys, ServerVersion version) {
-        this.ranked = ranked;
+    KeyedOperations(Entries entries, Outline rebuilt, List<Key> keys, ServerVersion version) {
+        this.entries = entries;
         this.rebuilt = rebuilt;
         this.keys = keys;
         this.checksHighKeys = version.endsScansAtHighKeys();
@@ -29,7 +31,7 @@ final class KeyedOperations implements Operations {
 
     @Override
     public boolean trace(int n, int length, SplittableRandom random, Traces into) throws IOException {
-        BTree tree = ranked.tree();
+        BTree tree = entries.tree();
         Key key = keys.get(n % keys.size());
         Descent start = Descent.toFirst(tree.relation(), tree.meta(), key);
         if (start.isEmpty()) {
@@ -38,16 +40,16 @@ final class KeyedOperations implements Operations {
             return false;
         }
         Descent past = Descent.pastLast(tree.relation(), tree.meta(), key);
-        long first = ranked.rank(start);
-        long end = ranked.rank(past);
+        long first = entries.rank(start);
+        long end = entries.rank(past);
         boolean found = end > first;
 
         // The rank of the last entry that is looked at.
         long last = length > 0 ? first + length - 1 : checksHighKeys ? end - 1 : end;
         int lastLeaf = length == 0 && checksHighKeys
-                ? ranked.position(past)
-                : ranked.outline().positionOf(last);
-        into.current().scan(start.blocks(), ranked.position(start), lastLeaf);
+                ? entries.position(past)
+                : entries.outline().positionOf(last);
+        into.current().scan(start.blocks(), entries.position(start), lastLeaf);
         // A key between two leaves belongs to the left one, as one equal to a high key did before 12.
         into.rebuilt().scan(rebuilt.positionOf(found && checksHighKeys ? first : first - 1), rebuilt.positionOf(last));
         return found;

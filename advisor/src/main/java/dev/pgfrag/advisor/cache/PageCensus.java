@@ -1,6 +1,6 @@
 package dev.pgfrag.advisor.cache;
 
-import dev.pgfrag.inspector.Findings;
+import dev.pgfrag.inspector.tree.Findings;
 import dev.pgfrag.inspector.tree.Pass;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.page.Page;

@@ -1,5 +1,6 @@
 package dev.pgfrag.advisor.cache;
 
+import dev.pgfrag.inspector.tree.Outline;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,13 +13,13 @@ final class Pools {
     /// A search for a size ends when it is known to one part in this many.
     private static final int PRECISION = 200;
 
-    private final TreeOutline tree;
+    private final Outline tree;
     private final Trace warmup;
     private final Trace counted;
     private final int blockSize;
     private final Map<Long, AccessesByLevel> warmAccesses = new HashMap<>();
 
-    Pools(TreeOutline tree, Trace warmup, Trace counted, int blockSize) {
+    Pools(Outline tree, Trace warmup, Trace counted, int blockSize) {
         this.tree = tree;
         this.warmup = warmup;
         this.counted = counted;

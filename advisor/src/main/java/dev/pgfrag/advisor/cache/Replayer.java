@@ -1,7 +1,8 @@
 package dev.pgfrag.advisor.cache;
 
 import dev.pgfrag.advisor.cache.Operations.Traces;
-import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.inspector.tree.Outline;
+import dev.pgfrag.inspector.work.Workers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,11 +16,11 @@ final class Replayer {
 
     private final Workload workload;
     private final Operations operations;
-    private final TreeOutline current;
-    private final TreeOutline rebuilt;
+    private final Outline current;
+    private final Outline rebuilt;
     private final int blockSize;
 
-    Replayer(Workload workload, Operations operations, TreeOutline current, TreeOutline rebuilt, int blockSize) {
+    Replayer(Workload workload, Operations operations, Outline current, Outline rebuilt, int blockSize) {
         this.workload = workload;
         this.operations = operations;
         this.current = current;

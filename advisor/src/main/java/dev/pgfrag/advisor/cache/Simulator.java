@@ -2,14 +2,17 @@ package dev.pgfrag.advisor.cache;
 
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.Forecaster;
+import dev.pgfrag.advisor.forecast.Outlines;
 import dev.pgfrag.advisor.forecast.WhatIf;
-import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.inspector.digest.Entries;
+import dev.pgfrag.inspector.tree.Outline;
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.page.CorruptPageException;
 import java.io.IOException;
-import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// Sets a workload up for one sound B-tree, and replays it.
@@ -19,43 +22,44 @@ import org.jspecify.annotations.Nullable;
 public record Simulator(Workload workload, @Nullable Long buffers, WhatIf whatIf, boolean required) {
     private static final long DEFAULT_BUFFERS = 128L << 20;
 
-    /// @param assumptions is added to
-    Replay replay(Index index, BTree tree, @Nullable Long serverBuffers, List<String> assumptions) throws IOException {
-        RankedTree ranked = new RankedTree(tree);
-        TreeOutline.OfBuild build = new TreeOutline.OfBuild();
-        Forecast forecast =
-                Forecaster.simulate(index, tree, whatIf, null, build).forecast();
-        TreeOutline rebuilt = build.finish();
+    /// @param assumptions hears what the replay takes for granted
+    Replay replay(Index index, Entries entries, @Nullable Long serverBuffers, Consumer<Note> assumptions)
+            throws IOException {
+        Outline.Builder build = new Outline.Builder();
+        Forecast forecast = Forecaster.forecast(index, entries, whatIf, null, build);
+        Outlines outlines = Outlines.of(entries, build);
+        Outline rebuilt = outlines.rebuilt();
 
-        assumptions.add(
-                "In the model the index has the pool to itself. On a server, tables and other indexes compete.");
-        assumptions.addAll(forecast.caveats());
+        assumptions.accept(new Note.Text(
+                "In the model the index has the pool to itself. On a server, tables and other indexes compete."));
+        forecast.caveats().forEach(assumptions);
         Operations operations = switch (workload.source()) {
             case Workload.Keys keys -> {
                 KeySource.TypedKeys contents = keys.values().read(keyType(index, keys));
                 if (contents.headerLine() != null) {
-                    assumptions.add("Line " + contents.headerLine() + " of "
-                            + keys.values().name() + " is taken for a header.");
+                    assumptions.accept(new Note.Text("Line " + contents.headerLine() + " of "
+                            + keys.values().name() + " is taken for a header."));
                 }
                 if (index.definition() == null) {
-                    assumptions.add(
-                            "The first column is taken to be of the stated type, ascending, and text to sort by bytes.");
+                    assumptions.accept(
+                            new Note.Text(
+                                    "The first column is taken to be of the stated type, ascending, and text to sort by bytes."));
                 }
-                yield new KeyedOperations(ranked, rebuilt, contents.keys(), index.version());
+                yield new KeyedOperations(entries, rebuilt, contents.keys(), index.version());
             }
             case Workload.Draws draws -> {
                 boolean descending = index.definition() != null
                         && index.definition().keys().getFirst().descending();
-                yield new DrawnOperations(ranked, rebuilt, workload, draws, descending);
+                yield new DrawnOperations(outlines.current(), rebuilt, workload, draws, descending);
             }
         };
         try {
             return new Replayer(
                             workload,
                             operations,
-                            ranked.outline(),
+                            outlines.current(),
                             rebuilt,
-                            tree.relation().blockSize())
+                            entries.tree().relation().blockSize())
                     .replay(buffers != null ? buffers : serverBuffers != null ? serverBuffers : DEFAULT_BUFFERS);
         } catch (CorruptPageException e) {
             // Every tuple has been read by now, so the stated type is the likelier fault.

@@ -1,6 +1,8 @@
 package dev.pgfrag.advisor.cache;
 
-import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.inspector.tree.Outline;
+import dev.pgfrag.inspector.work.Workers;
+import dev.pgfrag.storage.page.BTreePage;
 import java.io.InterruptedIOException;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -12,14 +14,14 @@ final class Trace {
     private static final int METAPAGE = 0;
     private static final int STEPS_BETWEEN_CHECKS = 1 << 16;
 
-    private final TreeOutline tree;
+    private final Outline tree;
 
     /// A block; or, for a walk along the leaves, minus their number and then the position of the first.
     private int[] steps = new int[1024];
 
     private int size;
 
-    Trace(TreeOutline tree) {
+    Trace(Outline tree) {
         this.tree = tree;
     }
 
@@ -93,7 +95,7 @@ final class Trace {
     }
 
     private void descend(int block) {
-        if (tree.parent(block) != TreeOutline.NO_PARENT) {
+        if (tree.parent(block) != BTreePage.NONE) {
             descend(tree.parent(block));
         }
         add(block);

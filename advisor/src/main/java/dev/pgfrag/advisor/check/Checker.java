@@ -51,7 +51,7 @@ public record Checker(
             List<QualifiedName> parents =
                     index.definition() == null ? List.of() : index.definition().parents();
             RuleMatcher.Terms terms = matcher.termsFor(index.label(), parents);
-            checked.add(new Examined<>(index, check(index, examined.result(), terms, foreign)));
+            checked.add(examined.with(check(examined, terms, foreign)));
         }
         checked.sort(Comparator.comparing(one -> one.result().status(), Comparator.reverseOrder()));
 
@@ -73,20 +73,22 @@ public record Checker(
         return new Report<>(checked, skipped, errors, notes);
     }
 
-    private CheckResult check(Index index, Assessment assessment, RuleMatcher.Terms terms, boolean foreign) {
-        if (!assessment.damage().isEmpty()) {
-            return damaged(index, assessment);
+    private CheckResult check(Examined<Assessment> examined, RuleMatcher.Terms terms, boolean foreign) {
+        Index index = examined.index();
+        Assessment assessment = examined.result();
+        if (examined.isDamaged()) {
+            return damaged(examined);
         }
         if (terms.ignore() != null) {
-            return CheckResult.ignored(assessment, new CheckRemark.IgnoredByRule(terms.ignore()));
+            return CheckResult.ignored(examined, new CheckRemark.IgnoredByRule(terms.ignore()));
         }
         if (index.is(Trait.INVALID) && assessment.advice().verdict() != Verdict.DROP) {
             // It is being built, and a rebuild that was asked for must not fail the check while it runs.
-            return CheckResult.ignored(assessment, new CheckRemark.SeeVerdict());
+            return CheckResult.ignored(examined, new CheckRemark.SeeVerdict());
         }
         Measurements before = baseline == null ? null : baseline.measurements(index);
         List<Violation> violations = new LimitCheck(
-                        Measurements.of(assessment), before, condition -> isUnmeasured(condition, assessment, foreign))
+                        Measurements.of(examined), before, condition -> isUnmeasured(condition, examined, foreign))
                 .violations(terms.thresholds(), criteria);
         Status status = Violation.gravest(violations);
 
@@ -94,17 +96,17 @@ public record Checker(
         if (rebuilt != null && isBloated(assessment, violations)) {
             List<Violation> all = new ArrayList<>(violations);
             all.add(new Violation.BloatedAgain(rebuilt));
-            return CheckResult.of(assessment, all, List.of(), List.of(new CheckRemark.RebuildWillNotLast()));
+            return CheckResult.of(examined, all, List.of(), List.of(new CheckRemark.RebuildWillNotLast()));
         }
         if (onlyNew && baseline != null && before != null && wasAsBad(before, status, terms.thresholds())) {
-            return CheckResult.ignored(assessment, new CheckRemark.AsInBaseline(baseline.saved()));
+            return CheckResult.ignored(examined, new CheckRemark.AsInBaseline(baseline.saved()));
         }
         if (violations.stream().allMatch(Violation.NotMeasured.class::isInstance)) {
             boolean unforecast = status == Status.UNKNOWN && assessment.rebuild() == null;
             List<CheckRemark> remarks = unforecast ? List.of(new CheckRemark.SeeVerdict()) : List.of();
-            return CheckResult.of(assessment, violations, List.of(), remarks);
+            return CheckResult.of(examined, violations, List.of(), remarks);
         }
-        return withFix(index, assessment, violations);
+        return withFix(examined, violations);
     }
 
     /// A limit that even a fresh build misses shows no bloat.
@@ -121,19 +123,20 @@ public record Checker(
         return (status == Status.WARNING || status == Status.CRITICAL) && then.worse(status) == then;
     }
 
-    private static boolean isUnmeasured(Condition condition, Assessment assessment, boolean foreignBaseline) {
-        return assessment.advice().verdict() != Verdict.DROP
+    private static boolean isUnmeasured(Condition condition, Examined<Assessment> examined, boolean foreignBaseline) {
+        return examined.result().advice().verdict() != Verdict.DROP
                 && switch (condition) {
                     case RECLAIMABLE, RECLAIMABLE_SIZE, LASTING, LASTING_SIZE -> true;
-                    case DENSITY_BELOW, FRAGMENTATION -> assessment.inspection().stats() == null;
-                    case SCATTER -> assessment.inspection().order() == null;
+                    case DENSITY_BELOW, FRAGMENTATION -> examined.inspection().stats() == null;
+                    case SCATTER -> examined.inspection().order() == null;
                     case GROWTH, GROWTH_SIZE -> foreignBaseline;
                 };
     }
 
     /// A policy may ask for a rebuild that the verdict advises against. Then the user hears both.
-    private CheckResult withFix(Index index, Assessment assessment, List<Violation> violations) {
-        Advice advice = assessment.advice();
+    private CheckResult withFix(Examined<Assessment> examined, List<Violation> violations) {
+        Index index = examined.index();
+        Advice advice = examined.result().advice();
         boolean drop = advice.verdict() == Verdict.DROP;
         List<String> sql = drop || !advice.sql().isEmpty() ? advice.sql() : Statements.rebuild(index, whatIf);
         List<CheckRemark> remarks = new ArrayList<>();
@@ -143,16 +146,17 @@ public record Checker(
         if (index.definition() == null) {
             remarks.add(new CheckRemark.NoNameForSql());
         }
-        return CheckResult.of(assessment, violations, sql, remarks);
+        return CheckResult.of(examined, violations, sql, remarks);
     }
 
-    private static CheckResult damaged(Index index, Assessment assessment) {
-        long places = assessment.damage().size() + assessment.inspection().unlistedFindings();
+    private static CheckResult damaged(Examined<Assessment> examined) {
+        long places =
+                examined.inspection().damage().size() + examined.inspection().unlistedFindings();
         return CheckResult.of(
-                assessment,
+                examined,
                 List.of(new Violation.DamagedPages(
-                        places, assessment.damage().getFirst().block())),
-                Statements.rebuild(index, WhatIf.UNCHANGED),
+                        places, examined.inspection().damage().getFirst().block())),
+                Statements.rebuild(examined.index(), WhatIf.UNCHANGED),
                 List.of(new CheckRemark.SeeVerdict()));
     }
 }

@@ -4,6 +4,7 @@ import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.policy.Condition;
 import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.storage.index.IndexStats;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +18,9 @@ public record Measurements(
         @Nullable Double fragmentation,
         @Nullable Double scatter) {
 
-    static Measurements of(Assessment assessment) {
-        Inspection inspection = assessment.inspection();
+    static Measurements of(Examined<Assessment> examined) {
+        Assessment assessment = examined.result();
+        Inspection inspection = examined.inspection();
         Verdict verdict = assessment.advice().verdict();
         if (verdict == Verdict.DROP) {
             // No query uses an invalid index, so all of it is waste, and its order does not matter.

@@ -1,6 +1,7 @@
 package dev.pgfrag.advisor.forecast;
 
-import dev.pgfrag.advisor.Units;
+import dev.pgfrag.inspector.digest.Entries;
+import dev.pgfrag.inspector.digest.EntryTotals;
 import dev.pgfrag.inspector.table.DeadRows;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.storage.index.Column;
@@ -10,11 +11,9 @@ import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.index.Trait;
-import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Layout;
 import dev.pgfrag.storage.page.MetaPage;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,34 +26,34 @@ final class Certainty {
     private final Index index;
     private final BuildRules rules;
     private final BTree tree;
-    private final EntryStream.Profile entries;
-    private final List<String> caveats = new ArrayList<>();
+    private final EntryTotals entries;
+    private final boolean sawDuplicates;
+    private final List<Caveat> caveats = new ArrayList<>();
     private final Accuracy accuracy;
 
-    Certainty(Index index, BuildRules rules, BTree tree, EntryStream.Profile entries, @Nullable DeadRows deadRows)
-            throws IOException {
+    Certainty(Index index, BuildRules rules, Entries read, boolean sawDuplicates, @Nullable DeadRows deadRows) {
         this.index = index;
         this.rules = rules;
-        this.tree = tree;
-        this.entries = entries;
+        this.tree = read.tree();
+        this.entries = read.totals();
+        this.sawDuplicates = sawDuplicates;
         Definition definition = index.definition();
         if (definition == null) {
             assumeOptions();
-            caveats.add("Without its table, rows that are deleted but not yet vacuumed count as live.");
+            caveats.add(Caveat.Plain.NO_TABLE);
             accuracy = Accuracy.ESTIMATE;
             return;
         }
         doubtValues(definition);
         if ((index.evidence() instanceof Evidence.FilePages files && !files.settled())
                 || !tree.findings().isEmpty()) {
-            caveats.add("The pages are not one consistent state, so recent writes may be missing.");
+            caveats.add(Caveat.Plain.UNSETTLED_PAGES);
         }
         boolean noDeadRows = deadRows != null && deadRows.provenNone();
         boolean promising = caveats.isEmpty() && (noDeadRows || shrinksWithFewerEntries(definition));
-        // Last, since it takes another pass.
-        if (promising && StoredForms.dependOnSettings(tree, definition.columns())) {
-            caveats.add("Some keys are stored as the storage and compression settings of their time decided. "
-                    + "If those have changed, a rebuild stores them in another size.");
+
+        if (promising && entries.storedBySettings()) {
+            caveats.add(Caveat.Plain.STORED_BY_SETTINGS);
             promising = false;
         }
         if (!noDeadRows) {
@@ -67,39 +66,33 @@ final class Certainty {
         return accuracy;
     }
 
-    List<String> caveats() {
+    List<Caveat> caveats() {
         return List.copyOf(caveats);
     }
 
-    private static String doubt(@Nullable DeadRows rows) {
+    private static Caveat doubt(@Nullable DeadRows rows) {
         if (rows == null) {
-            return "The table was not read, so rows that are deleted but not yet vacuumed count as live.";
+            return Caveat.Plain.TABLE_NOT_READ;
         }
         if (rows.dead() > 0) {
-            return "The table has " + (rows.counted() ? "" : "about ")
-                    + Units.count(rows.dead(), "dead row", "dead rows") + ", which a rebuild leaves out.";
+            return new Caveat.DeadRowsInTable(rows.dead(), rows.counted());
         }
-        return rows.undecided()
-                ? "A transaction that wrote to the table is prepared or not known to have ended. Its rows count as live."
-                : "No dead rows were seen, but only a VACUUM of the table can prove that there are none.";
+        return rows.undecided() ? Caveat.Plain.OPEN_TRANSACTION : Caveat.Plain.NO_DEAD_ROWS_SEEN;
     }
 
     private void assumeOptions() {
         Options options = index.options();
-        List<String> assumed = new ArrayList<>();
-        if (options.fillfactor() == null && rules.fillfactor() == Options.DEFAULT_FILLFACTOR) {
-            assumed.add("fillfactor 90 (--fillfactor)");
-        }
-        if (rules.deduplicate() && entries.sawDuplicates()) {
-            assumed.add("deduplication (--deduplicate, --unique)");
+        Boolean deduplicate = null;
+        if (rules.deduplicate() && sawDuplicates) {
+            deduplicate = true;
         } else if (index.version().deduplicates()
                 && !rules.deduplicate()
                 && !options.unique()
                 && options.deduplicate() == null) {
-            assumed.add("no deduplication (--deduplicate)");
+            deduplicate = false;
         }
-        assumed.add("one key column, which matters to internal pages only");
-        caveats.add("Without a catalog, the forecast assumes " + String.join(", ", assumed) + ".");
+        caveats.add(new Caveat.AssumedOptions(
+                options.fillfactor() == null && rules.fillfactor() == Options.DEFAULT_FILLFACTOR, deduplicate));
     }
 
     private void doubtValues(Definition definition) {
@@ -108,7 +101,7 @@ final class Certainty {
         if (varlena
                 && definition.table().toasted()
                 && entries.largest() > IndexTuple.HEADER_SIZE + LARGEST_NEVER_COMPRESSED) {
-            caveats.add("A wide table row may hold its key compressed, and a rebuild would index that smaller form.");
+            caveats.add(Caveat.Plain.COMPRESSED_IN_TABLE);
         }
         // In a unique index on one column, neighbours differ or are both NULL, whatever the type makes of the bytes.
         boolean distinct = definition.is(Trait.UNIQUE) && definition.keyColumns() == 1;
@@ -116,45 +109,25 @@ final class Certainty {
             if (key.equalImage() != EqualImage.YES && !distinct && entries.entries() > 1) {
                 caveats.add(
                         key.equalImage() == EqualImage.UNKNOWN && BuildRules.couldDeduplicate(index, definition)
-                                ? "The catalog does not tell whether a build can deduplicate " + key.name()
-                                        + "; the forecast goes by the last build, which "
-                                        + (tree.meta().allEqualImage() ? "could." : "could not.")
-                                : "Equal values of " + key.name()
-                                        + " can differ in their bytes, which can move an internal page.");
+                                ? new Caveat.DeduplicatesAsBefore(
+                                        key.name(), tree.meta().allEqualImage())
+                                : new Caveat.UnequalImages(key.name()));
             }
         }
         if (tree.meta().version() < MetaPage.HEAP_KEY_SPACE_VERSION
                 && definition.columns().size() > definition.keyColumns()
                 && entries.smallest() < entries.largest()) {
-            caveats.add("This old file holds equal keys in another order than a rebuild will.");
+            caveats.add(Caveat.Plain.OLD_DUPLICATE_ORDER);
         }
     }
 
     /// Fewer entries can need more pages: other entries end up as pivots or in posting lists, and may be larger. That
     /// cannot happen where all are distinct values of one size in one column.
-    private boolean shrinksWithFewerEntries(Definition definition) throws IOException {
+    private boolean shrinksWithFewerEntries(Definition definition) {
         if (entries.entries() <= 1) {
             return true;
         }
-        boolean distinct = rules.deduplicate() ? !entries.sawDuplicates() : definition.is(Trait.UNIQUE) && !hasNulls();
+        boolean distinct = rules.deduplicate() ? !sawDuplicates : definition.is(Trait.UNIQUE) && !entries.nulls();
         return distinct && definition.keyColumns() == 1 && entries.smallest() == entries.largest();
-    }
-
-    /// NULLs sort to one end.
-    private boolean hasNulls() throws IOException {
-        BTreePage page = new BTreePage();
-        for (boolean forward : List.of(true, false)) {
-            for (int n = 0; n < tree.leafCount(); n++) {
-                tree.relation().read(tree.leaf(forward ? n : tree.leafCount() - 1 - n), page);
-                if (page.itemCount() >= page.firstDataItem()) {
-                    if (page.tuple(forward ? page.firstDataItem() : page.itemCount())
-                            .isNull(0)) {
-                        return true;
-                    }
-                    break;
-                }
-            }
-        }
-        return false;
     }
 }

@@ -36,15 +36,15 @@ public final class Estimator {
 
     /// Packs the bytes that the live leaves hold anew. Deleted and half-dead pages hold none.
     public Forecast fromFigures(IndexStats stats) {
-        List<String> caveats = new ArrayList<>(List.of("The forecast repacks the bytes that pgstatindex counts."));
+        List<Caveat> caveats = new ArrayList<>(List.of(Caveat.Plain.FROM_FIGURES));
         if (rules.deduplicate() != present.deduplicate()) {
             Optional<Forecast> repacked = fromStatistics(stats.indexSize() / rules.blockSize());
             if (repacked.isPresent()) {
                 return repacked.get();
             }
-            caveats.add("Without column statistics, it cannot allow for --rebuild-deduplicate.");
+            caveats.add(Caveat.Plain.DEDUPLICATION_UNKNOWN);
         } else if (rules.deduplicate()) {
-            caveats.add("Equal keys that are not merged yet would make the rebuild smaller.");
+            caveats.add(Caveat.Plain.UNMERGED_DUPLICATES);
         }
         double density = stats.avgLeafDensity() == null ? 0 : stats.avgLeafDensity();
         double used = stats.leafPages() * density / 100 * BTreePage.room(rules.blockSize());
@@ -72,9 +72,9 @@ public final class Estimator {
         if (entries == null) {
             return Optional.empty();
         }
-        List<String> caveats = new ArrayList<>(List.of("The forecast rests on the planner's statistics alone."));
+        List<Caveat> caveats = new ArrayList<>(List.of(Caveat.Plain.FROM_STATISTICS));
         if (definition.is(Trait.PARTIAL)) {
-            caveats.add("They describe the whole table, of which this index covers a part.");
+            caveats.add(Caveat.Plain.STATISTICS_OF_WHOLE_TABLE);
         }
         return packing(entries)
                 .map(packing -> packing.forecast(rules, entries, List.copyOf(caveats)))

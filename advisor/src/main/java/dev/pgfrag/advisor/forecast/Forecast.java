@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /// @param density `avg_leaf_density`; null without leaves
 /// @param entries one for each table row
 /// @param sortBytes what the build's sort takes, in memory or in temporary files
-/// @param caveats sentences on what keeps it from being exact, and on what it assumes
+/// @param caveats what keeps it from being exact, and what it assumes
 public record Forecast(
         long pages,
         long leafPages,
@@ -18,10 +18,10 @@ public record Forecast(
         long entries,
         long sortBytes,
         Accuracy accuracy,
-        List<String> caveats) {
+        List<Caveat> caveats) {
 
-    public Forecast withCaveat(String caveat) {
-        List<String> all = new ArrayList<>(caveats);
+    public Forecast withCaveat(Caveat caveat) {
+        List<Caveat> all = new ArrayList<>(caveats);
         all.add(caveat);
         return new Forecast(pages, leafPages, treeLevel, density, entries, sortBytes, accuracy, List.copyOf(all));
     }

@@ -11,7 +11,7 @@ import java.util.List;
 /// @param keySize the mean bytes of an item without one, and so of a pivot
 /// @param uniform whether all items have the same size, so that every page holds the same number
 record Packing(double items, double size, double keySize, boolean uniform) {
-    Forecast forecast(BuildRules rules, long entries, List<String> caveats) {
+    Forecast forecast(BuildRules rules, long entries, List<Caveat> caveats) {
         if (items < 1) {
             return new Forecast(1, 0, 0, null, 0, 0, Accuracy.ESTIMATE, caveats);
         }

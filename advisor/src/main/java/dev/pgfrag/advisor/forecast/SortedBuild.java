@@ -2,11 +2,11 @@ package dev.pgfrag.advisor.forecast;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pgfrag.inspector.tree.Outline;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Page;
-import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /// Packs leaf items into pages as nbtsort.c does, keeping only their sizes: one open page for each level.
@@ -20,8 +20,7 @@ final class SortedBuild {
     private static final int MINUS_INFINITY_SIZE = IndexTuple.HEADER_SIZE;
 
     private final BuildRules rules;
-    private final Pivots pivots;
-    private final BuildListener listener;
+    private final Outline.@Nullable Builder outline;
 
     /// For items and their line pointers, the high key's among them.
     private final int usable;
@@ -31,67 +30,50 @@ final class SortedBuild {
     private long entries;
     private long leafFreeBytes;
 
-    // Where the last two leaf items come from, as the next high key is made of them.
-    private long lastSource;
-    private long previousSource;
+    /// The high key that would stand before the latest leaf item.
+    private int lastPivot;
 
-    /// How many of the latest leaf items came from runs.
-    private long distinctItems;
-
-    SortedBuild(BuildRules rules, Pivots pivots, BuildListener listener) {
+    /// @param outline hears of every page but the metapage
+    SortedBuild(BuildRules rules, Outline.@Nullable Builder outline) {
         this.rules = rules;
-        this.pivots = pivots;
-        this.listener = listener;
+        this.outline = outline;
         this.usable = BTreePage.room(rules.blockSize());
     }
 
     /// Adds a plain entry, or a posting list of `tids` entries.
     ///
-    /// @param source where [Pivots] finds a tuple with the same values
-    void add(int baseSize, int tids, long source) throws IOException {
+    /// @param pivot the size of a truncated high key between it and the item before
+    void add(int baseSize, int tids, int pivot) {
         if (leaves == null) {
             leaves = new Level(0, 0);
         }
         int size = tids == 1 ? baseSize : Page.maxAlign(baseSize + IndexTuple.TID_SIZE * tids);
         leaves.add(size, size - baseSize, entries);
         entries += tids;
-        previousSource = lastSource;
-        lastSource = source;
-        distinctItems = 0;
+        lastPivot = rules.truncatesPivots() ? pivot : baseSize;
     }
 
-    /// Adds `count` plain entries of one size, each different from the next, that are the items from `source` on.
-    void addRun(int size, int count, long source) throws IOException {
-        for (int done = 0; done < count; ) {
-            long distinctBefore = distinctItems;
-            add(size, 1, source + done++);
-            int more = requireNonNull(leaves).fill(size, count - done, entries);
-            distinctItems = distinctBefore + 1 + more;
-            if (more > 0) {
-                done += more;
-                entries += more;
-                lastSource = source + done - 1;
-                previousSource = lastSource - 1;
-            }
+    /// Adds `count` plain entries that are alike, a page at a time.
+    void addRun(int count, int size, int pivot) {
+        for (int left = count; left > 0; ) {
+            add(size, 1, pivot);
+            int more = --left == 0 ? 0 : requireNonNull(leaves).fill(size, left, entries);
+            entries += more;
+            left -= more;
         }
     }
 
-    /// Whether even the leaves that came as runs are looked at again.
-    boolean readsAllPivots() {
-        return pivots.canDropColumns();
-    }
-
     /// The pages of a finished build.
-    record Totals(
+    record Built(
             long pages,
             long leafPages,
             int treeLevel,
             @Nullable Double density) {}
 
     /// Hands each level's last page to its parent, which may still close pages. Nothing is rebalanced.
-    Totals finish() throws IOException {
+    Built finish() {
         if (leaves == null) {
-            return new Totals(pages, 0, 0, null);
+            return new Built(pages, 0, 0, null);
         }
         leafFreeBytes += IndexStats.reportedFreeSpace(usable - leaves.used, rules.version());
         Level top = leaves;
@@ -99,7 +81,7 @@ final class SortedBuild {
             top.parent.add(top.lowKeySize, 0, top.firstEntry);
             top = top.parent;
         }
-        return new Totals(
+        return new Built(
                 pages, leaves.opened, top.level, IndexStats.density(leafFreeBytes, leaves.opened, rules.blockSize()));
     }
 
@@ -127,11 +109,11 @@ final class SortedBuild {
         Level(int level, long firstEntry) {
             this.level = level;
             threshold = rules.blockSize() * (100 - (level == 0 ? rules.fillfactor() : INTERNAL_FILLFACTOR)) / 100;
-            reserve = level == 0 && rules.truncatesPivots() ? Pivots.HEAP_TID_SIZE : 0;
+            reserve = level == 0 && rules.truncatesPivots() ? IndexTuple.PIVOT_TID_SIZE : 0;
             open(firstEntry);
         }
 
-        void add(int size, int postingSize, long entry) throws IOException {
+        void add(int size, int postingSize, long entry) {
             int free = free();
             // The last item's posting list counts as free, since a high key made of that item will not have it.
             if (free < size + reserve || (free + lastPostingSize < threshold && items >= 2)) {
@@ -158,12 +140,9 @@ final class SortedBuild {
             return Math.max(0, usable - 2 * Page.LINE_POINTER_SIZE - used);
         }
 
-        private void close() throws IOException {
-            int highKeySize = lastSize;
+        private void close() {
+            int highKeySize = level == 0 ? lastPivot : lastSize;
             if (level == 0) {
-                if (distinctItems < 2 || pivots.canDropColumns()) {
-                    highKeySize = pivots.between(previousSource, lastSource);
-                }
                 leafFreeBytes += IndexStats.reportedFreeSpace(usable - used + lastSize - highKeySize, rules.version());
             }
             long closedEntry = firstEntry;
@@ -177,7 +156,10 @@ final class SortedBuild {
         }
 
         private void open(long entry) {
-            listener.opened(pages++, level, entry);
+            if (outline != null) {
+                outline.add(pages, level, entry);
+            }
+            pages++;
             opened++;
             used = 0;
             items = 0;

@@ -21,7 +21,7 @@ public record Allowance(long deadline, int fewestRuns, int mostRuns) {
                 System.nanoTime() + budget.toNanos(), runs == 0 ? FEWEST_RUNS : runs, runs == 0 ? USUAL_RUNS : runs);
     }
 
-    long nanosLeft() {
+    public long nanosLeft() {
         return Math.max(0, deadline - System.nanoTime());
     }
 

@@ -2,7 +2,7 @@ package dev.pgfrag.advisor.scan;
 
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.scan.Reads.Source;
-import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.index.Evidence;

@@ -1,6 +1,6 @@
 package dev.pgfrag.advisor.scan;
 
-import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.index.Index;

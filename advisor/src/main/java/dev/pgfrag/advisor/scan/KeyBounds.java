@@ -1,12 +1,12 @@
 package dev.pgfrag.advisor.scan;
 
+import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.Descent;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.key.Key;
 import dev.pgfrag.storage.key.KeyType;
-import dev.pgfrag.storage.page.BTreePage;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -42,17 +42,18 @@ record KeyBounds(
     }
 
     /// Descends to both ends.
-    Stretch locate(BTree tree, Outline outline) throws IOException {
-        if (outline.leafCount() == 0 || (start != null && end != null && start.compareTo(end) > 0)) {
+    Stretch locate(Entries entries) throws IOException {
+        BTree tree = entries.tree();
+        if (tree.leafCount() == 0 || (start != null && end != null && start.compareTo(end) > 0)) {
             return Stretch.EMPTY;
         }
         Descent first = toStart(tree);
         Descent last = toEnd(tree);
-        int firstLeaf = position(first, outline);
-        int lastLeaf = position(last, outline);
-        long firstEntry = outline.firstEntry(firstLeaf) + entriesBefore(first, tree);
-        long endEntry = outline.firstEntry(lastLeaf) + entriesBefore(last, tree);
-        return endEntry <= firstEntry ? Stretch.EMPTY : new Stretch(firstLeaf, lastLeaf + 1, firstEntry, endEntry);
+        long firstEntry = entries.rank(first);
+        long endEntry = entries.rank(last);
+        return endEntry <= firstEntry
+                ? Stretch.EMPTY
+                : new Stretch(entries.position(first), entries.position(last) + 1, firstEntry, endEntry);
     }
 
     private Descent toStart(BTree tree) throws IOException {
@@ -71,18 +72,5 @@ record KeyBounds(
         return !type.column().nullsFirst() && start != null
                 ? Descent.toFirst(tree.relation(), tree.meta(), type.nullKey())
                 : Descent.toEnd(tree.relation(), tree.meta());
-    }
-
-    private static int position(Descent descent, Outline outline) throws ReadException {
-        for (int position = 0; !descent.isEmpty() && position < outline.leafCount(); position++) {
-            if (outline.leaf(position) == descent.leaf()) {
-                return position;
-            }
-        }
-        throw new ReadException("the search from the root does not end on one of the linked leaves" + WAY_ROUND);
-    }
-
-    private static int entriesBefore(Descent descent, BTree tree) throws IOException {
-        return Outline.entriesBefore(tree.relation().read(descent.leaf(), new BTreePage()), descent.item());
     }
 }

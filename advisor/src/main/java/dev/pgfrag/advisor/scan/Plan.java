@@ -2,8 +2,9 @@ package dev.pgfrag.advisor.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgfrag.advisor.forecast.Forecaster;
-import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.advisor.forecast.Outlines;
+import dev.pgfrag.inspector.digest.Entries;
+import dev.pgfrag.inspector.tree.Outline;
 import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Trait;
@@ -16,8 +17,8 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// A request worked out against an index's pages. It holds no page, so it outlives the open relation.
-final class Plan {
+/// A request worked out against an index's outlines. It holds no page, so it outlives the open relation.
+public final class Plan {
     private static final int[] NO_FETCHES = {};
 
     private final ScanRequest request;
@@ -37,33 +38,50 @@ final class Plan {
     /// backward scan then has to get the leaf again for its left link, which is one more buffer hit.
     private final boolean revisitsLeaves;
 
+    private final @Nullable Segments tableFile;
+
+    /// @param entries null once the pages are closed, which serves a request without keys and table fetches
     /// @param tableFile null without table fetches, and for pages that come over SQL
-    Plan(Index index, BTree tree, ScanRequest request, @Nullable Segments tableFile) throws IOException {
+    Plan(
+            Index index,
+            Outlines outlines,
+            int blockSize,
+            ScanRequest request,
+            @Nullable Entries entries,
+            @Nullable Segments tableFile)
+            throws IOException {
         this.request = request;
+        this.blockSize = blockSize;
+        this.tableFile = tableFile;
         revisitsLeaves = request.heap() && index.version().rereadsLeftLinks() && !index.is(Trait.UNLOGGED);
-        blockSize = tree.relation().blockSize();
-        current = Outline.of(tree);
+        current = outlines.current();
         ordered = current.ordered();
+        rebuilt = outlines.rebuilt();
         range = switch (request.range()) {
             case Range.Keys keys -> {
                 KeyBounds bounds = KeyBounds.of(index, keys);
                 assumptions.addAll(bounds.assumptions());
-                yield bounds.locate(tree, current);
+                yield bounds.locate(requireNonNull(entries));
             }
             case Range.Shares(double from, double to) ->
                 from == to
                         ? Stretch.EMPTY
-                        : current.ofLeaves((int) (current.leafCount() * from / 100), (int)
+                        : Stretch.ofLeaves(current, (int) (current.leafCount() * from / 100), (int)
                                 Math.ceil(current.leafCount() * to / 100));
         };
         long excess = request.heap() ? range.entries() - TableOrder.MOST_ENTRIES : 0;
-        reach = excess <= 0 ? range : current.ofEntries(range.firstEntry() + excess / 2, range.endEntry() - excess / 2);
-        table = request.heap() ? new TableOrder(tree, current, reach, tableBlocks(index, tableFile, blockSize)) : null;
-        // The forecast comes last, since it lets go of the pages of an index that is larger than the cache.
-        Outline.Builder build = new Outline.Builder();
-        rebuilt = build.build(Forecaster.simulate(index, tree, request.whatIf(), null, build)
-                .forecast()
-                .entries());
+        reach = excess <= 0
+                ? range
+                : Stretch.ofEntries(current, range.firstEntry() + excess / 2, range.endEntry() - excess / 2);
+        table = request.heap()
+                ? new TableOrder(
+                        requireNonNull(entries).tree(), current, reach, tableBlocks(index, tableFile, blockSize))
+                : null;
+    }
+
+    @Nullable
+    Segments tableFile() {
+        return tableFile;
     }
 
     ScanRequest request() {
@@ -95,8 +113,8 @@ final class Plan {
         return new Stretch(
                 first,
                 first + leaves,
-                Math.max(reach.firstEntry(), current.firstEntry(first)),
-                Math.min(reach.endEntry(), current.firstEntry(first + leaves)));
+                Math.max(reach.firstEntry(), current.firstRank(first)),
+                Math.min(reach.endEntry(), current.firstRank(first + leaves)));
     }
 
     /// Short scans that start at random entries. Asking for more places adds to the same ones.
@@ -106,7 +124,7 @@ final class Plan {
         List<Stretch> places = new ArrayList<>();
         while (places.size() < count) {
             long first = reach.firstEntry() + random.nextLong(reach.entries() - entries + 1);
-            places.add(current.ofEntries(first, first + entries));
+            places.add(Stretch.ofEntries(current, first, first + entries));
         }
         return places;
     }
@@ -157,7 +175,7 @@ final class Plan {
             case REBUILT -> rebuilt;
         };
         Stretch leaves = variant.layout() == ScanLayout.REBUILT
-                ? rebuilt.ofEntries(stretch.firstEntry(), stretch.endEntry())
+                ? Stretch.ofEntries(rebuilt, stretch.firstEntry(), stretch.endEntry())
                 : stretch;
         int accessesPerLeaf = revisitsLeaves && variant.direction() == Direction.BACKWARD ? 2 : 1;
         return new Route(outline, leaves, variant.direction(), fetches, distance, accessesPerLeaf);

@@ -1,6 +1,7 @@
 package dev.pgfrag.advisor.scan;
 
-import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.inspector.tree.Outline;
+import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.page.BTreePage;
 import java.io.IOException;
 import java.util.BitSet;

@@ -1,19 +1,21 @@
 package dev.pgfrag.advisor.scan;
 
-import dev.pgfrag.inspector.Inspection;
-import dev.pgfrag.inspector.survey.Progress;
-import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.advisor.forecast.Forecaster;
+import dev.pgfrag.advisor.forecast.Outlines;
+import dev.pgfrag.inspector.digest.Entries;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Reading;
+import dev.pgfrag.inspector.tree.Outline;
+import dev.pgfrag.inspector.work.Progress;
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.TableFile;
 import dev.pgfrag.storage.os.OsCache;
-import dev.pgfrag.storage.page.CorruptPageException;
-import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -23,47 +25,40 @@ import org.jspecify.annotations.Nullable;
 /// would spoil each other's times.
 public record Scanner(Conditions conditions, Progress progress) {
 
-    public ScanResult scan(Index index, ScanRequest request, Allowance allowance) throws IOException {
-        Duration half = Duration.ofNanos(allowance.nanosLeft() / 2);
+    /// Empty for a damaged or invalid index.
+    public static Optional<Plan> plan(Reading reading, ScanRequest request) throws IOException {
+        Index index = reading.index();
         Segments table = request.heap() ? tableOf(index) : null;
-        Evidence.Pages pages = index.pages();
-        Inspection inspection;
-        Plan plan;
-        // The kernel evicts no mapped page, so the relation is closed before anything is timed.
-        try (Relation relation = pages.open()) {
-            BTree tree = BTree.read(relation, pages.settled());
-            plan = plan(index, tree, request, table);
-            inspection = Inspection.of(index, pages, tree);
+        int blockSize = reading.relation().blockSize();
+        Optional<Entries> entries = reading.entries();
+        if (entries.isEmpty()) {
+            return Optional.empty();
         }
-        if (inspection.lagging()) {
-            throw new ReadException("the file lags behind its server or WAL; scan it after a CHECKPOINT");
-        }
-        return new ScanResult(inspection, plan == null ? null : run(index, plan, table, allowance.atLeast(half)));
+        Outline.Builder rebuilt = new Outline.Builder();
+        Forecaster.forecast(index, entries.get(), request.whatIf(), null, rebuilt);
+        return Optional.of(
+                new Plan(index, Outlines.of(entries.get(), rebuilt), blockSize, request, entries.get(), table));
     }
 
-    /// For pages that are at hand now, and dear to fetch again.
-    Scans model(Index index, BTree tree, ScanRequest request) throws IOException {
-        return model(
-                index,
-                new Plan(index, tree, request, null),
-                conditions.obstacle(index, false).orElseThrow());
+    /// The kernel evicts no mapped page, so the index has to be closed by now.
+    public Examined<Optional<Scans>> scan(Examined<Optional<Plan>> planned, Allowance allowance) throws IOException {
+        if (planned.result().isEmpty()) {
+            return planned.with(Optional.empty());
+        }
+        Scans scans = run(planned.index(), planned.result().get(), allowance);
+        return planned.with(Optional.of(scans))
+                .assuming(scans.notes().stream().map(Note.Text::new).toList());
     }
 
-    /// Null if the tree is not sound enough to be scanned.
-    private static @Nullable Plan plan(Index index, BTree tree, ScanRequest request, @Nullable Segments table)
+    /// Scans all of an index of which only the outlines are left.
+    public Scans scan(Examined<?> examined, Outlines outlines, ScanRequest request, Allowance allowance)
             throws IOException {
-        if (!tree.hasMetaPage() || !tree.findings().damage().isEmpty()) {
-            return null;
-        }
-        try {
-            return new Plan(index, tree, request, table);
-        } catch (CorruptPageException e) {
-            tree.findings().inconsistent(e);
-            return null;
-        }
+        Index index = examined.index();
+        return run(index, new Plan(index, outlines, examined.inspection().blockSize(), request, null, null), allowance);
     }
 
-    private Scans run(Index index, Plan plan, @Nullable Segments table, Allowance allowance) throws IOException {
+    private Scans run(Index index, Plan plan, Allowance allowance) throws IOException {
+        Segments table = plan.tableFile();
         Optional<String> obstacle = conditions.obstacle(index, table != null);
         if (plan.reach().leaves() == 0) {
             return Experiment.none(plan, conditions.device(), List.of());

@@ -1,7 +1,8 @@
 package dev.pgfrag.advisor.scan;
 
-import dev.pgfrag.inspector.survey.Workers;
 import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.inspector.tree.Outline;
+import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.IndexTuple;
 import java.io.IOException;
@@ -30,7 +31,7 @@ final class TableOrder {
         BTreePage page = new BTreePage();
         for (int position = stretch.firstLeaf(); position < stretch.endLeaf(); position++) {
             Workers.checkInterrupt();
-            add(tree.relation().read(outline.leaf(position), page), outline.firstEntry(position) - firstEntry);
+            add(tree.relation().read(outline.leaf(position), page), outline.firstRank(position) - firstEntry);
         }
     }
 

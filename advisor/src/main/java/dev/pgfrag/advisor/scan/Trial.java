@@ -2,7 +2,7 @@ package dev.pgfrag.advisor.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgfrag.inspector.survey.Progress;
+import dev.pgfrag.inspector.work.Progress;
 import dev.pgfrag.storage.os.BlockFile;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.pgfrag.advisor.advice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.Assessed;
 import dev.pgfrag.advisor.TestIndexes;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.storage.index.Index;
@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class JudgeTest {
     private static final Judge USUAL = new Judge(Criteria.DEFAULT, WhatIf.UNCHANGED);
 
-    private record Subject(Index index, Assessment assessment) {
+    private record Subject(Index index, Assessed assessment) {
         static Subject of(String name) throws IOException {
             Index index = TestIndexes.sample(name);
             return new Subject(index, TestIndexes.assess(index));

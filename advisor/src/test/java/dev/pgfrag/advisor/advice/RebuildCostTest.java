@@ -3,7 +3,7 @@ package dev.pgfrag.advisor.advice;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.Assessed;
 import dev.pgfrag.advisor.TestIndexes;
 import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;
@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /// The estimates of WAL and peak disk against a real REINDEX whose sort does not fit in memory.
 class RebuildCostTest {
     private static Cluster cluster;
-    private static Map<String, Assessment> forecasts;
+    private static Map<String, Assessed> forecasts;
 
     @BeforeAll
     static void forecast() throws IOException {

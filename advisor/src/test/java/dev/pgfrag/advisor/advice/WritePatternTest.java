@@ -12,7 +12,7 @@ import static dev.pgfrag.advisor.advice.WritePattern.RANDOM;
 import static dev.pgfrag.advisor.advice.WritePattern.UNKNOWN;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.Assessed;
 import dev.pgfrag.advisor.TestIndexes;
 import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;
@@ -63,8 +63,8 @@ class WritePatternTest {
             new Workload("backlog", "0, n", "delete from %s where n < 90000;", true, QUEUE, REBUILD),
             new Workload("updated_once", "0, n", "update %s set n = -n, seq = seq + 1;", false, UNKNOWN, REBUILD));
 
-    private static Map<String, Assessment> before;
-    private static Map<String, Assessment> later;
+    private static Map<String, Assessed> before;
+    private static Map<String, Assessed> later;
 
     static List<Workload> workloads() {
         return WORKLOADS;

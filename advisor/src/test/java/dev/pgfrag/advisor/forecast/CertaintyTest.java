@@ -3,7 +3,7 @@ package dev.pgfrag.advisor.forecast;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.Assessed;
 import dev.pgfrag.advisor.TestIndexes;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.testkit.Cluster;
@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /// Indexes whose rebuild is decided by something outside their file, against that rebuild.
 class CertaintyTest {
-    private static Map<String, Assessment> advice;
+    private static Map<String, Assessed> advice;
     private static Map<String, Pgstatindex> rebuilt;
 
     @BeforeAll
@@ -84,7 +84,7 @@ class CertaintyTest {
         assertThat(forecast(index).accuracy()).isEqualTo(Accuracy.UPPER_BOUND);
         assertThat(forecast(index).pages()).isGreaterThanOrEqualTo(realPages(index));
         assertThat(of(index).advice().verdict()).isEqualTo(Verdict.KEEP);
-        assertThat(forecast(index).caveats().toString()).contains("is prepared");
+        assertThat(forecast(index).caveats()).contains(Caveat.Plain.OPEN_TRANSACTION);
     }
 
     @ParameterizedTest
@@ -120,7 +120,7 @@ class CertaintyTest {
         }
     }
 
-    private static Assessment of(String index) {
+    private static Assessed of(String index) {
         return advice.get(index);
     }
 

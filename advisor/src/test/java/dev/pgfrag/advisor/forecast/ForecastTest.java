@@ -3,7 +3,7 @@ package dev.pgfrag.advisor.forecast;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.Assessed;
 import dev.pgfrag.advisor.TestIndexes;
 import dev.pgfrag.testkit.Cluster;
 import dev.pgfrag.testkit.Pgstatindex;
@@ -28,10 +28,10 @@ class ForecastTest {
     void randomSchemasAreForecastToThePage(long seed) throws IOException {
         try (Cluster cluster = Cluster.started()) {
             cluster.sql(RandomSchema.script(seed, cluster.major(), 12));
-            Map<String, Assessment> unvacuumed = advise(cluster);
+            Map<String, Assessed> unvacuumed = advise(cluster);
             cluster.sql("vacuum (index_cleanup on)");
             Map<String, Pgstatindex> figures = Pgstatindex.ofAll(cluster);
-            Map<String, Assessment> vacuumed = advise(cluster);
+            Map<String, Assessed> vacuumed = advise(cluster);
             Map<String, Pgstatindex> rebuilt = reindex(cluster);
 
             assertThat(rebuilt).hasSize(48);
@@ -58,7 +58,7 @@ class ForecastTest {
         try (Cluster cluster = Cluster.started()) {
             cluster.sql("create table t (n int); create index t_n on t (n); "
                     + "insert into t select generate_series(1, 50000) % 100; vacuum");
-            Assessment index = TestIndexes.assess(
+            Assessed index = TestIndexes.assess(
                     TestIndexes.named(cluster.stop().data(), "t_n"), new WhatIf(fillfactor, deduplicate));
             cluster.start()
                     .sql("alter index t_n set (fillfactor = " + fillfactor
@@ -85,7 +85,7 @@ class ForecastTest {
                     vacuum few_dead, many_dead, wide;
                     delete from few_dead where n % 20 = 0;
                     delete from many_dead where n % 10 > 0""");
-            Map<String, Assessment> indexes = advise(cluster);
+            Map<String, Assessed> indexes = advise(cluster);
             Map<String, Pgstatindex> rebuilt = reindex(cluster);
 
             assertThat(indexes.entrySet())
@@ -106,7 +106,7 @@ class ForecastTest {
         }
     }
 
-    private static void assertKeepsItsWord(String name, Assessment index, Pgstatindex real) {
+    private static void assertKeepsItsWord(String name, Assessed index, Pgstatindex real) {
         Forecast forecast = index.rebuild().forecast();
         if (forecast.accuracy() == Accuracy.EXACT) {
             TestIndexes.assertForecast(name, index, real);
@@ -124,8 +124,8 @@ class ForecastTest {
                 group by relname having bool_and(attlen > 0 and atttypid <> 'float8'::regtype)""").lines().toList();
     }
 
-    private static Map<String, Assessment> advise(Cluster cluster) throws IOException {
-        Map<String, Assessment> indexes = TestIndexes.assessAll(cluster.stop().data());
+    private static Map<String, Assessed> advise(Cluster cluster) throws IOException {
+        Map<String, Assessed> indexes = TestIndexes.assessAll(cluster.stop().data());
         cluster.start();
         return indexes;
     }

@@ -2,7 +2,7 @@ package dev.pgfrag.advisor.forecast;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.Assessed;
 import dev.pgfrag.advisor.TestIndexes;
 import dev.pgfrag.testkit.Cluster;
 import dev.pgfrag.testkit.Pgstatindex;
@@ -32,7 +32,7 @@ class UpgradedIndexTest {
                 Files.write(file.getKey(), Files.readAllBytes(file.getValue()));
             }
 
-            Map<String, Assessment> indexes = TestIndexes.assessAll(cluster.data());
+            Map<String, Assessed> indexes = TestIndexes.assessAll(cluster.data());
 
             cluster.start().sql("reindex schema public");
             Map<String, Pgstatindex> rebuilt = Pgstatindex.ofAll(cluster);

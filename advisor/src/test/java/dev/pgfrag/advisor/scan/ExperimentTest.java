@@ -2,16 +2,13 @@ package dev.pgfrag.advisor.scan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgfrag.advisor.TestIndexes;
 import dev.pgfrag.advisor.forecast.WhatIf;
-import dev.pgfrag.inspector.survey.Progress;
-import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.inspector.survey.Examination;
+import dev.pgfrag.inspector.survey.Survey;
+import dev.pgfrag.inspector.work.Progress;
 import dev.pgfrag.storage.index.Index;
-import dev.pgfrag.storage.index.Selection;
-import dev.pgfrag.storage.offline.PathTargets;
-import dev.pgfrag.storage.offline.StatedFacts;
 import dev.pgfrag.storage.os.BlockFile;
-import dev.pgfrag.storage.page.Relation;
-import dev.pgfrag.testkit.Repository;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -62,22 +59,15 @@ class ExperimentTest {
     }
 
     private static Scans scan(String name, Disk disk) throws IOException {
-        Index index = PathTargets.list(
-                        List.of(Repository.path("samples/shop")),
-                        null,
-                        new Selection(List.of(), List.of(), false),
-                        StatedFacts.NONE)
-                .indexes()
-                .stream()
-                .filter(one -> one.label().name().equals("public." + name))
-                .findFirst()
-                .orElseThrow();
+        Index index = TestIndexes.sample(name);
         List<Variant> variants = Variant.combine(
                 List.of(ScanLayout.values()), List.of(Direction.FORWARD), List.of(Io.READAHEAD, Io.DIRECT));
-        try (Relation relation = index.pages().open()) {
-            Plan plan = new Plan(index, BTree.read(relation, true), ScanRequest.full(variants, WhatIf.UNCHANGED), null);
-            return new Experiment(plan, new Trial(plan, disk, Progress.SILENT, name), List.of())
-                    .run(Allowance.of(Duration.ofHours(1), 5), null, null);
-        }
+        ScanRequest request = ScanRequest.full(variants, WhatIf.UNCHANGED);
+        Plan plan = Survey.one(
+                        index, Examination.of(Examination.Depth.ENTRIES, reading -> Scanner.plan(reading, request)))
+                .result()
+                .orElseThrow();
+        return new Experiment(plan, new Trial(plan, disk, Progress.SILENT, name), List.of())
+                .run(Allowance.of(Duration.ofHours(1), 5), null, null);
     }
 }

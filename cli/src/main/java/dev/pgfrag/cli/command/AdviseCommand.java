@@ -1,7 +1,7 @@
 package dev.pgfrag.cli.command;
 
 import dev.pgfrag.advisor.Assessment;
-import dev.pgfrag.advisor.scan.Schedule;
+import dev.pgfrag.advisor.ScanSchedule;
 import dev.pgfrag.cli.html.AdviseHtml;
 import dev.pgfrag.cli.option.AdviceOptions;
 import dev.pgfrag.cli.option.TimingOptions;
@@ -45,15 +45,14 @@ final class AdviseCommand extends ReportCommand<Assessment> {
 
     @Override
     protected Report<Assessment> report(Run run) throws IOException {
-        Schedule schedule = new Schedule(timing.conditions(), advice.whatIf(), timing.budget(), timing.runs());
+        ScanSchedule schedule = new ScanSchedule(timing.conditions(), advice.whatIf(), timing.budget(), timing.runs());
         // A script has no place for times.
         if (noScan || format().equals("sql")) {
-            return advice.assess(run);
+            return advice.assess(run, false);
         }
-        Report<Assessment> report = advice.assess(run, schedule);
+        Report<Assessment> report = advice.assess(run, true);
         // An index gets more time alone than among many.
         List<Object> question = List.of(schedule, report.indexes().size());
-        return schedule.run(
-                report, run.progress(), scans -> run.context().shell().remember(question, scans));
+        return schedule.run(report, run.progress(), run.context().shell().recall(question));
     }
 }

@@ -10,7 +10,6 @@ import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.view.CacheData;
 import dev.pgfrag.cli.view.CacheText;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.storage.index.Inventory;
 import java.io.IOException;
 import picocli.CommandLine.Command;
@@ -50,7 +49,7 @@ final class CacheCommand extends ReportCommand<CacheReport> {
     protected Report<CacheReport> report(Run run) throws IOException {
         Simulator simulator = options.simulator(run.context().in());
         Inventory inventory = run.targets().inventory();
-        return new Survey(run.jobs(), run.progress())
+        return run.afresh(run.jobs())
                 .run(inventory, new CacheExaminer(simulator, new CacheSnapshot(inventory.indexes())));
     }
 }

@@ -105,7 +105,7 @@ public final class CheckCommand extends ReportCommand<CheckResult> {
         LocalDate today = LocalDate.now(LocalZone.get());
         Checker checker = new Checker(
                 policy, advice.criteria(), advice.whatIf(), baselines.baseline(), baselines.onlyNew(), today);
-        return baselines.save(policyOptions.annotate(checker.check(advice.assess(run))), today);
+        return baselines.save(policyOptions.annotate(checker.check(advice.assess(run, false))), today);
     }
 
     @Override

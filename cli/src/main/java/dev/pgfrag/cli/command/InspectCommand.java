@@ -4,7 +4,8 @@ import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.view.InspectData;
 import dev.pgfrag.cli.view.InspectText;
 import dev.pgfrag.inspector.Inspection;
-import dev.pgfrag.inspector.Inspector;
+import dev.pgfrag.inspector.survey.Examination;
+import dev.pgfrag.inspector.survey.Reading;
 import dev.pgfrag.inspector.survey.Report;
 import java.io.IOException;
 import picocli.CommandLine.Command;
@@ -30,7 +31,7 @@ final class InspectCommand extends ReportCommand<Inspection> {
 
     @Override
     protected Report<Inspection> report(Run run) throws IOException {
-        Inspector inspector = new Inspector(verify);
-        return run.survey(inspector, inspector);
+        Examination.Depth depth = verify ? Examination.Depth.VERIFIED : Examination.Depth.HEADERS;
+        return run.survey(depth, Examination.of(depth, Reading::inspection));
     }
 }

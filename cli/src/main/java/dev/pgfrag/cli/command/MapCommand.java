@@ -8,10 +8,11 @@ import dev.pgfrag.cli.view.MapData;
 import dev.pgfrag.cli.view.MapText;
 import dev.pgfrag.cli.view.Shading;
 import dev.pgfrag.inspector.map.BlockRange;
-import dev.pgfrag.inspector.map.Mapped;
-import dev.pgfrag.inspector.map.Mapper;
+import dev.pgfrag.inspector.map.Picture;
+import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Report;
 import java.io.IOException;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -24,7 +25,7 @@ import picocli.CommandLine.Option;
             "  pgfrag map samples/shop -i sessions_pkey --by fill",
             "  pgfrag map samples/shop -i events_tenant_seq --by age --blocks 100..299"
         })
-final class MapCommand extends ReportCommand<Mapped> {
+final class MapCommand extends ReportCommand<Picture> {
     @Option(
             names = "--by",
             paramLabel = "WHAT",
@@ -55,16 +56,19 @@ final class MapCommand extends ReportCommand<Mapped> {
     }
 
     @Override
-    protected Formats<Mapped> formats() {
+    protected Formats<Picture> formats() {
         return Formats.standard(new MapText(shading, !ascii), new MapData());
     }
 
     @Override
-    protected Report<Mapped> report(Run run) throws IOException {
+    protected Report<Picture> report(Run run) throws IOException {
         // Data does not change with the size of the window.
         Display display =
                 output == null && format().equals("text") ? run.context().out().display() : Display.FILE;
-        Mapper mapper = new Mapper(rows * MapText.columns(display.width()), range, shading == Shading.AGE);
-        return run.survey(mapper, mapper);
+        int cells = rows * MapText.columns(display.width());
+        boolean ages = shading == Shading.AGE;
+        return run.survey(
+                List.of(range, cells, ages),
+                Examination.of(Examination.Depth.HEADERS, reading -> Picture.of(reading.tree(), range, cells, ages)));
     }
 }

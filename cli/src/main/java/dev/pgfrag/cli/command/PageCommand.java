@@ -6,10 +6,11 @@ import dev.pgfrag.cli.view.PageData;
 import dev.pgfrag.cli.view.PageText;
 import dev.pgfrag.inspector.page.DecodedPage;
 import dev.pgfrag.inspector.page.PageReader;
+import dev.pgfrag.inspector.survey.Examination;
+import dev.pgfrag.inspector.survey.Reading;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.page.BTreePage;
@@ -67,18 +68,17 @@ final class PageCommand extends ReportCommand<DecodedPage> {
             throw usage("the targets hold " + trees + " B-tree indexes; choose one with -i, and its database with -d");
         }
         // Not through the session: a page is read in no time, and a remembered one could be stale.
-        return Survey.QUIET.run(inventory, this::decode);
+        return Survey.QUIET.run(inventory, Examination.of(Examination.Depth.NOTHING, this::decode));
     }
 
-    private DecodedPage decode(Index index) throws IOException {
-        try (Relation relation = index.pages().open()) {
-            long number = switch (block) {
-                case "meta" -> 0;
-                case "root" -> root(relation);
-                default -> Long.parseLong(block);
-            };
-            return new PageReader(items, hex).read(index, relation, number);
-        }
+    private DecodedPage decode(Reading reading) throws IOException {
+        Relation relation = reading.relation();
+        long number = switch (block) {
+            case "meta" -> 0;
+            case "root" -> root(relation);
+            default -> Long.parseLong(block);
+        };
+        return new PageReader(items, hex).read(reading.index(), relation, number, reading.findings());
     }
 
     private static long root(Relation relation) throws IOException {

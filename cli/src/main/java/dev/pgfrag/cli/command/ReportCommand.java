@@ -12,9 +12,7 @@ import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.inspector.survey.Result;
-import dev.pgfrag.inspector.survey.Survey;
-import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
@@ -28,7 +26,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 
 /// The one path from targets to a printed report, which every reporting command takes.
-public abstract class ReportCommand<T extends Result> extends Subcommand {
+public abstract class ReportCommand<T> extends Subcommand {
     @Mixin
     protected TargetOptions targets;
 
@@ -78,11 +76,10 @@ public abstract class ReportCommand<T extends Result> extends Subcommand {
             AtomicFile.checkWritable(output);
         }
         Report<T> report;
-        Renderer<T> renderer;
+        Renderer<T> renderer = formats().get(format());
         try (Targets open = context.shell().open(targets, context);
                 ProgressBar progress = new ProgressBar(context.err())) {
-            report = requireSome(report(new Run(context, open, jobs, progress)));
-            renderer = formats().get(format()).preparedFor(report, new Survey(jobs, progress));
+            report = requireSome(report(new Run(context, open, jobs, progress, renderer.drawsMaps())));
         }
         try {
             print(report, renderer, context);

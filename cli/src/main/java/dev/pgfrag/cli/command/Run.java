@@ -2,19 +2,26 @@ package dev.pgfrag.cli.command;
 
 import dev.pgfrag.cli.option.Targets;
 import dev.pgfrag.inspector.survey.Examination;
-import dev.pgfrag.inspector.survey.Progress;
+import dev.pgfrag.inspector.survey.Recall;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.inspector.survey.Result;
 import dev.pgfrag.inspector.survey.Survey;
+import dev.pgfrag.inspector.work.Progress;
 import java.io.IOException;
+import java.util.List;
 
 /// A command at work on its open targets.
-public record Run(Context context, Targets targets, int jobs, Progress progress) {
+public record Run(Context context, Targets targets, int jobs, Progress progress, boolean maps) {
+
     /// Examines every index of the targets.
     ///
-    /// @param question see [ShellState#remember]
-    public <T extends Result> Report<T> survey(Object question, Examination<T> examination) throws IOException {
-        return new Survey(jobs, progress)
-                .run(targets.inventory(), context.shell().remember(question, examination));
+    /// @param question see [ShellState#recall]
+    public <T> Report<T> survey(Object question, Examination<T> examination) throws IOException {
+        Recall recall = context.shell().recall(List.of(question, maps));
+        return new Survey(jobs, progress, maps, recall).run(targets.inventory(), examination);
+    }
+
+    /// For answers that the shell must not remember.
+    public Survey afresh(int atOnce) {
+        return new Survey(atOnce, progress, maps, Recall.NOTHING);
     }
 }

@@ -4,8 +4,8 @@ import dev.pgfrag.advisor.scan.Allowance;
 import dev.pgfrag.advisor.scan.Calibration;
 import dev.pgfrag.advisor.scan.Conditions;
 import dev.pgfrag.advisor.scan.ScanRequest;
-import dev.pgfrag.advisor.scan.ScanResult;
 import dev.pgfrag.advisor.scan.Scanner;
+import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.cli.file.DeviceProfile;
 import dev.pgfrag.cli.html.ScanHtml;
 import dev.pgfrag.cli.option.ScanOptions;
@@ -15,10 +15,10 @@ import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.view.ScanData;
 import dev.pgfrag.cli.view.ScanText;
 import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.inspector.survey.Survey;
-import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
@@ -30,6 +30,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -46,7 +47,7 @@ import picocli.CommandLine.Option;
             "  pgfrag scan samples/shop -i orders_newest_first --direction forward,backward",
             "  pgfrag scan samples/shop -i orders_token_key --device hdd"
         })
-final class ScanCommand extends ReportCommand<ScanResult> {
+final class ScanCommand extends ReportCommand<Optional<Scans>> {
     @Mixin
     ScanOptions scans;
 
@@ -61,12 +62,12 @@ final class ScanCommand extends ReportCommand<ScanResult> {
     Path profile;
 
     @Override
-    protected Formats<ScanResult> formats() {
+    protected Formats<Optional<Scans>> formats() {
         return Formats.standard(new ScanText(), new ScanData()).with("html", ScanHtml.renderer());
     }
 
     @Override
-    protected Report<ScanResult> report(Run run) throws IOException {
+    protected Report<Optional<Scans>> report(Run run) throws IOException {
         ScanRequest request = scans.request(spec);
         Conditions conditions = timing.conditions();
         if (profile != null) {
@@ -80,21 +81,22 @@ final class ScanCommand extends ReportCommand<ScanResult> {
         Allowance allowance = Allowance.of(timing.budget(), timing.runs());
         AtomicInteger waiting = new AtomicInteger(inventory.indexes().size());
         // One at a time whatever --jobs says, and never from memory: the times are what the user came for.
-        Report<ScanResult> report = new Survey(1, run.progress())
+        Report<Optional<Scans>> report = run.afresh(1)
                 .run(
                         inventory,
-                        index -> scanner.scan(
-                                index, request, allowance.share(1.0 / Math.max(1, waiting.getAndDecrement()))));
+                        Examination.of(Examination.Depth.ENTRIES, reading -> Scanner.plan(reading, request)),
+                        planned ->
+                                scanner.scan(planned, allowance.share(1.0 / Math.max(1, waiting.getAndDecrement()))));
         return profile == null || report.indexes().isEmpty() ? report : saveProfile(report, conditions, profile);
     }
 
     /// A failure is one of the report's errors, so that the scans are still shown.
-    private static Report<ScanResult> saveProfile(Report<ScanResult> report, Conditions conditions, Path file)
+    private static Report<Optional<Scans>> saveProfile(Report<Optional<Scans>> report, Conditions conditions, Path file)
             throws IOException {
         Index largest = Collections.max(
                         report.indexes(),
-                        Comparator.comparingLong((Examined<ScanResult> one) ->
-                                one.result().inspection().size()))
+                        Comparator.comparingLong((Examined<Optional<Scans>> one) ->
+                                one.inspection().size()))
                 .index();
         try {
             String text = DeviceProfile.format(Calibration.measure(largest, conditions));

@@ -2,8 +2,7 @@ package dev.pgfrag.cli.command;
 
 import dev.pgfrag.cli.option.TargetOptions;
 import dev.pgfrag.cli.option.Targets;
-import dev.pgfrag.inspector.survey.Examination;
-import dev.pgfrag.inspector.survey.Result;
+import dev.pgfrag.inspector.survey.Recall;
 import java.io.IOException;
 import java.util.OptionalInt;
 
@@ -16,11 +15,11 @@ public interface ShellState {
         return options.open(context);
     }
 
-    /// The examination, or one that answers from earlier results.
+    /// What earlier commands found.
     ///
-    /// @param question equal for examinations that would give the same results
-    default <T extends Result> Examination<T> remember(Object question, Examination<T> examination) {
-        return examination;
+    /// @param question equal for examinations that would give the same results, and for no others
+    default Recall recall(Object question) {
+        return Recall.NOTHING;
     }
 
     /// The page at which a walk through the tree stands.

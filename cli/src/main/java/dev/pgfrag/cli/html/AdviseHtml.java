@@ -65,31 +65,36 @@ public final class AdviseHtml implements HtmlContents<Assessment> {
                 "Verdict",
                 "What to do",
                 false,
-                one -> RISING_URGENCY.indexOf(one.advice().verdict()),
-                AdviseHtml::badge));
-        columns.add(RankingColumn.size(Assessment::inspection));
+                one -> RISING_URGENCY.indexOf(one.result().advice().verdict()),
+                (one, html) -> badge(one.result(), html)));
+        columns.add(RankingColumn.size());
         columns.add(new RankingColumn<>(
                 "Rebuilt",
                 "The forecast for REINDEX",
                 true,
-                one -> one.rebuild() == null ? null : one.rebuild().bytes(),
-                (one, html) -> html.text(one.rebuild() == null ? TextSections.NOT_AVAILABLE : rebuilt(one.rebuild()))));
+                one -> one.result().rebuild() == null
+                        ? null
+                        : one.result().rebuild().bytes(),
+                (one, html) -> html.text(
+                        one.result().rebuild() == null
+                                ? TextSections.NOT_AVAILABLE
+                                : rebuilt(one.result().rebuild()))));
         columns.add(RankingColumn.number(
                 "Lasting gain",
                 "What a rebuild still saves once writes have gone on",
-                one -> one.advice().lastingBytes(),
+                one -> one.result().advice().lastingBytes(),
                 bytes -> bytes.longValue() == 0 ? "-" : Units.size(bytes.longValue())));
-        columns.add(RankingColumn.density(Assessment::inspection));
-        columns.add(RankingColumn.scatter(Assessment::inspection));
+        columns.add(RankingColumn.density());
+        columns.add(RankingColumn.scatter());
         if (report.indexes().stream().anyMatch(examined -> examined.result().scans() != null)) {
-            columns.add(ScanTimes.lossColumn(Assessment::scans));
+            columns.add(ScanTimes.lossColumn(one -> one.result().scans()));
         }
         columns.add(new RankingColumn<>(
                 "Writes",
                 "The write pattern that the pages show",
                 false,
                 null,
-                (one, html) -> html.text(AdviseText.words(one.advice().pattern()))));
+                (one, html) -> html.text(AdviseText.words(one.result().advice().pattern()))));
         return columns;
     }
 
@@ -106,12 +111,13 @@ public final class AdviseHtml implements HtmlContents<Assessment> {
     }
 
     @Override
-    public void headline(Assessment assessment, Markup html) {
+    public void headline(Examined<Assessment> examined, Markup html) {
+        Assessment assessment = examined.result();
         badge(assessment, html);
         Rebuild rebuild = assessment.rebuild();
         html.element(
                 "span.quiet",
-                Units.size(assessment.inspection().size())
+                Units.size(examined.inspection().size())
                         + (rebuild == null ? "" : " now, " + rebuilt(rebuild) + " rebuilt"));
     }
 
@@ -122,9 +128,9 @@ public final class AdviseHtml implements HtmlContents<Assessment> {
         html.open("ul");
         assessment.advice().reasons().forEach(reason -> html.element("li", Reasons.text(reason)));
         html.close();
-        figures.write(assessment.inspection(), rebuild == null ? null : rebuild.forecast(), html);
+        figures.write(examined.inspection(), rebuild == null ? null : rebuild.forecast(), html);
         if (rebuild != null) {
-            html.table(AdviseText.sizes(assessment.inspection(), rebuild));
+            html.table(AdviseText.sizes(examined.inspection(), rebuild));
         }
         if (assessment.scans() != null) {
             ScanTimes.write(assessment.scans(), html);

@@ -2,11 +2,10 @@ package dev.pgfrag.cli.html;
 
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.inspector.survey.Result;
 import java.util.List;
 
 /// What one command has to say in an [HtmlReport].
-interface HtmlContents<T extends Result> {
+interface HtmlContents<T> {
 
     String title();
 
@@ -20,7 +19,7 @@ interface HtmlContents<T extends Result> {
     void afterRanking(Report<T> report, Markup html);
 
     /// Beside the index's name, in sight even when its section is folded.
-    void headline(T result, Markup html);
+    void headline(Examined<T> examined, Markup html);
 
     /// An index's section.
     ///

@@ -10,8 +10,6 @@ import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.inspector.survey.Result;
-import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Omission;
 import java.io.IOException;
@@ -22,12 +20,11 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 
 /// The frame of every HTML report: totals, a ranking, a section for each index, and what was left out.
-final class HtmlReport<T extends Result> implements Renderer<T> {
+final class HtmlReport<T> implements Renderer<T> {
     private static final int UNFOLDED = 10;
 
     /// Later sections are wrapped in `noscript`. A browser that runs our script passes over them as plain text until
@@ -35,20 +32,14 @@ final class HtmlReport<T extends Result> implements Renderer<T> {
     private static final int PARSED_AT_ONCE = 50;
 
     private final HtmlContents<T> contents;
-    private final Pictures pictures;
 
     HtmlReport(HtmlContents<T> contents) {
-        this(contents, new Pictures(Map.of(), Map.of()));
-    }
-
-    private HtmlReport(HtmlContents<T> contents, Pictures pictures) {
         this.contents = contents;
-        this.pictures = pictures;
     }
 
     @Override
-    public Renderer<T> preparedFor(Report<T> report, Survey survey) throws IOException {
-        return new HtmlReport<>(contents, Pictures.of(report, survey));
+    public boolean drawsMaps() {
+        return true;
     }
 
     @Override
@@ -133,7 +124,7 @@ final class HtmlReport<T extends Result> implements Renderer<T> {
                 html.element("td.name", database.apply(examined.index()));
             }
             for (RankingColumn<T> column : columns) {
-                column.write(examined.result(), html);
+                column.write(examined, html);
             }
             html.close();
         }
@@ -151,7 +142,7 @@ final class HtmlReport<T extends Result> implements Renderer<T> {
         if (!database.isEmpty()) {
             html.element("span.quiet.name", database);
         }
-        contents.headline(examined.result(), html);
+        contents.headline(examined, html);
         // Following a link to something folded unfolds it.
         html.close().open("div", "id", "index-" + (n + 1));
         if (n < PARSED_AT_ONCE) {
@@ -169,7 +160,8 @@ final class HtmlReport<T extends Result> implements Renderer<T> {
         contents.details(
                 examined,
                 new PicturePanel(
-                        pictures.maps().get(index.label()), pictures.excuses().get(index.label())),
+                        examined.map(),
+                        examined.map() == null ? "the " + index.evidence().source() + " route reads no pages" : null),
                 html);
         html.list("h3", "Assumptions", Notes.texts(examined.assumptions()));
     }

@@ -2,10 +2,10 @@ package dev.pgfrag.cli.html;
 
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.forecast.Forecast;
-import dev.pgfrag.inspector.Damage;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.Shape;
 import dev.pgfrag.inspector.map.PageMap;
+import dev.pgfrag.inspector.tree.Damage;
 import dev.pgfrag.inspector.tree.PageKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.pgfrag.cli.html;
 
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.view.TextSections;
-import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.survey.Examined;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -17,55 +17,55 @@ record RankingColumn<T>(
         String title,
         String hint,
         boolean figure,
-        @Nullable Function<T, @Nullable Number> key,
-        BiConsumer<T, Markup> content) {
+        @Nullable Function<Examined<T>, @Nullable Number> key,
+        BiConsumer<Examined<T>, Markup> content) {
 
     static <T> RankingColumn<T> number(
-            String title, String hint, Function<T, @Nullable Number> value, Function<Number, String> format) {
-        return new RankingColumn<>(title, hint, true, value, (result, html) -> {
-            Number number = value.apply(result);
+            String title, String hint, Function<Examined<T>, @Nullable Number> value, Function<Number, String> format) {
+        return new RankingColumn<>(title, hint, true, value, (examined, html) -> {
+            Number number = value.apply(examined);
             html.text(number == null ? TextSections.NOT_AVAILABLE : format.apply(number));
         });
     }
 
-    static <T> RankingColumn<T> size(Function<T, Inspection> inspection) {
+    static <T> RankingColumn<T> size() {
         return number(
                 "Size",
                 "The index as it is",
-                result -> inspection.apply(result).size(),
+                examined -> examined.inspection().size(),
                 bytes -> Units.size(bytes.longValue()));
     }
 
-    static <T> RankingColumn<T> density(Function<T, Inspection> inspection) {
+    static <T> RankingColumn<T> density() {
         return number(
                 "Density",
                 "How full the leaves are: pgstatindex's avg_leaf_density",
-                result -> {
-                    var stats = inspection.apply(result).stats();
+                examined -> {
+                    var stats = examined.inspection().stats();
                     return stats == null ? null : stats.avgLeafDensity();
                 },
                 percent -> Units.percent(percent.doubleValue()));
     }
 
-    static <T> RankingColumn<T> scatter(Function<T, Inspection> inspection) {
+    static <T> RankingColumn<T> scatter() {
         return number(
                 "Scatter",
                 "The share of leaves whose successor is not the next block",
-                result -> {
-                    var order = inspection.apply(result).order();
+                examined -> {
+                    var order = examined.inspection().order();
                     return order == null ? null : order.scatterPercent();
                 },
                 percent -> Units.percent(percent.doubleValue()));
     }
 
-    void write(T result, Markup html) {
+    void write(Examined<T> examined, Markup html) {
         String tag = figure ? "td.number" : "td";
         if (key == null) {
             html.open(tag);
         } else {
-            html.open(tag, "data-key", Objects.toString(key.apply(result), ""));
+            html.open(tag, "data-key", Objects.toString(key.apply(examined), ""));
         }
-        content.accept(result, html);
+        content.accept(examined, html);
         html.close();
     }
 }

@@ -1,20 +1,20 @@
 package dev.pgfrag.cli.html;
 
 import dev.pgfrag.advisor.Units;
-import dev.pgfrag.advisor.scan.ScanResult;
 import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// `scan` as a page: the times, beside the pictures that explain them.
-public final class ScanHtml implements HtmlContents<ScanResult> {
+public final class ScanHtml implements HtmlContents<Optional<Scans>> {
     private ScanHtml() {}
 
-    public static Renderer<ScanResult> renderer() {
+    public static Renderer<Optional<Scans>> renderer() {
         return new HtmlReport<>(new ScanHtml());
     }
 
@@ -24,22 +24,22 @@ public final class ScanHtml implements HtmlContents<ScanResult> {
     }
 
     @Override
-    public List<RankingColumn<ScanResult>> columns(Report<ScanResult> report) {
+    public List<RankingColumn<Optional<Scans>>> columns(Report<Optional<Scans>> report) {
         return List.of(
-                RankingColumn.size(ScanResult::inspection),
-                RankingColumn.density(ScanResult::inspection),
-                RankingColumn.scatter(ScanResult::inspection),
+                RankingColumn.size(),
+                RankingColumn.density(),
+                RankingColumn.scatter(),
                 new RankingColumn<>(
                         "Scan time",
                         "The first scan of the index's section",
                         true,
                         ScanHtml::millis,
-                        (result, html) -> html.text(time(result))),
-                ScanTimes.lossColumn(ScanResult::scans));
+                        (examined, html) -> html.text(time(examined))),
+                ScanTimes.lossColumn(one -> one.result().orElse(null)));
     }
 
     @Override
-    public void afterRanking(Report<ScanResult> report, Markup html) {
+    public void afterRanking(Report<Optional<Scans>> report, Markup html) {
         html.element(
                 "p.note",
                 "Scan loss is the time lost against a rebuilt index. Times marked ~ are modelled, or scaled up from"
@@ -47,37 +47,37 @@ public final class ScanHtml implements HtmlContents<ScanResult> {
     }
 
     @Override
-    public void headline(ScanResult result, Markup html) {
-        if (!result.damage().isEmpty()) {
+    public void headline(Examined<Optional<Scans>> examined, Markup html) {
+        if (examined.isDamaged()) {
             html.element("span.badge.bad", "damaged");
         }
         html.element(
                 "span.quiet",
-                Units.size(result.inspection().size()) + (millis(result) == null ? "" : ", " + time(result)));
+                Units.size(examined.inspection().size()) + (millis(examined) == null ? "" : ", " + time(examined)));
     }
 
     @Override
-    public void details(Examined<ScanResult> examined, PicturePanel figures, Markup html) {
-        Scans scans = examined.result().scans();
+    public void details(Examined<Optional<Scans>> examined, PicturePanel figures, Markup html) {
+        Scans scans = examined.result().orElse(null);
         if (scans == null) {
             html.element("p", "Not scanned: the index is damaged, or its build never finished.");
         } else {
             ScanTimes.write(scans, html);
         }
-        figures.write(examined.result().inspection(), null, html);
+        figures.write(examined.inspection(), null, html);
     }
 
-    private static @Nullable Double millis(ScanResult result) {
-        Scans scans = result.scans();
+    private static @Nullable Double millis(Examined<Optional<Scans>> examined) {
+        Scans scans = examined.result().orElse(null);
         return scans == null || scans.timings().isEmpty()
                 ? null
                 : scans.coverage().wholeRange(scans.timings().getFirst().time().median());
     }
 
-    private static String time(ScanResult result) {
-        Double millis = millis(result);
-        return result.scans() == null || millis == null
+    private static String time(Examined<Optional<Scans>> examined) {
+        Double millis = millis(examined);
+        return examined.result().isEmpty() || millis == null
                 ? TextSections.NOT_AVAILABLE
-                : ScanTimes.time(result.scans(), millis);
+                : ScanTimes.time(examined.result().get(), millis);
     }
 }

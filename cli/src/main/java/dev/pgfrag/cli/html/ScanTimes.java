@@ -13,6 +13,7 @@ import dev.pgfrag.cli.view.ScanText;
 import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.cli.words.ScanConclusion;
 import dev.pgfrag.cli.words.ScanWords;
+import dev.pgfrag.inspector.survey.Examined;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,7 @@ final class ScanTimes {
     }
 
     /// What the first kind of scan loses against a rebuilt index, over its whole range.
-    static <T> RankingColumn<T> lossColumn(Function<T, @Nullable Scans> scansOf) {
+    static <T> RankingColumn<T> lossColumn(Function<Examined<T>, @Nullable Scans> scansOf) {
         return new RankingColumn<>(
                 "Scan loss",
                 "What a cold scan loses against the rebuilt index; ~ marks a modelled or scaled time",

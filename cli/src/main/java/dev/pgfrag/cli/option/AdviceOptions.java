@@ -3,14 +3,12 @@ package dev.pgfrag.cli.option;
 import dev.pgfrag.advisor.Advisor;
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.advice.Criteria;
-import dev.pgfrag.advisor.advice.Judge;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.cli.command.Run;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -43,16 +41,13 @@ public final class AdviceOptions {
     }
 
     /// Advice on every index of the run, the most urgent first.
-    public Report<Assessment> assess(Run run) throws IOException {
-        return assess(run, Advisor.DONE);
-    }
-
-    public Report<Assessment> assess(Run run, Advisor.Sequel sequel) throws IOException {
-        Judge judge = new Judge(criteria(), whatIf());
+    ///
+    /// @param forScans whether scans will follow
+    public Report<Assessment> assess(Run run, boolean forScans) throws IOException {
         Report<Assessment> report =
-                run.survey(List.of(judge, sequel), new Advisor(judge.criteria(), judge.whatIf(), sequel));
+                run.survey(List.of(criteria(), whatIf(), forScans), new Advisor(criteria(), whatIf(), forScans));
         List<Examined<Assessment>> ranked = new ArrayList<>(report.indexes());
-        ranked.sort(Comparator.comparing(Examined::result, Assessment.MOST_URGENT_FIRST));
+        ranked.sort(Assessment.MOST_URGENT_FIRST);
         return report.with(ranked);
     }
 }

@@ -2,7 +2,6 @@ package dev.pgfrag.cli.output;
 
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.inspector.survey.Result;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -10,7 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A report as RFC 4180 rows under a header. An undefined number is an empty field.
-record Csv<T extends Result>(ReportData<T> data) implements Renderer<T> {
+record Csv<T>(ReportData<T> data) implements Renderer<T> {
     private static final List<String> IDENTITY = List.of("name", "database", "path", "source");
 
     @Override

@@ -2,14 +2,13 @@ package dev.pgfrag.cli.output;
 
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.inspector.survey.Result;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
 import java.io.IOException;
 import java.util.List;
 
 /// A report as one JSON or YAML document.
-public record Document<T extends Result>(ReportData<T> data, Syntax syntax) implements Renderer<T> {
+public record Document<T>(ReportData<T> data, Syntax syntax) implements Renderer<T> {
     private static final int SCHEMA_VERSION = 1;
 
     public enum Syntax {

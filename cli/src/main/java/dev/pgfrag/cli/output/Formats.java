@@ -2,17 +2,16 @@ package dev.pgfrag.cli.output;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgfrag.inspector.survey.Result;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /// A command's renderers, by the names that `--format` takes.
-public final class Formats<T extends Result> {
+public final class Formats<T> {
     private final Map<String, Renderer<T>> renderers = new LinkedHashMap<>();
 
     /// The four that every report has.
-    public static <T extends Result> Formats<T> standard(Renderer<T> text, ReportData<T> data) {
+    public static <T> Formats<T> standard(Renderer<T> text, ReportData<T> data) {
         return new Formats<T>()
                 .with("text", text)
                 .with("json", new Document<>(data, Document.Syntax.JSON))

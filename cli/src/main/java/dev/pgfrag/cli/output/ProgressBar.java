@@ -1,6 +1,6 @@
 package dev.pgfrag.cli.output;
 
-import dev.pgfrag.inspector.survey.Progress;
+import dev.pgfrag.inspector.work.Progress;
 
 /// One self-erasing line on a terminal, and nothing anywhere else. A quick run never shows it.
 public final class ProgressBar implements Progress, AutoCloseable {

@@ -3,11 +3,10 @@ package dev.pgfrag.cli.output;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.inspector.survey.Result;
 import java.util.List;
 
 /// A command's results as data. JSON, YAML and CSV all come from here, so they cannot disagree.
-public interface ReportData<T extends Result> {
+public interface ReportData<T> {
     /// Adds the command's parts to an index's object, which already says which index it is.
     void describe(Examined<T> examined, Fields index);
 

@@ -6,7 +6,7 @@ import dev.pgfrag.cli.command.Subcommand;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.words.Notes;
-import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Index;

@@ -9,6 +9,7 @@ import dev.pgfrag.cli.view.PageText;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.page.DecodedPage;
 import dev.pgfrag.inspector.page.PageReader;
+import dev.pgfrag.inspector.tree.Findings;
 import dev.pgfrag.inspector.tree.Walk;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Index;
@@ -56,7 +57,8 @@ abstract class WalkVerb extends Subcommand {
         }
         try (Relation relation = index.pages().open()) {
             int block = step(index, new Walk(relation), context.out());
-            DecodedPage page = new PageReader(items, hex).read(index, relation, block);
+            DecodedPage page = new PageReader(items, hex)
+                    .read(index, relation, block, new Findings(index.pages().settled()));
             workspace.moveTo(block);
             PageText.print(page, context.out());
             return page.damage().isEmpty() ? ExitCode.OK : ExitCode.CRITICAL;

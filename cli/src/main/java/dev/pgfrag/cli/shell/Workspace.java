@@ -6,8 +6,7 @@ import dev.pgfrag.cli.option.TargetOptions;
 import dev.pgfrag.cli.option.TargetSource;
 import dev.pgfrag.cli.option.Targets;
 import dev.pgfrag.cli.words.Notes;
-import dev.pgfrag.inspector.survey.Examination;
-import dev.pgfrag.inspector.survey.Result;
+import dev.pgfrag.inspector.survey.Recall;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Index;
@@ -141,8 +140,8 @@ final class Workspace implements ShellState, AutoCloseable {
     }
 
     @Override
-    public <T extends Result> Examination<T> remember(Object question, Examination<T> examination) {
-        return elsewhere ? examination : memory.around(question, examination);
+    public Recall recall(Object question) {
+        return elsewhere ? Recall.NOTHING : memory.recall(question);
     }
 
     @Override

@@ -36,13 +36,13 @@ public final class AdviseData implements ReportData<Assessment> {
     public void describe(Examined<Assessment> examined, Fields fields) {
         Index index = examined.index();
         Assessment assessment = examined.result();
-        InspectData.describe(index, assessment.inspection(), fields);
-        IndexStats stats = assessment.inspection().stats();
+        InspectData.describe(index, examined.inspection(), fields);
+        IndexStats stats = examined.inspection().stats();
         fields.put(
                         "leaf_working_set_bytes",
                         stats == null
                                 ? null
-                                : stats.leafPages() * assessment.inspection().blockSize())
+                                : stats.leafPages() * examined.inspection().blockSize())
                 .put("rebuild", assessment.rebuild() == null ? null : rebuild(index, assessment.rebuild()))
                 .put("advice", advice(assessment.advice()));
         ActivityData.describe(index.activity(), fields);

@@ -50,7 +50,7 @@ public final class AdviseRanking {
             if (advice.verdict() == Verdict.KEEP && ++kept > MOST_KEPT_SHOWN) {
                 continue;
             }
-            Inspection inspection = assessment.inspection();
+            Inspection inspection = examined.inspection();
             table.row(
                     database.apply(examined.index()),
                     examined.index().label().name(),

@@ -55,10 +55,10 @@ public final class AdviseText implements Renderer<Assessment> {
         for (Reason reason : advice.reasons()) {
             screen.paragraph(TextSections.INDENT, Reasons.text(reason));
         }
-        TextSections.findings(assessment.inspection(), screen);
+        TextSections.findings(examined.inspection(), screen);
         if (assessment.rebuild() != null) {
             screen.line();
-            sizes(assessment.inspection(), assessment.rebuild(), advice.pattern(), screen);
+            sizes(examined.inspection(), assessment.rebuild(), advice.pattern(), screen);
         }
     }
 

@@ -48,7 +48,7 @@ public final class CacheData implements ReportData<CacheReport> {
     @Override
     public void describe(Examined<CacheReport> examined, Fields index) {
         CacheReport report = examined.result();
-        InspectData.describe(examined.index(), report.inspection(), index);
+        InspectData.describe(examined.index(), examined.inspection(), index);
         Fields cache = new Fields().put("method", examined.index().method());
         if (report.replay() != null) {
             replay(report.replay(), cache);

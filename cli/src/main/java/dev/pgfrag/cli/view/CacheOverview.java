@@ -36,8 +36,7 @@ final class CacheOverview {
 
     private CacheOverview(Report<CacheReport> report, Screen screen) {
         indexes = report.indexes().stream()
-                .sorted(Comparator.comparingLong(
-                        one -> -one.result().inspection().size()))
+                .sorted(Comparator.comparingLong(one -> -one.inspection().size()))
                 .toList();
         database = TextSections.databaseColumn(report);
         this.screen = screen;
@@ -72,7 +71,7 @@ final class CacheOverview {
                     census == null ? "" : Units.count(census.pages(Role.RECORD)),
                     shares(report, report.sharedBuffers()),
                     shares(report, report.osCache()),
-                    new Grid.Cell(Style.BAD, report.damage().isEmpty() ? "" : "damaged"));
+                    new Grid.Cell(Style.BAD, one.isDamaged() ? "damaged" : ""));
         }
         grid.print(screen);
     }

@@ -35,11 +35,11 @@ public final class CacheText implements Renderer<CacheReport> {
     private static void one(Examined<CacheReport> examined, Screen screen) {
         CacheReport report = examined.result();
         TextSections.title(examined.index(), screen);
-        TextSections.findings(report.inspection(), screen);
+        TextSections.findings(examined.inspection(), screen);
         if (report.observed() != null) {
             observed(report.observed(), screen);
         }
-        pages(examined.index(), report, screen);
+        pages(examined, screen);
         if (report.replay() != null) {
             CacheReplayText.print(report.replay(), screen);
         }
@@ -66,7 +66,9 @@ public final class CacheText implements Renderer<CacheReport> {
         }
     }
 
-    private static void pages(Index index, CacheReport report, Screen screen) {
+    private static void pages(Examined<CacheReport> examined, Screen screen) {
+        Index index = examined.index();
+        CacheReport report = examined.result();
         boolean btree = index.method() == AccessMethod.BTREE;
         screen.heading(btree ? "Pages" : "Pages of this " + index.method().title() + " index");
         Grid grid = new Grid(INDENT)
@@ -86,7 +88,7 @@ public final class CacheText implements Renderer<CacheReport> {
                                 ? "Metadata"
                                 : role == Role.OTHER ? "Other" : btree ? "Leaves" : "Records",
                         Units.count(census.pages(role)),
-                        Units.size(census.pages(role) * report.inspection().blockSize()),
+                        Units.size(census.pages(role) * examined.inspection().blockSize()),
                         share(report, report.sharedBuffers(), role),
                         share(report, report.osCache(), role),
                         btree ? "" : types(census, role));
@@ -94,8 +96,8 @@ public final class CacheText implements Renderer<CacheReport> {
         }
         grid.row(
                 "All",
-                Units.count(report.inspection().pages()),
-                Units.size(report.inspection().size()),
+                Units.count(examined.inspection().pages()),
+                Units.size(examined.inspection().size()),
                 share(report, report.sharedBuffers()),
                 share(report, report.osCache()));
         grid.print(screen);

@@ -2,11 +2,11 @@ package dev.pgfrag.cli.view;
 
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
-import dev.pgfrag.inspector.Damage;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.LeafOrder;
 import dev.pgfrag.inspector.Shape;
 import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.tree.Damage;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;

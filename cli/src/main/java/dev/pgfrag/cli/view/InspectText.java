@@ -177,7 +177,7 @@ public final class InspectText implements Renderer<Inspection> {
         }
         table.print(screen);
         for (Examined<Inspection> examined : report.indexes()) {
-            if (!examined.result().damage().isEmpty()) {
+            if (examined.isDamaged()) {
                 screen.heading(examined.index().label().name());
                 TextSections.findings(examined.result(), screen);
             }

@@ -4,8 +4,8 @@ import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.inspector.map.Ages;
-import dev.pgfrag.inspector.map.Mapped;
 import dev.pgfrag.inspector.map.PageMap;
+import dev.pgfrag.inspector.map.Picture;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.storage.index.IndexStats;
 import java.util.List;
@@ -13,13 +13,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// A map as data, for those who would rather plot it themselves. CSV has a row for each cell.
-public final class MapData implements ReportData<Mapped> {
+public final class MapData implements ReportData<Picture> {
 
     @Override
-    public void describe(Examined<Mapped> examined, Fields index) {
+    public void describe(Examined<Picture> examined, Fields index) {
         PageMap map = examined.result().map();
         Ages ages = examined.result().ages();
-        InspectData.describe(examined.index(), examined.result().inspection(), index);
+        InspectData.describe(examined.index(), examined.inspection(), index);
         index.put(
                 "map",
                 new Fields()

@@ -9,8 +9,8 @@ import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.map.Ages;
-import dev.pgfrag.inspector.map.Mapped;
 import dev.pgfrag.inspector.map.PageMap;
+import dev.pgfrag.inspector.map.Picture;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.tree.PageKind;
@@ -20,7 +20,7 @@ import java.util.List;
 /// Maps for people: the file runs like text, and each line starts with the number of its first block.
 ///
 /// @param unicode whether a terminal may be sent block characters
-public record MapText(Shading shading, boolean unicode) implements Renderer<Mapped> {
+public record MapText(Shading shading, boolean unicode) implements Renderer<Picture> {
     /// Room for the block numbers.
     private static final int MARGIN = 10;
 
@@ -39,17 +39,17 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Mapp
     }
 
     @Override
-    public void render(Report<Mapped> report, Screen screen) {
+    public void render(Report<Picture> report, Screen screen) {
         MapPalette ink = new MapPalette(
                 screen.display().colour(), unicode && screen.display().terminal());
         for (int n = 0; n < report.indexes().size(); n++) {
-            Examined<Mapped> examined = report.indexes().get(n);
-            Mapped mapped = examined.result();
+            Examined<Picture> examined = report.indexes().get(n);
+            Picture mapped = examined.result();
             if (n > 0) {
                 screen.line();
             }
             TextSections.title(examined.index(), screen);
-            screen.paragraph(INDENT, figures(mapped.inspection()));
+            screen.paragraph(INDENT, figures(examined.inspection()));
             if (mapped.map().cells() > 0) {
                 screen.line();
                 cells(mapped, ink, screen);
@@ -58,7 +58,7 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Mapp
                 kinds(mapped.map(), ink, screen);
                 screen.paragraph(INDENT, resolution(mapped.map()));
             }
-            TextSections.findings(mapped.inspection(), screen);
+            TextSections.findings(examined.inspection(), screen);
             TextSections.assumptions(examined, screen);
         }
         TextSections.skipped(report, screen);
@@ -85,7 +85,7 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Mapp
                 + TextSections.percent(inspection.order().scatterPercent(), 0);
     }
 
-    private void cells(Mapped mapped, MapPalette ink, Screen screen) {
+    private void cells(Picture mapped, MapPalette ink, Screen screen) {
         PageMap map = mapped.map();
         int columns = columns(screen.width());
         int margin = Math.min(MARGIN - 1, (INDENT + map.firstBlock(map.cells() - 1)).length());
@@ -104,7 +104,7 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Mapp
         }
     }
 
-    private void scale(Mapped mapped, MapPalette ink, Screen screen) {
+    private void scale(Picture mapped, MapPalette ink, Screen screen) {
         if (!mapped.map().shows(PageKind.LEAF)) {
             return;
         }

@@ -3,7 +3,6 @@ package dev.pgfrag.cli.view;
 import dev.pgfrag.advisor.scan.Coverage;
 import dev.pgfrag.advisor.scan.Latencies;
 import dev.pgfrag.advisor.scan.Loss;
-import dev.pgfrag.advisor.scan.ScanResult;
 import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.advisor.scan.Timing;
 import dev.pgfrag.cli.output.Fields;
@@ -14,10 +13,11 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.storage.index.IndexStats;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Scans as data. CSV has a row for each.
-public final class ScanData implements ReportData<ScanResult> {
+public final class ScanData implements ReportData<Optional<Scans>> {
     private static final List<String> COLUMNS = List.of(
             "layout",
             "direction",
@@ -38,9 +38,9 @@ public final class ScanData implements ReportData<ScanResult> {
             "unused_bytes");
 
     @Override
-    public void describe(Examined<ScanResult> examined, Fields fields) {
-        InspectData.describe(examined.index(), examined.result().inspection(), fields);
-        describe(examined.result().scans(), fields);
+    public void describe(Examined<Optional<Scans>> examined, Fields fields) {
+        InspectData.describe(examined.index(), examined.inspection(), fields);
+        describe(examined.result().orElse(null), fields);
     }
 
     @Override

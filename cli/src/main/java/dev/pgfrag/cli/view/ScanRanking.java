@@ -1,13 +1,13 @@
 package dev.pgfrag.cli.view;
 
 import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.ScanSchedule;
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.scan.Coverage;
 import dev.pgfrag.advisor.scan.Direction;
 import dev.pgfrag.advisor.scan.Io;
 import dev.pgfrag.advisor.scan.Loss;
 import dev.pgfrag.advisor.scan.Scans;
-import dev.pgfrag.advisor.scan.Schedule;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Screen;
@@ -82,7 +82,7 @@ final class ScanRanking {
         int others = report.indexes().size() - rows.size();
         if (others > 0) {
             remarks.add("Not scanned: " + Units.count(others, "index", "indexes") + " with under "
-                    + Schedule.FEWEST_LEAVES + " leaves, without sound pages, or beyond the budget.");
+                    + ScanSchedule.FEWEST_LEAVES + " leaves, without sound pages, or beyond the budget.");
         }
         if (!remarks.isEmpty()) {
             screen.line();

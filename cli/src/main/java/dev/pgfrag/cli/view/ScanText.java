@@ -4,7 +4,6 @@ import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.scan.Direction;
 import dev.pgfrag.advisor.scan.Latencies;
 import dev.pgfrag.advisor.scan.Loss;
-import dev.pgfrag.advisor.scan.ScanResult;
 import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.advisor.scan.Timing;
 import dev.pgfrag.advisor.scan.Variant;
@@ -17,22 +16,23 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// `scan` for people: the times, and then where they come from.
-public final class ScanText implements Renderer<ScanResult> {
+public final class ScanText implements Renderer<Optional<Scans>> {
     @Override
-    public void render(Report<ScanResult> report, Screen screen) {
+    public void render(Report<Optional<Scans>> report, Screen screen) {
         boolean alone = report.indexes().size() == 1;
         boolean first = true;
-        for (Examined<ScanResult> examined : report.indexes()) {
+        for (Examined<Optional<Scans>> examined : report.indexes()) {
             if (!first) {
                 screen.line();
             }
             first = false;
             TextSections.title(examined.index(), screen);
-            TextSections.findings(examined.result().inspection(), screen);
-            Scans scans = examined.result().scans();
+            TextSections.findings(examined.inspection(), screen);
+            Scans scans = examined.result().orElse(null);
             if (scans == null) {
                 screen.line();
                 screen.line(TextSections.INDENT + "Not scanned: its pages do not form a sound tree.");

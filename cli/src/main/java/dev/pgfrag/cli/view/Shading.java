@@ -2,7 +2,7 @@ package dev.pgfrag.cli.view;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgfrag.inspector.map.Mapped;
+import dev.pgfrag.inspector.map.Picture;
 
 /// What a map shows of its leaves.
 public enum Shading {
@@ -12,7 +12,7 @@ public enum Shading {
     AGE;
 
     /// From 0 to 1, or NaN where there is nothing to shade.
-    double of(Mapped mapped, int cell) {
+    double of(Picture mapped, int cell) {
         return switch (this) {
             case ORDER -> mapped.map().order(cell);
             case FILL -> mapped.map().fill(cell);

@@ -2,8 +2,10 @@ package dev.pgfrag.cli.words;
 
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.check.CheckNote;
+import dev.pgfrag.advisor.forecast.Caveat;
 import dev.pgfrag.advisor.policy.RuleProblem;
 import dev.pgfrag.advisor.scan.NotScanned;
+import dev.pgfrag.inspector.survey.ReadingNote;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.connection.LoginNote;
 import dev.pgfrag.storage.index.IndexNote;
@@ -32,6 +34,8 @@ public final class Notes {
             case RuleProblem problem -> CheckNotes.text(problem);
             case Reason reason -> Reasons.text(reason);
             case PathNote path -> PathWords.text(path);
+            case ReadingNote reading -> ReadingWords.text(reading);
+            case Caveat caveat -> CaveatWords.text(caveat);
             default -> throw new IllegalArgumentException("no words for " + note);
         };
     }

@@ -5,7 +5,7 @@ import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.WritePattern;
-import dev.pgfrag.inspector.Damage;
+import dev.pgfrag.inspector.tree.Damage;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.name.QualifiedName;

@@ -1,8 +1,8 @@
 package dev.pgfrag.inspector.map;
 
-import dev.pgfrag.inspector.survey.Workers;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.PageKind;
+import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.page.CacheHints;
 import dev.pgfrag.storage.page.Page;
 import java.io.IOException;

@@ -19,7 +19,7 @@ public final class PageMap {
     private final float[] fill;
     private final Map<PageKind, Integer> pagesByKind = new EnumMap<>(PageKind.class);
 
-    PageMap(BTree tree, int firstBlock, int blocks, int mostCells) {
+    private PageMap(BTree tree, int firstBlock, int blocks, int mostCells) {
         this.firstBlock = firstBlock;
         this.blocks = blocks;
         blocksPerCell = Math.max(1, Math.ceilDiv(blocks, mostCells));
@@ -30,6 +30,12 @@ public final class PageMap {
             summarise(cell, tree.pages(), BTreePage.room(tree.relation().blockSize()));
         }
         placeInKeyOrder(tree);
+    }
+
+    /// The range has to start inside the index.
+    public static PageMap of(BTree tree, BlockRange range, int mostCells) {
+        long last = Math.min(tree.pages().blockCount() - 1, range.last());
+        return new PageMap(tree, (int) range.first(), (int) (last - range.first() + 1), mostCells);
     }
 
     public int cells() {

@@ -1,7 +1,6 @@
 package dev.pgfrag.inspector.page;
 
-import dev.pgfrag.inspector.Damage;
-import dev.pgfrag.inspector.survey.Result;
+import dev.pgfrag.inspector.tree.Damage;
 import dev.pgfrag.inspector.tree.PageKind;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.MetaPage;
@@ -28,9 +27,7 @@ public record DecodedPage(
         @Nullable List<Item> items,
         @Nullable String hex,
         List<Damage> damage,
-        List<Damage> doubts,
-        List<String> assumptions)
-        implements Result {
+        List<Damage> doubts) {
 
     /// PageHeaderData.
     ///

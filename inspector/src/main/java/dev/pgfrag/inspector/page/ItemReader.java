@@ -1,15 +1,14 @@
 package dev.pgfrag.inspector.page;
 
-import dev.pgfrag.inspector.Findings;
 import dev.pgfrag.inspector.page.Item.Role;
 import dev.pgfrag.inspector.page.Item.Tid;
+import dev.pgfrag.inspector.tree.Findings;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.key.ValueText;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.LinePointer;
-import dev.pgfrag.storage.page.Page;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -46,7 +45,7 @@ record ItemReader(BTreePage page, @Nullable Definition definition, Findings find
                     number, role, pointer, null, tids, key(tuple, Integer.MAX_VALUE), data(tuple, tuple.baseSize()));
         }
         int end = tuple.size();
-        int tiebreaker = Page.maxAlign(IndexTuple.TID_SIZE);
+        int tiebreaker = IndexTuple.PIVOT_TID_SIZE;
         if (tuple.pivotHasHeapTid() && end - tiebreaker >= tuple.dataOffset()) {
             // The address that ends the pivot is laid out like the one that starts every tuple.
             int at = tuple.offset() + end - IndexTuple.TID_SIZE;

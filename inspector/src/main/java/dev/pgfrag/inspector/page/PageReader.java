@@ -1,9 +1,9 @@
 package dev.pgfrag.inspector.page;
 
-import dev.pgfrag.inspector.Findings;
 import dev.pgfrag.inspector.page.DecodedPage.Contents;
 import dev.pgfrag.inspector.page.DecodedPage.Header;
 import dev.pgfrag.inspector.page.DecodedPage.Special;
+import dev.pgfrag.inspector.tree.Findings;
 import dev.pgfrag.inspector.tree.PageKind;
 import dev.pgfrag.inspector.tree.Verifier;
 import dev.pgfrag.storage.index.Evidence;
@@ -23,14 +23,14 @@ import org.jspecify.annotations.Nullable;
 public record PageReader(boolean withItems, boolean withHex) {
 
     /// @param relation the index's open pages
-    public DecodedPage read(Index index, Relation relation, long block) throws IOException {
+    /// @param findings is added to
+    public DecodedPage read(Index index, Relation relation, long block, Findings findings) throws IOException {
         relation.requireBlock(block);
         // A copy, so that all parts show the same moment even while a server writes the file.
         BTreePage page = relation.read((int) block, new BTreePage());
         byte[] bytes = page.copy(0, page.size());
         page.moveTo(bytes, 0, bytes.length, (int) block);
 
-        Findings findings = new Findings(index.evidence() instanceof Evidence.Pages pages && pages.settled());
         boolean checksums = index.evidence() instanceof Evidence.FilePages files && files.checksums();
         PageKind kind = Verifier.verifyAlone(page, checksums, findings);
         MetaPage meta = block == 0 ? meta(page, findings) : null;
@@ -50,8 +50,7 @@ public record PageReader(boolean withItems, boolean withHex) {
                 withItems ? items : null,
                 withHex ? HexFormat.of().formatHex(bytes) : null,
                 findings.damage(),
-                findings.doubts(),
-                List.of());
+                findings.doubts());
     }
 
     private static @Nullable MetaPage meta(BTreePage page, Findings findings) {

@@ -1,14 +1,45 @@
 package dev.pgfrag.inspector.survey;
 
-import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.page.AccessMethod;
 import java.io.IOException;
 
 /// A question to ask of each index. It is called from several threads at once.
-public interface Examination<T extends Result> {
-    T examine(Index index) throws IOException;
+public interface Examination<T> {
+
+    /// How much of a B-tree's pages a [Reading] takes in before the question is asked.
+    enum Depth {
+        NOTHING,
+        HEADERS,
+        /// Also a digest of each leaf.
+        ENTRIES,
+        /// The headers, and then all that the [Verifier] checks.
+        VERIFIED
+    }
+
+    Depth depth();
+
+    /// If it throws [CorruptPageException] on settled pages, that becomes damage and it is asked again.
+    T examine(Reading reading) throws IOException;
 
     default boolean accepts(AccessMethod method) {
         return method == AccessMethod.BTREE;
+    }
+
+    interface Question<T> {
+        T ask(Reading reading) throws IOException;
+    }
+
+    static <T> Examination<T> of(Depth depth, Question<T> question) {
+        return new Examination<>() {
+            @Override
+            public Depth depth() {
+                return depth;
+            }
+
+            @Override
+            public T examine(Reading reading) throws IOException {
+                return question.ask(reading);
+            }
+        };
     }
 }

@@ -1,15 +1,35 @@
 package dev.pgfrag.inspector.survey;
 
+import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.map.PageMap;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Index;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/// An index with its result.
-public record Examined<T extends Result>(Index index, T result) {
-    public List<Note> assumptions() {
-        List<Note> all = new ArrayList<>(index.assumptions());
-        result.assumptions().forEach(sentence -> all.add(new Note.Text(sentence)));
-        return all;
+/// An index, its measurements, and what an examination made of them.
+///
+/// @param map null unless the survey drew maps and the route gives pages
+/// @param assumptions what all of these take for granted
+public record Examined<T>(
+        Index index, Inspection inspection, @Nullable PageMap map, T result, List<Note> assumptions) {
+
+    /// The same index, taken a step further.
+    public <U> Examined<U> with(U other) {
+        return new Examined<>(index, inspection, map, other, assumptions);
+    }
+
+    public Examined<T> assuming(List<? extends Note> more) {
+        return new Examined<>(
+                index,
+                inspection,
+                map,
+                result,
+                Stream.concat(assumptions.stream(), more.stream()).toList());
+    }
+
+    public boolean isDamaged() {
+        return !inspection.damage().isEmpty();
     }
 }

@@ -1,6 +1,7 @@
 package dev.pgfrag.inspector.survey;
 
-import dev.pgfrag.storage.Note;
+import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexOnServer;
@@ -10,7 +11,7 @@ import java.util.Optional;
 
 /// Examines an index of a running server, which may change under the reader. What looks wrong is read again, or by
 /// another route, before it is believed.
-record LiveReading<T extends Result>(IndexOnServer server, Examination<T> examination) {
+record LiveReading<T>(IndexOnServer server, IndexTask<T> attempt) {
     /// The index in the answer shows the route that was taken in the end.
     Examined<T> examine(Index index) throws IOException {
         Examined<T> examined;
@@ -30,23 +31,23 @@ record LiveReading<T extends Result>(IndexOnServer server, Examination<T> examin
         return switch (index.evidence()) {
             case Evidence.FilePages _ -> readFiles(index);
             case Evidence.RemotePages _ -> readPages(index);
-            case Evidence.Pgstatindex _, Evidence.Statistics _ -> once(index);
+            case Evidence.Pgstatindex _, Evidence.Statistics _ -> attempt.on(index);
         };
     }
 
     private Examined<T> readFiles(Index index) throws IOException {
         Examined<T> examined;
         try {
-            examined = once(index);
-            if (!examined.result().damage().isEmpty()) {
+            examined = attempt.on(index);
+            if (examined.isDamaged()) {
                 // A read that overlaps a write can see half of each. Real damage is still there the second time.
-                examined = once(index);
+                examined = attempt.on(index);
             }
         } catch (LagException e) {
             Optional<Evidence> other = server.fallback(true);
-            return other.isPresent() ? readInstead(index, other.get()) : once(index);
+            return other.isPresent() ? readInstead(index, other.get()) : attempt.on(index);
         }
-        T result = examined.result();
+        Inspection result = examined.inspection();
         boolean doubtful = result.damage().isEmpty()
                 && (result.lagging() || !result.doubts().isEmpty());
         Optional<Evidence> other = doubtful ? server.fallback(result.lagging()) : Optional.empty();
@@ -54,8 +55,7 @@ record LiveReading<T extends Result>(IndexOnServer server, Examination<T> examin
     }
 
     private Examined<T> readInstead(Index index, Evidence other) throws IOException {
-        return read(index.via(other)
-                .assuming(new Note.Text("Its file lags behind the server, so another route was taken.")));
+        return read(index.via(other).assuming(new ReadingNote.Rerouted()));
     }
 
     /// Pages that disagree although none of them changes are damaged.
@@ -63,18 +63,14 @@ record LiveReading<T extends Result>(IndexOnServer server, Examination<T> examin
         Index atRest = index.via(new Evidence.RemotePages(server, true));
         Examined<T> examined;
         try {
-            examined = once(index);
+            examined = attempt.on(index);
         } catch (LagException _) {
-            return once(atRest);
+            return attempt.on(atRest);
         }
         try {
-            return examined.result().doubts().isEmpty() ? examined : once(atRest);
+            return examined.inspection().doubts().isEmpty() ? examined : attempt.on(atRest);
         } catch (LagException _) {
             return examined;
         }
-    }
-
-    private Examined<T> once(Index index) throws IOException {
-        return new Examined<>(index, Survey.guarded(index, examination));
     }
 }

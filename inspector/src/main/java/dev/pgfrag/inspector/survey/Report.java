@@ -6,11 +6,10 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /// The outcome of a run. See [Inventory] for the last three components.
-public record Report<T extends Result>(
-        List<Examined<T>> indexes, List<Omission> skipped, List<Omission> errors, List<Note> notes) {
+public record Report<T>(List<Examined<T>> indexes, List<Omission> skipped, List<Omission> errors, List<Note> notes) {
 
     /// The same run with its results reordered, or taken a step further.
-    public <U extends Result> Report<U> with(List<Examined<U>> results) {
+    public <U> Report<U> with(List<Examined<U>> results) {
         return new Report<>(results, skipped, errors, notes);
     }
 
@@ -32,7 +31,7 @@ public record Report<T extends Result>(
 
     public boolean hasDamage() {
         for (Examined<T> examined : indexes) {
-            if (!examined.result().damage().isEmpty()) {
+            if (examined.isDamaged()) {
                 return true;
             }
         }

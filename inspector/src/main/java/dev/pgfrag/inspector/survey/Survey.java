@@ -2,6 +2,8 @@ package dev.pgfrag.inspector.survey;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pgfrag.inspector.work.Progress;
+import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Index;
@@ -16,11 +18,28 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /// Examines the indexes of an inventory side by side, and keeps their order.
-public record Survey(int jobs, Progress progress) {
-    public static final Survey QUIET = new Survey(Workers.CORES, Progress.SILENT);
+///
+/// @param maps whether to draw a map of each index while it is open
+public record Survey(int jobs, Progress progress, boolean maps, Recall recall) {
+    public static final Survey QUIET = new Survey(Workers.CORES, Progress.SILENT, false, Recall.NOTHING);
+
+    /// A cell takes about 20 bytes of a report, so many indexes share a budget.
+    private static final int CELLS_IN_ALL = 250_000;
+
+    private static final int FEWEST_CELLS = 120;
+    private static final int MOST_CELLS = 2400;
+
+    /// A step that follows when an index's route is settled and its pages are closed.
+    public interface Step<T, U> {
+        Examined<U> take(Examined<T> examined) throws IOException;
+    }
 
     /// Throws only when the calling thread is interrupted.
-    public <T extends Result> Report<T> run(Inventory inventory, Examination<T> examination) throws IOException {
+    public <T> Report<T> run(Inventory inventory, Examination<T> examination) throws IOException {
+        return run(inventory, examination, examined -> examined);
+    }
+
+    public <T, U> Report<U> run(Inventory inventory, Examination<T> examination, Step<T, U> then) throws IOException {
         List<Omission> skipped = new ArrayList<>(inventory.skipped());
         List<Omission> errors = new ArrayList<>(inventory.errors());
         List<Index> indexes = new ArrayList<>();
@@ -35,14 +54,16 @@ public record Survey(int jobs, Progress progress) {
             }
         }
 
-        Map<Integer, Examined<T>> results = new ConcurrentHashMap<>();
+        int cells = maps ? Math.clamp(CELLS_IN_ALL / Math.max(1, indexes.size()), FEWEST_CELLS, MOST_CELLS) : 0;
+        IndexTask<U> whole = index -> then.take(examine(index, examination, cells));
+        Map<Integer, Examined<U>> results = new ConcurrentHashMap<>();
         Map<Integer, Omission> failures = new ConcurrentHashMap<>();
         AtomicInteger done = new AtomicInteger();
         Workers.run(indexes.size(), jobs, n -> {
             Index index = indexes.get(n);
             progress.update(done.get(), indexes.size(), index.label().name());
             try {
-                results.put(n, examine(index, examination));
+                results.put(n, guarded(index, whole));
             } catch (IOException e) {
                 Workers.checkInterrupt();
                 failures.put(n, Omission.of(index.label(), e));
@@ -50,9 +71,9 @@ public record Survey(int jobs, Progress progress) {
             done.incrementAndGet();
         });
 
-        List<Examined<T>> examined = new ArrayList<>();
+        List<Examined<U>> examined = new ArrayList<>();
         for (int n = 0; n < indexes.size(); n++) {
-            Examined<T> result = results.get(n);
+            Examined<U> result = results.get(n);
             if (result != null) {
                 examined.add(result);
             } else {
@@ -62,17 +83,22 @@ public record Survey(int jobs, Progress progress) {
         return new Report<>(examined, skipped, errors, inventory.notes());
     }
 
-    /// Examines one index. On a running server, the answer may come by another route than the index names.
-    public static <T extends Result> Examined<T> examine(Index index, Examination<T> examination) throws IOException {
-        return index.onServer() == null
-                ? new Examined<>(index, guarded(index, examination))
-                : new LiveReading<>(index.onServer(), examination).examine(index);
+    /// Examines a single index, and throws what would be its error.
+    public static <T> Examined<T> one(Index index, Examination<T> examination) throws IOException {
+        return QUIET.examine(index, examination, 0);
+    }
+
+    /// On a running server, the answer may come by another route than the index names.
+    private <T> Examined<T> examine(Index index, Examination<T> examination, int cells) throws IOException {
+        IndexTask<T> read = routed -> Reading.examine(routed, examination, cells);
+        IndexTask<T> once = routed -> recall.answer(routed, same -> guarded(same, read));
+        return index.onServer() == null ? once.on(index) : new LiveReading<>(index.onServer(), once).examine(index);
     }
 
     /// Whatever goes wrong with one index becomes that index's error.
-    public static <T extends Result> T guarded(Index index, Examination<T> examination) throws IOException {
+    public static <T> Examined<T> guarded(Index index, IndexTask<T> attempt) throws IOException {
         try {
-            return examination.examine(index);
+            return attempt.on(index);
         } catch (UncheckedIOException e) {
             throw requireNonNull(e.getCause());
         } catch (InternalError e) {

@@ -1,7 +1,7 @@
 package dev.pgfrag.inspector.table;
 
-import dev.pgfrag.inspector.survey.Workers;
 import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.cluster.Visibility;
 import dev.pgfrag.storage.index.TableFile;
 import dev.pgfrag.storage.page.BTreePage;

@@ -1,11 +1,12 @@
 package dev.pgfrag.inspector.tree;
 
-import dev.pgfrag.inspector.Findings;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.MetaPage;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /// An open B-tree whose pages have all been seen once.
 public final class BTree {
@@ -18,13 +19,10 @@ public final class BTree {
     private final int[] leaves;
     private final Findings findings;
 
-    private BTree(Relation relation, Pass pass, Findings findings) throws IOException {
+    private BTree(Relation relation, PageTable pages, Findings findings) throws IOException {
         this.relation = relation;
         this.findings = findings;
-        for (CorruptPageException flaw : relation.flaws()) {
-            findings.inconsistent(flaw);
-        }
-        pages = PageTable.read(relation, pass, findings);
+        this.pages = pages;
         meta = readMeta(relation, findings);
         leaves = SiblingLinks.leavesInKeyOrder(pages, !relation.flaws().isEmpty(), findings);
         if (hasMetaPage()) {
@@ -33,16 +31,12 @@ public final class BTree {
         }
     }
 
-    /// Reads every page. The tree is usable until the caller closes the relation.
+    /// Reads every page, and adds what is wrong to `findings`. The tree is usable until the caller closes the relation.
     ///
-    /// @param settled see [Evidence.Pages#settled()]
-    public static BTree read(Relation relation, boolean settled) throws IOException {
-        return new BTree(relation, Pass.FIRST, new Findings(settled));
-    }
-
-    /// Like [#read], for a caller that needs only the headers and will not come back to the pages.
-    public static BTree skim(Relation relation, boolean settled) throws IOException {
-        return new BTree(relation, Pass.LAST, new Findings(settled));
+    /// @param leaves gives a reader for the leaves of each run, by its first block; null to read only headers
+    public static BTree read(Relation relation, Pass pass, @Nullable IntFunction<LeafReader> leaves, Findings findings)
+            throws IOException {
+        return new BTree(relation, PageTable.read(relation, pass, leaves, findings), findings);
     }
 
     public Relation relation() {

@@ -1,14 +1,16 @@
 package dev.pgfrag.inspector.tree;
 
-import dev.pgfrag.inspector.Findings;
 import dev.pgfrag.storage.page.BTreePage;
+import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
-/// What one pass in physical order learns of every page, in at most sixteen bytes each.
+/// What one pass in physical order learns of every page, in twelve bytes each.
 ///
-/// It runs on all cores and allocates nothing per page. A last pass looks at headers and special spaces alone. A first
-/// one also finds the plain leaves, while each is at hand, so that a forecast need not come back to them.
+/// It runs on all cores and allocates nothing per page. Unless somebody wants the leaves, it looks at headers and
+/// special spaces alone.
 public final class PageTable {
     /// Nothing real comes near: three items a page reach 2^32 blocks in 21 levels.
     static final int MAX_LEVEL = 100;
@@ -20,12 +22,8 @@ public final class PageTable {
     private final short[] freeSpace;
     private final int[] left;
     private final int[] right;
-    private final short[] plainEntrySizes;
-    private final short[] itemCounts;
 
-    private PageTable(int blocks, boolean whole) {
-        plainEntrySizes = new short[whole ? blocks : 0];
-        itemCounts = new short[whole ? blocks : 0];
+    private PageTable(int blocks) {
         kinds = new byte[blocks];
         levels = new byte[blocks];
         freeSpace = new short[blocks];
@@ -33,21 +31,29 @@ public final class PageTable {
         right = new int[blocks];
     }
 
-    static PageTable read(Relation relation, Pass pass, Findings findings) throws IOException {
-        boolean whole = pass == Pass.FIRST;
-        PageTable table = new PageTable(relation.blockCount(), whole);
+    /// @param leaves gives the reader for the run that starts at a block
+    static PageTable read(Relation relation, Pass pass, @Nullable IntFunction<LeafReader> leaves, Findings findings)
+            throws IOException {
+        PageTable table = new PageTable(relation.blockCount());
         pass.run(relation, (first, end) -> {
+            LeafReader reader = leaves == null ? null : leaves.apply(first);
             BTreePage page = new BTreePage();
             for (int block = first; block < end; block++) {
                 // It takes the whole page to tell an unused one from a damaged one.
-                PageKind kind = !whole && relation.peek(block, page).isWellFormed()
+                PageKind kind = reader == null && relation.peek(block, page).isWellFormed()
                         ? PageKind.byFlags(page.flags())
                         : PageKind.of(relation.read(block, page));
                 table.record(page, kind, findings);
-                if (whole && kind == PageKind.LEAF) {
-                    table.plainEntrySizes[block] = (short) page.plainEntrySize();
-                    table.itemCounts[block] = (short) page.itemCount();
+                if (reader != null && table.kind(block) == PageKind.LEAF) {
+                    try {
+                        reader.read(page);
+                    } catch (CorruptPageException e) {
+                        findings.inconsistent(e);
+                    }
                 }
+            }
+            if (reader != null) {
+                reader.finish();
             }
         });
         return table;
@@ -80,16 +86,6 @@ public final class PageTable {
 
     public int right(int block) {
         return right[block];
-    }
-
-    /// See [BTreePage#plainEntrySize]. A tree that was only skimmed knows of no plain leaf.
-    public int plainEntrySize(int block) {
-        return block < plainEntrySizes.length ? plainEntrySizes[block] : 0;
-    }
-
-    /// Of a plain leaf.
-    public int itemCount(int block) {
-        return itemCounts[block];
     }
 
     @SuppressWarnings("EnumOrdinal") // Never leaves this array.

@@ -1,6 +1,6 @@
 package dev.pgfrag.inspector.tree;
 
-import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.page.CacheHints;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
@@ -18,11 +18,16 @@ public enum Pass {
         void run(int first, int end) throws IOException;
     }
 
+    /// The length of every run but the last.
+    public static int chunkBlocks(Relation relation) {
+        return CHUNK_BYTES / relation.blockSize();
+    }
+
     public void run(Relation relation, Task task) throws IOException {
         CacheHints hints = relation.hints();
         int blocks = relation.blockCount();
-        int chunk = CHUNK_BYTES / relation.blockSize();
-        Workers.run(Math.ceilDiv(blocks, chunk), Workers.CORES, n -> {
+        int chunk = chunkBlocks(relation);
+        Workers.run(Math.ceilDiv(blocks, chunk), n -> {
             int first = n * chunk;
             int end = first + Math.min(chunk, blocks - first);
             task.run(first, end);

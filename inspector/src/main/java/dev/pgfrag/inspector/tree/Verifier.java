@@ -1,6 +1,5 @@
 package dev.pgfrag.inspector.tree;
 
-import dev.pgfrag.inspector.Findings;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.LinePointer;

@@ -1,6 +1,6 @@
 package dev.pgfrag.inspector.tree;
 
-import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.key.Key;
 import dev.pgfrag.storage.page.BTreePage;

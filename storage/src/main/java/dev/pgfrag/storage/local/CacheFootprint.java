@@ -54,18 +54,6 @@ final class CacheFootprint implements CacheHints {
     }
 
     @Override
-    public void willRead(int[] blocks) throws IOException {
-        try (BlockFile cache = open()) {
-            for (int from = 0, to = 1; from < blocks.length; from = to++) {
-                while (to < blocks.length && blocks[to] == blocks[to - 1] + 1) {
-                    to++;
-                }
-                cache.prefetch(blocks[from], blocks[to - 1] + 1);
-            }
-        }
-    }
-
-    @Override
     public void doneWith(int first, int end) throws IOException {
         int from = ours.nextSetBit(first);
         if (from < 0 || from >= end) {

@@ -87,12 +87,12 @@ public final class BTreePage extends Page {
         return tuple;
     }
 
-    /// The size that all entries of a version 4 leaf share, if none is dead, a posting list, or equal to the next one
-    /// on this or a later page. Otherwise 0, also where [#tuple] would object to one.
+    /// The size that all entries of a leaf share, if none is dead, a posting list, or equal to the next. Otherwise 0,
+    /// also where [#tuple] would object to one.
     public int plainEntrySize() {
         int first = firstDataItem();
         int last = itemCount();
-        if (last < first || (right() != NONE && !highKeySeparatesKeys())) {
+        if (last < first) {
             return 0;
         }
         int size = linePointer(first).length();
@@ -122,12 +122,6 @@ public final class BTreePage extends Page {
             previousOffset = data;
         }
         return size;
-    }
-
-    /// A high key has a table TID wherever the keys on both sides of it may be equal.
-    private boolean highKeySeparatesKeys() {
-        LinePointer pointer = linePointer(1);
-        return holds(pointer, IndexTuple.HEADER_SIZE) && !new IndexTuple(this, pointer.offset()).pivotHasHeapTid();
     }
 
     private CorruptPageException badLinePointer(int item) {

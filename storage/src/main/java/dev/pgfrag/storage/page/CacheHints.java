@@ -11,9 +11,6 @@ public interface CacheHints {
         return Integer.MAX_VALUE;
     }
 
-    /// Announces blocks, in ascending order, that are about to be read again after [#doneWith].
-    default void willRead(int[] blocks) throws IOException {}
-
     /// Says that the blocks from `first` up to `end` are not needed again soon.
     default void doneWith(int first, int end) throws IOException {}
 }

@@ -5,6 +5,8 @@ public record IndexTuple(Page page, int offset) {
     public static final int HEADER_SIZE = 8;
     public static final int HEADER_SIZE_WITH_NULLS = 16;
     public static final int TID_SIZE = 6;
+    /// What a table TID adds to a pivot.
+    public static final int PIVOT_TID_SIZE = Page.maxAlign(TID_SIZE);
 
     private static final int T_POSITION = 4;
     private static final int T_INFO = 6;

@@ -8,6 +8,7 @@ public final class Values {
     private int column = -1;
     private int start;
     private int end;
+    private boolean nullPassed;
 
     public Values(IndexTuple tuple) {
         this.tuple = tuple;
@@ -20,6 +21,7 @@ public final class Values {
     /// Moves to the next column, which is laid out like this. A NULL takes no room.
     public void next(Layout layout) throws CorruptPageException {
         column++;
+        nullPassed |= isNull();
         start = isNull() ? end : layout.start(tuple.page(), end, limit);
         end = isNull() ? end : layout.end(tuple.page(), start, limit);
     }
@@ -37,9 +39,9 @@ public final class Values {
         return end - start;
     }
 
-    /// The room that the values so far take, with the padding between them.
-    public int bytesPassed() {
-        return end - first;
+    /// The size of a tuple that ended with this value.
+    public int truncatedSize() {
+        return Page.maxAlign((nullPassed ? IndexTuple.HEADER_SIZE_WITH_NULLS : IndexTuple.HEADER_SIZE) + end - first);
     }
 
     /// Whether both have the same bytes here, or both are NULL.

@@ -73,6 +73,6 @@ public final class CheckData implements ReportData<CheckResult> {
     }
 
     private static Examined<Assessment> assessed(Examined<CheckResult> examined) {
-        return new Examined<>(examined.index(), examined.result().assessment());
+        return examined.with(examined.result().assessment());
     }
 }

@@ -1,6 +1,6 @@
-package dev.pgfrag.inspector;
+package dev.pgfrag.inspector.tree;
 
-import dev.pgfrag.inspector.survey.Workers;
+import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageChecksum;
@@ -11,13 +11,13 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /// Tells damage from a write in flight, where no crash or backup has torn pages: such a write ends within moments.
-final class TornPages {
+public final class TornPages {
     private static final Duration LONGEST_WRITE = Duration.ofSeconds(1);
 
     private TornPages() {}
 
     /// Turns the doubt about a page into damage if it keeps failing its checksum with the same contents.
-    static void reread(Evidence.Pages evidence, Findings findings) throws IOException {
+    public static void reread(Evidence.Pages evidence, Findings findings) throws IOException {
         Map<Integer, Integer> before = failing(evidence, findings);
         if (before.isEmpty()) {
             return;

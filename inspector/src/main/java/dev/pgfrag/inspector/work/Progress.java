@@ -1,4 +1,4 @@
-package dev.pgfrag.inspector.survey;
+package dev.pgfrag.inspector.work;
 
 /// Hears how far a long task has come, from any thread.
 public interface Progress {

@@ -1,4 +1,4 @@
-package dev.pgfrag.inspector.survey;
+package dev.pgfrag.inspector.work;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -8,7 +8,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/// Shares numbered tasks among threads. It has no pool, so nothing outlives a call and nested calls cannot starve.
+/// Shares numbered tasks among threads. All calls draw on one allowance of threads, so the work inside a task spreads
+/// only to cores that no other task is using. The caller always works too, so nested calls cannot starve.
 public final class Workers {
     public static final int CORES = Runtime.getRuntime().availableProcessors();
 
@@ -16,8 +17,12 @@ public final class Workers {
         void run(int number) throws IOException;
     }
 
+    /// The threads at work besides the one that runs the command.
+    private static final AtomicInteger HELPING = new AtomicInteger();
+
     private final int tasks;
     private final Task task;
+    private final List<Thread> helpers = new ArrayList<>();
     private final AtomicInteger next = new AtomicInteger();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
@@ -26,23 +31,21 @@ public final class Workers {
         this.task = task;
     }
 
+    /// Runs the tasks on the cores that are idle, or become so.
+    public static void run(int tasks, Task task) throws IOException {
+        run(tasks, CORES, task);
+    }
+
     /// Starts tasks 0 to `tasks - 1` in order, and returns when none is running. The first failure, or an interrupt of
     /// the caller, keeps the rest from starting and is thrown.
+    ///
+    /// @param threads no helper is started while the whole process has this many at work
     public static void run(int tasks, int threads, Task task) throws IOException {
         Workers workers = new Workers(tasks, task);
-        List<Thread> helpers = new ArrayList<>();
-        for (int n = Math.min(tasks, threads); n > 1; n--) {
-            Thread helper = new Thread(workers::work, "pgfrag-worker");
-            helper.setDaemon(true);
-            // The fault on a truncated mapping can arrive a little late, past any catch in the task.
-            helper.setUncaughtExceptionHandler((_, late) -> workers.failure.compareAndSet(null, late));
-            helper.start();
-            helpers.add(helper);
-        }
         try {
-            workers.work();
+            workers.work(threads);
         } finally {
-            join(helpers);
+            workers.awaitHelpers();
         }
         switch (workers.failure.get()) {
             case null -> checkInterrupt();
@@ -60,10 +63,47 @@ public final class Workers {
         }
     }
 
-    private void work() {
+    /// While the caller only waits, the tasks that are still running may have its core.
+    private void awaitHelpers() {
+        if (helpers.isEmpty()) {
+            return;
+        }
+        HELPING.decrementAndGet();
+        try {
+            join(helpers);
+        } finally {
+            HELPING.incrementAndGet();
+        }
+    }
+
+    private void recruit(int threads) {
+        while (helpers.size() < Math.min(tasks, threads) - 1
+                && next.get() < tasks
+                && HELPING.getAndUpdate(count -> count < threads - 1 ? count + 1 : count) < threads - 1) {
+            Thread helper = new Thread(this::help, "pgfrag-worker");
+            helper.setDaemon(true);
+            // The fault on a truncated mapping can arrive a little late, past any catch in the task.
+            helper.setUncaughtExceptionHandler((_, late) -> failure.compareAndSet(null, late));
+            helper.start();
+            helpers.add(helper);
+        }
+    }
+
+    private void help() {
+        try {
+            work(1);
+        } finally {
+            HELPING.decrementAndGet();
+        }
+    }
+
+    private void work(int threads) {
         try {
             for (int n = next.getAndIncrement(); n < tasks && failure.get() == null; n = next.getAndIncrement()) {
                 checkInterrupt();
+                if (threads > 1) {
+                    recruit(threads);
+                }
                 task.run(n);
             }
         } catch (IOException | RuntimeException | Error e) {

@@ -1,4 +1,4 @@
-package dev.pgfrag.inspector;
+package dev.pgfrag.inspector.tree;
 
 import dev.pgfrag.storage.page.CorruptPageException;
 import java.util.Comparator;

@@ -1,0 +1,155 @@
+package dev.pgfrag.advisor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.advisor.advice.Rebuild;
+import dev.pgfrag.advisor.advice.Verdict;
+import dev.pgfrag.advisor.forecast.Outlines;
+import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.scan.Allowance;
+import dev.pgfrag.advisor.scan.Conditions;
+import dev.pgfrag.advisor.scan.Direction;
+import dev.pgfrag.advisor.scan.Io;
+import dev.pgfrag.advisor.scan.NotScanned;
+import dev.pgfrag.advisor.scan.ScanLayout;
+import dev.pgfrag.advisor.scan.ScanRequest;
+import dev.pgfrag.advisor.scan.Scanner;
+import dev.pgfrag.advisor.scan.Scans;
+import dev.pgfrag.advisor.scan.Variant;
+import dev.pgfrag.inspector.LeafOrder;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.IndexTask;
+import dev.pgfrag.inspector.survey.Recall;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.inspector.survey.Survey;
+import dev.pgfrag.inspector.work.Progress;
+import dev.pgfrag.inspector.work.Workers;
+import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Evidence;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/// Adds scans to assessments, and spends one budget on the indexes where they matter most.
+///
+/// @param runs 0 to leave that to the budget
+public record ScanSchedule(Conditions conditions, WhatIf whatIf, Duration budget, int runs) {
+    /// In less time, nothing can be learnt about an index.
+    private static final Duration LEAST_SHARE = Duration.ofMillis(500);
+
+    /// Among many indexes, a smaller one is not worth its turn.
+    public static final int FEWEST_LEAVES = 32;
+
+    /// Scans one index after another, when no other is being read.
+    ///
+
+    public Report<Assessment> run(Report<Assessment> report, Progress progress, Recall recall) throws IOException {
+        Scanner scanner = new Scanner(conditions, progress);
+        Allowance allowance = Allowance.of(budget, runs);
+        List<Examined<Assessment>> results = new ArrayList<>(report.indexes());
+        List<Note> notes = new ArrayList<>(report.notes());
+        // The model takes no time worth sharing out.
+        for (int n = 0; n < results.size(); n++) {
+            if (results.get(n).index().evidence() instanceof Evidence.RemotePages && canBeScanned(results.get(n))) {
+                results.set(n, scan(results.get(n), scanner, allowance, recall, notes));
+            }
+        }
+        List<Integer> queue = queue(results);
+        int turns = (int) Math.min(queue.size(), Math.max(1, budget.dividedBy(LEAST_SHARE)));
+        int turn = 0;
+        for (; turn < queue.size() && (turn == 0 || allowance.nanosLeft() >= LEAST_SHARE.toNanos() / 2); turn++) {
+
+            Allowance share = allowance.share(share(results, queue.subList(turn, Math.max(turns, turn + 1))));
+            results.set(queue.get(turn), scan(results.get(queue.get(turn)), scanner, share, recall, notes));
+        }
+        if (turn < queue.size()) {
+            notes.add(new Note.Text("the time budget left " + Units.count(queue.size() - turn, "index", "indexes")
+                    + " without scans; --budget allows more"));
+        }
+        return new Report<>(results, report.skipped(), report.errors(), notes);
+    }
+
+    /// A failure is added to `notes`, and leaves the assessment as it is.
+    private Examined<Assessment> scan(
+            Examined<Assessment> examined, Scanner scanner, Allowance allowance, Recall recall, List<Note> notes)
+            throws IOException {
+        IndexTask<Scans> attempt = _ -> {
+            Outlines outlines = requireNonNull(examined.result().outlines()).get();
+            if (outlines == null) {
+                throw new ReadException("memory ran short");
+            }
+            return examined.with(scanner.scan(examined, outlines, request(examined), allowance));
+        };
+        try {
+            Scans scans = recall.answer(examined.index(), index -> Survey.guarded(index, attempt))
+                    .result();
+            return examined.with(examined.result().with(scans))
+                    .assuming(scans.notes().stream().map(Note.Text::new).toList());
+        } catch (IOException e) {
+            Workers.checkInterrupt();
+            notes.add(new NotScanned(examined.index().label(), Note.of(e)));
+            return examined;
+        }
+    }
+
+    /// Places in `results`: those with a rebuild at stake first, and then by how many slow reads one could save.
+    private static List<Integer> queue(List<Examined<Assessment>> results) {
+        List<Integer> queue = new ArrayList<>();
+        for (int n = 0; n < results.size(); n++) {
+            Examined<Assessment> examined = results.get(n);
+            if (examined.result().scans() == null
+                    && canBeScanned(examined)
+                    && (results.size() == 1 || order(examined).links() + 1 >= FEWEST_LEAVES)) {
+                queue.add(n);
+            }
+        }
+        Comparator<Examined<Assessment>> stake =
+                Comparator.comparing(ScanSchedule::isToBeRebuilt).thenComparingLong(ScanSchedule::avoidableReads);
+        queue.sort(Comparator.comparing(results::get, stake.reversed()));
+        return queue;
+    }
+
+    /// The first one's part of the time that is left: half is shared out evenly, and half by size.
+    private static double share(List<Examined<Assessment>> results, List<Integer> waiting) {
+        long total = 0;
+        for (int n : waiting) {
+            total += results.get(n).inspection().size();
+        }
+        long own = results.get(waiting.getFirst()).inspection().size();
+        return 0.5 / waiting.size() + 0.5 * own / total;
+    }
+
+    /// Backward scans are added where the leaves lie in reverse order, since a rebuild would slow those down.
+    private ScanRequest request(Examined<Assessment> examined) {
+        List<ScanLayout> layouts = List.of(ScanLayout.values());
+        List<Variant> variants = new ArrayList<>(
+                Variant.combine(layouts, List.of(Direction.FORWARD), List.of(Io.READAHEAD, Io.NO_READAHEAD)));
+        if (order(examined).reverseLinks() * 4 > order(examined).links()) {
+            variants.addAll(Variant.combine(layouts, List.of(Direction.BACKWARD), List.of(Io.READAHEAD)));
+        }
+        return ScanRequest.full(variants, whatIf);
+    }
+
+    private static boolean canBeScanned(Examined<Assessment> examined) {
+        LeafOrder order = examined.inspection().order();
+        return examined.result().rebuild() != null && order != null && order.runs() > 0;
+    }
+
+    private static boolean isToBeRebuilt(Examined<Assessment> examined) {
+        Verdict verdict = examined.result().advice().verdict();
+        return verdict == Verdict.REBUILD || verdict == Verdict.REBUILD_IF_SCANNED;
+    }
+
+    private static long avoidableReads(Examined<Assessment> examined) {
+        Rebuild rebuild = requireNonNull(examined.result().rebuild());
+        LeafOrder order = order(examined);
+        return order.runs() + Math.max(0, order.links() - rebuild.forecast().leafPages());
+    }
+
+    private static LeafOrder order(Examined<Assessment> examined) {
+        return requireNonNull(examined.inspection().order());
+    }
+}

@@ -1,0 +1,42 @@
+package dev.pgfrag.advisor.forecast;
+
+import dev.pgfrag.storage.Note;
+import org.jspecify.annotations.Nullable;
+
+/// What keeps a forecast from being exact, or what it assumes.
+public sealed interface Caveat extends Note {
+
+    /// Those that need no figures.
+    enum Plain implements Caveat {
+        NO_TABLE,
+        TABLE_NOT_READ,
+        UNSETTLED_PAGES,
+        OPEN_TRANSACTION,
+        NO_DEAD_ROWS_SEEN,
+        STORED_BY_SETTINGS,
+        COMPRESSED_IN_TABLE,
+        OLD_DUPLICATE_ORDER,
+        CANNOT_DEDUPLICATE,
+        FROM_FIGURES,
+        UNMERGED_DUPLICATES,
+        DEDUPLICATION_UNKNOWN,
+        FROM_STATISTICS,
+        STATISTICS_OF_WHOLE_TABLE
+    }
+
+    /// The options that were assumed for want of a catalog.
+    ///
+    /// @param deduplicate null where it was stated, or makes no difference
+    record AssumedOptions(
+            boolean defaultFillfactor, @Nullable Boolean deduplicate) implements Caveat {}
+
+    record DeadRowsInTable(long rows, boolean counted) implements Caveat {}
+
+    record TableUnreadable(String cause) implements Caveat {}
+
+    /// The catalog does not tell whether a build can deduplicate a column, so the last build decides.
+    record DeduplicatesAsBefore(String column, boolean could) implements Caveat {}
+
+    /// Equal values of a column can differ in their bytes.
+    record UnequalImages(String column) implements Caveat {}
+}

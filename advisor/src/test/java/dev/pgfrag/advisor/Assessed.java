@@ -1,0 +1,8 @@
+package dev.pgfrag.advisor;
+
+import dev.pgfrag.advisor.advice.Advice;
+import dev.pgfrag.advisor.advice.Rebuild;
+import dev.pgfrag.inspector.Inspection;
+
+/// What the tests look at of one assessed index.
+public record Assessed(Inspection inspection, Rebuild rebuild, Advice advice) {}

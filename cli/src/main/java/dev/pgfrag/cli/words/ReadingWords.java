@@ -1,0 +1,19 @@
+package dev.pgfrag.cli.words;
+
+import dev.pgfrag.inspector.survey.ReadingNote;
+
+/// What a reading says of the pages that it found.
+final class ReadingWords {
+    private ReadingWords() {}
+
+    static String text(ReadingNote note) {
+        return switch (note) {
+            case ReadingNote.Unwritten(long pages, long of) ->
+                pages + " of " + of + " pages have not been written to the file yet.";
+            case ReadingNote.Disagreement(int block) ->
+                "Some pages disagree (block " + block
+                        + " is the first), which writes that are still to come would explain.";
+            case ReadingNote.Rerouted _ -> "Its file lags behind the server, so another route was taken.";
+        };
+    }
+}

@@ -1,0 +1,72 @@
+package dev.pgfrag.inspector.digest;
+
+import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.inspector.tree.Descent;
+import dev.pgfrag.inspector.tree.Outline;
+import dev.pgfrag.storage.page.BTreePage;
+import dev.pgfrag.storage.page.CorruptPageException;
+import java.io.IOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/// The live entries of a sound B-tree, while its pages are open. For one thread.
+public final class Entries {
+    private static final int UNLINKED = -1;
+
+    private final BTree tree;
+    private final LeafDigests digests;
+    private final BTreePage page = new BTreePage();
+    private @Nullable Outline outline;
+    private int @Nullable [] positions;
+
+    public Entries(BTree tree, LeafDigests digests) {
+        this.tree = tree;
+        this.digests = digests;
+    }
+
+    public BTree tree() {
+        return tree;
+    }
+
+    public EntryTotals totals() {
+        return digests.totals();
+    }
+
+    /// Hands them all over in key order, and reads no page for it.
+    public void play(EntryRuns runs) throws IOException {
+        digests.play(tree, runs);
+    }
+
+    public Outline outline() throws IOException {
+        if (outline == null) {
+            outline = Outline.of(tree, digests::entries);
+        }
+        return outline;
+    }
+
+    /// The place in key order of the leaf where a descent ended.
+    public int position(Descent descent) throws CorruptPageException {
+        if (positions == null) {
+            positions = new int[tree.pages().blockCount()];
+            Arrays.fill(positions, UNLINKED);
+            for (int position = 0; position < tree.leafCount(); position++) {
+                positions[tree.leaf(position)] = position;
+            }
+        }
+        if (descent.isEmpty() || positions[descent.leaf()] == UNLINKED) {
+            throw new CorruptPageException(
+                    descent.isEmpty() ? 0 : descent.leaf(), "a descent ends here, outside the chain of leaves");
+        }
+        return positions[descent.leaf()];
+    }
+
+    /// How many lie before the place that a descent found.
+    public long rank(Descent descent) throws IOException {
+        long rank = outline().firstRank(position(descent));
+        tree.relation().read(descent.leaf(), page);
+        for (int item = page.firstDataItem(); item < descent.item(); item++) {
+            rank += page.linePointer(item).isDead() ? 0 : page.tuple(item).tidCount();
+        }
+        return rank;
+    }
+}

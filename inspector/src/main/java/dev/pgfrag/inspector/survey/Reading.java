@@ -1,0 +1,179 @@
+package dev.pgfrag.inspector.survey;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.digest.Entries;
+import dev.pgfrag.inspector.digest.LeafDigests;
+import dev.pgfrag.inspector.map.BlockRange;
+import dev.pgfrag.inspector.map.PageMap;
+import dev.pgfrag.inspector.survey.Examination.Depth;
+import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.inspector.tree.Findings;
+import dev.pgfrag.inspector.tree.Pass;
+import dev.pgfrag.inspector.tree.TornPages;
+import dev.pgfrag.inspector.tree.Verifier;
+import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexOnServer;
+import dev.pgfrag.storage.index.LagException;
+import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.page.AccessMethod;
+import dev.pgfrag.storage.page.CorruptPageException;
+import dev.pgfrag.storage.page.Relation;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/// One index, read once, while its pages are open. This is the only place where lag is told from damage.
+public final class Reading {
+    private final Index index;
+    private final Findings findings;
+    private final List<Note> notes = new ArrayList<>();
+    private @Nullable Relation relation;
+    private @Nullable BTree tree;
+    private @Nullable LeafDigests digests;
+    private @Nullable Inspection inspection;
+
+    private Reading(Index index) {
+        this.index = index;
+        findings = new Findings(isSettled());
+    }
+
+    /// @param mapCells the size of the map to draw, or 0 for none
+    static <T> Examined<T> examine(Index index, Examination<T> examination, int mapCells) throws IOException {
+        Reading reading = new Reading(index);
+        if (!(index.evidence() instanceof Evidence.Pages pages)) {
+            return reading.conclude(examination.examine(reading), 0);
+        }
+        Depth depth = index.method() == AccessMethod.BTREE ? examination.depth() : Depth.NOTHING;
+        try (Relation relation = pages.open();
+                LeafDigests digests = depth == Depth.ENTRIES ? new LeafDigests(relation, index.definition()) : null) {
+            reading.read(relation, depth, digests);
+            return reading.conclude(reading.ask(examination), mapCells);
+        }
+    }
+
+    public Index index() {
+        return index;
+    }
+
+    /// Fails on a route without pages.
+    public Relation relation() throws ReadException {
+        index.pages();
+        return requireNonNull(relation);
+    }
+
+    /// The tree in whatever state it is. Fails on a route without pages.
+    public BTree tree() throws ReadException {
+        index.pages();
+        return requireNonNull(tree);
+    }
+
+    /// The entries of a valid index in which no damage was found. Empty also on a route without pages.
+    ///
+    /// @throws LagException if so little has been written that they would mislead
+    public Optional<Entries> entries() throws IOException {
+        if (tree == null || index.is(Trait.INVALID) || !inspection().damage().isEmpty()) {
+            return Optional.empty();
+        }
+        if (inspection().lagging()) {
+            throw LagException.of(index, "many of its pages have not been written yet");
+        }
+        return Optional.of(new Entries(tree, requireNonNull(digests)));
+    }
+
+    /// An examination that reads deeper adds to these, before it asks for the [#inspection].
+    public Findings findings() {
+        return findings;
+    }
+
+    public Inspection inspection() throws IOException {
+        if (inspection == null) {
+            inspection = measure();
+        }
+        return inspection;
+    }
+
+    public void note(Note note) {
+        notes.add(note);
+    }
+
+    private boolean isSettled() {
+        return index.evidence() instanceof Evidence.Pages pages && pages.settled();
+    }
+
+    private void read(Relation open, Depth depth, @Nullable LeafDigests leaves) throws IOException {
+        relation = open;
+        digests = leaves;
+        if (depth != Depth.NOTHING || index.method() != AccessMethod.BTREE) {
+            open.flaws().forEach(findings::inconsistent);
+        }
+        if (depth == Depth.NOTHING) {
+            return;
+        }
+        tree = BTree.read(
+                open,
+                depth == Depth.HEADERS ? Pass.LAST : Pass.FIRST,
+                leaves == null ? null : leaves::readerFrom,
+                findings);
+        if (depth == Depth.VERIFIED) {
+            boolean checksums = index.evidence() instanceof Evidence.FilePages files && files.checksums();
+            Verifier.verify(tree, checksums);
+            if (index.evidence() instanceof Evidence.FilePages files && checksums && !files.torn()) {
+                TornPages.reread(files, findings);
+            }
+        }
+    }
+
+    private <T> T ask(Examination<T> examination) throws IOException {
+        try {
+            return examination.examine(this);
+        } catch (CorruptPageException e) {
+            if (tree == null) {
+                throw e;
+            }
+            if (!isSettled()) {
+                throw LagException.of(index, ReadException.cause(e));
+            }
+            findings.inconsistent(e);
+            inspection = null;
+            notes.clear();
+            return examination.examine(this);
+        }
+    }
+
+    private Inspection measure() throws IOException {
+        if (tree != null) {
+            return Inspection.of(index, index.pages(), tree);
+        }
+        if (relation != null) {
+            return Inspection.ofFindings(
+                    (long) relation.blockCount() * relation.blockSize(), relation.blockSize(), findings);
+        }
+        IndexOnServer server = requireNonNull(index.onServer());
+        // pgstatindex refuses all but valid B-trees.
+        return index.evidence() instanceof Evidence.Pgstatindex
+                        && index.method() == AccessMethod.BTREE
+                        && !index.is(Trait.INVALID)
+                ? Inspection.ofFigures(server.pgstatindex(), server.blockSize())
+                : Inspection.ofSize(server.size(), server.blockSize());
+    }
+
+    private <T> Examined<T> conclude(T result, int mapCells) throws IOException {
+        Inspection measured = inspection();
+        List<Note> all = new ArrayList<>(index.assumptions());
+        if (measured.lagging()) {
+            all.add(new ReadingNote.Unwritten(requireNonNull(measured.shape()).zeroPages(), measured.pages()));
+        } else if (tree != null && !measured.doubts().isEmpty()) {
+            all.add(new ReadingNote.Disagreement(measured.doubts().getFirst().block()));
+        }
+        all.addAll(notes);
+        PageMap map = tree == null || mapCells == 0 ? null : PageMap.of(tree, BlockRange.ALL, mapCells);
+        return new Examined<>(index, measured, map, result, List.copyOf(all));
+    }
+}

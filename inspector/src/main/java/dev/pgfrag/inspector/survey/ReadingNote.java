@@ -1,0 +1,16 @@
+package dev.pgfrag.inspector.survey;
+
+import dev.pgfrag.storage.Note;
+
+/// What a reading says of the pages that it found.
+public sealed interface ReadingNote extends Note {
+
+    /// The file has grown by pages that the server has yet to write.
+    record Unwritten(long pages, long of) implements ReadingNote {}
+
+    /// Pages disagree in a way that writes still to come would explain.
+    record Disagreement(int firstBlock) implements ReadingNote {}
+
+    /// The file lagged, so the figures come by another route.
+    record Rerouted() implements ReadingNote {}
+}

@@ -44,13 +44,13 @@ final class AdviseCommand extends ReportCommand<Assessment> {
     }
 
     @Override
-    protected Report<Assessment> report(Run run) throws IOException {
+    protected Report<Assessment> report(CommandRun run) throws IOException {
         ScanSchedule schedule = new ScanSchedule(timing.conditions(), advice.whatIf(), timing.budget(), timing.runs());
         // A script has no place for times.
         if (noScan || format().equals("sql")) {
-            return advice.assess(run, false);
+            return run.assess(advice, false);
         }
-        Report<Assessment> report = advice.assess(run, true);
+        Report<Assessment> report = run.assess(advice, true);
         // An index gets more time alone than among many.
         List<Object> question = List.of(schedule, report.indexes().size());
         return schedule.run(report, run.progress(), run.context().shell().recall(question));

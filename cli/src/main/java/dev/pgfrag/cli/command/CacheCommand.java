@@ -46,7 +46,7 @@ final class CacheCommand extends ReportCommand<CacheReport> {
 
     /// Caches change all the time, so the shell is not asked to remember the answer.
     @Override
-    protected Report<CacheReport> report(Run run) throws IOException {
+    protected Report<CacheReport> report(CommandRun run) throws IOException {
         Simulator simulator = options.simulator(run.context().in());
         Inventory inventory = run.targets().inventory();
         return run.afresh(run.jobs())

@@ -101,11 +101,11 @@ public final class CheckCommand extends ReportCommand<CheckResult> {
     }
 
     @Override
-    protected Report<CheckResult> report(Run run) throws IOException {
+    protected Report<CheckResult> report(CommandRun run) throws IOException {
         LocalDate today = LocalDate.now(LocalZone.get());
         Checker checker = new Checker(
                 policy, advice.criteria(), advice.whatIf(), baselines.baseline(), baselines.onlyNew(), today);
-        return baselines.save(policyOptions.annotate(checker.check(advice.assess(run, false))), today);
+        return baselines.save(policyOptions.annotate(checker.check(run.assess(advice, false))), today);
     }
 
     @Override

@@ -30,7 +30,7 @@ final class InspectCommand extends ReportCommand<Inspection> {
     }
 
     @Override
-    protected Report<Inspection> report(Run run) throws IOException {
+    protected Report<Inspection> report(CommandRun run) throws IOException {
         Examination.Depth depth = verify ? Examination.Depth.VERIFIED : Examination.Depth.HEADERS;
         return run.survey(depth, Examination.of(depth, Reading::inspection));
     }

@@ -61,7 +61,7 @@ final class MapCommand extends ReportCommand<Picture> {
     }
 
     @Override
-    protected Report<Picture> report(Run run) throws IOException {
+    protected Report<Picture> report(CommandRun run) throws IOException {
         // Data does not change with the size of the window.
         Display display =
                 output == null && format().equals("text") ? run.context().out().display() : Display.FILE;

@@ -59,7 +59,7 @@ final class PageCommand extends ReportCommand<DecodedPage> {
     }
 
     @Override
-    protected Report<DecodedPage> report(Run run) throws IOException {
+    protected Report<DecodedPage> report(CommandRun run) throws IOException {
         Inventory inventory = run.targets().inventory();
         long trees = inventory.indexes().stream()
                 .filter(index -> index.method() == AccessMethod.BTREE)

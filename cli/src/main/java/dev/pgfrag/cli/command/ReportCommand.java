@@ -47,7 +47,7 @@ public abstract class ReportCommand<T> extends Subcommand {
     /// The formats by name. The first is the default.
     protected abstract Formats<T> formats();
 
-    protected abstract Report<T> report(Run run) throws IOException;
+    protected abstract Report<T> report(CommandRun run) throws IOException;
 
     protected ExitCode outcome(Report<T> report) {
         return ExitCode.of(report);
@@ -79,7 +79,7 @@ public abstract class ReportCommand<T> extends Subcommand {
         Renderer<T> renderer = formats().get(format());
         try (Targets open = context.shell().open(targets, context);
                 ProgressBar progress = new ProgressBar(context.err())) {
-            report = requireSome(report(new Run(context, open, jobs, progress, renderer.drawsMaps())));
+            report = requireSome(report(new CommandRun(context, open, jobs, progress, renderer.drawsMaps())));
         }
         try {
             print(report, renderer, context);

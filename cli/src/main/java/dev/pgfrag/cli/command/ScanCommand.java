@@ -67,7 +67,7 @@ final class ScanCommand extends ReportCommand<Optional<Scans>> {
     }
 
     @Override
-    protected Report<Optional<Scans>> report(Run run) throws IOException {
+    protected Report<Optional<Scans>> report(CommandRun run) throws IOException {
         ScanRequest request = scans.request(spec);
         Conditions conditions = timing.conditions();
         if (profile != null) {

@@ -1,15 +1,7 @@
 package dev.pgfrag.cli.option;
 
-import dev.pgfrag.advisor.Advisor;
-import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.forecast.WhatIf;
-import dev.pgfrag.cli.command.Run;
-import dev.pgfrag.inspector.survey.Examined;
-import dev.pgfrag.inspector.survey.Report;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -38,16 +30,5 @@ public final class AdviceOptions {
 
     public WhatIf whatIf() {
         return whatIf.whatIf();
-    }
-
-    /// Advice on every index of the run, the most urgent first.
-    ///
-    /// @param forScans whether scans will follow
-    public Report<Assessment> assess(Run run, boolean forScans) throws IOException {
-        Report<Assessment> report =
-                run.survey(List.of(criteria(), whatIf(), forScans), new Advisor(criteria(), whatIf(), forScans));
-        List<Examined<Assessment>> ranked = new ArrayList<>(report.indexes());
-        ranked.sort(Assessment.MOST_URGENT_FIRST);
-        return report.with(ranked);
     }
 }

@@ -1,5 +1,8 @@
 package dev.pgfrag.cli.command;
 
+import dev.pgfrag.advisor.Advisor;
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.cli.option.AdviceOptions;
 import dev.pgfrag.cli.option.Targets;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Recall;
@@ -10,7 +13,7 @@ import java.io.IOException;
 import java.util.List;
 
 /// A command at work on its open targets.
-public record Run(Context context, Targets targets, int jobs, Progress progress, boolean maps) {
+public record CommandRun(Context context, Targets targets, int jobs, Progress progress, boolean maps) {
 
     /// Examines every index of the targets.
     ///
@@ -18,6 +21,17 @@ public record Run(Context context, Targets targets, int jobs, Progress progress,
     public <T> Report<T> survey(Object question, Examination<T> examination) throws IOException {
         Recall recall = context.shell().recall(List.of(question, maps));
         return new Survey(jobs, progress, maps, recall).run(targets.inventory(), examination);
+    }
+
+    /// Advice on every index of the targets, the most urgent first.
+    ///
+    /// @param forScans whether scans will follow
+    public Report<Assessment> assess(AdviceOptions options, boolean forScans) throws IOException {
+        Report<Assessment> report = survey(
+                List.of(options.criteria(), options.whatIf(), forScans),
+                new Advisor(options.criteria(), options.whatIf(), forScans));
+        return report.with(
+                report.indexes().stream().sorted(Assessment.MOST_URGENT_FIRST).toList());
     }
 
     /// For answers that the shell must not remember.

@@ -80,7 +80,7 @@ class LargeFileTest {
                 : Examination.of(
                         work.equals("verify") ? Examination.Depth.VERIFIED : Examination.Depth.HEADERS,
                         Reading::inspection);
-        assertThat(Survey.QUIET.run(inventory(file), examination).errors()).isEmpty();
+        Survey.one(index, examination);
 
         assertThat(before.cardinality())
                 .as("the temporary directory has to be on a disk")

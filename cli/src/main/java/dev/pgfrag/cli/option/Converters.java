@@ -13,6 +13,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
@@ -28,7 +30,7 @@ public final class Converters {
     public static void register(CommandLine line) {
         line.registerConverter(Duration.class, text -> explained(text, Units::parseDuration))
                 .registerConverter(NamePattern.class, text -> explained(text, NamePattern::relation))
-                .registerConverter(BlockRange.class, text -> explained(text, BlockRange::parse))
+                .registerConverter(BlockRange.class, text -> explained(text, Converters::blocks))
                 .registerConverter(Range.class, text -> explained(text, ScanOptions::shares))
                 .registerConverter(KeyType.class, text -> explained(text, KeyType::named));
         for (ArgSpec argument : line.getCommandSpec().args()) {
@@ -136,5 +138,19 @@ public final class Converters {
         } catch (IllegalArgumentException e) {
             throw new TypeConversionException(e.getMessage());
         }
+    }
+
+    /// `100..199`, `100..` or `..199`. Anything else is an `IllegalArgumentException`.
+    private static BlockRange blocks(String text) {
+        Matcher range = Pattern.compile("(\\d{1,18})?\\.\\.(\\d{1,18})?").matcher(text.strip());
+        if (!range.matches()) {
+            throw new IllegalArgumentException("'" + text + "' is not a range of blocks; write it like 100..199");
+        }
+        long first = range.group(1) == null ? BlockRange.ALL.first() : Long.parseLong(range.group(1));
+        long last = range.group(2) == null ? BlockRange.ALL.last() : Long.parseLong(range.group(2));
+        if (first > last) {
+            throw new IllegalArgumentException("'" + text + "' ends before it starts");
+        }
+        return new BlockRange(first, last);
     }
 }

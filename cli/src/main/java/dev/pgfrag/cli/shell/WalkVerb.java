@@ -9,6 +9,7 @@ import dev.pgfrag.cli.view.PageText;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.page.DecodedPage;
 import dev.pgfrag.inspector.page.PageReader;
+import dev.pgfrag.inspector.survey.ReadingNote;
 import dev.pgfrag.inspector.tree.Findings;
 import dev.pgfrag.inspector.tree.Walk;
 import dev.pgfrag.storage.ReadException;
@@ -52,8 +53,7 @@ abstract class WalkVerb extends Subcommand {
     public final ExitCode run(Context context) throws IOException {
         Index index = workspace.index();
         if (index.method() != AccessMethod.BTREE) {
-            throw new ReadException(
-                    index.label().name() + ": a " + index.method().title() + " index, not a B-tree");
+            throw new ReadException(index.label().name() + ": " + Notes.text(new ReadingNote.NoBTree(index.method())));
         }
         try (Relation relation = index.pages().open()) {
             int block = step(index, new Walk(relation), context.out());

@@ -1,6 +1,7 @@
 package dev.pgfrag.cli.words;
 
 import dev.pgfrag.inspector.survey.ReadingNote;
+import dev.pgfrag.storage.page.AccessMethod;
 
 /// What a reading says of the pages that it found.
 final class ReadingWords {
@@ -13,6 +14,9 @@ final class ReadingWords {
             case ReadingNote.Disagreement(int block) ->
                 "Some pages disagree (block " + block
                         + " is the first), which writes that are still to come would explain.";
+            case ReadingNote.NoBTree(AccessMethod method) -> "a " + method.title() + " index, not a B-tree";
+            case ReadingNote.OutOfMemory _ ->
+                "out of memory; allow more with PGFRAG_JAVA_OPTS=-Xmx2g, or use fewer --jobs";
             case ReadingNote.Rerouted _ -> "Its file lags behind the server, so another route was taken.";
         };
     }

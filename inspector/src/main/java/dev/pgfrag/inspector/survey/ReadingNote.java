@@ -1,8 +1,9 @@
 package dev.pgfrag.inspector.survey;
 
 import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.page.AccessMethod;
 
-/// What a reading says of the pages that it found.
+/// What a reading says of the pages that it found, or why there was none.
 public sealed interface ReadingNote extends Note {
 
     /// The file has grown by pages that the server has yet to write.
@@ -13,4 +14,8 @@ public sealed interface ReadingNote extends Note {
 
     /// The file lagged, so the figures come by another route.
     record Rerouted() implements ReadingNote {}
+
+    record NoBTree(AccessMethod method) implements ReadingNote {}
+
+    record OutOfMemory() implements ReadingNote {}
 }

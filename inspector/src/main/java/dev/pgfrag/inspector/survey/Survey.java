@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.inspector.work.Progress;
 import dev.pgfrag.inspector.work.Workers;
-import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
@@ -48,9 +47,7 @@ public record Survey(int jobs, Progress progress, boolean maps, Recall recall) {
                 indexes.add(index);
             } else {
                 (index.named() ? errors : skipped)
-                        .add(new Omission(
-                                index.label(),
-                                new Note.Text("a " + index.method().title() + " index, not a B-tree")));
+                        .add(new Omission(index.label(), new ReadingNote.NoBTree(index.method())));
             }
         }
 
@@ -110,7 +107,7 @@ public record Survey(int jobs, Progress progress, boolean maps, Recall recall) {
             }
             throw new ReadException("the file shrank, or the device failed, while it was read", e);
         } catch (OutOfMemoryError e) {
-            throw new ReadException("out of memory; allow more with PGFRAG_JAVA_OPTS=-Xmx2g, or use fewer --jobs", e);
+            throw new ReadException(new ReadingNote.OutOfMemory(), e);
         } catch (RuntimeException e) {
             throw new ReadException("internal error, please report it: " + e, e);
         }

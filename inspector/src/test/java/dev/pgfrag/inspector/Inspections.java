@@ -2,21 +2,28 @@ package dev.pgfrag.inspector;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgfrag.inspector.map.BlockRange;
+import dev.pgfrag.inspector.map.Picture;
+import dev.pgfrag.inspector.page.DecodedPage;
+import dev.pgfrag.inspector.page.PageReader;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Reading;
 import dev.pgfrag.inspector.survey.Survey;
+import dev.pgfrag.inspector.tree.Findings;
+import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.StatedFacts;
+import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.testkit.Pgstatindex;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
 /// Inspects one file for a test.
-final class Inspections {
+public final class Inspections {
     private Inspections() {}
 
     static Inspection of(Path file) throws IOException {
@@ -32,15 +39,41 @@ final class Inspections {
         return of(file, new StatedFacts(major, Options.DEFAULTS), false);
     }
 
+    /// One block, with its items and bytes.
+    public static DecodedPage page(Path file, long block) throws IOException {
+        Index index = index(file, StatedFacts.NONE);
+        try (Relation relation = index.pages().open()) {
+            return new PageReader(true, true).read(index, relation, block, new Findings(true));
+        }
+    }
+
+    /// A map with a cell for each block.
+    public static Picture map(Path file) throws IOException {
+        return Survey.one(
+                        index(file, StatedFacts.NONE),
+                        Examination.of(
+                                Examination.Depth.HEADERS,
+                                reading -> Picture.of(
+                                        reading.tree(),
+                                        BlockRange.ALL,
+                                        Math.toIntExact(reading.inspection().pages()),
+                                        true)))
+                .result();
+    }
+
     static void assertFigures(Inspection found, Pgstatindex expected) {
         assertThat(found.stats()).usingRecursiveComparison().isEqualTo(expected);
     }
 
     private static Inspection of(Path file, StatedFacts facts, boolean verify) throws IOException {
+        Examination.Depth depth = verify ? Examination.Depth.VERIFIED : Examination.Depth.HEADERS;
+        return Survey.one(index(file, facts), Examination.of(depth, Reading::inspection))
+                .inspection();
+    }
+
+    private static Index index(Path file, StatedFacts facts) throws IOException {
         Inventory inventory = PathTargets.list(List.of(file), null, Selection.everything(), facts);
         assertThat(inventory.errors()).isEmpty();
-        Examination.Depth depth = verify ? Examination.Depth.VERIFIED : Examination.Depth.HEADERS;
-        return Survey.one(inventory.indexes().getFirst(), Examination.of(depth, Reading::inspection))
-                .inspection();
+        return inventory.indexes().getFirst();
     }
 }

@@ -1,14 +1,12 @@
 package dev.pgfrag.cli.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgfrag.cli.Cli;
 import dev.pgfrag.cli.Pgfrag;
 import dev.pgfrag.cli.output.Display;
 import dev.pgfrag.cli.output.Screen;
-import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -26,46 +24,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MapCommandTest {
-
-    @Test
-    void everyCellAgreesWithPageinspect() {
-        try (Cluster cluster = Cluster.started("autovacuum=off")) {
-            String expected = cluster.sql("""
-                    CREATE TABLE t (k text CONSTRAINT i PRIMARY KEY);
-                    INSERT INTO t SELECT md5(n::text) FROM generate_series(1, 9000) n;
-                    DELETE FROM t WHERE k < '4';
-                    VACUUM t;
-                    WITH RECURSIVE page AS (
-                        SELECT s.*, h.lsn, h.upper - h.lower AS gap
-                        FROM generate_series(1, pg_relation_size('i')::int / 8192 - 1) b, bt_page_stats('i', b) s,
-                             page_header(get_raw_page('i', b)) h),
-                    leaf AS (SELECT * FROM page WHERE type = 'l'),
-                    walk AS (SELECT *, 0.5 AS place FROM leaf WHERE btpo_prev = 0
-                             UNION ALL SELECT leaf.*, place + 1 FROM walk JOIN leaf ON leaf.blkno = walk.btpo_next)
-                    SELECT blkno, 100 * place / count(*) OVER (), 100 - gap / 81.52,
-                           100 * (lsn - min(lsn) OVER ()) / (max(lsn) OVER () - min(lsn) OVER ())
-                    FROM walk
-                    """);
-            cluster.stop();
-            JsonNode cells =
-                    Pgfrag.json("map", cluster.data(), "--index=i", "--by=age").at("/indexes/0/map/cells");
-
-            assertThat(cells.findValuesAsText("kind"))
-                    .contains("meta", "internal", "deleted")
-                    .filteredOn("leaf"::equals)
-                    .hasSize((int) expected.lines().count());
-            for (String row : expected.lines().toList()) {
-                String[] values = row.split("\\|", -1);
-                JsonNode cell = cells.get(Integer.parseInt(values[0]));
-                List<String> names = List.of("order_percent", "fill_percent", "recency_percent");
-                for (int n = 0; n < names.size(); n++) {
-                    assertThat(cell.get(names.get(n)).asDouble())
-                            .as(names.get(n) + " of " + row)
-                            .isCloseTo(Double.parseDouble(values[n + 1]), within(0.011));
-                }
-            }
-        }
-    }
 
     @ParameterizedTest
     @ValueSource(ints = {16, 1})
@@ -116,6 +74,10 @@ class MapCommandTest {
         assertThat(Pgfrag.run("map", file, "--blocks=2..4").out()).contains("\n  2 0I0\n");
         assertThat(Pgfrag.run("map", file, "--blocks=190..999", "--format=csv").out())
                 .hasLineCount(1 + 4);
+        assertThat(Pgfrag.json("map", file, "--blocks=1..1")
+                        .at("/indexes/0/map/cells/0")
+                        .toString())
+                .contains("\"order_percent\":0.26", "\"fill_percent\":90.0");
         assertThat(Pgfrag.run("map", file, "--blocks=194..").err()).contains("there is no block 194; the last is 193");
         assertThat(Pgfrag.run("map", file, "--blocks=9..3").err()).contains("'9..3' ends before it starts");
         assertThat(Pgfrag.run("map", file, "--blocks=9-30").err()).contains("write it like 100..199");

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgfrag.cli.Pgfrag;
-import dev.pgfrag.testkit.Repository;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -12,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Random;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,17 +97,19 @@ class PageCommandTest {
     }
 
     @Test
-    void aPageDeletedByAnOldServerHasATransactionInPlaceOfItsLevel() {
-        Path file = Repository.path("testkit/fixtures/10/base/12294/16387");
-        JsonNode deleted = IntStream.range(1, 15)
-                .mapToObj(block -> Pgfrag.json("page", file, block, "--items").at("/indexes/0/page"))
-                .filter(page -> page.get("kind").asText().equals("deleted"))
-                .findFirst()
-                .orElseThrow();
+    void jsonHasPageinspectsNamesAndRootNamesABlock() throws IOException {
+        Path file = Pgfrag.sample("orders_pkey");
 
-        assertThat(deleted.at("/special/btpo_level").isNull()).isTrue();
-        assertThat(deleted.at("/special/safe_xid").asLong()).isGreaterThan(100);
-        assertThat(deleted.get("items")).isEmpty();
+        JsonNode root = Pgfrag.json("page", file, "root", "--items").at("/indexes/0/page");
+        JsonNode leaf = Pgfrag.json("page", file, 2).at("/indexes/0/page");
+
+        assertThat(root.get("block"))
+                .isEqualTo(Pgfrag.json("page", file, "meta").at("/indexes/0/page/meta/root"));
+        assertThat(root.get("header").toString())
+                .contains("\"lsn\":\"0/3195280\"", "\"checksum\":27511", "\"lower\":792", "\"upper\":5112");
+        assertThat(root.at("/items/1").toString())
+                .contains("\"offset\":8152", "\"length\":16", "\"child\":2", "\"key_text\":\"367\"");
+        assertThat(leaf.get("special").toString()).contains("\"btpo_prev\":1", "\"btpo_next\":4", "\"btpo_level\":0");
     }
 
     /// A bare copy of an index's first blocks, with block 1 changed.

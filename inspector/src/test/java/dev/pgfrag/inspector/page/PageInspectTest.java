@@ -1,13 +1,19 @@
-package dev.pgfrag.cli.command;
+package dev.pgfrag.inspector.page;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.pgfrag.cli.Pgfrag;
+import dev.pgfrag.inspector.Inspections;
+import dev.pgfrag.inspector.tree.PageKind;
+import dev.pgfrag.storage.page.MetaPage;
 import dev.pgfrag.testkit.Cluster;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
@@ -16,8 +22,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/// `page` against pageinspect, on every block of indexes that a real server wrote.
+/// Decoded pages against pageinspect, on every block of indexes that a real server wrote.
 class PageInspectTest {
+    private static final Map<String, Path> FILES = new HashMap<>();
     private static Cluster cluster;
 
     @BeforeAll
@@ -41,6 +48,7 @@ class PageInspectTest {
                 """);
         // pageinspect reads the buffers, whose checksums are current only when they come from the files.
         cluster.stop().start("autovacuum=off");
+        List.of("repeats", "covering", "tall", "drained").forEach(index -> FILES.put(index, cluster.file(index)));
     }
 
     @AfterAll
@@ -50,43 +58,65 @@ class PageInspectTest {
 
     @ParameterizedTest
     @CsvSource({
-        "repeats, posting_list tiebreaker",
-        "covering, entry downlink high_key",
-        "tall, internal leaf",
-        "drained, deleted dead"
+        "repeats, POSTING_LIST tiebreaker",
+        "covering, ENTRY DOWNLINK HIGH_KEY",
+        "tall, INTERNAL LEAF",
+        "drained, DELETED dead"
     })
-    void everyBlockAgrees(String index, String mustOccur) {
+    void everyBlockAgrees(String index, String mustOccur) throws IOException {
         // Before 14, pageinspect has another name for the level and hides the links of a deleted page.
         boolean since14 = cluster.major() >= 14;
         Set<String> seen = new HashSet<>();
         List<String> headers = new ArrayList<>();
         List<String> specials = new ArrayList<>();
         List<String> items = new ArrayList<>();
-        int blocks = page(index, "meta").get("block_count").asInt();
+        int blocks = page(index, 0).blockCount();
         for (int block = 1; block < blocks; block++) {
-            JsonNode page = page(index, block);
-            seen.add(page.get("kind").asText());
-            headers.add(fields(page.get("header"), "lsn checksum flags lower upper special pagesize version") + "|"
-                    + page.get("hex").asText());
-            if (since14 || !page.get("kind").asText().equals("deleted")) {
-                specials.add(fields(page.get("special"), "btpo_prev btpo_next btpo_level btpo_flags") + "|"
-                        + page.at("/contents/live_items").asInt() + "|"
-                        + page.at("/contents/dead_items").asInt());
+            DecodedPage page = page(index, block);
+            DecodedPage.Header header = page.header();
+            DecodedPage.Special special = page.special();
+            DecodedPage.Contents contents = page.contents();
+            seen.add(page.kind().name());
+            headers.add(row(
+                    header.lsn(),
+                    header.checksum(),
+                    header.flags(),
+                    header.lower(),
+                    header.upper(),
+                    header.special(),
+                    header.pageSize(),
+                    header.version(),
+                    page.hex()));
+            if (since14 || page.kind() != PageKind.DELETED) {
+                specials.add(row(
+                        special.left(),
+                        special.right(),
+                        special.level(),
+                        special.flags(),
+                        contents == null ? 0 : contents.liveItems(),
+                        contents == null ? 0 : contents.deadItems()));
             }
-            for (JsonNode item : page.get("items")) {
-                String tids =
-                        item.get("tids").valueStream().map(JsonNode::asText).collect(Collectors.joining(" "));
-                items.add(block + "|" + fields(item, "item length data dead child") + "|" + tids);
-                seen.add(item.get("role").asText());
-                seen.add(item.get("dead").asBoolean() ? "dead" : "live");
-                seen.add(item.get("child").isNull() || tids.isEmpty() ? "plain" : "tiebreaker");
+            for (Item item : page.items()) {
+                String tids = item.tids().stream().map(Item.Tid::toString).collect(Collectors.joining(" "));
+                items.add(row(
+                        block,
+                        item.number(),
+                        item.pointer().length(),
+                        item.data(),
+                        item.pointer().isDead(),
+                        item.child(),
+                        tids));
+                seen.add(item.role().name());
+                seen.add(item.pointer().isDead() ? "dead" : "live");
+                seen.add(item.child() == null || tids.isEmpty() ? "plain" : "tiebreaker");
             }
         }
 
         String each = " FROM generate_series(1, " + (blocks - 1) + ") b, bt_page_stats('" + index + "', b) s";
         String level = since14 ? "btpo_level" : "btpo";
         assertThat(headers).isEqualTo(rows("""
-                SELECT lsn, checksum::int & 65535, flags, lower, upper, special, pagesize, version, encode(p, 'hex')
+                SELECT lsn - '0/0', checksum::int & 65535, flags, lower, upper, special, pagesize, version,
+                       encode(p, 'hex')
                 %s, get_raw_page('%s', b) p, page_header(p) ORDER BY b
                 """.formatted(each, index)));
         assertThat(specials)
@@ -103,43 +133,45 @@ class PageInspectTest {
     }
 
     @Test
-    void theMetapageAgrees() {
-        assertThat(fields(page("tall", 0).get("meta"), "version root level fastroot fastlevel allequalimage"))
+    void theMetapageAgrees() throws IOException {
+        MetaPage meta = page("tall", 0).meta();
+
+        assertThat(row(
+                        meta.version(),
+                        meta.root(),
+                        meta.level(),
+                        meta.fastRoot(),
+                        meta.fastLevel(),
+                        meta.allEqualImage()))
                 .isEqualTo(rows("SELECT version, root, level, fastroot, fastlevel, allequalimage::text"
                                 + " FROM bt_metap('tall')")
                         .getFirst());
-        assertThat(page("tall", "root").get("block")).isEqualTo(page("tall", 0).at("/meta/root"));
     }
 
     @Test
-    void anEntrysKeyIsThatOfTheRowItPointsTo() {
+    void anEntrysKeyIsThatOfTheRowItPointsTo() throws IOException {
         List<String> entries = new ArrayList<>();
-        for (int block = page("covering", 0).get("block_count").asInt() - 1; block > 0; block--) {
-            for (JsonNode item : page("covering", block).get("items")) {
-                if (item.get("role").asText().equals("entry")) {
-                    entries.add(item.at("/tids/0").asText() + "|"
-                            + item.get("key_text").asText());
+        for (int block = page("covering", 0).blockCount() - 1; block > 0; block--) {
+            for (Item item : page("covering", block).items()) {
+                if (item.role() == Item.Role.ENTRY) {
+                    entries.add(row(item.tids().getFirst(), row(item.key().toArray())));
                 }
             }
         }
+
         assertThat(entries)
                 .containsExactlyInAnyOrderElementsOf(
-                        rows("SELECT ctid, concat_ws(', ', id, coalesce(tag, 'NULL'), wide) FROM t WHERE id <= 150"));
+                        rows("SELECT ctid, id, coalesce(tag, 'null'), wide FROM t WHERE id <= 150"));
     }
 
-    private static JsonNode page(String index, Object block) {
-        JsonNode report = Pgfrag.json("page", cluster.data(), "-d", "postgres", "-i", index, block, "--items", "--hex");
-        assertThat(report.at("/indexes/0/damage")).isEmpty();
-        assertThat(report.at("/indexes/0/doubts")).isEmpty();
-        return report.at("/indexes/0/page");
+    private static DecodedPage page(String index, int block) throws IOException {
+        DecodedPage page = Inspections.page(FILES.get(index), block);
+        assertThat(page.damage()).isEmpty();
+        return page;
     }
 
-    private static String fields(JsonNode object, String names) {
-        List<String> values = new ArrayList<>();
-        for (String name : names.split(" ", -1)) {
-            values.add(object.get(name).asText());
-        }
-        return String.join("|", values);
+    private static String row(Object... values) {
+        return Arrays.stream(values).map(String::valueOf).collect(Collectors.joining("|"));
     }
 
     private static List<String> rows(String query) {

@@ -75,7 +75,7 @@ final class SharedBuffers {
             }
             return new View(bytes, blocks.get(), null);
         } catch (ReadException e) {
-            boolean refused = e instanceof QueryException query && query.kind() == QueryException.Kind.NOT_ALLOWED;
+            boolean refused = e instanceof QueryException query && query.fault() == QueryException.Fault.NOT_ALLOWED;
             return new View(
                     bytes,
                     Map.of(),

@@ -1,7 +1,7 @@
 package dev.pgfrag.advisor.forecast;
 
 import dev.pgfrag.storage.index.PlannerStatistics;
-import dev.pgfrag.storage.index.PlannerStatistics.Values;
+import dev.pgfrag.storage.index.PlannerStatistics.ColumnValues;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Page;
 import java.util.Optional;
@@ -24,7 +24,7 @@ final class Duplicates {
         double combinations = 1;
         double most = 1;
         for (int i = 0; i < keyColumns; i++) {
-            Values values = statistics.columns().get(i);
+            ColumnValues values = statistics.columns().get(i);
             if (values == null) {
                 return Optional.empty();
             }
@@ -42,7 +42,7 @@ final class Duplicates {
         return Optional.of(lists.packing(size));
     }
 
-    private void addColumn(Values values, long entries, EntrySize size) {
+    private void addColumn(ColumnValues values, long entries, EntrySize size) {
         add(1, entries * values.nullShare(), size.withNulls());
         double rest = 1 - values.nullShare();
         // Where all values are about as common, those that ANALYZE lists were merely lucky in its sample.

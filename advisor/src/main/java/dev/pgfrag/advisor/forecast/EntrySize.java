@@ -2,7 +2,7 @@ package dev.pgfrag.advisor.forecast;
 
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.PlannerStatistics;
-import dev.pgfrag.storage.index.PlannerStatistics.Values;
+import dev.pgfrag.storage.index.PlannerStatistics.ColumnValues;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Layout;
 import dev.pgfrag.storage.page.Page;
@@ -25,7 +25,7 @@ record EntrySize(double mean, boolean uniform, double withNulls, double nullShar
         double filled = 1;
         double nullBytes = 0;
         for (int i = 0; i < columns.size(); i++) {
-            Values values = statistics.columns().get(i);
+            ColumnValues values = statistics.columns().get(i);
             int length = columns.get(i).layout().length();
             if (values != null) {
                 filled *= 1 - values.nullShare();
@@ -65,7 +65,7 @@ record EntrySize(double mean, boolean uniform, double withNulls, double nullShar
         int offset = 0;
         for (int i = 0; i < columns.size(); i++) {
             Layout layout = columns.get(i).layout();
-            Values values = statistics.columns().get(i);
+            ColumnValues values = statistics.columns().get(i);
             int width = layout.length() > 0 || values == null ? layout.length() : width(values, sample);
             boolean aligned = layout.length() > 0 || width > LONGEST_SHORT_VARLENA;
             offset = (aligned ? Math.ceilDiv(offset, layout.alignment()) * layout.alignment() : offset) + width;
@@ -74,7 +74,7 @@ record EntrySize(double mean, boolean uniform, double withNulls, double nullShar
     }
 
     /// The sample's lengths serve only where they bear the average out: compressed values are shorter than they look.
-    private static int width(Values values, int sample) {
+    private static int width(ColumnValues values, int sample) {
         List<Integer> lengths = values.lengths();
         double mean = lengths.stream().mapToInt(EntrySize::stored).average().orElse(-1);
         return lengths.isEmpty() || Math.abs(mean - values.width()) > 2 + 0.15 * values.width()

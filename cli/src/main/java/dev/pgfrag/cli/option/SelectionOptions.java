@@ -56,18 +56,18 @@ public final class SelectionOptions {
                 rules(indexes, tables, schemas), rules(excludedIndexes, excludedTables, excludedSchemas), system);
     }
 
-    private static List<Selection.Rule> rules(
+    private static List<Selection.Filter> rules(
             List<NamePattern> indexes, List<NamePattern> tables, List<NamePattern> schemas) {
-        List<Selection.Rule> rules = new ArrayList<>();
+        List<Selection.Filter> rules = new ArrayList<>();
         add(rules, Selection.Scope.INDEX, indexes);
         add(rules, Selection.Scope.TABLE, tables);
         add(rules, Selection.Scope.SCHEMA, schemas);
         return rules;
     }
 
-    private static void add(List<Selection.Rule> rules, Selection.Scope scope, List<NamePattern> patterns) {
+    private static void add(List<Selection.Filter> rules, Selection.Scope scope, List<NamePattern> patterns) {
         for (NamePattern pattern : patterns) {
-            rules.add(new Selection.Rule(scope, pattern));
+            rules.add(new Selection.Filter(scope, pattern));
         }
     }
 }

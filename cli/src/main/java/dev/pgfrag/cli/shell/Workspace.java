@@ -26,10 +26,10 @@ import org.jspecify.annotations.Nullable;
 
 /// What the shell keeps between commands: the open target, the index in use, the place in its tree, and results.
 final class Workspace implements ShellState, AutoCloseable {
-    private record Open(TargetOptions options, TargetSource source) {}
+    private record OpenTarget(TargetOptions options, TargetSource source) {}
 
     private final ResultCache memory = new ResultCache();
-    private @Nullable Open open;
+    private @Nullable OpenTarget open;
     private @Nullable Inventory inventory;
     private @Nullable Index used;
     private @Nullable Function<String, Optional<String>> askPassword;
@@ -58,7 +58,7 @@ final class Workspace implements ShellState, AutoCloseable {
             throw e;
         }
         close();
-        open = new Open(options, source);
+        open = new OpenTarget(options, source);
         inventory = found;
         if (found.indexes().size() == 1) {
             use(found.indexes().getFirst());
@@ -69,7 +69,7 @@ final class Workspace implements ShellState, AutoCloseable {
     /// The open target's indexes, as they were when last listed.
     Inventory inventory() throws IOException {
         if (inventory == null) {
-            Open target = target();
+            OpenTarget target = target();
             inventory = target.source.list(target.options.selection());
         }
         return inventory;
@@ -207,7 +207,7 @@ final class Workspace implements ShellState, AutoCloseable {
         return askPassword == null ? options.source(context) : options.source(context, askPassword);
     }
 
-    private Open target() throws ReadException {
+    private OpenTarget target() throws ReadException {
         if (open == null) {
             throw new ReadException("nothing is open; start with 'open PATH' or 'connect'");
         }

@@ -12,7 +12,7 @@ import dev.pgfrag.storage.index.IndexNote;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.offline.PathNote;
-import dev.pgfrag.storage.server.Need;
+import dev.pgfrag.storage.server.Requirement;
 import dev.pgfrag.storage.server.ServerNote;
 import java.io.IOException;
 import java.util.List;
@@ -26,7 +26,7 @@ public final class Notes {
             case Note.Failure(String cause) -> cause;
             case IndexNote index -> ServerWords.text(index);
             case ServerNote server -> ServerWords.text(server);
-            case Need need -> ServerWords.text(need);
+            case Requirement need -> ServerWords.text(need);
             case LoginNote login -> ServerWords.text(login);
             case Note.Text(String sentence) -> sentence;
             case NotScanned(Label index, Note cause) -> index.name() + " was not scanned: " + text(cause);

@@ -6,7 +6,7 @@ import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.connection.LoginNote;
 import dev.pgfrag.storage.index.IndexNote;
 import dev.pgfrag.storage.index.Selection;
-import dev.pgfrag.storage.server.Need;
+import dev.pgfrag.storage.server.Requirement;
 import dev.pgfrag.storage.server.ServerNote;
 import java.util.List;
 
@@ -83,26 +83,26 @@ final class ServerWords {
         };
     }
 
-    static String text(Need need) {
+    static String text(Requirement need) {
         return switch (need) {
-            case Need.Extension(var name) -> "CREATE EXTENSION " + name;
-            case Need.Superuser _ -> "a superuser";
-            case Need.ScanTablesRole(var role) -> "GRANT pg_stat_scan_tables TO " + role;
-            case Need.SchemaUsage(var schema, var role) -> "GRANT USAGE ON SCHEMA " + schema + " TO " + role;
-            case Need.DirectoryName(var role) ->
+            case Requirement.Extension(var name) -> "CREATE EXTENSION " + name;
+            case Requirement.Superuser _ -> "a superuser";
+            case Requirement.ScanTablesRole(var role) -> "GRANT pg_stat_scan_tables TO " + role;
+            case Requirement.SchemaUsage(var schema, var role) -> "GRANT USAGE ON SCHEMA " + schema + " TO " + role;
+            case Requirement.DirectoryName(var role) ->
                 "a run on the server's host, and GRANT pg_read_all_settings TO " + role
                         + " or PGDATA to find its data directory";
-            case Need.DirectoryAccess(var directory, var cause) ->
+            case Requirement.DirectoryAccess(var directory, var cause) ->
                 "a run on the server's host by a user who may read " + directory + " (" + Notes.text(cause) + ")";
-            case Need.LocalDirectory _ -> "a data directory whose name is a path here";
+            case Requirement.LocalDirectory _ -> "a data directory whose name is a path here";
         };
     }
 
-    private static String all(List<Need> needs) {
+    private static String all(List<Requirement> needs) {
         return needs.stream().map(ServerWords::text).collect(joining(" and "));
     }
 
-    private static String wayToFigures(String database, List<Need> needs) {
+    private static String wayToFigures(String database, List<Requirement> needs) {
         return "Measured figures need " + (needs.isEmpty() ? "--via pgstatindex" : all(needs)) + " in database "
                 + database + ".";
     }

@@ -4,20 +4,20 @@ import dev.pgfrag.storage.ReadException;
 
 /// A query that failed. Unless the connection is lost, the session can go on.
 public final class QueryException extends ReadException {
-    public enum Kind {
+    public enum Fault {
         CONNECTION_LOST,
         NOT_ALLOWED,
         OTHER
     }
 
-    private final Kind kind;
+    private final Fault fault;
 
-    QueryException(Kind kind, String message, Exception cause) {
+    QueryException(Fault fault, String message, Exception cause) {
         super(message, cause);
-        this.kind = kind;
+        this.fault = fault;
     }
 
-    public Kind kind() {
-        return kind;
+    public Fault fault() {
+        return fault;
     }
 }

@@ -1,6 +1,6 @@
 package dev.pgfrag.storage.connection;
 
-import dev.pgfrag.storage.connection.QueryException.Kind;
+import dev.pgfrag.storage.connection.QueryException.Fault;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -104,7 +104,7 @@ public final class Session implements AutoCloseable {
         } catch (ExecutionException _) {
             // That is how a cancelled query ends.
         } catch (InterruptedException | TimeoutException e) {
-            lost = new QueryException(Kind.CONNECTION_LOST, "gave up the connection to " + server, e);
+            lost = new QueryException(Fault.CONNECTION_LOST, "gave up the connection to " + server, e);
         }
     }
 
@@ -119,7 +119,7 @@ public final class Session implements AutoCloseable {
     }
 
     private static QueryException cancelled(InterruptedException cause) {
-        return new QueryException(Kind.OTHER, "cancelled", cause);
+        return new QueryException(Fault.OTHER, "cancelled", cause);
     }
 
     private <T> List<T> execute(String sql, Row<T> row, Object[] parameters) throws QueryException {
@@ -161,15 +161,15 @@ public final class Session implements AutoCloseable {
     private QueryException failure(SQLException e) {
         String cause = Failures.cause(e);
         if (!rollBack()) {
-            lost = new QueryException(Kind.CONNECTION_LOST, "lost the connection to " + server + ": " + cause, e);
+            lost = new QueryException(Fault.CONNECTION_LOST, "lost the connection to " + server + ": " + cause, e);
             return lost;
         }
         return switch (String.valueOf(e.getSQLState())) {
             case "55P03" ->
                 new QueryException(
-                        Kind.OTHER, "locked by another session for more than " + millis(timeouts.lock()) + " ms", e);
-            case "42501" -> new QueryException(Kind.NOT_ALLOWED, cause, e);
-            default -> new QueryException(Kind.OTHER, cause, e);
+                        Fault.OTHER, "locked by another session for more than " + millis(timeouts.lock()) + " ms", e);
+            case "42501" -> new QueryException(Fault.NOT_ALLOWED, cause, e);
+            default -> new QueryException(Fault.OTHER, cause, e);
         };
     }
 

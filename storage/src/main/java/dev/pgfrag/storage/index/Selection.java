@@ -21,7 +21,7 @@ public final class Selection {
         SCHEMA
     }
 
-    public record Rule(Scope scope, NamePattern pattern) {
+    public record Filter(Scope scope, NamePattern pattern) {
         boolean matches(Definition index) {
             String database = index.database().name();
             Table table = index.table();
@@ -51,12 +51,12 @@ public final class Selection {
         }
     }
 
-    private final List<Rule> inclusions;
-    private final List<Rule> exclusions;
+    private final List<Filter> inclusions;
+    private final List<Filter> exclusions;
     private final boolean system;
-    private final Set<Rule> matched = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Set<Filter> matched = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    public Selection(List<Rule> inclusions, List<Rule> exclusions, boolean system) {
+    public Selection(List<Filter> inclusions, List<Filter> exclusions, boolean system) {
         this.inclusions = inclusions;
         this.exclusions = exclusions;
         this.system = system;
@@ -69,7 +69,7 @@ public final class Selection {
     /// The index of this name in this database.
     public static Selection only(Definition index) {
         NamePattern pattern = NamePattern.exactly(index.database().name(), index.name());
-        return new Selection(List.of(new Rule(Scope.INDEX, pattern)), List.of(), false);
+        return new Selection(List.of(new Filter(Scope.INDEX, pattern)), List.of(), false);
     }
 
     public boolean hasPatterns() {
@@ -89,12 +89,12 @@ public final class Selection {
             boolean hidden = index.is(Trait.SYSTEM) && !system;
             boolean included = inclusions.isEmpty() && !hidden;
             boolean named = false;
-            for (Rule rule : inclusions) {
+            for (Filter filter : inclusions) {
                 // Spelling out a catalog's name is as good as --system.
-                if ((!hidden || rule.pattern.isLiteral()) && rule.matches(index)) {
-                    matched.add(rule);
+                if ((!hidden || filter.pattern.isLiteral()) && filter.matches(index)) {
+                    matched.add(filter);
                     included = true;
-                    named |= rule.scope == Scope.INDEX && rule.pattern.isLiteral();
+                    named |= filter.scope == Scope.INDEX && filter.pattern.isLiteral();
                 }
             }
             if (included && (withShared || !index.is(Trait.SHARED)) && !isExcluded(index)) {
@@ -107,17 +107,17 @@ public final class Selection {
     /// An error for each inclusion that no database has matched: a misspelt name must not pass as a healthy index.
     public List<Omission> unmatched() {
         List<Omission> errors = new ArrayList<>();
-        for (Rule rule : inclusions) {
-            if (!matched.contains(rule)) {
-                errors.add(new Omission(Label.of(rule.pattern.toString()), new IndexNote.NoMatch(rule.scope)));
+        for (Filter filter : inclusions) {
+            if (!matched.contains(filter)) {
+                errors.add(new Omission(Label.of(filter.pattern.toString()), new IndexNote.NoMatch(filter.scope)));
             }
         }
         return errors;
     }
 
     private boolean isExcluded(Definition index) {
-        for (Rule rule : exclusions) {
-            if (rule.matches(index)) {
+        for (Filter filter : exclusions) {
+            if (filter.matches(index)) {
                 return true;
             }
         }

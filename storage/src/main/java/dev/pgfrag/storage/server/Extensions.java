@@ -58,13 +58,13 @@ record Extensions(@Nullable String bufferCacheSchema, Optional<Function> getRawP
     }
 
     /// What the pages route lacks, if anything.
-    List<Need> needsForPages(ServerFacts server) {
-        List<Need> needs = new ArrayList<>();
+    List<Requirement> needsForPages(ServerFacts server) {
+        List<Requirement> needs = new ArrayList<>();
         if (getRawPage.isEmpty()) {
-            needs.add(new Need.Extension("pageinspect"));
+            needs.add(new Requirement.Extension("pageinspect"));
         }
         if (!server.superuser()) {
-            needs.add(new Need.Superuser());
+            needs.add(new Requirement.Superuser());
         }
         return needs;
     }
@@ -80,16 +80,16 @@ record Extensions(@Nullable String bufferCacheSchema, Optional<Function> getRawP
     }
 
     /// What the pgstatindex route lacks, if anything.
-    List<Need> needsForPgstatindex(ServerFacts server) {
-        List<Need> needs = new ArrayList<>();
+    List<Requirement> needsForPgstatindex(ServerFacts server) {
+        List<Requirement> needs = new ArrayList<>();
         if (pgstatindex.isEmpty()) {
-            needs.add(new Need.Extension("pgstattuple"));
+            needs.add(new Requirement.Extension("pgstattuple"));
         }
         if (!pgstatindex.map(Function::executable).orElse(server.superuser())) {
-            needs.add(new Need.ScanTablesRole(server.role()));
+            needs.add(new Requirement.ScanTablesRole(server.role()));
         }
         if (pgstatindex.isPresent() && !pgstatindex.get().visible) {
-            needs.add(new Need.SchemaUsage(pgstatindex.get().schema, server.role()));
+            needs.add(new Requirement.SchemaUsage(pgstatindex.get().schema, server.role()));
         }
         return needs;
     }

@@ -32,13 +32,13 @@ record LocalFiles(DataDirectory directory, Instant checkpoint) {
     /// A file's time comes from a clock that ticks this coarsely.
     private static final long FILE_CLOCK_MILLIS = 10;
 
-    /// Fails with a [Need].
+    /// Fails with a [Requirement].
     ///
     /// @param pgdata where to look if the server does not say
     static LocalFiles find(DatabaseChannel channel, ServerFacts server, @Nullable String pgdata) throws ReadException {
         String name = server.dataDirectory() == null ? pgdata : server.dataDirectory();
         if (name == null || name.isEmpty()) {
-            throw new ReadException(new Need.DirectoryName(server.role()));
+            throw new ReadException(new Requirement.DirectoryName(server.role()));
         }
         try {
             Path root = Path.of(name);
@@ -58,9 +58,9 @@ record LocalFiles(DataDirectory directory, Instant checkpoint) {
         } catch (IOException e) {
             // The need names the directory, so the cause does without the path.
             Note cause = e instanceof ReadException read ? read.note() : new Note.Failure(ReadException.cause(e));
-            throw new ReadException(new Need.DirectoryAccess(name, cause), e);
+            throw new ReadException(new Requirement.DirectoryAccess(name, cause), e);
         } catch (InvalidPathException e) {
-            throw new ReadException(new Need.LocalDirectory(), e);
+            throw new ReadException(new Requirement.LocalDirectory(), e);
         }
     }
 

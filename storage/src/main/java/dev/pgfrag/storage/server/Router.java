@@ -28,7 +28,7 @@ final class Router {
     private final Via via;
     private final ServerFacts server;
     private final @Nullable LocalFiles local;
-    private final List<Need> needsForFiles;
+    private final List<Requirement> needsForFiles;
 
     /// How much more `auto` may read through shared buffers, since many small indexes are as bad as a large one.
     private final AtomicLong pagesBudget;
@@ -41,11 +41,11 @@ final class Router {
         this.server = server;
         pagesBudget = new AtomicLong(Math.max(LEAST_PAGES_BUDGET, server.sharedBuffersBytes() / 4));
         LocalFiles found = null;
-        List<Need> needs = List.of();
+        List<Requirement> needs = List.of();
         try {
             found = via == Via.AUTO || via == Via.FILES ? LocalFiles.find(channel, server, pgdata) : null;
         } catch (ReadException e) {
-            needs = List.of((Need) e.note());
+            needs = List.of((Requirement) e.note());
         }
         local = found;
         needsForFiles = needs;
@@ -56,10 +56,10 @@ final class Router {
 
     /// Fails if the route that the user chose is closed in this database.
     void check(Extensions extensions, DatabaseChannel channel) throws ReadException {
-        List<Need> needs = switch (via) {
+        List<Requirement> needs = switch (via) {
             // Some hosted services let their own administrator role read pages, so the server has the last word.
             case PAGES -> {
-                List<Need> usual = extensions.needsForPages(server);
+                List<Requirement> usual = extensions.needsForPages(server);
                 yield usual.isEmpty() || extensions.givesPages(channel) ? List.of() : usual;
             }
             case PGSTATINDEX -> extensions.needsForPgstatindex(server);
@@ -187,11 +187,11 @@ final class Router {
         };
     }
 
-    private List<Need> needsForPages(ListedIndex listed) {
+    private List<Requirement> needsForPages(ListedIndex listed) {
         return listed.extensions().needsForPages(server);
     }
 
-    private List<Need> needsForPgstatindex(ListedIndex listed) {
+    private List<Requirement> needsForPgstatindex(ListedIndex listed) {
         return listed.extensions().needsForPgstatindex(server);
     }
 
@@ -199,7 +199,7 @@ final class Router {
         return listed.definition().database().name();
     }
 
-    private ReadException refusal(List<Need> needs) {
+    private ReadException refusal(List<Requirement> needs) {
         return new ReadException(new ServerNote.RouteClosed(via, needs));
     }
 }

@@ -17,7 +17,7 @@ public sealed interface ServerNote extends Note {
     record UnloggedOnStandby() implements ServerNote {}
 
     /// The route that the user chose is closed.
-    record RouteClosed(Via via, List<Need> needs) implements ServerNote {}
+    record RouteClosed(Via via, List<Requirement> needs) implements ServerNote {}
 
     /// @param vacuumed whether a VACUUM has run since the checkpoint, or on a standby the restartpoint
     record FileAsOfCheckpoint(boolean standby, boolean vacuumed) implements ServerNote {}
@@ -25,14 +25,14 @@ public sealed interface ServerNote extends Note {
     record UnloggedFile() implements ServerNote {}
 
     /// Pages were read through shared buffers. Where the files need nothing, they lag.
-    record TookPages(List<Need> forFiles) implements ServerNote {}
+    record TookPages(List<Requirement> forFiles) implements ServerNote {}
 
     record TookPgstatindex(Note wayToPages) implements ServerNote {}
 
-    record TookEstimate(String database, List<Need> forPgstatindex) implements ServerNote {}
+    record TookEstimate(String database, List<Requirement> forPgstatindex) implements ServerNote {}
 
     /// The files are in use, but one that proves to lag would leave only an estimate.
-    record MayTakeEstimate(String database, List<Need> forPgstatindex) implements ServerNote {}
+    record MayTakeEstimate(String database, List<Requirement> forPgstatindex) implements ServerNote {}
 
     /// No pages come over SQL, because the index's build has not written them all.
     record NotBuilt() implements ServerNote {}
@@ -41,5 +41,5 @@ public sealed interface ServerNote extends Note {
     record RouteChosen() implements ServerNote {}
 
     /// What the two routes with pages need.
-    record WaysToPages(List<Need> forFiles, List<Need> forPages) implements ServerNote {}
+    record WaysToPages(List<Requirement> forFiles, List<Requirement> forPages) implements ServerNote {}
 }

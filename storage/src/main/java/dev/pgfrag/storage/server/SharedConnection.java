@@ -66,7 +66,7 @@ final class SharedConnection implements AutoCloseable {
         try {
             return open(database).query(sql, row, parameters);
         } catch (QueryException e) {
-            if (e.kind() == QueryException.Kind.CONNECTION_LOST) {
+            if (e.fault() == QueryException.Fault.CONNECTION_LOST) {
                 loss = e;
                 close();
             }

@@ -38,7 +38,7 @@ final class StatisticsReader {
                                and not inherited offset 0) s
              where i.indexrelid = ?::oid""";
 
-    private record Counts(double rows, long pages, double entries, long pagesNow) {
+    private record RowCounts(double rows, long pages, double entries, long pagesNow) {
         /// Before 14, a table that nothing has counted looks like an empty one.
         boolean known() {
             return rows >= 0 && pages > 0;
@@ -49,15 +49,15 @@ final class StatisticsReader {
 
     static PlannerStatistics read(DatabaseChannel channel, Definition index, Activity.@Nullable Rows counted)
             throws ReadException {
-        List<Counts> found = channel.query(
+        List<RowCounts> found = channel.query(
                 COUNTS,
-                row -> new Counts(row.getDouble(1), row.getLong(2), row.getDouble(3), row.getLong(4)),
+                row -> new RowCounts(row.getDouble(1), row.getLong(2), row.getDouble(3), row.getLong(4)),
                 index.table().oid(),
                 index.oid());
         if (found.isEmpty()) {
             throw new ReadException(ListedIndex.DROPPED);
         }
-        Counts counts = found.getFirst();
+        RowCounts counts = found.getFirst();
         if (!counts.known()) {
             return new PlannerStatistics(counts.pagesNow == 0 ? Long.valueOf(0) : null, Map.of());
         }
@@ -73,7 +73,7 @@ final class StatisticsReader {
 
     /// Growth since the last count must not pass for bloat. Without counters that go back to that count, the table's
     /// growth in pages stands in for them, as it does for the planner.
-    private static double rowsNow(Counts counts, Activity.@Nullable Rows counted) {
+    private static double rowsNow(RowCounts counts, Activity.@Nullable Rows counted) {
         double scaled = counts.rows * Math.max(1, (double) counts.pagesNow / counts.pages);
         if (counted == null) {
             return scaled;
@@ -82,9 +82,9 @@ final class StatisticsReader {
         return counted.recounted() ? indexed : Math.max(scaled, (double) indexed);
     }
 
-    private static PlannerStatistics.Values values(ResultSet row, double rows) throws SQLException {
+    private static PlannerStatistics.ColumnValues values(ResultSet row, double rows) throws SQLException {
         double distinct = row.getDouble("n_distinct");
-        return new PlannerStatistics.Values(
+        return new PlannerStatistics.ColumnValues(
                 row.getDouble("null_frac"),
                 row.getInt("avg_width"),
                 // A negative number is a share of the rows, and zero means unknown.

@@ -3,7 +3,7 @@ package dev.pgfrag.storage.connection;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.pgfrag.storage.connection.QueryException.Kind;
+import dev.pgfrag.storage.connection.QueryException.Fault;
 import dev.pgfrag.testkit.Cluster;
 import java.time.Duration;
 import java.util.HashMap;
@@ -91,7 +91,7 @@ class SessionTest {
     void reportsALostConnectionFromThenOn() {
         QueryException lost = failure("select pg_terminate_backend(pg_backend_pid())");
 
-        assertThat(lost.kind()).isEqualTo(Kind.CONNECTION_LOST);
+        assertThat(lost.fault()).isEqualTo(Fault.CONNECTION_LOST);
         assertThat(lost).hasMessageStartingWith("lost the connection to socket " + cluster.root());
         assertThat(failure("select 1")).hasMessage(lost.getMessage());
     }

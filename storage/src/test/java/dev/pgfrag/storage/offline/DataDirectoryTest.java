@@ -11,7 +11,7 @@ import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.index.Selection;
-import dev.pgfrag.storage.index.Selection.Rule;
+import dev.pgfrag.storage.index.Selection.Filter;
 import dev.pgfrag.storage.index.Selection.Scope;
 import dev.pgfrag.storage.name.NamePattern;
 import dev.pgfrag.testkit.Cluster;
@@ -111,7 +111,7 @@ class DataDirectoryTest {
             SCHEMA | "Odd Schema"           | "Odd Schema"."a.b ""c";"Odd Schema"."select"
             """)
     void patternsSelectAsInPsql(Scope scope, String pattern, String names) {
-        Selection selection = new Selection(List.of(rule(scope, pattern)), List.of(), false);
+        Selection selection = new Selection(List.of(filter(scope, pattern)), List.of(), false);
 
         assertThat(names(list(null, selection, cluster.data()))).containsExactlyInAnyOrder(names.split(";", -1));
     }
@@ -119,8 +119,8 @@ class DataDirectoryTest {
     @Test
     void exclusionsWin() {
         Selection selection = new Selection(
-                List.of(rule(Scope.SCHEMA, "public")),
-                List.of(rule(Scope.TABLE, "events"), rule(Scope.INDEX, "*_pkey")),
+                List.of(filter(Scope.SCHEMA, "public")),
+                List.of(filter(Scope.TABLE, "events"), filter(Scope.INDEX, "*_pkey")),
                 false);
 
         assertThat(names(list(null, selection, cluster.data()))).containsExactly("public.after_rename", "public.far");
@@ -220,8 +220,8 @@ class DataDirectoryTest {
         return new Selection(List.of(), List.of(), true);
     }
 
-    private static Rule rule(Scope scope, String pattern) {
-        return new Rule(scope, scope == Scope.SCHEMA ? NamePattern.schema(pattern) : NamePattern.relation(pattern));
+    private static Filter filter(Scope scope, String pattern) {
+        return new Filter(scope, scope == Scope.SCHEMA ? NamePattern.schema(pattern) : NamePattern.relation(pattern));
     }
 
     private static List<String> names(Inventory found) {

@@ -65,21 +65,23 @@ class RouterTest {
         assertThat(visitor.list(Via.AUTO, "t_pkey").notes()).isEmpty();
         assertThat(visitor.as("scanner").list(Via.AUTO, "t_pkey").notes())
                 .containsExactly(new ServerNote.TookPgstatindex(new ServerNote.WaysToPages(
-                        List.of(new Need.DirectoryName("scanner")), List.of(new Need.Superuser()))));
+                        List.of(new Requirement.DirectoryName("scanner")), List.of(new Requirement.Superuser()))));
         assertThat(visitor.as("reader").list(Via.AUTO, "t_pkey").notes())
-                .containsExactly(new ServerNote.TookEstimate("postgres", List.of(new Need.ScanTablesRole("reader"))));
+                .containsExactly(
+                        new ServerNote.TookEstimate("postgres", List.of(new Requirement.ScanTablesRole("reader"))));
     }
 
     @Test
     void aClosedRouteNamesAllThatItNeeds() throws Exception {
         visitor.with("PGDATABASE", "bare");
-        assertThat(needs(Via.PGSTATINDEX)).containsExactly(new Need.Extension("pgstattuple"));
+        assertThat(needs(Via.PGSTATINDEX)).containsExactly(new Requirement.Extension("pgstattuple"));
         visitor.as("reader");
-        assertThat(needs(Via.PAGES)).containsExactly(new Need.Extension("pageinspect"), new Need.Superuser());
+        assertThat(needs(Via.PAGES))
+                .containsExactly(new Requirement.Extension("pageinspect"), new Requirement.Superuser());
         assertThat(needs(Via.PGSTATINDEX))
-                .containsExactly(new Need.Extension("pgstattuple"), new Need.ScanTablesRole("reader"));
+                .containsExactly(new Requirement.Extension("pgstattuple"), new Requirement.ScanTablesRole("reader"));
         visitor.with("PGDATABASE", "hidden").as("scanner");
-        assertThat(needs(Via.PGSTATINDEX)).containsExactly(new Need.SchemaUsage("\"Tools\"", "scanner"));
+        assertThat(needs(Via.PGSTATINDEX)).containsExactly(new Requirement.SchemaUsage("\"Tools\"", "scanner"));
     }
 
     @Test
@@ -108,7 +110,7 @@ class RouterTest {
             assertThat(visitor.only(Via.AUTO, "t_pkey").evidence().via()).isEqualTo(Via.ESTIMATE);
             Files.delete(lock);
             clone.start();
-            Need need = new Need.DirectoryAccess(
+            Requirement need = new Requirement.DirectoryAccess(
                     clone.data().toString(), new Note.Failure("here it belongs to another server"));
             assertThat(catchThrowableOfType(ReadException.class, () -> visitor.list(Via.FILES, "t_pkey"))
                             .note())
@@ -144,7 +146,7 @@ class RouterTest {
         cluster.sql("drop table large");
     }
 
-    private List<Need> needs(Via via) throws ReadException {
+    private List<Requirement> needs(Via via) throws ReadException {
         List<Omission> errors = visitor.list(via, "t_pkey").errors();
         assertThat(errors).hasSize(1);
         return ((ServerNote.RouteClosed) errors.getFirst().reason()).needs();

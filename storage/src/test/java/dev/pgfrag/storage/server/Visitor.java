@@ -63,7 +63,7 @@ final class Visitor implements AutoCloseable {
     }
 
     static Selection indexes(String pattern) {
-        Selection.Rule rule = new Selection.Rule(Selection.Scope.INDEX, NamePattern.relation(pattern));
+        Selection.Filter rule = new Selection.Filter(Selection.Scope.INDEX, NamePattern.relation(pattern));
         return new Selection(List.of(rule), List.of(), false);
     }
 

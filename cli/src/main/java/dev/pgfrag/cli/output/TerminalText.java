@@ -4,6 +4,7 @@ import dev.pgfrag.storage.name.Identifier;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import org.jline.utils.WCWidth;
 
 /// Users' text, made safe for a terminal and measured as a terminal would.
 public final class TerminalText {
@@ -30,7 +31,7 @@ public final class TerminalText {
         int width = 0;
         for (int i = 0, c; i < text.length(); i += Character.charCount(c)) {
             c = text.codePointAt(i);
-            width += c < 0x300 ? 1 : Character.getType(c) == Character.NON_SPACING_MARK ? 0 : isWide(c) ? 2 : 1;
+            width += c < 0x300 ? 1 : width(c);
         }
         return width;
     }
@@ -50,12 +51,11 @@ public final class TerminalText {
         return lines;
     }
 
-    private static boolean isWide(int c) {
-        return (c >= 0x1100 && c <= 0x115F)
-                || (c >= 0x2E80 && c <= 0xA4CF)
-                || (c >= 0xAC00 && c <= 0xD7A3)
-                || (c >= 0xFF00 && c <= 0xFF60)
-                || Character.isIdeographic(c)
-                || Character.isEmojiPresentation(c);
+    /// JLine's tables are older than Java's: they miss many marks, emoji and ideographs, and guess beyond U+FFFF.
+    private static int width(int c) {
+        if (Character.getType(c) == Character.NON_SPACING_MARK) {
+            return 0;
+        }
+        return Character.isEmojiPresentation(c) || Character.isIdeographic(c) ? 2 : c > 0xFFFF ? 1 : WCWidth.wcwidth(c);
     }
 }

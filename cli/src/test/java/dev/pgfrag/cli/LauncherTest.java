@@ -36,14 +36,9 @@ class LauncherTest {
         checkout = new ProbeCheckout(directory, probeJar).untrained();
     }
 
-    /// JUnit would log a warning for each link that leads out of the directory.
     @AfterEach
     void removeLinks() throws IOException {
-        try (Stream<Path> files = Files.walk(directory)) {
-            for (Path link : files.filter(Files::isSymbolicLink).toList()) {
-                Files.delete(link);
-            }
-        }
+        ProbeCheckout.removeLinks(directory);
     }
 
     @Test
@@ -130,7 +125,7 @@ class LauncherTest {
         checkout.environment.put("PGFRAG_JAVA_OPTS", "-XX:AOTMode=off -Xnonsense");
         assertThat(checkout.run())
                 .isEqualTo(
-                        new Program(3, "", "pgfrag: Java refuses PGFRAG_JAVA_OPTS: Unrecognized option: -Xnonsense\n"));
+                        new Program(3, "", "pgfrag: Java cannot start with PGFRAG_JAVA_OPTS: Unrecognized option: -Xnonsense\n"));
     }
 
     @Test

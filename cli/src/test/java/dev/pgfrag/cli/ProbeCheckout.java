@@ -27,6 +27,8 @@ final class ProbeCheckout {
                     for (String argument : arguments) {
                         if (argument.startsWith("property=")) System.out.println(System.getProperty(argument.substring(9)));
                         if (argument.startsWith("read=")) System.out.println(java.nio.file.Files.readString(java.nio.file.Path.of(argument.substring(5))));
+                        if (argument.equals("pid")) System.out.println(ProcessHandle.current().pid());
+                        if (argument.equals("stdin")) System.in.transferTo(System.out);
                         if (argument.startsWith("exit=")) System.exit(Integer.parseInt(argument.substring(5)));
                     }
                 }
@@ -88,6 +90,15 @@ final class ProbeCheckout {
                 Files.writeString(directory.resolve("Main.java"), MAIN).toString());
         tool("jar", "--create", "--file", jar.toString(), "-C", classes, ".");
         return jar;
+    }
+
+    /// JUnit would log a warning for each link that leads out of the directory.
+    static void removeLinks(Path directory) throws IOException {
+        try (Stream<Path> files = Files.walk(directory)) {
+            for (Path link : files.filter(Files::isSymbolicLink).toList()) {
+                Files.delete(link);
+            }
+        }
     }
 
     static Path systemProgram(String name) {

@@ -38,7 +38,9 @@ class FailedStartTest {
 
         assertThat(checkout.shell("JAVA_TOOL_OPTIONS=-Xstale \"$0\"").exit()).isEqualTo(3);
         checkout.run().checked();
-        assertThat(checkout.aotCache()).as("a failed start does not use up the training").isNotEmptyFile();
+        assertThat(checkout.aotCache())
+                .as("a failed start does not use up the training")
+                .isNotEmptyFile();
     }
 
     @AfterAll
@@ -61,7 +63,11 @@ class FailedStartTest {
         Program run = checkout.shell(obstacle + "; \"$0\" a");
         assertThat(run.exit()).as(run.err()).isEqualTo(3);
         assertThat(run.out()).isEmpty();
-        assertThat(run.err().lines()).last().asString().startsWith("pgfrag: Java cannot start").contains(cause);
+        assertThat(run.err().lines())
+                .last()
+                .asString()
+                .startsWith("pgfrag: Java cannot start")
+                .contains(cause);
     }
 
     @Test

@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -124,8 +123,8 @@ class LauncherTest {
         checkout.run();
         checkout.environment.put("PGFRAG_JAVA_OPTS", "-XX:AOTMode=off -Xnonsense");
         assertThat(checkout.run())
-                .isEqualTo(
-                        new Program(3, "", "pgfrag: Java cannot start with PGFRAG_JAVA_OPTS: Unrecognized option: -Xnonsense\n"));
+                .isEqualTo(new Program(
+                        3, "", "pgfrag: Java cannot start with PGFRAG_JAVA_OPTS: Unrecognized option: -Xnonsense\n"));
     }
 
     @Test

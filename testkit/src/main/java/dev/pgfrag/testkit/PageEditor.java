@@ -1,7 +1,5 @@
 package dev.pgfrag.testkit;
 
-import static org.assertj.core.api.Assertions.tuple;
-
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

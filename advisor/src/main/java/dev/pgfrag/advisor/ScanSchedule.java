@@ -10,8 +10,8 @@ import dev.pgfrag.advisor.scan.Allowance;
 import dev.pgfrag.advisor.scan.Conditions;
 import dev.pgfrag.advisor.scan.Direction;
 import dev.pgfrag.advisor.scan.Io;
-import dev.pgfrag.advisor.scan.NotScanned;
 import dev.pgfrag.advisor.scan.ScanLayout;
+import dev.pgfrag.advisor.scan.ScanNote;
 import dev.pgfrag.advisor.scan.ScanRequest;
 import dev.pgfrag.advisor.scan.Scanner;
 import dev.pgfrag.advisor.scan.Scans;
@@ -44,8 +44,6 @@ public record ScanSchedule(Conditions conditions, WhatIf whatIf, Duration budget
     public static final int FEWEST_LEAVES = 32;
 
     /// Scans one index after another, when no other is being read.
-    ///
-
     public Report<Assessment> run(Report<Assessment> report, Progress progress, Recall recall) throws IOException {
         Scanner scanner = new Scanner(conditions, progress);
         Allowance allowance = Allowance.of(budget, runs);
@@ -61,13 +59,11 @@ public record ScanSchedule(Conditions conditions, WhatIf whatIf, Duration budget
         int turns = (int) Math.min(queue.size(), Math.max(1, budget.dividedBy(LEAST_SHARE)));
         int turn = 0;
         for (; turn < queue.size() && (turn == 0 || allowance.nanosLeft() >= LEAST_SHARE.toNanos() / 2); turn++) {
-
             Allowance share = allowance.share(share(results, queue.subList(turn, Math.max(turns, turn + 1))));
             results.set(queue.get(turn), scan(results.get(queue.get(turn)), scanner, share, recall, notes));
         }
         if (turn < queue.size()) {
-            notes.add(new Note.Text("the time budget left " + Units.count(queue.size() - turn, "index", "indexes")
-                    + " without scans; --budget allows more"));
+            notes.add(new ScanNote.IndexesOverBudget(queue.size() - turn));
         }
         return new Report<>(results, report.skipped(), report.errors(), notes);
     }
@@ -86,11 +82,10 @@ public record ScanSchedule(Conditions conditions, WhatIf whatIf, Duration budget
         try {
             Scans scans = recall.answer(examined.index(), index -> Survey.guarded(index, attempt))
                     .result();
-            return examined.with(examined.result().with(scans))
-                    .assuming(scans.notes().stream().map(Note.Text::new).toList());
+            return examined.with(examined.result().with(scans)).assuming(scans.notes());
         } catch (IOException e) {
             Workers.checkInterrupt();
-            notes.add(new NotScanned(examined.index().label(), Note.of(e)));
+            notes.add(new ScanNote.NotScanned(examined.index().label(), Note.of(e)));
             return examined;
         }
     }

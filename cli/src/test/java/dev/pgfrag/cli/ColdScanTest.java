@@ -10,8 +10,6 @@ import dev.pgfrag.storage.os.BlockFile;
 import dev.pgfrag.storage.os.OsCache;
 import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -25,42 +23,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
-/// Measured scans: that they are cold, and what they do to the page cache. No test here compares times.
+/// What the options of measured scans allow, and what the scans do to the page cache. No test here compares times.
 @EnabledOnOs(OS.LINUX)
 class ColdScanTest {
     private static final int BLOCK = 8192;
-
-    @Test
-    void everyKindOfReadReachesTheDeviceEvenOnAFreshCopy() throws IOException {
-        Path file = copy("orders_token_key");
-        JsonNode scans = scan(file, "--io", "readahead,no-readahead,direct,prefetch", "--runs", 1)
-                .get("scans");
-        assertThat(scans).hasSize(12).allSatisfy(scan -> {
-            assertThat(scan.get("basis").asText()).isEqualTo("measured");
-            assertThat(scan.get("coverage_percent").asDouble()).isEqualTo(100);
-            assertThat(scan.get("median_ms").asDouble()).isPositive();
-            assertThat(scan.get("device_bytes").asLong())
-                    .isGreaterThan(scan.get("index_blocks").asLong() * BLOCK * 9 / 10);
-        });
-        assertThat(file).hasSameBinaryContentAs(Pgfrag.sample("orders_token_key"));
-    }
-
-    @Test
-    void onlyReadaheadReadsBytesThatAreNeverUsed() throws IOException {
-        JsonNode scans = scan(copy("orders_pkey"), "--range", "10%..30%", "--layout", "current", "--runs", 1)
-                .get("scans");
-        assertThat(scans.at("/0/unused_bytes").asLong())
-                .isGreaterThan(scans.at("/1/unused_bytes").asLong());
-    }
-
-    @Test
-    void aRebuildThatOutgrowsTheFileIsStillCold() throws IOException {
-        Path file = copy("orders_pkey");
-        JsonNode scan = scan(file, "--rebuild-fillfactor", 30, "--layout", "rebuilt", "--runs", 1)
-                .at("/scans/0");
-        assertThat(scan.get("basis").asText()).isEqualTo("measured");
-        assertThat(scan.get("device_bytes").asLong()).isGreaterThan(2 * Files.size(file));
-    }
 
     @Test
     void aTinyBudgetShortensTheRangeAndSaysSo() throws IOException {
@@ -78,16 +44,6 @@ class ColdScanTest {
             assertModelled(Pgfrag.json("advise", file).at("/indexes/0"), "tmpfs");
         } finally {
             Files.delete(file);
-        }
-    }
-
-    @Test
-    void norIsOneThatSomebodyMaps() throws IOException {
-        Path file = copy("orders_pkey");
-        try (FileChannel channel = FileChannel.open(file);
-                Arena arena = Arena.ofConfined()) {
-            channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena).load();
-            assertModelled(scan(file), "cannot be made cold");
         }
     }
 

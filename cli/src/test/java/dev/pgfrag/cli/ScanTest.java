@@ -32,26 +32,19 @@ class ScanTest {
     @TempDir
     Path directory;
 
-    @Test
-    void withoutReadaheadEachBlockCostsOneRequest() throws IOException {
-        assertThat(index("orders_token_key", "--io", "no-readahead,direct").get("scans"))
-                .hasSize(6)
-                .allSatisfy(scan -> assertThat(Math.round(ms(scan) * 100))
-                        .isEqualTo(scan.get("index_blocks").asLong() * 101));
-    }
-
-    @Test
-    void disorderCostsReadaheadWhichPrefetchMakesUpFor() throws IOException {
-        JsonNode index = index("orders_token_key", "--io", "readahead,no-readahead,prefetch");
-        JsonNode scans = index.get("scans");
-        assertThat(ms(scans.get(0))).isGreaterThan(8 * ms(scans.get(1))).isGreaterThan(8 * ms(scans.get(6)));
-        assertThat(ms(scans.get(3))).isEqualTo(ms(scans.get(4)));
-        assertThat(conclusion(index)).contains("to disorder", "is lost readahead");
-    }
-
-    @Test
-    void aHealthyIndexLosesNothing() throws IOException {
-        assertThat(conclusion(index("orders_pkey"))).contains("inside the noise");
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            orders_token_key    | --seed=1                | to disorder.* is lost readahead
+            orders_pkey         | --seed=1                | inside the noise
+            sessions_pkey       | --seed=1                | against a rebuilt index, all of it to extra pages
+            orders_token_key    | --heap --range=50%..51% | a rebuild will not help much, but CLUSTER would
+            orders_pkey         | --heap                  | ^(?!.*CLUSTER)
+            orders_token_key    | --length=5 --seed=2     | scan of 5 entries .* starts to matter at about
+            orders_pkey         | --from=9 --to=8         | The range is empty
+            orders_newest_first | --from=2020-01-01       | A bound without an offset is taken as UTC
+            """)
+    void theReportSaysWhatTheScansComeTo(String index, String options, String pattern) throws IOException {
+        assertThat(words(run("scan", index, (Object[]) options.split(" ", -1)))).containsPattern(pattern);
     }
 
     @Test
@@ -64,26 +57,6 @@ class ScanTest {
     }
 
     @Test
-    void aScatteredTableCallsForCluster() throws IOException {
-        JsonNode index = index("orders_token_key", "--heap", "--range", "50%..51%");
-        assertThat(conclusion(index)).contains("a rebuild will not help much, but CLUSTER would");
-        assertThat(conclusion(index("orders_pkey", "--heap"))).doesNotContain("CLUSTER");
-    }
-
-    @Test
-    void shortScansLoseNothingAndLongOnesDo() throws IOException {
-        JsonNode index = index("orders_token_key", "--length", 5);
-        assertThat(index.at("/scans/0/index_blocks").asInt())
-                .isEqualTo(index.at("/stats/tree_level").asInt() + 1);
-        assertThat(index.at("/scan_summary/places").asInt()).isEqualTo(20);
-        assertThat(index.at("/scan_summary/lengths").findValuesAsText("length"))
-                .containsExactly("5", "100", "1000", "10000");
-        assertThat(index.at("/scan_summary/matters_from_length").asInt()).isBetween(100, 10_000);
-        assertThat(index("orders_token_key", "--length", 5)).isEqualTo(index);
-        assertThat(index("orders_token_key", "--length", 5, "--seed", 2)).isNotEqualTo(index);
-    }
-
-    @Test
     void aShareOfTheLeavesWorksOnABareFile() throws IOException {
         Path file = Files.copy(Pgfrag.sample("orders_pkey"), directory.resolve("index"));
         JsonNode scan = Pgfrag.json("scan", file, "--range", "25%..75%", "--device", "hdd")
@@ -93,13 +66,6 @@ class ScanTest {
         assertThat(scan.get("index_blocks").asInt()).isEqualTo(1 + 192 / 2);
         assertRefused(Pgfrag.run("scan", file, "--from", 1), "unknown without a catalog; --range");
         assertRefused(Pgfrag.run("scan", file, "--heap"), "--heap needs the table's file");
-    }
-
-    @ParameterizedTest
-    @CsvSource({"--from,70001", "--to,0", "--from=NULL,--to=NULL", "--range,30%..30%", "--from=9,--to=8"})
-    void anEmptyRangeIsAnEmptyResult(String option, String value) throws IOException {
-        assertThat(index("orders_pkey", option, value).get("scans")).isEmpty();
-        assertThat(run("scan", "orders_pkey", option, value).out()).contains("The range is empty.");
     }
 
     @Test
@@ -146,22 +112,8 @@ class ScanTest {
         assertRefused(Pgfrag.run("scan", Pgfrag.SHOP, "-i", "orders_pkey", option), message);
     }
 
-    @ParameterizedTest
-    @CsvSource({"2020-01-01 12:00,true", "2020-01-01,true", "2020-01-01 12:00+02,false", "2020-01-01T12:00Z,false"})
-    void anAssumedTimeZoneIsSaid(String from, boolean assumed) throws IOException {
-        String assumptions =
-                index("orders_newest_first", "--from", from).get("assumptions").toString();
-        assertThat(assumptions.contains("taken as UTC")).as(assumptions).isEqualTo(assumed);
-    }
-
     @Test
-    void aLossWithOneCauseIsNotSplit() throws IOException {
-        assertThat(index("sessions_pkey").at("/scan_summary/conclusion").asText())
-                .contains("against a rebuilt index, all of it to extra pages");
-    }
-
-    @Test
-    void tableFetchesAreCountedOverSqlToo() {
+    void pagesOverSqlAreModelledAlike() {
         try (Cluster cluster = Cluster.started()) {
             cluster.sql("create table t as select generate_series(1, 20000) n; create index t_n on t (n)");
 
@@ -169,6 +121,14 @@ class ScanTest {
 
             assertThat(run.json().at("/indexes/0/scans/0/heap_blocks").asText())
                     .isEqualTo(cluster.sql("select pg_relation_size('t') / 8192"));
+
+            Pgfrag remote =
+                    Pgfrag.run(cluster.environment(), "", "advise", "-i", "t_n", "--via=pages", "--format=json");
+            assertThat(remote.out()).contains("the pages came over SQL");
+            assertThat(remote.json().at("/indexes/0/scans/0/basis").asText()).isEqualTo("modelled");
+            cluster.sql("checkpoint");
+            assertThat(remote.json().at("/indexes/0/scans/0/index_blocks"))
+                    .isEqualTo(Pgfrag.json("scan", cluster.file("t_n")).at("/indexes/0/scans/0/index_blocks"));
         }
     }
 
@@ -213,14 +173,6 @@ class ScanTest {
         Object[] asJson =
                 Stream.concat(Stream.of(options), Stream.of("--format", "json")).toArray();
         return run("scan", index, asJson).json().at("/indexes/0");
-    }
-
-    private static double ms(JsonNode scan) {
-        return scan.get("median_ms").asDouble();
-    }
-
-    private static String conclusion(JsonNode index) {
-        return index.at("/scan_summary/conclusion").asText();
     }
 
     private static String words(Pgfrag run) {

@@ -4,7 +4,6 @@ import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Reading;
-import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
@@ -40,7 +39,6 @@ public record CacheExaminer(Simulator simulator, CacheSnapshot snapshot) impleme
     /// The work on one index.
     private final class Case {
         private final Index index;
-
         private final Reading reading;
         private @Nullable Observed observed;
         private PageCensus.@Nullable Blocks blocks;
@@ -58,22 +56,17 @@ public record CacheExaminer(Simulator simulator, CacheSnapshot snapshot) impleme
         }
 
         CacheReport report() throws IOException {
-
             if (index.evidence() instanceof Evidence.Pages) {
                 fromPages();
             } else {
                 fromServer();
             }
             if (observed != null && observed.leafHitPercent() != null) {
-                reading.note(new Note.Text(
-                        "The estimated leaf ratio counts one descent for each scan. Inserts and VACUUM use"
-                                + " pages too, so on an index with many writes it is usually too high."));
+                reading.note(CacheNote.Plain.LEAF_RATIO_IGNORES_WRITES);
             }
 
             if (index.evidence() instanceof Evidence.RemotePages || index.evidence() instanceof Evidence.Pgstatindex) {
-                reading.note(
-                        new Note.Text(
-                                "This route reads through shared buffers. The server's figures are from before that; the next run's will include it."));
+                reading.note(CacheNote.Plain.READ_THROUGH_SHARED_BUFFERS);
             }
             return new CacheReport(
                     reading.inspection().pages(),
@@ -88,14 +81,13 @@ public record CacheExaminer(Simulator simulator, CacheSnapshot snapshot) impleme
             blocks = new PageCensus.Blocks(index.method(), reading.relation());
             if (index.method() != AccessMethod.BTREE) {
                 if (simulator.required()) {
-                    reading.note(
-                            new Note.Text("Only B-trees are replayed, so the workload does not apply to this index."));
+                    reading.note(CacheNote.Plain.ONLY_BTREES_REPLAYED);
                 }
                 blocks.reportUnreadable(index.method(), reading.findings());
                 return;
             }
             if (index.is(Trait.INVALID)) {
-                reading.note(new Note.Text("The index is invalid, so no query uses it and nothing is replayed."));
+                reading.note(CacheNote.Plain.INVALID_NOT_REPLAYED);
             }
             Optional<Entries> entries = reading.entries();
             if (entries.isPresent()) {
@@ -111,8 +103,7 @@ public record CacheExaminer(Simulator simulator, CacheSnapshot snapshot) impleme
             if (btree && simulator.required()) {
                 index.pages();
             }
-            reading.note(new Note.Text("The " + index.evidence().source()
-                    + " route gives no pages, so there is no census" + (btree ? " and no replay." : ".")));
+            reading.note(new CacheNote.NoPages(index.evidence().source(), btree));
             Inspection inspection = reading.inspection();
             IndexStats stats = inspection.stats();
             if (stats != null) {
@@ -131,8 +122,7 @@ public record CacheExaminer(Simulator simulator, CacheSnapshot snapshot) impleme
             }
             split(height, metadata, Math.max(0, pages - metadata));
             if (observed != null && observed.leafHitPercent() != null) {
-                reading.note(new Note.Text(
-                        "Tree level " + height + " is guessed from the size; wide keys make a higher tree."));
+                reading.note(new CacheNote.HeightGuessed(height));
             }
         }
 
@@ -142,7 +132,7 @@ public record CacheExaminer(Simulator simulator, CacheSnapshot snapshot) impleme
 
         private @Nullable Residency residency(CacheSnapshot.Sighting sighting) {
             if (sighting.remark() != null) {
-                reading.note(new Note.Text(sighting.remark()));
+                reading.note(sighting.remark());
             }
             BitSet cached = sighting.blocks();
             return cached == null

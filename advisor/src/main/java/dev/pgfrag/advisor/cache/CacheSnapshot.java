@@ -18,8 +18,8 @@ public final class CacheSnapshot {
     /// One index in one cache.
     ///
     /// @param blocks null where they are unknown
-    /// @param remark a sentence for the assumptions
-    record Sighting(@Nullable BitSet blocks, @Nullable String remark) {
+    /// @param remark for the assumptions
+    record Sighting(@Nullable BitSet blocks, @Nullable CacheNote remark) {
         static final Sighting NONE = new Sighting(null, null);
     }
 
@@ -51,15 +51,12 @@ public final class CacheSnapshot {
     }
 
     private static Sighting askKernel(Evidence.FilePages files) {
-        String unknown = "What is in the OS cache is unknown: ";
         try {
             return OsCache.cachedBlocks(Segments.find(files.firstSegment(), files.geometry()))
-                    .map(blocks ->
-                            new Sighting(blocks, "The OS cache is shown as it was before this run read the file."))
-                    .orElse(new Sighting(
-                            null, unknown + "only Linux tells, and only those who own the file or may write it."));
+                    .map(blocks -> new Sighting(blocks, CacheNote.Plain.OS_CACHE_SEEN_BEFORE_READING))
+                    .orElse(new Sighting(null, CacheNote.Plain.OS_CACHE_HIDDEN));
         } catch (IOException e) {
-            return new Sighting(null, unknown + ReadException.cause(e) + ".");
+            return new Sighting(null, new CacheNote.OsCacheUnknown(ReadException.cause(e)));
         }
     }
 }

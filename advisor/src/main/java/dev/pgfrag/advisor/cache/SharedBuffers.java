@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class SharedBuffers {
     /// What one database showed.
     ///
-    /// @param obstacle a sentence on why there are no `blocks`
+    /// @param obstacle why there are no `blocks`
     private record View(
-            long bytes, Map<Long, BitSet> blocks, @Nullable String obstacle) {}
+            long bytes, Map<Long, BitSet> blocks, @Nullable CacheNote obstacle) {}
 
     private final Map<Long, View> byDatabase = new HashMap<>();
 
@@ -70,17 +70,12 @@ final class SharedBuffers {
         try {
             Optional<Map<Long, BitSet>> blocks = server.bufferedBlocks(oids);
             if (blocks.isEmpty()) {
-                return new View(
-                        bytes, Map.of(), "What is in shared buffers shows after CREATE EXTENSION pg_buffercache.");
+                return new View(bytes, Map.of(), CacheNote.Plain.NO_PG_BUFFERCACHE);
             }
             return new View(bytes, blocks.get(), null);
         } catch (ReadException e) {
             boolean refused = e instanceof QueryException query && query.fault() == QueryException.Fault.NOT_ALLOWED;
-            return new View(
-                    bytes,
-                    Map.of(),
-                    "What is in shared buffers is unknown: " + e.getMessage()
-                            + (refused ? "; the role pg_monitor may read pg_buffercache." : "."));
+            return new View(bytes, Map.of(), new CacheNote.SharedBuffersUnknown(e.note(), refused));
         }
     }
 }

@@ -30,20 +30,16 @@ public record Simulator(Workload workload, @Nullable Long buffers, WhatIf whatIf
         Outlines outlines = Outlines.of(entries, build);
         Outline rebuilt = outlines.rebuilt();
 
-        assumptions.accept(new Note.Text(
-                "In the model the index has the pool to itself. On a server, tables and other indexes compete."));
+        assumptions.accept(CacheNote.Plain.POOL_NOT_SHARED);
         forecast.caveats().forEach(assumptions);
         Operations operations = switch (workload.source()) {
             case Workload.Keys keys -> {
                 KeySource.TypedKeys contents = keys.values().read(keyType(index, keys));
                 if (contents.headerLine() != null) {
-                    assumptions.accept(new Note.Text("Line " + contents.headerLine() + " of "
-                            + keys.values().name() + " is taken for a header."));
+                    assumptions.accept(new CacheNote.HeaderSkipped(keys.values().name(), contents.headerLine()));
                 }
                 if (index.definition() == null) {
-                    assumptions.accept(
-                            new Note.Text(
-                                    "The first column is taken to be of the stated type, ascending, and text to sort by bytes."));
+                    assumptions.accept(CacheNote.Plain.KEY_TYPE_AS_STATED);
                 }
                 yield new KeyedOperations(entries, rebuilt, contents.keys(), index.version());
             }
@@ -64,7 +60,7 @@ public record Simulator(Workload workload, @Nullable Long buffers, WhatIf whatIf
         } catch (CorruptPageException e) {
             // Every tuple has been read by now, so the stated type is the likelier fault.
             if (index.definition() == null && operations instanceof KeyedOperations) {
-                throw new ReadException("the keys in the index do not fit --key-type (" + e.getMessage() + ")", e);
+                throw new ReadException(new CacheNote.WrongKeyType(Note.of(e)), e);
             }
             throw e;
         }
@@ -77,8 +73,7 @@ public record Simulator(Workload workload, @Nullable Long buffers, WhatIf whatIf
         try {
             return KeyType.of(index.definition());
         } catch (ReadException e) {
-            String way = index.definition() == null ? "state it with --key-type, or use" : "use";
-            throw new ReadException(e.getMessage() + "; " + way + " --lookups, which suits any index", e);
+            throw new ReadException(new CacheNote.KeysUnusable(e.note(), index.definition() == null), e);
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.pgfrag.advisor.scan;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.scan.Reads.Source;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.ReadException;
@@ -33,14 +32,14 @@ public final class Calibration {
 
     /// Throws with the reason where the file cannot be timed.
     public static Device measure(Index index, Conditions conditions) throws IOException {
-        Optional<String> obstacle = conditions.obstacle(index, false);
+        Optional<TimingObstacle> obstacle = conditions.obstacle(index, false);
         if (obstacle.isPresent() || !(index.evidence() instanceof Evidence.FilePages files)) {
             throw new ReadException(obstacle.orElseThrow());
         }
         Segments segments = Segments.find(files.firstSegment(), files.geometry());
         int blockSize = files.geometry().blockSize();
         if (segments.blockCount() < FEWEST_BLOCKS) {
-            throw new ReadException("it takes an index of at least " + Units.size((long) FEWEST_BLOCKS * blockSize));
+            throw new ReadException(new ScanNote.TooSmallToCalibrate((long) FEWEST_BLOCKS * blockSize));
         }
         int readahead = OsCache.readaheadBytes(segments.first()).orElse(Device.SSD.readaheadBytes());
         try (var _ = new ExitDelay();

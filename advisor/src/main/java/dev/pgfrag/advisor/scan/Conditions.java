@@ -14,20 +14,20 @@ import org.jspecify.annotations.Nullable;
 /// @param device one to model; null to measure where possible
 public record Conditions(boolean evict, @Nullable Device device) {
     /// Why an index must not or cannot be timed, as far as that shows without trying.
-    Optional<String> obstacle(Index index, boolean withTable) {
+    Optional<TimingObstacle> obstacle(Index index, boolean withTable) {
         if (device != null) {
-            return Optional.of("--device asks for the model");
+            return Optional.of(new TimingObstacle.ModelAskedFor());
         }
         if (!(index.evidence() instanceof Evidence.FilePages files)) {
-            return Optional.of("the pages came over SQL");
+            return Optional.of(new TimingObstacle.PagesOverSql());
         }
         if (!OsCache.isSupported()) {
-            return Optional.of("only on 64-bit Linux can pgfrag make a file cold");
+            return Optional.of(new TimingObstacle.UnsupportedSystem());
         }
         if (files.throttle().isLimited()) {
-            return Optional.of("--max-rate limits reading");
+            return Optional.of(new TimingObstacle.RateLimited());
         }
-        Optional<String> inUse = inUse(files.firstSegment(), index);
+        Optional<TimingObstacle> inUse = inUse(files.firstSegment(), index);
         return inUse.isEmpty() && withTable && files.table() != null
                 ? inUse(files.table().firstSegment(), index)
                 : inUse;
@@ -38,10 +38,8 @@ public record Conditions(boolean evict, @Nullable Device device) {
         return index.onServer() == null ? Custody.of(file) : Custody.SERVER;
     }
 
-    private Optional<String> inUse(SourcePath file, Index index) {
+    private Optional<TimingObstacle> inUse(SourcePath file, Index index) {
         Custody custody = custody(file, index);
-        return evict || custody == Custody.NOBODY
-                ? Optional.empty()
-                : Optional.of(custody.reason() + ", whose cache only --evict may empty");
+        return evict || custody == Custody.NOBODY ? Optional.empty() : Optional.of(new TimingObstacle.InUse(custody));
     }
 }

@@ -17,8 +17,12 @@ import java.util.concurrent.locks.LockSupport;
 final class Eviction implements AutoCloseable {
     /// The pages would not leave the cache, so no time that was taken is a cold scan's.
     static final class NotColdException extends ReadException {
-        private NotColdException(String message) {
-            super(message);
+        private NotColdException(TimingObstacle obstacle) {
+            super(obstacle);
+        }
+
+        TimingObstacle obstacle() {
+            return (TimingObstacle) note();
         }
     }
 
@@ -86,9 +90,8 @@ final class Eviction implements AutoCloseable {
         String type = Files.getFileStore(segments.first().local().orElseThrow()).type();
         return new NotColdException(
                 type.equals("tmpfs") || type.equals("ramfs")
-                        ? "the file is on " + type + ", which is memory and never cold"
-                        : "the file cannot be made cold: another process maps or writes it, or its file system (" + type
-                                + ") caches or compresses on its own");
+                        ? new TimingObstacle.InMemory(type)
+                        : new TimingObstacle.StaysCached(type));
     }
 
     /// Works in an interrupted thread too.

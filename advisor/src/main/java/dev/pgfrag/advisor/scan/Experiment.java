@@ -1,6 +1,5 @@
 package dev.pgfrag.advisor.scan;
 
-import dev.pgfrag.advisor.Units;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,17 +20,17 @@ final class Experiment {
 
     private final Plan plan;
     private final Trial trial;
-    private final List<String> notes;
+    private final List<ScanNote> notes;
 
     /// @param notes what there is to say so far
-    Experiment(Plan plan, Trial trial, List<String> notes) {
+    Experiment(Plan plan, Trial trial, List<ScanNote> notes) {
         this.plan = plan;
         this.trial = trial;
         this.notes = new ArrayList<>(notes);
     }
 
     /// Nothing was scanned.
-    static Scans none(Plan plan, @Nullable Device device, List<String> notes) {
+    static Scans none(Plan plan, @Nullable Device device, List<ScanNote> notes) {
         return new Scans(
                 device, plan.coverage(List.of()), List.of(), List.of(), null, null, plan.assumptionsAnd(notes));
     }
@@ -46,11 +45,10 @@ final class Experiment {
                 length == 0 ? wholeScans(variants, allowance) : shortScans(variants, length, allowance.share(0.5));
         Coverage coverage = plan.coverage(outcome.stretches());
         if (coverage.isShortened()) {
-            notes.add("Only the middle " + Units.count(coverage.leaves()) + " of the range's "
-                    + Units.count(coverage.rangeLeaves()) + " leaves were scanned, "
-                    + (coverage.leaves() < plan.reach().leaves()
-                            ? "to stay within the time budget; --budget allows more."
-                            : "since --heap follows at most " + Units.count(TableOrder.MOST_ENTRIES) + " entries."));
+            notes.add(
+                    coverage.leaves() < plan.reach().leaves()
+                            ? new ScanNote.ShortenedByBudget(coverage)
+                            : new ScanNote.ShortenedByTableFetches(coverage, TableOrder.MOST_ENTRIES));
         }
         return new Scans(
                 device,
@@ -69,7 +67,7 @@ final class Experiment {
         if (buffered.size() == all.size() || trial.allows(Io.DIRECT)) {
             return all;
         }
-        notes.add("The file system refuses direct I/O, so those scans were left out.");
+        notes.add(new ScanNote.DirectIoRefused());
         return buffered;
     }
 
@@ -98,7 +96,7 @@ final class Experiment {
         double expectedNanos = 0;
         for (int n = 0; n < LENGTHS.length && LENGTHS[n] <= plan.reach().entries(); n++) {
             if (expectedNanos > allowance.nanosLeft()) {
-                notes.add("The time budget ran out before scans of " + Units.count(LENGTHS[n]) + " entries.");
+                notes.add(new ScanNote.LengthOverBudget(LENGTHS[n]));
                 break;
             }
             if (!taken.contains(LENGTHS[n])) {

@@ -3,6 +3,7 @@ package dev.pgfrag.advisor.scan;
 import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.Descent;
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.key.Key;
@@ -18,26 +19,26 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param assumptions how the bounds were read
 record KeyBounds(
-        KeyType type, @Nullable Key start, @Nullable Key end, List<String> assumptions) {
-    private static final String WAY_ROUND = "; --range 20%..60% works for every index";
-
+        KeyType type, @Nullable Key start, @Nullable Key end, List<ScanNote> assumptions) {
     static KeyBounds of(Index index, Range.Keys keys) throws ReadException {
         try {
             KeyType type = KeyType.of(index.definition());
             Key from = keys.from() == null ? null : type.parse(keys.from());
             Key to = keys.to() == null ? null : type.parse(keys.to());
             if ((from != null && from.isNull()) != (to != null && to.isNull())) {
-                throw new ReadException("NULL is neither above nor below a value; give it as both --from and --to");
+                throw new ReadException(new ScanNote.OneBoundIsNull());
             }
-            List<String> assumptions =
+            List<ScanNote> assumptions =
                     Stream.of(keys.from(), keys.to()).anyMatch(bound -> bound != null && type.assumesUtc(bound))
-                            ? List.of("A bound without an offset is taken as UTC.")
+                            ? List.of(new ScanNote.BoundTakenAsUtc())
                             : List.of();
             return type.column().descending()
                     ? new KeyBounds(type, to, from, assumptions)
                     : new KeyBounds(type, from, to, assumptions);
-        } catch (ReadException | IllegalArgumentException e) {
-            throw new ReadException(e.getMessage() + WAY_ROUND, e);
+        } catch (ReadException e) {
+            throw new ReadException(new ScanNote.UnusableBounds(e.note()), e);
+        } catch (IllegalArgumentException e) {
+            throw new ReadException(new ScanNote.UnusableBounds(new Note.Failure(String.valueOf(e.getMessage()))), e);
         }
     }
 

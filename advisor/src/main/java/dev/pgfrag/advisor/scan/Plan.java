@@ -27,7 +27,7 @@ public final class Plan {
     private final Outline ordered;
     private final Outline rebuilt;
     private final Stretch range;
-    private final List<String> assumptions = new ArrayList<>();
+    private final List<ScanNote> assumptions = new ArrayList<>();
 
     /// The range, or as much of its middle as [TableOrder] can hold.
     private final Stretch reach;
@@ -89,7 +89,7 @@ public final class Plan {
     }
 
     /// What was assumed of the request, and then `notes`.
-    List<String> assumptionsAnd(List<String> notes) {
+    List<ScanNote> assumptionsAnd(List<ScanNote> notes) {
         return Stream.concat(assumptions.stream(), notes.stream()).toList();
     }
 

@@ -7,7 +7,6 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Reading;
 import dev.pgfrag.inspector.tree.Outline;
 import dev.pgfrag.inspector.work.Progress;
-import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.index.Evidence;
@@ -46,8 +45,7 @@ public record Scanner(Conditions conditions, Progress progress) {
             return planned.with(Optional.empty());
         }
         Scans scans = run(planned.index(), planned.result().get(), allowance);
-        return planned.with(Optional.of(scans))
-                .assuming(scans.notes().stream().map(Note.Text::new).toList());
+        return planned.with(Optional.of(scans)).assuming(scans.notes());
     }
 
     /// Scans all of an index of which only the outlines are left.
@@ -59,7 +57,7 @@ public record Scanner(Conditions conditions, Progress progress) {
 
     private Scans run(Index index, Plan plan, Allowance allowance) throws IOException {
         Segments table = plan.tableFile();
-        Optional<String> obstacle = conditions.obstacle(index, table != null);
+        Optional<TimingObstacle> obstacle = conditions.obstacle(index, table != null);
         if (plan.reach().leaves() == 0) {
             return Experiment.none(plan, conditions.device(), List.of());
         }
@@ -76,17 +74,17 @@ public record Scanner(Conditions conditions, Progress progress) {
                     index.label().name());
             return new Experiment(plan, trial, List.of()).run(allowance, null, readahead(index));
         } catch (Eviction.NotColdException e) {
-            return model(index, plan, ReadException.cause(e));
+            return model(index, plan, e.obstacle());
         }
     }
 
-    private Scans model(Index index, Plan plan, String why) throws IOException {
+    private Scans model(Index index, Plan plan, TimingObstacle why) throws IOException {
         Device device = conditions.device() == null ? Device.SSD : conditions.device();
         Integer readahead = readahead(index);
         if (readahead != null && Device.PRESETS.contains(device)) {
             device = device.withReadahead(readahead);
         }
-        List<String> notes = List.of("The scans are modelled (" + device.name() + "), not timed: " + why + ".");
+        List<ScanNote> notes = List.of(new ScanNote.Modelled(device.name(), why));
         if (plan.reach().leaves() == 0) {
             return Experiment.none(plan, device, notes);
         }
@@ -106,16 +104,14 @@ public record Scanner(Conditions conditions, Progress progress) {
         if (!(index.evidence() instanceof Evidence.FilePages files)) {
             return null;
         }
-        String wayRound = "; without --heap, --range and the other choices scan the index alone";
         TableFile table = files.table();
         if (table == null) {
-            throw new ReadException(
-                    "--heap needs the table's file, which only a data directory's catalog can name" + wayRound);
+            throw new ReadException(new ScanNote.TableUnknown());
         }
         try {
             return Segments.find(table.firstSegment(), files.geometry());
         } catch (NoSuchFileException e) {
-            throw new ReadException("the table's file " + table.firstSegment() + " is missing" + wayRound, e);
+            throw new ReadException(new ScanNote.TableMissing(table.firstSegment()), e);
         }
     }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /// @param lengths the loss of short scans, by rising length
 /// @param readaheadBytes the device's readahead size, if known
 /// @param tableScatterPercent the table fetches that jump; null without any
-/// @param notes sentences on what was shortened, refused or modelled, and why
+/// @param notes what was shortened, refused or modelled, and why
 public record Scans(
         @Nullable Device device,
         Coverage coverage,
@@ -20,7 +20,7 @@ public record Scans(
         List<AtLength> lengths,
         @Nullable Integer readaheadBytes,
         @Nullable Double tableScatterPercent,
-        List<String> notes) {
+        List<ScanNote> notes) {
 
     /// @param length in entries
     public record AtLength(int length, Loss loss) {}

@@ -30,7 +30,7 @@ class ExperimentTest {
         assertThat(scans.timings())
                 .hasSize(3)
                 .allMatch(timing -> timing.variant().io() == Io.READAHEAD);
-        assertThat(scans.notes()).singleElement().asString().contains("refuses direct I/O");
+        assertThat(scans.notes()).containsExactly(new ScanNote.DirectIoRefused());
     }
 
     @Test

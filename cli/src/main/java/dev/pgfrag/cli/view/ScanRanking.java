@@ -11,6 +11,7 @@ import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Index;
@@ -101,7 +102,7 @@ final class ScanRanking {
             if (coverage.isShortened()) {
                 remarks.add("Times marked ~ are estimated from the part of the index that --budget allowed.");
             } else {
-                remarks.addAll(row.scans.notes());
+                remarks.addAll(Notes.texts(row.scans.notes()));
             }
             row.scans
                     .loss(Direction.BACKWARD, Io.READAHEAD)

@@ -1,15 +1,16 @@
 package dev.pgfrag.cli.words;
 
 import dev.pgfrag.advisor.advice.Reason;
+import dev.pgfrag.advisor.cache.CacheNote;
 import dev.pgfrag.advisor.check.CheckNote;
 import dev.pgfrag.advisor.forecast.Caveat;
 import dev.pgfrag.advisor.policy.RuleProblem;
-import dev.pgfrag.advisor.scan.NotScanned;
+import dev.pgfrag.advisor.scan.ScanNote;
+import dev.pgfrag.advisor.scan.TimingObstacle;
 import dev.pgfrag.inspector.survey.ReadingNote;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.connection.LoginNote;
 import dev.pgfrag.storage.index.IndexNote;
-import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.offline.PathNote;
 import dev.pgfrag.storage.server.Requirement;
@@ -29,7 +30,9 @@ public final class Notes {
             case Requirement need -> ServerWords.text(need);
             case LoginNote login -> ServerWords.text(login);
             case Note.Text(String sentence) -> sentence;
-            case NotScanned(Label index, Note cause) -> index.name() + " was not scanned: " + text(cause);
+            case ScanNote scan -> ScanWords.text(scan);
+            case TimingObstacle obstacle -> ScanWords.text(obstacle);
+            case CacheNote cache -> CacheWords.text(cache);
             case CheckNote check -> CheckNotes.text(check);
             case RuleProblem problem -> CheckNotes.text(problem);
             case Reason reason -> Reasons.text(reason);

@@ -1,12 +1,21 @@
 package dev.pgfrag.cli.words;
 
+import dev.pgfrag.advisor.Units;
+import dev.pgfrag.advisor.scan.Coverage;
 import dev.pgfrag.advisor.scan.Range;
+import dev.pgfrag.advisor.scan.ScanNote;
+import dev.pgfrag.advisor.scan.TimingObstacle;
+import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.local.Custody;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Objects;
 
 /// The words for what was scanned, and how.
 public final class ScanWords {
+    private static final String WITHOUT_HEAP = "; without --heap, --range and the other choices scan the index alone";
+
     private ScanWords() {}
 
     /// A direction or a kind of I/O, as options and reports spell it.
@@ -21,6 +30,61 @@ public final class ScanWords {
             case Range.Keys keys ->
                 Objects.requireNonNullElse(keys.from(), "") + ".." + Objects.requireNonNullElse(keys.to(), "");
         };
+    }
+
+    static String text(ScanNote note) {
+        return switch (note) {
+            case ScanNote.Modelled(String device, TimingObstacle why) ->
+                "The scans are modelled (" + device + "), not timed: " + text(why) + ".";
+            case ScanNote.BoundTakenAsUtc _ -> "A bound without an offset is taken as UTC.";
+            case ScanNote.DirectIoRefused _ -> "The file system refuses direct I/O, so those scans were left out.";
+            case ScanNote.ShortenedByBudget(Coverage coverage) ->
+                middle(coverage) + ", to stay within the time budget; --budget allows more.";
+            case ScanNote.ShortenedByTableFetches(Coverage coverage, long most) ->
+                middle(coverage) + ", since --heap follows at most " + Units.count(most) + " entries.";
+            case ScanNote.LengthOverBudget(int length) ->
+                "The time budget ran out before scans of " + Units.count(length) + " entries.";
+            case ScanNote.IndexesOverBudget(int indexes) ->
+                "the time budget left " + Units.count(indexes, "index", "indexes")
+                        + " without scans; --budget allows more";
+            case ScanNote.NotScanned(Label index, Note cause) ->
+                index.name() + " was not scanned: " + Notes.text(cause);
+            case ScanNote.UnusableBounds(Note cause) -> Notes.text(cause) + "; --range 20%..60% works for every index";
+            case ScanNote.OneBoundIsNull _ ->
+                "NULL is neither above nor below a value; give it as both --from and --to";
+            case ScanNote.TableUnknown _ ->
+                "--heap needs the table's file, which only a data directory's catalog can name" + WITHOUT_HEAP;
+            case ScanNote.TableMissing missing -> "the table's file " + missing.file() + " is missing" + WITHOUT_HEAP;
+            case ScanNote.TooSmallToCalibrate(long bytes) -> "it takes an index of at least " + Units.size(bytes);
+        };
+    }
+
+    static String text(TimingObstacle obstacle) {
+        return switch (obstacle) {
+            case TimingObstacle.ModelAskedFor _ -> "--device asks for the model";
+            case TimingObstacle.PagesOverSql _ -> "the pages came over SQL";
+            case TimingObstacle.UnsupportedSystem _ -> "only on 64-bit Linux can pgfrag make a file cold";
+            case TimingObstacle.RateLimited _ -> "--max-rate limits reading";
+            case TimingObstacle.InUse(Custody custody) -> user(custody) + ", whose cache only --evict may empty";
+            case TimingObstacle.InMemory(String type) -> "the file is on " + type + ", which is memory and never cold";
+            case TimingObstacle.StaysCached(String type) ->
+                "the file cannot be made cold: another process maps or writes it, or its file system (" + type
+                        + ") caches or compresses on its own";
+        };
+    }
+
+    private static String user(Custody custody) {
+        return switch (custody) {
+            case NOBODY -> "no server uses the file";
+            case SERVER -> "the file belongs to a running server";
+            case UNPROVEN -> "the file may belong to a running server";
+            case LINKED -> "the file is a hard link, perhaps to that of a running server";
+        };
+    }
+
+    private static String middle(Coverage coverage) {
+        return "Only the middle " + Units.count(coverage.leaves()) + " of the range's "
+                + Units.count(coverage.rangeLeaves()) + " leaves were scanned";
     }
 
     private static String percent(double share) {

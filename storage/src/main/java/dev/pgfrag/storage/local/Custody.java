@@ -13,19 +13,13 @@ import java.util.regex.Pattern;
 /// Whose cache a file's pages are in. That decides whether pgfrag may evict them unasked.
 public enum Custody {
     /// In a data directory with no live server, or in no PostgreSQL layout at all.
-    NOBODY("no server uses the file"),
-    SERVER("the file belongs to a running server"),
-    UNPROVEN("the file may belong to a running server"),
+    NOBODY,
+    SERVER,
+    UNPROVEN,
     /// `pg_upgrade --link` and `cp -l` leave one file, with one cache, under two names.
-    LINKED("the file is a hard link, perhaps to that of a running server");
+    LINKED;
 
     private static final Pattern TABLESPACE_VERSION = Pattern.compile("PG_(\\d{2})_\\d{9}");
-
-    private final String reason;
-
-    Custody(String reason) {
-        this.reason = reason;
-    }
 
     /// Judged with links resolved: the tablespace link in a copied directory still leads to the original's files.
     public static Custody of(SourcePath file) {
@@ -72,9 +66,5 @@ public enum Custody {
         Matcher version = TABLESPACE_VERSION.matcher(
                 names < 3 ? "" : real.getName(names - 3).toString());
         return version.matches() ? OptionalInt.of(Integer.parseInt(version.group(1))) : OptionalInt.empty();
-    }
-
-    public String reason() {
-        return reason;
     }
 }

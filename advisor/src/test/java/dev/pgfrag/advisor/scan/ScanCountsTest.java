@@ -1,14 +1,14 @@
-package dev.pgfrag.cli;
+package dev.pgfrag.advisor.scan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.pgfrag.advisor.TestIndexes;
 import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -17,6 +17,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /// The blocks and entries of pgfrag's scans against a server's `EXPLAIN (ANALYZE, BUFFERS)`.
 class ScanCountsTest {
+    private static final List<Io> IOS = List.of(Io.READAHEAD, Io.PREFETCH);
+
     private static Cluster cluster;
 
     @BeforeAll
@@ -70,33 +72,26 @@ class ScanCountsTest {
             word      | 3                                    | a5
             """)
     void blocksAndEntriesAreTheServers(String column, String from, String to) throws IOException {
-        JsonNode index = scan(column, from, to);
-        int compared = 0;
-        for (String direction : List.of("forward", "backward")) {
-            JsonNode plan = explain(column, from, to, direction);
-            assertThat(index.at("/scan_summary/entries").asLong())
-                    .isEqualTo(plan.get("Actual Rows").asLong());
-            for (JsonNode scan : index.get("scans")) {
-                if (is(scan, "current", direction)) {
-                    assertThat(blocks(scan)).as(direction).isCloseTo(buffers(plan), within(2L));
-                    compared++;
-                }
+        Scans scans = scan(column, from == null && to == null ? Range.ALL : new Range.Keys(from, to), true);
+        for (Direction direction : Direction.values()) {
+            Explained server = explain(column, from, to, direction == Direction.FORWARD);
+            assertThat(scans.coverage().entries()).isEqualTo(server.rows);
+            for (Io io : IOS) {
+                assertThat(blocks(scans, direction, io))
+                        .as(direction + " " + io)
+                        .isCloseTo(server.buffers, within(2L));
             }
         }
-        assertThat(compared).isEqualTo(4);
     }
 
     @Test
     void anIndexOnlyScanTouchesEachLeafOnceInBothDirections() throws IOException {
-        JsonNode scans = Pgfrag.json("scan", cluster.file("word"), "--direction", "forward,backward")
-                .at("/indexes/0/scans");
-        for (String direction : List.of("forward", "backward")) {
-            JsonNode plan = plan("select word from t order by word " + (direction.equals("forward") ? "asc" : "desc"));
+        Scans scans = scan("word", Range.ALL, false);
+        for (Direction direction : Direction.values()) {
+            Explained server = Explained.of(
+                    "select word from t order by word " + (direction == Direction.FORWARD ? "asc" : "desc"));
             // One more is the visibility map's.
-            assertThat(scans)
-                    .filteredOn(scan -> is(scan, "current", direction))
-                    .isNotEmpty()
-                    .allSatisfy(scan -> assertThat(blocks(scan) + 1).isEqualTo(buffers(plan)));
+            assertThat(blocks(scans, direction, Io.READAHEAD) + 1).isEqualTo(server.buffers);
         }
     }
 
@@ -107,44 +102,30 @@ class ScanCountsTest {
                 insert into u select n * 7919 % 200003 from generate_series(1, 200000) n;
                 vacuum (freeze) u; checkpoint;
                 """);
-        JsonNode before = scan("u_k", "50000", "170000").get("scans");
+        Range range = new Range.Keys("50000", "170000");
+        Loss before = scan("u_k", range, true).loss().orElseThrow();
         cluster.sql("reindex index u_k; checkpoint");
-        JsonNode after = scan("u_k", "50000", "170000").get("scans");
-        assertThat(before.get(0).get("index_blocks")).isNotEqualTo(after.get(0).get("index_blocks"));
-        assertThat(before.get(2).get("layout").asText()).isEqualTo("rebuilt");
-        for (String figure : List.of("index_blocks", "heap_blocks", "median_ms", "device_bytes")) {
-            assertThat(before.get(2).get(figure))
-                    .as(figure)
-                    .isEqualTo(after.get(0).get(figure));
-        }
+        Timing after = scan("u_k", range, true).loss().orElseThrow().current();
+
+        assertThat(before.current().indexBlocks()).isNotEqualTo(after.indexBlocks());
+        assertThat(before.rebuilt())
+                .usingRecursiveComparison()
+                .ignoringFields("variant")
+                .isEqualTo(after);
     }
 
-    @Test
-    void pagesOverSqlAreModelledAlike() {
-        Pgfrag remote =
-                Pgfrag.run(cluster.environment(), "", "advise", "-i", "word", "--via", "pages", "--format", "json");
-        JsonNode scan = remote.json().at("/indexes/0/scans/0");
-        assertThat(scan.get("basis").asText()).isEqualTo("modelled");
-        assertThat(scan.get("index_blocks")).isEqualTo(scan("word", null, null).at("/scans/0/index_blocks"));
-        assertThat(remote.out()).contains("the pages came over SQL");
+    private static Scans scan(String index, Range range, boolean heap) throws IOException {
+        List<Variant> variants = Variant.combine(List.of(ScanLayout.values()), List.of(Direction.values()), IOS);
+        return TestScans.scan(
+                TestIndexes.named(cluster.data(), index), TestScans.request(variants, range, heap), Device.SSD);
     }
 
-    private static JsonNode scan(String index, String from, String to) {
-        List<Object> arguments = new ArrayList<>(List.of("scan", cluster.data(), "-d", "postgres", "-i", index));
-        arguments.addAll(List.of("--heap", "--direction", "forward,backward", "--io", "readahead,prefetch"));
-        if (from != null) {
-            arguments.addAll(List.of("--from", from));
-        }
-        if (to != null) {
-            arguments.addAll(List.of("--to", to));
-        }
-        JsonNode report = Pgfrag.json(arguments.toArray());
-        assertThat(report.get("errors")).isEmpty();
-        return report.at("/indexes/0");
+    private static long blocks(Scans scans, Direction direction, Io io) {
+        Timing timing = scans.loss(direction, io).orElseThrow().current();
+        return timing.indexBlocks() + timing.heapBlocks();
     }
 
-    private static JsonNode explain(String column, String from, String to, String direction) throws IOException {
-        boolean forward = direction.equals("forward");
+    private static Explained explain(String column, String from, String to, boolean forward) {
         String order = switch (column) {
             case "falling" -> forward ? "desc" : "asc";
             case "early" -> forward ? "nulls first" : "desc nulls last";
@@ -155,31 +136,29 @@ class ScanCountsTest {
                 ? column + " is null"
                 : (from == null ? "true" : column + " >= '" + from + "'")
                         + (to == null ? "" : " and " + column + " <= '" + to + "'");
-        JsonNode plan = plan("select filler from t where " + condition + " order by " + column + " " + order);
-        assertThat(plan.path("Index Name").asText()).isEqualTo(column);
+        Explained plan = Explained.of("select filler from t where " + condition + " order by " + column + " " + order);
+        assertThat(plan.index).isEqualTo(column);
         return plan;
     }
 
-    /// Of a second execution, since the first also reads the metapage and the catalogs.
-    private static JsonNode plan(String query) throws IOException {
-        String explain = "explain (analyze, buffers, format json) " + query + ";\n";
-        String plans = cluster.sql(explain + "\\echo ====\n" + explain);
-        return new ObjectMapper()
-                .readTree(plans.substring(plans.indexOf("====") + 4))
-                .at("/0/Plan");
-    }
+    /// The top node of a plan.
+    private record Explained(String index, long rows, long buffers) {
+        /// Of a second execution, since the first also reads the metapage and the catalogs.
+        static Explained of(String query) {
+            String explain = "explain (analyze, buffers, format yaml) " + query + ";\n";
+            String plans = cluster.sql(explain + "\\echo ====\n" + explain);
+            String plan = plans.substring(plans.indexOf("===="));
+            return new Explained(
+                    field(plan, "Index Name"),
+                    Long.parseLong(field(plan, "Actual Rows")),
+                    Long.parseLong(field(plan, "Shared Hit Blocks"))
+                            + Long.parseLong(field(plan, "Shared Read Blocks")));
+        }
 
-    private static boolean is(JsonNode scan, String layout, String direction) {
-        return scan.get("layout").asText().equals(layout)
-                && scan.get("direction").asText().equals(direction);
-    }
-
-    private static long blocks(JsonNode scan) {
-        return scan.get("index_blocks").asLong() + scan.get("heap_blocks").asLong();
-    }
-
-    private static long buffers(JsonNode plan) {
-        return plan.get("Shared Hit Blocks").asLong()
-                + plan.get("Shared Read Blocks").asLong();
+        private static String field(String plan, String name) {
+            Matcher field = Pattern.compile(name + ": \"?(\\w+)").matcher(plan);
+            assertThat(field.find()).as(name + " in " + plan).isTrue();
+            return field.group(1);
+        }
     }
 }

@@ -1,0 +1,18 @@
+package dev.pgfrag.advisor.cache;
+
+import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.inspector.survey.Survey;
+import dev.pgfrag.storage.index.Index;
+import java.io.IOException;
+import java.util.List;
+
+/// Replays a workload for a test.
+final class TestReplays {
+    private TestReplays() {}
+
+    static Replay replay(Index index, Workload workload, long buffers) throws IOException {
+        CacheExaminer examiner = new CacheExaminer(
+                new Simulator(workload, buffers, WhatIf.UNCHANGED, true), new CacheSnapshot(List.of()));
+        return Survey.one(index, examiner).result().replay();
+    }
+}

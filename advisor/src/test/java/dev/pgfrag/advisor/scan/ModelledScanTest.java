@@ -1,0 +1,94 @@
+package dev.pgfrag.advisor.scan;
+
+import static dev.pgfrag.advisor.scan.TestScans.forward;
+import static dev.pgfrag.advisor.scan.TestScans.request;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pgfrag.advisor.TestIndexes;
+import dev.pgfrag.advisor.forecast.WhatIf;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/// Scans of the sample in the model, where every figure is the same each time.
+class ModelledScanTest {
+    /// A request takes 1 ms, and a block 10 microseconds more.
+    private static final Device DEVICE = new Device("test", 1000, 1000, 100_000, 781.25, 0, 256 << 10);
+
+    @Test
+    void withoutReadaheadEachBlockCostsOneRequest() throws IOException {
+        assertThat(scan("orders_token_key", Range.ALL, Io.NO_READAHEAD, Io.DIRECT)
+                        .timings())
+                .hasSize(6)
+                .allSatisfy(timing -> assertThat(Math.round(ms(timing) * 100)).isEqualTo(timing.indexBlocks() * 101));
+    }
+
+    @Test
+    void disorderCostsReadaheadWhichPrefetchMakesUpFor() throws IOException {
+        Scans scans = scan("orders_token_key", Range.ALL, Io.READAHEAD, Io.NO_READAHEAD, Io.PREFETCH);
+        Loss usual = scans.loss(Direction.FORWARD, Io.READAHEAD).orElseThrow();
+        Loss without = scans.loss(Direction.FORWARD, Io.NO_READAHEAD).orElseThrow();
+        Loss prefetched = scans.loss(Direction.FORWARD, Io.PREFETCH).orElseThrow();
+
+        assertThat(ms(usual.current()))
+                .isGreaterThan(8 * ms(usual.ordered()))
+                .isGreaterThan(8 * ms(prefetched.current()));
+        assertThat(without.disorderMs()).isZero();
+    }
+
+    @Test
+    void shortScansLoseNothingAndLongOnesDo() throws IOException {
+        Scans scans = shortScans(1);
+        int treeLevel = TestIndexes.assess(TestIndexes.sample("orders_token_key"))
+                .inspection()
+                .stats()
+                .treeLevel();
+
+        assertThat(scans.timings().getFirst().indexBlocks()).isEqualTo(treeLevel + 1);
+        assertThat(scans.coverage().places()).isEqualTo(20);
+        assertThat(scans.lengths()).extracting(Scans.AtLength::length).containsExactly(5, 100, 1000, 10_000);
+        assertThat(scans.mattersFrom().orElseThrow().length()).isBetween(100, 10_000);
+        assertThat(shortScans(1)).isEqualTo(scans);
+        assertThat(shortScans(2)).isNotEqualTo(scans);
+    }
+
+    static List<Range> emptyRanges() {
+        return List.of(
+                new Range.Keys("70001", null),
+                new Range.Keys(null, "0"),
+                new Range.Keys("NULL", "NULL"),
+                new Range.Keys("9", "8"),
+                new Range.Shares(30, 30));
+    }
+
+    @ParameterizedTest
+    @MethodSource("emptyRanges")
+    void anEmptyRangeHasNoTimings(Range range) throws IOException {
+        Scans scans = scan("orders_pkey", range, Io.READAHEAD);
+        assertThat(scans.timings()).isEmpty();
+        assertThat(scans.coverage().rangeLeaves()).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2020-01-01 12:00,true", "2020-01-01,true", "2020-01-01 12:00+02,false", "2020-01-01T12:00Z,false"})
+    void anAssumedTimeZoneIsNoted(String from, boolean assumed) throws IOException {
+        Scans scans = scan("orders_newest_first", new Range.Keys(from, null), Io.READAHEAD);
+        assertThat(scans.notes().contains(new ScanNote.BoundTakenAsUtc())).isEqualTo(assumed);
+    }
+
+    private static Scans shortScans(long seed) throws IOException {
+        ScanRequest request = new ScanRequest(forward(Io.READAHEAD), Range.ALL, 5, seed, false, 1, WhatIf.UNCHANGED);
+        return TestScans.scan(TestIndexes.sample("orders_token_key"), request, DEVICE);
+    }
+
+    private static Scans scan(String index, Range range, Io... ios) throws IOException {
+        return TestScans.scan(TestIndexes.sample(index), request(forward(ios), range, false), DEVICE);
+    }
+
+    private static double ms(Timing timing) {
+        return timing.time().median();
+    }
+}

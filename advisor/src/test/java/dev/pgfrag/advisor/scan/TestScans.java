@@ -1,0 +1,34 @@
+package dev.pgfrag.advisor.scan;
+
+import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.inspector.survey.Examination;
+import dev.pgfrag.inspector.survey.Survey;
+import dev.pgfrag.inspector.work.Progress;
+import dev.pgfrag.storage.index.Index;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+
+/// Scans an index for a test, with one run of each variant and all the time that takes.
+final class TestScans {
+    private TestScans() {}
+
+    /// All layouts, forward.
+    static List<Variant> forward(Io... ios) {
+        return Variant.combine(List.of(ScanLayout.values()), List.of(Direction.FORWARD), List.of(ios));
+    }
+
+    static ScanRequest request(List<Variant> variants, Range range, boolean heap) {
+        return new ScanRequest(variants, range, 0, 1, heap, ScanRequest.DEFAULT_PREFETCH_DISTANCE, WhatIf.UNCHANGED);
+    }
+
+    /// @param device null to measure
+    static Scans scan(Index index, ScanRequest request, Device device) throws IOException {
+        var planned =
+                Survey.one(index, Examination.of(Examination.Depth.ENTRIES, reading -> Scanner.plan(reading, request)));
+        return new Scanner(new Conditions(false, device), Progress.SILENT)
+                .scan(planned, Allowance.of(Duration.ofHours(1), 1))
+                .result()
+                .orElseThrow();
+    }
+}

@@ -14,7 +14,7 @@ final class BufferCache {
             select c.oid::int8, array_agg(b.relblocknumber::int4) as blocks
             from pg_class c
             join pg_database d on d.datname = current_database()
-            join %s.pg_buffercache b
+            join SCHEMA.pg_buffercache b
               on b.relfilenode = pg_relation_filenode(c.oid)
              and b.reldatabase = case when c.relisshared then 0::oid else d.oid end
              and b.reltablespace = case c.reltablespace when 0 then d.dattablespace else c.reltablespace end
@@ -28,7 +28,7 @@ final class BufferCache {
     /// @param schema the extension's, quoted
     static Map<Long, BitSet> read(DatabaseChannel channel, String schema, List<Long> indexes) throws ReadException {
         Object oids = indexes.toArray(Long[]::new);
-        return channel.query(BLOCKS.formatted(schema), BufferCache::blocks, oids).stream()
+        return channel.query(BLOCKS.replace("SCHEMA", schema), BufferCache::blocks, oids).stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 

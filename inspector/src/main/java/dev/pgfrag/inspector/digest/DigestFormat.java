@@ -47,7 +47,7 @@ final class DigestFormat {
         /// @param pivot as [KeyColumns#pivot] gives it
         void run(int items, int tids, int size, int pivot) {
             boolean truncated = Math.abs(pivot) != size;
-            number(size / UNIT << FLAG_BITS
+            number((size / UNIT) << FLAG_BITS
                     | (items > 1 ? SEVERAL_ITEMS : 0)
                     | (tids > 1 ? SEVERAL_TIDS : 0)
                     | (truncated ? TRUNCATED : 0)

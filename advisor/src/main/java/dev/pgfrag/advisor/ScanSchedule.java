@@ -6,15 +6,15 @@ import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.forecast.Outlines;
 import dev.pgfrag.advisor.forecast.WhatIf;
-import dev.pgfrag.advisor.scan.Allowance;
-import dev.pgfrag.advisor.scan.Conditions;
 import dev.pgfrag.advisor.scan.Direction;
+import dev.pgfrag.advisor.scan.IndexScanner;
 import dev.pgfrag.advisor.scan.Io;
 import dev.pgfrag.advisor.scan.ScanLayout;
 import dev.pgfrag.advisor.scan.ScanNote;
 import dev.pgfrag.advisor.scan.ScanRequest;
-import dev.pgfrag.advisor.scan.Scanner;
 import dev.pgfrag.advisor.scan.Scans;
+import dev.pgfrag.advisor.scan.TimeBudget;
+import dev.pgfrag.advisor.scan.TimingRules;
 import dev.pgfrag.advisor.scan.Variant;
 import dev.pgfrag.inspector.LeafOrder;
 import dev.pgfrag.inspector.survey.Examined;
@@ -36,7 +36,7 @@ import java.util.List;
 /// Adds scans to assessments, and spends one budget on the indexes where they matter most.
 ///
 /// @param runs 0 to leave that to the budget
-public record ScanSchedule(Conditions conditions, WhatIf whatIf, Duration budget, int runs) {
+public record ScanSchedule(TimingRules conditions, WhatIf whatIf, Duration budget, int runs) {
     /// In less time, nothing can be learnt about an index.
     private static final Duration LEAST_SHARE = Duration.ofMillis(500);
 
@@ -45,8 +45,8 @@ public record ScanSchedule(Conditions conditions, WhatIf whatIf, Duration budget
 
     /// Scans one index after another, when no other is being read.
     public Report<Assessment> run(Report<Assessment> report, Progress progress, Recall recall) throws IOException {
-        Scanner scanner = new Scanner(conditions, progress);
-        Allowance allowance = Allowance.of(budget, runs);
+        IndexScanner scanner = new IndexScanner(conditions, progress);
+        TimeBudget allowance = TimeBudget.of(budget, runs);
         List<Examined<Assessment>> results = new ArrayList<>(report.indexes());
         List<Note> notes = new ArrayList<>(report.notes());
         // The model takes no time worth sharing out.
@@ -59,7 +59,7 @@ public record ScanSchedule(Conditions conditions, WhatIf whatIf, Duration budget
         int turns = (int) Math.min(queue.size(), Math.max(1, budget.dividedBy(LEAST_SHARE)));
         int turn = 0;
         for (; turn < queue.size() && (turn == 0 || allowance.nanosLeft() >= LEAST_SHARE.toNanos() / 2); turn++) {
-            Allowance share = allowance.share(share(results, queue.subList(turn, Math.max(turns, turn + 1))));
+            TimeBudget share = allowance.share(share(results, queue.subList(turn, Math.max(turns, turn + 1))));
             results.set(queue.get(turn), scan(results.get(queue.get(turn)), scanner, share, recall, notes));
         }
         if (turn < queue.size()) {
@@ -70,7 +70,7 @@ public record ScanSchedule(Conditions conditions, WhatIf whatIf, Duration budget
 
     /// A failure is added to `notes`, and leaves the assessment as it is.
     private Examined<Assessment> scan(
-            Examined<Assessment> examined, Scanner scanner, Allowance allowance, Recall recall, List<Note> notes)
+            Examined<Assessment> examined, IndexScanner scanner, TimeBudget allowance, Recall recall, List<Note> notes)
             throws IOException {
         IndexTask<Scans> attempt = _ -> {
             Outlines outlines = requireNonNull(examined.result().outlines()).get();

@@ -17,7 +17,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Gathers what can be said about one index and the caches.
-public record CacheExaminer(Simulator simulator, CacheSnapshot snapshot) implements Examination<CacheReport> {
+public record CacheExaminer(WorkloadSimulator simulator, CacheSnapshot snapshot) implements Examination<CacheReport> {
     /// Of an internal page with integer keys, for a tree whose pages nobody has seen.
     private static final int BYTES_PER_DOWNLINK = 28;
 
@@ -40,7 +40,7 @@ public record CacheExaminer(Simulator simulator, CacheSnapshot snapshot) impleme
     private final class Case {
         private final Index index;
         private final Reading reading;
-        private @Nullable Observed observed;
+        private @Nullable ServerCounters observed;
         private PageCensus.@Nullable Blocks blocks;
         private @Nullable Replay replay;
 
@@ -51,7 +51,7 @@ public record CacheExaminer(Simulator simulator, CacheSnapshot snapshot) impleme
             Activity.Usage usage =
                     index.activity() == null ? null : index.activity().usage();
             if (usage != null) {
-                observed = new Observed(new Accesses(usage.blocksHit(), usage.blocksRead()), usage.scans(), null);
+                observed = new ServerCounters(new Accesses(usage.blocksHit(), usage.blocksRead()), usage.scans(), null);
             }
         }
 
@@ -62,11 +62,11 @@ public record CacheExaminer(Simulator simulator, CacheSnapshot snapshot) impleme
                 fromServer();
             }
             if (observed != null && observed.leafHitPercent() != null) {
-                reading.note(CacheNote.Plain.LEAF_RATIO_IGNORES_WRITES);
+                reading.note(CacheNote.Remark.LEAF_RATIO_IGNORES_WRITES);
             }
 
             if (index.evidence() instanceof Evidence.RemotePages || index.evidence() instanceof Evidence.Pgstatindex) {
-                reading.note(CacheNote.Plain.READ_THROUGH_SHARED_BUFFERS);
+                reading.note(CacheNote.Remark.READ_THROUGH_SHARED_BUFFERS);
             }
             return new CacheReport(
                     reading.inspection().pages(),
@@ -81,13 +81,13 @@ public record CacheExaminer(Simulator simulator, CacheSnapshot snapshot) impleme
             blocks = new PageCensus.Blocks(index.method(), reading.relation());
             if (index.method() != AccessMethod.BTREE) {
                 if (simulator.required()) {
-                    reading.note(CacheNote.Plain.ONLY_BTREES_REPLAYED);
+                    reading.note(CacheNote.Remark.ONLY_BTREES_REPLAYED);
                 }
                 blocks.reportUnreadable(index.method(), reading.findings());
                 return;
             }
             if (index.is(Trait.INVALID)) {
-                reading.note(CacheNote.Plain.INVALID_NOT_REPLAYED);
+                reading.note(CacheNote.Remark.INVALID_NOT_REPLAYED);
             }
             Optional<Entries> entries = reading.entries();
             if (entries.isPresent()) {
@@ -103,7 +103,7 @@ public record CacheExaminer(Simulator simulator, CacheSnapshot snapshot) impleme
             if (btree && simulator.required()) {
                 index.pages();
             }
-            reading.note(new CacheNote.NoPages(index.evidence().source(), btree));
+            reading.note(new CacheNote.NoCensus(index.evidence().source(), btree));
             Inspection inspection = reading.inspection();
             IndexStats stats = inspection.stats();
             if (stats != null) {

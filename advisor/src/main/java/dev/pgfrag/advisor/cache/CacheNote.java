@@ -5,7 +5,7 @@ import dev.pgfrag.storage.Note;
 /// What the figures on caches assume, or why some are missing.
 public sealed interface CacheNote extends Note {
     /// The facts that need no figure.
-    enum Plain implements CacheNote {
+    enum Remark implements CacheNote {
         POOL_NOT_SHARED,
         KEY_TYPE_AS_STATED,
         LEAF_RATIO_IGNORES_WRITES,
@@ -18,7 +18,7 @@ public sealed interface CacheNote extends Note {
     }
 
     /// @param replayable whether the pages would have been replayed, besides being counted
-    record NoPages(String route, boolean replayable) implements CacheNote {}
+    record NoCensus(String route, boolean replayable) implements CacheNote {}
 
     record HeightGuessed(int treeLevel) implements CacheNote {}
 

@@ -9,7 +9,7 @@ public record CacheReport(
         long pages,
         @Nullable PageCensus census,
         @Nullable Replay replay,
-        @Nullable Observed observed,
+        @Nullable ServerCounters observed,
         @Nullable Residency sharedBuffers,
         @Nullable Residency osCache) {
 

@@ -53,8 +53,8 @@ public final class CacheSnapshot {
     private static Sighting askKernel(Evidence.FilePages files) {
         try {
             return OsCache.cachedBlocks(Segments.find(files.firstSegment(), files.geometry()))
-                    .map(blocks -> new Sighting(blocks, CacheNote.Plain.OS_CACHE_SEEN_BEFORE_READING))
-                    .orElse(new Sighting(null, CacheNote.Plain.OS_CACHE_HIDDEN));
+                    .map(blocks -> new Sighting(blocks, CacheNote.Remark.OS_CACHE_SEEN_BEFORE_READING))
+                    .orElse(new Sighting(null, CacheNote.Remark.OS_CACHE_HIDDEN));
         } catch (IOException e) {
             return new Sighting(null, new CacheNote.OsCacheUnknown(ReadException.cause(e)));
         }

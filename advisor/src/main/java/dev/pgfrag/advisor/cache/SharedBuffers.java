@@ -70,7 +70,7 @@ final class SharedBuffers {
         try {
             Optional<Map<Long, BitSet>> blocks = server.bufferedBlocks(oids);
             if (blocks.isEmpty()) {
-                return new View(bytes, Map.of(), CacheNote.Plain.NO_PG_BUFFERCACHE);
+                return new View(bytes, Map.of(), CacheNote.Remark.NO_PG_BUFFERCACHE);
             }
             return new View(bytes, blocks.get(), null);
         } catch (ReadException e) {

@@ -12,7 +12,7 @@ public record Workload(Source source, int length, double scanPercent, long seed,
     public sealed interface Source {}
 
     /// @param type for an index without a catalog
-    public record Keys(KeySource values, @Nullable KeyType type) implements Source {}
+    public record GivenKeys(KeySource values, @Nullable KeyType type) implements Source {}
 
     /// @param count null for as many as suit the index
     public record Draws(Distribution distribution, @Nullable Integer count) implements Source {}

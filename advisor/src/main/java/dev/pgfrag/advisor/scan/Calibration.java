@@ -1,6 +1,6 @@
 package dev.pgfrag.advisor.scan;
 
-import dev.pgfrag.advisor.scan.Reads.Source;
+import dev.pgfrag.advisor.scan.ReadSequence.ScannedFile;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.file.Segments;
@@ -31,8 +31,8 @@ public final class Calibration {
     }
 
     /// Throws with the reason where the file cannot be timed.
-    public static Device measure(Index index, Conditions conditions) throws IOException {
-        Optional<TimingObstacle> obstacle = conditions.obstacle(index, false);
+    public static Device measure(Index index, TimingRules rules) throws IOException {
+        Optional<TimingObstacle> obstacle = rules.obstacle(index, false);
         if (obstacle.isPresent() || !(index.evidence() instanceof Evidence.FilePages files)) {
             throw new ReadException(obstacle.orElseThrow());
         }
@@ -66,7 +66,7 @@ public final class Calibration {
     }
 
     /// Reads more blocks until a run is long enough to tell, and then takes the median of several.
-    private double microsPerRead(IntFunction<Reads> pattern, Io io) throws IOException {
+    private double microsPerRead(IntFunction<ReadSequence> pattern, Io io) throws IOException {
         int count = PROBE_BLOCKS;
         while (count < MOST_BLOCKS
                 && disk.run(List.of(pattern.apply(count)), io).millis() * 4000 < MICROS_PER_RUN) {
@@ -77,7 +77,7 @@ public final class Calibration {
             RunCost cost = disk.run(List.of(pattern.apply(count)), io);
             micros[run] = cost.millis() * 1000 / cost.reads();
         }
-        return Spread.of(micros).median();
+        return RunTimes.of(micros).median();
     }
 
     private int[] consecutive(int count) {
@@ -92,14 +92,14 @@ public final class Calibration {
                 .toArray();
     }
 
-    private static Reads reads(int[] blocks, int distance) {
+    private static ReadSequence reads(int[] blocks, int distance) {
         return reader -> {
             for (int n = 0; n < blocks.length; n++) {
                 Workers.checkInterrupt();
                 if (distance > 0 && n + distance < blocks.length) {
-                    reader.prefetch(Source.INDEX, blocks[n + distance]);
+                    reader.prefetch(ScannedFile.INDEX, blocks[n + distance]);
                 }
-                reader.read(Source.INDEX, blocks[n]);
+                reader.read(ScannedFile.INDEX, blocks[n]);
             }
         };
     }

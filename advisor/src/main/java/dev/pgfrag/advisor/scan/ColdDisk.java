@@ -1,6 +1,6 @@
 package dev.pgfrag.advisor.scan;
 
-import dev.pgfrag.advisor.scan.Reads.Source;
+import dev.pgfrag.advisor.scan.ReadSequence.ScannedFile;
 import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.os.BlockFile;
 import dev.pgfrag.storage.os.OsCache;
@@ -44,10 +44,10 @@ final class ColdDisk implements Disk {
     }
 
     @Override
-    public RunCost run(List<? extends Reads> scans, Io io) throws IOException {
+    public RunCost run(List<? extends ReadSequence> scans, Io io) throws IOException {
         for (int attempt = 0; attempt < Eviction.ATTEMPTS; attempt++) {
             RunCost cost = new RunCost();
-            for (Reads scan : scans) {
+            for (ReadSequence scan : scans) {
                 Eviction.pause(attempt);
                 evict(!countsBytes);
                 play(scan, io, cost);
@@ -71,7 +71,7 @@ final class ColdDisk implements Disk {
     }
 
     /// The files are opened anew, since the kernel keeps its readahead state with them.
-    private void play(Reads scan, Io io, RunCost cost) throws IOException {
+    private void play(ReadSequence scan, Io io, RunCost cost) throws IOException {
         BlockFile.Access access = switch (io) {
             case READAHEAD, PREFETCH -> BlockFile.Access.READAHEAD;
             case NO_READAHEAD -> BlockFile.Access.NO_READAHEAD;
@@ -88,7 +88,7 @@ final class ColdDisk implements Disk {
     }
 
     /// Times each call by itself, as `track_io_timing` does.
-    private final class Stopwatch implements Reads.Reader {
+    private final class Stopwatch implements ReadSequence.Reader {
         private final BlockFile indexFile;
         private final BlockFile tableFile;
         private final int indexBlocks = index.segments().blockCount();
@@ -102,8 +102,8 @@ final class ColdDisk implements Disk {
         }
 
         @Override
-        public void read(Source source, int block) throws IOException {
-            if (source == Source.INDEX) {
+        public void read(ScannedFile source, int block) throws IOException {
+            if (source == ScannedFile.INDEX) {
                 time(source, indexFile, coldStandIn(block));
             } else {
                 time(source, tableFile, block);
@@ -111,15 +111,15 @@ final class ColdDisk implements Disk {
         }
 
         @Override
-        public void prefetch(Source source, int block) {
-            boolean inIndex = source == Source.INDEX;
+        public void prefetch(ScannedFile source, int block) {
+            boolean inIndex = source == ScannedFile.INDEX;
             int place = inIndex ? standIn(block) : block;
             long start = System.nanoTime();
             (inIndex ? indexFile : tableFile).prefetch(place, place + 1);
             cost.spend(source, System.nanoTime() - start);
         }
 
-        private void time(Source source, BlockFile file, int block) throws IOException {
+        private void time(ScannedFile source, BlockFile file, int block) throws IOException {
             long start = System.nanoTime();
             file.read(block);
             cost.read(source, System.nanoTime() - start);

@@ -49,7 +49,7 @@ final class Eviction implements AutoCloseable {
             throw e;
         }
         // A fresh copy or clone is dirty, and dirty pages stay.
-        if (Conditions.custody(segments.first(), index) == Custody.NOBODY) {
+        if (TimingRules.custody(segments.first(), index) == Custody.NOBODY) {
             file.sync();
         }
     }

@@ -1,6 +1,6 @@
 package dev.pgfrag.advisor.scan;
 
-import dev.pgfrag.advisor.scan.Reads.Source;
+import dev.pgfrag.advisor.scan.ReadSequence.ScannedFile;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -9,37 +9,37 @@ import java.util.List;
 /// Plays scans through [Readahead] onto a device that is only figures. It reads no file.
 record ModelledDisk(Device device, int blockSize) implements Disk {
     @Override
-    public RunCost run(List<? extends Reads> scans, Io io) throws IOException {
+    public RunCost run(List<? extends ReadSequence> scans, Io io) throws IOException {
         RunCost cost = new RunCost();
         int window = io == Io.READAHEAD || io == Io.PREFETCH ? device.readaheadBytes() / blockSize : 0;
-        for (Reads scan : scans) {
+        for (ReadSequence scan : scans) {
             scan.play(new Simulation(window, cost));
         }
         return cost;
     }
 
     /// @param done when its blocks are in the cache
-    private record Request(Source source, int first, int end, double done) {}
+    private record Request(ScannedFile source, int first, int end, double done) {}
 
     /// The device starts requests no faster than its IOPS and its bandwidth allow, and their latencies overlap. Times
     /// are in microseconds.
-    private final class Simulation implements Reads.Reader {
+    private final class Simulation implements ReadSequence.Reader {
         private final RunCost cost;
         private final Readahead index;
         private final Readahead table;
         private final Deque<Request> underWay = new ArrayDeque<>();
-        private Request last = new Request(Source.INDEX, 0, 0, 0);
+        private Request last = new Request(ScannedFile.INDEX, 0, 0, 0);
         private double now;
         private double nextStart;
 
         Simulation(int window, RunCost cost) {
             this.cost = cost;
-            index = new Readahead(window, (first, end) -> submit(Source.INDEX, first, end));
-            table = new Readahead(window, (first, end) -> submit(Source.TABLE, first, end));
+            index = new Readahead(window, (first, end) -> submit(ScannedFile.INDEX, first, end));
+            table = new Readahead(window, (first, end) -> submit(ScannedFile.TABLE, first, end));
         }
 
         @Override
-        public void read(Source source, int block) {
+        public void read(ScannedFile source, int block) {
             double start = now;
             file(source).read(block);
             for (Request request : underWay) {
@@ -56,17 +56,17 @@ record ModelledDisk(Device device, int blockSize) implements Disk {
         }
 
         @Override
-        public void prefetch(Source source, int block) {
+        public void prefetch(ScannedFile source, int block) {
             file(source).prefetch(block);
             now += device.cachedReadMicros();
             cost.spend(source, Math.round(device.cachedReadMicros() * 1000));
         }
 
-        private Readahead file(Source source) {
-            return source == Source.INDEX ? index : table;
+        private Readahead file(ScannedFile source) {
+            return source == ScannedFile.INDEX ? index : table;
         }
 
-        private void submit(Source source, int first, int end) {
+        private void submit(ScannedFile source, int first, int end) {
             long bytes = (long) (end - first) * blockSize;
             double transfer = device.transferMicros(bytes);
             double start = Math.max(now, nextStart);

@@ -1,6 +1,6 @@
 package dev.pgfrag.advisor.scan;
 
-import dev.pgfrag.advisor.scan.Reads.Source;
+import dev.pgfrag.advisor.scan.ReadSequence.ScannedFile;
 import java.util.Arrays;
 
 /// What the scans of one run have cost so far.
@@ -11,15 +11,15 @@ final class RunCost {
     private long reads;
     private long deviceBytes;
 
-    void read(Source source, long duration) {
+    void read(ScannedFile source, long duration) {
         reads++;
         latencies[Latencies.bucket(duration)]++;
         spend(source, duration);
     }
 
-    void spend(Source source, long duration) {
+    void spend(ScannedFile source, long duration) {
         nanos += duration;
-        tableNanos += source == Source.TABLE ? duration : 0;
+        tableNanos += source == ScannedFile.TABLE ? duration : 0;
     }
 
     void transfer(long bytes) {

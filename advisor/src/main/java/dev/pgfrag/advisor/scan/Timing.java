@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /// @param latencies of the median run
 public record Timing(
         Variant variant,
-        Spread time,
+        RunTimes time,
         double heapMs,
         long indexBlocks,
         long heapBlocks,

@@ -1,7 +1,8 @@
 /// Cold range scans, timed or modelled.
 ///
-/// A `Plan` is drawn from the index's pages and turns a stretch of keys into a `Route`, the blocks that a scan reads in
-/// one layout. A `Disk` says what a route costs, and a `Trial` repeats and alternates routes within the time budget.
+/// A `PreparedScan` is worked out from an index's outlines. It turns a stretch of keys into `ScanReads`, the blocks
+/// that a scan reads in one layout. A `Disk` says what those cost, and a `VariantTimer` repeats and alternates them
+/// within the `TimeBudget`.
 @NullMarked
 package dev.pgfrag.advisor.scan;
 

@@ -39,11 +39,11 @@ class CacheModelTest {
 
     @Test
     void theEstimateChargesEachClassItsOwnReads() {
-        Observed published = new Observed(new Accesses(51_223, 8_778), 20_000, null).split(2, 33, 8_744);
+        ServerCounters published = new ServerCounters(new Accesses(51_223, 8_778), 20_000, null).split(2, 33, 8_744);
         assertThat(published.leafHitPercent()).isEqualTo(56.27);
         assertThat(published.hidesPoorLeaves()).isTrue();
 
-        Observed oneColdLookup = new Observed(new Accesses(0, 4), 1, null).split(2, 22, 5_465);
+        ServerCounters oneColdLookup = new ServerCounters(new Accesses(0, 4), 1, null).split(2, 22, 5_465);
         assertThat(oneColdLookup.leafHitPercent()).isZero();
         assertThat(oneColdLookup.hidesPoorLeaves()).isFalse();
     }
@@ -54,7 +54,7 @@ class CacheModelTest {
         for (int round = 0; round < 20_000; round++) {
             long most = 1L << random.nextInt(1, 46);
             Accesses counters = new Accesses(random.nextLong(most), 1 + random.nextLong(most));
-            Observed observed = new Observed(counters, 1 + random.nextLong(most), null)
+            ServerCounters observed = new ServerCounters(counters, 1 + random.nextLong(most), null)
                     .split(random.nextInt(6), 1 + random.nextInt(1 << 22), random.nextInt(1 << 30));
             assertThat(observed.leafHitPercent()).isBetween(0.0, 100.0);
         }

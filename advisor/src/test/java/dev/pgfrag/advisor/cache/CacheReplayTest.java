@@ -105,7 +105,12 @@ class CacheReplayTest {
 
     private static Replay replay(String table, int[] keys, int length, long megabytes) throws IOException {
         Workload workload = new Workload(
-                new Workload.Keys(new Integers(keys), null), length, length == 0 ? 0 : 100, 1, 1, Workload.Start.COLD);
+                new Workload.GivenKeys(new Integers(keys), null),
+                length,
+                length == 0 ? 0 : 100,
+                1,
+                1,
+                Workload.Start.COLD);
         return TestReplays.replay(TestIndexes.named(cluster.data(), table + "_id"), workload, megabytes << 20);
     }
 

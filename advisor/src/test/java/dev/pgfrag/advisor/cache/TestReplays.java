@@ -12,7 +12,7 @@ final class TestReplays {
 
     static Replay replay(Index index, Workload workload, long buffers) throws IOException {
         CacheExaminer examiner = new CacheExaminer(
-                new Simulator(workload, buffers, WhatIf.UNCHANGED, true), new CacheSnapshot(List.of()));
+                new WorkloadSimulator(workload, buffers, WhatIf.UNCHANGED, true), new CacheSnapshot(List.of()));
         return Survey.one(index, examiner).result().replay();
     }
 }

@@ -24,10 +24,10 @@ final class TestScans {
 
     /// @param device null to measure
     static Scans scan(Index index, ScanRequest request, Device device) throws IOException {
-        var planned =
-                Survey.one(index, Examination.of(Examination.Depth.ENTRIES, reading -> Scanner.plan(reading, request)));
-        return new Scanner(new Conditions(false, device), Progress.SILENT)
-                .scan(planned, Allowance.of(Duration.ofHours(1), 1))
+        var prepared = Survey.one(
+                index, Examination.of(Examination.Depth.ENTRIES, reading -> IndexScanner.prepare(reading, request)));
+        return new IndexScanner(new TimingRules(false, device), Progress.SILENT)
+                .scan(prepared, TimeBudget.of(Duration.ofHours(1), 1))
                 .result()
                 .orElseThrow();
     }

@@ -3,7 +3,7 @@ package dev.pgfrag.cli.command;
 import dev.pgfrag.advisor.cache.CacheExaminer;
 import dev.pgfrag.advisor.cache.CacheReport;
 import dev.pgfrag.advisor.cache.CacheSnapshot;
-import dev.pgfrag.advisor.cache.Simulator;
+import dev.pgfrag.advisor.cache.WorkloadSimulator;
 import dev.pgfrag.cli.option.CacheOptions;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Formats;
@@ -47,7 +47,7 @@ final class CacheCommand extends ReportCommand<CacheReport> {
     /// Caches change all the time, so the shell is not asked to remember the answer.
     @Override
     protected Report<CacheReport> report(CommandRun run) throws IOException {
-        Simulator simulator = options.simulator(run.context().in());
+        WorkloadSimulator simulator = options.simulator(run.context().in());
         Inventory inventory = run.targets().inventory();
         return run.afresh(run.jobs())
                 .run(inventory, new CacheExaminer(simulator, new CacheSnapshot(inventory.indexes())));

@@ -1,11 +1,11 @@
 package dev.pgfrag.cli.command;
 
-import dev.pgfrag.advisor.scan.Allowance;
 import dev.pgfrag.advisor.scan.Calibration;
-import dev.pgfrag.advisor.scan.Conditions;
+import dev.pgfrag.advisor.scan.IndexScanner;
 import dev.pgfrag.advisor.scan.ScanRequest;
-import dev.pgfrag.advisor.scan.Scanner;
 import dev.pgfrag.advisor.scan.Scans;
+import dev.pgfrag.advisor.scan.TimeBudget;
+import dev.pgfrag.advisor.scan.TimingRules;
 import dev.pgfrag.cli.file.DeviceProfile;
 import dev.pgfrag.cli.html.ScanHtml;
 import dev.pgfrag.cli.option.ScanOptions;
@@ -69,7 +69,7 @@ final class ScanCommand extends ReportCommand<Optional<Scans>> {
     @Override
     protected Report<Optional<Scans>> report(CommandRun run) throws IOException {
         ScanRequest request = scans.request(spec);
-        Conditions conditions = timing.conditions();
+        TimingRules conditions = timing.conditions();
         if (profile != null) {
             if (conditions.device() != null) {
                 throw usage("--save-profile measures a device and --device models one; give one of them");
@@ -77,22 +77,22 @@ final class ScanCommand extends ReportCommand<Optional<Scans>> {
             AtomicFile.checkWritable(profile);
         }
         Inventory inventory = run.targets().inventory();
-        Scanner scanner = new Scanner(conditions, run.progress());
-        Allowance allowance = Allowance.of(timing.budget(), timing.runs());
+        IndexScanner scanner = new IndexScanner(conditions, run.progress());
+        TimeBudget allowance = TimeBudget.of(timing.budget(), timing.runs());
         AtomicInteger waiting = new AtomicInteger(inventory.indexes().size());
         // One at a time whatever --jobs says, and never from memory: the times are what the user came for.
         Report<Optional<Scans>> report = run.afresh(1)
                 .run(
                         inventory,
-                        Examination.of(Examination.Depth.ENTRIES, reading -> Scanner.plan(reading, request)),
+                        Examination.of(Examination.Depth.ENTRIES, reading -> IndexScanner.prepare(reading, request)),
                         planned ->
                                 scanner.scan(planned, allowance.share(1.0 / Math.max(1, waiting.getAndDecrement()))));
         return profile == null || report.indexes().isEmpty() ? report : saveProfile(report, conditions, profile);
     }
 
     /// A failure is one of the report's errors, so that the scans are still shown.
-    private static Report<Optional<Scans>> saveProfile(Report<Optional<Scans>> report, Conditions conditions, Path file)
-            throws IOException {
+    private static Report<Optional<Scans>> saveProfile(
+            Report<Optional<Scans>> report, TimingRules conditions, Path file) throws IOException {
         Index largest = Collections.max(
                         report.indexes(),
                         Comparator.comparingLong((Examined<Optional<Scans>> one) ->

@@ -1,9 +1,9 @@
 package dev.pgfrag.cli.html;
 
 import dev.pgfrag.advisor.Units;
+import dev.pgfrag.advisor.scan.RunTimes;
 import dev.pgfrag.advisor.scan.ScanLayout;
 import dev.pgfrag.advisor.scan.Scans;
-import dev.pgfrag.advisor.scan.Spread;
 import dev.pgfrag.advisor.scan.TimeSource;
 import dev.pgfrag.advisor.scan.Timing;
 import dev.pgfrag.advisor.scan.Variant;
@@ -94,7 +94,7 @@ final class ScanTimes {
         String previous = "";
         for (Timing timing : timings) {
             Variant variant = timing.variant();
-            Spread time = timing.time();
+            RunTimes time = timing.time();
             String scan = ScanWords.word(variant.direction()) + ", " + ScanTable.how(variant);
             String layout = Fields.word(variant.layout());
             html.open(scan.equals(previous) ? "tr.same" : "tr")

@@ -2,8 +2,8 @@ package dev.pgfrag.cli.option;
 
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.cache.Distribution;
-import dev.pgfrag.advisor.cache.Simulator;
 import dev.pgfrag.advisor.cache.Workload;
+import dev.pgfrag.advisor.cache.WorkloadSimulator;
 import dev.pgfrag.cli.file.KeysFile;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.key.KeyType;
@@ -119,11 +119,11 @@ public final class CacheOptions {
     }
 
     /// Reads the keys, if there are any.
-    public Simulator simulator(InputStream in) throws ReadException {
+    public WorkloadSimulator simulator(InputStream in) throws ReadException {
         boolean counted = keys != null || lookups != null;
         Workload.Source source = keys == null
                 ? new Workload.Draws(Objects.requireNonNullElse(distribution, Distribution.UNIFORM), lookups)
-                : new Workload.Keys(KeysFile.open(keys, in), keyType);
+                : new Workload.GivenKeys(KeysFile.open(keys, in), keyType);
         Workload workload = new Workload(
                 source,
                 Objects.requireNonNullElse(length, 0),
@@ -132,7 +132,7 @@ public final class CacheOptions {
                 connections,
                 warmup != null ? warmup : counted ? Workload.Start.COLD : Workload.Start.WARM);
         boolean required = counted || distribution != null || length != null || buffers != null || warmup != null;
-        return new Simulator(workload, buffers, whatIf.whatIf(), required);
+        return new WorkloadSimulator(workload, buffers, whatIf.whatIf(), required);
     }
 
     /// A bare number is bytes in pgfrag's other options, and blocks in postgresql.conf.

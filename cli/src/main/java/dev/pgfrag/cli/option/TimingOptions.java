@@ -1,8 +1,8 @@
 package dev.pgfrag.cli.option;
 
 import dev.pgfrag.advisor.Units;
-import dev.pgfrag.advisor.scan.Conditions;
 import dev.pgfrag.advisor.scan.Device;
+import dev.pgfrag.advisor.scan.TimingRules;
 import dev.pgfrag.cli.file.DeviceProfile;
 import dev.pgfrag.storage.ReadException;
 import java.io.IOException;
@@ -51,8 +51,8 @@ public final class TimingOptions {
         return runs;
     }
 
-    public Conditions conditions() throws IOException {
-        return new Conditions(evict, device == null ? null : device(device));
+    public TimingRules conditions() throws IOException {
+        return new TimingRules(evict, device == null ? null : device(device));
     }
 
     private static Device device(String name) throws IOException {

@@ -3,10 +3,10 @@ package dev.pgfrag.cli.view;
 import dev.pgfrag.advisor.cache.Accesses;
 import dev.pgfrag.advisor.cache.AccessesByLevel;
 import dev.pgfrag.advisor.cache.CacheReport;
-import dev.pgfrag.advisor.cache.Observed;
 import dev.pgfrag.advisor.cache.PageCensus;
 import dev.pgfrag.advisor.cache.Replay;
 import dev.pgfrag.advisor.cache.Residency;
+import dev.pgfrag.advisor.cache.ServerCounters;
 import dev.pgfrag.advisor.cache.Workload;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
@@ -128,7 +128,7 @@ public final class CacheData implements ReportData<CacheReport> {
                 .put("types", types);
     }
 
-    private static Fields observed(Observed observed) {
+    private static Fields observed(ServerCounters observed) {
         return accesses(observed.overall(), new Fields())
                 .put("scans", observed.scans())
                 .put("overall_hit_percent", observed.overall().hitPercent())

@@ -4,10 +4,10 @@ import static dev.pgfrag.cli.view.TextSections.INDENT;
 
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.cache.CacheReport;
-import dev.pgfrag.advisor.cache.Observed;
 import dev.pgfrag.advisor.cache.PageCensus;
 import dev.pgfrag.advisor.cache.Replay;
 import dev.pgfrag.advisor.cache.Residency;
+import dev.pgfrag.advisor.cache.ServerCounters;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
@@ -92,7 +92,7 @@ final class CacheOverview {
         Grid grid = grid().right("Scans").optional().right("Reads").optional();
         grid.right("Hit ratio").right("Leaves (est.)").left("");
         for (Examined<CacheReport> one : indexes) {
-            Observed observed = one.result().observed();
+            ServerCounters observed = one.result().observed();
             if (observed != null) {
                 grid.row(
                         one.index().label().name(),

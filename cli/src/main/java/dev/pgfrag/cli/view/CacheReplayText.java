@@ -60,7 +60,7 @@ final class CacheReplayText {
 
     static String source(Workload workload) {
         return switch (workload.source()) {
-            case Workload.Keys keys -> "keys from " + keys.values().name();
+            case Workload.GivenKeys keys -> "keys from " + keys.values().name();
             case Workload.Draws draws -> Fields.word(draws.distribution()) + ", seed " + workload.seed();
         };
     }

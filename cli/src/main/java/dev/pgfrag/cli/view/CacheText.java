@@ -4,9 +4,9 @@ import static dev.pgfrag.cli.view.TextSections.INDENT;
 
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.cache.CacheReport;
-import dev.pgfrag.advisor.cache.Observed;
 import dev.pgfrag.advisor.cache.PageCensus;
 import dev.pgfrag.advisor.cache.Residency;
+import dev.pgfrag.advisor.cache.ServerCounters;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Renderer;
@@ -46,7 +46,7 @@ public final class CacheText implements Renderer<CacheReport> {
         TextSections.assumptions(examined, screen);
     }
 
-    private static void observed(Observed observed, Screen screen) {
+    private static void observed(ServerCounters observed, Screen screen) {
         screen.heading("On the server, since its statistics were reset");
         Grid grid = new Grid(INDENT).left("").right("").left("").optional();
         grid.row(

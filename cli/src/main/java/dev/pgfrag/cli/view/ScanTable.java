@@ -4,9 +4,9 @@ import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.scan.Coverage;
 import dev.pgfrag.advisor.scan.Direction;
 import dev.pgfrag.advisor.scan.Loss;
+import dev.pgfrag.advisor.scan.RunTimes;
 import dev.pgfrag.advisor.scan.ScanLayout;
 import dev.pgfrag.advisor.scan.Scans;
-import dev.pgfrag.advisor.scan.Spread;
 import dev.pgfrag.advisor.scan.TimeSource;
 import dev.pgfrag.advisor.scan.Timing;
 import dev.pgfrag.advisor.scan.Variant;
@@ -97,7 +97,7 @@ public final class ScanTable {
     }
 
     /// Half of the way from the fastest run to the slowest, padded so that the medians line up.
-    private static String spread(Spread time) {
+    private static String spread(RunTimes time) {
         String percent = Units.percent(time.median() == 0 ? 0 : 50 * (time.max() - time.min()) / time.median());
         return " ".repeat(Math.max(1, 4 - percent.length())) + "±" + percent;
     }

@@ -11,8 +11,8 @@ final class CacheWords {
 
     static String text(CacheNote note) {
         return switch (note) {
-            case CacheNote.Plain plain -> plain(plain);
-            case CacheNote.NoPages(String route, boolean replayable) ->
+            case CacheNote.Remark remark -> remark(remark);
+            case CacheNote.NoCensus(String route, boolean replayable) ->
                 "The " + route + " route gives no pages, so there is no census"
                         + (replayable ? " and no replay." : ".");
             case CacheNote.HeightGuessed(int level) ->
@@ -31,7 +31,7 @@ final class CacheWords {
         };
     }
 
-    private static String plain(CacheNote.Plain note) {
+    private static String remark(CacheNote.Remark note) {
         return switch (note) {
             case POOL_NOT_SHARED ->
                 "In the model the index has the pool to itself. On a server, tables and other indexes compete.";

@@ -6,18 +6,18 @@ import java.time.Duration;
 ///
 /// @param deadline a value of `System.nanoTime()`
 /// @param fewestRuns the range is shortened sooner than going below this
-public record Allowance(long deadline, int fewestRuns, int mostRuns) {
+public record TimeBudget(long deadline, int fewestRuns, int mostRuns) {
     public static final int FEWEST_RUNS = 3;
     public static final int USUAL_RUNS = 5;
 
     /// A model gives the same answer every time, and reads nothing.
-    static Allowance forModel() {
+    static TimeBudget forModel() {
         return of(Duration.ofDays(1), 1);
     }
 
     /// @param runs 0 to leave that to the budget
-    public static Allowance of(Duration budget, int runs) {
-        return new Allowance(
+    public static TimeBudget of(Duration budget, int runs) {
+        return new TimeBudget(
                 System.nanoTime() + budget.toNanos(), runs == 0 ? FEWEST_RUNS : runs, runs == 0 ? USUAL_RUNS : runs);
     }
 
@@ -26,12 +26,12 @@ public record Allowance(long deadline, int fewestRuns, int mostRuns) {
     }
 
     /// A part of what is left, from now.
-    public Allowance share(double share) {
-        return new Allowance(System.nanoTime() + (long) (nanosLeft() * share), fewestRuns, mostRuns);
+    public TimeBudget share(double share) {
+        return new TimeBudget(System.nanoTime() + (long) (nanosLeft() * share), fewestRuns, mostRuns);
     }
 
     /// The same, or `least` from now if that is more.
-    Allowance atLeast(Duration least) {
-        return new Allowance(System.nanoTime() + Math.max(nanosLeft(), least.toNanos()), fewestRuns, mostRuns);
+    TimeBudget atLeast(Duration least) {
+        return new TimeBudget(System.nanoTime() + Math.max(nanosLeft(), least.toNanos()), fewestRuns, mostRuns);
     }
 }

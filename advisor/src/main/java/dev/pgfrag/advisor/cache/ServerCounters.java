@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /// What a server has counted for an index since its statistics were reset.
 ///
 /// @param leafHitPercent an estimate; null without scans, and where the tree's height is unknown
-public record Observed(
+public record ServerCounters(
         Accesses overall, long scans, @Nullable Double leafHitPercent) {
     /// Below this, leaves are read often enough to matter.
     private static final int POOR_PERCENT = 90;
@@ -20,7 +20,7 @@ public record Observed(
     /// accesses are taken for the leaves'. So are the reads, but for the metadata's share of first reads.
     ///
     /// @param height the level at which descents start
-    Observed split(int height, long metadataPages, long leafPages) {
+    ServerCounters split(int height, long metadataPages, long leafPages) {
         if (scans == 0 || overall.total() == 0) {
             return this;
         }
@@ -29,7 +29,7 @@ public record Observed(
         long firstReads = Math.min(
                 metadataPages, Math.round((double) overall.reads() * metadataPages / (metadataPages + leafPages)));
         long leafReads = Math.clamp(overall.reads() - firstReads, 0, leafAccesses);
-        return new Observed(overall, scans, IndexStats.percent(leafAccesses - leafReads, leafAccesses));
+        return new ServerCounters(overall, scans, IndexStats.percent(leafAccesses - leafReads, leafAccesses));
     }
 
     /// Whether the overall ratio looks clearly better than a leaf ratio that is poor.

@@ -8,7 +8,7 @@ import java.util.BitSet;
 
 /// The reads of one index scan, in the server's order: down from the root, then leaf by leaf, each followed by its
 /// share of the table fetches.
-final class Route implements Reads {
+final class ScanReads implements ReadSequence {
     private final Outline outline;
     private final Stretch stretch;
     private final Direction direction;
@@ -18,7 +18,7 @@ final class Route implements Reads {
 
     /// @param fetches the table accesses
     /// @param distance how many blocks ahead to prefetch; 0 for none
-    Route(Outline outline, Stretch stretch, Direction direction, int[] fetches, int distance, int accessesPerLeaf) {
+    ScanReads(Outline outline, Stretch stretch, Direction direction, int[] fetches, int distance, int accessesPerLeaf) {
         this.outline = outline;
         this.stretch = stretch;
         this.direction = direction;
@@ -39,8 +39,8 @@ final class Route implements Reads {
         return fetches.length;
     }
 
-    /// Whether another layout's route through the same entries reads the very same blocks, as in a healthy index.
-    boolean coincidesWith(Route other) {
+    /// Whether another layout's scan of the same entries reads the very same blocks, as in a healthy index.
+    boolean coincidesWith(ScanReads other) {
         if (stretch.leaves() != other.stretch.leaves()) {
             return false;
         }
@@ -57,7 +57,7 @@ final class Route implements Reads {
     @Override
     public void play(Reader reader) throws IOException {
         if (stretch.leaves() > 0) {
-            new Walk(reader).run();
+            new Playback(reader).run();
         }
     }
 
@@ -66,28 +66,28 @@ final class Route implements Reads {
     }
 
     /// A block that was read once stays in shared buffers for the rest of the scan, and never reaches the reader again.
-    private final class Walk {
+    private final class Playback {
         private final Reader reader;
         private final BitSet indexBuffers = new BitSet();
         private final BitSet tableBuffers = new BitSet();
         private int nextLeafToAnnounce = 1;
         private int nextFetchToAnnounce = 1;
 
-        Walk(Reader reader) {
+        Playback(Reader reader) {
             this.reader = reader;
         }
 
         void run() throws IOException {
             for (int block : outline.descent(position(0))) {
-                read(Source.INDEX, block, indexBuffers);
+                read(ScannedFile.INDEX, block, indexBuffers);
             }
             int fetch = 0;
             for (int step = 0; step < stretch.leaves(); step++) {
                 announceLeaves((long) step + distance);
-                read(Source.INDEX, outline.leaf(position(step)), indexBuffers);
+                read(ScannedFile.INDEX, outline.leaf(position(step)), indexBuffers);
                 for (long end = (step + 1L) * fetches.length / stretch.leaves(); fetch < end; fetch++) {
                     announceFetches((long) fetch + distance);
-                    read(Source.TABLE, fetches[fetch], tableBuffers);
+                    read(ScannedFile.TABLE, fetches[fetch], tableBuffers);
                 }
             }
         }
@@ -97,8 +97,8 @@ final class Route implements Reads {
             while (distance > 0 && nextLeafToAnnounce <= last && nextLeafToAnnounce < stretch.leaves()) {
                 int leaf = outline.leaf(position(nextLeafToAnnounce++));
                 if (outline.parent(leaf) != BTreePage.NONE) {
-                    read(Source.INDEX, outline.parent(leaf), indexBuffers);
-                    reader.prefetch(Source.INDEX, leaf);
+                    read(ScannedFile.INDEX, outline.parent(leaf), indexBuffers);
+                    reader.prefetch(ScannedFile.INDEX, leaf);
                 }
             }
         }
@@ -107,12 +107,12 @@ final class Route implements Reads {
             while (distance > 0 && nextFetchToAnnounce <= last && nextFetchToAnnounce < fetches.length) {
                 int block = fetches[nextFetchToAnnounce++];
                 if (block != TableOrder.NOWHERE && !tableBuffers.get(block)) {
-                    reader.prefetch(Source.TABLE, block);
+                    reader.prefetch(ScannedFile.TABLE, block);
                 }
             }
         }
 
-        private void read(Source source, int block, BitSet buffers) throws IOException {
+        private void read(ScannedFile source, int block, BitSet buffers) throws IOException {
             if (block != TableOrder.NOWHERE && !buffers.get(block)) {
                 Workers.checkInterrupt();
                 buffers.set(block);

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param buffers in bytes; null for the server's own setting, or else PostgreSQL's default
 /// @param required whether an index that cannot be replayed is a failure
-public record Simulator(Workload workload, @Nullable Long buffers, WhatIf whatIf, boolean required) {
+public record WorkloadSimulator(Workload workload, @Nullable Long buffers, WhatIf whatIf, boolean required) {
     private static final long DEFAULT_BUFFERS = 128L << 20;
 
     /// @param assumptions hears what the replay takes for granted
@@ -30,16 +30,16 @@ public record Simulator(Workload workload, @Nullable Long buffers, WhatIf whatIf
         Outlines outlines = Outlines.of(entries, build);
         Outline rebuilt = outlines.rebuilt();
 
-        assumptions.accept(CacheNote.Plain.POOL_NOT_SHARED);
+        assumptions.accept(CacheNote.Remark.POOL_NOT_SHARED);
         forecast.caveats().forEach(assumptions);
         Operations operations = switch (workload.source()) {
-            case Workload.Keys keys -> {
+            case Workload.GivenKeys keys -> {
                 KeySource.TypedKeys contents = keys.values().read(keyType(index, keys));
                 if (contents.headerLine() != null) {
                     assumptions.accept(new CacheNote.HeaderSkipped(keys.values().name(), contents.headerLine()));
                 }
                 if (index.definition() == null) {
-                    assumptions.accept(CacheNote.Plain.KEY_TYPE_AS_STATED);
+                    assumptions.accept(CacheNote.Remark.KEY_TYPE_AS_STATED);
                 }
                 yield new KeyedOperations(entries, rebuilt, contents.keys(), index.version());
             }
@@ -66,7 +66,7 @@ public record Simulator(Workload workload, @Nullable Long buffers, WhatIf whatIf
         }
     }
 
-    private static KeyType keyType(Index index, Workload.Keys keys) throws ReadException {
+    private static KeyType keyType(Index index, Workload.GivenKeys keys) throws ReadException {
         if (index.definition() == null && keys.type() != null) {
             return keys.type();
         }

@@ -16,7 +16,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 /// Disks that misbehave in ways that no real one does on demand.
-class ExperimentTest {
+class ScanRunnerTest {
     private static final Disk STEADY = new ModelledDisk(Device.SSD, 8192);
 
     @Test
@@ -38,7 +38,7 @@ class ExperimentTest {
         Random random = new Random(1);
         Scans scans = scan("orders_pkey", (reads, io) -> {
             RunCost cost = STEADY.run(reads, io);
-            cost.spend(Reads.Source.INDEX, random.nextInt(1_000_000_000));
+            cost.spend(ReadSequence.ScannedFile.INDEX, random.nextInt(1_000_000_000));
             return cost;
         });
         assertThat(scans.losses()).extracting(Loss::millis).containsExactly(0.0, 0.0);
@@ -55,7 +55,7 @@ class ExperimentTest {
 
     private static Timing timing(double... millis) {
         Variant variant = new Variant(ScanLayout.CURRENT, Direction.FORWARD, Io.READAHEAD);
-        return new Timing(variant, Spread.of(millis), 0, 1, 0, null, null, new Latencies(List.of()));
+        return new Timing(variant, RunTimes.of(millis), 0, 1, 0, null, null, new Latencies(List.of()));
     }
 
     private static Scans scan(String name, Disk disk) throws IOException {
@@ -63,11 +63,12 @@ class ExperimentTest {
         List<Variant> variants = Variant.combine(
                 List.of(ScanLayout.values()), List.of(Direction.FORWARD), List.of(Io.READAHEAD, Io.DIRECT));
         ScanRequest request = ScanRequest.full(variants, WhatIf.UNCHANGED);
-        Plan plan = Survey.one(
-                        index, Examination.of(Examination.Depth.ENTRIES, reading -> Scanner.plan(reading, request)))
+        PreparedScan prepared = Survey.one(
+                        index,
+                        Examination.of(Examination.Depth.ENTRIES, reading -> IndexScanner.prepare(reading, request)))
                 .result()
                 .orElseThrow();
-        return new Experiment(plan, new Trial(plan, disk, Progress.SILENT, name), List.of())
-                .run(Allowance.of(Duration.ofHours(1), 5), null, null);
+        return new ScanRunner(prepared, new VariantTimer(prepared, disk, Progress.SILENT, name), List.of())
+                .run(TimeBudget.of(Duration.ofHours(1), 5), null, null);
     }
 }

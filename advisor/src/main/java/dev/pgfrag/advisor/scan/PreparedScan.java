@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A request worked out against an index's outlines. It holds no page, so it outlives the open relation.
-public final class Plan {
+public final class PreparedScan {
     private static final int[] NO_FETCHES = {};
 
     private final ScanRequest request;
@@ -42,7 +42,7 @@ public final class Plan {
 
     /// @param entries null once the pages are closed, which serves a request without keys and table fetches
     /// @param tableFile null without table fetches, and for pages that come over SQL
-    Plan(
+    PreparedScan(
             Index index,
             Outlines outlines,
             int blockSize,
@@ -144,9 +144,9 @@ public final class Plan {
                 current.leafCount());
     }
 
-    /// For each variant, a route through each stretch of the current layout.
-    List<List<Route>> routes(List<Variant> variants, List<Stretch> stretches) {
-        List<List<Route>> all = new ArrayList<>();
+    /// For each variant, the reads of each stretch of the current layout.
+    List<List<ScanReads>> reads(List<Variant> variants, List<Stretch> stretches) {
+        List<List<ScanReads>> all = new ArrayList<>();
         variants.forEach(_ -> all.add(new ArrayList<>()));
         for (Stretch stretch : stretches) {
             Map<Direction, int[]> fetches = new EnumMap<>(Direction.class);
@@ -154,7 +154,7 @@ public final class Plan {
                 Variant variant = variants.get(n);
                 int[] heap = fetches.computeIfAbsent(
                         variant.direction(), way -> table == null ? NO_FETCHES : table.fetches(stretch, way));
-                all.get(n).add(route(variant, stretch, heap));
+                all.get(n).add(readsOf(variant, stretch, heap));
             }
         }
         return all;
@@ -167,7 +167,7 @@ public final class Plan {
         return requireNonNull(index.onServer()).tableSize() / blockSize;
     }
 
-    private Route route(Variant variant, Stretch stretch, int[] fetches) {
+    private ScanReads readsOf(Variant variant, Stretch stretch, int[] fetches) {
         int distance = variant.io() == Io.PREFETCH ? request.prefetchDistance() : 0;
         Outline outline = switch (variant.layout()) {
             case CURRENT -> current;
@@ -178,6 +178,6 @@ public final class Plan {
                 ? Stretch.ofEntries(rebuilt, stretch.firstEntry(), stretch.endEntry())
                 : stretch;
         int accessesPerLeaf = revisitsLeaves && variant.direction() == Direction.BACKWARD ? 2 : 1;
-        return new Route(outline, leaves, variant.direction(), fetches, distance, accessesPerLeaf);
+        return new ScanReads(outline, leaves, variant.direction(), fetches, distance, accessesPerLeaf);
     }
 }

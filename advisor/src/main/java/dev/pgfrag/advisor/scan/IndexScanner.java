@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /// Scans an index: on its device where that is allowed and provably cold, and otherwise in the model. Two scans at once
 /// would spoil each other's times.
-public record Scanner(Conditions conditions, Progress progress) {
+public record IndexScanner(TimingRules rules, Progress progress) {
 
     /// Empty for a damaged or invalid index.
-    public static Optional<Plan> plan(Reading reading, ScanRequest request) throws IOException {
+    public static Optional<PreparedScan> prepare(Reading reading, ScanRequest request) throws IOException {
         Index index = reading.index();
         Segments table = request.heap() ? tableOf(index) : null;
         int blockSize = reading.relation().blockSize();
@@ -36,60 +36,65 @@ public record Scanner(Conditions conditions, Progress progress) {
         Outline.Builder rebuilt = new Outline.Builder();
         Forecaster.forecast(index, entries.get(), request.whatIf(), null, rebuilt);
         return Optional.of(
-                new Plan(index, Outlines.of(entries.get(), rebuilt), blockSize, request, entries.get(), table));
+                new PreparedScan(index, Outlines.of(entries.get(), rebuilt), blockSize, request, entries.get(), table));
     }
 
     /// The kernel evicts no mapped page, so the index has to be closed by now.
-    public Examined<Optional<Scans>> scan(Examined<Optional<Plan>> planned, Allowance allowance) throws IOException {
-        if (planned.result().isEmpty()) {
-            return planned.with(Optional.empty());
+    public Examined<Optional<Scans>> scan(Examined<Optional<PreparedScan>> prepared, TimeBudget budget)
+            throws IOException {
+        if (prepared.result().isEmpty()) {
+            return prepared.with(Optional.empty());
         }
-        Scans scans = run(planned.index(), planned.result().get(), allowance);
-        return planned.with(Optional.of(scans)).assuming(scans.notes());
+        Scans scans = run(prepared.index(), prepared.result().get(), budget);
+        return prepared.with(Optional.of(scans)).assuming(scans.notes());
     }
 
     /// Scans all of an index of which only the outlines are left.
-    public Scans scan(Examined<?> examined, Outlines outlines, ScanRequest request, Allowance allowance)
+    public Scans scan(Examined<?> examined, Outlines outlines, ScanRequest request, TimeBudget budget)
             throws IOException {
         Index index = examined.index();
-        return run(index, new Plan(index, outlines, examined.inspection().blockSize(), request, null, null), allowance);
+        return run(
+                index,
+                new PreparedScan(index, outlines, examined.inspection().blockSize(), request, null, null),
+                budget);
     }
 
-    private Scans run(Index index, Plan plan, Allowance allowance) throws IOException {
-        Segments table = plan.tableFile();
-        Optional<TimingObstacle> obstacle = conditions.obstacle(index, table != null);
-        if (plan.reach().leaves() == 0) {
-            return Experiment.none(plan, conditions.device(), List.of());
+    private Scans run(Index index, PreparedScan prepared, TimeBudget budget) throws IOException {
+        Segments table = prepared.tableFile();
+        Optional<TimingObstacle> obstacle = rules.obstacle(index, table != null);
+        if (prepared.reach().leaves() == 0) {
+            return ScanRunner.none(prepared, rules.device(), List.of());
         }
         if (obstacle.isPresent() || !(index.evidence() instanceof Evidence.FilePages files)) {
-            return model(index, plan, obstacle.orElseThrow());
+            return model(index, prepared, obstacle.orElseThrow());
         }
         try (var _ = new ExitDelay();
                 Eviction coldIndex = new Eviction(Segments.find(files.firstSegment(), files.geometry()), index);
                 Eviction coldTable = table == null ? null : new Eviction(table, index)) {
-            Trial trial = new Trial(
-                    plan,
+            VariantTimer timer = new VariantTimer(
+                    prepared,
                     new ColdDisk(coldIndex, coldTable),
                     progress,
                     index.label().name());
-            return new Experiment(plan, trial, List.of()).run(allowance, null, readahead(index));
+            return new ScanRunner(prepared, timer, List.of()).run(budget, null, readahead(index));
         } catch (Eviction.NotColdException e) {
-            return model(index, plan, e.obstacle());
+            return model(index, prepared, e.obstacle());
         }
     }
 
-    private Scans model(Index index, Plan plan, TimingObstacle why) throws IOException {
-        Device device = conditions.device() == null ? Device.SSD : conditions.device();
+    private Scans model(Index index, PreparedScan prepared, TimingObstacle why) throws IOException {
+        Device device = rules.device() == null ? Device.SSD : rules.device();
         Integer readahead = readahead(index);
         if (readahead != null && Device.PRESETS.contains(device)) {
             device = device.withReadahead(readahead);
         }
         List<ScanNote> notes = List.of(new ScanNote.Modelled(device.name(), why));
-        if (plan.reach().leaves() == 0) {
-            return Experiment.none(plan, device, notes);
+        if (prepared.reach().leaves() == 0) {
+            return ScanRunner.none(prepared, device, notes);
         }
-        Trial trial = new Trial(plan, new ModelledDisk(device, plan.blockSize()), Progress.SILENT, "");
-        return new Experiment(plan, trial, notes).run(Allowance.forModel(), device, device.readaheadBytes());
+        VariantTimer timer =
+                new VariantTimer(prepared, new ModelledDisk(device, prepared.blockSize()), Progress.SILENT, "");
+        return new ScanRunner(prepared, timer, notes).run(TimeBudget.forModel(), device, device.readaheadBytes());
     }
 
     private static @Nullable Integer readahead(Index index) {

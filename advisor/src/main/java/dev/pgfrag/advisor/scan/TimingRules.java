@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param evict whether a server's files may be evicted
 /// @param device one to model; null to measure where possible
-public record Conditions(boolean evict, @Nullable Device device) {
+public record TimingRules(boolean evict, @Nullable Device device) {
     /// Why an index must not or cannot be timed, as far as that shows without trying.
     Optional<TimingObstacle> obstacle(Index index, boolean withTable) {
         if (device != null) {

@@ -1,0 +1,155 @@
+package dev.pgfrag.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.GeneralCodingRules.ACCESS_STANDARD_STREAMS;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.Location;
+import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.storage.Note;
+import dev.pgfrag.testkit.Repository;
+import java.io.Console;
+import java.io.FileDescriptor;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.constantpool.ClassEntry;
+import java.lang.classfile.constantpool.ConstantPool;
+import java.lang.classfile.constantpool.InvokeDynamicEntry;
+import java.lang.classfile.constantpool.PoolEntry;
+import java.lang.classfile.constantpool.StringEntry;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.junit.jupiter.api.Test;
+
+/// The rules of ARCHITECTURE.md that the compiler cannot keep.
+class ArchitectureTest {
+    private static final Pattern SHIPPED_CLASS =
+            Pattern.compile(".*/(dev/pgfrag/(storage|inspector|advisor|cli)/[\\w/]+)(\\$.*)?\\.class");
+    private static final JavaClasses SHIPPED = new ClassFileImporter()
+            .withImportOption(ArchitectureTest::isShipped)
+            .importPackages("dev.pgfrag");
+
+    @Test
+    void packagesDependOneWay() {
+        slices().matching("dev.pgfrag.(**)").should().beFreeOfCycles().check(SHIPPED);
+    }
+
+    @Test
+    void noTwoClassesShareAName() {
+        assertThat(SHIPPED.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .collect(groupingBy(JavaClass::getSimpleName))
+                        .values())
+                .isNotEmpty()
+                .filteredOn(namesakes -> namesakes.size() > 1)
+                .isEmpty();
+    }
+
+    @Test
+    void onlyStorageRunsSql() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.pgfrag.storage..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.sql..", "org.postgresql..")
+                .check(SHIPPED);
+    }
+
+    @Test
+    void onlyTheEntryPointsTouchTheStandardStreams() {
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(Main.class, StandardOutput.class, Training.class)
+                .should(ACCESS_STANDARD_STREAMS)
+                .orShould()
+                .dependOnClassesThat()
+                .belongToAnyOf(IO.class)
+                .orShould()
+                .accessField(FileDescriptor.class, "out")
+                .orShould()
+                .accessField(FileDescriptor.class, "err")
+                .check(SHIPPED);
+    }
+
+    @Test
+    void nothingBelowCliPrints() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.pgfrag.cli..")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(PrintStream.class, PrintWriter.class, Console.class)
+                .check(SHIPPED);
+    }
+
+    /// `Note` spans modules and cannot be sealed. Its families can, so the compiler checks the switch over each of
+    /// them.
+    @Test
+    void everyNoteHasWords() {
+        List<Class<?>> worded = constants(SHIPPED.get(Notes.class), InvokeDynamicEntry.class)
+                .filter(call -> call.name().equalsString("typeSwitch"))
+                .flatMap(call -> call.bootstrap().arguments().stream())
+                .map(label -> ((ClassEntry) label).asInternalName().replace('/', '.'))
+                .<Class<?>>map(name -> SHIPPED.get(name).reflect())
+                .toList();
+
+        assertThat(worded).allMatch(family -> family.isSealed() || family.isRecord() || family.isEnum());
+        assertThat(SHIPPED.stream().filter(type -> type.isAssignableTo(Note.class) && !type.isInterface()))
+                .isNotEmpty()
+                .filteredOn(note -> worded.stream().noneMatch(note::isAssignableTo))
+                .isEmpty();
+    }
+
+    @Test
+    void nothingBelowCliNamesAFlag() {
+        Pattern flag = Pattern.compile(Cli.buildAll().getSubcommands().values().stream()
+                .flatMap(command -> command.getCommandSpec().optionsMap().keySet().stream())
+                .map(Pattern::quote)
+                .collect(joining("|", "(?<![\\w\\x01-])(", ")(?![\\w-])")));
+
+        List<String> mentions = SHIPPED.stream()
+                .flatMap(type -> constants(type, StringEntry.class)
+                        .map(StringEntry::stringValue)
+                        .filter(flag.asPredicate())
+                        .map(text -> type.getName() + ": " + text))
+                .toList();
+
+        assertThat(mentions)
+                .isNotEmpty()
+                .filteredOn(mention -> !mention.startsWith("dev.pgfrag.cli."))
+                .isEmpty();
+    }
+
+    private static boolean isShipped(Location location) {
+        Matcher name = SHIPPED_CLASS.matcher(location.asURI().toString());
+        return name.matches()
+                && Files.exists(Repository.path(name.group(2) + "/src/main/java/" + name.group(1) + ".java"));
+    }
+
+    /// ArchUnit sees neither strings nor the labels of a switch.
+    private static <T extends PoolEntry> Stream<T> constants(JavaClass type, Class<T> kind) {
+        try (InputStream in = type.getSource().orElseThrow().getUri().toURL().openStream()) {
+            ConstantPool pool = ClassFile.of().parse(in.readAllBytes()).constantPool();
+            return StreamSupport.stream(pool.spliterator(), false)
+                    .filter(kind::isInstance)
+                    .map(kind::cast);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

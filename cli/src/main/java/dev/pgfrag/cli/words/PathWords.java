@@ -16,7 +16,7 @@ final class PathWords {
 
     static String text(PathNote note) {
         return switch (note) {
-            case PathNote.Plain plain -> plain(plain);
+            case PathNote.PathFinding finding -> finding(finding);
             case PathNote.DirectoryState(Path root, ClusterState state) -> root + " " + state(state) + ".";
             case PathNote.StatedVersionIgnored(Path root, int major) ->
                 "--pg-version is ignored: " + root + " is from " + major + ".";
@@ -36,7 +36,7 @@ final class PathWords {
         };
     }
 
-    private static String plain(PathNote.Plain note) {
+    private static String finding(PathNote.PathFinding note) {
         return switch (note) {
             case STATED_OPTIONS_IGNORED ->
                 "--fillfactor, --unique and --deduplicate are ignored where the catalog gives the facts; "

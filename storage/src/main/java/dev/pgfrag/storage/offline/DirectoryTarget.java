@@ -21,7 +21,7 @@ import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.name.Identifier;
-import dev.pgfrag.storage.offline.PathNote.Plain;
+import dev.pgfrag.storage.offline.PathNote.PathFinding;
 import dev.pgfrag.storage.page.AccessMethod;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -101,7 +101,7 @@ final class DirectoryTarget {
 
     /// A file that the catalog does not explain is still read, as an index without a name.
     void addFile(SourcePath file, Path real) throws IOException {
-        Note remark = Plain.NOT_IN_CATALOG;
+        Note remark = PathFinding.NOT_IN_CATALOG;
         try {
             if (!directory.version().hasReadableCatalogs()) {
                 remark = null;
@@ -112,7 +112,7 @@ final class DirectoryTarget {
             remark = new PathNote.CatalogUnreadable(Note.of(e));
         }
         AccessMethod method = IndexFile.recognise(file).method();
-        requireNoPatterns(selection, Plain.PATTERNS_FOR_UNLISTED_FILE);
+        requireNoPatterns(selection, PathFinding.PATTERNS_FOR_UNLISTED_FILE);
         addUnnamed(file, method, true, remark == null ? List.of() : List.of(remark));
     }
 
@@ -169,7 +169,7 @@ final class DirectoryTarget {
 
     private void add(Selection.Chosen chosen, StoredIndex index, SourcePath file) {
         if (facts.statesOptions()) {
-            inventory.note(Plain.STATED_OPTIONS_IGNORED);
+            inventory.note(PathFinding.STATED_OPTIONS_IGNORED);
         }
         Optional<Note> obstacle = obstacle(index);
         if (obstacle.isPresent()) {
@@ -190,10 +190,10 @@ final class DirectoryTarget {
         if (index.definition().is(Trait.UNLOGGED)) {
             SourcePath file = index.file();
             if (!file.exists() && file.sibling(file.name() + "_init").exists()) {
-                return Optional.of(Plain.ONLY_INIT_FORK);
+                return Optional.of(PathFinding.ONLY_INIT_FORK);
             }
             if (directory.state() == ClusterState.CRASHED) {
-                return Optional.of(Plain.EMPTIED_BY_RECOVERY);
+                return Optional.of(PathFinding.EMPTIED_BY_RECOVERY);
             }
         }
         return danglingLink(index.tablespace());
@@ -215,7 +215,7 @@ final class DirectoryTarget {
             throw new ReadException(
                     new PathNote.DatabaseWithoutCatalog(directory.version().major()));
         }
-        inventory.note(Plain.SHOWN_BY_PATH);
+        inventory.note(PathFinding.SHOWN_BY_PATH);
         new FileSearch(directory, selection.includesSystem(), inventory)
                 .forEachIndex((file, method) -> addUnnamed(file, method, false, List.of()));
     }

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 /// What there is to say about the files and data directories that the user gave.
 public sealed interface PathNote extends Note {
     /// Those that need no facts.
-    enum Plain implements PathNote {
+    enum PathFinding implements PathNote {
         STATED_OPTIONS_IGNORED,
         SHOWN_BY_PATH,
         NOT_IN_CATALOG,

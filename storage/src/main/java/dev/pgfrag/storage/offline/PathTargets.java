@@ -14,7 +14,7 @@ import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.local.Custody;
 import dev.pgfrag.storage.local.LocalPath;
-import dev.pgfrag.storage.offline.PathNote.Plain;
+import dev.pgfrag.storage.offline.PathNote.PathFinding;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -96,11 +96,11 @@ public final class PathTargets {
 
     private void addBare(SourcePath path, Path real, List<Note> remarks) throws IOException {
         IndexFile file = IndexFile.recognise(path);
-        DirectoryTarget.requireNoPatterns(selection, Plain.PATTERNS_FOR_BARE_FILE);
+        DirectoryTarget.requireNoPatterns(selection, PathFinding.PATTERNS_FOR_BARE_FILE);
         List<Note> assumptions = new ArrayList<>(remarks);
         boolean inCluster = Custody.looksLikeClusterFile(real);
         if (inCluster) {
-            assumptions.add(Plain.AMONG_CLUSTER_FILES);
+            assumptions.add(PathFinding.AMONG_CLUSTER_FILES);
         }
         Integer major = inCluster ? surroundingVersion(real) : facts.major();
         if (major == null) {

@@ -170,9 +170,9 @@ class DataDirectoryTest {
             busy.sql("create table t (n int primary key); create unlogged table u (n int primary key); checkpoint");
             assertUnsettled(busy, ClusterState.RUNNING);
             try (Cluster backup = busy.backup()) {
-                assertUnsettled(backup, ClusterState.BASE_BACKUP, PathNote.Plain.ONLY_INIT_FORK);
+                assertUnsettled(backup, ClusterState.BASE_BACKUP, PathNote.PathFinding.ONLY_INIT_FORK);
             }
-            assertUnsettled(busy.crash(), ClusterState.CRASHED, PathNote.Plain.EMPTIED_BY_RECOVERY);
+            assertUnsettled(busy.crash(), ClusterState.CRASHED, PathNote.PathFinding.EMPTIED_BY_RECOVERY);
         }
     }
 

@@ -114,18 +114,6 @@ class RoutesTest {
     }
 
     @Test
-    void growthSinceAnalyzeIsNotBloat() {
-        cluster.sql("create table grew (id int primary key); insert into grew select generate_series(1, 5000)");
-        cluster.sql("analyze grew");
-        cluster.sql("insert into grew select generate_series(5001, 60000)");
-        client.await("pg_stat_get_tuples_inserted('grew'::regclass) = 60000");
-        assertThat(client.advise("grew_pkey", "--via estimate")
-                        .at("/rebuild/reclaimable_percent")
-                        .asDouble())
-                .isBetween(0.0, 3.0);
-    }
-
-    @Test
     void autoLeavesFilesThatLag() {
         cluster.sql("""
                 create unlogged table unlogged (id int primary key); insert into unlogged select generate_series(1, 9000);

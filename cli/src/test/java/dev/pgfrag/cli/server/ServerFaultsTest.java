@@ -56,14 +56,6 @@ class ServerFaultsTest {
         }
     }
 
-    @Test
-    void filesNeedNoLock() throws Exception {
-        try (OtherSession other = new OtherSession(cluster)) {
-            other.run(LOCK + "; lock table b");
-            assertThat(client.indexes("advise --no-scan -i ?_id --via files")).hasSize(5);
-        }
-    }
-
     @ParameterizedTest
     @ValueSource(strings = {"pages", "pgstatindex", "estimate"})
     void droppedAndRebuiltIndexesAreReported(String route) throws Exception {

@@ -103,6 +103,30 @@ class ListedIndexTest {
     }
 
     @Test
+    void filesNeedNoLock() throws Exception {
+        int blocks = Integer.parseInt(cluster.sql("select 1 + internal_pages + leaf_pages from pgstatindex('t_id')"));
+        try (OtherSession other = new OtherSession(cluster)) {
+            other.run("begin; alter index t_id set tablespace pg_default; lock table t");
+            try (Relation file = visitor.only(Via.FILES, "t_id").pages().open()) {
+                assertThat(file.blockCount()).isEqualTo(blocks);
+            }
+        }
+    }
+
+    @Test
+    void rowsAddedSinceAnalyzeAreCounted() throws Exception {
+        cluster.sql("create table grew (id int primary key); insert into grew select generate_series(1, 5000)");
+        cluster.await("pg_stat_get_tuples_inserted('grew'::regclass) = 5000");
+        cluster.sql("analyze grew; insert into grew select generate_series(5001, 60000)");
+        cluster.await("pg_stat_get_live_tuples('grew'::regclass) >= 55000");
+        assertThat(visitor.only(Via.ESTIMATE, "grew_pkey")
+                        .onServer()
+                        .statistics()
+                        .entries())
+                .isEqualTo(60_000);
+    }
+
+    @Test
     void aLostConnectionStaysLostUntilTheNextListing() throws Exception {
         Server server = visitor.server(Via.AUTO, false, Throttle.NONE);
         IndexOnServer index =

@@ -47,7 +47,11 @@ public final class TestIndexes {
     }
 
     public static Assessed assess(Index index, WhatIf whatIf) throws IOException {
-        Examined<Assessment> examined = Survey.one(index, new Advisor(Criteria.DEFAULT, whatIf, false));
+        return assess(index, Criteria.DEFAULT, whatIf);
+    }
+
+    private static Assessed assess(Index index, Criteria criteria, WhatIf whatIf) throws IOException {
+        Examined<Assessment> examined = Survey.one(index, new Advisor(criteria, whatIf, false));
         return new Assessed(
                 examined.inspection(),
                 examined.result().rebuild(),
@@ -61,10 +65,14 @@ public final class TestIndexes {
 
     /// All but the indexes of TOAST tables.
     public static Map<String, Assessed> assessAll(Path dataDirectory) throws IOException {
+        return assessAll(in(dataDirectory), Criteria.DEFAULT, WhatIf.UNCHANGED);
+    }
+
+    static Map<String, Assessed> assessAll(List<Index> indexes, Criteria criteria, WhatIf whatIf) throws IOException {
         Map<String, Assessed> byName = new HashMap<>();
-        for (Index index : in(dataDirectory)) {
+        for (Index index : indexes) {
             if (!index.is(Trait.TOAST)) {
-                byName.put(index.label().name().replace("public.", ""), assess(index));
+                byName.put(index.label().name().replace("public.", ""), assess(index, criteria, whatIf));
             }
         }
         return byName;

@@ -12,10 +12,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/// What the server's counters add to the advice.
+/// How the server's counters and sessions are worded in the advice.
 class ServerAdviceTest {
-    private static final List<String> ROUTES = List.of("pages", "pgstatindex", "estimate");
-
     static Cluster cluster;
     static Client client;
 
@@ -57,77 +55,18 @@ class ServerAdviceTest {
     }
 
     @Test
-    void anUnusedConstraintIsNotCalledUnused() {
-        cluster.sql("create table keys (id int primary key, other int); create index keys_other on keys (other)");
-        assertThat(reasons(client.advise("keys_pkey"))).doesNotContain("unused");
-        assertThat(reasons(client.advise("keys_other"))).contains("unused");
-    }
-
-    @Test
-    void deadRowsThatASnapshotKeepsComeFirst() throws Exception {
-        fill("kept");
-        try (OtherSession old = new OtherSession(cluster)) {
-            old.run("begin isolation level repeatable read; do $$ begin perform from kept limit 1; end $$");
-            purge("kept");
-            for (String route : ROUTES) {
-                JsonNode index = client.advise("kept_pkey", "--via", route);
-                assertThat(verdict(index)).as(route).isEqualTo("vacuum_first");
-                assertThat(reason(index, "last_vacuum")).contains("The last VACUUM ended");
-                assertThat(reasons(index)).contains("old_snapshot");
-            }
-            assertThat(reasons(client.as("stranger").advise("kept_pkey"))).contains("old_snapshot");
-        }
-        cluster.sql("vacuum analyze kept");
-        client.await("pg_stat_get_dead_tuples('kept'::regclass) = 0");
-        for (String route : ROUTES) {
-            JsonNode index = client.advise("kept_pkey", "--via", route);
-            assertThat(verdict(index)).as(route).isEqualTo("rebuild");
-            assertThat(reasons(index)).doesNotContain("old_snapshot");
-        }
-    }
-
-    /// The session's own changes reach the counters after its VACUUM has, so they are counted twice.
-    @Test
-    void aVacuumInTheDeletingSessionLeavesNoDeadRows() {
-        cluster.sql("""
-                create table quick (id bigint primary key); insert into quick select generate_series(1, 20000);
-                delete from quick where id % 10 > 0; vacuum analyze quick""");
-        client.await("pg_stat_get_tuples_deleted('quick'::regclass) = 18000");
-        for (String route : ROUTES) {
-            assertThat(verdict(client.advise("quick_pkey", "--min-gain-size 0 --via", route)))
-                    .as(route)
-                    .isEqualTo("rebuild");
-        }
-    }
-
-    @Test
-    void updatesAreDeadRowsOnlyUntilTheyAreVacuumed() {
-        fill("moved");
-        cluster.sql("vacuum analyze moved");
-        cluster.sql("update moved set id = -id");
-        client.await("pg_stat_get_dead_tuples('moved'::regclass) = 70000");
-        assertThat(verdict(client.advise("moved_pkey", "--via estimate"))).isEqualTo("vacuum_first");
-
-        cluster.sql("create table swift as select generate_series(1, 3000) id; create index swift_id on swift (id)");
-        client.await("pg_stat_get_tuples_inserted('swift'::regclass) = 3000");
-        cluster.sql("update swift set id = -id; vacuum analyze swift");
-        client.await("pg_stat_get_tuples_updated('swift'::regclass) = 3000");
-        assertThat(client.advise("swift_id", "--via estimate")
-                        .at("/activity/dead_rows")
-                        .asLong(-1))
-                .isZero();
-    }
-
-    @Test
     void slotsAndPreparedTransactionsAreNamed() {
-        fill("held");
-        purge("held");
+        cluster.sql("create table held (id bigint primary key); insert into held select generate_series(1, 70000)");
+        purge("held", "id % 10 > 0", 63000, 1);
         cluster.sql("select pg_create_logical_replication_slot('forgotten', 'pgoutput');"
                 + " begin; create table pending (); prepare transaction 'half done'");
         try {
             JsonNode index = client.advise("held_pkey");
             assertThat(reason(index, "replication_slot")).contains("forgotten", "WAL");
             assertThat(reason(index, "old_snapshot")).contains("half done");
+
+            purge("held", "id > 7000", 69300, 2);
+            assertThat(reason(client.advise("held_pkey"), "last_vacuum")).contains("The last VACUUM ended");
         } finally {
             cluster.sql("rollback prepared 'half done'; select pg_drop_replication_slot('forgotten')");
         }
@@ -159,17 +98,12 @@ class ServerAdviceTest {
         }
     }
 
-    private static void fill(String table) {
-        cluster.sql("create table %1$s (id bigint primary key); insert into %1$s select generate_series(1, 70000)"
-                .formatted(table));
-        client.await("pg_stat_get_tuples_inserted('" + table + "'::regclass) = 70000");
-    }
-
-    private static void purge(String table) {
-        cluster.sql("delete from " + table + " where id % 10 > 0");
-        client.await("pg_stat_get_tuples_deleted('" + table + "'::regclass) = 63000");
+    /// The counts are those that the table's counters will have reached.
+    private static void purge(String table, String condition, int deleted, int analyzed) {
+        cluster.sql("delete from " + table + " where " + condition);
+        cluster.await("pg_stat_get_tuples_deleted('" + table + "'::regclass) = " + deleted);
         cluster.sql("vacuum analyze " + table);
-        client.await("pg_stat_get_analyze_count('" + table + "'::regclass) = 1");
+        cluster.await("pg_stat_get_analyze_count('" + table + "'::regclass) = " + analyzed);
     }
 
     private static String reason(JsonNode index, String code) {

@@ -1,0 +1,50 @@
+package dev.pgfrag.advisor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pgfrag.advisor.advice.Criteria;
+import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.storage.connection.ConnectionRequest;
+import dev.pgfrag.storage.connection.ConnectionSettings;
+import dev.pgfrag.storage.connection.Connector;
+import dev.pgfrag.storage.connection.PasswordPrompt;
+import dev.pgfrag.storage.connection.Timeouts;
+import dev.pgfrag.storage.file.Throttle;
+import dev.pgfrag.storage.index.Inventory;
+import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.index.Via;
+import dev.pgfrag.storage.name.NamePattern;
+import dev.pgfrag.storage.server.Server;
+import dev.pgfrag.testkit.Cluster;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/// Assesses the indexes of a test's running cluster, over a connection. Names are those of the schema `public`.
+public record TestServer(Cluster cluster, String role) {
+    public TestServer(Cluster cluster) {
+        this(cluster, "postgres");
+    }
+
+    public Assessed assess(String name, Via via) throws IOException {
+        return assess(name, via, Criteria.DEFAULT, WhatIf.UNCHANGED).get(name);
+    }
+
+    public Map<String, Assessed> assess(String pattern, Via via, Criteria criteria, WhatIf whatIf) throws IOException {
+        Map<String, String> environment = new HashMap<>(cluster.environment());
+        environment.put("HOME", cluster.root().toString());
+        Connector connector = new Connector(
+                ConnectionSettings.resolve(new ConnectionRequest(null, null, role, "postgres"), environment),
+                PasswordPrompt.NEVER,
+                new Timeouts(Duration.ZERO, Duration.ZERO),
+                _ -> {});
+        Selection.Filter rule = new Selection.Filter(Selection.Scope.INDEX, NamePattern.relation("public." + pattern));
+        try (Server server = new Server(connector, new Server.Settings(via, false, Throttle.NONE, null))) {
+            Inventory inventory = server.list(new Selection(List.of(rule), List.of(), false));
+            assertThat(inventory.errors()).isEmpty();
+            return TestIndexes.assessAll(inventory.indexes(), criteria, whatIf);
+        }
+    }
+}

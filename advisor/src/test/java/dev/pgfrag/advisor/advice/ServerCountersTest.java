@@ -1,0 +1,113 @@
+package dev.pgfrag.advisor.advice;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pgfrag.advisor.Assessed;
+import dev.pgfrag.advisor.TestServer;
+import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.storage.index.Via;
+import dev.pgfrag.testkit.Cluster;
+import dev.pgfrag.testkit.OtherSession;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/// What a running server's counters add to a verdict.
+class ServerCountersTest {
+    private static final List<Via> ROUTES = List.of(Via.PAGES, Via.PGSTATINDEX, Via.ESTIMATE);
+
+    private static Cluster cluster;
+    private static TestServer server;
+
+    @BeforeAll
+    static void start() {
+        cluster = Cluster.started("shared_buffers=1MB");
+        server = new TestServer(cluster);
+        cluster.sql("create user stranger");
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    @Test
+    void anUnusedConstraintIsNotCalledUnused() throws IOException {
+        cluster.sql("create table keys (id int primary key, other int); create index keys_other on keys (other)");
+        assertThat(reasons(server, "keys_pkey")).doesNotHaveAnyElementsOfTypes(Reason.Unused.class);
+        assertThat(reasons(server, "keys_other")).hasAtLeastOneElementOfType(Reason.Unused.class);
+    }
+
+    @Test
+    void deadRowsThatASnapshotKeepsComeFirst() throws Exception {
+        fill("kept");
+        try (OtherSession old = new OtherSession(cluster)) {
+            old.run("begin isolation level repeatable read; do $$ begin perform from kept limit 1; end $$");
+            purge("kept");
+            for (Via route : ROUTES) {
+                Advice advice = server.assess("kept_pkey", route).advice();
+                assertThat(advice.verdict()).as(route.name()).isEqualTo(Verdict.VACUUM_FIRST);
+                assertThat(advice.reasons()).hasAtLeastOneElementOfType(Reason.LastVacuum.class);
+                assertThat(advice.reasons()).hasAtLeastOneElementOfType(Reason.HeldBack.class);
+            }
+            assertThat(reasons(new TestServer(cluster, "stranger"), "kept_pkey"))
+                    .hasAtLeastOneElementOfType(Reason.HeldBack.class);
+        }
+        cluster.sql("vacuum analyze kept");
+        cluster.await("pg_stat_get_dead_tuples('kept'::regclass) = 0");
+        for (Via route : ROUTES) {
+            Advice advice = server.assess("kept_pkey", route).advice();
+            assertThat(advice.verdict()).as(route.name()).isEqualTo(Verdict.REBUILD);
+            assertThat(advice.reasons()).doesNotHaveAnyElementsOfTypes(Reason.HeldBack.class);
+        }
+    }
+
+    /// The session's own changes reach the counters after its VACUUM has, so they are counted twice.
+    @Test
+    void aVacuumInTheDeletingSessionLeavesNoDeadRows() throws IOException {
+        cluster.sql("""
+                create table quick (id bigint primary key); insert into quick select generate_series(1, 20000);
+                delete from quick where id % 10 > 0; vacuum analyze quick""");
+        cluster.await("pg_stat_get_tuples_deleted('quick'::regclass) = 18000");
+        for (Via route : ROUTES) {
+            Assessed index = server.assess("quick_pkey", route, new Criteria(30, 0), WhatIf.UNCHANGED)
+                    .get("quick_pkey");
+            assertThat(index.advice().verdict()).as(route.name()).isEqualTo(Verdict.REBUILD);
+        }
+    }
+
+    @Test
+    void updatesAreDeadRowsOnlyUntilTheyAreVacuumed() throws IOException {
+        fill("moved");
+        cluster.sql("vacuum analyze moved");
+        cluster.sql("update moved set id = -id");
+        cluster.await("pg_stat_get_dead_tuples('moved'::regclass) = 70000");
+        assertThat(server.assess("moved_pkey", Via.ESTIMATE).advice().verdict()).isEqualTo(Verdict.VACUUM_FIRST);
+
+        cluster.sql("create table swift as select generate_series(1, 3000) id; create index swift_id on swift (id)");
+        cluster.await("pg_stat_get_tuples_inserted('swift'::regclass) = 3000");
+        cluster.sql("update swift set id = -id; vacuum analyze swift");
+        cluster.await("pg_stat_get_tuples_updated('swift'::regclass) = 3000");
+        assertThat(server.assess("swift_id", Via.ESTIMATE).rebuild().pagesAfterVacuum())
+                .isNull();
+    }
+
+    private static void fill(String table) {
+        cluster.sql("create table %1$s (id bigint primary key); insert into %1$s select generate_series(1, 70000)"
+                .formatted(table));
+        cluster.await("pg_stat_get_tuples_inserted('" + table + "'::regclass) = 70000");
+    }
+
+    private static void purge(String table) {
+        cluster.sql("delete from " + table + " where id % 10 > 0");
+        cluster.await("pg_stat_get_tuples_deleted('" + table + "'::regclass) = 63000");
+        cluster.sql("vacuum analyze " + table);
+        cluster.await("pg_stat_get_analyze_count('" + table + "'::regclass) = 1");
+    }
+
+    private static List<Reason> reasons(TestServer asked, String index) throws IOException {
+        return asked.assess(index, Via.AUTO).advice().reasons();
+    }
+}

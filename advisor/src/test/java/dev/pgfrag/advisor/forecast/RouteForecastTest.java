@@ -1,0 +1,83 @@
+package dev.pgfrag.advisor.forecast;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pgfrag.advisor.Assessed;
+import dev.pgfrag.advisor.TestServer;
+import dev.pgfrag.advisor.advice.Criteria;
+import dev.pgfrag.storage.index.Via;
+import dev.pgfrag.testkit.Cluster;
+import dev.pgfrag.testkit.Pgstatindex;
+import dev.pgfrag.testkit.Repository;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/// Each route's forecast beside a real REINDEX, on a small copy of the cases of `scripts/route-errors`.
+class RouteForecastTest {
+    static final Map<Via, Map<String, Assessed>> FORECASTS = new HashMap<>();
+    static final Map<String, Long> REBUILT = new HashMap<>();
+    static Assessed looser;
+    static long rebuiltLooser;
+
+    @BeforeAll
+    static void forecastAndRebuild() throws Exception {
+        try (Cluster cluster = Cluster.started()) {
+            TestServer server = new TestServer(cluster);
+            cluster.sql("\\set rows 12000\n" + Files.readString(Repository.path("scripts/lib/route-cases.sql")));
+            cluster.sql("checkpoint");
+            for (Via route : List.of(Via.FILES, Via.PAGES, Via.PGSTATINDEX, Via.ESTIMATE)) {
+                FORECASTS.put(route, server.assess("*", route, Criteria.DEFAULT, WhatIf.UNCHANGED));
+            }
+            looser = server.assess("grown_text", Via.PGSTATINDEX, Criteria.DEFAULT, new WhatIf(40, null))
+                    .get("grown_text");
+            cluster.sql("reindex schema public");
+            Pgstatindex.ofAll(cluster).forEach((name, stats) -> REBUILT.put(name, stats.pages()));
+            rebuiltLooser = Long.parseLong(cluster.sql("alter index grown_text set (fillfactor = 40);"
+                    + " reindex index grown_text; select pg_relation_size('grown_text') / 8192"));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"FILES", "PAGES"})
+    void pagesGiveTheSizeToThePage(Via route) {
+        assertThat(FORECASTS.get(route)).hasSize(48).allSatisfy((name, index) -> {
+            assertThat(pages(index)).as(name).isEqualTo(REBUILT.get(name));
+            assertThat(index.rebuild().forecast().accuracy()).isNotEqualTo(Accuracy.EXACT);
+        });
+    }
+
+    /// pgstatindex cannot see how many equal keys wait to be merged, and then promises too little.
+    @ParameterizedTest
+    @ValueSource(strings = {"PGSTATINDEX", "ESTIMATE"})
+    void estimatesAreClose(Via route) {
+        assertThat(FORECASTS.get(route)).hasSize(48).allSatisfy((name, index) -> {
+            long real = REBUILT.get(name);
+            boolean unmerged = route == Via.PGSTATINDEX && name.matches(".*(foreign_key|mostly_null|few_values)");
+            long slack = 2 + real / 12;
+            assertThat(pages(index)).as(name).isBetween(real - slack, real + slack + (unmerged ? real : 0));
+            assertThat(index.rebuild().forecast().accuracy()).isEqualTo(Accuracy.ESTIMATE);
+        });
+    }
+
+    @Test
+    void aGuessIsNeverNegativeBloat() {
+        assertThat(FORECASTS.get(Via.ESTIMATE).values())
+                .allSatisfy(
+                        index -> assertThat(index.rebuild().reclaimableBytes()).isNotNegative());
+    }
+
+    @Test
+    void anotherFillfactorIsAllowedFor() {
+        assertThat(pages(looser)).isBetween(rebuiltLooser - 3, rebuiltLooser + 3);
+    }
+
+    private static long pages(Assessed index) {
+        return index.rebuild().forecast().pages();
+    }
+}

@@ -2,6 +2,7 @@ package dev.pgfrag.advisor.check;
 
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
 import java.util.List;
 
 /// How one index fares under a policy.
@@ -19,6 +20,12 @@ public record CheckResult(
             Examined<Assessment> examined, List<Violation> violations, List<String> sql, List<CheckRemark> remarks) {
         return new CheckResult(
                 examined.result(), Measurements.of(examined), Violation.gravest(violations), violations, sql, remarks);
+    }
+
+    /// The status of a whole run. The exit code and every format take it from here.
+    public static Status gravest(Report<CheckResult> report) {
+        Status least = report.errors().isEmpty() ? Status.OK : Status.UNKNOWN;
+        return report.indexes().stream().map(one -> one.result().status()).reduce(least, Status::worse);
     }
 
     static CheckResult ignored(Examined<Assessment> examined, CheckRemark why) {

@@ -12,8 +12,4 @@ public enum Status {
     public Status worse(Status other) {
         return compareTo(other) >= 0 ? this : other;
     }
-
-    public boolean needsAttention() {
-        return compareTo(OK) > 0;
-    }
 }

@@ -1,7 +1,6 @@
 package dev.pgfrag.cli.command;
 
 import dev.pgfrag.advisor.check.CheckResult;
-import dev.pgfrag.advisor.check.CheckTotals;
 import dev.pgfrag.advisor.check.Checker;
 import dev.pgfrag.advisor.policy.Policy;
 import dev.pgfrag.cli.file.PolicyFile;
@@ -110,7 +109,7 @@ public final class CheckCommand extends ReportCommand<CheckResult> {
 
     @Override
     protected ExitCode outcome(Report<CheckResult> report) {
-        return ExitCode.of(CheckTotals.of(report).status());
+        return ExitCode.of(CheckResult.gravest(report));
     }
 
     private ExitCode printTemplate(Context context) throws IOException {

@@ -2,8 +2,7 @@ package dev.pgfrag.cli.view.check;
 
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.check.CheckResult;
-import dev.pgfrag.advisor.check.CheckTotals;
-import dev.pgfrag.advisor.check.Status;
+import dev.pgfrag.advisor.check.Violation;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.cli.view.AdviseData;
@@ -20,14 +19,15 @@ public final class CheckData implements ReportData<CheckResult> {
     @Override
     public void describe(Examined<CheckResult> examined, Fields index) {
         CheckResult checked = examined.result();
+        CheckEntry entry = CheckEntry.of(examined);
         advice.describe(assessed(examined), index);
         index.put(
                 "check",
                 new Fields()
                         .put("status", checked.status())
-                        .put("findings", Complaint.about(examined), CheckData::finding)
-                        .put("summary", CheckWording.summary(examined))
-                        .put("remark", CheckWording.remark(checked))
+                        .put("findings", checked.violations(), one -> finding(one, examined))
+                        .put("summary", String.join("; ", entry.findings()))
+                        .put("remark", entry.remark())
                         .put("sql", checked.sql()));
     }
 
@@ -35,12 +35,12 @@ public final class CheckData implements ReportData<CheckResult> {
     public void summarise(Report<CheckResult> report, Fields document) {
         advice.summarise(
                 report.with(report.indexes().stream().map(CheckData::assessed).toList()), document);
-        CheckTotals totals = CheckTotals.of(report);
-        Fields counts = new Fields().put("status", totals.status()).put("examined", totals.examined());
-        for (Status status : CheckWording.GRAVEST_FIRST) {
-            counts.put(Fields.word(status), totals.count(status));
+        CheckSummary summary = CheckSummary.of(report);
+        Fields counts = new Fields().put("status", summary.status()).put("examined", summary.examined());
+        for (CheckEntry.Group group : CheckEntry.Group.values()) {
+            counts.put(Fields.word(group), summary.count(group));
         }
-        document.put("check", counts.put("skipped", totals.skipped()).put("failed", totals.errors()));
+        document.put("check", counts);
     }
 
     @Override
@@ -61,14 +61,15 @@ public final class CheckData implements ReportData<CheckResult> {
         return List.of(index.copy().put("statements", statements.toString()));
     }
 
-    private static Fields finding(Complaint finding) {
+    private static Fields finding(Violation violation, Examined<CheckResult> examined) {
+        Complaint finding = Complaint.of(violation, examined);
         return new Fields()
                 .put("condition", finding.condition())
                 .put("value", finding.value())
                 .put("limit", finding.limit())
-                .put("rule", finding.origin().rule())
-                .put("place", finding.origin().place())
-                .put("level", finding.level())
+                .put("rule", finding.rule())
+                .put("place", finding.place())
+                .put("level", violation.status())
                 .put("text", finding.text());
     }
 

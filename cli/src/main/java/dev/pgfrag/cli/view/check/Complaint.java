@@ -2,15 +2,13 @@ package dev.pgfrag.cli.view.check;
 
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.check.CheckResult;
-import dev.pgfrag.advisor.check.Status;
 import dev.pgfrag.advisor.check.Violation;
 import dev.pgfrag.advisor.policy.Condition;
 import dev.pgfrag.advisor.policy.Origin;
 import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.inspector.survey.Examined;
 import java.math.BigDecimal;
-import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// A [Violation] as every format shows it.
@@ -18,63 +16,58 @@ import org.jspecify.annotations.Nullable;
 /// @param condition a policy's key, or `damage`, `invalid`, `verdict` or `bloated_again`
 /// @param value bytes and counts as a `Long`, percent as a `Double`
 record Complaint(
-        Status level,
         String condition,
         @Nullable Number value,
         @Nullable Number limit,
-        Origin origin,
+        @Nullable Origin origin,
         String text) {
-    private static final Origin DEFAULT_RULE = new Origin("default", null);
-
-    static List<Complaint> about(Examined<CheckResult> examined) {
-        return examined.result().violations().stream()
-                .map(one -> of(one, examined))
-                .toList();
-    }
-
-    private static Complaint of(Violation violation, Examined<CheckResult> examined) {
-        Status level = violation.status();
+    static Complaint of(Violation violation, Examined<CheckResult> examined) {
         return switch (violation) {
-            case Violation.LimitReached(
-                    Status reached,
-                    Condition condition,
-                    double value,
-                    double limit,
-                    Origin origin) -> {
+            case Violation.LimitReached reached -> {
+                Condition condition = reached.condition();
+                String key = Fields.word(condition);
+                String value = show(condition, reached.value());
                 String text = condition == Condition.DENSITY_BELOW
-                        ? "density is " + show(condition, value) + ", below the limit of "
-                        : Fields.word(condition) + " is " + show(condition, value) + ", limit ";
-                yield ofLimit(
-                        reached, condition, number(condition, value), limit, origin, text + show(condition, limit));
+                        ? "density is " + value + ", below the limit of " + show(condition, reached.limit())
+                        : key + " is " + value + ", limit " + show(condition, reached.limit());
+                Number limit = number(condition, reached.limit());
+                yield new Complaint(key, number(condition, reached.value()), limit, reached.origin(), text);
             }
             case Violation.NotMeasured(Condition condition, double limit, Origin origin) -> {
-                String text = "could not check " + Fields.word(condition) + " against " + show(condition, limit);
-                yield ofLimit(level, condition, null, limit, origin, text + ": " + whyUnmeasured(condition, examined));
+                String text = "could not check " + Fields.word(condition) + " against " + show(condition, limit) + ": "
+                        + whyUnmeasured(condition, examined);
+                yield new Complaint(Fields.word(condition), null, number(condition, limit), origin, text);
             }
             case Violation.DamagedPages(long places, long block) -> {
                 String text = "damage in " + Units.count(places, "place", "places") + ", the first in block " + block;
-                yield new Complaint(level, "damage", places, 0L, DEFAULT_RULE, text);
+                yield new Complaint("damage", places, 0L, null, text);
             }
             case Violation.InvalidIndex(long bytes) ->
-                new Complaint(level, "invalid", bytes, null, DEFAULT_RULE, CheckWording.reason(examined.result()));
+                new Complaint("invalid", bytes, null, null, verdictReason(examined.result()));
             case Violation.RebuildAdvised() ->
-                new Complaint(level, "verdict", null, null, DEFAULT_RULE, CheckWording.reason(examined.result()));
+                new Complaint("verdict", null, null, null, verdictReason(examined.result()));
             case Violation.BloatedAgain again -> {
                 String text = "rebuilt since " + again.rebuiltAfter() + " and bloated again";
-                yield new Complaint(level, "bloated_again", null, null, new Origin("--baseline", null), text);
+                yield new Complaint("bloated_again", null, null, new Origin("--baseline", null), text);
             }
         };
     }
 
-    private static Complaint ofLimit(
-            Status level,
-            Condition condition,
-            @Nullable Number value,
-            double limit,
-            @Nullable Origin origin,
-            String text) {
-        Origin rule = Objects.requireNonNullElse(origin, DEFAULT_RULE);
-        return new Complaint(level, Fields.word(condition), value, number(condition, limit), rule, text);
+    static String verdictReason(CheckResult checked) {
+        return Reasons.text(checked.assessment().advice().reasons().getFirst());
+    }
+
+    String rule() {
+        return origin == null ? "default" : origin.rule();
+    }
+
+    @Nullable
+    String place() {
+        return origin == null ? null : origin.place();
+    }
+
+    String source() {
+        return place() == null ? rule() : rule() + " at " + place();
     }
 
     private static String whyUnmeasured(Condition condition, Examined<CheckResult> examined) {

@@ -1,45 +1,27 @@
 package dev.pgfrag.cli.view.check;
 
 import dev.pgfrag.advisor.check.CheckResult;
-import dev.pgfrag.advisor.check.CheckTotals;
-import dev.pgfrag.advisor.check.Status;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
-import dev.pgfrag.cli.words.Notes;
-import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.cli.view.check.CheckEntry.Group;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.storage.index.Omission;
 import java.util.List;
 
 /// Workflow commands, which GitHub Actions shows as annotations. It keeps the first ten of a kind, the gravest here.
 public final class Github implements Renderer<CheckResult> {
     @Override
     public void render(Report<CheckResult> report, Screen screen) {
-        for (Examined<CheckResult> examined : CheckWording.needingAttention(report)) {
-            CheckResult checked = examined.result();
-            String name = CheckWording.name(examined.index().label());
+        CheckSummary summary = CheckSummary.of(report);
+        for (CheckEntry entry : summary.in(Group.CRITICAL, Group.UNKNOWN, Group.WARNING, Group.FAILED)) {
+            String command = entry.group() == Group.WARNING ? "warning" : "error";
+            String title = Fields.word(entry.group()) + " " + entry.name();
+            List<String> lines = entry.details().stream().map(Github::data).toList();
             // The log shows the message without the title.
-            List<String> lines = CheckWording.details(examined);
-            lines.set(0, name + ": " + lines.getFirst());
-            annotate(
-                    checked.status() == Status.WARNING ? "warning" : "error",
-                    Fields.word(checked.status()) + " " + name,
-                    lines,
-                    screen);
+            screen.line(annotation(command, title, data(entry.name()) + ": " + String.join("%0A", lines)));
         }
-        for (Omission error : report.errors()) {
-            annotate(
-                    "error",
-                    "failed " + CheckWording.name(error.label()),
-                    List.of(CheckWording.omission(error)),
-                    screen);
-        }
-        for (String note : Notes.texts(report.notes())) {
-            annotate("notice", "note", List.of(note), screen);
-        }
-        CheckTotals totals = CheckTotals.of(report);
-        screen.line(totals.status().name() + ": " + CheckWording.counts(totals));
+        summary.notes().forEach(note -> screen.line(annotation("notice", "note", data(note))));
+        screen.line(summary.status().name() + ": " + summary.counts());
     }
 
     @Override
@@ -47,10 +29,9 @@ public final class Github implements Renderer<CheckResult> {
         return false;
     }
 
-    private static void annotate(String command, String title, List<String> lines, Screen screen) {
+    private static String annotation(String command, String title, String message) {
         String property = data("pgfrag " + title).replace(":", "%3A").replace(",", "%2C");
-        screen.line("::" + command + " title=" + property + "::"
-                + String.join("%0A", lines.stream().map(Github::data).toList()));
+        return "::" + command + " title=" + property + "::" + message;
     }
 
     /// The screen spells out line ends, which leaves the escape character itself.

@@ -1,17 +1,12 @@
 package dev.pgfrag.cli.view.check;
 
 import dev.pgfrag.advisor.check.CheckResult;
-import dev.pgfrag.advisor.check.CheckTotals;
-import dev.pgfrag.advisor.check.Status;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.TerminalText;
-import dev.pgfrag.cli.words.Notes;
-import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.cli.view.check.CheckEntry.Group;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.storage.index.Label;
-import dev.pgfrag.storage.index.Omission;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -28,7 +23,7 @@ public final class Junit implements Renderer<CheckResult> {
         try {
             XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(screen.writer());
             xml.writeStartDocument("UTF-8", "1.0");
-            suite(report, xml);
+            suite(CheckSummary.of(report), xml);
             xml.writeCharacters("\n");
             xml.flush();
         } catch (XMLStreamException e) {
@@ -36,70 +31,54 @@ public final class Junit implements Renderer<CheckResult> {
         }
     }
 
-    private static void suite(Report<CheckResult> report, XMLStreamWriter xml) throws XMLStreamException {
-        CheckTotals totals = CheckTotals.of(report);
+    private static void suite(CheckSummary summary, XMLStreamWriter xml) throws XMLStreamException {
         start("testsuites", 0, xml);
-        totals(totals, xml);
+        totals(summary, xml);
         start("testsuite", 1, xml);
-        totals(totals, xml);
-        for (Examined<CheckResult> examined : report.indexes()) {
-            index(examined, xml);
+        totals(summary, xml);
+        for (CheckEntry entry : summary.entries()) {
+            testCase(entry, xml);
         }
-        for (Omission error : report.errors()) {
-            omission("error", error, xml);
-        }
-        for (Omission skipped : report.skipped()) {
-            omission("skipped", skipped, xml);
-        }
-        if (!report.notes().isEmpty()) {
+        if (!summary.notes().isEmpty()) {
             start("system-err", 2, xml);
-            lines(Notes.texts(report.notes()), xml);
+            lines(summary.notes(), xml);
             xml.writeEndElement();
         }
         end(1, xml);
         end(0, xml);
     }
 
-    private static void totals(CheckTotals totals, XMLStreamWriter xml) throws XMLStreamException {
+    private static void totals(CheckSummary summary, XMLStreamWriter xml) throws XMLStreamException {
         xml.writeAttribute("name", SUITE);
-        xml.writeAttribute("tests", Integer.toString(totals.examined() + totals.errors() + totals.skipped()));
-        xml.writeAttribute("failures", Integer.toString(totals.count(Status.WARNING) + totals.count(Status.CRITICAL)));
-        xml.writeAttribute("errors", Integer.toString(totals.count(Status.UNKNOWN) + totals.errors()));
-        xml.writeAttribute("skipped", Integer.toString(totals.count(Status.IGNORED) + totals.skipped()));
+        xml.writeAttribute("tests", Integer.toString(summary.entries().size()));
+        xml.writeAttribute("failures", Integer.toString(summary.count(Group.WARNING, Group.CRITICAL)));
+        xml.writeAttribute("errors", Integer.toString(summary.count(Group.UNKNOWN, Group.FAILED)));
+        xml.writeAttribute("skipped", Integer.toString(summary.count(Group.IGNORED, Group.SKIPPED)));
     }
 
-    private static void index(Examined<CheckResult> examined, XMLStreamWriter xml) throws XMLStreamException {
-        CheckResult checked = examined.result();
-        startCase(examined.index().label(), xml);
-        if (checked.status() == Status.OK) {
-            xml.writeEndElement();
-            return;
-        }
-        if (checked.status() == Status.IGNORED) {
-            start("skipped", 3, xml);
-            xml.writeAttribute("message", safe("ignored: " + CheckWording.remark(checked)));
-        } else {
-            start(checked.status() == Status.UNKNOWN ? "error" : "failure", 3, xml);
-            xml.writeAttribute("type", Fields.word(checked.status()));
-            xml.writeAttribute("message", safe(CheckWording.summary(examined)));
-            lines(CheckWording.details(examined), xml);
-        }
-        xml.writeEndElement();
-        end(2, xml);
-    }
-
-    private static void omission(String outcome, Omission omission, XMLStreamWriter xml) throws XMLStreamException {
-        startCase(omission.label(), xml);
-        start(outcome, 3, xml);
-        xml.writeAttribute("message", safe(Notes.text(omission.reason())));
-        xml.writeEndElement();
-        end(2, xml);
-    }
-
-    private static void startCase(Label label, XMLStreamWriter xml) throws XMLStreamException {
+    private static void testCase(CheckEntry entry, XMLStreamWriter xml) throws XMLStreamException {
         start("testcase", 2, xml);
-        xml.writeAttribute("classname", safe(Objects.requireNonNullElse(label.database(), SUITE)));
-        xml.writeAttribute("name", safe(label.name()));
+        xml.writeAttribute(
+                "classname", safe(Objects.requireNonNullElse(entry.label().database(), SUITE)));
+        xml.writeAttribute("name", safe(entry.label().name()));
+        switch (entry.group()) {
+            case OK -> {
+                xml.writeEndElement();
+                return;
+            }
+            case CRITICAL, WARNING -> start("failure", 3, xml);
+            case UNKNOWN, FAILED -> start("error", 3, xml);
+            case IGNORED, SKIPPED -> start("skipped", 3, xml);
+        }
+        if (entry.findings().isEmpty()) {
+            xml.writeAttribute("message", safe((entry.group() == Group.IGNORED ? "ignored: " : "") + entry.reason()));
+        } else {
+            xml.writeAttribute("type", Fields.word(entry.group()));
+            xml.writeAttribute("message", safe(entry.reason()));
+            lines(entry.details(), xml);
+        }
+        xml.writeEndElement();
+        end(2, xml);
     }
 
     private static void lines(List<String> lines, XMLStreamWriter xml) throws XMLStreamException {

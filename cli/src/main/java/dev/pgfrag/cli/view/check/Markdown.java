@@ -2,18 +2,13 @@ package dev.pgfrag.cli.view.check;
 
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.check.CheckResult;
-import dev.pgfrag.advisor.check.CheckTotals;
-import dev.pgfrag.advisor.check.Status;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.TerminalText;
-import dev.pgfrag.cli.words.Notes;
-import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.cli.view.check.CheckEntry.Group;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Label;
-import dev.pgfrag.storage.index.Omission;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -26,53 +21,46 @@ public final class Markdown implements Renderer<CheckResult> {
 
     @Override
     public void render(Report<CheckResult> report, Screen screen) {
-        CheckTotals totals = CheckTotals.of(report);
-        List<Examined<CheckResult>> problems = CheckWording.needingAttention(report);
-        screen.line("## pgfrag check: " + totals.status().name());
+        CheckSummary summary = CheckSummary.of(report);
+        List<CheckEntry> problems = summary.needingAttention();
+        screen.line("## pgfrag check: " + summary.status().name());
         if (!problems.isEmpty()) {
             table(problems, screen);
             statements(first(problems), screen);
         }
-        List<Omission> ignored = report.indexes().stream()
-                .filter(one -> one.result().status() == Status.IGNORED)
-                .map(one -> new Omission(
-                        one.index().label(), new Note.Text(String.valueOf(CheckWording.remark(one.result())))))
-                .toList();
-        list("Failed", report.errors(), Markdown::omission, screen);
-        list("Ignored", ignored, Markdown::omission, screen);
-        list("Skipped", report.skipped(), Markdown::omission, screen);
-        list("Notes", Notes.texts(report.notes()), Markdown::prose, screen);
+        list("Failed", summary.in(Group.FAILED), Markdown::unjudged, screen);
+        list("Ignored", summary.in(Group.IGNORED), Markdown::unjudged, screen);
+        list("Skipped", summary.in(Group.SKIPPED), Markdown::unjudged, screen);
+        list("Notes", summary.notes(), Markdown::prose, screen);
         screen.line();
-        screen.line(CheckWording.counts(totals));
+        screen.line(summary.counts());
     }
 
-    private static void table(List<Examined<CheckResult>> problems, Screen screen) {
+    private static void table(List<CheckEntry> problems, Screen screen) {
         screen.line();
         screen.line("| Status | Index | Database | Size | Findings |");
         screen.line("|---|---|---|--:|---|");
-        for (Examined<CheckResult> examined : first(problems)) {
-            CheckResult checked = examined.result();
-            Label label = examined.index().label();
-            String remark = CheckWording.remark(checked);
-            screen.line("| " + Fields.word(checked.status()) + " | " + name(label.name()) + " | "
-                    + (label.database() == null ? "" : name(label.database())) + " | "
-                    + Units.size(checked.measurements().size()) + " | "
-                    + prose(CheckWording.summary(examined) + (remark == null ? "" : ". " + remark)) + " |");
+        for (CheckEntry entry : first(problems)) {
+            Label label = entry.label();
+            screen.line("| " + Fields.word(entry.group()) + " | " + name(label.name()) + " | "
+                    + (label.database() == null ? "" : name(label.database())) + " | " + Units.size(entry.size())
+                    + " | "
+                    + prose(entry.reason() + (entry.remark() == null ? "" : ". " + entry.remark())) + " |");
         }
         more(problems, screen);
     }
 
     /// No line in the block can start with a backtick, so no name can close it.
-    private static void statements(List<Examined<CheckResult>> problems, Screen screen) {
+    private static void statements(List<CheckEntry> problems, Screen screen) {
         List<String> lines = new ArrayList<>();
         String database = null;
-        for (Examined<CheckResult> examined : problems) {
-            String home = examined.index().label().database();
-            if (!examined.result().sql().isEmpty() && !Objects.equals(home, database)) {
+        for (CheckEntry entry : problems) {
+            String home = entry.label().database();
+            if (!entry.sql().isEmpty() && !Objects.equals(home, database)) {
                 lines.add("-- in " + home);
                 database = home;
             }
-            lines.addAll(examined.result().sql());
+            lines.addAll(entry.sql());
         }
         if (!lines.isEmpty()) {
             screen.line();
@@ -103,10 +91,10 @@ public final class Markdown implements Renderer<CheckResult> {
         }
     }
 
-    private static String omission(Omission omission) {
-        Label label = omission.label();
+    private static String unjudged(CheckEntry entry) {
+        Label label = entry.label();
         return name(label.name()) + (label.database() == null ? "" : " in " + name(label.database())) + ": "
-                + prose(Notes.text(omission.reason()));
+                + prose(entry.reason());
     }
 
     /// A code span also keeps GitHub from making links and mentions. Parsers differ on a bar in one, in a table.

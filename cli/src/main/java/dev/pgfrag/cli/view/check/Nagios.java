@@ -3,17 +3,15 @@ package dev.pgfrag.cli.view.check;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pgfrag.advisor.check.CheckResult;
-import dev.pgfrag.advisor.check.CheckTotals;
 import dev.pgfrag.advisor.check.Measurements;
 import dev.pgfrag.advisor.check.Status;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.TerminalText;
-import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.view.check.CheckEntry.Group;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
-import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 
@@ -31,14 +29,11 @@ public final class Nagios implements Renderer<CheckResult> {
 
     @Override
     public void render(Report<CheckResult> report, Screen screen) {
-        CheckTotals totals = CheckTotals.of(report);
-        StringJoiner text = new StringJoiner(" - ").add(CheckWording.counts(totals));
-        List<Examined<CheckResult>> problems = CheckWording.needingAttention(report);
-        problems.stream().filter(Nagios::isCritical).forEach(one -> text.add(problem(one)));
-        report.errors().forEach(error -> text.add(CheckWording.omission(error)));
-        problems.stream().filter(one -> !isCritical(one)).forEach(one -> text.add(problem(one)));
-        Notes.texts(report.notes()).forEach(text::add);
-        screen.line(status(totals.status(), text.toString()) + " | " + performance(report, totals));
+        CheckSummary summary = CheckSummary.of(report);
+        StringJoiner text = new StringJoiner(" - ").add(summary.counts());
+        summary.in(Group.CRITICAL, Group.FAILED, Group.UNKNOWN, Group.WARNING).forEach(one -> text.add(one.line()));
+        summary.notes().forEach(text::add);
+        screen.line(status(summary.status(), text.toString()) + " | " + performance(report, summary));
     }
 
     @Override
@@ -46,16 +41,8 @@ public final class Nagios implements Renderer<CheckResult> {
         render(report, screen);
     }
 
-    private static boolean isCritical(Examined<CheckResult> examined) {
-        return examined.result().status() == Status.CRITICAL;
-    }
-
-    private static String problem(Examined<CheckResult> examined) {
-        return CheckWording.name(examined.index().label()) + ": " + CheckWording.summary(examined);
-    }
-
     /// Totals alone: a grapher needs the same labels on every run.
-    private static String performance(Report<CheckResult> report, CheckTotals totals) {
+    private static String performance(Report<CheckResult> report, CheckSummary summary) {
         long size = 0;
         long reclaimable = 0;
         long lasting = 0;
@@ -65,13 +52,11 @@ public final class Nagios implements Renderer<CheckResult> {
             reclaimable += Math.max(0, Objects.requireNonNullElse(figures.reclaimableBytes(), 0L));
             lasting += Objects.requireNonNullElse(figures.lastingBytes(), 0L);
         }
-        StringJoiner data = new StringJoiner(";;;0 ", "", ";;;0").add("examined=" + totals.examined());
-        for (Status status : CheckWording.GRAVEST_FIRST) {
-            data.add(Fields.word(status) + "=" + totals.count(status));
+        StringJoiner data = new StringJoiner(";;;0 ", "", ";;;0").add("examined=" + summary.examined());
+        for (Group group : Group.values()) {
+            data.add(Fields.word(group) + "=" + summary.count(group));
         }
-        return data.add("skipped=" + totals.skipped())
-                .add("failed=" + totals.errors())
-                .add("size=" + size + "B")
+        return data.add("size=" + size + "B")
                 .add("reclaimable=" + reclaimable + "B")
                 .add("lasting=" + lasting + "B")
                 .toString();

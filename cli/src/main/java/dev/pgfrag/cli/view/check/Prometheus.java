@@ -1,7 +1,7 @@
 package dev.pgfrag.cli.view.check;
 
 import dev.pgfrag.advisor.check.CheckResult;
-import dev.pgfrag.advisor.check.CheckTotals;
+import dev.pgfrag.advisor.check.Measurements;
 import dev.pgfrag.advisor.check.Status;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Fields;
@@ -14,10 +14,10 @@ import dev.pgfrag.storage.index.Label;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -26,22 +26,49 @@ import org.jspecify.annotations.Nullable;
 public final class Prometheus implements Renderer<CheckResult> {
     private static final String STATUSES = "0 ok, 1 warning, 2 critical, 3 could not check";
 
-    /// A figure that was not measured has no sample.
-    private record Metric(String name, String help, Function<CheckResult, @Nullable Object> value) {}
+    private record Metric(String name, String help, Function<Measurements, @Nullable Object> value) {}
+
+    private static final List<Metric> METRICS = List.of(
+            new Metric("size_bytes", "Size of the main fork.", Measurements::size),
+            new Metric("reclaimable_bytes", "What a rebuild frees at once.", Measurements::reclaimableBytes),
+            new Metric("lasting_bytes", "What a rebuild frees for good.", Measurements::lastingBytes),
+            new Metric("leaf_density_ratio", "How full the leaves are.", one -> ratio(one.density())),
+            new Metric(
+                    "leaf_fragmentation_ratio",
+                    "Leaves whose right neighbour lies before them on disk.",
+                    one -> ratio(one.fragmentation())),
+            new Metric(
+                    "scatter_ratio",
+                    "Leaves whose right neighbour does not follow them on disk.",
+                    one -> ratio(one.scatter())));
 
     @Override
     public void render(Report<CheckResult> report, Screen screen) {
-        run(report, screen);
-        List<String> labels = labels(report);
-        for (Metric metric : metrics()) {
-            List<String> samples = new ArrayList<>();
-            for (int n = 0; n < labels.size(); n++) {
-                Object value = metric.value.apply(report.indexes().get(n).result());
-                if (value != null) {
-                    samples.add(labels.get(n) + " " + value);
-                }
-            }
-            family("pgfrag_index_" + metric.name, metric.help, samples, screen);
+        CheckSummary summary = CheckSummary.of(report);
+        Map<String, Integer> counts = new LinkedHashMap<>();
+        for (CheckEntry.Group group : CheckEntry.Group.values()) {
+            counts.put("{status=\"" + Fields.word(group) + "\"}", summary.count(group));
+        }
+        Map<String, CheckSummary> run = Map.of("", summary);
+        family("check_status", STATUSES + ".", run, one -> code(one.status()), screen);
+        family(
+                "check_timestamp_seconds",
+                "When the check ended.",
+                run,
+                _ -> Instant.now().getEpochSecond(),
+                screen);
+        family(
+                "check_notes",
+                "Notes, such as of an expired ignore.",
+                run,
+                one -> one.notes().size(),
+                screen);
+        family("check_indexes", "Indexes by outcome.", counts, count -> count, screen);
+
+        Map<String, CheckResult> indexes = byLabels(report);
+        family("index_status", STATUSES + "; an ignored index is 0.", indexes, one -> code(one.status()), screen);
+        for (Metric metric : METRICS) {
+            family("index_" + metric.name, metric.help, indexes, one -> metric.value.apply(one.measurements()), screen);
         }
     }
 
@@ -50,88 +77,40 @@ public final class Prometheus implements Renderer<CheckResult> {
         return false;
     }
 
-    private static List<Metric> metrics() {
-        return List.of(
-                new Metric(
-                        "status",
-                        STATUSES + "; an ignored index is 0.",
-                        one -> ExitCode.of(one.status()).code()),
-                new Metric(
-                        "size_bytes",
-                        "Size of the main fork.",
-                        one -> one.measurements().size()),
-                new Metric(
-                        "reclaimable_bytes",
-                        "What a rebuild frees at once.",
-                        one -> one.measurements().reclaimableBytes()),
-                new Metric(
-                        "lasting_bytes",
-                        "What a rebuild frees for good.",
-                        one -> one.measurements().lastingBytes()),
-                new Metric(
-                        "leaf_density_ratio",
-                        "How full the leaves are.",
-                        one -> ratio(one.measurements().density())),
-                new Metric(
-                        "leaf_fragmentation_ratio",
-                        "Leaves whose right neighbour lies before them on disk.",
-                        one -> ratio(one.measurements().fragmentation())),
-                new Metric(
-                        "scatter_ratio",
-                        "Leaves whose right neighbour does not follow them on disk.",
-                        one -> ratio(one.measurements().scatter())));
-    }
-
-    private static void run(Report<CheckResult> report, Screen screen) {
-        CheckTotals totals = CheckTotals.of(report);
-        List<String> counts = new ArrayList<>();
-        for (Status status : CheckWording.GRAVEST_FIRST) {
-            counts.add("{status=\"" + Fields.word(status) + "\"} " + totals.count(status));
-        }
-        counts.add("{status=\"skipped\"} " + totals.skipped());
-        counts.add("{status=\"failed\"} " + totals.errors());
-        single(
-                "pgfrag_check_status",
-                STATUSES + ".",
-                ExitCode.of(totals.status()).code(),
-                screen);
-        single(
-                "pgfrag_check_timestamp_seconds",
-                "When the check ended.",
-                Instant.now().getEpochSecond(),
-                screen);
-        single(
-                "pgfrag_check_notes",
-                "Notes, such as of an expired ignore.",
-                report.notes().size(),
-                screen);
-        family("pgfrag_check_indexes", "Indexes by outcome.", counts, screen);
-    }
-
-    private static void single(String name, String help, long value, Screen screen) {
-        family(name, help, List.of(" " + value), screen);
-    }
-
-    private static void family(String name, String help, List<String> samples, Screen screen) {
+    /// A figure that was not measured has no sample.
+    private static <T> void family(
+            String name, String help, Map<String, T> byLabels, Function<T, @Nullable Object> figure, Screen screen) {
+        List<String> samples = new ArrayList<>();
+        byLabels.forEach((labels, subject) -> {
+            Object value = figure.apply(subject);
+            if (value != null) {
+                samples.add("pgfrag_" + name + labels + " " + value);
+            }
+        });
         if (!samples.isEmpty()) {
-            screen.line("# HELP " + name + " " + help);
-            screen.line("# TYPE " + name + " gauge");
-            samples.forEach(sample -> screen.line(name + sample));
+            screen.line("# HELP pgfrag_" + name + " " + help);
+            screen.line("# TYPE pgfrag_" + name + " gauge");
+            samples.forEach(screen::line);
         }
+    }
+
+    private static int code(Status status) {
+        return ExitCode.of(status).code();
     }
 
     /// A rebuild changes the path and would end the series. So the path is a label only to tell namesakes from two
     /// data directories apart, which the collector would otherwise refuse.
-    private static List<String> labels(Report<CheckResult> report) {
-        List<String> labels = new ArrayList<>();
-        Set<String> seen = new HashSet<>();
+    private static Map<String, CheckResult> byLabels(Report<CheckResult> report) {
+        Map<String, CheckResult> indexes = new LinkedHashMap<>();
         for (Examined<CheckResult> examined : report.indexes()) {
             Label label = examined.index().label();
             String pairs = "database=" + quoted(Objects.requireNonNullElse(label.database(), "")) + ",index="
                     + quoted(label.name());
-            labels.add("{" + (seen.add(pairs) ? pairs : pairs + ",path=" + quoted(String.valueOf(label.path()))) + "}");
+            if (indexes.putIfAbsent("{" + pairs + "}", examined.result()) != null) {
+                indexes.put("{" + pairs + ",path=" + quoted(String.valueOf(label.path())) + "}", examined.result());
+            }
         }
-        return labels;
+        return indexes;
     }
 
     /// The format has an escape for a line feed, and none for other control characters.

@@ -1,0 +1,90 @@
+package dev.pgfrag.cli.view.check;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+
+import dev.pgfrag.advisor.check.CheckRemark;
+import dev.pgfrag.advisor.check.CheckResult;
+import dev.pgfrag.cli.words.CheckNotes;
+import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.index.Omission;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// One index of a check in words, whether it was examined, skipped or unreadable.
+///
+/// @param findings a line for each rule: what it found, and which rule it is
+/// @param remark why it was not judged, or what to know before fixing it
+record CheckEntry(
+        Label label,
+        Group group,
+        long size,
+        List<String> findings,
+        @Nullable String remark,
+        List<String> sql) {
+    /// The statuses and the two ways to have none, in the order in which they are counted.
+    enum Group {
+        CRITICAL,
+        UNKNOWN,
+        WARNING,
+        OK,
+        IGNORED,
+        SKIPPED,
+        FAILED
+    }
+
+    static CheckEntry of(Examined<CheckResult> examined) {
+        CheckResult checked = examined.result();
+        List<String> findings = new ArrayList<>();
+        checked.violations().stream()
+                .map(one -> Complaint.of(one, examined))
+                .collect(groupingBy(Complaint::source, LinkedHashMap::new, mapping(Complaint::text, joining("; "))))
+                .forEach((source, text) -> findings.add(text + " (rule: " + source + ")"));
+        String remark =
+                checked.remarks().stream().map(one -> words(one, checked)).collect(joining(" "));
+        Group group = Group.valueOf(checked.status().name());
+        long size = checked.measurements().size();
+        return new CheckEntry(
+                examined.index().label(), group, size, findings, remark.isEmpty() ? null : remark, checked.sql());
+    }
+
+    static CheckEntry of(Omission omission, Group group) {
+        return new CheckEntry(omission.label(), group, 0, List.of(), Notes.text(omission.reason()), List.of());
+    }
+
+    String name() {
+        return label.database() == null ? label.name() : label.name() + " in " + label.database();
+    }
+
+    /// The findings on one line, or else the remark.
+    String reason() {
+        return findings.isEmpty() && remark != null ? remark : String.join("; ", findings);
+    }
+
+    String line() {
+        return name() + ": " + reason();
+    }
+
+    List<String> details() {
+        return Stream.concat(Stream.concat(findings.stream(), Stream.ofNullable(remark)), sql.stream())
+                .toList();
+    }
+
+    private static String words(CheckRemark remark, CheckResult checked) {
+        return switch (remark) {
+            case CheckRemark.IgnoredByRule ignored -> CheckNotes.text(ignored.ignore());
+            case CheckRemark.AsInBaseline baseline -> "as in the baseline of " + baseline.saved();
+            case CheckRemark.SeeVerdict() -> Complaint.verdictReason(checked);
+            case CheckRemark.NoNameForSql() -> "No statement: without a catalog, the index has no name.";
+            case CheckRemark.RebuildWillNotLast() ->
+                "Another rebuild is not the answer: its writes bring the bloat back. Vacuum its table more often, end "
+                        + "long transactions, partition what is purged, or accept the size with an ignore.";
+        };
+    }
+}

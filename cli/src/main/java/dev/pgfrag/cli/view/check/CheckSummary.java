@@ -1,0 +1,58 @@
+package dev.pgfrag.cli.view.check;
+
+import dev.pgfrag.advisor.Units;
+import dev.pgfrag.advisor.check.CheckResult;
+import dev.pgfrag.advisor.check.Status;
+import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.view.check.CheckEntry.Group;
+import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.inspector.survey.Report;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.StringJoiner;
+
+/// A check in the words that the formats share, so that a terminal, a CI log and a pager say the same.
+///
+/// @param examined the ignored indexes included
+record CheckSummary(Status status, int examined, List<CheckEntry> entries, List<String> notes) {
+    static CheckSummary of(Report<CheckResult> report) {
+        List<CheckEntry> entries = new ArrayList<>();
+        report.indexes().forEach(one -> entries.add(CheckEntry.of(one)));
+        report.errors().forEach(one -> entries.add(CheckEntry.of(one, Group.FAILED)));
+        report.skipped().forEach(one -> entries.add(CheckEntry.of(one, Group.SKIPPED)));
+        return new CheckSummary(
+                CheckResult.gravest(report), report.indexes().size(), entries, Notes.texts(report.notes()));
+    }
+
+    /// Group by group, in the order asked for.
+    List<CheckEntry> in(Group... groups) {
+        return Arrays.stream(groups)
+                .flatMap(group -> entries.stream().filter(one -> one.group() == group))
+                .toList();
+    }
+
+    List<CheckEntry> needingAttention() {
+        return in(Group.CRITICAL, Group.UNKNOWN, Group.WARNING);
+    }
+
+    int count(Group... groups) {
+        return in(groups).size();
+    }
+
+    /// `1 critical, 2 warning; 7 examined, 1 ignored, 0 skipped`.
+    String counts() {
+        StringJoiner problems = new StringJoiner(", ", "", "; ").setEmptyValue("");
+        for (Group group : List.of(Group.CRITICAL, Group.UNKNOWN, Group.WARNING, Group.FAILED)) {
+            if (count(group) > 0) {
+                problems.add(counted(group));
+            }
+        }
+        return problems + Units.count(examined) + " examined, " + counted(Group.IGNORED) + ", "
+                + counted(Group.SKIPPED);
+    }
+
+    private String counted(Group group) {
+        return Units.count(count(group)) + " " + Fields.word(group);
+    }
+}

@@ -3,7 +3,7 @@ package dev.pgfrag.advisor.policy;
 import java.util.List;
 
 /// Thresholds for every index, and rules that make exceptions. The first rule that matches wins.
-public record Policy(Thresholds thresholds, List<Rule> rules) {
+public record Policy(Thresholds thresholds, List<PolicyRule> rules) {
     public static final Policy DEFAULT = new Policy(Thresholds.NONE, List.of());
 
     /// With others in the place of the top level's settings. The rules stay the exceptions that they were.

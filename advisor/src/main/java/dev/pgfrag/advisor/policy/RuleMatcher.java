@@ -31,7 +31,7 @@ public final class RuleMatcher {
         }
         Terms terms = null;
         for (int n = 0; n < policy.rules().size(); n++) {
-            Rule rule = policy.rules().get(n);
+            PolicyRule rule = policy.rules().get(n);
             if (!rule.matches(label, names)) {
                 continue;
             }
@@ -50,7 +50,7 @@ public final class RuleMatcher {
     public List<RuleProblem> problems() {
         List<RuleProblem> problems = new ArrayList<>();
         for (int n = 0; n < policy.rules().size(); n++) {
-            Rule rule = policy.rules().get(n);
+            PolicyRule rule = policy.rules().get(n);
             LocalDate until = rule.ignore() == null ? null : rule.ignore().until();
             if (until != null && hasExpired(rule)) {
                 problems.add(new RuleProblem.IgnoreExpired(rule, until));
@@ -64,7 +64,7 @@ public final class RuleMatcher {
         return problems;
     }
 
-    private boolean hasExpired(Rule rule) {
+    private boolean hasExpired(PolicyRule rule) {
         return rule.ignore() != null && !rule.ignore().holdsOn(today);
     }
 }

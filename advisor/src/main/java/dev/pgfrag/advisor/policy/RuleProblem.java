@@ -5,12 +5,12 @@ import java.time.LocalDate;
 
 /// A rule that did not do what its writer meant.
 public sealed interface RuleProblem extends Note {
-    Rule rule();
+    PolicyRule rule();
 
-    record IgnoreExpired(Rule rule, LocalDate until) implements RuleProblem {}
+    record IgnoreExpired(PolicyRule rule, LocalDate until) implements RuleProblem {}
 
     /// Earlier rules take all that it matches.
-    record Shadowed(Rule rule) implements RuleProblem {}
+    record Shadowed(PolicyRule rule) implements RuleProblem {}
 
-    record MatchesNothing(Rule rule) implements RuleProblem {}
+    record MatchesNothing(PolicyRule rule) implements RuleProblem {}
 }

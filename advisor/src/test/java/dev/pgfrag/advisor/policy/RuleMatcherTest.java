@@ -19,9 +19,9 @@ class RuleMatcherTest {
 
     @Test
     void theFirstRuleWinsAndInheritsWhatItDoesNotSet() {
-        Rule elsewhere = rule("a", "other", 10L, null);
-        Rule first = rule("public.*", "shop", 20L, null);
-        Rule late = rule("a", null, 30L, null);
+        PolicyRule elsewhere = rule("a", "other", 10L, null);
+        PolicyRule first = rule("public.*", "shop", 20L, null);
+        PolicyRule late = rule("a", null, 30L, null);
         RuleMatcher matcher = matcher(DAY, elsewhere, first, late);
 
         assertThat(matcher.termsFor(INDEX, List.of()).thresholds()).isEqualTo(new Thresholds(20L, WARNING, null));
@@ -32,7 +32,7 @@ class RuleMatcherTest {
     @Test
     void anIgnoreHoldsThroughItsLastDayAndThenGivesWayToLaterRules() {
         Ignore ignore = new Ignore("r", DAY);
-        Rule[] rules = {rule("a", null, null, ignore), rule("*", null, 20L, null)};
+        PolicyRule[] rules = {rule("a", null, null, ignore), rule("*", null, 20L, null)};
         assertThat(matcher(DAY, rules).termsFor(INDEX, List.of())).isEqualTo(new RuleMatcher.Terms(TOP, ignore));
 
         RuleMatcher later = matcher(DAY.plusDays(1), rules);
@@ -62,12 +62,12 @@ class RuleMatcherTest {
                 .isEqualTo(TOP);
     }
 
-    private static RuleMatcher matcher(LocalDate today, Rule... rules) {
+    private static RuleMatcher matcher(LocalDate today, PolicyRule... rules) {
         return new RuleMatcher(new Policy(TOP, List.of(rules)), today);
     }
 
-    private static Rule rule(String pattern, String database, Long minSize, Ignore ignore) {
-        return new Rule(
+    private static PolicyRule rule(String pattern, String database, Long minSize, Ignore ignore) {
+        return new PolicyRule(
                 new Origin(pattern, null),
                 NamePattern.relation(pattern),
                 database,

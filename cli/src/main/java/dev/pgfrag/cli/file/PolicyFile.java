@@ -8,7 +8,7 @@ import dev.pgfrag.advisor.policy.Ignore;
 import dev.pgfrag.advisor.policy.Limits;
 import dev.pgfrag.advisor.policy.Origin;
 import dev.pgfrag.advisor.policy.Policy;
-import dev.pgfrag.advisor.policy.Rule;
+import dev.pgfrag.advisor.policy.PolicyRule;
 import dev.pgfrag.advisor.policy.Thresholds;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.name.NamePattern;
@@ -72,7 +72,7 @@ public final class PolicyFile {
             return Optional.empty();
         }
         checkKeys(root, PolicyPart.TOP);
-        List<Rule> rules = new ArrayList<>();
+        List<PolicyRule> rules = new ArrayList<>();
         Node indexes = root.entry("indexes");
         for (Node item : indexes == null ? List.<Node>of() : indexes.items()) {
             rules.add(rule(item));
@@ -80,7 +80,7 @@ public final class PolicyFile {
         return Optional.of(new Policy(thresholds(root, "policy"), List.copyOf(rules)));
     }
 
-    private static Rule rule(Node node) throws ReadException {
+    private static PolicyRule rule(Node node) throws ReadException {
         checkKeys(node, PolicyPart.RULE);
         Node match = node.get("match");
         String text = match.text().strip();
@@ -89,7 +89,7 @@ public final class PolicyFile {
         }
         Node database = node.entry("database");
         Node ignore = node.entry("ignore");
-        return new Rule(
+        return new PolicyRule(
                 origin(text, match),
                 text.contains("/") && !text.contains("\"") ? null : match.as(_ -> NamePattern.relation(text)),
                 database == null ? null : database.text(),

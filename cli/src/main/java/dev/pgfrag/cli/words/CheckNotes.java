@@ -3,7 +3,7 @@ package dev.pgfrag.cli.words;
 import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.check.CheckNote;
 import dev.pgfrag.advisor.policy.Ignore;
-import dev.pgfrag.advisor.policy.Rule;
+import dev.pgfrag.advisor.policy.PolicyRule;
 import dev.pgfrag.advisor.policy.RuleProblem;
 
 /// The words for the notes of `check`.
@@ -25,7 +25,8 @@ public final class CheckNotes {
                 "the ignore of " + pattern + " expired on " + expired.until() + ".";
             case RuleProblem.Shadowed _ ->
                 "the rule " + pattern + " has no effect, as earlier rules take all that it matches.";
-            case RuleProblem.MatchesNothing(Rule rule) -> "the rule " + pattern + " matches no index" + hint(rule);
+            case RuleProblem.MatchesNothing(PolicyRule rule) ->
+                "the rule " + pattern + " matches no index" + hint(rule);
         };
         return problem.rule().origin().place() + ": " + sentence;
     }
@@ -34,7 +35,7 @@ public final class CheckNotes {
         return ignore.reason() + (ignore.until() == null ? "" : " (until " + ignore.until() + ")");
     }
 
-    private static String hint(Rule rule) {
+    private static String hint(PolicyRule rule) {
         String text = rule.origin().rule();
         boolean folded =
                 rule.pattern() != null && !text.contains("\"") && text.chars().anyMatch(Character::isUpperCase);

@@ -7,7 +7,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import dev.pgfrag.advisor.policy.Condition;
 import dev.pgfrag.advisor.policy.Origin;
 import dev.pgfrag.advisor.policy.Policy;
-import dev.pgfrag.advisor.policy.Rule;
+import dev.pgfrag.advisor.policy.PolicyRule;
 import dev.pgfrag.advisor.policy.RuleMatcher;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Label;
@@ -149,7 +149,7 @@ class PolicyFileTest {
 
     @Test
     void keepsWordsThatYamlWouldReadAsSomethingElse() throws IOException {
-        Rule rule = parse("indexes: [{match: NULL, database: 010, ignore: {reason: no}}]")
+        PolicyRule rule = parse("indexes: [{match: NULL, database: 010, ignore: {reason: no}}]")
                 .rules()
                 .getFirst();
         assertThat(List.of(rule.origin().rule(), rule.database(), rule.ignore().reason()))

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param pattern null where the rule's text is a path
 /// @param database null for any
-public record Rule(
+public record PolicyRule(
         Origin origin,
         @Nullable NamePattern pattern,
         @Nullable String database,

@@ -12,7 +12,6 @@ import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.BitSet;
@@ -34,17 +33,6 @@ class ColdScanTest {
         assertThat(index.at("/scans/0/coverage_percent").asDouble()).isStrictlyBetween(0.0, 100.0);
         assertThat(index.at("/scan_summary/shortened").asBoolean()).isTrue();
         assertThat(index.get("assumptions").toString()).contains("time budget");
-    }
-
-    @Test
-    void aFileInMemoryIsNeverMeasured() throws IOException {
-        Path file = Files.createTempFile(Path.of("/dev/shm"), "pgfrag", "");
-        try {
-            Files.copy(Pgfrag.sample("orders_pkey"), file, StandardCopyOption.REPLACE_EXISTING);
-            assertModelled(Pgfrag.json("advise", file).at("/indexes/0"), "tmpfs");
-        } finally {
-            Files.delete(file);
-        }
     }
 
     @Test

@@ -78,16 +78,6 @@ class ScanTest {
     }
 
     @Test
-    void everyIndexOfTheCatalogCanBeScannedEvenAnEmptyOne() {
-        JsonNode report =
-                Pgfrag.json("scan", Pgfrag.SHOP, "--system", "--device", "ssd", "--length", 10, "--io", "prefetch");
-        assertThat(report.get("errors")).isEmpty();
-        assertThat(report.get("indexes"))
-                .anyMatch(index -> index.get("scans").isEmpty())
-                .anyMatch(index -> index.get("scans").size() == 3);
-    }
-
-    @Test
     void csvHasARowForEachScan() throws IOException {
         List<String> lines =
                 run("scan", "orders_pkey", "--format", "csv").out().lines().toList();

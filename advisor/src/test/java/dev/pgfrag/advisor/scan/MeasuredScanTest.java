@@ -67,6 +67,20 @@ class MeasuredScanTest {
         }
     }
 
+    @Test
+    void aFileInMemoryIsModelled() throws IOException {
+        Path file = Files.createTempFile(Path.of("/dev/shm"), "pgfrag", "");
+        try {
+            Files.write(file, Files.readAllBytes(original("orders_pkey")));
+            Scans scans = scan(file, request(forward(Io.READAHEAD), Range.ALL, false));
+
+            assertThat(scans.timeSource()).isEqualTo(TimeSource.MODELLED);
+            assertThat(scans.notes()).contains(new ScanNote.Modelled("ssd", new TimingObstacle.InMemory("tmpfs")));
+        } finally {
+            Files.delete(file);
+        }
+    }
+
     private static Timing current(Scans scans, Io io) {
         return scans.loss(Direction.FORWARD, io).orElseThrow().current();
     }

@@ -6,8 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.advisor.TestIndexes;
 import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.offline.PathTargets;
+import dev.pgfrag.storage.offline.StatedFacts;
+import dev.pgfrag.storage.page.AccessMethod;
+import dev.pgfrag.testkit.Repository;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -53,6 +61,21 @@ class ModelledScanTest {
         assertThat(scans.mattersFrom().orElseThrow().length()).isBetween(100, 10_000);
         assertThat(shortScans(1)).isEqualTo(scans);
         assertThat(shortScans(2)).isNotEqualTo(scans);
+    }
+
+    @Test
+    void everyIndexOfTheCatalogCanBeScannedEvenAnEmptyOne() throws IOException {
+        ScanRequest request = new ScanRequest(forward(Io.PREFETCH), Range.ALL, 10, 1, false, 32, WhatIf.UNCHANGED);
+        Selection withCatalogs = new Selection(List.of(), List.of(), true);
+        Set<Integer> timings = new HashSet<>();
+        for (Index index : PathTargets.list(
+                        List.of(Repository.path("samples/shop")), null, withCatalogs, StatedFacts.NONE)
+                .indexes()) {
+            if (index.method() == AccessMethod.BTREE) {
+                timings.add(TestScans.scan(index, request, DEVICE).timings().size());
+            }
+        }
+        assertThat(timings).containsOnly(0, 3);
     }
 
     static List<Range> emptyRanges() {

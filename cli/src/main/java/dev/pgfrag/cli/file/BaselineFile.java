@@ -2,11 +2,11 @@ package dev.pgfrag.cli.file;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.check.Baseline;
 import dev.pgfrag.advisor.check.Measurements;
 import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.text.TextFile;
 import java.io.IOException;

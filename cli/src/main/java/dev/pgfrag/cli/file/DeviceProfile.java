@@ -2,8 +2,8 @@ package dev.pgfrag.cli.file;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.scan.Device;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.text.TextFile;
 import java.io.IOException;

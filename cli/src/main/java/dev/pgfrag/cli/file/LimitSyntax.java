@@ -1,10 +1,10 @@
 package dev.pgfrag.cli.file;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.policy.Condition;
 import dev.pgfrag.advisor.policy.Limits;
 import dev.pgfrag.advisor.policy.Origin;
 import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.words.Units;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;

@@ -2,7 +2,6 @@ package dev.pgfrag.cli.file;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.policy.Condition;
 import dev.pgfrag.advisor.policy.Ignore;
 import dev.pgfrag.advisor.policy.Limits;
@@ -10,6 +9,7 @@ import dev.pgfrag.advisor.policy.Origin;
 import dev.pgfrag.advisor.policy.Policy;
 import dev.pgfrag.advisor.policy.PolicyRule;
 import dev.pgfrag.advisor.policy.Thresholds;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.name.NamePattern;
 import dev.pgfrag.storage.text.TextFile;

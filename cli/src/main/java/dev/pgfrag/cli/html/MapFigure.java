@@ -1,9 +1,9 @@
 package dev.pgfrag.cli.html;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.view.MapText;
 import dev.pgfrag.cli.view.Shading;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.map.PageMap;
 import dev.pgfrag.inspector.tree.PageKind;
 import java.util.Map;

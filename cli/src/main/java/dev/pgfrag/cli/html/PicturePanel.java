@@ -1,7 +1,7 @@
 package dev.pgfrag.cli.html;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.forecast.Forecast;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.Shape;
 import dev.pgfrag.inspector.map.PageMap;

@@ -1,6 +1,6 @@
 package dev.pgfrag.cli.html;
 
-import dev.pgfrag.advisor.Units;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.Shape;
 import dev.pgfrag.inspector.map.PageMap;
 import java.util.Collections;

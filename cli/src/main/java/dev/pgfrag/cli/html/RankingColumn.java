@@ -1,7 +1,7 @@
 package dev.pgfrag.cli.html;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.view.TextSections;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
 import java.util.Objects;
 import java.util.function.BiConsumer;

@@ -1,9 +1,9 @@
 package dev.pgfrag.cli.html;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.view.TextSections;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.List;

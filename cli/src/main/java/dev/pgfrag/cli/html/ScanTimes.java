@@ -1,6 +1,5 @@
 package dev.pgfrag.cli.html;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.scan.RunTimes;
 import dev.pgfrag.advisor.scan.ScanLayout;
 import dev.pgfrag.advisor.scan.Scans;
@@ -13,6 +12,7 @@ import dev.pgfrag.cli.view.ScanText;
 import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.cli.words.ScanConclusion;
 import dev.pgfrag.cli.words.ScanWords;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
 import java.util.List;
 import java.util.function.Function;

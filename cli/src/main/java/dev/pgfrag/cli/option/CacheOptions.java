@@ -1,10 +1,10 @@
 package dev.pgfrag.cli.option;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.cache.Distribution;
 import dev.pgfrag.advisor.cache.Workload;
 import dev.pgfrag.advisor.cache.WorkloadSimulator;
 import dev.pgfrag.cli.file.KeysFile;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.page.Page;

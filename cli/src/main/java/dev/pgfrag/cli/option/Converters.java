@@ -1,8 +1,8 @@
 package dev.pgfrag.cli.option;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.scan.Range;
 import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.map.BlockRange;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Options;

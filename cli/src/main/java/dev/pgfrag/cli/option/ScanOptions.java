@@ -1,12 +1,12 @@
 package dev.pgfrag.cli.option;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.scan.Direction;
 import dev.pgfrag.advisor.scan.Io;
 import dev.pgfrag.advisor.scan.Range;
 import dev.pgfrag.advisor.scan.ScanLayout;
 import dev.pgfrag.advisor.scan.ScanRequest;
 import dev.pgfrag.advisor.scan.Variant;
+import dev.pgfrag.cli.words.Units;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;

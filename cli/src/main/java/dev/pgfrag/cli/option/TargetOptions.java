@@ -1,8 +1,8 @@
 package dev.pgfrag.cli.option;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.manual.Argument;
 import dev.pgfrag.cli.manual.Heading;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.connection.Secrets;
 import dev.pgfrag.storage.file.Throttle;

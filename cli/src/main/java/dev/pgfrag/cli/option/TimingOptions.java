@@ -1,9 +1,9 @@
 package dev.pgfrag.cli.option;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.scan.Device;
 import dev.pgfrag.advisor.scan.TimingRules;
 import dev.pgfrag.cli.file.DeviceProfile;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.storage.ReadException;
 import java.io.IOException;
 import java.nio.file.Files;

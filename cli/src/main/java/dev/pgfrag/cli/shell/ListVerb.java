@@ -1,11 +1,11 @@
 package dev.pgfrag.cli.shell;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.command.Context;
 import dev.pgfrag.cli.command.Subcommand;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;

@@ -1,6 +1,5 @@
 package dev.pgfrag.cli.shell;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.command.Context;
 import dev.pgfrag.cli.command.Subcommand;
 import dev.pgfrag.cli.manual.Argument;
@@ -8,6 +7,7 @@ import dev.pgfrag.cli.manual.Heading;
 import dev.pgfrag.cli.option.TargetOptions;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.storage.connection.Secrets;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Label;

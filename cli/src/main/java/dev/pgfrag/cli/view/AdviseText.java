@@ -1,7 +1,6 @@
 package dev.pgfrag.cli.view;
 
 import dev.pgfrag.advisor.Assessment;
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Rebuild;
@@ -16,6 +15,7 @@ import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.words.Reasons;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;

@@ -1,9 +1,9 @@
 package dev.pgfrag.cli.view;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.cache.Replay;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.cli.words.Units;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,6 @@ package dev.pgfrag.cli.view;
 
 import static dev.pgfrag.cli.view.TextSections.INDENT;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.cache.Accesses;
 import dev.pgfrag.advisor.cache.AccessesByLevel;
 import dev.pgfrag.advisor.cache.Replay;
@@ -11,6 +10,7 @@ import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.cli.words.Units;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 

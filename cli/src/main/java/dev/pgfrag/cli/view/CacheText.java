@@ -2,7 +2,6 @@ package dev.pgfrag.cli.view;
 
 import static dev.pgfrag.cli.view.TextSections.INDENT;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.cache.CacheReport;
 import dev.pgfrag.advisor.cache.PageCensus;
 import dev.pgfrag.advisor.cache.Residency;
@@ -12,6 +11,7 @@ import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Index;

@@ -2,11 +2,11 @@ package dev.pgfrag.cli.view;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.LeafOrder;
 import dev.pgfrag.inspector.Shape;

@@ -3,10 +3,10 @@ package dev.pgfrag.cli.view;
 import static dev.pgfrag.cli.view.TextSections.INDENT;
 import static java.util.Objects.requireNonNull;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.map.Ages;
 import dev.pgfrag.inspector.map.PageMap;

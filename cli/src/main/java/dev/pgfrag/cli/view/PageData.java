@@ -1,8 +1,8 @@
 package dev.pgfrag.cli.view;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.page.DecodedPage;
 import dev.pgfrag.inspector.page.Item;
 import dev.pgfrag.inspector.survey.Examined;

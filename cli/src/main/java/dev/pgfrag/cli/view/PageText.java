@@ -2,12 +2,12 @@ package dev.pgfrag.cli.view;
 
 import static dev.pgfrag.cli.view.TextSections.INDENT;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.page.DecodedPage;
 import dev.pgfrag.inspector.page.Item;
 import dev.pgfrag.inspector.survey.Examined;

@@ -2,7 +2,6 @@ package dev.pgfrag.cli.view;
 
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.ScanSchedule;
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.scan.Coverage;
 import dev.pgfrag.advisor.scan.Direction;
 import dev.pgfrag.advisor.scan.Io;
@@ -12,6 +11,7 @@ import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Index;

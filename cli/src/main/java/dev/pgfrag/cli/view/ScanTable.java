@@ -1,6 +1,5 @@
 package dev.pgfrag.cli.view;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.scan.Coverage;
 import dev.pgfrag.advisor.scan.Direction;
 import dev.pgfrag.advisor.scan.Loss;
@@ -16,6 +15,7 @@ import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.words.ScanConclusion;
 import dev.pgfrag.cli.words.ScanWords;
+import dev.pgfrag.cli.words.Units;
 import java.util.List;
 import java.util.function.DoubleFunction;
 

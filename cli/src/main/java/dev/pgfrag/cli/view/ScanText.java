@@ -1,6 +1,5 @@
 package dev.pgfrag.cli.view;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.scan.Direction;
 import dev.pgfrag.advisor.scan.Latencies;
 import dev.pgfrag.advisor.scan.Loss;
@@ -12,6 +11,7 @@ import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.words.ScanWords;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.pgfrag.cli.view;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;

@@ -1,6 +1,5 @@
 package dev.pgfrag.cli.words;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.forecast.Caveat;
 
 /// What keeps a forecast from being exact.

@@ -1,6 +1,5 @@
 package dev.pgfrag.cli.words;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.check.CheckNote;
 import dev.pgfrag.advisor.policy.Ignore;
 import dev.pgfrag.advisor.policy.PolicyRule;

@@ -1,6 +1,5 @@
 package dev.pgfrag.cli.words;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Rebuild;

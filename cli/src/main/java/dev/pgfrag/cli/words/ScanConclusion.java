@@ -1,8 +1,7 @@
 package dev.pgfrag.cli.words;
 
-import static dev.pgfrag.advisor.Units.millis;
+import static dev.pgfrag.cli.words.Units.millis;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.scan.Coverage;
 import dev.pgfrag.advisor.scan.Direction;
 import dev.pgfrag.advisor.scan.Io;

@@ -1,6 +1,5 @@
 package dev.pgfrag.cli.words;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.scan.Coverage;
 import dev.pgfrag.advisor.scan.Range;
 import dev.pgfrag.advisor.scan.ScanNote;

@@ -3,8 +3,8 @@ package dev.pgfrag.cli.html;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.cli.Pgfrag;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;
 import java.nio.file.Files;

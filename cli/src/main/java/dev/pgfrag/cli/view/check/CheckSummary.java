@@ -1,11 +1,11 @@
 package dev.pgfrag.cli.view.check;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.check.CheckResult;
 import dev.pgfrag.advisor.check.Status;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.view.check.CheckEntry.Group;
 import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.ArrayList;
 import java.util.Arrays;

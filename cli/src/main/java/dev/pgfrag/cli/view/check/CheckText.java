@@ -1,6 +1,5 @@
 package dev.pgfrag.cli.view.check;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.check.CheckResult;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
@@ -8,6 +7,7 @@ import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.cli.view.check.CheckEntry.Group;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.List;
 

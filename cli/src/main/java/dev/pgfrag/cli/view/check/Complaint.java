@@ -1,12 +1,12 @@
 package dev.pgfrag.cli.view.check;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.check.CheckResult;
 import dev.pgfrag.advisor.check.Violation;
 import dev.pgfrag.advisor.policy.Condition;
 import dev.pgfrag.advisor.policy.Origin;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.words.Reasons;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;

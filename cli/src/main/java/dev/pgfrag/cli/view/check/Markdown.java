@@ -1,12 +1,12 @@
 package dev.pgfrag.cli.view.check;
 
-import dev.pgfrag.advisor.Units;
 import dev.pgfrag.advisor.check.CheckResult;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.TerminalText;
 import dev.pgfrag.cli.view.check.CheckEntry.Group;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Label;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package dev.pgfrag.advisor;
+package dev.pgfrag.cli.words;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;

@@ -72,6 +72,18 @@ public record Inspection(
                 size, blockSize, null, null, null, findings.damage(), findings.doubts(), findings.unlisted(), false);
     }
 
+    public @Nullable Double density() {
+        return stats == null ? null : stats.avgLeafDensity();
+    }
+
+    public @Nullable Double fragmentation() {
+        return stats == null ? null : stats.leafFragmentation();
+    }
+
+    public @Nullable Double scatterPercent() {
+        return order == null ? null : order.scatterPercent();
+    }
+
     public long pages() {
         return size / blockSize;
     }

@@ -40,7 +40,7 @@ final class AdviseCommand extends ReportCommand<Assessment> {
     protected Formats<Assessment> formats() {
         return Formats.standard(new AdviseText(), new AdviseData())
                 .with("sql", new SqlScript())
-                .with("html", AdviseHtml.renderer());
+                .with("html", new AdviseHtml());
     }
 
     @Override

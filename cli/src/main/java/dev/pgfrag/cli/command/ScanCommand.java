@@ -63,7 +63,7 @@ final class ScanCommand extends ReportCommand<Optional<Scans>> {
 
     @Override
     protected Formats<Optional<Scans>> formats() {
-        return Formats.standard(new ScanText(), new ScanData()).with("html", ScanHtml.renderer());
+        return Formats.standard(new ScanText(), new ScanData()).with("html", new ScanHtml());
     }
 
     @Override

@@ -8,10 +8,8 @@ import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.cli.output.Fields;
-import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.view.AdviseRanking;
 import dev.pgfrag.cli.view.AdviseText;
-import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
@@ -20,7 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /// `advise` as a page to attach to a ticket.
-public final class AdviseHtml implements HtmlContents<Assessment> {
+public final class AdviseHtml extends HtmlReport<Assessment> {
     private static final List<Verdict> RISING_URGENCY = List.of(
             Verdict.KEEP,
             Verdict.REBUILD_IF_SCANNED,
@@ -29,19 +27,13 @@ public final class AdviseHtml implements HtmlContents<Assessment> {
             Verdict.DROP,
             Verdict.DAMAGED);
 
-    private AdviseHtml() {}
-
-    public static Renderer<Assessment> renderer() {
-        return new HtmlReport<>(new AdviseHtml());
-    }
-
     @Override
-    public String title() {
+    String title() {
         return "Index rebuild advice";
     }
 
     @Override
-    public void summary(Report<Assessment> report, Markup html) {
+    void summary(Report<Assessment> report, Markup html) {
         Totals totals = Totals.of(report.indexes());
         html.open("dl.tiles");
         tile("size in all", "dd", Units.size(totals.size()), html);
@@ -59,7 +51,7 @@ public final class AdviseHtml implements HtmlContents<Assessment> {
     }
 
     @Override
-    public List<RankingColumn<Assessment>> columns(Report<Assessment> report) {
+    List<RankingColumn<Assessment>> columns(Report<Assessment> report) {
         List<RankingColumn<Assessment>> columns = new ArrayList<>();
         columns.add(new RankingColumn<>(
                 "Verdict",
@@ -75,10 +67,7 @@ public final class AdviseHtml implements HtmlContents<Assessment> {
                 one -> one.result().rebuild() == null
                         ? null
                         : one.result().rebuild().bytes(),
-                (one, html) -> html.text(
-                        one.result().rebuild() == null
-                                ? TextSections.NOT_AVAILABLE
-                                : rebuilt(one.result().rebuild()))));
+                (one, html) -> html.text(AdviseRanking.rebuilt(one.result().rebuild()))));
         columns.add(RankingColumn.number(
                 "Lasting gain",
                 "What a rebuild still saves once writes have gone on",
@@ -99,7 +88,7 @@ public final class AdviseHtml implements HtmlContents<Assessment> {
     }
 
     @Override
-    public void afterRanking(Report<Assessment> report, Markup html) {
+    void afterRanking(Report<Assessment> report, Markup html) {
         html.element(
                 "p.note",
                 "~ marks an estimate or a model, < an upper bound. Lasting gain is estimated."
@@ -111,24 +100,24 @@ public final class AdviseHtml implements HtmlContents<Assessment> {
     }
 
     @Override
-    public void headline(Examined<Assessment> examined, Markup html) {
+    void headline(Examined<Assessment> examined, Markup html) {
         Assessment assessment = examined.result();
         badge(assessment, html);
         Rebuild rebuild = assessment.rebuild();
         html.element(
                 "span.quiet",
                 Units.size(examined.inspection().size())
-                        + (rebuild == null ? "" : " now, " + rebuilt(rebuild) + " rebuilt"));
+                        + (rebuild == null ? "" : " now, " + AdviseRanking.rebuilt(rebuild) + " rebuilt"));
     }
 
     @Override
-    public void details(Examined<Assessment> examined, PicturePanel figures, Markup html) {
+    void details(Examined<Assessment> examined, Markup html) {
         Assessment assessment = examined.result();
         Rebuild rebuild = assessment.rebuild();
         html.open("ul");
         assessment.advice().reasons().forEach(reason -> html.element("li", Reasons.text(reason)));
         html.close();
-        figures.write(examined.inspection(), rebuild == null ? null : rebuild.forecast(), html);
+        PicturePanel.write(examined, rebuild == null ? null : rebuild.forecast(), html);
         if (rebuild != null) {
             html.table(AdviseText.sizes(examined.inspection(), rebuild));
         }
@@ -169,9 +158,5 @@ public final class AdviseHtml implements HtmlContents<Assessment> {
 
     private static String tone(Verdict verdict) {
         return Fields.word(AdviseText.style(verdict));
-    }
-
-    private static String rebuilt(Rebuild rebuild) {
-        return AdviseRanking.mark(rebuild) + Units.size(rebuild.bytes());
     }
 }

@@ -24,18 +24,29 @@ import java.util.Objects;
 import java.util.function.Function;
 
 /// The frame of every HTML report: totals, a ranking, a section for each index, and what was left out.
-final class HtmlReport<T> implements Renderer<T> {
+abstract class HtmlReport<T> implements Renderer<T> {
     private static final int UNFOLDED = 10;
 
     /// Later sections are wrapped in `noscript`. A browser that runs our script passes over them as plain text until
     /// one is unfolded, which is why a thousand open quickly; any other shows them as they are.
     private static final int PARSED_AT_ONCE = 50;
 
-    private final HtmlContents<T> contents;
+    abstract String title();
 
-    HtmlReport(HtmlContents<T> contents) {
-        this.contents = contents;
-    }
+    /// The totals above the ranking.
+    void summary(Report<T> report, Markup html) {}
+
+    /// The ranking's columns after the index's name.
+    abstract List<RankingColumn<T>> columns(Report<T> report);
+
+    /// What helps to read the ranking.
+    abstract void afterRanking(Report<T> report, Markup html);
+
+    /// Beside the index's name, in sight even when its section is folded.
+    abstract void headline(Examined<T> examined, Markup html);
+
+    /// An index's section.
+    abstract void details(Examined<T> examined, Markup html);
 
     @Override
     public boolean drawsMaps() {
@@ -47,7 +58,7 @@ final class HtmlReport<T> implements Renderer<T> {
         String script = resource("report.js");
         Markup html = new Markup(screen.writer()).open("html", "lang", "en");
         head(subject(report), script, html);
-        html.open("body").open("header").element("h1", contents.title());
+        html.open("body").open("header").element("h1", title());
         String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
         html.open("p.quiet")
                 .text(subject(report) + " · " + TextSections.counts(report) + " · ")
@@ -58,9 +69,9 @@ final class HtmlReport<T> implements Renderer<T> {
                 .open("main");
         html.list("h2.bad", "Could not be examined", omissions(report.errors()));
         if (report.indexes().size() > 1) {
-            contents.summary(report, html);
+            summary(report, html);
             ranking(report, html);
-            contents.afterRanking(report, html);
+            afterRanking(report, html);
         }
         Function<Index, String> database = TextSections.databaseColumn(report);
         for (int n = 0; n < report.indexes().size(); n++) {
@@ -83,7 +94,7 @@ final class HtmlReport<T> implements Renderer<T> {
                         "Content-Security-Policy",
                         "content",
                         "default-src 'none'; img-src data:; style-src " + hash(style) + "; script-src " + hash(script))
-                .element("title", contents.title() + ": " + subject)
+                .element("title", title() + ": " + subject)
                 // Without an icon of its own, a browser asks the server for one.
                 .empty("link", "rel", "icon", "href", "data:,")
                 .source("style", style)
@@ -95,7 +106,7 @@ final class HtmlReport<T> implements Renderer<T> {
         Function<Index, String> database = TextSections.databaseColumn(report);
         boolean databases = report.indexes().stream()
                 .anyMatch(examined -> !database.apply(examined.index()).isEmpty());
-        List<RankingColumn<T>> columns = contents.columns(report);
+        List<RankingColumn<T>> columns = columns(report);
         if (report.indexes().size() > UNFOLDED) {
             String label = "Filter by name or verdict";
             html.empty(
@@ -142,27 +153,21 @@ final class HtmlReport<T> implements Renderer<T> {
         if (!database.isEmpty()) {
             html.element("span.quiet.name", database);
         }
-        contents.headline(examined, html);
+        headline(examined, html);
         // Following a link to something folded unfolds it.
         html.close().open("div", "id", "index-" + (n + 1));
         if (n < PARSED_AT_ONCE) {
-            details(examined, html);
+            body(examined, html);
         } else {
-            details(examined, html.open("noscript"));
+            body(examined, html.open("noscript"));
             html.close();
         }
         html.close().close();
     }
 
-    private void details(Examined<T> examined, Markup html) {
-        Index index = examined.index();
-        html.element("p.quiet", TextSections.facts(index));
-        contents.details(
-                examined,
-                new PicturePanel(
-                        examined.map(),
-                        examined.map() == null ? "the " + index.evidence().source() + " route reads no pages" : null),
-                html);
+    private void body(Examined<T> examined, Markup html) {
+        html.element("p.quiet", TextSections.facts(examined.index()));
+        details(examined, html);
         html.list("h3", "Assumptions", Notes.texts(examined.assumptions()));
     }
 

@@ -33,11 +33,7 @@ final class MapFigure {
         }
 
         String each = map.blocksPerCell() == 1 ? "one block" : Units.count(map.blocksPerCell()) + " blocks";
-        html.open("figure")
-                .open("figcaption")
-                .element("b", "Page map")
-                .text(" a cell is " + each)
-                .close();
+        html.figure("Page map", "a cell is " + each);
         // A cell is a piece of a line one unit thick, so the view starts half a unit above the first.
         html.open(
                 "svg.map",

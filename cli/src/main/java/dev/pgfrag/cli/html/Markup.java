@@ -59,6 +59,15 @@ final class Markup {
         return this;
     }
 
+    /// Opens a figure, under its caption.
+    Markup figure(String title, String caption) {
+        return open("figure")
+                .open("figcaption")
+                .element("b", title)
+                .text(" " + caption)
+                .close();
+    }
+
     /// A titled list, unless it would be empty.
     Markup list(String heading, String title, List<String> items) {
         if (!items.isEmpty()) {

@@ -5,18 +5,20 @@ import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.Shape;
 import dev.pgfrag.inspector.map.PageMap;
+import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.tree.Damage;
 import dev.pgfrag.inspector.tree.PageKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// What the pages of one index show: its damage, and three pictures side by side.
-///
-/// @param excuse why there is no map
-record PicturePanel(@Nullable PageMap map, @Nullable String excuse) {
+final class PicturePanel {
+    private PicturePanel() {}
 
     /// @param forecast marks where a rebuild would leave the index
-    void write(Inspection inspection, @Nullable Forecast forecast, Markup html) {
+    static void write(Examined<?> examined, @Nullable Forecast forecast, Markup html) {
+        Inspection inspection = examined.inspection();
+        PageMap map = examined.map();
         html.list("h3.bad", "Damage", lines(inspection.damage())).list("h3", "Doubts", lines(inspection.doubts()));
         if (inspection.unlistedFindings() > 0) {
             html.element("p", Units.count(inspection.unlistedFindings()) + " more findings are not listed.");
@@ -33,8 +35,9 @@ record PicturePanel(@Nullable PageMap map, @Nullable String excuse) {
             Plots.fill(shape.fill(), forecast == null ? null : forecast.density(), html);
         }
         html.close();
-        if (excuse != null) {
-            html.element("p.quiet", "There is no page map: " + excuse + ".");
+        if (map == null) {
+            String route = examined.index().evidence().source();
+            html.element("p.quiet", "There is no page map: the " + route + " route reads no pages.");
         }
     }
 

@@ -66,19 +66,9 @@ final class Plots {
     }
 
     private static void open(String title, String caption, Markup html) {
-        html.open("figure")
-                .open("figcaption")
-                .element("b", title)
-                .text(" " + caption)
-                .close();
-        html.open(
-                "svg.plot",
-                "viewBox",
-                "0 0 " + WIDTH + " " + HEIGHT,
-                "role",
-                "img",
-                "aria-label",
-                title + " " + caption);
+        String box = "0 0 " + WIDTH + " " + HEIGHT;
+        html.figure(title, caption)
+                .open("svg.plot", "viewBox", box, "role", "img", "aria-label", title + " " + caption);
     }
 
     private static void axes(List<String> along, boolean middle, String lowest, String highest, Markup html) {

@@ -40,10 +40,7 @@ record RankingColumn<T>(
         return number(
                 "Density",
                 "How full the leaves are: pgstatindex's avg_leaf_density",
-                examined -> {
-                    var stats = examined.inspection().stats();
-                    return stats == null ? null : stats.avgLeafDensity();
-                },
+                examined -> examined.inspection().density(),
                 percent -> Units.percent(percent.doubleValue()));
     }
 
@@ -51,10 +48,7 @@ record RankingColumn<T>(
         return number(
                 "Scatter",
                 "The share of leaves whose successor is not the next block",
-                examined -> {
-                    var order = examined.inspection().order();
-                    return order == null ? null : order.scatterPercent();
-                },
+                examined -> examined.inspection().scatterPercent(),
                 percent -> Units.percent(percent.doubleValue()));
     }
 

@@ -1,7 +1,6 @@
 package dev.pgfrag.cli.html;
 
 import dev.pgfrag.advisor.scan.Scans;
-import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
@@ -11,20 +10,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// `scan` as a page: the times, beside the pictures that explain them.
-public final class ScanHtml implements HtmlContents<Optional<Scans>> {
-    private ScanHtml() {}
-
-    public static Renderer<Optional<Scans>> renderer() {
-        return new HtmlReport<>(new ScanHtml());
-    }
+public final class ScanHtml extends HtmlReport<Optional<Scans>> {
 
     @Override
-    public String title() {
+    String title() {
         return "Cold index scans";
     }
 
     @Override
-    public List<RankingColumn<Optional<Scans>>> columns(Report<Optional<Scans>> report) {
+    List<RankingColumn<Optional<Scans>>> columns(Report<Optional<Scans>> report) {
         return List.of(
                 RankingColumn.size(),
                 RankingColumn.density(),
@@ -39,7 +33,7 @@ public final class ScanHtml implements HtmlContents<Optional<Scans>> {
     }
 
     @Override
-    public void afterRanking(Report<Optional<Scans>> report, Markup html) {
+    void afterRanking(Report<Optional<Scans>> report, Markup html) {
         html.element(
                 "p.note",
                 "Scan loss is the time lost against a rebuilt index. Times marked ~ are modelled, or scaled up from"
@@ -47,7 +41,7 @@ public final class ScanHtml implements HtmlContents<Optional<Scans>> {
     }
 
     @Override
-    public void headline(Examined<Optional<Scans>> examined, Markup html) {
+    void headline(Examined<Optional<Scans>> examined, Markup html) {
         if (examined.isDamaged()) {
             html.element("span.badge.bad", "damaged");
         }
@@ -57,14 +51,14 @@ public final class ScanHtml implements HtmlContents<Optional<Scans>> {
     }
 
     @Override
-    public void details(Examined<Optional<Scans>> examined, PicturePanel figures, Markup html) {
+    void details(Examined<Optional<Scans>> examined, Markup html) {
         Scans scans = examined.result().orElse(null);
         if (scans == null) {
             html.element("p", "Not scanned: the index is damaged, or its build never finished.");
         } else {
             ScanTimes.write(scans, html);
         }
-        figures.write(examined.inspection(), null, html);
+        PicturePanel.write(examined, null, html);
     }
 
     private static @Nullable Double millis(Examined<Optional<Scans>> examined) {

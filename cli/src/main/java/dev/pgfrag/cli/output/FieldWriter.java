@@ -2,9 +2,6 @@ package dev.pgfrag.cli.output;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.SerializableString;
-import com.fasterxml.jackson.core.io.CharacterEscapes;
-import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
@@ -24,7 +21,8 @@ public final class FieldWriter {
     private FieldWriter() {}
 
     public static void write(Fields fields, Document.Syntax syntax, Writer out) throws IOException {
-        try (JsonGenerator generator = syntax == Document.Syntax.JSON ? json(out) : Yaml.generator(out)) {
+        Writer safe = new Escapes(out);
+        try (JsonGenerator generator = syntax == Document.Syntax.JSON ? json(safe) : Yaml.generator(safe)) {
             generator.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
             write(fields, generator);
         }
@@ -39,7 +37,6 @@ public final class FieldWriter {
                 .withArrayEmptySeparator("");
         return new JsonFactory()
                 .createGenerator(out)
-                .setCharacterEscapes(new UnprintableEscapes())
                 .setPrettyPrinter(
                         new DefaultPrettyPrinter(separators).withArrayIndenter(new DefaultIndenter("  ", "\n")));
     }
@@ -77,15 +74,16 @@ public final class FieldWriter {
                     .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER)
                     .disable(YAMLGenerator.Feature.SPLIT_LINES)
                     .build()
-                    .createGenerator(new DirectionEscapes(out));
+                    .createGenerator(out);
         }
     }
 
-    /// YAML lets the characters through that turn text round. Every string is in double quotes, where escapes work.
-    private static final class DirectionEscapes extends Writer {
+    /// Both formats let through the characters that turn text round, and JSON also DEL and the C1 controls, on which
+    /// terminals act. Every string is in double quotes, where escapes work.
+    private static final class Escapes extends Writer {
         private final Writer out;
 
-        DirectionEscapes(Writer out) {
+        Escapes(Writer out) {
             this.out = out;
         }
 
@@ -93,9 +91,12 @@ public final class FieldWriter {
         public void write(char[] text, int offset, int length) throws IOException {
             int plain = offset;
             for (int at = offset; at < offset + length; at++) {
-                if (text[at] > 0xFF && Identifier.isUnprintable(text[at])) {
+                if (text[at] >= 0x7F && Identifier.isUnprintable(text[at])) {
                     out.write(text, plain, at - plain);
-                    out.write("\\u" + HexFormat.of().toHexDigits(text[at]));
+                    out.write(
+                            text[at] == 0x7F
+                                    ? "\\u007F"
+                                    : "\\u" + HexFormat.of().toHexDigits(text[at]));
                     plain = at + 1;
                 }
             }
@@ -110,27 +111,6 @@ public final class FieldWriter {
         @Override
         public void close() throws IOException {
             flush();
-        }
-    }
-
-    /// JSON lets DEL and the C1 controls through, and terminals act on some of them.
-    private static final class UnprintableEscapes extends CharacterEscapes {
-        private final int[] ascii = standardAsciiEscapesForJSON();
-
-        UnprintableEscapes() {
-            ascii[0x7F] = ESCAPE_STANDARD;
-        }
-
-        @Override
-        public int[] getEscapeCodesForAscii() {
-            return ascii;
-        }
-
-        @Override
-        public @Nullable SerializableString getEscapeSequence(int c) {
-            return Identifier.isUnprintable(c)
-                    ? new SerializedString("\\u" + HexFormat.of().toHexDigits((char) c))
-                    : null;
         }
     }
 }

@@ -21,20 +21,27 @@ public final class Grid {
     }
 
     /// A table whose titles are all empty has no header line.
-    public Grid left(String title) {
-        headings.add(new Heading(title, false, false));
-        return this;
+    public Grid left(String... titles) {
+        return add(false, false, titles);
     }
 
-    public Grid right(String title) {
-        headings.add(new Heading(title, true, false));
-        return this;
+    public Grid right(String... titles) {
+        return add(true, false, titles);
     }
 
-    /// Lets the column just added give way. The rightmost goes first.
-    public Grid optional() {
-        Heading last = headings.removeLast();
-        headings.add(new Heading(last.title, last.right, true));
+    /// Columns that may give way. The rightmost goes first.
+    public Grid optionalLeft(String... titles) {
+        return add(false, true, titles);
+    }
+
+    public Grid optionalRight(String... titles) {
+        return add(true, true, titles);
+    }
+
+    private Grid add(boolean right, boolean optional, String... titles) {
+        for (String title : titles) {
+            headings.add(new Heading(title, right, optional));
+        }
         return this;
     }
 

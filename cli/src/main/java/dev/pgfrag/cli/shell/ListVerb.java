@@ -49,13 +49,10 @@ final class ListVerb extends Subcommand {
         }
         boolean databases = names.spansDatabases();
         Grid table = new Grid("")
-                .left("")
-                .left("Database")
-                .left("Index")
+                .left("", "Database", "Index")
                 .right("Size")
                 .left("Kind")
-                .left("On")
-                .optional();
+                .optionalLeft("On");
         for (Index index : indexes) {
             Workers.checkInterrupt();
             table.row(

@@ -11,11 +11,15 @@ import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.Trait;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// An assessment as data.
 public final class AdviseData implements ReportData<Assessment> {
@@ -45,7 +49,9 @@ public final class AdviseData implements ReportData<Assessment> {
                                 : stats.leafPages() * examined.inspection().blockSize())
                 .put("rebuild", assessment.rebuild() == null ? null : rebuild(index, assessment.rebuild()))
                 .put("advice", advice(assessment.advice()));
-        ActivityData.describe(index.activity(), fields);
+        if (index.activity() != null) {
+            fields.put("activity", activity(index.activity()));
+        }
         ScanData.describe(assessment.scans(), fields);
     }
 
@@ -91,6 +97,25 @@ public final class AdviseData implements ReportData<Assessment> {
                         advice.reasons(),
                         reason -> new Fields().put("code", Reasons.code(reason)).put("text", Reasons.text(reason)))
                 .put("sql", advice.sql());
+    }
+
+    /// A running server's counters.
+    private static Fields activity(Activity activity) {
+        Activity.Usage usage = activity.usage();
+        Activity.Rows rows = activity.rows();
+        return new Fields()
+                .put("standby", activity.standby())
+                .put("scans", usage == null ? null : usage.scans())
+                .put("entries_per_scan", usage == null ? null : usage.entriesPerScan())
+                .put("blocks_read", usage == null ? null : usage.blocksRead())
+                .put("counters_reset", usage == null ? null : moment(usage.since()))
+                .put("live_rows", rows == null ? null : rows.live())
+                .put("dead_rows", rows == null ? null : rows.dead())
+                .put("last_vacuum", rows == null ? null : moment(rows.lastVacuum()));
+    }
+
+    private static @Nullable String moment(@Nullable Instant instant) {
+        return instant == null ? null : instant.truncatedTo(ChronoUnit.SECONDS).toString();
     }
 
     private static Fields total(PartitionTotal total) {

@@ -17,6 +17,7 @@ import dev.pgfrag.storage.index.Index;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// Many assessments as one table, the largest lasting gain first.
 public final class AdviseRanking {
@@ -28,18 +29,11 @@ public final class AdviseRanking {
     static void print(Report<Assessment> report, Screen screen) {
         Function<Index, String> database = TextSections.databaseColumn(report);
         Grid table = new Grid("")
-                .left("Database")
-                .left("Index")
-                .right("Size")
-                .right("Rebuilt")
-                .right("Lasting")
+                .left("Database", "Index")
+                .right("Size", "Rebuilt", "Lasting")
                 .left("Verdict")
-                .left("Pattern")
-                .optional()
-                .right("Scatter")
-                .optional()
-                .right("Density")
-                .optional();
+                .optionalLeft("Pattern")
+                .optionalRight("Scatter", "Density");
         int kept = 0;
         boolean inexact = false;
         for (Examined<Assessment> examined : report.indexes()) {
@@ -55,20 +49,12 @@ public final class AdviseRanking {
                     database.apply(examined.index()),
                     examined.index().label().name(),
                     Units.size(inspection.size()),
-                    rebuild == null ? TextSections.NOT_AVAILABLE : mark(rebuild) + Units.size(rebuild.bytes()),
+                    rebuilt(rebuild),
                     advice.lastingBytes() == 0 ? "-" : Units.size(advice.lastingBytes()),
                     new Grid.Cell(AdviseText.style(advice.verdict()), AdviseText.words(advice.verdict())),
                     AdviseText.words(advice.pattern()),
-                    TextSections.percent(
-                            inspection.order() == null
-                                    ? null
-                                    : inspection.order().scatterPercent(),
-                            0),
-                    TextSections.percent(
-                            inspection.stats() == null
-                                    ? null
-                                    : inspection.stats().avgLeafDensity(),
-                            0));
+                    TextSections.percent(inspection.scatterPercent(), 0),
+                    TextSections.percent(inspection.density(), 0));
         }
         table.print(screen);
         if (kept > MOST_KEPT_SHOWN) {
@@ -110,12 +96,7 @@ public final class AdviseRanking {
     }
 
     public static Grid partitioned(List<PartitionTotal> totals) {
-        Grid table = new Grid("")
-                .left("Partitioned index")
-                .right("Partitions")
-                .right("Size")
-                .right("Rebuilt")
-                .right("Lasting");
+        Grid table = new Grid("").left("Partitioned index").right("Partitions", "Size", "Rebuilt", "Lasting");
         for (PartitionTotal total : totals) {
             table.row(
                     total.label().name(),
@@ -129,8 +110,11 @@ public final class AdviseRanking {
         return table;
     }
 
-    public static String mark(Rebuild rebuild) {
-        return mark(rebuild.forecast().accuracy());
+    /// The forecast size, marked unless it is exact.
+    public static String rebuilt(@Nullable Rebuild rebuild) {
+        return rebuild == null
+                ? TextSections.NOT_AVAILABLE
+                : mark(rebuild.forecast().accuracy()) + Units.size(rebuild.bytes());
     }
 
     private static String mark(Accuracy accuracy) {

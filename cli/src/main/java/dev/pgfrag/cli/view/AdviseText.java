@@ -128,14 +128,9 @@ public final class AdviseText implements Renderer<Assessment> {
         Forecast forecast = rebuild.forecast();
         Grid table = new Grid(TextSections.INDENT)
                 .left("")
-                .right("Size")
-                .right("Pages")
-                .right("Leaves")
-                .right("Level")
-                .optional()
-                .right("Density")
-                .right("Frag.")
-                .right("Scatter")
+                .right("Size", "Pages", "Leaves")
+                .optionalRight("Level")
+                .right("Density", "Frag.", "Scatter")
                 .left("");
         table.row(
                 "now",
@@ -143,10 +138,9 @@ public final class AdviseText implements Renderer<Assessment> {
                 Units.count(rebuild.currentPages()),
                 stats == null ? TextSections.NOT_AVAILABLE : Units.count(stats.leafPages()),
                 stats == null ? TextSections.NOT_AVAILABLE : stats.treeLevel(),
-                TextSections.percent(stats == null ? null : stats.avgLeafDensity(), 2),
-                TextSections.percent(stats == null ? null : stats.leafFragmentation(), 2),
-                TextSections.percent(
-                        inspection.order() == null ? null : inspection.order().scatterPercent(), 0));
+                TextSections.percent(inspection.density(), 2),
+                TextSections.percent(inspection.fragmentation(), 2),
+                TextSections.percent(inspection.scatterPercent(), 0));
         Double inOrder = forecast.leafPages() == 0 ? null : 0.0;
         table.row(
                 "rebuilt",

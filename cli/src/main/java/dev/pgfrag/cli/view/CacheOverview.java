@@ -58,8 +58,8 @@ final class CacheOverview {
         boolean mixed = indexes.stream().anyMatch(one -> one.index().method() != AccessMethod.BTREE);
         String records = mixed ? "Records" : "Leaves";
         screen.line(Style.BOLD, cached ? "Pages, and the cached shares (Metadata / " + records + ")" : "Pages");
-        Grid grid = grid().left("Type").right("Metadata").optional().right(records);
-        grid.right("Shared buffers").right("OS cache").left("");
+        Grid grid = grid().left("Type").optionalRight("Metadata").right(records);
+        grid.right("Shared buffers", "OS cache").left("");
         for (Examined<CacheReport> one : indexes) {
             CacheReport report = one.result();
             PageCensus census = report.census();
@@ -89,8 +89,8 @@ final class CacheOverview {
             return;
         }
         screen.heading("On the server, since its statistics were reset");
-        Grid grid = grid().right("Scans").optional().right("Reads").optional();
-        grid.right("Hit ratio").right("Leaves (est.)").left("");
+        Grid grid = grid().optionalRight("Scans", "Reads");
+        grid.right("Hit ratio", "Leaves (est.)").left("");
         for (Examined<CacheReport> one : indexes) {
             ServerCounters observed = one.result().observed();
             if (observed != null) {
@@ -111,8 +111,8 @@ final class CacheOverview {
     }
 
     private void replays() {
-        Grid grid = grid().right("Overall").optional().right("Leaves").right("if rebuilt");
-        grid.right("99% needs").right("if rebuilt").optional();
+        Grid grid = grid().optionalRight("Overall").right("Leaves", "if rebuilt");
+        grid.right("99% needs").optionalRight("if rebuilt");
         Replay last = null;
         for (Examined<CacheReport> one : indexes) {
             Replay replay = one.result().replay();
@@ -164,6 +164,6 @@ final class CacheOverview {
     }
 
     private static Grid grid() {
-        return new Grid(INDENT).left("Index").left("Database");
+        return new Grid(INDENT).left("Index", "Database");
     }
 }

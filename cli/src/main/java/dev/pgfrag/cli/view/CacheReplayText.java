@@ -30,7 +30,7 @@ final class CacheReplayText {
         screen.heading("Leaf hit ratio by pool size, " + (given ? "after the warm-up" : "once warm") + " (modelled)");
         CachePlot.print(replay.curve(), screen);
         screen.line();
-        Grid grid = new Grid(INDENT).left("").right("Now").right("Rebuilt");
+        Grid grid = new Grid(INDENT).left("").right("Now", "Rebuilt");
         grid.row(
                 "Leaves touched",
                 Units.size(replay.current().workingSet()),
@@ -86,13 +86,8 @@ final class CacheReplayText {
     private static void counts(AccessesByLevel now, AccessesByLevel rebuilt, Screen screen) {
         Grid grid = new Grid(INDENT)
                 .left("")
-                .right("Hits")
-                .right("Reads")
-                .right("Hit ratio")
-                .right("Rebuilt: reads")
-                .optional()
-                .right("Hit ratio")
-                .optional();
+                .right("Hits", "Reads", "Hit ratio")
+                .optionalRight("Rebuilt: reads", "Hit ratio");
         row(grid, Style.PLAIN, "Overall", now.overall(), rebuilt.overall());
         row(grid, Style.BOLD, "Leaves", now.leaf(), rebuilt.leaf());
         row(grid, Style.PLAIN, "Metadata", now.metadata(), rebuilt.metadata());

@@ -25,8 +25,7 @@ public final class CacheText implements Renderer<CacheReport> {
     @Override
     public void render(Report<CacheReport> report, Screen screen) {
         if (report.indexes().size() == 1) {
-            one(report.indexes().getFirst(), screen);
-            TextSections.skipped(report, screen);
+            TextSections.each(report, screen, examined -> one(examined, screen));
         } else if (!report.indexes().isEmpty()) {
             CacheOverview.print(report, screen);
         }
@@ -34,7 +33,7 @@ public final class CacheText implements Renderer<CacheReport> {
 
     private static void one(Examined<CacheReport> examined, Screen screen) {
         CacheReport report = examined.result();
-        TextSections.title(examined.index(), screen);
+
         TextSections.findings(examined.inspection(), screen);
         if (report.observed() != null) {
             observed(report.observed(), screen);
@@ -43,12 +42,11 @@ public final class CacheText implements Renderer<CacheReport> {
         if (report.replay() != null) {
             CacheReplayText.print(report.replay(), screen);
         }
-        TextSections.assumptions(examined, screen);
     }
 
     private static void observed(ServerCounters observed, Screen screen) {
         screen.heading("On the server, since its statistics were reset");
-        Grid grid = new Grid(INDENT).left("").right("").left("").optional();
+        Grid grid = new Grid(INDENT).left("").right("").optionalLeft("");
         grid.row(
                 "Hit ratio",
                 TextSections.percent(observed.overall().hitPercent(), 2),
@@ -74,12 +72,9 @@ public final class CacheText implements Renderer<CacheReport> {
         Grid grid = new Grid(INDENT)
                 .left("")
                 .right("Pages")
-                .right("Size")
-                .optional()
-                .right("In shared buffers")
-                .right("In OS cache")
-                .left("Types")
-                .optional();
+                .optionalRight("Size")
+                .right("In shared buffers", "In OS cache")
+                .optionalLeft("Types");
         PageCensus census = report.census();
         for (Role role : Role.values()) {
             if (census != null && (role != Role.OTHER || census.pages(role) > 0)) {

@@ -13,7 +13,6 @@ import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.Trait;
-import java.util.ArrayList;
 import java.util.List;
 
 /// An inspection as data. The `stats` have pgstatindex's names and order.
@@ -73,10 +72,7 @@ public final class InspectData implements ReportData<Inspection> {
     }
 
     private static Fields definition(Definition index, ServerVersion version) {
-        List<String> names = new ArrayList<>();
-        for (Column column : index.columns()) {
-            names.add(column.name());
-        }
+        List<String> names = index.columns().stream().map(Column::name).toList();
         return new Fields()
                 .put("table", index.table().name().quoted(version))
                 .put("columns", names.subList(0, index.keyColumns()))

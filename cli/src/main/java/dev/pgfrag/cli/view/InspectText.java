@@ -28,18 +28,8 @@ public final class InspectText implements Renderer<Inspection> {
     @Override
     public void render(Report<Inspection> report, Screen screen) {
         List<Examined<Inspection>> indexes = report.indexes();
-        boolean allNamed = true;
-        for (Examined<Inspection> examined : indexes) {
-            allNamed &= examined.index().named();
-        }
-        if (allNamed || indexes.size() == 1) {
-            for (int n = 0; n < indexes.size(); n++) {
-                if (n > 0) {
-                    screen.line();
-                }
-                detail(indexes.get(n), screen);
-            }
-            TextSections.skipped(report, screen);
+        if (indexes.size() == 1 || indexes.stream().allMatch(one -> one.index().named())) {
+            TextSections.each(report, screen, examined -> detail(examined, screen));
         } else {
             overview(report, screen);
         }
@@ -47,7 +37,7 @@ public final class InspectText implements Renderer<Inspection> {
 
     private static void detail(Examined<Inspection> examined, Screen screen) {
         Inspection inspection = examined.result();
-        TextSections.title(examined.index(), screen);
+
         if (examined.index().is(Trait.INVALID)) {
             screen.line(TextSections.INDENT + "invalid: no query uses it");
         }
@@ -63,7 +53,6 @@ public final class InspectText implements Renderer<Inspection> {
         if (inspection.shape() != null) {
             shape(inspection.shape(), screen);
         }
-        TextSections.assumptions(examined, screen);
     }
 
     private static void figures(IndexStats stats, Screen screen) {
@@ -129,8 +118,7 @@ public final class InspectText implements Renderer<Inspection> {
         }
         if (most > 0) {
             screen.heading("Leaves by fill");
-            Grid table =
-                    new Grid(TextSections.INDENT).right("").right("").left("").optional();
+            Grid table = new Grid(TextSections.INDENT).right("", "").optionalLeft("");
             for (int step = first; step <= last; step++) {
                 String bar = "#".repeat((int) Math.ceilDiv(tens[step] * BAR_WIDTH, most));
                 table.row(10 * step + "-" + 10 * (step + 1) + "%", Units.count(tens[step]), bar);
@@ -142,18 +130,11 @@ public final class InspectText implements Renderer<Inspection> {
     private static void overview(Report<Inspection> report, Screen screen) {
         Function<Index, String> database = TextSections.databaseColumn(report);
         Grid table = new Grid("")
-                .left("Database")
-                .left("Index")
+                .left("Database", "Index")
                 .right("Size")
-                .right("Leaves")
-                .optional()
-                .right("Deleted")
-                .optional()
-                .right("Density")
-                .right("Frag.")
-                .right("Scatter")
-                .right("Level")
-                .optional()
+                .optionalRight("Leaves", "Deleted")
+                .right("Density", "Frag.", "Scatter")
+                .optionalRight("Level")
                 .left("");
         for (Examined<Inspection> examined : report.indexes()) {
             Index index = examined.index();
@@ -165,13 +146,9 @@ public final class InspectText implements Renderer<Inspection> {
                     Units.size(inspection.size()),
                     stats == null ? TextSections.NOT_AVAILABLE : Units.count(stats.leafPages()),
                     stats == null ? TextSections.NOT_AVAILABLE : Units.count(stats.deletedPages()),
-                    TextSections.percent(stats == null ? null : stats.avgLeafDensity(), 2),
-                    TextSections.percent(stats == null ? null : stats.leafFragmentation(), 2),
-                    TextSections.percent(
-                            inspection.order() == null
-                                    ? null
-                                    : inspection.order().scatterPercent(),
-                            2),
+                    TextSections.percent(inspection.density(), 2),
+                    TextSections.percent(inspection.fragmentation(), 2),
+                    TextSections.percent(inspection.scatterPercent(), 2),
                     stats == null ? TextSections.NOT_AVAILABLE : stats.treeLevel(),
                     remark(index, inspection));
         }

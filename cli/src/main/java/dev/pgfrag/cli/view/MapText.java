@@ -11,7 +11,6 @@ import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.map.Ages;
 import dev.pgfrag.inspector.map.PageMap;
 import dev.pgfrag.inspector.map.Picture;
-import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.tree.PageKind;
 import java.util.ArrayList;
@@ -42,13 +41,8 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Pict
     public void render(Report<Picture> report, Screen screen) {
         MapPalette ink = new MapPalette(
                 screen.display().colour(), unicode && screen.display().terminal());
-        for (int n = 0; n < report.indexes().size(); n++) {
-            Examined<Picture> examined = report.indexes().get(n);
+        TextSections.each(report, screen, examined -> {
             Picture mapped = examined.result();
-            if (n > 0) {
-                screen.line();
-            }
-            TextSections.title(examined.index(), screen);
             screen.paragraph(INDENT, figures(examined.inspection()));
             if (mapped.map().cells() > 0) {
                 screen.line();
@@ -59,9 +53,7 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Pict
                 screen.paragraph(INDENT, resolution(mapped.map()));
             }
             TextSections.findings(examined.inspection(), screen);
-            TextSections.assumptions(examined, screen);
-        }
-        TextSections.skipped(report, screen);
+        });
     }
 
     /// `deleted`, `all zero`.

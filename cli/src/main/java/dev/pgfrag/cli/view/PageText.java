@@ -73,16 +73,8 @@ public final class PageText implements Renderer<DecodedPage> {
 
     /// A table of items, and under it the rows of their posting lists.
     public static void items(List<Item> items, Screen screen) {
-        Grid table = new Grid(INDENT)
-                .right("Item")
-                .right("Offset")
-                .optional()
-                .right("Bytes")
-                .optional()
-                .left("Role")
-                .left("")
-                .left("Points to")
-                .left("Key");
+        Grid table =
+                new Grid(INDENT).right("Item").optionalRight("Offset", "Bytes").left("Role", "", "Points to", "Key");
         for (Item item : items) {
             table.row(
                     item.number(),

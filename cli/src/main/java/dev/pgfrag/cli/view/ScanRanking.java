@@ -53,13 +53,9 @@ final class ScanRanking {
                 + (mixed ? "" : " (" + Fields.word(shown.getFirst().scans.timeSource()) + ")"));
         Function<Index, String> database = TextSections.databaseColumn(report);
         Grid table = new Grid("")
-                .left("Database")
-                .left("Index")
-                .right("Now")
-                .right("Rebuilt")
-                .right("Lost")
-                .right("Lost, no readahead")
-                .optional()
+                .left("Database", "Index")
+                .right("Now", "Rebuilt", "Lost")
+                .optionalRight("Lost, no readahead")
                 .left("");
         for (RankedScan row : shown) {
             Coverage coverage = row.scans.coverage();

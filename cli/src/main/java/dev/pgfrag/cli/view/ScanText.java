@@ -12,7 +12,6 @@ import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.words.ScanWords;
 import dev.pgfrag.cli.words.Units;
-import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,13 +23,7 @@ public final class ScanText implements Renderer<Optional<Scans>> {
     @Override
     public void render(Report<Optional<Scans>> report, Screen screen) {
         boolean alone = report.indexes().size() == 1;
-        boolean first = true;
-        for (Examined<Optional<Scans>> examined : report.indexes()) {
-            if (!first) {
-                screen.line();
-            }
-            first = false;
-            TextSections.title(examined.index(), screen);
+        TextSections.each(report, screen, examined -> {
             TextSections.findings(examined.inspection(), screen);
             Scans scans = examined.result().orElse(null);
             if (scans == null) {
@@ -44,9 +37,7 @@ public final class ScanText implements Renderer<Optional<Scans>> {
                     latencies(scans, screen);
                 }
             }
-            TextSections.assumptions(examined, screen);
-        }
-        TextSections.skipped(report, screen);
+        });
     }
 
     private static void lengths(Scans scans, Screen screen) {
@@ -62,12 +53,7 @@ public final class ScanText implements Renderer<Optional<Scans>> {
     }
 
     public static Grid lengths(Scans scans) {
-        Grid table = new Grid(TextSections.INDENT)
-                .right("Entries")
-                .right("Index blocks")
-                .right("current")
-                .right("rebuilt")
-                .right("lost");
+        Grid table = new Grid(TextSections.INDENT).right("Entries", "Index blocks", "current", "rebuilt", "lost");
         for (Scans.AtLength rung : scans.lengths()) {
             Loss loss = rung.loss();
             table.row(
@@ -87,14 +73,8 @@ public final class ScanText implements Renderer<Optional<Scans>> {
         boolean heap = scans.tableScatterPercent() != null;
         Grid table = new Grid(TextSections.INDENT)
                 .left("")
-                .right("Index")
-                .right("Table")
-                .right("In index")
-                .right("In table")
-                .right("Read")
-                .optional()
-                .right("Unused")
-                .optional();
+                .right("Index", "Table", "In index", "In table")
+                .optionalRight("Read", "Unused");
         for (Timing timing : scans.timings()) {
             table.row(
                     name(timing, scans),

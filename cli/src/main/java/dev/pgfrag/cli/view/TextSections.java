@@ -11,7 +11,6 @@ import dev.pgfrag.inspector.tree.Damage;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Index;
-import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.name.Identifier;
 import java.util.ArrayList;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -68,22 +68,32 @@ public final class TextSections {
         findings(Style.WARN, "Doubts", doubts, unlisted, screen);
     }
 
-    public static void assumptions(Examined<?> examined, Screen screen) {
-        List<String> assumptions = Notes.texts(examined.assumptions());
-        if (!assumptions.isEmpty()) {
-            screen.heading("Assumptions");
-            for (String assumption : assumptions) {
-                screen.paragraph(INDENT + "- ", assumption);
+    /// A screen for each index, from its title to its assumptions, and then what was skipped.
+    static <T> void each(Report<T> report, Screen screen, Consumer<Examined<T>> body) {
+        for (int n = 0; n < report.indexes().size(); n++) {
+            Examined<T> examined = report.indexes().get(n);
+            if (n > 0) {
+                screen.line();
             }
+            title(examined.index(), screen);
+            body.accept(examined);
+            assumptions(examined, screen);
         }
+        skipped(report, screen);
+    }
+
+    public static void assumptions(Examined<?> examined, Screen screen) {
+        list("Assumptions", Notes.texts(examined.assumptions()), screen);
     }
 
     public static void skipped(Report<?> report, Screen screen) {
-        if (!report.skipped().isEmpty()) {
-            screen.heading("Skipped");
-            for (Omission skipped : report.skipped()) {
-                screen.paragraph(INDENT + "- ", Notes.text(skipped));
-            }
+        list("Skipped", report.skipped().stream().map(Notes::text).toList(), screen);
+    }
+
+    private static void list(String title, List<String> items, Screen screen) {
+        if (!items.isEmpty()) {
+            screen.heading(title);
+            items.forEach(item -> screen.paragraph(INDENT + "- ", item));
         }
     }
 

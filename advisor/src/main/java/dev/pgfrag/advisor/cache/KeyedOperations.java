@@ -4,25 +4,13 @@ import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.Descent;
 import dev.pgfrag.inspector.tree.Outline;
-import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.key.Key;
 import java.io.IOException;
 import java.util.List;
 import java.util.SplittableRandom;
 
 /// Operations on the user's keys. A lookup reads every entry of its key, and a scan starts at the first.
-final class KeyedOperations implements Operations {
-    private final Entries entries;
-    private final Outline rebuilt;
-    private final List<Key> keys;
-    private final boolean checksHighKeys;
-
-    KeyedOperations(Entries entries, Outline rebuilt, List<Key> keys, ServerVersion version) {
-        this.entries = entries;
-        this.rebuilt = rebuilt;
-        this.keys = keys;
-        this.checksHighKeys = version.endsScansAtHighKeys();
-    }
+record KeyedOperations(Entries entries, Outline rebuilt, List<Key> keys, boolean checksHighKeys) implements Operations {
 
     @Override
     public int count() {

@@ -11,22 +11,8 @@ import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
 /// Traces a workload through both trees, and plays the traces through pools of many sizes.
-final class Replayer {
+record Replayer(Workload workload, Operations operations, Outline current, Outline rebuilt, int blockSize) {
     private static final int CURVE_POINTS = 20;
-
-    private final Workload workload;
-    private final Operations operations;
-    private final Outline current;
-    private final Outline rebuilt;
-    private final int blockSize;
-
-    Replayer(Workload workload, Operations operations, Outline current, Outline rebuilt, int blockSize) {
-        this.workload = workload;
-        this.operations = operations;
-        this.current = current;
-        this.rebuilt = rebuilt;
-        this.blockSize = blockSize;
-    }
 
     Replay replay(long bufferBytes) throws IOException {
         // Two streams, so that the counted operations are the same after any warm-up.

@@ -11,7 +11,6 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Which blocks of some indexes are in a server's shared buffers. pg_buffercache visits every buffer, so it is asked
@@ -68,11 +67,9 @@ final class SharedBuffers {
     private static View ask(IndexOnServer server, List<Long> oids) {
         long bytes = server.sharedBuffersBytes();
         try {
-            Optional<Map<Long, BitSet>> blocks = server.bufferedBlocks(oids);
-            if (blocks.isEmpty()) {
-                return new View(bytes, Map.of(), CacheNote.Remark.NO_PG_BUFFERCACHE);
-            }
-            return new View(bytes, blocks.get(), null);
+            return server.bufferedBlocks(oids)
+                    .map(blocks -> new View(bytes, blocks, null))
+                    .orElse(new View(bytes, Map.of(), CacheNote.Remark.NO_PG_BUFFERCACHE));
         } catch (ReadException e) {
             boolean refused = e instanceof QueryException query && query.fault() == QueryException.Fault.NOT_ALLOWED;
             return new View(bytes, Map.of(), new CacheNote.SharedBuffersUnknown(e.note(), refused));

@@ -41,7 +41,8 @@ public record WorkloadSimulator(Workload workload, @Nullable Long buffers, WhatI
                 if (index.definition() == null) {
                     assumptions.accept(CacheNote.Remark.KEY_TYPE_AS_STATED);
                 }
-                yield new KeyedOperations(entries, rebuilt, contents.keys(), index.version());
+                yield new KeyedOperations(
+                        entries, rebuilt, contents.keys(), index.version().endsScansAtHighKeys());
             }
             case Workload.Draws draws -> {
                 boolean descending = index.definition() != null

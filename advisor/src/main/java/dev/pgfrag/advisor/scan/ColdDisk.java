@@ -103,11 +103,11 @@ final class ColdDisk implements Disk {
 
         @Override
         public void read(ScannedFile source, int block) throws IOException {
-            if (source == ScannedFile.INDEX) {
-                time(source, indexFile, coldStandIn(block));
-            } else {
-                time(source, tableFile, block);
-            }
+            boolean inIndex = source == ScannedFile.INDEX;
+            int place = inIndex ? coldStandIn(block) : block;
+            long start = System.nanoTime();
+            (inIndex ? indexFile : tableFile).read(place);
+            cost.read(source, System.nanoTime() - start);
         }
 
         @Override
@@ -117,12 +117,6 @@ final class ColdDisk implements Disk {
             long start = System.nanoTime();
             (inIndex ? indexFile : tableFile).prefetch(place, place + 1);
             cost.spend(source, System.nanoTime() - start);
-        }
-
-        private void time(ScannedFile source, BlockFile file, int block) throws IOException {
-            long start = System.nanoTime();
-            file.read(block);
-            cost.read(source, System.nanoTime() - start);
         }
 
         /// A rebuilt index can be longer than the file. Its scan then starts another lap through it.

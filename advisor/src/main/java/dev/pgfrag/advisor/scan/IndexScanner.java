@@ -89,9 +89,7 @@ public record IndexScanner(TimingRules rules, Progress progress) {
             device = device.withReadahead(readahead);
         }
         List<ScanNote> notes = List.of(new ScanNote.Modelled(device.name(), why));
-        if (prepared.reach().leaves() == 0) {
-            return ScanRunner.none(prepared, device, notes);
-        }
+
         VariantTimer timer =
                 new VariantTimer(prepared, new ModelledDisk(device, prepared.blockSize()), Progress.SILENT, "");
         return new ScanRunner(prepared, timer, notes).run(TimeBudget.forModel(), device, device.readaheadBytes());

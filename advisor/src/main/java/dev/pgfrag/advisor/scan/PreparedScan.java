@@ -130,10 +130,7 @@ public final class PreparedScan {
     }
 
     Coverage coverage(List<Stretch> stretches) {
-        long leaves = 0;
-        for (Stretch stretch : stretches) {
-            leaves += stretch.leaves();
-        }
+        long leaves = stretches.stream().mapToLong(Stretch::leaves).sum();
         return new Coverage(
                 request.range(),
                 request.length(),

@@ -29,9 +29,4 @@ public record TimeBudget(long deadline, int fewestRuns, int mostRuns) {
     public TimeBudget share(double share) {
         return new TimeBudget(System.nanoTime() + (long) (nanosLeft() * share), fewestRuns, mostRuns);
     }
-
-    /// The same, or `least` from now if that is more.
-    TimeBudget atLeast(Duration least) {
-        return new TimeBudget(System.nanoTime() + Math.max(nanosLeft(), least.toNanos()), fewestRuns, mostRuns);
-    }
 }

@@ -1,20 +1,18 @@
 package dev.pgfrag.advisor.scan;
 
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /// One way to scan a range.
 public record Variant(ScanLayout layout, Direction direction, Io io) {
     /// Every combination, with the layouts of one direction and kind of I/O side by side.
     public static List<Variant> combine(List<ScanLayout> layouts, List<Direction> directions, List<Io> ios) {
-        List<Variant> variants = new ArrayList<>();
+        Set<Variant> variants = new LinkedHashSet<>();
         for (Direction direction : directions) {
             for (Io io : ios) {
                 for (ScanLayout layout : layouts) {
-                    Variant variant = new Variant(layout, direction, io);
-                    if (!variants.contains(variant)) {
-                        variants.add(variant);
-                    }
+                    variants.add(new Variant(layout, direction, io));
                 }
             }
         }

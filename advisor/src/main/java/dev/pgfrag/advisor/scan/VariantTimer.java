@@ -15,7 +15,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /// Runs variants against each other. They take turns, so that a slow spell of the device hits them alike.
-final class VariantTimer {
+record VariantTimer(PreparedScan prepared, Disk disk, Progress progress, String name) {
     private static final int PROBE_GROWTH = 4;
 
     /// A probe's pace is only roughly the run's.
@@ -23,18 +23,6 @@ final class VariantTimer {
 
     /// @param stretches what each run scanned
     record Timed(List<Stretch> stretches, List<Timing> timings) {}
-
-    private final PreparedScan prepared;
-    private final Disk disk;
-    private final Progress progress;
-    private final String name;
-
-    VariantTimer(PreparedScan prepared, Disk disk, Progress progress, String name) {
-        this.prepared = prepared;
-        this.disk = disk;
-        this.progress = progress;
-        this.name = name;
-    }
 
     boolean isModelled() {
         return disk instanceof ModelledDisk;
@@ -139,12 +127,8 @@ final class VariantTimer {
         runs.sort(Comparator.comparingDouble(RunCost::millis));
         RunCost lower = runs.get((runs.size() - 1) / 2);
         RunCost upper = runs.get(runs.size() / 2);
-        long indexBlocks = 0;
-        long heapBlocks = 0;
-        for (ScanReads scan : reads) {
-            indexBlocks += scan.indexBlocks();
-            heapBlocks += scan.heapBlocks();
-        }
+        long indexBlocks = reads.stream().mapToLong(ScanReads::indexBlocks).sum();
+        long heapBlocks = reads.stream().mapToLong(ScanReads::heapBlocks).sum();
         boolean counted = lower.deviceBytes() > 0 || lower.reads() == 0;
         long unused = Math.max(0, lower.deviceBytes() - lower.reads() * prepared.blockSize());
         return new Timing(

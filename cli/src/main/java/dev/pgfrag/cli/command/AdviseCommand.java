@@ -19,7 +19,6 @@ import picocli.CommandLine.Option;
 @Command(
         name = "advise",
         description = "Say whether a rebuild is worth it: figures, forecast, timed scans, verdict and SQL.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  pgfrag advise samples/shop",
             "  pgfrag advise samples/shop -i sessions_pkey",

@@ -33,7 +33,6 @@ import picocli.CommandLine.Option;
             "Hold indexes against a policy, for CI and monitoring.",
             "Exits 0 if ok, 1 for a warning, 2 if critical, and 3 if it could not check."
         },
-        footerHeading = "%nExamples:%n",
         footer = {
             "  pgfrag check samples/shop",
             "  pgfrag check samples/shop --critical reclaimable=80%%,reclaimable_size=1MB",

@@ -14,7 +14,6 @@ import picocli.CommandLine.Option;
 @Command(
         name = "inspect",
         description = "Show pgstatindex's figures, the order of the leaves, and damage.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  pgfrag inspect samples/shop",
             "  pgfrag inspect samples/shop -i events_tenant_seq",

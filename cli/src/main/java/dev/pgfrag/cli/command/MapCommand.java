@@ -19,7 +19,6 @@ import picocli.CommandLine.Option;
 @Command(
         name = "map",
         description = "Draw an index block by block: in key order it is a smooth gradient, scattered it is noise.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  pgfrag map samples/shop -t orders",
             "  pgfrag map samples/shop -i sessions_pkey --by fill",

@@ -28,7 +28,6 @@ import picocli.CommandLine.Option;
             "Decode one page: header, flags, links and free space.",
             "BLOCK is a block number, or root, or meta for block 0."
         },
-        footerHeading = "%nExamples:%n",
         footer = {
             "  pgfrag page samples/shop -i orders_pkey root --items",
             "  pgfrag page samples/shop -i parcels_carrier 1 --items",

@@ -26,10 +26,8 @@ import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -104,9 +102,8 @@ final class ScanCommand extends ReportCommand<Optional<Scans>> {
             return report;
         } catch (IOException e) {
             Workers.checkInterrupt();
-            List<Omission> errors = new ArrayList<>(report.errors());
-            errors.add(new Omission(Label.of(file), new Note.Failure("no profile was saved: " + Notes.text(e))));
-            return new Report<>(report.indexes(), report.skipped(), errors, report.notes());
+            return report.failing(
+                    new Omission(Label.of(file), new Note.Failure("no profile was saved: " + Notes.text(e))));
         }
     }
 }

@@ -12,7 +12,7 @@ public interface ShellState {
 
     /// The targets that a command's options stand for. The command closes them.
     default Targets open(TargetOptions options, Context context) throws IOException {
-        return options.open(context);
+        return Targets.of(options.source(context), options.selection());
     }
 
     /// What earlier commands found.

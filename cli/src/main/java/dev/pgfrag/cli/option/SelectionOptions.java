@@ -5,6 +5,7 @@ import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.name.NamePattern;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
 /// pg_amcheck's options for choosing indexes.
@@ -58,16 +59,11 @@ public final class SelectionOptions {
 
     private static List<Selection.Filter> rules(
             List<NamePattern> indexes, List<NamePattern> tables, List<NamePattern> schemas) {
-        List<Selection.Filter> rules = new ArrayList<>();
-        add(rules, Selection.Scope.INDEX, indexes);
-        add(rules, Selection.Scope.TABLE, tables);
-        add(rules, Selection.Scope.SCHEMA, schemas);
-        return rules;
-    }
-
-    private static void add(List<Selection.Filter> rules, Selection.Scope scope, List<NamePattern> patterns) {
-        for (NamePattern pattern : patterns) {
-            rules.add(new Selection.Filter(scope, pattern));
-        }
+        return Stream.of(
+                        indexes.stream().map(pattern -> new Selection.Filter(Selection.Scope.INDEX, pattern)),
+                        tables.stream().map(pattern -> new Selection.Filter(Selection.Scope.TABLE, pattern)),
+                        schemas.stream().map(pattern -> new Selection.Filter(Selection.Scope.SCHEMA, pattern)))
+                .flatMap(filters -> filters)
+                .toList();
     }
 }

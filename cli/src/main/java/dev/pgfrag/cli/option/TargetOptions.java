@@ -63,10 +63,6 @@ public final class TargetOptions {
     @Spec(Spec.Target.MIXEE)
     CommandSpec command;
 
-    public Targets open(Caller caller) throws IOException {
-        return Targets.of(source(caller), selection());
-    }
-
     /// Whether these options lead somewhere by themselves. A plain `-d NAME` may also narrow a shell's open target.
     public boolean namesTarget() {
         return !paths.isEmpty() || connection.namesServer() || isConnectionString();

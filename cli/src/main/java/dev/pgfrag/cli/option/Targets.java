@@ -2,28 +2,15 @@ package dev.pgfrag.cli.option;
 
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Selection;
-import java.io.Closeable;
 import java.io.IOException;
 
 /// A command's targets while they are open.
-public interface Targets extends Closeable {
-    Inventory inventory();
+public record Targets(Inventory inventory, Runnable release) implements AutoCloseable {
 
     /// What a source holds now. Closing the targets closes the source.
-    static Targets of(TargetSource source, Selection selection) throws IOException {
+    public static Targets of(TargetSource source, Selection selection) throws IOException {
         try {
-            Inventory inventory = source.list(selection);
-            return new Targets() {
-                @Override
-                public Inventory inventory() {
-                    return inventory;
-                }
-
-                @Override
-                public void close() {
-                    source.close();
-                }
-            };
+            return new Targets(source.list(selection), source::close);
         } catch (IOException | RuntimeException e) {
             source.close();
             throw e;
@@ -31,5 +18,7 @@ public interface Targets extends Closeable {
     }
 
     @Override
-    default void close() throws IOException {}
+    public void close() {
+        release.run();
+    }
 }

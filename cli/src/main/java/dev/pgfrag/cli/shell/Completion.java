@@ -24,7 +24,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /// What Tab offers: commands, their options and values, paths, and the names in the open target.
-record Completion(Verbs verbs, Workspace workspace, String home) implements Parser, Completer {
+record Completion(Workspace workspace, String home) implements Parser, Completer {
 
     /// The line up to the cursor, whose last word is the one to complete.
     private record Typed(String line, int cursor, List<String> words, int rawWordLength)
@@ -98,7 +98,7 @@ record Completion(Verbs verbs, Workspace workspace, String home) implements Pars
         if (!Verbs.exists(words.getFirst())) {
             return Stream.empty();
         }
-        CommandSpec command = verbs.build(words.getFirst()).getCommandSpec();
+        CommandSpec command = Verbs.build(words.getFirst()).getCommandSpec();
         String word = words.getLast();
         OptionSpec before = command.optionsMap().get(words.get(words.size() - 2));
         if (before != null && Argument.takesValue(before)) {

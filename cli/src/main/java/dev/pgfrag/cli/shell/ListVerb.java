@@ -1,7 +1,6 @@
 package dev.pgfrag.cli.shell;
 
 import dev.pgfrag.cli.command.Context;
-import dev.pgfrag.cli.command.Subcommand;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.words.Notes;
@@ -18,7 +17,6 @@ import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
-import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -28,19 +26,14 @@ import picocli.CommandLine.Parameters;
         name = "list",
         description = "List the indexes, with a star at the one in use.",
         footer = {"  list", "  list orders_*"})
-final class ListVerb extends Subcommand {
-    private final Workspace workspace;
+final class ListVerb extends Verb {
 
     @Parameters(paramLabel = "INDEX", arity = "0..1", description = "Only those that match this psql pattern.")
     @Nullable
     String pattern;
 
-    ListVerb(Workspace workspace) {
-        this.workspace = workspace;
-    }
-
     @Override
-    public ExitCode run(Context context) throws IOException {
+    ExitCode run(Workspace workspace, Context context) throws IOException {
         Inventory inventory = workspace.inventory();
         IndexNames names = new IndexNames(inventory);
         List<Index> indexes = pattern == null ? inventory.indexes() : names.matching(pattern);
@@ -89,15 +82,9 @@ final class ListVerb extends Subcommand {
     }
 
     private static String kind(Index index) {
-        StringJoiner kind = new StringJoiner(", ");
-        kind.add(index.method().title());
-        if (index.is(Trait.UNIQUE)) {
-            kind.add("unique");
-        }
-        if (index.is(Trait.INVALID)) {
-            kind.add("invalid");
-        }
-        return kind.toString();
+        return index.method().title()
+                + (index.is(Trait.UNIQUE) ? ", unique" : "")
+                + (index.is(Trait.INVALID) ? ", invalid" : "");
     }
 
     private static String keys(Definition index) {

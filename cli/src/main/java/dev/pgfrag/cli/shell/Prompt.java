@@ -28,13 +28,13 @@ final class Prompt {
     private final Terminal terminal;
     private final Thread thread = Thread.currentThread();
 
-    private Prompt(Shell shell, Workspace workspace, Terminal terminal) {
+    private Prompt(Shell shell, Terminal terminal) {
         this.shell = shell;
-        this.workspace = workspace;
+        this.workspace = shell.workspace();
         this.terminal = terminal;
     }
 
-    static void converse(Shell shell, Workspace workspace, Context context) throws IOException {
+    static void converse(Shell shell, Context context) throws IOException {
         JLINE.setLevel(Level.OFF);
         // JLine's other providers unpack a library into /tmp, or call stty.
         try (Terminal terminal = TerminalBuilder.builder()
@@ -43,7 +43,7 @@ final class Prompt {
                 .dumb(true)
                 .encoding(UTF_8)
                 .build()) {
-            new Prompt(shell, workspace, terminal).loop(context);
+            new Prompt(shell, terminal).loop(context);
         }
     }
 
@@ -53,7 +53,7 @@ final class Prompt {
         LineReader reader = reader(context);
         workspace.askPasswordsWith(role -> password(role, reader));
         greet(fitted(context));
-        while (!shell.hasEnded()) {
+        while (!workspace.hasEnded()) {
             try {
                 Thread.interrupted();
                 // A paste arrives as one text.
@@ -67,8 +67,7 @@ final class Prompt {
     }
 
     private LineReader reader(Context context) {
-        Completion completion =
-                new Completion(shell.verbs(), workspace, context.environment().getOrDefault("HOME", ""));
+        Completion completion = new Completion(workspace, context.environment().getOrDefault("HOME", ""));
         return LineReaderBuilder.builder()
                 .terminal(terminal)
                 .appName("pgfrag")

@@ -14,22 +14,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Runs lines, from a terminal or from a script, on one [Workspace].
-public final class Shell {
+record Shell(Workspace workspace, boolean interactive) {
     private static final int SCRIPT_LIMIT_MEGABYTES = 16;
 
-    private final Workspace workspace;
-    private final boolean interactive;
-    private final Verbs verbs;
-    private boolean ended;
-
-    Shell(Workspace workspace, boolean interactive) {
-        this.workspace = workspace;
-        this.interactive = interactive;
-        this.verbs = new Verbs(workspace, () -> ended = true);
-    }
-
     /// A script ends with the worst code of its commands. A person has seen each error already, and leaves with 0.
-    public static ExitCode run(@Nullable TargetOptions target, Context outer) throws IOException {
+    static ExitCode run(@Nullable TargetOptions target, Context outer) throws IOException {
         try (Workspace workspace = new Workspace()) {
             Context context = new Context(outer.in(), outer.out(), outer.err(), outer.environment(), workspace);
             Shell shell = new Shell(workspace, isTerminal(context));
@@ -37,7 +26,7 @@ public final class Shell {
                 workspace.replace(target, context);
             }
             if (shell.interactive) {
-                Prompt.converse(shell, workspace, context);
+                Prompt.converse(shell, context);
                 return ExitCode.OK;
             }
             return shell.run(
@@ -47,19 +36,11 @@ public final class Shell {
         }
     }
 
-    Verbs verbs() {
-        return verbs;
-    }
-
-    boolean hasEnded() {
-        return ended;
-    }
-
     /// Stops at `exit`, and when the thread is interrupted.
     ExitCode run(List<String> lines, Context context) {
         ExitCode worst = ExitCode.OK;
         for (String line : lines) {
-            if (ended || Thread.currentThread().isInterrupted()) {
+            if (workspace.hasEnded() || Thread.currentThread().isInterrupted()) {
                 break;
             }
             worst = worst.worse(run(line, context));
@@ -85,7 +66,7 @@ public final class Shell {
         }
         List<String> arguments = texts.subList(1, texts.size());
         ExitCode exit = Dispatcher.run(
-                () -> verbs.build(name),
+                () -> Verbs.build(name),
                 name.equals("connect") ? TargetVerbs.Connect.gather(arguments) : arguments,
                 context);
         Optional<Duration> age = workspace.endCommand();

@@ -1,7 +1,6 @@
 package dev.pgfrag.cli.shell;
 
 import dev.pgfrag.cli.command.Context;
-import dev.pgfrag.cli.command.Subcommand;
 import dev.pgfrag.cli.manual.Argument;
 import dev.pgfrag.cli.manual.Heading;
 import dev.pgfrag.cli.option.TargetOptions;
@@ -66,15 +65,10 @@ final class TargetVerbs {
             name = "open",
             description = "Open index files or data directories.",
             footer = {"  open samples/shop", "  open samples/shop --system", "  open samples/shop/base/16384/16404"})
-    static final class Open extends Subcommand {
-        private final Workspace workspace;
+    static final class Open extends Verb {
 
         @Mixin
         TargetOptions target;
-
-        Open(Workspace workspace) {
-            this.workspace = workspace;
-        }
 
         @Override
         protected void complete(CommandSpec command) {
@@ -82,7 +76,7 @@ final class TargetVerbs {
         }
 
         @Override
-        public ExitCode run(Context context) throws IOException {
+        ExitCode run(Workspace workspace, Context context) throws IOException {
             if (spec.positionalParameters().getFirst().stringValues().isEmpty()) {
                 throw usage("give an index file or a data directory; 'connect' is for a server");
             }
@@ -95,15 +89,10 @@ final class TargetVerbs {
             name = "connect",
             description = "Connect to a server, as psql would.",
             footer = {"  connect shop", "  connect -h db1 -U monitor shop", "  connect postgresql://monitor@db1/shop"})
-    static final class Connect extends Subcommand {
-        private final Workspace workspace;
+    static final class Connect extends Verb {
 
         @Mixin
         TargetOptions target;
-
-        Connect(Workspace workspace) {
-            this.workspace = workspace;
-        }
 
         @Override
         protected void complete(CommandSpec command) {
@@ -119,7 +108,7 @@ final class TargetVerbs {
         }
 
         @Override
-        public ExitCode run(Context context) throws IOException {
+        ExitCode run(Workspace workspace, Context context) throws IOException {
             String database = spec.positionalParameters().getFirst().getValue();
             if (database != null) {
                 if (target.database() != null) {
@@ -163,19 +152,14 @@ final class TargetVerbs {
             name = "use",
             description = "Have the commands work on one index; without one, on all again.",
             footer = {"  use orders_pkey", "  use shop.public.orders_pkey", "  use"})
-    static final class Use extends Subcommand {
-        private final Workspace workspace;
+    static final class Use extends Verb {
 
         @Parameters(paramLabel = "INDEX", arity = "0..1", description = "A name, or a psql pattern with one match.")
         @Nullable
         String name;
 
-        Use(Workspace workspace) {
-            this.workspace = workspace;
-        }
-
         @Override
-        public ExitCode run(Context context) throws IOException {
+        ExitCode run(Workspace workspace, Context context) throws IOException {
             workspace.use(name == null ? null : new IndexNames(workspace.inventory()).one(name));
             return ExitCode.OK;
         }
@@ -185,15 +169,10 @@ final class TargetVerbs {
             name = "refresh",
             description = "Forget the kept results and read the catalog again.",
             footer = "  refresh")
-    static final class Refresh extends Subcommand {
-        private final Workspace workspace;
-
-        Refresh(Workspace workspace) {
-            this.workspace = workspace;
-        }
+    static final class Refresh extends Verb {
 
         @Override
-        public ExitCode run(Context context) throws IOException {
+        ExitCode run(Workspace workspace, Context context) throws IOException {
             workspace.refresh();
             return describe(workspace, context);
         }

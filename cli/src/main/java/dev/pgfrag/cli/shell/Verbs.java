@@ -26,20 +26,13 @@ public final class Verbs {
     static final List<String> NAMES =
             Stream.of(CHOOSING, REPORTING, WALKING, OTHER).flatMap(List::stream).toList();
 
-    private final Workspace workspace;
-    private final Runnable exit;
-
-    Verbs(Workspace workspace, Runnable exit) {
-        this.workspace = workspace;
-        this.exit = exit;
-    }
+    private Verbs() {}
 
     /// The commands that only the shell has, for its manual.
     public static List<CommandLine> own() {
-        Verbs verbs = new Verbs(new Workspace(), () -> {});
         return NAMES.stream()
                 .filter(name -> !REPORTING.contains(name))
-                .map(verbs::build)
+                .map(Verbs::build)
                 .toList();
     }
 
@@ -69,24 +62,24 @@ public final class Verbs {
     }
 
     /// A new instance each time, since a command keeps its options in its fields.
-    CommandLine build(String name) {
+    static CommandLine build(String name) {
         if (REPORTING.contains(name)) {
             return Commands.asSubcommand(Commands.create(name));
         }
         return Commands.configure(
                 switch (name) {
-                    case "open" -> new TargetVerbs.Open(workspace);
-                    case "connect" -> new TargetVerbs.Connect(workspace);
-                    case "list" -> new ListVerb(workspace);
-                    case "use" -> new TargetVerbs.Use(workspace);
-                    case "refresh" -> new TargetVerbs.Refresh(workspace);
-                    case "root" -> new WalkVerb.Root(workspace);
-                    case "down" -> new WalkVerb.Down(workspace);
-                    case "up" -> new WalkVerb.Up(workspace);
-                    case "next" -> new WalkVerb.Next(workspace);
-                    case "prev" -> new WalkVerb.Previous(workspace);
-                    case "find" -> new WalkVerb.Find(workspace);
-                    case "goto" -> new WalkVerb.GoTo(workspace);
+                    case "open" -> new TargetVerbs.Open();
+                    case "connect" -> new TargetVerbs.Connect();
+                    case "list" -> new ListVerb();
+                    case "use" -> new TargetVerbs.Use();
+                    case "refresh" -> new TargetVerbs.Refresh();
+                    case "root" -> new WalkVerb.Root();
+                    case "down" -> new WalkVerb.Down();
+                    case "up" -> new WalkVerb.Up();
+                    case "next" -> new WalkVerb.Next();
+                    case "prev" -> new WalkVerb.Previous();
+                    case "find" -> new WalkVerb.Find();
+                    case "goto" -> new WalkVerb.GoTo();
                     case "help" -> new Help();
                     case "exit", "quit" -> new Exit();
                     default -> throw new IllegalArgumentException(name);
@@ -97,7 +90,7 @@ public final class Verbs {
             name = "help",
             description = "List the commands, or explain one.",
             footer = {"  help", "  help advise"})
-    private final class Help extends Subcommand {
+    private static final class Help extends Subcommand {
         private static final int NAME_WIDTH = 9;
 
         @Parameters(paramLabel = "COMMAND", arity = "0..1", description = "The command to explain.")
@@ -132,10 +125,10 @@ public final class Verbs {
     }
 
     @Command(name = "exit", description = "Leave, as quit and Ctrl-D do.", footer = "  exit")
-    private final class Exit extends Subcommand {
+    private static final class Exit extends Verb {
         @Override
-        public ExitCode run(Context context) {
-            exit.run();
+        ExitCode run(Workspace workspace, Context context) {
+            workspace.end();
             return ExitCode.OK;
         }
     }

@@ -1,7 +1,6 @@
 package dev.pgfrag.cli.shell;
 
 import dev.pgfrag.cli.command.Context;
-import dev.pgfrag.cli.command.Subcommand;
 import dev.pgfrag.cli.option.Converters;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Screen;
@@ -22,14 +21,14 @@ import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /// A step through the tree of the index in use, which then shows the page that it has reached.
-abstract class WalkVerb extends Subcommand {
-    final Workspace workspace;
+abstract class WalkVerb extends Verb {
 
     @Option(names = "--items", description = "Add the page's items, with their keys.")
     boolean items;
@@ -37,26 +36,24 @@ abstract class WalkVerb extends Subcommand {
     @Option(names = "--hex", description = "Add the page's bytes.")
     boolean hex;
 
-    WalkVerb(Workspace workspace) {
-        this.workspace = workspace;
-    }
-
     /// The block to go to.
-    abstract int step(Index index, Walk walk, Screen screen) throws IOException;
+    abstract int step(Place place, Screen screen) throws IOException;
 
-    /// A walk that has not begun stands at the root.
-    final int here(Walk walk) throws IOException {
-        return workspace.block().isPresent() ? workspace.block().getAsInt() : walk.root();
+    record Place(Index index, Walk walk, OptionalInt reached) {
+        /// A walk that has not begun stands at the root.
+        int block() throws IOException {
+            return reached.isPresent() ? reached.getAsInt() : walk.root();
+        }
     }
 
     @Override
-    public final ExitCode run(Context context) throws IOException {
+    final ExitCode run(Workspace workspace, Context context) throws IOException {
         Index index = workspace.index();
         if (index.method() != AccessMethod.BTREE) {
             throw new ReadException(index.label().name() + ": " + Notes.text(new ReadingNote.NoBTree(index.method())));
         }
         try (Relation relation = index.pages().open()) {
-            int block = step(index, new Walk(relation), context.out());
+            int block = step(new Place(index, new Walk(relation), workspace.block()), context.out());
             DecodedPage page = new PageReader(items, hex)
                     .read(index, relation, block, new Findings(index.pages().settled()));
             workspace.moveTo(block);
@@ -74,13 +71,10 @@ abstract class WalkVerb extends Subcommand {
             description = "Go to the root page.",
             footer = {"  root", "  root --items"})
     static final class Root extends WalkVerb {
-        Root(Workspace workspace) {
-            super(workspace);
-        }
 
         @Override
-        int step(Index index, Walk walk, Screen screen) throws IOException {
-            return walk.root();
+        int step(Place place, Screen screen) throws IOException {
+            return place.walk.root();
         }
     }
 
@@ -96,49 +90,36 @@ abstract class WalkVerb extends Subcommand {
                 description = "The downlink's item, as --items numbers them (default: the first).")
         int item = 1;
 
-        Down(Workspace workspace) {
-            super(workspace);
-        }
-
         @Override
-        int step(Index index, Walk walk, Screen screen) throws IOException {
-            return walk.child(here(walk), item);
+        int step(Place place, Screen screen) throws IOException {
+            return place.walk.child(place.block(), item);
         }
     }
 
     @Command(name = "up", description = "Go to the parent page.", footer = "  up")
     static final class Up extends WalkVerb {
-        Up(Workspace workspace) {
-            super(workspace);
-        }
 
         @Override
-        int step(Index index, Walk walk, Screen screen) throws IOException {
-            return walk.parent(here(walk));
+        int step(Place place, Screen screen) throws IOException {
+            return place.walk.parent(place.block());
         }
     }
 
     @Command(name = "next", description = "Go to the right sibling, the next page in key order.", footer = "  next")
     static final class Next extends WalkVerb {
-        Next(Workspace workspace) {
-            super(workspace);
-        }
 
         @Override
-        int step(Index index, Walk walk, Screen screen) throws IOException {
-            return walk.right(here(walk));
+        int step(Place place, Screen screen) throws IOException {
+            return place.walk.right(place.block());
         }
     }
 
     @Command(name = "prev", description = "Go to the left sibling.", footer = "  prev")
     static final class Previous extends WalkVerb {
-        Previous(Workspace workspace) {
-            super(workspace);
-        }
 
         @Override
-        int step(Index index, Walk walk, Screen screen) throws IOException {
-            return walk.left(here(walk));
+        int step(Place place, Screen screen) throws IOException {
+            return place.walk.left(place.block());
         }
     }
 
@@ -147,12 +128,8 @@ abstract class WalkVerb extends Subcommand {
         @Parameters(paramLabel = "BLOCK", description = "A block number.")
         String block = "";
 
-        GoTo(Workspace workspace) {
-            super(workspace);
-        }
-
         @Override
-        int step(Index index, Walk walk, Screen screen) {
+        int step(Place place, Screen screen) {
             if (!block.matches("\\d{1,9}")) {
                 throw usage("give a block number");
             }
@@ -171,13 +148,9 @@ abstract class WalkVerb extends Subcommand {
                 description = "A value of the first column, as psql prints it. '\\N' is NULL.")
         List<String> words = new ArrayList<>();
 
-        Find(Workspace workspace) {
-            super(workspace);
-        }
-
         @Override
-        int step(Index index, Walk walk, Screen screen) throws IOException {
-            Walk.Search search = walk.find(key(index));
+        int step(Place place, Screen screen) throws IOException {
+            Walk.Search search = place.walk.find(key(place.index));
             String where = search.found()
                     ? "Found at item " + search.item()
                     : search.item() == 0

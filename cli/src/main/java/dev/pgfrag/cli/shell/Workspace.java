@@ -12,7 +12,6 @@ import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Label;
-import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.index.Selection;
 import java.io.IOException;
 import java.time.Duration;
@@ -38,24 +37,28 @@ final class Workspace implements ShellState, AutoCloseable {
     /// Whether the running command has a target of its own, whose indexes may share their names with the open one's.
     private boolean elsewhere;
 
+    private boolean ended;
+
+    void end() {
+        ended = true;
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
     /// Has passwords asked for in this way from now on.
     void askPasswordsWith(Function<String, Optional<String>> ask) {
         askPassword = ask;
     }
 
     /// Opens another target. If that fails, the one before stays open.
-    Inventory replace(TargetOptions options, Context context) throws IOException {
+    void replace(TargetOptions options, Context context) throws IOException {
         TargetSource source = source(options, context);
-        Inventory found;
-        try {
-            found = source.list(options.selection());
-            if (found.indexes().isEmpty() && !found.errors().isEmpty()) {
-                Omission error = found.errors().getFirst();
-                throw new ReadException(Notes.text(error));
-            }
-        } catch (IOException | RuntimeException e) {
+        Inventory found = Targets.of(source, options.selection()).inventory();
+        if (found.indexes().isEmpty() && !found.errors().isEmpty()) {
             source.close();
-            throw e;
+            throw new ReadException(Notes.text(found.errors().getFirst()));
         }
         close();
         open = new OpenTarget(options, source);
@@ -63,7 +66,6 @@ final class Workspace implements ShellState, AutoCloseable {
         if (found.indexes().size() == 1) {
             use(found.indexes().getFirst());
         }
-        return found;
     }
 
     /// The open target's indexes, as they were when last listed.
@@ -135,8 +137,7 @@ final class Workspace implements ShellState, AutoCloseable {
         if (misplaced.isPresent()) {
             throw new ReadException(misplaced.get() + " belongs to a target; give it to 'open' or 'connect'");
         }
-        Inventory chosen = choose(options.selection(), options.database());
-        return () -> chosen;
+        return new Targets(choose(options.selection(), options.database()), () -> {});
     }
 
     @Override

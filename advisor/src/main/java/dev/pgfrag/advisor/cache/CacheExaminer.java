@@ -73,7 +73,7 @@ public record CacheExaminer(WorkloadSimulator simulator, CacheSnapshot snapshot)
                     blocks == null ? null : blocks.all(),
                     replay,
                     observed,
-                    residency(snapshot.sharedBuffers().of(index)),
+                    residency(snapshot.sharedBuffers.of(index)),
                     residency(snapshot.inOsCache(index)));
         }
 
@@ -93,8 +93,7 @@ public record CacheExaminer(WorkloadSimulator simulator, CacheSnapshot snapshot)
             if (entries.isPresent()) {
                 PageCensus census = blocks.all();
                 split(reading.tree().meta().fastLevel(), census.pages(Role.METADATA), census.pages(Role.RECORD));
-                replay = simulator.replay(
-                        index, entries.get(), snapshot.sharedBuffers().bytes(index), reading::note);
+                replay = simulator.replay(index, entries.get(), snapshot.sharedBuffers.bytes(index), reading::note);
             }
         }
 

@@ -23,7 +23,7 @@ public final class CacheSnapshot {
         static final Sighting NONE = new Sighting(null, null);
     }
 
-    private final SharedBuffers sharedBuffers;
+    final SharedBuffers sharedBuffers;
     private final Map<Object, Sighting> osCache = new HashMap<>();
 
     public CacheSnapshot(List<Index> indexes) {
@@ -35,10 +35,6 @@ public final class CacheSnapshot {
                 osCache.put(identity(index), askKernel(files));
             }
         }
-    }
-
-    SharedBuffers sharedBuffers() {
-        return sharedBuffers;
     }
 
     Sighting inOsCache(Index index) {

@@ -35,11 +35,7 @@ final class Pools {
         return new Replay.Outcome(accesses, (long) counted.leaves() * blockSize, needs);
     }
 
-    Accesses warmLeaves(long buffers) throws InterruptedIOException {
-        return warm(buffers).leaf();
-    }
-
-    private AccessesByLevel warm(long buffers) throws InterruptedIOException {
+    AccessesByLevel warm(long buffers) throws InterruptedIOException {
         long useful = Math.min(buffers, tree.blockCount());
         AccessesByLevel accesses = warmAccesses.get(useful);
         if (accesses == null) {
@@ -71,7 +67,7 @@ final class Pools {
     }
 
     private boolean reaches(long buffers, int percent) throws InterruptedIOException {
-        Accesses leaves = warmLeaves(buffers);
+        Accesses leaves = warm(buffers).leaf();
         return leaves.total() > 0 && leaves.hits() * 100 >= leaves.total() * percent;
     }
 }

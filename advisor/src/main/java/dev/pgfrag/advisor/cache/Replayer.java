@@ -35,8 +35,8 @@ record Replayer(Workload workload, Operations operations, Outline current, Outli
         for (long size = step; curve.size() < CURVE_POINTS; size += step) {
             curve.add(new Replay.Point(
                     size * blockSize,
-                    now.warmLeaves(size).hitPercent(),
-                    after.warmLeaves(size).hitPercent()));
+                    now.warm(size).leaf().hitPercent(),
+                    after.warm(size).leaf().hitPercent()));
         }
         return new Replay(workload, counts, buffers * blockSize, currentOutcome, rebuiltOutcome, curve);
     }

@@ -51,12 +51,8 @@ public record WorkloadSimulator(Workload workload, @Nullable Long buffers, WhatI
             }
         };
         try {
-            return new Replayer(
-                            workload,
-                            operations,
-                            outlines.current(),
-                            rebuilt,
-                            entries.tree().relation().blockSize())
+            int blockSize = entries.tree().relation().blockSize();
+            return new Replayer(workload, operations, outlines.current(), rebuilt, blockSize)
                     .replay(buffers != null ? buffers : serverBuffers != null ? serverBuffers : DEFAULT_BUFFERS);
         } catch (CorruptPageException e) {
             // Every tuple has been read by now, so the stated type is the likelier fault.

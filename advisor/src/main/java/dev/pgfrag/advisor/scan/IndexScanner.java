@@ -52,11 +52,9 @@ public record IndexScanner(TimingRules rules, Progress progress) {
     /// Scans all of an index of which only the outlines are left.
     public Scans scan(Examined<?> examined, Outlines outlines, ScanRequest request, TimeBudget budget)
             throws IOException {
-        Index index = examined.index();
+        int blockSize = examined.inspection().blockSize();
         return run(
-                index,
-                new PreparedScan(index, outlines, examined.inspection().blockSize(), request, null, null),
-                budget);
+                examined.index(), new PreparedScan(examined.index(), outlines, blockSize, request, null, null), budget);
     }
 
     private Scans run(Index index, PreparedScan prepared, TimeBudget budget) throws IOException {
@@ -71,11 +69,9 @@ public record IndexScanner(TimingRules rules, Progress progress) {
         try (var _ = new ExitDelay();
                 Eviction coldIndex = new Eviction(Segments.find(files.firstSegment(), files.geometry()), index);
                 Eviction coldTable = table == null ? null : new Eviction(table, index)) {
-            VariantTimer timer = new VariantTimer(
-                    prepared,
-                    new ColdDisk(coldIndex, coldTable),
-                    progress,
-                    index.label().name());
+            Disk disk = new ColdDisk(coldIndex, coldTable);
+            VariantTimer timer =
+                    new VariantTimer(prepared, disk, progress, index.label().name());
             return new ScanRunner(prepared, timer, List.of()).run(budget, null, readahead(index));
         } catch (Eviction.NotColdException e) {
             return model(index, prepared, e.obstacle());

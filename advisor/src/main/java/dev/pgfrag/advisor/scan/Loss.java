@@ -21,12 +21,10 @@ public record Loss(Timing current, @Nullable Timing ordered, Timing rebuilt) {
     }
 
     static @Nullable Timing find(List<Timing> timings, Variant variant) {
-        for (Timing timing : timings) {
-            if (timing.variant().equals(variant)) {
-                return timing;
-            }
-        }
-        return null;
+        return timings.stream()
+                .filter(timing -> timing.variant().equals(variant))
+                .findFirst()
+                .orElse(null);
     }
 
     /// Negative where a rebuild slows the scan down.

@@ -117,10 +117,9 @@ final class ScanRunner {
 
     /// What the fewest runs at a single place take.
     private static double leastNanos(VariantTimer.Timed timed, TimeBudget budget) {
-        double millis = 0;
-        for (Timing timing : timed.timings()) {
-            millis += timing.time().median();
-        }
+        double millis = timed.timings().stream()
+                .mapToDouble(timing -> timing.time().median())
+                .sum();
         return millis * 1e6 * budget.fewestRuns();
     }
 }

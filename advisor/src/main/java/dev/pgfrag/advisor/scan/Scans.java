@@ -1,6 +1,5 @@
 package dev.pgfrag.advisor.scan;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -44,14 +43,11 @@ public record Scans(
 
     /// One for each direction and kind of I/O.
     public List<Loss> losses() {
-        List<Loss> losses = new ArrayList<>();
-        for (Timing timing : timings) {
-            Variant variant = timing.variant();
-            if (variant.layout() == ScanLayout.CURRENT) {
-                loss(variant.direction(), variant.io()).ifPresent(losses::add);
-            }
-        }
-        return losses;
+        return timings.stream()
+                .map(Timing::variant)
+                .filter(variant -> variant.layout() == ScanLayout.CURRENT)
+                .flatMap(variant -> loss(variant.direction(), variant.io()).stream())
+                .toList();
     }
 
     /// The shortest of [#lengths()] from which on every scan loses more than the noise.

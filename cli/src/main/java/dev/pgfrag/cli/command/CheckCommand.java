@@ -77,10 +77,7 @@ public final class CheckCommand extends ReportCommand<CheckResult> {
         if (init) {
             return printTemplate(context);
         }
-        if (AtomicFile.isSame(output, policyOptions.file())
-                || AtomicFile.isSame(output, baselines.source())
-                || AtomicFile.isSame(output, baselines.destination())
-                || AtomicFile.isSame(baselines.destination(), policyOptions.file())) {
+        if (AtomicFile.isSame(output, policyOptions.file()) || baselines.collidesWith(output, policyOptions.file())) {
             throw usage("the policy, the baseline and the report each need a file of their own");
         }
         policy = policyOptions.read();

@@ -72,12 +72,11 @@ public final class BaselineOptions {
         return onlyNew;
     }
 
-    public @Nullable Path source() {
-        return source;
-    }
-
-    public @Nullable Path destination() {
-        return destination;
+    /// Whether the report would overwrite a baseline, or the saved baseline the policy.
+    public boolean collidesWith(@Nullable Path report, @Nullable Path policy) throws IOException {
+        return AtomicFile.isSame(report, source)
+                || AtomicFile.isSame(report, destination)
+                || AtomicFile.isSame(destination, policy);
     }
 
     /// Saves a baseline if one was asked for. What goes wrong becomes part of the report, so that every format shows

@@ -65,7 +65,9 @@ public final class TargetOptions {
 
     /// Whether these options lead somewhere by themselves. A plain `-d NAME` may also narrow a shell's open target.
     public boolean namesTarget() {
-        return !paths.isEmpty() || connection.namesServer() || isConnectionString();
+        return !paths.isEmpty()
+                || connection.namesServer()
+                || (database != null && Secrets.isConnectionString(database));
     }
 
     public @Nullable String database() {
@@ -80,10 +82,6 @@ public final class TargetOptions {
                 .map(OptionSpec::longestName)
                 .filter(name -> !name.equals("--dbname"))
                 .findFirst();
-    }
-
-    private boolean statesFacts() {
-        return facts.major != null || facts.fillfactor != null || facts.unique || facts.deduplicate != null;
     }
 
     public Selection selection() {
@@ -103,7 +101,7 @@ public final class TargetOptions {
             return chosen ->
                     PathTargets.list(paths, database, chosen, facts.facts()).pacedBy(throttle);
         }
-        if (statesFacts()) {
+        if (facts.major != null || facts.fillfactor != null || facts.unique || facts.deduplicate != null) {
             caller.complain("--pg-version, --fillfactor, --unique and --deduplicate are ignored where the server gives "
                     + "the facts; --rebuild-fillfactor and --rebuild-deduplicate ask \"what if\".");
         }
@@ -126,10 +124,6 @@ public final class TargetOptions {
         return paths.isEmpty()
                 ? Optional.empty()
                 : Optional.of(paths.removeLast().toString());
-    }
-
-    private boolean isConnectionString() {
-        return database != null && Secrets.isConnectionString(database);
     }
 
     /// Repeats no argument: what was taken for a path may be the password that somebody typed after `-W`.

@@ -19,20 +19,9 @@ import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 
 /// The shell on a terminal: line editing, completion, history and Ctrl-C.
-final class Prompt {
+record Prompt(Shell shell, Workspace workspace, Terminal terminal, Thread thread) {
     /// Held, because a logger that is collected forgets its level.
     private static final Logger JLINE = Logger.getLogger("org.jline");
-
-    private final Shell shell;
-    private final Workspace workspace;
-    private final Terminal terminal;
-    private final Thread thread = Thread.currentThread();
-
-    private Prompt(Shell shell, Terminal terminal) {
-        this.shell = shell;
-        this.workspace = shell.workspace();
-        this.terminal = terminal;
-    }
 
     static void converse(Shell shell, Context context) throws IOException {
         JLINE.setLevel(Level.OFF);
@@ -43,7 +32,7 @@ final class Prompt {
                 .dumb(true)
                 .encoding(UTF_8)
                 .build()) {
-            new Prompt(shell, terminal).loop(context);
+            new Prompt(shell, shell.workspace(), terminal, Thread.currentThread()).loop(context);
         }
     }
 

@@ -93,10 +93,6 @@ final class Workspace implements ShellState, AutoCloseable {
                 && Objects.equals(used.label().database(), index.label().database());
     }
 
-    Index index() throws IOException {
-        return inUse().indexes().getFirst();
-    }
-
     @Override
     public OptionalInt block() {
         return block;
@@ -167,7 +163,7 @@ final class Workspace implements ShellState, AutoCloseable {
 
     /// A server is asked for this index alone. Among the others, it would get the route that their share of shared
     /// buffers leaves it, and their notes.
-    private Inventory inUse() throws IOException {
+    Inventory inUse() throws IOException {
         if (used == null) {
             throw new ReadException("choose an index first: use INDEX");
         }

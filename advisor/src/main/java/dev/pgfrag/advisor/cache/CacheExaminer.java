@@ -10,7 +10,7 @@ import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.AccessMethod;
-import dev.pgfrag.storage.page.PageType.Role;
+import dev.pgfrag.storage.page.PageType.Purpose;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.Optional;
@@ -92,7 +92,7 @@ public record CacheExaminer(WorkloadSimulator simulator, CacheSnapshot snapshot)
             Optional<Entries> entries = reading.entries();
             if (entries.isPresent()) {
                 PageCensus census = blocks.all();
-                split(reading.tree().meta().fastLevel(), census.pages(Role.METADATA), census.pages(Role.RECORD));
+                split(reading.tree().meta().fastLevel(), census.pages(Purpose.METADATA), census.pages(Purpose.RECORD));
                 replay = simulator.replay(index, entries.get(), snapshot.sharedBuffers.bytes(index), reading::note);
             }
         }

@@ -1,7 +1,7 @@
 package dev.pgfrag.advisor.cache;
 
 import dev.pgfrag.storage.index.IndexStats;
-import dev.pgfrag.storage.page.PageType.Role;
+import dev.pgfrag.storage.page.PageType.Purpose;
 import org.jspecify.annotations.Nullable;
 
 /// How one index fares in caches. A part is null where its evidence, its type or its state does not give it.
@@ -18,9 +18,9 @@ public record CacheReport(
         return IndexStats.percent(Math.min(cache.pages(), pages), pages);
     }
 
-    public @Nullable Double percent(Residency cache, Role role) {
+    public @Nullable Double percent(Residency cache, Purpose purpose) {
         return census == null || cache.census() == null
                 ? null
-                : IndexStats.percent(cache.census().pages(role), census.pages(role));
+                : IndexStats.percent(cache.census().pages(purpose), census.pages(purpose));
     }
 }

@@ -5,7 +5,7 @@ import dev.pgfrag.inspector.tree.Pass;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageType;
-import dev.pgfrag.storage.page.PageType.Role;
+import dev.pgfrag.storage.page.PageType.Purpose;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.util.BitSet;
@@ -16,9 +16,9 @@ import java.util.Map;
 ///
 /// @param types in the order of [PageType], and without those that do not occur
 public record PageCensus(Map<PageType, Long> types) {
-    public long pages(Role role) {
+    public long pages(Purpose purpose) {
         return types.entrySet().stream()
-                .filter(type -> type.getKey().role() == role)
+                .filter(type -> type.getKey().purpose() == purpose)
                 .mapToLong(Map.Entry::getValue)
                 .sum();
     }

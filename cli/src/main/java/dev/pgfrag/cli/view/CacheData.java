@@ -11,7 +11,7 @@ import dev.pgfrag.advisor.cache.Workload;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.inspector.survey.Examined;
-import dev.pgfrag.storage.page.PageType.Role;
+import dev.pgfrag.storage.page.PageType.Purpose;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -122,9 +122,9 @@ public final class CacheData implements ReportData<CacheReport> {
         Fields types = new Fields();
         census.types().forEach((type, pages) -> types.put(Fields.word(type), pages));
         return new Fields()
-                .put("metadata_pages", census.pages(Role.METADATA))
-                .put("record_pages", census.pages(Role.RECORD))
-                .put("other_pages", census.pages(Role.OTHER))
+                .put("metadata_pages", census.pages(Purpose.METADATA))
+                .put("record_pages", census.pages(Purpose.RECORD))
+                .put("other_pages", census.pages(Purpose.OTHER))
                 .put("types", types);
     }
 
@@ -144,9 +144,9 @@ public final class CacheData implements ReportData<CacheReport> {
         return new Fields()
                 .put("pages", residency.pages())
                 .put("percent", report.percent(residency))
-                .put("metadata_pages", cached == null ? null : cached.pages(Role.METADATA))
-                .put("metadata_percent", report.percent(residency, Role.METADATA))
-                .put("record_pages", cached == null ? null : cached.pages(Role.RECORD))
-                .put("record_percent", report.percent(residency, Role.RECORD));
+                .put("metadata_pages", cached == null ? null : cached.pages(Purpose.METADATA))
+                .put("metadata_percent", report.percent(residency, Purpose.METADATA))
+                .put("record_pages", cached == null ? null : cached.pages(Purpose.RECORD))
+                .put("record_percent", report.percent(residency, Purpose.RECORD));
     }
 }

@@ -16,7 +16,7 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.page.AccessMethod;
-import dev.pgfrag.storage.page.PageType.Role;
+import dev.pgfrag.storage.page.PageType.Purpose;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -67,8 +67,8 @@ final class CacheOverview {
                     one.index().label().name(),
                     database.apply(one.index()),
                     mixed ? one.index().method().title() : "",
-                    census == null ? "" : Units.count(census.pages(Role.METADATA)),
-                    census == null ? "" : Units.count(census.pages(Role.RECORD)),
+                    census == null ? "" : Units.count(census.pages(Purpose.METADATA)),
+                    census == null ? "" : Units.count(census.pages(Purpose.RECORD)),
                     shares(report, report.sharedBuffers()),
                     shares(report, report.osCache()),
                     new Grid.Cell(Style.BAD, one.isDamaged() ? "damaged" : ""));
@@ -80,8 +80,8 @@ final class CacheOverview {
         if (residency == null || residency.census() == null) {
             return residency == null ? "" : CacheText.share(report, residency) + " of all";
         }
-        return TextSections.percent(report.percent(residency, Role.METADATA), 0) + " / "
-                + TextSections.percent(report.percent(residency, Role.RECORD), 0);
+        return TextSections.percent(report.percent(residency, Purpose.METADATA), 0) + " / "
+                + TextSections.percent(report.percent(residency, Purpose.RECORD), 0);
     }
 
     private void observed() {

@@ -16,7 +16,7 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.page.AccessMethod;
-import dev.pgfrag.storage.page.PageType.Role;
+import dev.pgfrag.storage.page.PageType.Purpose;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -76,17 +76,17 @@ public final class CacheText implements Renderer<CacheReport> {
                 .right("In shared buffers", "In OS cache")
                 .optionalLeft("Types");
         PageCensus census = report.census();
-        for (Role role : Role.values()) {
-            if (census != null && (role != Role.OTHER || census.pages(role) > 0)) {
+        for (Purpose purpose : Purpose.values()) {
+            if (census != null && (purpose != Purpose.OTHER || census.pages(purpose) > 0)) {
                 grid.row(
-                        role == Role.METADATA
+                        purpose == Purpose.METADATA
                                 ? "Metadata"
-                                : role == Role.OTHER ? "Other" : btree ? "Leaves" : "Records",
-                        Units.count(census.pages(role)),
-                        Units.size(census.pages(role) * examined.inspection().blockSize()),
-                        share(report, report.sharedBuffers(), role),
-                        share(report, report.osCache(), role),
-                        btree ? "" : types(census, role));
+                                : purpose == Purpose.OTHER ? "Other" : btree ? "Leaves" : "Records",
+                        Units.count(census.pages(purpose)),
+                        Units.size(census.pages(purpose) * examined.inspection().blockSize()),
+                        share(report, report.sharedBuffers(), purpose),
+                        share(report, report.osCache(), purpose),
+                        btree ? "" : types(census, purpose));
             }
         }
         grid.row(
@@ -99,20 +99,20 @@ public final class CacheText implements Renderer<CacheReport> {
     }
 
     /// Empty where it is unknown, so that a column of unknowns vanishes.
-    static String share(CacheReport report, @Nullable Residency residency, Role role) {
+    static String share(CacheReport report, @Nullable Residency residency, Purpose purpose) {
         return residency == null || residency.census() == null
                 ? ""
-                : TextSections.percent(report.percent(residency, role), 1);
+                : TextSections.percent(report.percent(residency, purpose), 1);
     }
 
     static String share(CacheReport report, @Nullable Residency residency) {
         return residency == null ? "" : TextSections.percent(report.percent(residency), 1);
     }
 
-    private static String types(PageCensus census, Role role) {
+    private static String types(PageCensus census, Purpose purpose) {
         StringJoiner types = new StringJoiner(", ");
         census.types().forEach((type, pages) -> {
-            if (type.role() == role) {
+            if (type.purpose() == purpose) {
                 types.add(Units.count(pages) + " " + Fields.word(type).replace('_', ' '));
             }
         });

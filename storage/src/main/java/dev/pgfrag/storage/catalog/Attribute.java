@@ -8,18 +8,14 @@ import dev.pgfrag.storage.page.Page;
 import java.nio.charset.Charset;
 
 /// A pg_attribute row. It describes all other catalogs, so it alone is read by offsets.
-final class Attribute implements Comparable<Attribute> {
+///
+/// @param number from 1; system columns are negative
+record Attribute(long relation, int number, String name, long type, Layout layout) {
     private static final int ATTNAME = 4;
     private static final int ATTTYPID = 68;
     private static final int SHORTEST_ROW = 96;
 
-    private final long relation;
-    private final int number;
-    private final long type;
-    private final Layout layout;
-    private final byte[] name;
-
-    Attribute(HeapTuple tuple, ServerVersion version) throws CorruptPageException {
+    static Attribute of(HeapTuple tuple, ServerVersion version, Charset encoding) throws CorruptPageException {
         Page page = tuple.page();
         int row = tuple.dataStart();
         if (tuple.end() - row < SHORTEST_ROW) {
@@ -32,36 +28,11 @@ final class Attribute implements Comparable<Attribute> {
             case 16, 17 -> 87;
             default -> 83;
         };
-        relation = page.u32(row);
-        name = page.copy(row + ATTNAME, ATTTYPID - ATTNAME);
-        type = page.u32(row + ATTTYPID);
-        layout = Layout.of((short) page.u16(row + attlen), (char) page.u8(row + attalign));
-        number = (short) page.u16(row + attlen + Short.BYTES);
-    }
-
-    long relation() {
-        return relation;
-    }
-
-    /// From 1; system columns are negative.
-    int number() {
-        return number;
-    }
-
-    long type() {
-        return type;
-    }
-
-    Layout layout() {
-        return layout;
-    }
-
-    String name(Charset encoding) {
-        return CatalogRow.name(name, 0, encoding);
-    }
-
-    @Override
-    public int compareTo(Attribute other) {
-        return Integer.compare(number, other.number);
+        return new Attribute(
+                page.u32(row),
+                (short) page.u16(row + attlen + Short.BYTES),
+                CatalogRow.name(page.copy(row + ATTNAME, ATTTYPID - ATTNAME), 0, encoding),
+                page.u32(row + ATTTYPID),
+                Layout.of((short) page.u16(row + attlen), (char) page.u8(row + attalign)));
     }
 }

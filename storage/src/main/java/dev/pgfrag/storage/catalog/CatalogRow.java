@@ -1,5 +1,7 @@
 package dev.pgfrag.storage.catalog;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,12 +17,14 @@ final class CatalogRow {
 
     private final RowType type;
     private final byte[] bytes;
+    private final ByteBuffer numbers;
     private final int[] starts;
 
     /// @param starts where each column's value starts, past any varlena header; -1 for NULL
     CatalogRow(RowType type, byte[] bytes, int[] starts) {
         this.type = type;
         this.bytes = bytes;
+        this.numbers = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
         this.starts = starts;
     }
 
@@ -29,11 +33,11 @@ final class CatalogRow {
     }
 
     long oid(String column) {
-        return Integer.toUnsignedLong(i32(start(column)));
+        return Integer.toUnsignedLong(numbers.getInt(start(column)));
     }
 
     int int2(String column) {
-        return i16(start(column));
+        return numbers.getShort(start(column));
     }
 
     boolean flag(String column) {
@@ -62,12 +66,12 @@ final class CatalogRow {
 
     /// Element `n` of an `int2vector`.
     int int2At(String column, int n) {
-        return i16(element(column, n, Short.BYTES));
+        return numbers.getShort(element(column, n, Short.BYTES));
     }
 
     /// Element `n` of an `oidvector`.
     long oidAt(String column, int n) {
-        return Integer.toUnsignedLong(i32(element(column, n, Integer.BYTES)));
+        return Integer.toUnsignedLong(numbers.getInt(element(column, n, Integer.BYTES)));
     }
 
     /// A `text[]`; NULL counts as empty.
@@ -76,8 +80,8 @@ final class CatalogRow {
         if (has(column)) {
             int start = start(column);
             int at = start + ARRAY_ELEMENTS;
-            for (int left = i32(start + ARRAY_LENGTH); left > 0; left--) {
-                int size = i32(at) >>> 2;
+            for (int left = numbers.getInt(start + ARRAY_LENGTH); left > 0; left--) {
+                int size = numbers.getInt(at) >>> 2;
                 texts.add(new String(bytes, at + Integer.BYTES, size - Integer.BYTES, type.encoding()));
                 at += (size + 3) & ~3;
             }
@@ -95,18 +99,10 @@ final class CatalogRow {
 
     private int element(String column, int n, int size) {
         int start = start(column);
-        return start + ARRAY_ELEMENTS + size * Objects.checkIndex(n, i32(start + ARRAY_LENGTH));
+        return start + ARRAY_ELEMENTS + size * Objects.checkIndex(n, numbers.getInt(start + ARRAY_LENGTH));
     }
 
     private int start(String column) {
         return starts[type.position(column)];
-    }
-
-    private int i16(int at) {
-        return (bytes[at] & 0xFF) | bytes[at + 1] << 8;
-    }
-
-    private int i32(int at) {
-        return (i16(at) & 0xFFFF) | i16(at + 2) << 16;
     }
 }

@@ -16,8 +16,6 @@ import java.util.Set;
 final class ColumnReader {
     private static final int EQUALIMAGE_PROC = 4;
     private static final long DEFAULT_COLLATION = 100;
-    private static final int INDOPTION_DESC = 1;
-    private static final int INDOPTION_NULLS_FIRST = 2;
 
     private final SystemTables tables;
     private final Map<Long, CatalogRow> operatorClasses;
@@ -59,19 +57,11 @@ final class ColumnReader {
             int source = index.int2At("indkey", i);
             Attribute namesake =
                     source > 0 ? tables.attributes(index.oid("indrelid")).get(source - 1) : attribute;
-            String name = namesake.name(tables.database().encoding());
+            String name = namesake.name();
             columns.add(
                     i < index.int2("indnkeyatts")
                             ? keyColumn(index, i, name, attribute.layout())
-                            : new Column(
-                                    name,
-                                    attribute.type(),
-                                    "",
-                                    attribute.layout(),
-                                    false,
-                                    false,
-                                    false,
-                                    EqualImage.NO));
+                            : Column.included(name, attribute.type(), attribute.layout()));
         }
         return List.copyOf(columns);
     }
@@ -83,14 +73,12 @@ final class ColumnReader {
         long type = operatorClass.oid("opcintype");
         long procedure = equalImage.getOrDefault(List.of(operatorClass.oid("opcfamily"), type), 0L);
         CatalogRow collation = collations.get(index.oidAt("indcollation", i));
-        int option = index.int2At("indoption", i);
-        return new Column(
+        return Column.key(
                 name,
                 type,
                 className,
                 layout,
-                (option & INDOPTION_DESC) != 0,
-                (option & INDOPTION_NULLS_FIRST) != 0,
+                index.int2At("indoption", i),
                 collation != null && sortsByBytes(className, collation),
                 EqualImage.of(
                         tables.version(), procedure, type, collation == null || collation.flag("collisdeterministic")));

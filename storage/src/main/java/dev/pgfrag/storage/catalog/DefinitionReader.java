@@ -36,12 +36,12 @@ final class DefinitionReader {
         schemas = tables.byOid(SystemTable.PG_NAMESPACE, _ -> true);
         tablespaces = tables.byOid(SystemTable.PG_TABLESPACE, _ -> true);
         for (CatalogRow link : tables.rows(SystemTable.PG_INHERITS)) {
-            if (tables.hasRelation(link.oid("inhrelid"))
-                    && tables.relation(link.oid("inhrelid")).flag("relispartition")) {
+            CatalogRow child = tables.classes().get(link.oid("inhrelid"));
+            if (child != null && child.flag("relispartition")) {
                 owners.put(link.oid("inhrelid"), link.oid("inhparent"));
             }
         }
-        for (CatalogRow relation : tables.classes()) {
+        for (CatalogRow relation : tables.classes().values()) {
             if (relation.oid("reltoastrelid") != 0) {
                 owners.put(relation.oid("reltoastrelid"), relation.oid("oid"));
             }

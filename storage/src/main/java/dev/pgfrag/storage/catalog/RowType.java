@@ -21,7 +21,7 @@ final class RowType {
         layouts = new Layout[attributes.size()];
         for (int i = 0; i < layouts.length; i++) {
             layouts[i] = attributes.get(i).layout();
-            positions.put(attributes.get(i).name(encoding), i);
+            positions.put(attributes.get(i).name(), i);
         }
     }
 

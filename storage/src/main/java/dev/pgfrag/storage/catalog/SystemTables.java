@@ -8,8 +8,8 @@ import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.index.Database;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,12 +51,8 @@ final class SystemTables {
         return directory.version();
     }
 
-    Collection<CatalogRow> classes() {
-        return classes.values();
-    }
-
-    boolean hasRelation(long oid) {
-        return classes.containsKey(oid);
+    Map<Long, CatalogRow> classes() {
+        return classes;
     }
 
     CatalogRow relation(long oid) throws ReadException {
@@ -108,11 +104,12 @@ final class SystemTables {
 
     private void readAttributes(SourcePath file) throws IOException {
         heap.scan(SystemTable.PG_ATTRIBUTE.relname(), file, row -> {
-            Attribute attribute = new Attribute(row, directory.version());
+            Attribute attribute =
+                    Attribute.of(row, directory.version(), database().encoding());
             if (attribute.number() > 0) {
                 List<Attribute> columns = attributes.computeIfAbsent(attribute.relation(), _ -> new ArrayList<>());
                 // Before WAL replay a column can have two current rows.
-                int place = Collections.binarySearch(columns, attribute);
+                int place = Collections.binarySearch(columns, attribute, Comparator.comparingInt(Attribute::number));
                 if (place < 0) {
                     columns.add(-place - 1, attribute);
                 }

@@ -37,10 +37,6 @@ final class ConnectionString {
         });
     }
 
-    static boolean holdsSecret(Map<Keyword, String> values) {
-        return values.keySet().stream().anyMatch(Keyword::isSecret);
-    }
-
     static ReadException invalid(String cause) {
         return new ReadException("invalid connection string: " + cause);
     }
@@ -55,7 +51,7 @@ final class ConnectionString {
             if (!skipSpace() || text.charAt(at++) != '=') {
                 throw invalid("a word has no \"=\" after it; put a value with spaces in single quotes");
             }
-            values.put(keyword(word, holdsSecret(values)), value());
+            values.put(keyword(word, values.keySet().stream().anyMatch(Keyword::isSecret)), value());
         }
         return values;
     }

@@ -65,21 +65,17 @@ public final class Connector {
                 } catch (SQLException e) {
                     failures.add(new LoginNote.Refusal(endpoint.toString(), Failures.note(e)));
                     if (isRefusal(e)) {
-                        throw new ReadException(complaint(failures), e);
+                        throw new ReadException(new LoginNote.CannotConnect(settings.user(), List.copyOf(failures)), e);
                     }
                 }
             }
         }
-        throw new ReadException(complaint(failures));
+        throw new ReadException(new LoginNote.CannotConnect(settings.user(), List.copyOf(failures)));
     }
 
     /// Whether [#open] failed only because the server has no such database.
     public static boolean isUnknownDatabase(ReadException failure) {
         return failure.getCause() instanceof SQLException refusal && "3D000".equals(refusal.getSQLState());
-    }
-
-    private Note complaint(Set<LoginNote.Refusal> failures) {
-        return new LoginNote.CannotConnect(settings.user(), List.copyOf(failures));
     }
 
     /// libpq tries the next host after one that is down or starting, but not after one that turned the login down.

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.connection;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -75,12 +76,9 @@ enum Keyword {
     }
 
     static Optional<Keyword> named(String word) {
-        for (Keyword keyword : values()) {
-            if (keyword.word().equals(word)) {
-                return Optional.of(keyword);
-            }
-        }
-        return Optional.empty();
+        return Arrays.stream(values())
+                .filter(keyword -> keyword.word().equals(word))
+                .findFirst();
     }
 
     String word() {

@@ -11,7 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /// What can be had of an index.
 public sealed interface Evidence {
-    Via via();
+    default Via via() {
+        return switch (this) {
+            case FilePages _ -> Via.FILES;
+            case RemotePages _ -> Via.PAGES;
+            case Pgstatindex _ -> Via.PGSTATINDEX;
+            case Statistics _ -> Via.ESTIMATE;
+        };
+    }
 
     /// The route's name in reports.
     default String source() {
@@ -63,11 +70,6 @@ public sealed interface Evidence {
         }
 
         @Override
-        public Via via() {
-            return Via.FILES;
-        }
-
-        @Override
         public Relation open() throws IOException {
             return throttle.pace(firstSegment.open(geometry));
         }
@@ -77,10 +79,6 @@ public sealed interface Evidence {
     ///
     /// @param settled whether opening has to prove that no page changed meanwhile
     record RemotePages(IndexOnServer server, boolean settled) implements Pages {
-        @Override
-        public Via via() {
-            return Via.PAGES;
-        }
 
         @Override
         public Relation open() throws IOException {
@@ -89,18 +87,8 @@ public sealed interface Evidence {
     }
 
     /// The server's own figures, and no page.
-    record Pgstatindex(IndexOnServer server) implements Evidence {
-        @Override
-        public Via via() {
-            return Via.PGSTATINDEX;
-        }
-    }
+    record Pgstatindex(IndexOnServer server) implements Evidence {}
 
     /// The size and the planner's statistics alone.
-    record Statistics(IndexOnServer server) implements Evidence {
-        @Override
-        public Via via() {
-            return Via.ESTIMATE;
-        }
-    }
+    record Statistics(IndexOnServer server) implements Evidence {}
 }

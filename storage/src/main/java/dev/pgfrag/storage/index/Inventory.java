@@ -3,7 +3,6 @@ package dev.pgfrag.storage.index;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.file.Throttle;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,12 +18,10 @@ public record Inventory(List<Index> indexes, List<Omission> skipped, List<Omissi
 
     /// The same, with its files read no faster than a limit.
     public Inventory pacedBy(Throttle throttle) {
-        List<Index> paced = new ArrayList<>();
-        for (Index index : indexes) {
-            paced.add(
-                    index.evidence() instanceof Evidence.FilePages files ? index.via(files.pacedBy(throttle)) : index);
-        }
-        return new Inventory(List.copyOf(paced), skipped, errors, notes);
+        List<Index> paced = indexes.stream()
+                .map(one -> one.evidence() instanceof Evidence.FilePages files ? one.via(files.pacedBy(throttle)) : one)
+                .toList();
+        return new Inventory(paced, skipped, errors, notes);
     }
 
     /// Collects an inventory piece by piece.

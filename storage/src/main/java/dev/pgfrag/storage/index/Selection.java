@@ -97,7 +97,8 @@ public final class Selection {
                     named |= filter.scope == Scope.INDEX && filter.pattern.isLiteral();
                 }
             }
-            if (included && (withShared || !index.is(Trait.SHARED)) && !isExcluded(index)) {
+            included &= exclusions.stream().noneMatch(filter -> filter.matches(index));
+            if (included && (withShared || !index.is(Trait.SHARED))) {
                 chosen.add(Chosen.among(database, index, named));
             }
         }
@@ -113,14 +114,5 @@ public final class Selection {
             }
         }
         return errors;
-    }
-
-    private boolean isExcluded(Definition index) {
-        for (Filter filter : exclusions) {
-            if (filter.matches(index)) {
-                return true;
-            }
-        }
-        return false;
     }
 }

@@ -15,16 +15,9 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /// The first key column of an index, for the types whose order follows from their bytes.
-public final class KeyType {
-    private final Column column;
-    private final int type;
-    private final Charset encoding;
-
-    private KeyType(Column column, int type, Charset encoding) {
-        this.column = column;
-        this.type = type;
-        this.encoding = encoding;
-    }
+///
+/// @param type its OID
+public record KeyType(Column column, int type, Charset encoding) {
 
     /// Throws with the reason where keys cannot be compared. The caller adds its own way round.
     public static KeyType of(@Nullable Definition definition) throws ReadException {
@@ -80,10 +73,6 @@ public final class KeyType {
     private static KeyType stated(int type, int length, char alignment) {
         Column column = new Column("1", type, "", Layout.of(length, alignment), false, false, true, EqualImage.UNKNOWN);
         return new KeyType(column, type, StandardCharsets.UTF_8);
-    }
-
-    public Column column() {
-        return column;
     }
 
     public boolean isText() {

@@ -60,16 +60,12 @@ final class CacheFootprint implements CacheHints {
             return;
         }
         file.unmap(first, end);
-        try (BlockFile cache = open()) {
+        try (BlockFile cache = BlockFile.open(file.segments, BlockFile.Access.NO_READAHEAD)) {
             while (from >= 0 && from < end) {
                 int to = Math.min(end, ours.nextClearBit(from));
                 cache.drop(from, to);
                 from = ours.nextSetBit(to);
             }
         }
-    }
-
-    private BlockFile open() throws IOException {
-        return BlockFile.open(file.segments, BlockFile.Access.NO_READAHEAD);
     }
 }

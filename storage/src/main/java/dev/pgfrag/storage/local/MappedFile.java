@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// A large relation, mapped read-only.
@@ -79,12 +80,7 @@ final class MappedFile extends RelationFile {
 
     /// To a user who may only read the file, the kernel always says so.
     boolean seemsCached() {
-        for (MemorySegment segment : mapped) {
-            if (!segment.isLoaded()) {
-                return false;
-            }
-        }
-        return true;
+        return Arrays.stream(mapped).allMatch(MemorySegment::isLoaded);
     }
 
     /// Lets go of the blocks from `first` up to `end`, so that they can be evicted. Reading one maps it again.

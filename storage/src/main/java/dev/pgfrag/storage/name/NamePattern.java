@@ -11,18 +11,10 @@ import java.util.stream.Stream;
 ///
 /// Outside double quotes, letters fold to lower case, `*` and `?` are wildcards, a dot separates database, schema and
 /// name, and the rest of the regular expression syntax works, except `$`. Inside them every character is itself.
-public final class NamePattern {
+///
+/// @param isLiteral whether it spells out one name, so that what it matches was asked for by name
+public record NamePattern(String text, List<Pattern> parts, boolean isLiteral) {
     private static final String OPERATORS = "|+()[]{}^\\";
-
-    private final String text;
-    private final List<Pattern> parts;
-    private final boolean literal;
-
-    private NamePattern(String text, List<Pattern> parts, boolean literal) {
-        this.text = text;
-        this.parts = parts;
-        this.literal = literal;
-    }
 
     /// `[[database.]schema.]name`. A pattern that cannot be read is an `IllegalArgumentException`.
     public static NamePattern relation(String text) {
@@ -48,11 +40,6 @@ public final class NamePattern {
 
     public boolean matchesSchema(String database, String schema) {
         return matchesEndOf(database, schema);
-    }
-
-    /// Whether it spells out one name, so that what it matches was asked for by name.
-    public boolean isLiteral() {
-        return literal;
     }
 
     @Override

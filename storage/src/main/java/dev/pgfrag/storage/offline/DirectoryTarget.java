@@ -158,9 +158,7 @@ final class DirectoryTarget {
 
     private void addSelected(List<StoredIndex> database, boolean withShared) {
         Map<Long, StoredIndex> byOid = new HashMap<>();
-        for (StoredIndex index : database) {
-            byOid.put(index.definition().oid(), index);
-        }
+        database.forEach(index -> byOid.put(index.definition().oid(), index));
         for (Selection.Chosen chosen : selection.choose(definitions(database), withShared)) {
             StoredIndex index = requireNonNull(byOid.get(chosen.definition().oid()));
             add(chosen, index, index.file());

@@ -16,18 +16,8 @@ import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 
 /// Finds the indexes of a data directory by looking at every relation file, for versions whose catalogs we do not read.
-final class FileSearch {
+record FileSearch(DataDirectory directory, boolean system, Inventory.Builder inventory) {
     private static final Pattern MAIN_FORK = Pattern.compile("\\d{1,10}");
-
-    private final DataDirectory directory;
-    private final boolean system;
-    private final Inventory.Builder inventory;
-
-    FileSearch(DataDirectory directory, boolean system, Inventory.Builder inventory) {
-        this.directory = directory;
-        this.system = system;
-        this.inventory = inventory;
-    }
 
     void forEachIndex(BiConsumer<SourcePath, AccessMethod> found) throws IOException {
         List<SourcePath> databases =

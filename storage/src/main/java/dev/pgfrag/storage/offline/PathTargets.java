@@ -50,8 +50,7 @@ public final class PathTargets {
                 targets.inventory.fail(Omission.of(Label.of(path), e));
             }
         }
-        Inventory found = targets.inventory.build();
-        if (found.errors().isEmpty()) {
+        if (targets.inventory.build().errors().isEmpty()) {
             selection.unmatched().forEach(targets.inventory::fail);
         }
         return targets.inventory.build();

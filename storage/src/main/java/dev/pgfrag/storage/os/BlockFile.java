@@ -85,17 +85,13 @@ public final class BlockFile implements AutoCloseable {
     }
 
     public void dropAll() {
-        for (Descriptor descriptor : descriptors) {
-            descriptor.advise(0, 0, Libc.FADV_DONTNEED);
-        }
+        descriptors.forEach(descriptor -> descriptor.advise(0, 0, Libc.FADV_DONTNEED));
     }
 
     /// Writes dirty pages out, so that they can be dropped. Never for a file that a server may be using: this could
     /// swallow a write error that was meant for it.
     public void sync() {
-        for (Descriptor descriptor : descriptors) {
-            descriptor.sync();
-        }
+        descriptors.forEach(Descriptor::sync);
     }
 
     /// The blocks that are wholly in the page cache; empty if the kernel does not tell this user.
@@ -119,9 +115,7 @@ public final class BlockFile implements AutoCloseable {
 
     @Override
     public void close() {
-        for (Descriptor descriptor : descriptors) {
-            descriptor.close();
-        }
+        descriptors.forEach(Descriptor::close);
         arena.close();
     }
 

@@ -38,7 +38,8 @@ public record FreeMemory(long free, long available) {
         }
     }
 
-    private static String value(Path file, String key) {
+    /// What follows the key on the first line that starts with it, or nothing.
+    static String value(Path file, String key) {
         try {
             for (String line : Files.readAllLines(file)) {
                 if (line.startsWith(key)) {

@@ -14,7 +14,6 @@ import java.util.OptionalLong;
 /// Questions about the kernel's page cache that are safe to ask on any system. [BlockFile] changes what is in it.
 public final class OsCache {
     private static final Path THREAD_IO = Path.of("/proc/thread-self/io");
-    private static final String READ_BYTES = "read_bytes: ";
 
     private OsCache() {}
 
@@ -37,16 +36,8 @@ public final class OsCache {
 
     /// How many bytes this thread has had read from devices so far, readahead included. Every user may know.
     public static OptionalLong deviceBytesRead() {
-        try {
-            for (String line : Files.readAllLines(THREAD_IO)) {
-                if (line.startsWith(READ_BYTES)) {
-                    return OptionalLong.of(Long.parseLong(line.substring(READ_BYTES.length())));
-                }
-            }
-            return OptionalLong.empty();
-        } catch (IOException | NumberFormatException _) {
-            return OptionalLong.empty();
-        }
+        String count = FreeMemory.value(THREAD_IO, "read_bytes:");
+        return count.matches("\\d{1,18}") ? OptionalLong.of(Long.parseLong(count)) : OptionalLong.empty();
     }
 
     /// The most that the kernel reads ahead on a file's device: `read_ahead_kb`, in bytes.

@@ -12,8 +12,6 @@ public final class BTreePage extends Page {
     public static final int DELETED = 0x04;
     public static final int META = 0x08;
     public static final int HALF_DEAD = 0x10;
-    public static final int SPLIT_END = 0x20;
-    public static final int HAS_GARBAGE = 0x40;
     public static final int INCOMPLETE_SPLIT = 0x80;
     public static final int HAS_FULLXID = 0x100;
 

@@ -2,27 +2,27 @@ package dev.pgfrag.storage.page;
 
 /// What a page of any built-in kind of index is for, by the flags in its special space.
 public enum PageType {
-    META(Role.METADATA),
-    INTERNAL(Role.METADATA),
-    LEAF(Role.RECORD),
+    META(Purpose.METADATA),
+    INTERNAL(Purpose.METADATA),
+    LEAF(Purpose.RECORD),
     /// Hash: which overflow pages are free.
-    BITMAP(Role.METADATA),
-    BUCKET(Role.RECORD),
-    OVERFLOW(Role.RECORD),
+    BITMAP(Purpose.METADATA),
+    BUCKET(Purpose.RECORD),
+    OVERFLOW(Purpose.RECORD),
     /// GIN: the trees of keys with many rows. Its tree of keys has [#INTERNAL] pages and a [#LEAF] level.
-    POSTING_INTERNAL(Role.METADATA),
-    POSTING_LEAF(Role.RECORD),
+    POSTING_INTERNAL(Purpose.METADATA),
+    POSTING_LEAF(Purpose.RECORD),
     /// GIN: entries that wait to be moved into the tree.
-    PENDING(Role.RECORD),
+    PENDING(Purpose.RECORD),
     /// BRIN: the map from block ranges to their summaries.
-    REVMAP(Role.METADATA),
-    SUMMARY(Role.RECORD),
+    REVMAP(Purpose.METADATA),
+    SUMMARY(Purpose.RECORD),
     /// Deleted, freed or never written.
-    UNUSED(Role.OTHER),
-    UNREADABLE(Role.OTHER);
+    UNUSED(Purpose.OTHER),
+    UNREADABLE(Purpose.OTHER);
 
     /// Metadata leads a search to the records.
-    public enum Role {
+    public enum Purpose {
         METADATA,
         RECORD,
         OTHER
@@ -52,14 +52,14 @@ public enum PageType {
     private static final int BRIN_PAGETYPE_REVMAP = 0xF092;
     private static final int BRIN_PAGETYPE_REGULAR = 0xF093;
 
-    private final Role role;
+    private final Purpose purpose;
 
-    PageType(Role role) {
-        this.role = role;
+    PageType(Purpose purpose) {
+        this.purpose = purpose;
     }
 
-    public Role role() {
-        return role;
+    public Purpose purpose() {
+        return purpose;
     }
 
     public static PageType of(AccessMethod method, Page page) {

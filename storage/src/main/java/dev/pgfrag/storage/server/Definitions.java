@@ -27,8 +27,7 @@ import java.util.Set;
 ///
 /// Names come as bytes: a SQL_ASCII database may hold some that no conversion to UTF-8 would let through.
 final class Definitions {
-    private static final int INDOPTION_DESC = 1;
-    private static final int INDOPTION_NULLS_FIRST = 2;
+
     private static final int DEEPEST_PARTITIONING = 100;
 
     /// The relation that stands for another: a partition's parent, a TOAST table's owner.
@@ -105,16 +104,14 @@ final class Definitions {
         long type = row.getLong("type");
         Layout layout = Layout.of(row.getInt("attlen"), ResultColumns.letter(row, "attalign"));
         String operatorClass = row.getString("opcname");
-        int option = row.getInt("option");
         Column column = operatorClass == null
-                ? new Column(name, type, "", layout, false, false, false, EqualImage.NO)
-                : new Column(
+                ? Column.included(name, type, layout)
+                : Column.key(
                         name,
                         type,
                         operatorClass,
                         layout,
-                        (option & INDOPTION_DESC) != 0,
-                        (option & INDOPTION_NULLS_FIRST) != 0,
+                        row.getInt("option"),
                         row.getBoolean("collated")
                                 && Column.sortsByBytes(
                                         operatorClass, ResultColumns.letter(row, "provider"), row.getString("locale")),

@@ -92,11 +92,8 @@ record LocalFiles(DataDirectory directory, Instant checkpoint) {
     /// lock file, which then names another directory.
     private static boolean isServedBy(Path root, ServerFacts server) throws IOException {
         Path lock = root.resolve("postmaster.pid");
-        List<String> lines = Files.exists(lock)
-                ? new String(Files.readAllBytes(lock), StandardCharsets.UTF_8)
-                        .lines()
-                        .toList()
-                : List.of();
+        byte[] text = Files.exists(lock) ? Files.readAllBytes(lock) : new byte[0];
+        List<String> lines = new String(text, StandardCharsets.UTF_8).lines().toList();
         try {
             if (lines.size() < 4
                     || !Files.isSameFile(Path.of(lines.get(1)), root)

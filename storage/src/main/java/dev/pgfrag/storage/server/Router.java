@@ -50,7 +50,7 @@ final class Router {
         local = found;
         needsForFiles = needs;
         if (via == Via.FILES && found == null) {
-            throw refusal(needs);
+            throw new ReadException(new ServerNote.RouteClosed(via, needs));
         }
     }
 
@@ -66,7 +66,7 @@ final class Router {
             case AUTO, FILES, ESTIMATE -> List.of();
         };
         if (!needs.isEmpty()) {
-            throw refusal(needs);
+            throw new ReadException(new ServerNote.RouteClosed(via, needs));
         }
     }
 
@@ -117,10 +117,10 @@ final class Router {
         if (better.isPresent()) {
             return index.via(better.get());
         }
-        if (unlogged) {
-            return index.assuming(new ServerNote.UnloggedFile());
-        }
-        return index.assuming(new ServerNote.FileAsOfCheckpoint(server.standby(), vacuumed));
+        return index.assuming(
+                unlogged
+                        ? new ServerNote.UnloggedFile()
+                        : new ServerNote.FileAsOfCheckpoint(server.standby(), vacuumed));
     }
 
     /// The stronger the sign of lag, the more it is worth giving up what only the files offer.
@@ -197,9 +197,5 @@ final class Router {
 
     private static String database(ListedIndex listed) {
         return listed.definition().database().name();
-    }
-
-    private ReadException refusal(List<Requirement> needs) {
-        return new ReadException(new ServerNote.RouteClosed(via, needs));
     }
 }

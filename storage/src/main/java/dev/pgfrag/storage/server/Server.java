@@ -66,7 +66,7 @@ public final class Server implements AutoCloseable {
         for (Candidate candidate : databases(first)) {
             Database database = candidate.database;
             // Behind a pooler, the name that leads to a database need not be its own.
-            DatabaseChannel channel = settings.allDatabases ? connection.to(database.name()) : first;
+            DatabaseChannel channel = settings.allDatabases ? new DatabaseChannel(connection, database.name()) : first;
             Label label =
                     new Label("database " + Identifier.quote(database.name(), server.version()), database.name(), null);
             if (candidate.obstacle != null && settings.allDatabases) {
@@ -102,7 +102,7 @@ public final class Server implements AutoCloseable {
     /// As for `vacuumdb --all`, the list of databases comes from `postgres` or else `template1`, unless one is named.
     private DatabaseChannel firstDatabase() throws ReadException {
         if (!settings.allDatabases || connector.settings().namedDatabase().isPresent()) {
-            return connection.to(connector.settings().database());
+            return new DatabaseChannel(connection, connector.settings().database());
         }
         try {
             return connection.connected("postgres");
@@ -110,7 +110,7 @@ public final class Server implements AutoCloseable {
             if (!Connector.isUnknownDatabase(e)) {
                 throw e;
             }
-            return connection.to("template1");
+            return new DatabaseChannel(connection, "template1");
         }
     }
 

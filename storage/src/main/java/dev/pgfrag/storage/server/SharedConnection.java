@@ -32,12 +32,8 @@ final class SharedConnection implements AutoCloseable {
         this.connector = connector;
     }
 
-    DatabaseChannel to(String database) {
-        return new DatabaseChannel(this, database);
-    }
-
     synchronized DatabaseChannel connected(String database) throws ReadException {
-        return to(open(database).database());
+        return new DatabaseChannel(this, open(database).database());
     }
 
     /// Forgets past failures, and a connection that has died while it was idle.

@@ -52,9 +52,8 @@ record Spool(Arena arena, MemorySegment bytes, @Nullable FileChannel file) imple
 
     @Override
     public void close() throws IOException {
-        arena.close();
-        if (file != null) {
-            file.close();
+        try (file) {
+            arena.close();
         }
     }
 

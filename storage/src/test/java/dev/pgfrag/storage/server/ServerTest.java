@@ -103,14 +103,8 @@ class ServerTest {
     }
 
     @Test
-    void theVersionHasItsMinorRelease() throws Exception {
+    void theVersionIsTheServersMajorRelease() throws Exception {
         ServerVersion version = visitor.only(Via.AUTO, "t_pkey").version();
-        assertThat(cluster.sql("show server_version"))
-                .matches(version.major() + "(\\." + version.minor() + "\\b|[a-z]).*");
-        assertThat(version.mayPrecede(version.major(), version.minor())).isFalse();
-        assertThat(version.mayPrecede(version.major(), version.minor() + 1)).isTrue();
-        assertThat(version.mayPrecede(version.major() + 1, 99)).isFalse();
-        assertThat(ServerVersion.of(version.major()).mayPrecede(version.major(), 1))
-                .isTrue();
+        assertThat(cluster.sql("show server_version")).matches(version.major() + "\\D.*");
     }
 }

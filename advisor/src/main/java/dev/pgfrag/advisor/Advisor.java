@@ -15,22 +15,20 @@ import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Reading;
-import dev.pgfrag.inspector.table.DeadEntries;
-import dev.pgfrag.inspector.table.DeadRows;
+import dev.pgfrag.inspector.table.Tables;
 import dev.pgfrag.inspector.tree.Outline;
-import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.index.Trait;
 import java.io.IOException;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /// Takes an index from its reading to its advice. One instance serves one run: it reads each table once.
 public final class Advisor implements Examination<Assessment> {
     private final Judge judge;
     private final boolean forScans;
-    private final TableFindings tables = new TableFindings();
+    private final Tables tables = new Tables();
 
     /// @param forScans whether assessments keep their outlines
     public Advisor(Criteria criteria, WhatIf whatIf, boolean forScans) {
@@ -41,6 +39,11 @@ public final class Advisor implements Examination<Assessment> {
     @Override
     public Depth depth() {
         return Depth.ENTRIES;
+    }
+
+    @Override
+    public Tables.TableReading table(Index index) throws IOException {
+        return index.is(Trait.INVALID) ? Tables.TableReading.NONE : tables.of(index);
     }
 
     @Override
@@ -71,55 +74,40 @@ public final class Advisor implements Examination<Assessment> {
         if (forecast.isEmpty()) {
             return Assessment.of(null, judge.unknown(index));
         }
-        DeadRows deadRows = TableFindings.of(server.activity()).deadRows();
-        return conclude(
-                index,
-                inspection,
-                forecast.get(),
-                countedShare(index, forecast.get().entries(), 0, deadRows));
+        return conclude(index, inspection, lessCounted(index, forecast.get(), 0));
     }
 
     private Assessment simulate(Index index, Inspection inspection, Entries entries) throws IOException {
-        TableFindings.Finding table = tables.of(index);
-        DeadRows deadRows = table.deadRows();
-        Outline.Builder rebuilt = forScans ? new Outline.Builder() : null;
-        Forecast forecast = table.explain(Forecaster.forecast(index, entries, judge.whatIf(), deadRows, rebuilt));
-        double hiddenShare = 0;
-        if (index.activity() != null) {
-            hiddenShare =
-                    countedShare(index, forecast.entries(), entries.totals().dead(), deadRows);
-        } else if (deadRows != null
-                && !deadRows.provenNone()
-                && index.evidence() instanceof Evidence.FilePages files
-                && files.table() != null) {
-            try {
-                hiddenShare = DeadEntries.share(entries.tree(), files.table());
-            } catch (IOException e) {
-                forecast = TableFindings.Finding.failed(e).explain(forecast);
-            }
+        Outline.Builder rebuilt = forScans && !inspection.lagging() ? new Outline.Builder() : null;
+        Forecast forecast = Forecaster.forecast(index, entries, judge.whatIf(), rebuilt);
+        if (entries.deadRows() == null) {
+            forecast = lessCounted(index, forecast, entries.totals().dead());
         }
-        Assessment assessment = conclude(index, inspection, forecast, hiddenShare);
+        Assessment assessment = conclude(index, inspection, forecast);
         return rebuilt == null ? assessment : assessment.keeping(Outlines.of(entries, rebuilt));
     }
 
-    /// @param hiddenShare the share of the forecast's entries whose rows are dead
-    private Assessment conclude(Index index, Inspection inspection, Forecast forecast, double hiddenShare) {
+    private Assessment conclude(Index index, Inspection inspection, Forecast forecast) {
         WritePattern pattern = WritePattern.of(inspection, forecast);
-        Rebuild rebuild = Rebuild.of(inspection, forecast, pattern, hiddenShare);
+        Rebuild rebuild = Rebuild.of(inspection, forecast, pattern);
         return Assessment.of(rebuild, judge.sound(index, inspection, pattern, rebuild));
     }
 
-    /// The hidden share by a server's counters. A partial index is taken to have its table's.
+    /// Where the table cannot be read, a server's counters are all that is known of dead rows. A partial index is
+    /// taken to have its table's share.
     ///
     /// @param killed the entries that the forecast has left out as dead
-    private static double countedShare(Index index, long entries, long killed, @Nullable DeadRows deadRows) {
-        if (deadRows == null || deadRows.dead() == 0 || entries == 0) {
-            return 0;
+    private static Forecast lessCounted(Index index, Forecast forecast, long killed) {
+        Activity.Rows rows = index.activity() == null ? null : index.activity().rows();
+        long entries = forecast.entries();
+        if (rows == null || rows.dead() == 0 || entries == 0) {
+            return forecast;
         }
         // The server's count goes on including rows that the index has shed by itself.
         double dead = index.is(Trait.PARTIAL)
-                ? (double) (entries + killed) * deadRows.dead() / Math.max(1, deadRows.rows())
-                : Math.min(deadRows.dead(), entries + killed - (deadRows.rows() - deadRows.dead()));
-        return Math.clamp((dead - killed) / entries, 0, 1);
+                ? (double) (entries + killed) * rows.dead() / (rows.live() + rows.dead())
+                : Math.min(rows.dead(), entries + killed - rows.live());
+        return forecast.without(Math.clamp((dead - killed) / entries, 0, 1))
+                .reaching(forecast.pagesLow(), forecast.pagesHigh());
     }
 }

@@ -130,7 +130,7 @@ public record ScanSchedule(TimingRules conditions, WhatIf whatIf, Duration budge
 
     private static boolean canBeScanned(Examined<Assessment> examined) {
         LeafOrder order = examined.inspection().order();
-        return examined.result().rebuild() != null && order != null && order.runs() > 0;
+        return examined.result().outlines() != null && order != null && order.runs() > 0;
     }
 
     private static boolean isToBeRebuilt(Examined<Assessment> examined) {

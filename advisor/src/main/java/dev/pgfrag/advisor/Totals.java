@@ -23,7 +23,7 @@ public record Totals(long size, long gain, Map<Verdict, Integer> verdicts, int u
         for (Examined<Assessment> examined : indexes) {
             Advice advice = examined.result().advice();
             size += examined.inspection().size();
-            gain += advice.verdict() == Verdict.REBUILD ? advice.lastingBytes() : 0;
+            gain += advice.afterVacuum() == Verdict.REBUILD ? advice.lastingBytes() : 0;
             unjudged += examined.result().isUnjudged() ? 1 : 0;
             verdicts.merge(advice.verdict(), 1, Integer::sum);
         }

@@ -7,5 +7,20 @@ import java.util.List;
 /// @param reasons the decisive one first
 /// @param sql one statement each; empty where there is nothing to do, or no name to do it with
 /// @param lastingBytes what following the advice frees for good
+/// @param afterVacuum the verdict that stands behind `VACUUM_FIRST`, and otherwise the same as `verdict`
 public record Advice(
-        Verdict verdict, WritePattern pattern, List<Reason> reasons, List<String> sql, long lastingBytes) {}
+        Verdict verdict,
+        WritePattern pattern,
+        List<Reason> reasons,
+        List<String> sql,
+        long lastingBytes,
+        Verdict afterVacuum) {
+
+    public Advice(Verdict verdict, WritePattern pattern, List<Reason> reasons, List<String> sql, long lastingBytes) {
+        this(verdict, pattern, reasons, sql, lastingBytes, verdict);
+    }
+
+    Advice withReasons(List<Reason> others) {
+        return new Advice(verdict, pattern, List.copyOf(others), sql, lastingBytes, afterVacuum);
+    }
+}

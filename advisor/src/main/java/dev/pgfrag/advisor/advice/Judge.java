@@ -1,5 +1,6 @@
 package dev.pgfrag.advisor.advice;
 
+import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.LeafOrder;
@@ -19,7 +20,7 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
     /// The share at which autovacuum would start by default.
     private static final double MANY_DEAD_ROWS = 0.2;
 
-    /// Dead rows that hide fewer pages are not worth a VACUUM of their own.
+    /// Dead entries that fill fewer pages are not worth a VACUUM of their own.
     private static final int FEWEST_HIDDEN_PAGES = 8;
 
     private static final double SCATTERED_PERCENT = 50;
@@ -68,7 +69,9 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
 
     public Advice sound(Index index, Inspection inspection, WritePattern pattern, Rebuild rebuild) {
         return ServerAdvice.amend(
-                explainMissingSql(index, bySize(index, inspection, pattern, rebuild)), index, rebuild);
+                explainMissingSql(index, vacuumFirst(index, rebuild, bySize(index, inspection, pattern, rebuild))),
+                index,
+                rebuild);
     }
 
     private static Advice explainMissingSql(Index index, Advice advice) {
@@ -79,19 +82,40 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
         }
         List<Reason> reasons = new ArrayList<>(advice.reasons());
         reasons.add(new Reason.UnreadableName());
-        return new Advice(advice.verdict(), advice.pattern(), reasons, advice.sql(), advice.lastingBytes());
+        return advice.withReasons(reasons);
+    }
+
+    /// Where many entries are dead, VACUUM comes before whatever the sizes call for, unless it would achieve nothing.
+    private static Advice vacuumFirst(Index index, Rebuild rebuild, Advice behind) {
+        Forecast forecast = rebuild.forecast();
+        double dead = forecast.deadShare();
+        if (dead < MANY_DEAD_ROWS
+                || dead * rebuild.currentPages() < FEWEST_HIDDEN_PAGES
+                || (behind.verdict() == Verdict.REBUILD && onlyVacuumIsHeldBack(index))) {
+            return behind;
+        }
+        List<Reason> reasons = new ArrayList<>(behind.reasons());
+        reasons.addFirst(new Reason.DeadEntries(100 * dead, behind.verdict() == Verdict.REBUILD));
+        return new Advice(
+                Verdict.VACUUM_FIRST,
+                behind.pattern(),
+                reasons,
+                Statements.vacuum(index),
+                behind.lastingBytes(),
+                behind.verdict());
+    }
+
+    /// A concurrent rebuild takes the rows of its own snapshot, whatever a slot or a standby still needs.
+    private static boolean onlyVacuumIsHeldBack(Index index) {
+        List<Activity.Holder.Kind> kinds = index.activity() == null
+                ? List.of()
+                : index.activity().holders().stream().map(Activity.Holder::kind).toList();
+        return Statements.rebuildsConcurrently(index)
+                && (kinds.contains(Activity.Holder.Kind.REPLICATION_SLOT)
+                        || kinds.contains(Activity.Holder.Kind.STANDBY));
     }
 
     private Advice bySize(Index index, Inspection inspection, WritePattern pattern, Rebuild rebuild) {
-        Long afterVacuum = rebuild.pagesAfterVacuum();
-        if (afterVacuum != null && hidesMuch(rebuild.forecast().pages(), afterVacuum)) {
-            return new Advice(
-                    Verdict.VACUUM_FIRST,
-                    pattern,
-                    List.of(new Reason.HiddenByDeadRows(rebuild.bytes(), afterVacuum * rebuild.blockSize())),
-                    Statements.vacuum(index),
-                    Math.max(0, rebuild.currentPages() - afterVacuum) * rebuild.blockSize());
-        }
         Optional<Reason> fleeting = whyFleeting(index, inspection, pattern, rebuild);
         if (fleeting.isPresent()) {
             return new Advice(Verdict.KEEP, pattern, List.of(fleeting.get()), List.of(), 0);
@@ -113,10 +137,6 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
         }
         return new Advice(
                 Verdict.KEEP, pattern, List.of(size, new Reason.OrderWillNotLast(scatter)), List.of(), lasting);
-    }
-
-    private static boolean hidesMuch(long pages, long pagesAfterVacuum) {
-        return pages - pagesAfterVacuum >= Math.max(FEWEST_HIDDEN_PAGES, MANY_DEAD_ROWS * pages);
     }
 
     /// The reason, if the pattern shows that the gain would not last.

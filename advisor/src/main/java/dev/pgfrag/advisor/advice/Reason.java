@@ -25,7 +25,8 @@ public sealed interface Reason extends Note {
     /// A name has bytes that its encoding lacks, so no statement can spell it.
     record UnreadableName() implements Reason {}
 
-    record HiddenByDeadRows(long rebuiltBytes, long bytesAfterVacuum) implements Reason {}
+    /// @param thenRebuild whether a rebuild pays once they are gone
+    record DeadEntries(double percent, boolean thenRebuild) implements Reason {}
 
     record Reclaimable(Rebuild rebuild) implements Reason {}
 

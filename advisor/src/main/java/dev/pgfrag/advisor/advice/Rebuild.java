@@ -8,26 +8,23 @@ import org.jspecify.annotations.Nullable;
 /// A forecast beside the index as it is.
 ///
 /// @param settledPages where the write pattern takes the same rows; null if the pattern is unknown
-/// @param pagesAfterVacuum an estimate without the dead rows that the forecast still counts; null if none are known
 public record Rebuild(
         Forecast forecast,
         long currentPages,
         int blockSize,
-        @Nullable Long settledPages,
-        @Nullable Long pagesAfterVacuum) {
+        @Nullable Long settledPages) {
 
     /// Page images leave out the free space, and a WAL record adds about a percent.
     private static final double WAL_OVERHEAD_PERCENT = 1;
 
-    /// @param hiddenShare the part of the forecast's entries, from 0 to 1, that belongs to dead rows
-    public static Rebuild of(Inspection inspection, Forecast forecast, WritePattern pattern, double hiddenShare) {
-        Long afterVacuum = hiddenShare > 0 ? 1 + (long) Math.ceil((forecast.pages() - 1) * (1 - hiddenShare)) : null;
+    public static Rebuild of(Inspection inspection, Forecast forecast, WritePattern pattern) {
         return new Rebuild(
-                forecast,
-                inspection.pages(),
-                inspection.blockSize(),
-                pattern.settledPages(inspection, forecast),
-                afterVacuum);
+                forecast, inspection.pages(), inspection.blockSize(), pattern.settledPages(inspection, forecast));
+    }
+
+    /// The same as the forecast, which leaves dead entries out. Null if none are known.
+    public @Nullable Long pagesAfterVacuum() {
+        return forecast.deadShare() > 0 ? forecast.pages() : null;
     }
 
     public long bytes() {

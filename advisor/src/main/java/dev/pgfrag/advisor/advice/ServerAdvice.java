@@ -48,7 +48,13 @@ final class ServerAdvice {
         if (verdict != Verdict.KEEP) {
             addObstacles(activity, verdict, reasons);
         }
-        return new Advice(verdict, advice.pattern(), List.copyOf(reasons), advice.sql(), advice.lastingBytes());
+        return new Advice(
+                verdict,
+                advice.pattern(),
+                List.copyOf(reasons),
+                advice.sql(),
+                advice.lastingBytes(),
+                verdict == Verdict.VACUUM_FIRST ? advice.afterVacuum() : verdict);
     }
 
     /// Inserts hit the index's buffers too, so reads are set against the leaves that scans visited, not against hits.

@@ -89,7 +89,7 @@ public record CacheExaminer(WorkloadSimulator simulator, CacheSnapshot snapshot)
             if (index.is(Trait.INVALID)) {
                 reading.note(CacheNote.Remark.INVALID_NOT_REPLAYED);
             }
-            Optional<Entries> entries = reading.entries();
+            Optional<Entries> entries = reading.linkedEntries();
             if (entries.isPresent()) {
                 PageCensus census = blocks.all();
                 split(reading.tree().meta().fastLevel(), census.pages(Purpose.METADATA), census.pages(Purpose.RECORD));

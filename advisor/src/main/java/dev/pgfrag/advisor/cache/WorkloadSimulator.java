@@ -26,7 +26,7 @@ public record WorkloadSimulator(Workload workload, @Nullable Long buffers, WhatI
     Replay replay(Index index, Entries entries, @Nullable Long serverBuffers, Consumer<Note> assumptions)
             throws IOException {
         Outline.Builder build = new Outline.Builder();
-        Forecast forecast = Forecaster.forecast(index, entries, whatIf, null, build);
+        Forecast forecast = Forecaster.forecast(index, entries, whatIf, build);
         Outlines outlines = Outlines.of(entries, build);
         Outline rebuilt = outlines.rebuilt();
 

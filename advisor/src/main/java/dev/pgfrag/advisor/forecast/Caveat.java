@@ -12,7 +12,7 @@ public sealed interface Caveat extends Note {
         TABLE_NOT_READ,
         UNSETTLED_PAGES,
         OPEN_TRANSACTION,
-        NO_DEAD_ROWS_SEEN,
+        TABLE_SAMPLED,
         STORED_BY_SETTINGS,
         COMPRESSED_IN_TABLE,
         OLD_DUPLICATE_ORDER,
@@ -30,9 +30,8 @@ public sealed interface Caveat extends Note {
     record AssumedOptions(
             boolean defaultFillfactor, @Nullable Boolean deduplicate) implements Caveat {}
 
-    record DeadRowsInTable(long rows, boolean counted) implements Caveat {}
-
-    record TableUnreadable(String cause) implements Caveat {}
+    /// The server counts this many more dead rows than were found.
+    record UnseenDeadRows(long rows) implements Caveat {}
 
     /// The catalog does not tell whether a build can deduplicate a column, so the last build decides.
     record DeduplicatesAsBefore(String column, boolean could) implements Caveat {}

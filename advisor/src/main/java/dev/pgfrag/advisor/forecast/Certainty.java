@@ -31,7 +31,7 @@ final class Certainty {
     private final List<Caveat> caveats = new ArrayList<>();
     private final Accuracy accuracy;
 
-    Certainty(Index index, BuildRules rules, Entries read, boolean sawDuplicates, @Nullable DeadRows deadRows) {
+    Certainty(Index index, BuildRules rules, Entries read, boolean sawDuplicates) {
         this.index = index;
         this.rules = rules;
         this.tree = read.tree();
@@ -49,17 +49,17 @@ final class Certainty {
                 || !tree.findings().isEmpty()) {
             caveats.add(Caveat.Plain.UNSETTLED_PAGES);
         }
-        boolean noDeadRows = deadRows != null && deadRows.provenNone();
-        boolean promising = caveats.isEmpty() && (noDeadRows || shrinksWithFewerEntries(definition));
-
+        Caveat onRows = doubtRows(read.deadRows());
+        boolean promising = caveats.isEmpty()
+                && (onRows == null || (onRows != Caveat.Plain.TABLE_SAMPLED && shrinksWithFewerEntries(definition)));
         if (promising && entries.storedBySettings()) {
             caveats.add(Caveat.Plain.STORED_BY_SETTINGS);
             promising = false;
         }
-        if (!noDeadRows) {
-            caveats.add(doubt(deadRows));
+        if (onRows != null) {
+            caveats.add(onRows);
         }
-        accuracy = !promising ? Accuracy.ESTIMATE : noDeadRows ? Accuracy.EXACT : Accuracy.UPPER_BOUND;
+        accuracy = !promising ? Accuracy.ESTIMATE : onRows == null ? Accuracy.EXACT : Accuracy.UPPER_BOUND;
     }
 
     Accuracy accuracy() {
@@ -70,14 +70,14 @@ final class Certainty {
         return List.copyOf(caveats);
     }
 
-    private static Caveat doubt(@Nullable DeadRows rows) {
+    private static @Nullable Caveat doubtRows(@Nullable DeadRows rows) {
         if (rows == null) {
             return Caveat.Plain.TABLE_NOT_READ;
         }
-        if (rows.dead() > 0) {
-            return new Caveat.DeadRowsInTable(rows.dead(), rows.counted());
+        if (rows.isSampled()) {
+            return Caveat.Plain.TABLE_SAMPLED;
         }
-        return rows.undecided() ? Caveat.Plain.OPEN_TRANSACTION : Caveat.Plain.NO_DEAD_ROWS_SEEN;
+        return rows.undecided() > 0 ? Caveat.Plain.OPEN_TRANSACTION : null;
     }
 
     private void assumeOptions() {

@@ -61,7 +61,7 @@ public final class Estimator {
                         size,
                         size,
                         known.isPresent() && known.get().allAlike())
-                .forecast(rules, entries, List.copyOf(caveats));
+                .forecast(rules, entries, Basis.FIGURES, List.copyOf(caveats));
     }
 
     /// Empty where statistics are missing. A guess that exceeds the present size is more likely wrong than the index
@@ -77,7 +77,7 @@ public final class Estimator {
             caveats.add(Caveat.Plain.STATISTICS_OF_WHOLE_TABLE);
         }
         return packing(entries)
-                .map(packing -> packing.forecast(rules, entries, List.copyOf(caveats)))
+                .map(packing -> packing.forecast(rules, entries, Basis.STATISTICS, List.copyOf(caveats)))
                 .map(forecast -> whatIf.equals(WhatIf.UNCHANGED) ? atMost(currentPages, forecast) : forecast);
     }
 
@@ -106,11 +106,15 @@ public final class Estimator {
                 ? forecast
                 : new Forecast(
                         pages,
+                        pages,
+                        pages,
                         forecast.leafPages() * pages / forecast.pages(),
                         forecast.treeLevel(),
                         forecast.density(),
                         forecast.entries(),
+                        forecast.deadEntries(),
                         forecast.sortBytes(),
+                        forecast.basis(),
                         forecast.accuracy(),
                         forecast.caveats());
     }

@@ -2,7 +2,6 @@ package dev.pgfrag.advisor.forecast;
 
 import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.digest.EntryTotals;
-import dev.pgfrag.inspector.table.DeadRows;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.Outline;
 import dev.pgfrag.storage.index.Index;
@@ -16,10 +15,8 @@ public final class Forecaster {
 
     private Forecaster() {}
 
-    /// @param deadRows null if nothing is known of the table
     /// @param outline takes down the rebuilt index
-    public static Forecast forecast(
-            Index index, Entries entries, WhatIf whatIf, @Nullable DeadRows deadRows, Outline.@Nullable Builder outline)
+    public static Forecast forecast(Index index, Entries entries, WhatIf whatIf, Outline.@Nullable Builder outline)
             throws IOException {
         BTree tree = entries.tree();
         BuildRules rules = BuildRules.of(
@@ -30,16 +27,21 @@ public final class Forecaster {
         stream.flush();
         SortedBuild.Built built = build.finish();
         EntryTotals totals = entries.totals();
-        Certainty certainty = new Certainty(index, rules, entries, stream.sawDuplicates(), deadRows);
+        Certainty certainty = new Certainty(index, rules, entries, stream.sawDuplicates());
         Forecast forecast = new Forecast(
+                built.pages(),
+                built.pages(),
                 built.pages(),
                 built.leafPages(),
                 built.treeLevel(),
                 built.density(),
                 totals.entries(),
+                entries.deadRows() == null ? null : totals.dead(),
                 totals.bytes() + SORT_OVERHEAD * totals.entries(),
+                Basis.ENTRIES,
                 certainty.accuracy(),
                 certainty.caveats());
+        forecast = Margins.around(forecast, index, entries);
         return Boolean.TRUE.equals(whatIf.deduplicate()) && !rules.deduplicate()
                 ? forecast.withCaveat(Caveat.Plain.CANNOT_DEDUPLICATE)
                 : forecast;

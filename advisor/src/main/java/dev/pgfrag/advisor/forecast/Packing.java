@@ -11,9 +11,9 @@ import java.util.List;
 /// @param keySize the mean bytes of an item without one, and so of a pivot
 /// @param uniform whether all items have the same size, so that every page holds the same number
 record Packing(double items, double size, double keySize, boolean uniform) {
-    Forecast forecast(BuildRules rules, long entries, List<Caveat> caveats) {
+    Forecast forecast(BuildRules rules, long entries, Basis basis, List<Caveat> caveats) {
         if (items < 1) {
-            return new Forecast(1, 0, 0, null, 0, 0, Accuracy.ESTIMATE, caveats);
+            return new Forecast(1, 1, 1, 0, 0, null, 0, null, 0, basis, Accuracy.ESTIMATE, caveats);
         }
         long leaves = (long) Math.ceil(items / perPage(rules, rules.fillfactor(), size));
         long pages = 1 + leaves;
@@ -28,11 +28,15 @@ record Packing(double items, double size, double keySize, boolean uniform) {
                 Math.min(100, Math.round(1e4 * used / ((double) leaves * BTreePage.room(rules.blockSize()))) / 100.0);
         return new Forecast(
                 pages,
+                pages,
+                pages,
                 leaves,
                 level,
                 density,
                 entries,
+                null,
                 Math.round(entries * (keySize + Forecaster.SORT_OVERHEAD)),
+                basis,
                 Accuracy.ESTIMATE,
                 caveats);
     }

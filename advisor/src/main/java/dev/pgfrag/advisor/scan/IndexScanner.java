@@ -29,12 +29,12 @@ public record IndexScanner(TimingRules rules, Progress progress) {
         Index index = reading.index();
         Segments table = request.heap() ? tableOf(index) : null;
         int blockSize = reading.relation().blockSize();
-        Optional<Entries> entries = reading.entries();
+        Optional<Entries> entries = reading.linkedEntries();
         if (entries.isEmpty()) {
             return Optional.empty();
         }
         Outline.Builder rebuilt = new Outline.Builder();
-        Forecaster.forecast(index, entries.get(), request.whatIf(), null, rebuilt);
+        Forecaster.forecast(index, entries.get(), request.whatIf(), rebuilt);
         return Optional.of(
                 new PreparedScan(index, Outlines.of(entries.get(), rebuilt), blockSize, request, entries.get(), table));
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.advisor.Assessed;
 import dev.pgfrag.advisor.TestIndexes;
+import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.storage.index.Index;
 import java.io.IOException;
@@ -25,8 +26,8 @@ class JudgeTest {
             return assessment.rebuild();
         }
 
-        Rebuild rebuild(long currentPages, Long settledPages, Long pagesAfterVacuum) {
-            return new Rebuild(rebuild().forecast(), currentPages, 8192, settledPages, pagesAfterVacuum);
+        Rebuild rebuild(long currentPages, Long settledPages) {
+            return new Rebuild(rebuild().forecast(), currentPages, 8192, settledPages);
         }
 
         long freshPages() {
@@ -42,7 +43,7 @@ class JudgeTest {
     @CsvSource({"50, 0, REBUILD", "50.01, 0, KEEP", "50, 1, KEEP"})
     void aGainHasToReachBothLimits(double percent, long bytesShort, Verdict verdict) throws IOException {
         Subject subject = Subject.of("orders_pkey");
-        Rebuild halving = subject.rebuild(2 * subject.freshPages(), subject.freshPages(), null);
+        Rebuild halving = subject.rebuild(2 * subject.freshPages(), subject.freshPages());
         Criteria criteria = new Criteria(percent, halving.reclaimableBytes() + bytesShort);
 
         Advice advice = subject.judged(new Judge(criteria, WhatIf.UNCHANGED), WritePattern.ASCENDING, halving);
@@ -59,7 +60,7 @@ class JudgeTest {
     @Test
     void aRebuildThatGrowsTheIndexGainsNothing() throws IOException {
         Subject subject = Subject.of("orders_pkey");
-        Rebuild growing = subject.rebuild(subject.freshPages() - 10, null, null);
+        Rebuild growing = subject.rebuild(subject.freshPages() - 10, null);
 
         Advice advice = subject.judged(USUAL, WritePattern.ASCENDING, growing);
 
@@ -69,16 +70,21 @@ class JudgeTest {
     }
 
     @Test
-    void deadRowsComeFirstOnceTheyHideAFifthOfThePages() throws IOException {
+    void deadRowsComeFirstOnceTheyAreAFifthOfTheEntries() throws IOException {
         Subject subject = Subject.of("orders_pkey");
         long fresh = subject.freshPages();
-        long left = fresh - Math.ceilDiv(fresh, 5);
+        Forecast forecast = subject.rebuild().forecast();
+        Rebuild behind = new Rebuild(forecast.without(0.201), 2 * fresh, 8192, null);
 
-        Advice advice = subject.judged(USUAL, WritePattern.UNKNOWN, subject.rebuild(2 * fresh, null, left));
-        Advice fewer = subject.judged(USUAL, WritePattern.UNKNOWN, subject.rebuild(2 * fresh, null, left + 1));
+        Advice advice = subject.judged(USUAL, WritePattern.UNKNOWN, behind);
+        Advice fewer = subject.judged(
+                USUAL, WritePattern.UNKNOWN, new Rebuild(forecast.without(0.199), 2 * fresh, 8192, null));
 
         assertThat(advice.verdict()).isEqualTo(Verdict.VACUUM_FIRST);
-        assertThat(advice.reasons()).containsExactly(new Reason.HiddenByDeadRows(fresh * 8192, left * 8192));
+        assertThat(advice.afterVacuum()).isEqualTo(Verdict.REBUILD);
+        assertThat(advice.reasons())
+                .hasAtLeastOneElementOfType(Reason.DeadEntries.class)
+                .contains(new Reason.Reclaimable(behind));
         assertThat(advice.sql()).containsExactly("VACUUM (INDEX_CLEANUP ON) public.orders;");
         assertThat(fewer.verdict()).isEqualTo(Verdict.REBUILD);
     }
@@ -88,8 +94,8 @@ class JudgeTest {
         Subject subject = Subject.of("orders_token_key");
         long fresh = subject.freshPages();
 
-        Advice fleeting = subject.judged(USUAL, WritePattern.RANDOM, subject.rebuild(2 * fresh, 2 * fresh - 1, null));
-        Advice lasting = subject.judged(USUAL, WritePattern.RANDOM, subject.rebuild(4 * fresh, 2 * fresh, null));
+        Advice fleeting = subject.judged(USUAL, WritePattern.RANDOM, subject.rebuild(2 * fresh, 2 * fresh - 1));
+        Advice lasting = subject.judged(USUAL, WritePattern.RANDOM, subject.rebuild(4 * fresh, 2 * fresh));
 
         assertThat(fleeting.verdict()).isEqualTo(Verdict.KEEP);
         assertThat(fleeting.reasons())
@@ -108,7 +114,7 @@ class JudgeTest {
             throws IOException {
         Subject subject = Subject.of("events_tenant_seq");
 
-        Advice advice = subject.judged(USUAL, pattern, subject.rebuild(subject.freshPages(), null, null));
+        Advice advice = subject.judged(USUAL, pattern, subject.rebuild(subject.freshPages(), null));
 
         assertThat(advice.verdict()).isEqualTo(verdict);
         assertThat(advice.reasons())

@@ -1,7 +1,6 @@
 package dev.pgfrag.advisor.forecast;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import dev.pgfrag.advisor.Assessed;
 import dev.pgfrag.advisor.TestIndexes;
@@ -82,7 +81,8 @@ class CertaintyTest {
     @ValueSource(strings = {"leaving_pkey", "arriving_pkey"})
     void theRowsOfAPreparedTransactionAreNeitherCertainNorDead(String index) {
         assertThat(forecast(index).accuracy()).isEqualTo(Accuracy.UPPER_BOUND);
-        assertThat(forecast(index).pages()).isGreaterThanOrEqualTo(realPages(index));
+        assertThat(realPages(index))
+                .isBetween(forecast(index).pagesLow(), forecast(index).pages());
         assertThat(of(index).advice().verdict()).isEqualTo(Verdict.KEEP);
         assertThat(forecast(index).caveats()).contains(Caveat.Plain.OPEN_TRANSACTION);
     }
@@ -91,7 +91,9 @@ class CertaintyTest {
     @ValueSource(strings = {"jobs_open", "churn_pkey", "hot_pkey"})
     void theSizeBehindDeadRowsIsTheIndexsOwn(String index) {
         assertThat(of(index).advice().verdict()).isEqualTo(Verdict.VACUUM_FIRST);
-        assertThat(of(index).rebuild().pagesAfterVacuum()).isCloseTo(realPages(index), within(4L));
+        TestIndexes.assertForecast(index, of(index), rebuilt.get(index));
+        assertThat(forecast(index).accuracy()).isEqualTo(Accuracy.EXACT);
+        assertThat(of(index).rebuild().pagesAfterVacuum()).isEqualTo(realPages(index));
     }
 
     @Test

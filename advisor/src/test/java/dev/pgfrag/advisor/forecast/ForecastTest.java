@@ -1,7 +1,6 @@
 package dev.pgfrag.advisor.forecast;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import dev.pgfrag.advisor.Assessed;
 import dev.pgfrag.advisor.TestIndexes;
@@ -41,14 +40,16 @@ class ForecastTest {
                         .usingRecursiveComparison()
                         .isEqualTo(figures.get(name));
                 TestIndexes.assertForecast(name, vacuumed.get(name), real);
-                assertKeepsItsWord(name, unvacuumed.get(name), real);
+                TestIndexes.assertForecast(name, unvacuumed.get(name), real);
             });
             assertThat(withPlainColumns(cluster))
                     .isNotEmpty()
-                    .allSatisfy(name -> assertThat(
-                                    vacuumed.get(name).rebuild().forecast().accuracy())
+                    .allSatisfy(name -> assertThat(List.of(vacuumed.get(name), unvacuumed.get(name)))
                             .as(name)
-                            .isEqualTo(Accuracy.EXACT));
+                            .map(index -> index.rebuild().forecast().accuracy())
+                            .containsOnly(Accuracy.EXACT));
+            assertThat(unvacuumed.values())
+                    .anyMatch(index -> index.rebuild().forecast().deadShare() > 0.1);
         }
     }
 
@@ -94,12 +95,12 @@ class ForecastTest {
                             + index.getValue().advice().verdict())
                     .containsExactlyInAnyOrder(
                             "clean_n EXACT KEEP",
-                            "few_dead_n UPPER_BOUND KEEP",
-                            "many_dead_n UPPER_BOUND VACUUM_FIRST",
+                            "few_dead_n EXACT KEEP",
+                            "many_dead_n EXACT VACUUM_FIRST",
                             "wide_key ESTIMATE KEEP");
             indexes.forEach((name, index) -> assertKeepsItsWord(name, index, rebuilt.get(name)));
             assertThat(indexes.get("many_dead_n").rebuild().pagesAfterVacuum())
-                    .isCloseTo(rebuilt.get("many_dead_n").pages(), within(2L));
+                    .isEqualTo(rebuilt.get("many_dead_n").pages());
             assertThat(indexes.get("wide_key").rebuild().forecast().pages())
                     .as("the table holds the key compressed")
                     .isGreaterThan(rebuilt.get("wide_key").pages());
@@ -115,8 +116,8 @@ class ForecastTest {
         }
     }
 
-    /// The indexes whose values cannot be compressed and are equal only if their bytes are, so that VACUUM leaves
-    /// nothing to doubt.
+    /// The indexes whose values cannot be compressed and are equal only if their bytes are, so that nothing is
+    /// left to doubt.
     private static List<String> withPlainColumns(Cluster cluster) {
         return cluster.sql("""
                 select relname from pg_class c join pg_attribute on attrelid = c.oid

@@ -69,6 +69,10 @@ public final class AdviseData implements ReportData<Assessment> {
         Forecast forecast = rebuild.forecast();
         return new Fields()
                 .put("pages", forecast.pages())
+                .put("pages_low", forecast.pagesLow())
+                .put("pages_high", forecast.pagesHigh())
+                .put("basis", forecast.basis())
+                .put("dead_entries", forecast.deadEntries())
                 .put("leaf_pages", forecast.leafPages())
                 .put("leaf_working_set_bytes", forecast.leafPages() * rebuild.blockSize())
                 .put("tree_level", forecast.treeLevel())

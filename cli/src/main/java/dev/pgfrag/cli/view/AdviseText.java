@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /// `advise` for people: one screen for one index, a ranking for many.
 public final class AdviseText implements Renderer<Assessment> {
+    /// A narrower range does not show in a rounded size.
+    private static final double NOTABLE_RANGE = 0.05;
+
     @Override
     public void render(Report<Assessment> report, Screen screen) {
         if (report.indexes().size() == 1) {
@@ -152,7 +155,10 @@ public final class AdviseText implements Renderer<Assessment> {
                 TextSections.percent(inOrder, 2),
                 TextSections.percent(inOrder, 0),
                 words(forecast.accuracy()));
-        estimate(table, "vacuumed", rebuild.pagesAfterVacuum(), rebuild);
+        if (forecast.pagesHigh() - forecast.pagesLow() > Math.max(2, NOTABLE_RANGE * forecast.pages())) {
+            estimate(table, "at least", forecast.pagesLow(), rebuild);
+            estimate(table, "at most", forecast.pagesHigh(), rebuild);
+        }
         estimate(table, "settled", rebuild.settledPages(), rebuild);
         return table;
     }

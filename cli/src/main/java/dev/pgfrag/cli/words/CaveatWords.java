@@ -17,10 +17,9 @@ final class CaveatWords {
                                         ? "deduplication (--deduplicate, --unique), "
                                         : "no deduplication (--deduplicate), ")
                         + "one key column, which matters to internal pages only.";
-            case Caveat.DeadRowsInTable(long rows, boolean counted) ->
-                "The table has " + (counted ? "" : "about ") + Units.count(rows, "dead row", "dead rows")
-                        + ", which a rebuild leaves out.";
-            case Caveat.TableUnreadable(String cause) -> "Reading the table failed: " + cause + ".";
+            case Caveat.UnseenDeadRows(long rows) ->
+                "The server counts about " + Units.count(rows, "dead row", "dead rows")
+                        + " that were not seen, so a rebuild may give less.";
             case Caveat.DeduplicatesAsBefore(String column, boolean could) ->
                 "The catalog does not tell whether a build can deduplicate " + column
                         + "; the forecast goes by the last build, which " + (could ? "could." : "could not.");
@@ -37,8 +36,7 @@ final class CaveatWords {
             case UNSETTLED_PAGES -> "The pages are not one consistent state, so recent writes may be missing.";
             case OPEN_TRANSACTION ->
                 "A transaction that wrote to the table is prepared or not known to have ended. Its rows count as live.";
-            case NO_DEAD_ROWS_SEEN ->
-                "No dead rows were seen, but only a VACUUM of the table can prove that there are none.";
+            case TABLE_SAMPLED -> "The table has too many changed pages to read, so its dead rows were sampled.";
             case STORED_BY_SETTINGS ->
                 "Some keys are stored as the storage and compression settings of their time decided. "
                         + "If those have changed, a rebuild stores them in another size.";

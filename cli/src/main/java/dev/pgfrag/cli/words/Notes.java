@@ -8,6 +8,7 @@ import dev.pgfrag.advisor.policy.RuleProblem;
 import dev.pgfrag.advisor.scan.ScanNote;
 import dev.pgfrag.advisor.scan.TimingObstacle;
 import dev.pgfrag.inspector.survey.ReadingNote;
+import dev.pgfrag.inspector.table.TableNote;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.connection.LoginNote;
 import dev.pgfrag.storage.index.IndexNote;
@@ -38,6 +39,7 @@ public final class Notes {
             case Reason reason -> Reasons.text(reason);
             case PathNote path -> PathWords.text(path);
             case ReadingNote reading -> ReadingWords.text(reading);
+            case TableNote table -> ReadingWords.text(table);
             case Caveat caveat -> CaveatWords.text(caveat);
             default -> throw new IllegalArgumentException("no words for " + note);
         };

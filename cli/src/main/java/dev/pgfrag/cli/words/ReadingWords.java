@@ -1,11 +1,21 @@
 package dev.pgfrag.cli.words;
 
 import dev.pgfrag.inspector.survey.ReadingNote;
+import dev.pgfrag.inspector.table.TableNote;
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.page.AccessMethod;
 
 /// What a reading says of the pages that it found.
 final class ReadingWords {
     private ReadingWords() {}
+
+    static String text(TableNote note) {
+        return switch (note) {
+            case TableNote.Unreadable(Note cause) -> "Reading the table failed: " + Notes.text(cause) + ".";
+            case TableNote.BrokenTable(String file, Note cause) ->
+                "its table " + file + " cannot be trusted: " + Notes.text(cause);
+        };
+    }
 
     static String text(ReadingNote note) {
         return switch (note) {

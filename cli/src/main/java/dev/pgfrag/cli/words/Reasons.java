@@ -24,7 +24,7 @@ public final class Reasons {
             case Reason.BeingBuilt _, Reason.TableBusy _ -> "build_in_progress";
             case Reason.NoStatistics _ -> "unknown";
             case Reason.UnreadableName _ -> "unreadable_name";
-            case Reason.HiddenByDeadRows _ -> "dead_rows";
+            case Reason.DeadEntries _ -> "dead_rows";
             case Reason.Reclaimable _ -> "reclaimable";
             case Reason.LittleGain _ -> "little_gain";
             case Reason.Grows _ -> "grows";
@@ -66,9 +66,12 @@ public final class Reasons {
             case Reason.UnreadableName _ ->
                 "There is no SQL for it: its name, or its table's or database's, has bytes that are not valid in the "
                         + "database's encoding. Rename it, or type the statement in the encoding that it was made in.";
-            case Reason.HiddenByDeadRows(long rebuilt, long afterVacuum) ->
-                "Dead rows hide the true size: without them a rebuild would give about " + Units.size(afterVacuum)
-                        + " instead of " + Units.size(rebuilt) + ". Vacuum the table, then ask again.";
+            case Reason.DeadEntries(double percent, boolean thenRebuild) ->
+                Units.percent(percent) + " of its entries belong to dead rows. Vacuum the table"
+                        + (thenRebuild
+                                ? " first, and then rebuild the index."
+                                : ", so that new entries can take their place.")
+                        + " The forecast leaves them out.";
             case Reason.Reclaimable(Rebuild rebuild) -> "A rebuild reclaims " + amount(rebuild) + ".";
             case Reason.LittleGain(Rebuild rebuild, Criteria criteria) ->
                 rebuild.reclaimableBytes() == 0

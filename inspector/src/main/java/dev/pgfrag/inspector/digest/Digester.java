@@ -1,13 +1,18 @@
 package dev.pgfrag.inspector.digest;
 
+import dev.pgfrag.inspector.table.DeadRows;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Page;
+import org.jspecify.annotations.Nullable;
 
 /// Digests leaves on one thread, and adds up their entries.
 final class Digester {
     private final KeyColumns keys;
+    private final @Nullable DeadRows deadRows;
+    private final long tableEnd;
+    private final SampledDeaths sampled = new SampledDeaths();
 
     private final DigestFormat.Writer writer = new DigestFormat.Writer();
     private final long[] hashes;
@@ -27,8 +32,12 @@ final class Digester {
     private int runSize;
     private int runPivot;
 
-    Digester(KeyColumns keys) {
+    /// @param deadRows null if the table was not read
+    /// @param tableEnd no entry may point to this table block or a later one
+    Digester(KeyColumns keys, @Nullable DeadRows deadRows, long tableEnd) {
         this.keys = keys;
+        this.deadRows = deadRows == null || (deadRows.count() == 0 && !deadRows.isSampled()) ? null : deadRows;
+        this.tableEnd = tableEnd;
 
         hashes = new long[keys.count()];
         pivots = new int[keys.count()];
@@ -43,6 +52,10 @@ final class Digester {
         return writer.toBytes();
     }
 
+    SampledDeaths sampled() {
+        return sampled;
+    }
+
     EntryTotals totals() {
         return new EntryTotals(entries, dead, bytes, smallest, largest, nulls, storedBySettings);
     }
@@ -51,10 +64,11 @@ final class Digester {
     int digest(BTreePage leaf) throws CorruptPageException {
         long before = entries;
         runItems = 0;
-        int plainSize = keys.isSimple() ? leaf.plainEntrySize() : 0;
+        int plainSize = keys.isSimple() && deadRows == null ? leaf.plainEntrySize() : 0;
         int last = plainSize > 0 ? addPlain(leaf, plainSize) : addEach(leaf);
         if (last > 0) {
             endRun();
+            requireRow(leaf.tuple(last));
             keys.fingerprint(leaf.tuple(last), hashes, pivots);
             writer.end(hashes);
         }
@@ -78,9 +92,9 @@ final class Digester {
         int previousOffset = 0;
         for (int item = leaf.firstDataItem(), last = leaf.itemCount(); item <= last; item++) {
             IndexTuple tuple = leaf.tuple(item);
-            int tids = tuple.tidCount();
-            if (leaf.linePointer(item).isDead()) {
-                dead += tids;
+            int tids = leaf.linePointer(item).isDead() ? 0 : liveTids(tuple);
+            dead += tuple.tidCount() - tids;
+            if (tids == 0) {
                 continue;
             }
             count(tuple, tids);
@@ -96,6 +110,34 @@ final class Digester {
         return previous;
     }
 
+    private int liveTids(IndexTuple tuple) {
+        int count = tuple.tidCount();
+        if (deadRows == null) {
+            return count;
+        }
+        int live = 0;
+        for (int n = 0; n < count; n++) {
+            int block = tuple.heapBlock(n);
+            boolean isDead = deadRows.contains(block, tuple.heapItem(n));
+            live += isDead ? 0 : 1;
+            if (deadRows.isSampled()) {
+                sampled.add(
+                        deadRows.replicate(block), (double) (tuple.size() + Page.LINE_POINTER_SIZE) / count, isDead);
+            }
+        }
+        return live;
+    }
+
+    /// Asking this of both ends of every leaf finds a table that was cut short, at no cost for each entry.
+    private void requireRow(IndexTuple tuple) throws CorruptPageException {
+        long block = Integer.toUnsignedLong(tuple.heapBlock(tuple.tidCount() - 1));
+        if (block >= tableEnd) {
+            throw new CorruptPageException(
+                    tuple.page().block(),
+                    "an entry points to block " + block + " of the table, whose file has " + tableEnd + " blocks");
+        }
+    }
+
     private void count(IndexTuple tuple, int rows) throws CorruptPageException {
         int size = tuple.baseSize();
         if (size > tuple.page().size() / 3 || size != Page.maxAlign(size)) {
@@ -109,6 +151,7 @@ final class Digester {
     }
 
     private void begin(IndexTuple first, int tids) throws CorruptPageException {
+        requireRow(first);
         keys.fingerprint(first, hashes, pivots);
         writer.begin(hashes, pivots, tids, first.baseSize());
     }

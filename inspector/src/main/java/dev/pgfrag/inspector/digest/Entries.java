@@ -1,5 +1,6 @@
 package dev.pgfrag.inspector.digest;
 
+import dev.pgfrag.inspector.table.DeadRows;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.Descent;
 import dev.pgfrag.inspector.tree.Outline;
@@ -32,6 +33,16 @@ public final class Entries {
         return digests.totals();
     }
 
+    /// Those whose entries were left out. Null if the table was not read.
+    public @Nullable DeadRows deadRows() {
+        return digests.deadRows();
+    }
+
+    /// See [LeafDigests#unseenDeaths].
+    public SampledDeaths.Share unseenDeaths() {
+        return digests.unseenDeaths();
+    }
+
     /// Hands them all over in key order, and reads no page for it.
     public void play(EntryRuns runs) throws IOException {
         digests.play(tree, runs);
@@ -60,7 +71,7 @@ public final class Entries {
         return positions[descent.leaf()];
     }
 
-    /// How many lie before the place that a descent found.
+    /// How many lie before the place that a descent found, in a reading that left no dead rows out.
     public long rank(Descent descent) throws IOException {
         long rank = outline().firstRank(position(descent));
         tree.relation().read(descent.leaf(), page);

@@ -2,7 +2,7 @@ package dev.pgfrag.inspector.digest;
 
 /// What the live entries of an index come to.
 ///
-/// @param dead entries that were left out, because a scan has marked them LP_DEAD
+/// @param dead entries that were left out, because their rows are dead or a scan has marked them so
 /// @param bytes the sum of their sizes as plain entries
 /// @param nulls whether one has a NULL
 /// @param storedBySettings whether the size of one depends on its column's storage and compression settings

@@ -1,10 +1,13 @@
 package dev.pgfrag.inspector.digest;
 
+import dev.pgfrag.inspector.table.DeadRows;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.LeafReader;
 import dev.pgfrag.inspector.tree.Pass;
 import dev.pgfrag.inspector.work.Workers;
-import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Relation;
@@ -16,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 /// The digests of all leaves of one index, which a pass fills through [#readerFrom].
 public final class LeafDigests implements Closeable {
     private final KeyColumns keys;
+    private final @Nullable DeadRows deadRows;
+    private final long tableEnd;
 
     private final int chunkBlocks;
     private final DigestStore store;
@@ -24,15 +29,21 @@ public final class LeafDigests implements Closeable {
     private final int[] offsets;
     private final char[] entries;
 
+    private final SampledDeaths sampled = new SampledDeaths();
     private EntryTotals totals = EntryTotals.NONE;
 
-    /// @param definition null without a catalog
-    public LeafDigests(Relation relation, @Nullable Definition definition) {
-        this(relation, definition, DigestStore.SHARED_BUDGET);
+    /// @param deadRows those whose entries to leave out; null if the table was not read
+    public LeafDigests(Index index, Relation relation, @Nullable DeadRows deadRows) {
+        this(index, relation, deadRows, DigestStore.SHARED_BUDGET);
     }
 
-    LeafDigests(Relation relation, @Nullable Definition definition, AtomicLong heapBudget) {
-        keys = new KeyColumns(definition);
+    LeafDigests(Index index, Relation relation, @Nullable DeadRows deadRows, AtomicLong heapBudget) {
+        keys = new KeyColumns(index.definition());
+        this.deadRows = deadRows;
+        // Elsewhere the table's file may be behind the index's. VACUUM passes over an index that is not valid.
+        boolean settled =
+                index.evidence() instanceof Evidence.Pages pages && pages.settled() && !index.is(Trait.INVALID);
+        tableEnd = settled && deadRows != null ? deadRows.tableBlocks() : Long.MAX_VALUE;
 
         chunkBlocks = Pass.chunkBlocks(relation);
         store = new DigestStore(Math.ceilDiv(relation.blockCount(), chunkBlocks), heapBudget);
@@ -42,7 +53,7 @@ public final class LeafDigests implements Closeable {
 
     /// The reader for the run of a [Pass] that starts at this block.
     public LeafReader readerFrom(int firstBlock) {
-        Digester digester = new Digester(keys);
+        Digester digester = new Digester(keys, deadRows, tableEnd);
         return new LeafReader() {
             @Override
             public void read(BTreePage leaf) throws CorruptPageException {
@@ -53,13 +64,23 @@ public final class LeafDigests implements Closeable {
             @Override
             public void finish() throws IOException {
                 store.put(firstBlock / chunkBlocks, digester.digests());
-                add(digester.totals());
+                add(digester);
             }
         };
     }
 
     public synchronized EntryTotals totals() {
         return totals;
+    }
+
+    /// Null if the table was not read.
+    public @Nullable DeadRows deadRows() {
+        return deadRows;
+    }
+
+    /// The part of the digests that is dead although a sample of the table has not seen it.
+    public synchronized SampledDeaths.Share unseenDeaths() {
+        return sampled.share();
     }
 
     /// The live entries of a leaf.
@@ -84,7 +105,8 @@ public final class LeafDigests implements Closeable {
         store.close();
     }
 
-    private synchronized void add(EntryTotals part) {
-        totals = totals.plus(part);
+    private synchronized void add(Digester part) {
+        totals = totals.plus(part.totals());
+        sampled.add(part.sampled());
     }
 }

@@ -1,5 +1,7 @@
 package dev.pgfrag.inspector.survey;
 
+import dev.pgfrag.inspector.table.Tables;
+import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.page.AccessMethod;
 import java.io.IOException;
 
@@ -20,6 +22,11 @@ public interface Examination<T> {
 
     /// If it throws [CorruptPageException] on settled pages, that becomes damage and it is asked again.
     T examine(Reading reading) throws IOException;
+
+    /// The table whose dead rows are to be left out of an index's digests.
+    default Tables.TableReading table(Index index) throws IOException {
+        return Tables.TableReading.NONE;
+    }
 
     default boolean accepts(AccessMethod method) {
         return method == AccessMethod.BTREE;

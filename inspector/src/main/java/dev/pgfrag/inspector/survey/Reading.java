@@ -8,6 +8,7 @@ import dev.pgfrag.inspector.digest.LeafDigests;
 import dev.pgfrag.inspector.map.BlockRange;
 import dev.pgfrag.inspector.map.PageMap;
 import dev.pgfrag.inspector.survey.Examination.Depth;
+import dev.pgfrag.inspector.table.Tables;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.Findings;
 import dev.pgfrag.inspector.tree.Pass;
@@ -51,8 +52,13 @@ public final class Reading {
             return reading.conclude(examination.examine(reading), 0);
         }
         Depth depth = index.method() == AccessMethod.BTREE ? examination.depth() : Depth.NOTHING;
+        Tables.TableReading table = depth == Depth.ENTRIES ? examination.table(index) : Tables.TableReading.NONE;
+        if (table.failure() != null) {
+            reading.note(table.failure());
+        }
         try (Relation relation = pages.open();
-                LeafDigests digests = depth == Depth.ENTRIES ? new LeafDigests(relation, index.definition()) : null) {
+                LeafDigests digests =
+                        depth == Depth.ENTRIES ? new LeafDigests(index, relation, table.deadRows()) : null) {
             reading.read(relation, depth, digests);
             return reading.conclude(reading.ask(examination), mapCells);
         }
@@ -75,16 +81,21 @@ public final class Reading {
     }
 
     /// The entries of a valid index in which no damage was found. Empty also on a route without pages.
+    public Optional<Entries> entries() throws IOException {
+        return tree == null || index.is(Trait.INVALID) || !inspection().damage().isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Entries(tree, requireNonNull(digests)));
+    }
+
+    /// The same, for work that follows the tree's links.
     ///
     /// @throws LagException if so little has been written that they would mislead
-    public Optional<Entries> entries() throws IOException {
-        if (tree == null || index.is(Trait.INVALID) || !inspection().damage().isEmpty()) {
-            return Optional.empty();
-        }
-        if (inspection().lagging()) {
+    public Optional<Entries> linkedEntries() throws IOException {
+        Optional<Entries> entries = entries();
+        if (entries.isPresent() && inspection().lagging()) {
             throw LagException.of(index, "many of its pages have not been written yet");
         }
-        return Optional.of(new Entries(tree, requireNonNull(digests)));
+        return entries;
     }
 
     /// An examination that reads deeper adds to these, before it asks for the [#inspection].

@@ -1,7 +1,13 @@
 package dev.pgfrag.inspector.table;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.TableFile;
+import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.PageChecksum;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.util.BitSet;
@@ -12,8 +18,9 @@ final class VisibilityMap {
 
     private VisibilityMap() {}
 
-    /// The table pages that the map does not vouch for. That is all of them where it is missing or unreadable.
-    static BitSet uncovered(TableFile table, int tableBlocks) throws IOException {
+    /// The table pages that the map does not vouch for. That is all of them where it is missing or half written.
+    static BitSet uncovered(Evidence.FilePages files, int tableBlocks) throws IOException {
+        TableFile table = requireNonNull(files.table());
         BitSet uncovered = new BitSet(tableBlocks);
         uncovered.set(0, tableBlocks);
         if (tableBlocks == 0 || !table.visibilityMap().exists()) {
@@ -23,12 +30,29 @@ final class VisibilityMap {
             int perPage = (map.blockSize() - Page.HEADER_SIZE) * PAGES_PER_BYTE;
             Page page = new Page();
             for (int block = 0; block < map.blockCount() && (long) block * perPage < tableBlocks; block++) {
-                if (map.read(block, page).hasSaneHeader()) {
+                if (isSound(map.read(block, page), files)) {
                     clearVisible(page, uncovered, block * perPage, Math.min(perPage, tableBlocks - block * perPage));
                 }
             }
         }
         return uncovered;
+    }
+
+    private static boolean isSound(Page page, Evidence.FilePages files) throws ReadException {
+        try {
+            if (!page.isAllZero()) {
+                page.requireSaneHeader();
+            }
+            if (files.checksums()) {
+                PageChecksum.verify(page);
+            }
+            return true;
+        } catch (CorruptPageException e) {
+            if (files.settled()) {
+                throw new ReadException("block " + e.block() + " of its visibility map: " + e.problem(), e);
+            }
+            return false;
+        }
     }
 
     private static void clearVisible(Page page, BitSet uncovered, int first, int count) {

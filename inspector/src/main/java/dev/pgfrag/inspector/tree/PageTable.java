@@ -67,6 +67,14 @@ public final class PageTable {
         return block >= 0 && block < kinds.length;
     }
 
+    public int count(PageKind kind) {
+        int count = 0;
+        for (int block = 0; block < kinds.length; block++) {
+            count += kind(block) == kind ? 1 : 0;
+        }
+        return count;
+    }
+
     public PageKind kind(int block) {
         return KINDS[kinds[block]];
     }

@@ -19,11 +19,7 @@ final class SiblingLinks {
         this.cutShort = cutShort;
         this.findings = findings;
         this.visited = new BitSet(pages.blockCount());
-        int leafCount = 0;
-        for (int block = 1; block < pages.blockCount(); block++) {
-            leafCount += pages.kind(block) == PageKind.LEAF ? 1 : 0;
-        }
-        this.leaves = new int[leafCount];
+        this.leaves = new int[pages.count(PageKind.LEAF)];
     }
 
     /// Every live leaf once. Where the chain is broken, its pieces follow one another in block order.

@@ -76,10 +76,10 @@ public final class Verifier {
     }
 
     private static void verifyChecksum(BTreePage page, Findings findings) {
-        int computed = page.isNew() ? page.checksum() : PageChecksum.of(page);
-        if (computed != page.checksum()) {
-            findings.inconsistent(
-                    page.block(), "the checksum is " + page.checksum() + ", but the contents give " + computed);
+        try {
+            PageChecksum.verify(page);
+        } catch (CorruptPageException e) {
+            findings.inconsistent(e);
         }
     }
 

@@ -36,7 +36,7 @@ class LeafDigestsTest {
     private static List<Run> runs(Index index, AtomicLong budget) throws IOException {
         List<Run> runs = new ArrayList<>();
         try (Relation relation = index.pages().open();
-                LeafDigests digests = new LeafDigests(relation, index.definition(), budget)) {
+                LeafDigests digests = new LeafDigests(index, relation, null, budget)) {
             BTree tree = BTree.read(relation, Pass.FIRST, digests::readerFrom, new Findings(true));
             digests.play(tree, (items, tids, size, pivot, equal) -> runs.add(new Run(items, tids, size, pivot, equal)));
             assertThat(runs.stream()

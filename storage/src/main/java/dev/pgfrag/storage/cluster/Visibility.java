@@ -1,7 +1,9 @@
 package dev.pgfrag.storage.cluster;
 
+import dev.pgfrag.storage.cluster.CommitLog.XactStatus;
 import dev.pgfrag.storage.page.HeapTuple;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /// Decides which row versions are current, from their hint bits and the commit log. Hint bits alone are not enough:
 /// even a clean shutdown leaves recent rows without them. Not for use by several threads.
@@ -12,12 +14,6 @@ public final class Visibility {
         DEAD,
         INSERT_IN_PROGRESS,
         DELETE_IN_PROGRESS
-    }
-
-    private enum XactStatus {
-        COMMITTED,
-        ABORTED,
-        OPEN
     }
 
     private static final long FIRST_NORMAL_XID = 3;
@@ -36,16 +32,23 @@ public final class Visibility {
     private final Slru multiOffsets;
     private final Slru multiMembers;
 
-    /// Without open transactions, one that never ended was cut off by a crash.
-    private final boolean openTransactions;
+    /// Decides what the files leave open.
+    private final CommitLog unfinished;
 
     public Visibility(DataDirectory directory) throws IOException {
+        this(directory, null);
+    }
+
+    /// @param server knows of the transactions whose end has not reached the files
+    public Visibility(DataDirectory directory, @Nullable CommitLog server) throws IOException {
         int blockSize = directory.geometry().blockSize();
         control = directory.control();
         commitLog = new Slru(directory.root().resolve("pg_xact"), blockSize);
         multiOffsets = new Slru(directory.root().resolve("pg_multixact/offsets"), blockSize);
         multiMembers = new Slru(directory.root().resolve("pg_multixact/members"), blockSize);
-        openTransactions = directory.state() != ClusterState.SHUT_DOWN || directory.hasPreparedTransactions();
+        // Without open transactions, one that never ended was cut off by a crash.
+        boolean open = directory.state() != ClusterState.SHUT_DOWN || directory.hasPreparedTransactions();
+        unfinished = server != null ? server : _ -> open ? XactStatus.OPEN : XactStatus.ABORTED;
     }
 
     /// Inserted by a transaction that committed, and not deleted or replaced by one.
@@ -95,7 +98,7 @@ public final class Visibility {
         return switch (commitLog.u8(xid / 4) >>> (2 * (xid % 4)) & 3) {
             case STATUS_COMMITTED -> XactStatus.COMMITTED;
             case STATUS_ABORTED -> XactStatus.ABORTED;
-            default -> openTransactions ? XactStatus.OPEN : XactStatus.ABORTED;
+            default -> unfinished.status(xid);
         };
     }
 

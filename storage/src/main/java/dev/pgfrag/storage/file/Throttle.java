@@ -33,6 +33,13 @@ public final class Throttle {
         return isLimited() ? Math.min(bytes, bytesPerSecond / 10) : bytes;
     }
 
+    /// How much may be read in this time.
+    public long bytesIn(Duration time) {
+        return isLimited()
+                ? Math.min(bytesPerSecond, Long.MAX_VALUE / time.toSeconds()) * time.toSeconds()
+                : Long.MAX_VALUE;
+    }
+
     /// Waits for as long as reading this much may take.
     public void spend(long bytes) throws InterruptedIOException {
         long debt = isLimited() ? charge(bytes) : 0;

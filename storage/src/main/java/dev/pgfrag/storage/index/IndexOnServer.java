@@ -2,6 +2,7 @@ package dev.pgfrag.storage.index;
 
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.cluster.CommitLog;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.util.BitSet;
@@ -36,6 +37,9 @@ public interface IndexOnServer {
     ///
     /// @param atRest whether to fail with [LagException] if a page changes meanwhile
     Relation pages(boolean atRest) throws IOException;
+
+    /// Remembers what it has been told, so one serves many tables of the database. Any thread may use it.
+    CommitLog commitLog();
 
     IndexStats pgstatindex() throws IOException;
 

@@ -29,6 +29,15 @@ public final class PageChecksum {
         return Integer.remainderUnsigned(result, 65535) + 1;
     }
 
+    /// A page that was never initialised has no checksum.
+    public static void verify(Page page) throws CorruptPageException {
+        int computed = page.isNew() ? page.checksum() : of(page);
+        if (computed != page.checksum()) {
+            throw new CorruptPageException(
+                    page.block(), "the checksum is " + page.checksum() + ", but the contents give " + computed);
+        }
+    }
+
     private static int mix(int sum, int word) {
         int mixed = sum ^ word;
         return (mixed * FNV_PRIME) ^ (mixed >>> 17);

@@ -2,6 +2,7 @@ package dev.pgfrag.storage.server;
 
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.cluster.CommitLog;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Definition;
@@ -98,6 +99,11 @@ record ListedIndex(
                 "select * from " + function.name() + "(?::oid::regclass)", ListedIndex::figures, definition.oid());
         throttle.spend(stats.indexSize());
         return stats;
+    }
+
+    @Override
+    public CommitLog commitLog() {
+        return new ServerCommitLog(channel);
     }
 
     @Override

@@ -1,0 +1,58 @@
+package dev.pgfrag.advisor.forecast;
+
+import dev.pgfrag.inspector.digest.Entries;
+import dev.pgfrag.inspector.digest.SampledDeaths;
+import dev.pgfrag.inspector.table.DeadRows;
+import dev.pgfrag.inspector.tree.PageKind;
+import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.index.Index;
+
+/// The range of a forecast from all entries: what the rows and pages that were not seen could make of it.
+final class Margins {
+    /// For whatever has no measure of its own: a high key of another size, or a write that is still in memory.
+    private static final double SLACK = 0.005;
+
+    /// Autovacuum starts at this share of dead rows by default.
+    private static final double USUAL_DEAD_SHARE = 0.2;
+
+    /// Dead entries are taken out of a sampled table's forecast by their weight, which misses how they pack.
+    private static final double SCALING_ERROR = 0.05;
+
+    private Margins() {}
+
+    static Forecast around(Forecast simulated, Index index, Entries entries) {
+        if (simulated.accuracy() == Accuracy.EXACT) {
+            return simulated;
+        }
+        DeadRows found = entries.deadRows();
+        Forecast forecast =
+                found != null && found.isSampled() ? lessSampled(simulated, entries.unseenDeaths()) : simulated;
+
+        Activity.Rows counted =
+                index.activity() == null ? null : index.activity().rows();
+        long unseen = counted == null ? 0 : Math.max(0, counted.dead() - (found == null ? 0 : found.count()));
+        double doubtful = found == null && counted == null
+                ? USUAL_DEAD_SHARE
+                : Math.min(
+                        1,
+                        (double) (unseen + (found == null ? 0 : found.undecided())) / Math.max(1, forecast.entries()));
+        if (unseen > SLACK * forecast.entries()) {
+            forecast = forecast.withCaveat(new Caveat.UnseenDeadRows(unseen));
+        }
+        // Each page that is not written yet may hold a leaf's worth of entries that no other page shows.
+        long unwritten = entries.tree().pages().count(PageKind.ZERO)
+                + entries.tree().pages().count(PageKind.UNREADABLE);
+        forecast = forecast.reaching(
+                Forecast.scaled(forecast.pagesLow(), doubtful),
+                forecast.pagesHigh() + (entries.tree().findings().isEmpty() ? 0 : unwritten));
+        return forecast.accuracy() == Accuracy.UPPER_BOUND ? forecast : forecast.widened(SLACK, SLACK);
+    }
+
+    private static Forecast lessSampled(Forecast forecast, SampledDeaths.Share dead) {
+        double error = SCALING_ERROR * dead.likely() * (1 - dead.likely());
+        return forecast.without(dead.likely())
+                .reaching(
+                        Forecast.scaled(forecast.pages(), Math.min(1, dead.most() + error)),
+                        Forecast.scaled(forecast.pages(), dead.least() - error));
+    }
+}

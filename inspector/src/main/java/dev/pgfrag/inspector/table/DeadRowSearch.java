@@ -1,0 +1,197 @@
+package dev.pgfrag.inspector.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.inspector.work.Workers;
+import dev.pgfrag.storage.cluster.CommitLog;
+import dev.pgfrag.storage.cluster.Visibility;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.page.CacheHints;
+import dev.pgfrag.storage.page.CorruptPageException;
+import dev.pgfrag.storage.page.HeapTuple;
+import dev.pgfrag.storage.page.LinePointer;
+import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.PageChecksum;
+import dev.pgfrag.storage.page.Relation;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Queue;
+import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/// Finds a table's dead rows as VACUUM does, on the pages that the visibility map does not cover.
+final class DeadRowSearch {
+    /// Only a full reading can make a forecast exact, and this much takes a minute on a slow disk.
+    private static final long MOST_BYTES = 8L << 30;
+
+    private static final Duration LONGEST_PACED = Duration.ofMinutes(1);
+    private static final int SAMPLE_PAGES = 8192;
+    private static final int GROUPS_PER_TASK = 32;
+
+    private final Evidence.FilePages files;
+    private final Relation table;
+    private final @Nullable CommitLog server;
+    private final DeadRows.@Nullable Group[] groups;
+    private final AtomicLong dead = new AtomicLong();
+    private final AtomicLong undecided = new AtomicLong();
+
+    private DeadRowSearch(Evidence.FilePages files, Relation table, @Nullable CommitLog server) {
+        this.files = files;
+        this.table = table;
+        this.server = server;
+        groups = new DeadRows.Group[Math.ceilDiv(table.blockCount(), DeadRows.GROUP_PAGES)];
+    }
+
+    /// @param files an index whose table is known
+    static DeadRows run(Evidence.FilePages files, @Nullable CommitLog server) throws IOException {
+        long mostBytes = Math.min(MOST_BYTES, files.throttle().bytesIn(LONGEST_PACED));
+        return run(files, server, (int) (mostBytes / files.geometry().blockSize()), SAMPLE_PAGES);
+    }
+
+    /// @param mostPages of more uncovered pages than this, only a sample is read
+    static DeadRows run(Evidence.FilePages files, @Nullable CommitLog server, int mostPages, int samplePages)
+            throws IOException {
+        try (Relation table =
+                files.throttle().pace(requireNonNull(files.table()).open())) {
+            if (files.settled() && !table.flaws().isEmpty()) {
+                throw table.flaws().getFirst();
+            }
+            BitSet uncovered = VisibilityMap.uncovered(files, table.blockCount());
+            int pages = uncovered.cardinality();
+            DeadRows.PageSample sample = pages > Math.max(mostPages, samplePages) ? draw(uncovered, samplePages) : null;
+            DeadRowSearch search = new DeadRowSearch(files, table, server);
+            if (pages > 0) {
+                search.read(sample == null ? uncovered : sample.read());
+            }
+            double scale = sample == null ? 1 : (double) pages / samplePages;
+            return new DeadRows(
+                    table.blockCount(),
+                    search.groups,
+                    sample,
+                    Math.round(scale * search.dead.get()),
+                    Math.round(scale * search.undecided.get()));
+        }
+    }
+
+    /// One page from each of so many equal stretches. The seed is fixed, so two runs agree.
+    private static DeadRows.PageSample draw(BitSet uncovered, int count) {
+        long all = uncovered.cardinality();
+        SplittableRandom random = new SplittableRandom(all);
+        BitSet read = new BitSet();
+        int block = uncovered.nextSetBit(0);
+        long rank = 0;
+        for (int n = 0; n < count; n++) {
+            for (long wanted = random.nextLong(n * all / count, (n + 1) * all / count); rank < wanted; rank++) {
+                block = uncovered.nextSetBit(block + 1);
+            }
+            read.set(block);
+        }
+        return new DeadRows.PageSample(uncovered, read, read.stream().toArray());
+    }
+
+    private void read(BitSet blocks) throws IOException {
+        CacheHints hints = table.hints();
+        int taskPages = GROUPS_PER_TASK * DeadRows.GROUP_PAGES;
+        // A commit log is dear to load and serves one thread, so the tasks hand theirs on.
+        Queue<PageJudge> idle = new ConcurrentLinkedQueue<>();
+        Workers.run(Math.ceilDiv(table.blockCount(), taskPages), task -> {
+            int first = task * taskPages;
+            int end = Math.min(table.blockCount(), first + taskPages);
+            BitSet wanted = blocks.get(first, end);
+            if (!wanted.isEmpty()) {
+                PageJudge judge = idle.poll();
+                judge = judge != null ? judge : new PageJudge();
+                judge.read(first, wanted);
+                idle.add(judge);
+                hints.doneWith(first, end);
+            }
+        });
+    }
+
+    private final class PageJudge {
+        private final Visibility visibility =
+                new Visibility(requireNonNull(files.table()).directory(), server);
+        private final Page page = new Page();
+        private final BitSet[] deadItems = new BitSet[DeadRows.GROUP_PAGES];
+
+        PageJudge() throws IOException {
+            Arrays.setAll(deadItems, _ -> new BitSet());
+        }
+
+        /// @param wanted counted from `first`
+        void read(int first, BitSet wanted) throws IOException {
+            for (int start = 0; start < wanted.length(); start += DeadRows.GROUP_PAGES) {
+                Workers.checkInterrupt();
+                for (int n = 0; n < DeadRows.GROUP_PAGES; n++) {
+                    deadItems[n].clear();
+                    if (wanted.get(start + n)) {
+                        readPage(first + start + n, deadItems[n]);
+                    }
+                }
+                groups[(first + start) / DeadRows.GROUP_PAGES] = DeadRows.Group.of(deadItems);
+            }
+        }
+
+        private void readPage(int block, BitSet items) throws IOException {
+            try {
+                if (table.read(block, page).isNew() && page.isAllZero()) {
+                    return;
+                }
+                page.requireSaneHeader();
+                if (files.checksums()) {
+                    PageChecksum.verify(page);
+                }
+                for (int item = 1, count = page.itemCount(); item <= count; item++) {
+                    if (isDeadRoot(item, count)) {
+                        items.set(item);
+                    }
+                }
+                dead.addAndGet(items.cardinality());
+            } catch (CorruptPageException e) {
+                // Elsewhere the page may be half written, and its rows stay live.
+                if (files.settled()) {
+                    throw e;
+                }
+                items.clear();
+            }
+        }
+
+        /// Indexes point to the root of each HOT chain, and a redirect leads on to the chain's oldest version.
+        private boolean isDeadRoot(int root, int count) throws IOException {
+            int item = root;
+            long updater = 0;
+            for (int steps = 0; steps < count && item >= 1 && item <= count; steps++) {
+                LinePointer pointer = page.linePointer(item);
+                if (pointer.state() == LinePointer.REDIRECT && item == root) {
+                    item = pointer.offset();
+                    continue;
+                }
+                if (pointer.state() != LinePointer.NORMAL) {
+                    return pointer.isDead() || item != root;
+                }
+                HeapTuple row = HeapTuple.at(page, pointer);
+                if (item == root && row.isHeapOnly()) {
+                    return false;
+                }
+                // After an aborted update, the link may lead to a slot that another row has taken since.
+                if (updater != 0 && row.xmin() != updater && !row.has(HeapTuple.XMIN_INVALID)) {
+                    return true;
+                }
+                Visibility.State state = visibility.state(row);
+                if (state != Visibility.State.DEAD) {
+                    if (state != Visibility.State.LIVE) {
+                        undecided.incrementAndGet();
+                    }
+                    return false;
+                }
+                item = row.nextInChain();
+                updater = row.has(HeapTuple.XMAX_IS_MULTI) ? 0 : row.xmax();
+            }
+            return true;
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.pgfrag.inspector.table;
+
+import dev.pgfrag.inspector.work.Workers;
+import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.cluster.CommitLog;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexOnServer;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/// The dead rows of the tables of one run. Each table is read once, however many of its indexes ask.
+public final class Tables {
+
+    /// What came of reading a table. Both are null for an index whose table has no file in sight.
+    public record TableReading(
+            @Nullable DeadRows deadRows, @Nullable TableNote failure) {
+        public static final TableReading NONE = new TableReading(null, null);
+    }
+
+    /// A lock for each table, so that a large one holds up only its own indexes.
+    private static final class Slot {
+        private @Nullable TableReading reading;
+    }
+
+    private final Map<Path, Slot> slots = new ConcurrentHashMap<>();
+    private final Map<String, CommitLog> commitLogs = new ConcurrentHashMap<>();
+
+    /// Fails where the table is damaged, since nothing can be promised of a rebuild from it.
+    public TableReading of(Index index) throws IOException {
+        if (!(index.evidence() instanceof Evidence.FilePages files) || files.table() == null) {
+            return TableReading.NONE;
+        }
+        Path file = files.table().firstSegment().shown();
+        Slot slot = slots.computeIfAbsent(file, _ -> new Slot());
+        synchronized (slot) {
+            if (slot.reading == null) {
+                slot.reading = read(index, files, file);
+            }
+            if (slot.reading.failure() instanceof TableNote.BrokenTable broken) {
+                throw new ReadException(broken);
+            }
+            return slot.reading;
+        }
+    }
+
+    private TableReading read(Index index, Evidence.FilePages files, Path file) throws IOException {
+        IndexOnServer server = index.onServer();
+        CommitLog commitLog = server == null
+                ? null
+                : commitLogs.computeIfAbsent(String.valueOf(index.label().database()), _ -> server.commitLog());
+        try {
+            return new TableReading(DeadRowSearch.run(files, commitLog), null);
+        } catch (IOException e) {
+            Workers.checkInterrupt();
+            // People copy an index without its table, and may be allowed to read only the one.
+            boolean broken = files.settled() && !(e instanceof FileSystemException);
+            return new TableReading(
+                    null,
+                    broken
+                            ? new TableNote.BrokenTable(file.toString(), Note.of(e))
+                            : new TableNote.Unreadable(Note.of(e)));
+        }
+    }
+}

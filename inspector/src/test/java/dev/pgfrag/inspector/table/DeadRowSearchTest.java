@@ -1,0 +1,143 @@
+package dev.pgfrag.inspector.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pgfrag.inspector.digest.EntryTotals;
+import dev.pgfrag.inspector.digest.SampledDeaths;
+import dev.pgfrag.inspector.survey.Examination;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Reading;
+import dev.pgfrag.inspector.survey.Survey;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Inventory;
+import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.offline.PathTargets;
+import dev.pgfrag.storage.offline.StatedFacts;
+import dev.pgfrag.testkit.Cluster;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/// The dead rows that files show, against what the server's own queries see.
+class DeadRowSearchTest {
+
+    private static Cluster cluster;
+    private static Path table;
+    private static Path index;
+    private static long liveRows;
+
+    @BeforeAll
+    static void leaveDeadRows() {
+        cluster = Cluster.started();
+        cluster.sql("""
+                create table t (id int primary key, n int) with (fillfactor = 80);
+                insert into t select generate_series(1, 200000), 0;
+                vacuum t;
+                update t set n = 1 where id % 10 = 1;
+                begin; update t set n = 2 where id % 10 = 2; rollback;
+                delete from t where id < 150000 and hashint4(id) % 3 = 0""");
+        table = cluster.file("t");
+        index = cluster.file("t_pkey");
+
+        liveRows = Long.parseLong(cluster.sql("select count(*) from t"));
+        cluster.stop();
+    }
+
+    @AfterAll
+    static void removeCluster() {
+        cluster.close();
+    }
+
+    @Test
+    void aFullReadingLeavesOneEntryForEachLiveRow() throws IOException {
+        EntryTotals totals = read(new Tables()::of).result().totals();
+
+        assertThat(totals.entries()).isEqualTo(liveRows);
+        assertThat(totals.dead()).isGreaterThan(40_000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {32, 100, 400})
+    void aSampleOfTheTableHasTheTrueShareInItsRange(int pages) throws IOException {
+        Seen seen = read(index -> new Tables.TableReading(
+                        DeadRowSearch.run((Evidence.FilePages) index.evidence(), null, 0, pages), null))
+                .result();
+
+        assertThat(1 - (double) liveRows / seen.totals().entries())
+                .isBetween(seen.unseen().least(), seen.unseen().most());
+        assertThat(seen.unseen().most() - seen.unseen().least()).isBetween(0.001, 0.2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', 'block 3: the checksum is'", "_vm, block 0 of its visibility map"})
+    void oneFlippedBitIsAnErrorWithItsCause(String fork, String cause) throws IOException {
+        Path file = Path.of(table + fork);
+        byte[] original = Files.readAllBytes(file);
+        byte[] flipped = original.clone();
+        flipped[(fork.isEmpty() ? 4 : 1) * 8192 - 9] ^= 1;
+        try {
+            Files.write(file, flipped);
+            assertThatThrownBy(() -> read(new Tables()::of))
+                    .isInstanceOfSatisfying(
+                            ReadException.class,
+                            e -> assertThat(e.note())
+                                    .isInstanceOf(TableNote.BrokenTable.class)
+                                    .asString()
+                                    .contains(cause));
+        } finally {
+            Files.write(file, original);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1000})
+    void aTableThatWasCutShortIsDamage(int blocks) throws IOException {
+        byte[] original = Files.readAllBytes(table);
+        try {
+            Files.write(table, Arrays.copyOf(original, blocks * 8192));
+            assertThat(read(new Tables()::of).inspection().damage().getFirst().problem())
+                    .endsWith("of the table, whose file has " + blocks + " blocks");
+        } finally {
+            Files.write(table, original);
+        }
+    }
+
+    private record Seen(EntryTotals totals, SampledDeaths.Share unseen) {}
+
+    private interface TableReader {
+        Tables.TableReading of(Index index) throws IOException;
+    }
+
+    private static Examined<Seen> read(TableReader tables) throws IOException {
+        Inventory inventory = PathTargets.list(List.of(index), null, Selection.everything(), StatedFacts.NONE);
+        return Survey.one(inventory.indexes().getFirst(), new Examination<>() {
+            @Override
+            public Examination.Depth depth() {
+                return Examination.Depth.ENTRIES;
+            }
+
+            @Override
+            public Tables.TableReading table(Index one) throws IOException {
+                return tables.of(one);
+            }
+
+            @Override
+            public Seen examine(Reading reading) throws IOException {
+                return reading.entries()
+                        .map(entries -> new Seen(entries.totals(), entries.unseenDeaths()))
+                        .orElse(null);
+            }
+        });
+    }
+}

@@ -1,7 +1,11 @@
 package dev.pgfrag.storage;
 
+import org.jspecify.annotations.Nullable;
+
 /// A release of PostgreSQL, and what differs from one release to the next.
-public record ServerVersion(int major) {
+///
+/// @param minor null unless a running server told it, since no file records it
+public record ServerVersion(int major, @Nullable Integer minor) {
     /// The oldest whose files pgfrag reads.
     public static final ServerVersion OLDEST = of(10);
 
@@ -12,7 +16,17 @@ public record ServerVersion(int major) {
     public static final ServerVersion NEWEST = of(18);
 
     public static ServerVersion of(int major) {
-        return new ServerVersion(major);
+        return new ServerVersion(major, null);
+    }
+
+    /// From `server_version_num`.
+    public static ServerVersion ofNumber(int number) {
+        return new ServerVersion(number / 10_000, number % 10_000);
+    }
+
+    /// Whether it is this major, and is or may be older than the minor release that changed something.
+    public boolean mayPrecede(int major, int minor) {
+        return this.major == major && (this.minor == null || this.minor < minor);
     }
 
     public boolean isNewerThanKnown() {

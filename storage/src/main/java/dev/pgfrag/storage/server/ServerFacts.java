@@ -26,7 +26,7 @@ record ServerFacts(
         @Nullable String dataDirectory) {
 
     private static final String QUERY = """
-            select current_setting('server_version_num')::int / 10000 as version,
+            select current_setting('server_version_num')::int as version,
                    current_setting('block_size')::int as block_size,
                    pg_size_bytes(current_setting('shared_buffers')) as shared_buffers,
                    pg_is_in_recovery() as standby, current_setting('track_counts')::bool as counting,
@@ -39,7 +39,7 @@ record ServerFacts(
         return channel.one(
                 QUERY,
                 row -> new ServerFacts(
-                        ServerVersion.of(row.getInt("version")),
+                        ServerVersion.ofNumber(row.getInt("version")),
                         row.getInt("block_size"),
                         row.getLong("shared_buffers"),
                         row.getBoolean("standby"),

@@ -97,12 +97,12 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
         List<Reason> reasons = new ArrayList<>(behind.reasons());
         reasons.addFirst(new Reason.DeadEntries(100 * dead, behind.verdict() == Verdict.REBUILD));
         return new Advice(
-                Verdict.VACUUM_FIRST,
+                /* verdict= */ Verdict.VACUUM_FIRST,
                 behind.pattern(),
                 reasons,
                 Statements.vacuum(index),
                 behind.lastingBytes(),
-                behind.verdict());
+                /* afterVacuum= */ behind.verdict());
     }
 
     /// A concurrent rebuild takes the rows of its own snapshot, whatever a slot or a standby still needs.

@@ -84,6 +84,23 @@ public record Forecast(
                 caveats);
     }
 
+    /// With so many more leaves, whose entries are not known.
+    Forecast plus(long leaves) {
+        return new Forecast(
+                pages + leaves,
+                pagesLow + leaves,
+                pagesHigh + leaves,
+                leafPages + leaves,
+                treeLevel,
+                density,
+                entries,
+                deadEntries,
+                sortBytes,
+                basis,
+                accuracy,
+                caveats);
+    }
+
     /// The part of the present index's entries that is dead, or 0 if unknown.
     public double deadShare() {
         return deadEntries == null || deadEntries == 0 ? 0 : (double) deadEntries / (entries + deadEntries);

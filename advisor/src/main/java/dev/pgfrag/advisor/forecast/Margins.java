@@ -4,8 +4,11 @@ import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.digest.SampledDeaths;
 import dev.pgfrag.inspector.table.DeadRows;
 import dev.pgfrag.inspector.tree.PageKind;
+import dev.pgfrag.inspector.tree.PageTable;
 import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Options;
 
 /// The range of a forecast from all entries: what the rows and pages that were not seen could make of it.
 final class Margins {
@@ -17,6 +20,9 @@ final class Margins {
 
     /// Dead entries are taken out of a sampled table's forecast by their weight, which misses how they pack.
     private static final double SCALING_ERROR = 0.05;
+
+    /// A full leaf, in leaves of a build with the default fillfactor.
+    private static final double FULLEST = 100.0 / Options.DEFAULT_FILLFACTOR;
 
     private Margins() {}
 
@@ -39,13 +45,20 @@ final class Margins {
         if (unseen > SLACK * forecast.entries()) {
             forecast = forecast.withCaveat(new Caveat.UnseenDeadRows(unseen));
         }
-        // Each page that is not written yet may hold a leaf's worth of entries that no other page shows.
-        long unwritten = entries.tree().pages().count(PageKind.ZERO)
-                + entries.tree().pages().count(PageKind.UNREADABLE);
-        forecast = forecast.reaching(
-                Forecast.scaled(forecast.pagesLow(), doubtful),
-                forecast.pagesHigh() + (entries.tree().findings().isEmpty() ? 0 : unwritten));
+
+        forecast = forecast.reaching(Forecast.scaled(forecast.pagesLow(), doubtful), forecast.pagesHigh());
+        if (index.evidence() instanceof Evidence.FilePages files && !files.settled()) {
+            forecast = withUnwritten(forecast, entries.tree().pages());
+        }
         return forecast.accuracy() == Accuracy.UPPER_BOUND ? forecast : forecast.widened(SLACK, SLACK);
+    }
+
+    /// A page that the file does not show yet is no bloat. It may be full of new entries, or hold only those that
+    /// the written pages still show.
+    private static Forecast withUnwritten(Forecast forecast, PageTable pages) {
+        long unwritten = pages.count(PageKind.ZERO) + pages.count(PageKind.UNREADABLE);
+        return forecast.plus(unwritten)
+                .reaching(forecast.pagesLow(), forecast.pagesHigh() + (long) Math.ceil(FULLEST * unwritten));
     }
 
     private static Forecast lessSampled(Forecast forecast, SampledDeaths.Share dead) {

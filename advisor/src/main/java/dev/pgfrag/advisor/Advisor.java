@@ -8,6 +8,7 @@ import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.Forecasts;
 import dev.pgfrag.advisor.forecast.Outlines;
 import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.regrowth.Past;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.survey.Examination;
@@ -18,16 +19,24 @@ import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Trait;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.function.Function;
 
 /// Takes an index from its reading to its advice. One instance serves one run: it reads each table once.
 public final class Advisor implements Examination<Assessment> {
     private final Judge judge;
     private final Forecasts forecasts;
     private final boolean forScans;
+    private final Function<Index, Past> history;
     private final Tables tables = new Tables();
 
     /// @param forScans whether assessments keep their outlines
     public Advisor(Criteria criteria, WhatIf whatIf, boolean forScans) {
+        this(criteria, whatIf, forScans, _ -> Past.NONE);
+    }
+
+    /// @param history what earlier runs saw; any thread may ask
+    public Advisor(Criteria criteria, WhatIf whatIf, boolean forScans, Function<Index, Past> history) {
+        this.history = history;
         this.judge = new Judge(criteria, whatIf);
         this.forecasts = new Forecasts(whatIf);
         this.forScans = forScans;

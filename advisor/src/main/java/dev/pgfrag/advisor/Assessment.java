@@ -4,6 +4,7 @@ import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.forecast.Outlines;
+import dev.pgfrag.advisor.regrowth.Regrowth;
 import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.inspector.survey.Examined;
 import java.lang.ref.SoftReference;
@@ -13,11 +14,13 @@ import org.jspecify.annotations.Nullable;
 /// All that pgfrag concludes about one index.
 ///
 /// @param rebuild null for a damaged or invalid index, and where statistics are missing
+/// @param regrowth null where it is unknown, or was not simulated because the verdict does not depend on it
 /// @param outlines for scans, which begin when all indexes have been read. A run that is short of memory loses these
 ///     rather than its advice.
 /// @param scans evidence only, which the advice never depends on; null unless the index was scanned
 public record Assessment(
         @Nullable Rebuild rebuild,
+        @Nullable Regrowth regrowth,
         Advice advice,
         @Nullable SoftReference<Outlines> outlines,
         @Nullable Scans scans) {
@@ -31,15 +34,15 @@ public record Assessment(
             .reversed();
 
     public static Assessment of(@Nullable Rebuild rebuild, Advice advice) {
-        return new Assessment(rebuild, advice, null, null);
+        return new Assessment(rebuild, null, advice, null, null);
     }
 
     Assessment keeping(Outlines kept) {
-        return new Assessment(rebuild, advice, new SoftReference<>(kept), null);
+        return new Assessment(rebuild, regrowth, advice, new SoftReference<>(kept), null);
     }
 
     Assessment with(Scans timed) {
-        return new Assessment(rebuild, advice, null, timed);
+        return new Assessment(rebuild, regrowth, advice, null, timed);
     }
 
     /// Whether the index is kept only for want of a forecast.

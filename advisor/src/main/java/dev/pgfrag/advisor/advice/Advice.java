@@ -1,6 +1,7 @@
 package dev.pgfrag.advisor.advice;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /// A verdict with all that goes with it.
 ///
@@ -14,13 +15,35 @@ public record Advice(
         List<Reason> reasons,
         List<String> sql,
         long lastingBytes,
-        Verdict afterVacuum) {
+        Verdict afterVacuum,
+        List<Remedy> remedies) {
+    public Advice(
+            Verdict verdict,
+            WritePattern pattern,
+            List<Reason> reasons,
+            List<String> sql,
+            long lastingBytes,
+            Verdict afterVacuum) {
+        this(verdict, pattern, reasons, sql, lastingBytes, afterVacuum, List.of());
+    }
 
     public Advice(Verdict verdict, WritePattern pattern, List<Reason> reasons, List<String> sql, long lastingBytes) {
         this(verdict, pattern, reasons, sql, lastingBytes, verdict);
     }
 
     Advice withReasons(List<Reason> others) {
-        return new Advice(verdict, pattern, List.copyOf(others), sql, lastingBytes, afterVacuum);
+        return new Advice(verdict, pattern, List.copyOf(others), sql, lastingBytes, afterVacuum, remedies);
+    }
+
+    /// With these remedies after those that it has.
+    public Advice withRemedies(List<Remedy> more) {
+        return new Advice(
+                verdict,
+                pattern,
+                reasons,
+                sql,
+                lastingBytes,
+                afterVacuum,
+                Stream.concat(remedies.stream(), more.stream()).toList());
     }
 }

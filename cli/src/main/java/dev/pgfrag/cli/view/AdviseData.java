@@ -6,9 +6,11 @@ import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.forecast.Forecast;
+import dev.pgfrag.advisor.regrowth.Regrowth;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.cli.words.Reasons;
+import dev.pgfrag.cli.words.Remedies;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Activity;
@@ -48,6 +50,7 @@ public final class AdviseData implements ReportData<Assessment> {
                                 ? null
                                 : stats.leafPages() * examined.inspection().blockSize())
                 .put("rebuild", assessment.rebuild() == null ? null : rebuild(index, assessment.rebuild()))
+                .put("regrowth", assessment.regrowth() == null ? null : regrowth(assessment.regrowth()))
                 .put("advice", advice(assessment.advice()));
         if (index.activity() != null) {
             fields.put("activity", activity(index.activity()));
@@ -91,6 +94,19 @@ public final class AdviseData implements ReportData<Assessment> {
                                 .put("blocks_writes", !Statements.rebuildsConcurrently(index)));
     }
 
+    private static Fields regrowth(Regrowth regrowth) {
+        return new Fields()
+                .put("turnover_entries", regrowth.turnoverEntries())
+                .put("turnover_days", regrowth.turnoverDays())
+                .put("rough", regrowth.rough())
+                .put(
+                        "curves",
+                        regrowth.curves(),
+                        curve -> new Fields()
+                                .put("fillfactor", curve.fillfactor())
+                                .put("pages", curve.pages()));
+    }
+
     private static Fields advice(Advice advice) {
         return new Fields()
                 .put("verdict", advice.verdict())
@@ -100,7 +116,15 @@ public final class AdviseData implements ReportData<Assessment> {
                         "reasons",
                         advice.reasons(),
                         reason -> new Fields().put("code", Reasons.code(reason)).put("text", Reasons.text(reason)))
-                .put("sql", advice.sql());
+                .put("sql", advice.sql())
+                .put(
+                        "remedies",
+                        advice.remedies(),
+                        remedy -> new Fields()
+                                .put("kind", Remedies.kind(remedy))
+                                .put("text", Remedies.text(remedy))
+                                .put("saves_bytes", remedy.savesBytes())
+                                .put("sql", remedy.sql()));
     }
 
     /// A running server's counters.

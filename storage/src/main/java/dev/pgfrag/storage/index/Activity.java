@@ -3,18 +3,23 @@ package dev.pgfrag.storage.index;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /// What a running server knows about an index that its pages do not show.
 ///
 /// @param usage null where the server keeps no counts
 /// @param rows null where they are not counted, as on a standby
+/// @param writes null where `rows` is
+/// @param vacuuming null where `rows` is
 /// @param builder the process that may be building this index
 /// @param holders what holds VACUUM back, the oldest of each kind
 public record Activity(
         boolean standby,
         @Nullable Usage usage,
         @Nullable Rows rows,
+        @Nullable Writes writes,
+        @Nullable Vacuuming vacuuming,
         @Nullable Integer builder,
         List<Holder> holders) {
 
@@ -47,6 +52,59 @@ public record Activity(
             long dead,
             boolean recounted,
             @Nullable Instant lastVacuum) {}
+
+    /// The table's counters, which only rise until they are reset.
+    ///
+    /// @param updated includes `hotUpdated`
+    /// @param vacuums by hand and by autovacuum
+    public record Writes(long inserted, long updated, long hotUpdated, long deleted, long vacuums) {
+        /// The entries that an index on all rows has been given.
+        public long added() {
+            return inserted + updated - hotUpdated;
+        }
+
+        /// Those of its entries that have died.
+        public long removed() {
+            return deleted + updated - hotUpdated;
+        }
+
+        /// Null where a counter has fallen, which shows a reset.
+        public @Nullable Writes since(Writes earlier) {
+            Writes change = new Writes(
+                    inserted - earlier.inserted,
+                    updated - earlier.updated,
+                    hotUpdated - earlier.hotUpdated,
+                    deleted - earlier.deleted,
+                    vacuums - earlier.vacuums);
+            return LongStream.of(
+                                    change.inserted,
+                                    change.updated - change.hotUpdated,
+                                    change.hotUpdated,
+                                    change.deleted,
+                                    change.vacuums)
+                            .allMatch(count -> count >= 0)
+                    ? change
+                    : null;
+        }
+    }
+
+    /// When the table is vacuumed. Its own settings count before the server's.
+    ///
+    /// @param automatic whether autovacuum looks after it
+    /// @param mostDead `autovacuum_vacuum_max_threshold`; negative for no limit
+    /// @param insertedSince the rows inserted since the last VACUUM; null before PostgreSQL 13
+    public record Vacuuming(
+            boolean automatic,
+            double threshold,
+            double scaleFactor,
+            double mostDead,
+            @Nullable Long insertedSince) {
+        /// The dead rows at which autovacuum starts on a table of so many rows.
+        public double trigger(long rows) {
+            double dead = threshold + scaleFactor * rows;
+            return mostDead < 0 ? dead : Math.min(dead, mostDead);
+        }
+    }
 
     /// Something for whose sake dead rows are kept.
     ///

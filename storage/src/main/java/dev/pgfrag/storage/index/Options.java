@@ -25,10 +25,15 @@ public record Options(
             if (option.startsWith("fillfactor=")) {
                 fillfactor = fillfactor(value);
             } else if (option.startsWith("deduplicate_items=")) {
-                deduplicate = value.equals("1") || value.equals("on") || value.startsWith("t") || value.startsWith("y");
+                deduplicate = isOn(value);
             }
         }
         return new Options(fillfactor, unique, deduplicate);
+    }
+
+    /// A Boolean option in lower case, in any of the spellings that the server takes.
+    public static boolean isOn(String value) {
+        return value.equals("1") || value.equals("on") || value.startsWith("t") || value.startsWith("y");
     }
 
     public int effectiveFillfactor() {

@@ -47,7 +47,8 @@ record IndexState(String file, long filenode, @Nullable String tableFile, long s
                    pg_stat_get_tuples_inserted(t.oid) as inserted, pg_stat_get_tuples_deleted(t.oid) as deleted,
                    pg_stat_get_tuples_updated(t.oid) as updated, pg_stat_get_tuples_hot_updated(t.oid) as hot,
                    greatest(pg_stat_get_last_vacuum_time(t.oid), pg_stat_get_last_autovacuum_time(t.oid)) as vacuumed,
-                   greatest(pg_stat_get_last_analyze_time(t.oid), pg_stat_get_last_autoanalyze_time(t.oid)) as analyzed
+                   greatest(pg_stat_get_last_analyze_time(t.oid), pg_stat_get_last_autoanalyze_time(t.oid)) as analyzed,
+                   pg_stat_get_vacuum_count(t.oid) + pg_stat_get_autovacuum_count(t.oid) as vacuums, %s
               from pg_index i
               join pg_class c on c.oid = i.indexrelid
               join pg_class t on t.oid = i.indrelid
@@ -59,7 +60,7 @@ record IndexState(String file, long filenode, @Nullable String tableFile, long s
         List<Holders.Found> holders = Holders.read(channel);
         Map<Long, IndexState> states = new HashMap<>();
         channel.query(
-                QUERY,
+                QUERY.replace("%s", VacuumSettings.columns(server.version())),
                 row -> row.getString("file") != null
                         && states.put(row.getLong("oid"), of(row, server, holders)) == null,
                 (Object) indexes);
@@ -67,10 +68,13 @@ record IndexState(String file, long filenode, @Nullable String tableFile, long s
     }
 
     private static IndexState of(ResultSet row, ServerFacts server, List<Holders.Found> holders) throws SQLException {
+        TableCounters counters = server.counting() && !server.standby() ? counters(row) : null;
         Activity activity = new Activity(
                 server.standby(),
                 server.counting() ? usage(row, server) : null,
-                server.counting() && !server.standby() ? counters(row).rows() : null,
+                counters == null ? null : counters.rows(),
+                counters == null ? null : counters.writes(row.getLong("vacuums")),
+                counters == null ? null : VacuumSettings.of(row),
                 row.getObject("builder", Integer.class),
                 Holders.concerning(row.getLong("oid"), holders));
         return new IndexState(

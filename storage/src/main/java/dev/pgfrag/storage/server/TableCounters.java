@@ -31,6 +31,10 @@ record TableCounters(
         return new Activity.Rows(live, updatesCountedLate() ? 0 : indexed(dead), true, vacuumed);
     }
 
+    Activity.Writes writes(long vacuums) {
+        return new Activity.Writes(inserted, updated, hotUpdated, deleted, vacuums);
+    }
+
     /// A session reports its changes up to a second late. If it runs VACUUM or ANALYZE meanwhile, they are added to a
     /// count that has them already. Then inserts less deletes agree with that count, and the live rows do not.
     private boolean countedTwice() {

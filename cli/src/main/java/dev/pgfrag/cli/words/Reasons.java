@@ -40,6 +40,7 @@ public final class Reasons {
                 switch (holder.kind()) {
                     case SESSION, PREPARED_TRANSACTION, STANDBY -> "old_snapshot";
                     case REPLICATION_SLOT, IDLE_SLOT -> "replication_slot";
+                    case IDLE_LOCK -> "idle_in_transaction";
                 };
             case Reason.Standby _ -> "standby";
         };
@@ -167,6 +168,7 @@ public final class Reasons {
                 "The prepared transaction \"" + holder.name() + "\" is pending (" + age + stalls;
             case STANDBY -> "A standby holds a snapshot through process " + holder.name() + " (" + age + keeps;
             case REPLICATION_SLOT -> "The replication slot " + holder.name() + " holds VACUUM back (" + age + keeps;
+            case IDLE_LOCK -> "Process " + holder.name() + " is idle in a transaction and has locked the table.";
             case IDLE_SLOT ->
                 "Nothing reads the replication slot " + holder.name()
                         + ", so all the WAL of a rebuild would stay on disk.";

@@ -1,5 +1,7 @@
 package dev.pgfrag.storage.catalog;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.Charset;
@@ -50,6 +52,10 @@ final class CatalogRow {
 
     String name(String column) {
         return name(bytes, start(column), type.encoding());
+    }
+
+    byte[] nameBytes(String column) {
+        return name(bytes, start(column), ISO_8859_1).getBytes(ISO_8859_1);
     }
 
     /// Whether a `name` or `text` column is there and is this ASCII word. `text` has replaced `name` in some catalogs.

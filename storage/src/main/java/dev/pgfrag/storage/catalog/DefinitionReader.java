@@ -31,7 +31,10 @@ final class DefinitionReader {
     /// The relation that stands for another: a partition's parent, a TOAST table's owner.
     private final Map<Long, Long> owners = new HashMap<>();
 
+    private final Set<Long> ofExtensions;
+
     DefinitionReader(SystemTables tables) throws IOException {
+        ofExtensions = ExtensionTables.read(tables);
         this.tables = tables;
         schemas = tables.byOid(SystemTable.PG_NAMESPACE, _ -> true);
         tablespaces = tables.byOid(SystemTable.PG_TABLESPACE, _ -> true);
@@ -90,7 +93,7 @@ final class DefinitionReader {
                 owners(index));
     }
 
-    private static Set<Trait> traits(CatalogRow row, CatalogRow index, CatalogRow table) {
+    private Set<Trait> traits(CatalogRow row, CatalogRow index, CatalogRow table) {
         Set<Trait> traits = EnumSet.noneOf(Trait.class);
         for (Trait trait : Trait.values()) {
             boolean holds = switch (trait) {
@@ -104,6 +107,8 @@ final class DefinitionReader {
                 case SYSTEM -> table.oid("oid") < Definition.FIRST_USER_OID;
                 case SHARED -> index.flag("relisshared");
                 case TOAST -> table.letter("relkind") == RELKIND_TOAST;
+                case DEFERRABLE -> !row.flag("indimmediate");
+                case EXTENSION -> ofExtensions.contains(table.oid("oid"));
             };
             if (holds) {
                 traits.add(trait);
@@ -123,9 +128,10 @@ final class DefinitionReader {
 
     private QualifiedName name(CatalogRow relation) throws ReadException {
         long schema = relation.oid("relnamespace");
-        return new QualifiedName(
-                SystemTables.found(schemas.get(schema), SystemTable.PG_NAMESPACE, schema)
-                        .name("nspname"),
-                relation.name("relname"));
+        return tables.database()
+                .relation(
+                        SystemTables.found(schemas.get(schema), SystemTable.PG_NAMESPACE, schema)
+                                .nameBytes("nspname"),
+                        relation.nameBytes("relname"));
     }
 }

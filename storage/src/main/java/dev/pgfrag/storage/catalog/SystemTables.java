@@ -68,6 +68,11 @@ final class SystemTables {
         return rows(table, file(relation(table.oid)), _ -> true);
     }
 
+    /// The rows whose first column is this OID.
+    List<CatalogRow> rows(SystemTable table, long first) throws IOException {
+        return rows(table, file(relation(table.oid)), oid -> oid == first);
+    }
+
     /// The rows of a catalog whose first column is its OID.
     Map<Long, CatalogRow> byOid(SystemTable table, Predicate<Long> wanted) throws IOException {
         Map<Long, CatalogRow> byOid = new HashMap<>();

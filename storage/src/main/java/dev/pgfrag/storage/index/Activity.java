@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /// @param writes null where `rows` is
 /// @param vacuuming null where `rows` is
 /// @param builder the process that may be building this index
-/// @param holders what holds VACUUM back, the oldest of each kind
+/// @param holders what holds VACUUM or a rebuild back, the oldest of each kind
+/// @param privileges null for an index that was dropped while it was listed
 public record Activity(
         boolean standby,
         @Nullable Usage usage,
@@ -21,7 +22,8 @@ public record Activity(
         @Nullable Writes writes,
         @Nullable Vacuuming vacuuming,
         @Nullable Integer builder,
-        List<Holder> holders) {
+        List<Holder> holders,
+        @Nullable Privileges privileges) {
 
     /// The use of the index on this server alone.
     ///
@@ -106,7 +108,7 @@ public record Activity(
         }
     }
 
-    /// Something for whose sake dead rows are kept.
+    /// Something that keeps dead rows, WAL or a lock.
     ///
     /// @param name a process ID, or the name of a slot or prepared transaction
     /// @param transactions how many have begun since its horizon
@@ -122,7 +124,9 @@ public record Activity(
             REPLICATION_SLOT,
             STANDBY,
             /// A slot that nothing reads, which keeps WAL rather than rows.
-            IDLE_SLOT
+            IDLE_SLOT,
+            /// A session that is idle in a transaction, with a lock on the table and no snapshot.
+            IDLE_LOCK
         }
     }
 }

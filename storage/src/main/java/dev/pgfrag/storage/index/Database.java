@@ -1,21 +1,62 @@
 package dev.pgfrag.storage.index;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.pgfrag.storage.name.QualifiedName;
 import java.nio.charset.Charset;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// A database, and the encoding of its names and text keys.
-public record Database(long oid, String name, Charset encoding) {
-    /// Java's names for the server encodings, by their number in pg_database. SQL_ASCII, which checks nothing, and the
-    /// few that Java lacks are read as UTF-8.
+///
+/// @param alias the name that led to it, where a pooler knows it by another than its own
+public record Database(
+        long oid, String name, Charset encoding, @Nullable String alias) {
+    /// Java's names for the server encodings, by their number in pg_database. SQL_ASCII, which checks nothing, is read
+    /// as UTF-8. Of the few that Java lacks, only ASCII is read.
     private static final List<String> CHARSETS = List.of("""
-            UTF-8 EUC-JP GB2312 EUC-KR x-EUC-TW EUC-JP UTF-8 UTF-8 ISO-8859-1 ISO-8859-2 ISO-8859-3 ISO-8859-4 \
-            ISO-8859-9 UTF-8 ISO-8859-13 UTF-8 ISO-8859-15 ISO-8859-16 windows-1256 windows-1258 IBM866 x-windows-874 \
-            KOI8-R windows-1251 windows-1252 ISO-8859-5 ISO-8859-6 ISO-8859-7 ISO-8859-8 windows-1250 windows-1253 \
-            windows-1254 windows-1255 windows-1257 KOI8-U""".split(" ", -1));
+            UTF-8 EUC-JP GB2312 EUC-KR x-EUC-TW EUC-JP UTF-8 US-ASCII ISO-8859-1 ISO-8859-2 ISO-8859-3 ISO-8859-4 \
+            ISO-8859-9 US-ASCII ISO-8859-13 US-ASCII ISO-8859-15 ISO-8859-16 windows-1256 windows-1258 IBM866 \
+            x-windows-874 KOI8-R windows-1251 windows-1252 ISO-8859-5 ISO-8859-6 ISO-8859-7 ISO-8859-8 windows-1250 \
+            windows-1253 windows-1254 windows-1255 windows-1257 KOI8-U""".split(" ", -1));
+
+    private static final int REPLACEMENT_CHARACTER = 0xFFFD;
+
+    public Database(long oid, String name, Charset encoding) {
+        this(oid, name, encoding, null);
+    }
 
     public static Charset charset(int encoding) {
-        return encoding >= 0 && encoding < CHARSETS.size() ? Charset.forName(CHARSETS.get(encoding), UTF_8) : UTF_8;
+        return encoding >= 0 && encoding < CHARSETS.size()
+                ? Charset.forName(CHARSETS.get(encoding), US_ASCII)
+                : US_ASCII;
+    }
+
+    public Database reachedAs(String other) {
+        return other.equals(name) ? this : new Database(oid, name, encoding, other);
+    }
+
+    /// False if its own name had bytes that could not be decoded.
+    public boolean hasReadableName() {
+        return name.indexOf(REPLACEMENT_CHARACTER) < 0;
+    }
+
+    /// The name of a relation, from the bytes in the catalog.
+    public QualifiedName relation(byte[] schema, byte[] relation) {
+        QualifiedName text = new QualifiedName(new String(schema, encoding), new String(relation, encoding));
+        return decodesAsTheServer(schema) && decodesAsTheServer(relation) ? text : text.storedAs(schema, relation);
+    }
+
+    /// Whether the server would convert what Java makes of these bytes back into them. In the East Asian encodings the
+    /// two agree on letters and digits, and not on all signs.
+    public boolean decodesAsTheServer(byte[] stored) {
+        boolean eastAsian = encoding.name().contains("EUC") || encoding.name().equals("GB2312");
+        String text = new String(stored, encoding);
+        for (int c : text.codePoints().toArray()) {
+            if (c == REPLACEMENT_CHARACTER || (eastAsian && c >= 0x80 && !Character.isLetterOrDigit(c))) {
+                return false;
+            }
+        }
+        return true;
     }
 }

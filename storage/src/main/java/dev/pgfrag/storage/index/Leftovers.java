@@ -27,7 +27,9 @@ public final class Leftovers {
                     && other.is(Trait.UNIQUE) == index.is(Trait.UNIQUE)
                     && other.is(Trait.PARTIAL) == index.is(Trait.PARTIAL)
                     && other.columns().equals(index.columns())
-                    && withSuffix(other, leftover.group(2)).equals(index.name())) {
+                    && withSuffix(other, leftover.group(2))
+                            .name()
+                            .equals(index.name().name())) {
                 return other.name();
             }
         }

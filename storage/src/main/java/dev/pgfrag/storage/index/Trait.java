@@ -13,5 +13,9 @@ public enum Trait {
     SYSTEM,
     /// On a catalog that all databases share.
     SHARED,
-    TOAST
+    TOAST,
+    /// Its constraint may be checked at the end of the statement or transaction.
+    DEFERRABLE,
+    /// On a table that an extension made, or on such a table's TOAST table.
+    EXTENSION
 }

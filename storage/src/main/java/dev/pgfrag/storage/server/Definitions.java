@@ -64,7 +64,10 @@ final class Definitions {
                    c.relam, c.reloptions, c.relpersistence, c.relisshared, s.spcname,
                    i.indrelid, convert_to(t.relname, 'SQL_ASCII') as table_name, t.relkind as table_kind,
                    t.reltoastrelid <> 0 as toasted, i.indnkeyatts, i.indisunique, i.indisprimary, i.indisexclusion,
-                   i.indisvalid, i.indpred is not null as partial
+                   i.indisvalid, i.indimmediate, i.indpred is not null as partial,
+                   t.oid in (select unnest(array[m.oid, m.reltoastrelid]) from pg_depend join pg_class m on m.oid = objid
+                              where classid = 'pg_class'::regclass and refclassid = 'pg_extension'::regclass
+                                and deptype = 'e') as of_extension
               from pg_index i
               join pg_class c on c.oid = i.indexrelid and c.relkind = 'i'
               join pg_class t on t.oid = i.indrelid
@@ -75,10 +78,12 @@ final class Definitions {
 
     private final Database database;
     private final ServerVersion version;
+    private final ServerNames names;
     private final Map<Long, Owner> owners = new HashMap<>();
     private final Map<Long, List<Column>> columns = new HashMap<>();
 
-    private Definitions(Database database, ServerVersion version) {
+    private Definitions(Database database, ServerVersion version, ServerNames names) {
+        this.names = names;
         this.database = database;
         this.version = version;
     }
@@ -86,7 +91,7 @@ final class Definitions {
     /// Every index with storage, by schema and name. One that is created between the queries is left for the next run.
     static List<Definition> read(DatabaseChannel channel, Database database, ServerVersion version)
             throws ReadException {
-        Definitions reader = new Definitions(database, version);
+        Definitions reader = new Definitions(database, version, ServerNames.read(channel, database));
         channel.query(OWNERS, reader::addOwner);
         channel.query(COLUMNS, reader::addColumn);
         return channel.query(INDEXES, reader::definition).stream()
@@ -155,6 +160,8 @@ final class Definitions {
                 case SYSTEM -> row.getLong("indrelid") < Definition.FIRST_USER_OID;
                 case SHARED -> row.getBoolean("relisshared");
                 case TOAST -> ResultColumns.letter(row, "table_kind") == 't';
+                case DEFERRABLE -> !row.getBoolean("indimmediate");
+                case EXTENSION -> row.getBoolean("of_extension");
             };
             if (holds) {
                 traits.add(trait);
@@ -164,20 +171,20 @@ final class Definitions {
     }
 
     private List<QualifiedName> ownersOf(long relation) {
-        List<QualifiedName> names = new ArrayList<>();
+        List<QualifiedName> found = new ArrayList<>();
         Owner owner = owners.get(relation);
-        for (; owner != null && names.size() < DEEPEST_PARTITIONING; owner = owners.get(owner.oid)) {
-            names.add(owner.name);
+        for (; owner != null && found.size() < DEEPEST_PARTITIONING; owner = owners.get(owner.oid)) {
+            found.add(owner.name);
         }
-        return List.copyOf(names);
+        return List.copyOf(found);
     }
 
     /// An index is always in its table's schema.
     private QualifiedName name(ResultSet row, String column) throws SQLException {
-        return new QualifiedName(text(row, "schema"), text(row, column));
+        return names.name(row.getBytes("schema"), row.getBytes(column));
     }
 
     private String text(ResultSet row, String column) throws SQLException {
-        return new String(row.getBytes(column), database.encoding());
+        return names.text(row.getBytes(column));
     }
 }

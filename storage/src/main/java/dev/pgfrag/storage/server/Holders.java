@@ -4,7 +4,11 @@ import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Activity.Holder;
 import dev.pgfrag.storage.index.Definition;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.LongPredicate;
 
 /// Finds what would stall or defeat a rebuild in one database: the oldest of each kind.
 final class Holders {
@@ -34,13 +38,14 @@ final class Holders {
             ) holder (kind, name, age, seconds, catalogs_only)
             order by kind, catalogs_only, age desc, seconds desc nulls last, name""";
 
-    /// @param catalogsOnly true of a logical slot, which keeps no dead rows of ordinary tables
-    record Found(Holder holder, boolean catalogsOnly) {}
+    /// @param concerns by the OID of an index. A logical slot keeps dead rows only in catalogs, and a lock is on one
+    /// table.
+    record Found(Holder holder, LongPredicate concerns) {}
 
     private Holders() {}
 
     static List<Found> read(DatabaseChannel channel) throws ReadException {
-        return channel.query(QUERY, row -> {
+        List<Found> found = new ArrayList<>(channel.query(QUERY, row -> {
             Long seconds = row.getObject("seconds", Long.class);
             return new Found(
                     new Holder(
@@ -48,14 +53,26 @@ final class Holders {
                             row.getString("name"),
                             row.getLong("age"),
                             seconds == null ? null : Duration.ofSeconds(Math.max(0, seconds))),
-                    row.getBoolean("catalogs_only"));
-        });
+                    row.getBoolean("catalogs_only") ? index -> index < Definition.FIRST_USER_OID : _ -> true);
+        }));
+        for (IdleLocks.Lock lock : IdleLocks.read(channel)) {
+            Holder holder = new Holder(Holder.Kind.IDLE_LOCK, Integer.toString(lock.process()), 0, lock.open());
+            if (found.stream()
+                    .noneMatch(other -> other.holder.kind() == Holder.Kind.SESSION
+                            && other.holder.name().equals(holder.name()))) {
+                found.add(new Found(holder, lock.indexes()::contains));
+            }
+        }
+        return found;
     }
 
     static List<Holder> concerning(long index, List<Found> all) {
-        return all.stream()
-                .filter(found -> !found.catalogsOnly || index < Definition.FIRST_USER_OID)
-                .map(Found::holder)
-                .toList();
+        Map<Holder.Kind, Holder> oldest = new EnumMap<>(Holder.Kind.class);
+        for (Found found : all) {
+            if (found.concerns.test(index)) {
+                oldest.putIfAbsent(found.holder.kind(), found.holder);
+            }
+        }
+        return List.copyOf(oldest.values());
     }
 }

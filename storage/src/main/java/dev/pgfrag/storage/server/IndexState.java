@@ -2,6 +2,7 @@ package dev.pgfrag.storage.server;
 
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.index.Privileges;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -58,16 +59,19 @@ record IndexState(String file, long filenode, @Nullable String tableFile, long s
     static Map<Long, IndexState> read(DatabaseChannel channel, ServerFacts server, long[] indexes)
             throws ReadException {
         List<Holders.Found> holders = Holders.read(channel);
+        Map<Long, Privileges> privileges = Grants.read(channel, indexes);
         Map<Long, IndexState> states = new HashMap<>();
         channel.query(
                 QUERY.replace("%s", VacuumSettings.columns(server.version())),
                 row -> row.getString("file") != null
-                        && states.put(row.getLong("oid"), of(row, server, holders)) == null,
+                        && states.put(row.getLong("oid"), of(row, server, holders, privileges)) == null,
                 (Object) indexes);
         return states;
     }
 
-    private static IndexState of(ResultSet row, ServerFacts server, List<Holders.Found> holders) throws SQLException {
+    private static IndexState of(
+            ResultSet row, ServerFacts server, List<Holders.Found> holders, Map<Long, Privileges> privileges)
+            throws SQLException {
         TableCounters counters = server.counting() && !server.standby() ? counters(row) : null;
         Activity activity = new Activity(
                 server.standby(),
@@ -76,7 +80,8 @@ record IndexState(String file, long filenode, @Nullable String tableFile, long s
                 counters == null ? null : counters.writes(row.getLong("vacuums")),
                 counters == null ? null : VacuumSettings.of(row),
                 row.getObject("builder", Integer.class),
-                Holders.concerning(row.getLong("oid"), holders));
+                Holders.concerning(row.getLong("oid"), holders),
+                privileges.get(row.getLong("oid")));
         return new IndexState(
                 row.getString("file"),
                 row.getLong("filenode"),

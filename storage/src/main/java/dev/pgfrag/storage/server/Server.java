@@ -64,7 +64,8 @@ public final class Server implements AutoCloseable {
         boolean withShared = true;
         boolean complete = true;
         for (Candidate candidate : databases(first)) {
-            Database database = candidate.database;
+            Database database =
+                    settings.allDatabases ? candidate.database : candidate.database.reachedAs(first.database());
             // Behind a pooler, the name that leads to a database need not be its own.
             DatabaseChannel channel = settings.allDatabases ? new DatabaseChannel(connection, database.name()) : first;
             Label label =

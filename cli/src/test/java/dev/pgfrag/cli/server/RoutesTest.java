@@ -135,7 +135,11 @@ class RoutesTest {
                         index -> assertThat(index.get("assumptions").toString()).contains("not been written"));
         assertThat(client.as("monitor").run("map -i fresh_pkey").err())
                 .contains("--via files reads the file although it lags", "--via pages needs a superuser");
-        Pgfrag forced = client.run(line + " --via files");
+        assertThat(client.indexes("advise --no-scan -t fresh --via files"))
+                .singleElement()
+                .satisfies(index -> assertThat(index.at("/rebuild/pages_high").asLong())
+                        .isGreaterThan(10 * index.at("/rebuild/pages_low").asLong()));
+        Pgfrag forced = client.run("scan -t fresh --via files");
         assertThat(forced.exit()).isEqualTo(3);
         assertThat(forced.err()).contains("public.fresh_pkey: the file lags");
     }

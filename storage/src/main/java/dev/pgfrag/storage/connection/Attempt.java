@@ -15,6 +15,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGProperty;
+import org.postgresql.core.ProtocolVersion;
 import org.postgresql.jdbc.PgConnection;
 import org.postgresql.plugin.AuthenticationRequestType;
 import org.postgresql.util.HostSpec;
@@ -30,6 +31,7 @@ final class Attempt {
     private final Endpoint endpoint;
     private final String database;
     private final @Nullable String password;
+    private final @Nullable String authenticationMethods;
     private final int timeoutMillis;
     private @Nullable Tls tls;
     private boolean passwordAsked;
@@ -40,13 +42,16 @@ final class Attempt {
         this.endpoint = endpoint;
         this.database = database;
         this.password = password;
+        this.authenticationMethods = settings.authenticationMethods();
         this.timeoutMillis = (int) settings.connectTimeout().toMillis();
         DRIVER_LOG.setLevel(Level.OFF);
         LocalZone.hideFromDriver();
     }
 
     Connection connect() throws SQLException {
-        String sslMode = endpoint instanceof Endpoint.Unix ? "disable" : settings.sslMode();
+        // Required GSSAPI encryption takes the place of TLS. Given both, pgjdbc may settle for TLS.
+        boolean withoutTls = endpoint instanceof Endpoint.Unix || settings.is(Keyword.GSSENCMODE, "require");
+        String sslMode = withoutTls ? "disable" : settings.sslMode();
         try {
             return connect(sslMode);
         } catch (SQLException e) {
@@ -70,10 +75,14 @@ final class Attempt {
     private Connection connect(String sslMode) throws SQLException {
         String host = endpoint instanceof Endpoint.Tcp tcp ? tcp.name() : "localhost";
         HostSpec[] hosts = {new HostSpec(host, endpoint.port())};
-        Connection connection = new PgConnection(hosts, properties(sslMode), "jdbc:postgresql:");
+        PgConnection connection = new PgConnection(hosts, properties(sslMode), "jdbc:postgresql:");
         if (settings.is(Keyword.SSLCERTMODE, "require") && (tls == null || !tls.sentCertificate())) {
             connection.close();
             throw new SQLException("sslcertmode=require, but no client certificate was asked for and sent");
+        }
+        if (settings.needsNewProtocol() && connection.getQueryExecutor().getProtocolVersion() == ProtocolVersion.v3_0) {
+            connection.close();
+            throw new SQLException("the server has only protocol 3.0, which is below min_protocol_version");
         }
         return connection;
     }
@@ -95,7 +104,14 @@ final class Attempt {
         PGProperty.SOCKET_TIMEOUT.set(properties, timeoutMillis / 1000);
         PGProperty.SSL_RESPONSE_TIMEOUT.set(properties, timeoutMillis);
         PGProperty.TCP_KEEP_ALIVE.set(properties, !settings.is(Keyword.KEEPALIVES, "0"));
-        PGProperty.SSL_MODE.set(properties, sslMode);
+        // Tls does the verifying.
+        PGProperty.SSL_MODE.set(properties, sslMode.startsWith("verify-") ? "require" : sslMode);
+        PGProperty.REQUIRE_AUTH.set(properties, authenticationMethods);
+        // The server's administrator chooses the cost of a login, and libpq sets no limit to it.
+        PGProperty.SCRAM_MAX_ITERATIONS.set(properties, Integer.MAX_VALUE);
+        if (settings.needsNewProtocol()) {
+            PGProperty.PROTOCOL_VERSION.set(properties, "3.2");
+        }
         PGProperty.GSS_ENC_MODE.set(properties, settings.is(Keyword.GSSENCMODE, "require") ? "require" : "disable");
         // Kerberos tickets come from the user's cache, as for libpq, and not from a JAAS configuration.
         PGProperty.JAAS_LOGIN.set(properties, false);
@@ -105,7 +121,6 @@ final class Attempt {
         }
         pass(Keyword.OPTIONS, PGProperty.OPTIONS, properties);
         pass(Keyword.CHANNEL_BINDING, PGProperty.CHANNEL_BINDING, properties);
-        pass(Keyword.REQUIRE_AUTH, PGProperty.REQUIRE_AUTH, properties);
         pass(Keyword.KRBSRVNAME, PGProperty.KERBEROS_SERVER_NAME, properties);
         return properties;
     }

@@ -46,6 +46,10 @@ public final class ConnectionSettings {
         for (Keyword keyword : Keyword.values()) {
             keyword.variable().map(environment::get).ifPresent(value -> settings.values.putIfAbsent(keyword, value));
         }
+        if (environment.getOrDefault("PGREQUIRESSL", "").startsWith("1")) {
+            settings.values.putIfAbsent(Keyword.SSLMODE, "require");
+        }
+        settings.values.replaceAll(Keyword::spelling);
         settings.validate();
         return settings;
     }
@@ -82,11 +86,30 @@ public final class ConnectionSettings {
         return Endpoint.list(items(Keyword.HOST), items(Keyword.HOSTADDR), items(Keyword.PORT), socketDirectories);
     }
 
+    Optional<String> variable(String name) {
+        return Optional.ofNullable(environment.get(name));
+    }
+
     String sslMode() {
-        if (is(Keyword.SSLROOTCERT, "system")) {
-            return get(Keyword.SSLMODE).orElse("verify-full");
-        }
-        return get(Keyword.SSLMODE).orElse(is(Keyword.REQUIRESSL, "1") ? "require" : "prefer");
+        return get(Keyword.SSLMODE).orElse(is(Keyword.SSLROOTCERT, "system") ? "verify-full" : "prefer");
+    }
+
+    /// The names sort as the versions do.
+    boolean allowsTls(String version) {
+        return version.compareTo(values.getOrDefault(Keyword.SSL_MIN_PROTOCOL_VERSION, "TLSv1.2")) >= 0
+                && version.compareTo(get(Keyword.SSL_MAX_PROTOCOL_VERSION).orElse(version)) <= 0;
+    }
+
+    /// Version 3.2 of PostgreSQL's protocol has cancel keys that cannot be guessed.
+    boolean needsNewProtocol() {
+        return !get(Keyword.MIN_PROTOCOL_VERSION).orElse("3.0").equals("3.0");
+    }
+
+    /// `require_auth` in the driver's terms; null where any method will do.
+    @Nullable
+    String authenticationMethods() throws ReadException {
+        Optional<String> setting = get(Keyword.REQUIRE_AUTH);
+        return setting.isEmpty() ? null : RequiredAuthentication.forDriver(setting.get());
     }
 
     /// Zero means no limit.
@@ -159,7 +182,7 @@ public final class ConnectionSettings {
         for (Keyword keyword : values.keySet()) {
             String value = get(keyword).orElse("");
             List<String> choices = keyword.choices();
-            if (!value.isEmpty() && !choices.isEmpty() && !choices.contains(value)) {
+            if ((!value.isEmpty() || keyword.needsValue()) && !choices.isEmpty() && !choices.contains(value)) {
                 throw new ReadException(keyword.word() + " has to be one of " + String.join(", ", choices));
             }
             if (value.indexOf('\0') >= 0) {
@@ -175,6 +198,13 @@ public final class ConnectionSettings {
         if (is(Keyword.SSLNEGOTIATION, "direct") && !sslMode().matches("require|verify-.*")) {
             throw new ReadException("sslnegotiation=direct needs sslmode=require or stronger");
         }
+        if (Keyword.SSL_MIN_PROTOCOL_VERSION.choices().stream().noneMatch(this::allowsTls)) {
+            throw new ReadException("ssl_max_protocol_version is below ssl_min_protocol_version, by default TLSv1.2");
+        }
+        if (needsNewProtocol() && is(Keyword.MAX_PROTOCOL_VERSION, "3.0")) {
+            throw new ReadException("max_protocol_version is below min_protocol_version");
+        }
+        authenticationMethods();
         endpoints();
         connectTimeout();
     }

@@ -37,6 +37,15 @@ final class ConnectionString {
         });
     }
 
+    /// `requiressl` is an old way to write `sslmode`, so the later of the two counts, and it outranks the environment.
+    static void store(Map<Keyword, String> values, Keyword keyword, String value) {
+        if (keyword == Keyword.REQUIRESSL) {
+            values.put(Keyword.SSLMODE, value.startsWith("1") ? "require" : "prefer");
+        } else {
+            values.put(keyword, value);
+        }
+    }
+
     static ReadException invalid(String cause) {
         return new ReadException("invalid connection string: " + cause);
     }
@@ -51,7 +60,7 @@ final class ConnectionString {
             if (!skipSpace() || text.charAt(at++) != '=') {
                 throw invalid("a word has no \"=\" after it; put a value with spaces in single quotes");
             }
-            values.put(keyword(word, values.keySet().stream().anyMatch(Keyword::isSecret)), value());
+            store(values, keyword(word, values.keySet().stream().anyMatch(Keyword::isSecret)), value());
         }
         return values;
     }

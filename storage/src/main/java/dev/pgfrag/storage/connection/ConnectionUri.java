@@ -86,7 +86,7 @@ final class ConnectionUri {
                 values.put(Keyword.SSLMODE, "require");
             } else {
                 Keyword keyword = ConnectionString.keyword(decode(parts[0]), afterSecret);
-                values.put(keyword, decode(parts[1]));
+                ConnectionString.store(values, keyword, decode(parts[1]));
                 afterSecret |= keyword.isSecret();
             }
         }

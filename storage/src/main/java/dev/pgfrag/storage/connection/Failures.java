@@ -5,7 +5,6 @@ import dev.pgfrag.storage.ReadException;
 import java.io.EOFException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
-import java.security.cert.CertPathBuilderException;
 import java.sql.SQLException;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
@@ -37,7 +36,6 @@ final class Failures {
             case UnknownHostException _ -> "unknown host";
             case SocketTimeoutException _ -> "the server did not answer in time";
             case EOFException _ -> "the server closed the connection";
-            case CertPathBuilderException _ -> "the server's certificate is not signed by a trusted root";
             default -> deeper == null ? failure.getMessage() : cause(deeper);
         };
         return text == null

@@ -32,7 +32,8 @@ enum Keyword {
     TARGET_SESSION_ATTRS(
             "PGTARGETSESSIONATTRS", "any", "read-write", "read-only", "primary", "standby", "prefer-standby"),
     SSLMODE("PGSSLMODE", "disable", "allow", "prefer", "require", "verify-ca", "verify-full"),
-    REQUIRESSL("PGREQUIRESSL"),
+    /// Never stored: the parsers turn it into `sslmode`.
+    REQUIRESSL(null),
     SSLNEGOTIATION("PGSSLNEGOTIATION", "postgres", "direct"),
     SSLCERTMODE("PGSSLCERTMODE", "disable", "allow", "require"),
     SSLCERT("PGSSLCERT"),
@@ -44,6 +45,8 @@ enum Keyword {
     SSLSNI("PGSSLSNI"),
     SSL_MIN_PROTOCOL_VERSION("PGSSLMINPROTOCOLVERSION", "TLSv1", "TLSv1.1", "TLSv1.2", "TLSv1.3"),
     SSL_MAX_PROTOCOL_VERSION("PGSSLMAXPROTOCOLVERSION", "TLSv1", "TLSv1.1", "TLSv1.2", "TLSv1.3"),
+    MIN_PROTOCOL_VERSION("PGMINPROTOCOLVERSION", "3.0", "3.2", "latest"),
+    MAX_PROTOCOL_VERSION("PGMAXPROTOCOLVERSION", "3.0", "3.2", "latest"),
 
     CLIENT_ENCODING(null),
     GSSDELEGATION(null),
@@ -51,8 +54,7 @@ enum Keyword {
     KEEPALIVES_COUNT(null),
     KEEPALIVES_IDLE(null),
     KEEPALIVES_INTERVAL(null),
-    MAX_PROTOCOL_VERSION(null),
-    MIN_PROTOCOL_VERSION(null),
+    OAUTH_CA_FILE(null),
     OAUTH_CLIENT_ID(null),
     OAUTH_CLIENT_SECRET(null),
     OAUTH_ISSUER(null),
@@ -92,6 +94,21 @@ enum Keyword {
     /// Empty where the value is free text.
     List<String> choices() {
         return choices;
+    }
+
+    /// The value as [#choices] spells it. Only the versions of TLS may be in any case.
+    String spelling(String value) {
+        return this == SSL_MIN_PROTOCOL_VERSION || this == SSL_MAX_PROTOCOL_VERSION
+                ? choices.stream().filter(value::equalsIgnoreCase).findFirst().orElse(value)
+                : value;
+    }
+
+    /// Whether an empty value is an error: as the default, it would silently undo a stricter value of lower rank.
+    boolean needsValue() {
+        return switch (this) {
+            case SSLMODE, SSLCERTMODE, SSLNEGOTIATION, GSSENCMODE, CHANNEL_BINDING -> true;
+            default -> false;
+        };
     }
 
     boolean isSecret() {

@@ -55,7 +55,19 @@ final class Pem {
     }
 
     static List<CRL> revocationLists(Path file) throws ReadException {
-        byte[] bytes = SettingsFile.bytes(file, "revocation list");
+        return revocationLists(file, SettingsFile.bytes(file, "revocation list"));
+    }
+
+    /// OpenSSL also takes lists from the file of root certificates.
+    static List<CRL> revocationListsAmongCertificates(Path file) throws ReadException {
+        List<CRL> lists = new ArrayList<>();
+        for (MatchResult block : blocks(SettingsFile.bytes(file, "certificate"), "X509 CRL")) {
+            lists.addAll(revocationLists(file, (block.group() + " X509 CRL-----").getBytes(ISO_8859_1)));
+        }
+        return lists;
+    }
+
+    private static List<CRL> revocationLists(Path file, byte[] bytes) throws ReadException {
         try {
             return List.copyOf(CertificateFactory.getInstance("X.509").generateCRLs(new ByteArrayInputStream(bytes)));
         } catch (GeneralSecurityException e) {

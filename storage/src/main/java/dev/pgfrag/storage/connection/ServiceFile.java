@@ -47,6 +47,9 @@ record ServiceFile(Path path, List<String> lines) {
         if (keyword == Keyword.SERVICE || keyword == Keyword.SERVICEFILE) {
             throw new ReadException(where + "a service cannot name another service");
         }
+        if (keyword == Keyword.REQUIRESSL) {
+            throw new ReadException(where + "a service cannot set requiressl; set sslmode");
+        }
         // libpq refuses "key = value", so its spaces are never part of a value; those of "key= value" are.
         values.putIfAbsent(keyword, parts[0].equals(keyword.word()) ? parts[1] : parts[1].strip());
     }

@@ -3,6 +3,7 @@ package dev.pgfrag.storage.connection;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.text.TextFile;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
@@ -12,24 +13,33 @@ import java.util.Set;
 
 /// The small files that hold connection settings, however an editor saved them.
 final class SettingsFile {
+    private static final int LIMIT_MEGABYTES = 16;
+
     private SettingsFile() {}
 
     /// These files are shared with libpq, where a byte that is not UTF-8, in a comment or in another server's
     /// password, stops no login.
     static List<String> lines(Path file, String kind) throws ReadException {
+        byte[] bytes = bytes(file, kind);
         try {
-            return TextFile.lenient(file.toString(), Files.readAllBytes(file)).lines();
+            return TextFile.lenient(file.toString(), bytes).lines();
         } catch (IOException e) {
             throw unreadable(file, kind, e);
         }
     }
 
     static byte[] bytes(Path file, String kind) throws ReadException {
-        try {
-            return Files.readAllBytes(file);
+        int limit = LIMIT_MEGABYTES << 20;
+        byte[] bytes;
+        try (InputStream in = Files.newInputStream(file)) {
+            bytes = in.readNBytes(limit + 1);
         } catch (IOException e) {
             throw unreadable(file, kind, e);
         }
+        if (bytes.length > limit) {
+            throw new ReadException(kind + " " + file + " is larger than the limit of " + LIMIT_MEGABYTES + " MB");
+        }
+        return bytes;
     }
 
     /// What the file allows to anyone but its owner.

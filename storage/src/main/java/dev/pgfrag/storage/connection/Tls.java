@@ -7,30 +7,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
-import java.security.cert.CRL;
-import java.security.cert.CertStore;
-import java.security.cert.CollectionCertStoreParameters;
-import java.security.cert.PKIXBuilderParameters;
-import java.security.cert.TrustAnchor;
 import java.security.cert.X509Certificate;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
-import javax.net.ssl.CertPathTrustManagerParameters;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SNIServerName;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManager;
-import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.ssl.NonValidatingFactory;
 
-/// TLS with libpq's files and rules. The driver checks the host name afterwards, for `verify-full`.
+/// TLS with libpq's files and rules. The handshake verifies the server, so the driver is left nothing to check.
 final class Tls {
     private final ConnectionSettings settings;
     private @Nullable SSLSocket socket;
@@ -42,13 +33,11 @@ final class Tls {
     Socket wrap(Socket plain, String host, int port) throws IOException {
         try {
             SSLContext context = SSLContext.getInstance("TLS");
-            context.init(identity(), trust(), null);
+            context.init(identity(), trust(host), null);
             SSLSocket wrapped = (SSLSocket) context.getSocketFactory().createSocket(plain, host, port, true);
             SSLParameters parameters = wrapped.getSSLParameters();
             parameters.setProtocols(protocols(parameters.getProtocols()));
-            if (settings.is(Keyword.SSLSNI, "0")) {
-                parameters.setServerNames(List.of());
-            }
+            parameters.setServerNames(serverNames(host));
             wrapped.setSSLParameters(parameters);
             socket = wrapped;
             return wrapped;
@@ -61,56 +50,30 @@ final class Tls {
         return socket != null && !socket.isClosed() && socket.getSession().getLocalCertificates() != null;
     }
 
-    /// The names sort as the versions do.
     private String[] protocols(String[] offered) {
-        String least = settings.get(Keyword.SSL_MIN_PROTOCOL_VERSION).orElse("TLSv1.2");
-        String most = settings.get(Keyword.SSL_MAX_PROTOCOL_VERSION).orElse("TLSv9");
-        return Arrays.stream(offered)
-                .filter(name -> name.compareTo(least) >= 0 && name.compareTo(most) <= 0)
-                .toArray(String[]::new);
+        return Arrays.stream(offered).filter(settings::allowsTls).toArray(String[]::new);
     }
 
-    /// As in libpq, a root certificate that exists is used in every mode, and only the verifying modes insist on one.
-    private TrustManager[] trust() throws IOException, GeneralSecurityException {
-        TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
-        Path roots = settings.file(Keyword.SSLROOTCERT, ".postgresql/root.crt");
-        if (settings.is(Keyword.SSLROOTCERT, "system")) {
-            factory.init((KeyStore) null);
-        } else if (Files.exists(roots)) {
-            Set<TrustAnchor> anchors = new HashSet<>();
-            for (X509Certificate root : Pem.certificates(roots)) {
-                anchors.add(new TrustAnchor(root, null));
-            }
-            List<CRL> revoked = revocationLists();
-            PKIXBuilderParameters parameters = new PKIXBuilderParameters(anchors, null);
-            parameters.setRevocationEnabled(!revoked.isEmpty());
-            parameters.addCertStore(CertStore.getInstance("Collection", new CollectionCertStoreParameters(revoked)));
-            factory.init(new CertPathTrustManagerParameters(parameters));
-        } else if (settings.sslMode().startsWith("verify-")) {
-            throw new ReadException("sslmode=" + settings.sslMode() + " needs the root certificate " + roots
-                    + ", which does not exist; set sslrootcert to a file or to \"system\"");
-        } else {
-            return new TrustManager[] {new NonValidatingFactory.NonValidatingTM()};
+    /// Left to itself, Java would not send a name that has no dot. It cannot send one that is no valid DNS name.
+    private List<SNIServerName> serverNames(String host) {
+        if (!settings.get(Keyword.SSLSNI).orElse("1").startsWith("1")
+                || HostNames.address(host).isPresent()) {
+            return List.of();
         }
-        return factory.getTrustManagers();
+        try {
+            return List.of(new SNIHostName(host));
+        } catch (IllegalArgumentException e) {
+            return List.of();
+        }
     }
 
-    private List<CRL> revocationLists() throws IOException {
-        List<Path> files = new ArrayList<>(List.of(settings.file(Keyword.SSLCRL, ".postgresql/root.crl")));
-        Path directory = ConnectionSettings.path(settings.get(Keyword.SSLCRLDIR).orElse(""));
-        if (settings.get(Keyword.SSLCRLDIR).isPresent() && Files.isDirectory(directory)) {
-            try (Stream<Path> entries = Files.list(directory)) {
-                // The names that `openssl rehash` gives to revocation lists.
-                entries.filter(entry -> entry.toString().matches(".*\\.r\\d+")).forEach(files::add);
-            }
-        }
-        List<CRL> lists = new ArrayList<>();
-        for (Path file : files) {
-            if (Files.exists(file)) {
-                lists.addAll(Pem.revocationLists(file));
-            }
-        }
-        return lists;
+    private TrustManager[] trust(String host) throws IOException {
+        String name = settings.sslMode().equals("verify-full") ? host : null;
+        return new TrustManager[] {
+            TrustFiles.read(settings)
+                    .<TrustManager>map(files -> new ServerTrust(files, name))
+                    .orElseGet(NonValidatingFactory.NonValidatingTM::new)
+        };
     }
 
     private KeyManager[] identity() throws IOException, GeneralSecurityException {

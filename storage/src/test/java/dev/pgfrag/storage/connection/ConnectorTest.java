@@ -1,13 +1,19 @@
 package dev.pgfrag.storage.connection;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.testkit.Cluster;
 import dev.pgfrag.testkit.Postgres;
 import dev.pgfrag.testkit.Program;
+import dev.pgfrag.testkit.Repository;
+import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.StandardProtocolFamily;
@@ -16,7 +22,9 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.security.MessageDigest;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,13 +32,20 @@ import java.util.Optional;
 import java.util.SimpleTimeZone;
 import java.util.TimeZone;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.crypto.Mac;
+import javax.crypto.SecretKeyFactory;
+import javax.crypto.spec.PBEKeySpec;
+import javax.crypto.spec.SecretKeySpec;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /// Logs in to a real server, with psql as the judge of where the same settings should lead.
 class ConnectorTest {
@@ -43,6 +58,7 @@ class ConnectorTest {
     static Path certificates;
 
     static Cluster cluster;
+    static String presented = "server";
 
     @TempDir
     Path home;
@@ -54,11 +70,15 @@ class ConnectorTest {
     static void start() throws Exception {
         Certificates.writeTo(certificates);
         cluster = Cluster.created(Postgres.installed());
-        for (String file : List.of("server.crt", "server.key", "root.crt")) {
-            Cluster.own(Files.copy(certificates.resolve(file), cluster.data().resolve(file)));
-        }
+        FileUtils.copyDirectory(
+                certificates.toFile(),
+                cluster.data().toFile(),
+                file -> file.getName().matches(".*\\.crt|server.key"));
+        Files.setPosixFilePermissions(
+                cluster.data().resolve("server.key"), PosixFilePermissions.fromString("rw-------"));
+        Cluster.own(cluster.data());
         Files.writeString(cluster.data().resolve("pg_hba.conf"), """
-                local     all  alice      scram-sha-256
+                local     all  alice,slow     scram-sha-256
                 local     all  all        trust
                 local     replication all trust
                 host      all  alice      127.0.0.1/32  scram-sha-256
@@ -69,6 +89,22 @@ class ConnectorTest {
         cluster.start("listen_addresses=127.0.0.1", "ssl=on", "ssl_ca_file=root.crt");
         cluster.sql("set password_encryption = 'scram-sha-256'; create user alice password '" + PASSWORD + "';"
                 + " create user certified; create user plain; create database shop; create database \"a b/é\"");
+        cluster.sql("create user slow password '" + scramSecret("sesame", 600_000) + "'");
+    }
+
+    /// What `scram_iterations` would store, which servers before 16 accept but cannot make.
+    private static String scramSecret(String password, int iterations) throws Exception {
+        byte[] salt = new byte[16];
+        Mac mac = Mac.getInstance("HmacSHA256");
+        mac.init(new SecretKeySpec(
+                SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256")
+                        .generateSecret(new PBEKeySpec(password.toCharArray(), salt, iterations, 256))
+                        .getEncoded(),
+                "HmacSHA256"));
+        Base64.Encoder text = Base64.getEncoder();
+        byte[] stored = MessageDigest.getInstance("SHA-256").digest(mac.doFinal("Client Key".getBytes(UTF_8)));
+        return "SCRAM-SHA-256$" + iterations + ":" + text.encodeToString(salt) + "$" + text.encodeToString(stored) + ":"
+                + text.encodeToString(mac.doFinal("Server Key".getBytes(UTF_8)));
     }
 
     @AfterAll
@@ -80,84 +116,72 @@ class ConnectorTest {
     void isolate() throws Exception {
         environment.putAll(cluster.environment());
         environment.putAll(Map.of("HOME", home.toString(), "PGSYSCONFDIR", home.toString(), "PGDATABASE", "postgres"));
+        environment.put("KRB5CCNAME", home.resolve("no-tickets").toString());
         // Before 15, psql finds the home directory by user ID alone.
         environment.put("PGPASSFILE", home.resolve(".pgpass").toString());
         environment.put("PGSERVICEFILE", home.resolve("own.conf").toString());
         Files.writeString(
-                home.resolve("own.conf"), "[own]\ndbname=shop\nuser=plain\nkeepalives_idle=9\ngssencmode=disable\n");
+                home.resolve("own.conf"),
+                "[own]\ndbname=shop\nuser=plain\nkeepalives_idle=9\ngssencmode=disable\n[old]\nrequiressl=1\n");
         Files.writeString(home.resolve("pg_service.conf"), "[own]\nuser=alice\n[site]\nhost=127.0.0.1\n");
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-                    |           | shop                                                 | postgres shop socket
-                    | plain     | a b/é                                                | plain a b/é socket
-                    | plain     | user=certified dbname='a b/é'                        | certified a b/é socket
-                    |           | dbname=''                                            | postgres postgres socket
-                    |           | postgresql:///a%20b%2F%C3%A9?user=plain              | plain a b/é socket
-                    |           | postgres://127.0.0.1:$PORT/shop                      | postgres shop tls
-                    |           | postgresql://plain@localhost/shop                    | plain shop tcp
-                    |           | host=$ROOT/none,127.0.0.1 sslmode=disable            | postgres postgres tcp
-                    |           | hostaddr=127.0.0.1 sslmode=allow                     | postgres postgres tcp
-                    |           | sslmode=verify-full                                  | postgres postgres socket
-                    |           | service=own                                          | plain shop socket
-                    | certified | service=own                                          | certified shop socket
-                    |           | service=site                                         | postgres postgres tls
-                    PGSERVICE=own         | | postgres                                 | plain postgres socket
-                    PGSSLMODE=disable     | | service=site                             | postgres postgres tcp
-                    PGPASSWORD=$PASSWORD  | alice | host=127.0.0.1 sslmode=require     | alice postgres tls
-                    PGPASSWORD=$PASSWORD  | alice | host=127.0.0.1 sslmode=disable     | alice postgres tcp
-                    PGPASSWORD=wrong      | | postgresql://alice:hun%3Ater%5C%20%C3%A9@/shop | alice shop socket
-                    PGSSLROOTCERT=$CA/root.crt  | | host=localhost sslmode=verify-full | postgres postgres tls
-                    PGSSLROOTCERT=$CA/root.crt  | | host=127.0.0.1 sslmode=verify-ca   | postgres postgres tls
-                    PGSSLROOTCERT=$CA/other.crt | | host=127.0.0.1                     | postgres postgres tcp
-                    PGSSLCRL=$CA/empty.crl | | host=localhost sslmode=verify-ca sslrootcert=$CA/root.crt | postgres postgres tls
-                    PGSSLCERT=$CA/rsa.crt | certified | host=127.0.0.1 sslkey=$CA/rsa.key             | certified postgres tls
-                    PGSSLCERT=$CA/rsa.crt | certified | host=127.0.0.1 sslkey=$CA/rsa-traditional.key | certified postgres tls
-                    PGSSLKEY=$CA/ec.key   | certified | host=127.0.0.1 sslcert=$CA/ec.crt             | certified postgres tls
-                    """)
-    void arrivesWherePsqlDoes(String variable, String user, String database, String expected) throws Exception {
-        ConnectionRequest request = request(variable, user, database);
-
-        assertThat(psql(request).checked()).isEqualTo(expected);
-        assertThat(who(request)).isEqualTo(expected);
+    static Stream<Arguments> table() throws IOException {
+        return Files.readAllLines(Repository.path("storage/src/test/resources/connection-settings.txt")).stream()
+                .filter(line -> !line.isBlank() && !line.startsWith("#"))
+                .map(line -> Arguments.of(
+                        Stream.of(line.split("\\|")).map(String::strip).toArray()));
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-                    | alice  | host=127.0.0.1 password=hunter | 127.0.0.1 port $PORT: password authentication failed
-                    | alice  | shop             | socket $ROOT/.s.PGSQL.$PORT: NoPassword
-                    |        | nothing          | database "nothing" does not exist
-                    |        | host=$ROOT/none  | no such socket
-                    |        | requirepeer=x    | requirepeer is x, but the server runs as
-                    | plain  | host=127.0.0.1 sslmode=require | no pg_hba.conf entry
-                    PGSSLROOTCERT=$CA/none.crt  | | host=127.0.0.1 sslmode=verify-ca   | none.crt, which does not exist
-                    PGSSLROOTCERT=$CA/other.crt | | host=127.0.0.1 sslmode=require     | not signed by a trusted root
-                    PGSSLROOTCERT=$CA/root.crt  | | host=127.0.0.1 sslmode=verify-full | 127.0.0.1 could not be verified
-                    PGSSLCRL=$CA/revoked.crl | | host=localhost sslmode=verify-ca sslrootcert=$CA/root.crt | revoked
-                    PGSSLCERT=$CA/rsa.crt | certified | host=127.0.0.1 sslkey=$CA/rsa-open.key | group or world access
-                    PGSSLCERT=$CA/rsa.crt | certified | host=127.0.0.1 sslkey=$CA/ec.key       | holds no RSA private key
-                    """)
-    void failsWherePsqlDoes(String variable, String user, String database, String cause) {
-        ConnectionRequest request = request(variable, user, database);
+    @MethodSource("table")
+    void doesWhatPsqlDoes(String needs, String certificate, String variables, String database, String outcome)
+            throws Exception {
+        boolean tooOld = !needs.isEmpty() && cluster.major() < Integer.parseInt(needs.replaceAll("\\D", ""));
+        assumeFalse(tooOld && needs.startsWith("server"), "needs " + needs);
+        present(certificate.isEmpty() ? "server" : certificate);
+        String[] given = database.split("; ", 2);
+        ConnectionRequest request = request(variables, given.length == 2 ? given[0] : null, given[given.length - 1]);
+        String[] refusal = outcome.split(": ", 2);
 
-        assertThat(psql(request).exit()).isEqualTo(2);
-        assertThat(refusals(request)).contains(expand(cause)).doesNotContain("hunter", "\n", "Exception");
+        if (refusal.length == 1) {
+            assertThat(who(request)).isEqualTo(outcome);
+        } else {
+            assertThat(refusals(request)).contains(expand(refusal[1])).doesNotContain("hunter", "\n", "Exception");
+        }
+
+        assumeFalse(tooOld, "the comparison needs " + needs);
+        Program psql = psql(request);
+        assertThat(psql.exit()).as(psql.err()).isEqualTo(refusal[0].equals("refused") ? 2 : 0);
+        assertThat(psql.err()).doesNotContain("invalid connection option");
+        if (refusal.length == 1) {
+            assertThat(psql.checked()).isEqualTo(outcome);
+        }
     }
 
     @Test
-    void takesSettingsThatOlderPsqlsLack() throws Exception {
-        String client = "host=127.0.0.1 sslcert=$CA/rsa.crt sslcertmode=require sslkey=$CA/rsa-";
-        assertThat(who(request(null, "certified", client + "der.key"))).endsWith("tls");
-        assertThat(who(request(null, "certified", client + "encrypted.key sslpassword=sesame")))
-                .endsWith("tls");
-        assertThat(refusals(request(null, "certified", client + "encrypted.key sslpassword=x")))
-                .endsWith("sslpassword is missing or wrong");
-        assertThat(who(request("PGPASSWORD=$PASSWORD", "alice", "host=127.0.0.1 channel_binding=require")))
-                .endsWith("tls");
-        assertThat(refusals(request(null, null, "require_auth=scram-sha-256"))).contains("uthentication");
-        assertThat(refusals(request(null, null, "host=127.0.0.1 sslrootcert=system")))
-                .endsWith("not signed by a trusted root");
+    void refusesAServerWhoseProtocolIsTooOld() {
+        assumeTrue(cluster.major() < 18, "needs a server before 18");
+        assertThat(refusals(request(null, null, "min_protocol_version=3.2"))).contains("only protocol 3.0");
+    }
+
+    @Test
+    void givesUpOnSettingsFilesPastTheLimit() throws Exception {
+        Path huge = home.resolve("huge");
+        try (RandomAccessFile file = new RandomAccessFile(huge.toFile(), "rw")) {
+            file.setLength(3L << 30);
+        }
+        Files.setPosixFilePermissions(huge, PosixFilePermissions.fromString("rw-------"));
+        present("server");
+        String tls = "host=127.0.0.1 sslmode=require sslrootcert=$CA/root.crt sslcert=$CA/rsa.crt sslkey=$CA/rsa.key ";
+        String cause = huge + " is larger than the limit of 16 MB";
+
+        for (String keyword : List.of("service=own servicefile", "sslrootcert", "sslcrl", "sslcert", "sslkey")) {
+            assertThat(refusals(request(null, null, tls + keyword + "=" + huge)))
+                    .endsWith(cause);
+        }
+        assertThat(refusals(request(null, "alice", "passfile=" + huge))).contains("NoPassword");
+        assertThat(warnings).containsExactly(new Note.Failure("password file " + cause));
     }
 
     @Test
@@ -251,10 +275,21 @@ class ConnectorTest {
         }
     }
 
-    private ConnectionRequest request(String variable, String user, String database) {
-        if (variable != null) {
-            String[] parts = expand(variable).split("=", 2);
-            environment.put(parts[0], parts[1]);
+    /// Has the server show another certificate. All are for the same key.
+    private static void present(String certificate) {
+        if (!certificate.equals(presented)) {
+            cluster.sql("alter system set ssl_cert_file = '" + certificate + ".crt'; select pg_reload_conf()");
+            cluster.await("current_setting('ssl_cert_file') = '" + certificate + ".crt'");
+            presented = certificate;
+        }
+    }
+
+    private ConnectionRequest request(String variables, String user, String database) {
+        if (variables != null && !variables.isEmpty()) {
+            for (String variable : variables.split(" +")) {
+                String[] parts = expand(variable).split("=", 2);
+                environment.put(parts[0], parts[1]);
+            }
         }
         return new ConnectionRequest(null, null, user, expand(database));
     }
@@ -277,10 +312,12 @@ class ConnectorTest {
                 ConnectionSettings.resolve(request, environment, defaults), prompt, Timeouts.DEFAULT, warnings::add);
     }
 
-    /// Each host that was tried, with its cause.
+    /// What is wrong with the settings, or else each host that was tried, with its cause.
     private String refusals(ConnectionRequest request) {
-        Note note =
-                catchThrowableOfType(ReadException.class, () -> who(request)).note();
+        Note note = assertThrows(ReadException.class, () -> who(request)).note();
+        if (note instanceof Note.Failure(String line)) {
+            return line;
+        }
         return ((LoginNote.CannotConnect) note)
                 .refusals().stream()
                         .map(one -> one.endpoint() + ": "

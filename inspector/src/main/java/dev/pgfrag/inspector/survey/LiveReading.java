@@ -23,7 +23,12 @@ record LiveReading<T>(IndexOnServer server, IndexTask<T> attempt) {
             server.confirm();
             throw e;
         }
-        server.confirm();
+        Inspection found = examined.inspection();
+        if (examined.isDamaged() || found.lagging() || !found.doubts().isEmpty() || found.size() == 0) {
+            server.confirm();
+        } else {
+            server.confirmSound();
+        }
         return examined;
     }
 

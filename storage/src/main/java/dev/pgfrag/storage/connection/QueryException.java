@@ -7,6 +7,7 @@ public final class QueryException extends ReadException {
     public enum Fault {
         CONNECTION_LOST,
         NOT_ALLOWED,
+        LOCKED,
         OTHER
     }
 

@@ -28,6 +28,9 @@ public final class Session implements AutoCloseable {
 
     private static final int CANCEL_SECONDS = 2;
 
+    /// The least that `lock_timeout` can be, since zero turns it off.
+    private static final Duration NO_WAIT = Duration.ofMillis(1);
+
     private final Connection connection;
     private final String server;
     private final String database;
@@ -54,7 +57,6 @@ public final class Session implements AutoCloseable {
         this.timeouts = timeouts;
         this.begin = "begin isolation level read committed read only;"
                 + " set local search_path = pg_catalog, pg_temp;"
-                + " set local lock_timeout = " + millis(timeouts.lock()) + ";"
                 + " set local statement_timeout = " + millis(timeouts.statement()) + ";"
                 + " set local jit = off; set local max_parallel_workers_per_gather = 0; ";
         connection.setNetworkTimeout(
@@ -70,7 +72,17 @@ public final class Session implements AutoCloseable {
 
     /// Runs one statement with `?` for each parameter. Only `pg_catalog` is on the search path. An
     /// interrupt of the caller cancels it.
-    public synchronized <T> List<T> query(String sql, Row<T> row, Object... parameters) throws QueryException {
+    public <T> List<T> query(String sql, Row<T> row, Object... parameters) throws QueryException {
+        return query(timeouts.lock(), sql, row, parameters);
+    }
+
+    /// The same, but it fails as soon as it meets a lock.
+    public <T> List<T> queryWithoutWaiting(String sql, Row<T> row, Object... parameters) throws QueryException {
+        return query(NO_WAIT, sql, row, parameters);
+    }
+
+    private synchronized <T> List<T> query(Duration lockWait, String sql, Row<T> row, Object[] parameters)
+            throws QueryException {
         if (lost != null) {
             throw lost;
         }
@@ -78,7 +90,7 @@ public final class Session implements AutoCloseable {
             throw cancelled(new InterruptedException());
         }
         busy = true;
-        Future<List<T>> answer = runner.submit(() -> execute(sql, row, parameters));
+        Future<List<T>> answer = runner.submit(() -> execute(lockWait, sql, row, parameters));
         try {
             return answer.get();
         } catch (InterruptedException e) {
@@ -122,8 +134,9 @@ public final class Session implements AutoCloseable {
         return new QueryException(Fault.OTHER, "cancelled", cause);
     }
 
-    private <T> List<T> execute(String sql, Row<T> row, Object[] parameters) throws QueryException {
-        try (PreparedStatement statement = connection.prepareStatement(begin + sql + "\n; commit")) {
+    private <T> List<T> execute(Duration lockWait, String sql, Row<T> row, Object[] parameters) throws QueryException {
+        String whole = begin + "set local lock_timeout = " + millis(lockWait) + "; " + sql + "\n; commit";
+        try (PreparedStatement statement = connection.prepareStatement(whole)) {
             for (int i = 0; i < parameters.length; i++) {
                 statement.setObject(i + 1, parameters[i]);
             }
@@ -139,7 +152,7 @@ public final class Session implements AutoCloseable {
             }
             return values;
         } catch (SQLException e) {
-            throw failure(e);
+            throw failure(e, lockWait);
         }
     }
 
@@ -158,7 +171,7 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    private QueryException failure(SQLException e) {
+    private QueryException failure(SQLException e, Duration lockWait) {
         String cause = Failures.cause(e);
         if (!rollBack()) {
             lost = new QueryException(Fault.CONNECTION_LOST, "lost the connection to " + server + ": " + cause, e);
@@ -167,7 +180,10 @@ public final class Session implements AutoCloseable {
         return switch (String.valueOf(e.getSQLState())) {
             case "55P03" ->
                 new QueryException(
-                        Fault.OTHER, "locked by another session for more than " + millis(timeouts.lock()) + " ms", e);
+                        Fault.LOCKED,
+                        "locked by another session"
+                                + (lockWait.equals(NO_WAIT) ? "" : " for more than " + millis(lockWait) + " ms"),
+                        e);
             case "42501" -> new QueryException(Fault.NOT_ALLOWED, cause, e);
             default -> new QueryException(Fault.OTHER, cause, e);
         };

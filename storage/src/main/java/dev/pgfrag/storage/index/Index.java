@@ -88,6 +88,13 @@ public record Index(
         throw new ReadException(new IndexNote.NoPages(evidence.via(), onServer == null ? null : onServer.wayToPages()));
     }
 
+    /// The same index by a route that has pages, if its own has none and its files can stand in.
+    public Index withPages() {
+        return evidence instanceof Evidence.Pages || onServer == null
+                ? this
+                : onServer.byFiles().orElse(this);
+    }
+
     /// False without a catalog.
     public boolean is(Trait trait) {
         return definition != null && definition.is(trait);

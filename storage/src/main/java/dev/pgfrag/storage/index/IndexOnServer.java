@@ -45,11 +45,19 @@ public interface IndexOnServer {
 
     PlannerStatistics statistics() throws IOException;
 
+    StatisticsGap statisticsGap();
+
     /// Fails if the index has been dropped, or has got another file, since it was listed.
     void confirm() throws ReadException;
 
+    /// The same for an index in which nothing looked wrong, so that an answer of a moment ago will do.
+    void confirmSound() throws ReadException;
+
     /// For an index on a route without pages, what would give them.
     Note wayToPages();
+
+    /// The index by way of its files, if they can be read and were passed over only because they may lag.
+    Optional<Index> byFiles();
 
     /// The route to take should the chosen one prove to lag. Empty where the user chose it.
     ///

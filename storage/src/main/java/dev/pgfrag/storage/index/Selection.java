@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +81,18 @@ public final class Selection {
         return system;
     }
 
-    /// The selected among all the indexes of one database, in the same order.
+    /// The names of the indexes and tables that were asked for, if each was spelled out. Only indexes on the tables
+    /// that these lead to can then be selected.
+    public Optional<List<String>> names() {
+        List<String> names = inclusions.stream()
+                .filter(filter -> filter.scope != Scope.SCHEMA)
+                .flatMap(filter -> filter.pattern.name().stream())
+                .toList();
+        return names.isEmpty() || names.size() < inclusions.size() ? Optional.empty() : Optional.of(names);
+    }
+
+    /// The selected among the indexes of one database, in the same order. Of each table, all indexes or none have to be
+    /// given.
     ///
     /// @param withShared whether to take the indexes of shared catalogs, which every database lists
     public List<Chosen> choose(List<Definition> database, boolean withShared) {

@@ -3,6 +3,7 @@ package dev.pgfrag.storage.name;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
@@ -32,6 +33,15 @@ public record NamePattern(String text, List<Pattern> parts, boolean isLiteral) {
                 .map(name -> Pattern.compile(name, Pattern.LITERAL))
                 .toList();
         return new NamePattern(Identifier.sql(database) + "." + relation.sql(), parts, true);
+    }
+
+    /// The name that a literal pattern ends in.
+    public Optional<String> name() {
+        Pattern last = parts.getLast();
+        boolean escaped = (last.flags() & Pattern.LITERAL) == 0;
+        return isLiteral
+                ? Optional.of(escaped ? last.pattern().replaceAll("(?s)\\\\(.)", "$1") : last.pattern())
+                : Optional.empty();
     }
 
     public boolean matches(String database, QualifiedName relation) {

@@ -1,5 +1,7 @@
 package dev.pgfrag.storage.server;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Column;
@@ -7,6 +9,7 @@ import dev.pgfrag.storage.index.Database;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.EqualImage;
 import dev.pgfrag.storage.index.Options;
+import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.index.Table;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.name.QualifiedName;
@@ -30,14 +33,32 @@ final class Definitions {
 
     private static final int DEEPEST_PARTITIONING = 100;
 
-    /// The relation that stands for another: a partition's parent, a TOAST table's owner.
-    private static final String OWNERS = """
-            select link.child, c.oid, convert_to(n.nspname, 'SQL_ASCII') as schema,
+    /// From a relation to the one that stands for it: a partition's parent, a TOAST table's owner.
+    private static final String LINKS = """
+            with recursive link (child, owner) as materialized (
+              select inhrelid, inhparent from pg_inherits join pg_class on oid = inhrelid where relispartition
+               union all select reltoastrelid, oid from pg_class where reltoastrelid <> 0),
+            """;
+
+    /// The tables that have one of these names or an index of such a name, and all that they stand for.
+    private static final String TABLES = LINKS + """
+            named (oid) as (
+              select oid from pg_class where relname = any (?::text[]::name[])
+               union select child from link join named on named.oid = link.owner)
+            select distinct coalesce(i.indrelid, named.oid) from named left join pg_index i on i.indexrelid = named.oid""";
+
+    /// Its parameters are whether all tables are wanted, and if not, which.
+    private static final String WANTED = "(? or i.indrelid = any (?::int8[]::oid[]))";
+
+    private static final String OWNERS = LINKS + """
+            chain as (
+              select * from link where child in (select unnest(array[indexrelid, indrelid]) from pg_index i where %s)
+               union select link.* from link join chain on chain.owner = link.child)
+            select chain.child, c.oid, convert_to(n.nspname, 'SQL_ASCII') as schema,
                    convert_to(c.relname, 'SQL_ASCII') as name
-              from (select inhrelid, inhparent from pg_inherits join pg_class on oid = inhrelid where relispartition
-                    union all select reltoastrelid, oid from pg_class where reltoastrelid <> 0) link (child, owner)
-              join pg_class c on c.oid = link.owner
-              join pg_namespace n on n.oid = c.relnamespace""";
+              from chain
+              join pg_class c on c.oid = chain.owner
+              join pg_namespace n on n.oid = c.relnamespace""".replace("%s", WANTED);
 
     /// `datlocprovider` came with 15, and JSON lets one query ask all versions for it.
     private static final String COLUMNS = """
@@ -57,7 +78,8 @@ final class Definitions {
               left join pg_amproc p on p.amprocfamily = o.opcfamily and p.amprocnum = 4
                                    and p.amproclefttype = o.opcintype and p.amprocrighttype = o.opcintype
               left join pg_collation c on c.oid = i.indcollation[a.attnum - 1]
-             order by i.indexrelid, a.attnum""";
+             where %s
+             order by i.indexrelid, a.attnum""".replace("%s", WANTED);
 
     private static final String INDEXES = """
             select c.oid, convert_to(n.nspname, 'SQL_ASCII') as schema, convert_to(c.relname, 'SQL_ASCII') as name,
@@ -72,7 +94,8 @@ final class Definitions {
               join pg_class c on c.oid = i.indexrelid and c.relkind = 'i'
               join pg_class t on t.oid = i.indrelid
               join pg_namespace n on n.oid = c.relnamespace
-              left join pg_tablespace s on s.oid = c.reltablespace""";
+              left join pg_tablespace s on s.oid = c.reltablespace
+             where %s""".replace("%s", WANTED);
 
     private record Owner(long oid, QualifiedName name) {}
 
@@ -88,16 +111,28 @@ final class Definitions {
         this.version = version;
     }
 
-    /// Every index with storage, by schema and name. One that is created between the queries is left for the next run.
-    static List<Definition> read(DatabaseChannel channel, Database database, ServerVersion version)
+    /// Every index with storage on the tables that a selection can lead to, by schema and name. One that is created
+    /// between the queries is left for the next run.
+    static List<Definition> read(DatabaseChannel channel, Database database, ServerVersion version, Selection selection)
             throws ReadException {
         Definitions reader = new Definitions(database, version, ServerNames.read(channel, database));
-        channel.query(OWNERS, reader::addOwner);
-        channel.query(COLUMNS, reader::addColumn);
-        return channel.query(INDEXES, reader::definition).stream()
+        // Only ASCII is sure to be spelled alike here and in the database's encoding.
+        Optional<List<String>> names =
+                selection.names().filter(all -> US_ASCII.newEncoder().canEncode(String.join("", all)));
+        boolean all = names.isEmpty();
+        long[] tables = all ? new long[0] : tables(channel, names.get());
+        channel.query(OWNERS, reader::addOwner, all, tables);
+        channel.query(COLUMNS, reader::addColumn, all, tables);
+        return channel.query(INDEXES, reader::definition, all, tables).stream()
                 .flatMap(Optional::stream)
                 .sorted(Comparator.comparing(Definition::name))
                 .toList();
+    }
+
+    private static long[] tables(DatabaseChannel channel, List<String> names) throws ReadException {
+        return channel.query(TABLES, row -> row.getLong(1), (Object) names.toArray(String[]::new)).stream()
+                .mapToLong(Long::longValue)
+                .toArray();
     }
 
     private boolean addOwner(ResultSet row) throws SQLException {

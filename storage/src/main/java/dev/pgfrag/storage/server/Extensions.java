@@ -18,7 +18,11 @@ record Extensions(@Nullable String bufferCacheSchema, Optional<Function> getRawP
             String extension, String schema, String name, String lastArgument, boolean visible, boolean executable) {
         /// A call of `get_raw_page` whose one parameter is the index's OID.
         String rawPage(String block) {
-            return name + "(?::oid::regclass::text, 'main'::text, " + block + "::" + lastArgument + ")";
+            return rawPage("?::oid", block);
+        }
+
+        String rawPage(String oid, String block) {
+            return name + "(" + oid + "::regclass::text, 'main'::text, " + block + "::" + lastArgument + ")";
         }
     }
 

@@ -7,19 +7,18 @@ import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.PlannerStatistics;
+import dev.pgfrag.storage.index.StatisticsGap;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /// One listed index on its server. It is always named by OID.
 record ListedIndex(
@@ -27,6 +26,7 @@ record ListedIndex(
         ServerFacts server,
         Extensions extensions,
         Router router,
+        Batches batches,
         Throttle throttle,
         Definition definition,
         IndexState state)
@@ -62,16 +62,15 @@ record ListedIndex(
 
     @Override
     public long size() throws ReadException {
-        return sizeOf(definition.oid());
+        return orAlone(batches.size(this), IndexQueries::sizes);
     }
 
     @Override
     public long tableSize() throws ReadException {
-        return sizeOf(definition.table().oid());
-    }
-
-    private long sizeOf(long relation) throws ReadException {
-        long size = channel.one("select coalesce(pg_relation_size(?::oid), -1)", row -> row.getLong(1), relation);
+        long size = channel.one(
+                "select coalesce(pg_relation_size(?::oid), -1)",
+                row -> row.getLong(1),
+                definition.table().oid());
         if (size < 0) {
             throw new ReadException(DROPPED);
         }
@@ -83,20 +82,18 @@ record ListedIndex(
         if (!state.built()) {
             throw new ReadException(wayToPages());
         }
-        Extensions.Function function = extensions
-                .getRawPage()
-                .orElseThrow(() -> new ReadException("reading pages over SQL needs CREATE EXTENSION pageinspect"));
-        return RemoteRelation.open(this, function, atRest);
+        Optional<byte[]> whole = atRest ? Optional.empty() : batches.pages(this);
+        if (whole.isPresent()) {
+            throttle.spend(whole.get().length);
+            return new CopiedPages(whole.get(), blockSize());
+        }
+        return RemoteRelation.open(this, getRawPage(), atRest);
     }
 
     /// The call cannot be slowed down, so the rate is kept by the pause that follows it.
     @Override
     public IndexStats pgstatindex() throws IOException {
-        Extensions.Function function = extensions
-                .pgstatindex()
-                .orElseThrow(() -> new ReadException("pgstatindex needs CREATE EXTENSION pgstattuple"));
-        IndexStats stats = channel.one(
-                "select * from " + function.name() + "(?::oid::regclass)", ListedIndex::figures, definition.oid());
+        IndexStats stats = orAlone(batches.figures(this), (own, one) -> IndexQueries.figures(own, one, Long.MAX_VALUE));
         throttle.spend(stats.indexSize());
         return stats;
     }
@@ -108,24 +105,26 @@ record ListedIndex(
 
     @Override
     public PlannerStatistics statistics() throws ReadException {
-        return StatisticsReader.read(channel, definition, activity().rows());
+        return orAlone(batches.statistics(this), StatisticsReader::read);
+    }
+
+    @Override
+    public StatisticsGap statisticsGap() {
+        return state.statisticsGap();
     }
 
     @Override
     public void confirm() throws ReadException {
-        record Now(@Nullable String file, boolean valid) {}
-        List<Now> now = channel.query(
-                "select pg_relation_filepath(indexrelid), indisvalid from pg_index where indexrelid = ?::oid",
-                row -> new Now(row.getString(1), row.getBoolean(2)),
-                definition.oid());
-        if (now.isEmpty() || now.getFirst().file == null) {
-            throw new ReadException(DROPPED);
+        String change = IndexQueries.changes(channel, List.of(this)).get(oid());
+        if (change != null) {
+            throw new ReadException(change);
         }
-        if (!state.file().equals(now.getFirst().file)) {
-            throw new ReadException("rebuilt, truncated or moved during the run");
-        }
-        if (now.getFirst().valid == definition.is(Trait.INVALID)) {
-            throw new ReadException(now.getFirst().valid ? "its build finished during the run" : DROPPED);
+    }
+
+    @Override
+    public void confirmSound() throws ReadException {
+        if (definition.is(Trait.INVALID) || !batches.isConfirmed(this)) {
+            confirm();
         }
     }
 
@@ -135,23 +134,33 @@ record ListedIndex(
     }
 
     @Override
+    public Optional<Index> byFiles() {
+        return router.byFiles(this);
+    }
+
+    @Override
     public Optional<Evidence> fallback(boolean badly) {
         return router.fallback(this, badly);
     }
 
-    private static IndexStats figures(ResultSet row) throws SQLException {
-        double density = row.getDouble("avg_leaf_density");
-        double fragmentation = row.getDouble("leaf_fragmentation");
-        return new IndexStats(
-                row.getInt("version"),
-                row.getInt("tree_level"),
-                row.getLong("index_size"),
-                row.getLong("root_block_no"),
-                row.getLong("internal_pages"),
-                row.getLong("leaf_pages"),
-                row.getLong("empty_pages"),
-                row.getLong("deleted_pages"),
-                Double.isNaN(density) ? null : IndexStats.round(density),
-                Double.isNaN(fragmentation) ? null : IndexStats.round(fragmentation));
+    long oid() {
+        return definition.oid();
+    }
+
+    Extensions.Function getRawPage() throws ReadException {
+        return extensions
+                .getRawPage()
+                .orElseThrow(() -> new ReadException("reading pages over SQL needs CREATE EXTENSION pageinspect"));
+    }
+
+    /// Alone, an index may wait for a lock, and a failure is its own.
+    private <T> T orAlone(Optional<T> batched, ReadAhead.Question<T> question) throws ReadException {
+        T answer = batched.isPresent()
+                ? batched.get()
+                : question.ask(channel, List.of(this)).get(oid());
+        if (answer == null) {
+            throw new ReadException(DROPPED);
+        }
+        return answer;
     }
 }

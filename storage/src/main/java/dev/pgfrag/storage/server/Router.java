@@ -12,7 +12,9 @@ import dev.pgfrag.storage.index.Via;
 import dev.pgfrag.storage.page.AccessMethod;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,9 @@ final class Router {
 
     /// How much more `auto` may read through shared buffers, since many small indexes are as bad as a large one.
     private final AtomicLong pagesBudget;
+
+    /// The indexes that left their files for another route, as they would be by the files.
+    private final Map<ListedIndex, Index> passedOver = new IdentityHashMap<>();
 
     private @Nullable Note hint;
     private Via worst = Via.FILES;
@@ -92,6 +97,11 @@ final class Router {
         return via != Via.AUTO ? Optional.empty() : badly ? Optional.of(overSql(listed)) : pages(listed);
     }
 
+    /// See [IndexOnServer#byFiles()].
+    Optional<Index> byFiles(ListedIndex listed) {
+        return Optional.ofNullable(passedOver.get(listed));
+    }
+
     /// See [IndexOnServer#wayToPages()].
     Note wayToPages(ListedIndex listed) {
         if (!listed.state().built()) {
@@ -114,13 +124,15 @@ final class Router {
         boolean unlogged = index.is(Trait.UNLOGGED);
         boolean vacuumed = isVacuumedSince(directory.checkpoint(), listed.activity());
         Optional<Evidence> better = via == Via.AUTO ? betterThan(files, listed, unlogged, vacuumed) : Optional.empty();
-        if (better.isPresent()) {
-            return index.via(better.get());
-        }
-        return index.assuming(
+        Index byFiles = index.assuming(
                 unlogged
                         ? new ServerNote.UnloggedFile()
                         : new ServerNote.FileAsOfCheckpoint(server.standby(), vacuumed));
+        if (better.isEmpty()) {
+            return byFiles;
+        }
+        passedOver.put(listed, byFiles);
+        return index.via(better.get());
     }
 
     /// The stronger the sign of lag, the more it is worth giving up what only the files offer.

@@ -6,16 +6,20 @@ import dev.pgfrag.storage.connection.Connector;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Database;
 import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexNote;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.index.Table;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.index.Via;
 import dev.pgfrag.storage.name.Identifier;
+import dev.pgfrag.storage.name.QualifiedName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +80,7 @@ public final class Server implements AutoCloseable {
             }
             try {
                 add(
-                        selection.choose(Definitions.read(channel, database, server.version()), withShared),
+                        selection.choose(Definitions.read(channel, database, server.version(), selection), withShared),
                         channel,
                         server,
                         router,
@@ -149,6 +153,8 @@ public final class Server implements AutoCloseable {
                 channel,
                 server,
                 selected.stream().mapToLong(chosen -> chosen.definition().oid()).toArray());
+        Batches batches = new Batches(settings.throttle);
+        Map<QualifiedName, DatabaseChannel> tables = new HashMap<>();
         for (Selection.Chosen chosen : selected) {
             Definition definition = chosen.definition();
             Label label = definition.label(server.version(), null);
@@ -160,10 +166,19 @@ public final class Server implements AutoCloseable {
             } else if (state == null) {
                 inventory.fail(new Omission(label, new Note.Failure(ListedIndex.DROPPED)));
             } else {
-                inventory.add(router.route(
-                        chosen,
-                        new ListedIndex(channel, server, extensions, router, settings.throttle, definition, state)));
+                DatabaseChannel own =
+                        tables.computeIfAbsent(outermost(definition.table()), _ -> channel.with(Patience.once()));
+                ListedIndex listed =
+                        new ListedIndex(own, server, extensions, router, batches, settings.throttle, definition, state);
+                Index index = router.route(chosen, listed);
+                batches.add(listed, index.evidence());
+                inventory.add(index);
             }
         }
+    }
+
+    /// Whoever locks a table for long usually has its partitions and its TOAST table too.
+    private static QualifiedName outermost(Table table) {
+        return table.owners().isEmpty() ? table.name() : table.owners().getLast();
     }
 }

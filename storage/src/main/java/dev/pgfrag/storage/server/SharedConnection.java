@@ -57,14 +57,18 @@ final class SharedConnection implements AutoCloseable {
         }
     }
 
-    synchronized <T> List<T> query(String database, String sql, Session.Row<T> row, Object[] parameters)
+    synchronized <T> List<T> query(
+            String database, Patience patience, String sql, Session.Row<T> row, Object[] parameters)
             throws ReadException {
         try {
-            return open(database).query(sql, row, parameters);
+            Session open = open(database);
+            return patience.waits() ? open.query(sql, row, parameters) : open.queryWithoutWaiting(sql, row, parameters);
         } catch (QueryException e) {
             if (e.fault() == QueryException.Fault.CONNECTION_LOST) {
                 loss = e;
                 close();
+            } else if (e.fault() == QueryException.Fault.LOCKED) {
+                patience.waitedInVain();
             }
             throw e;
         } finally {

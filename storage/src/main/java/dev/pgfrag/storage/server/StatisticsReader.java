@@ -1,5 +1,7 @@
 package dev.pgfrag.storage.server;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Definition;
@@ -7,21 +9,25 @@ import dev.pgfrag.storage.index.PlannerStatistics;
 import dev.pgfrag.storage.index.Trait;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/// Reads the planner's statistics for one index, and brings their row count up to date.
+/// Reads the planner's statistics for indexes, and brings their row counts up to date.
 final class StatisticsReader {
     private static final String COUNTS = """
-            select t.reltuples as rows, t.relpages as pages, c.reltuples as entries,
+            select c.oid, t.reltuples as rows, t.relpages as pages, c.reltuples as entries,
                    pg_relation_size(t.oid) / current_setting('block_size')::int as pages_now
-              from pg_class t, pg_class c where t.oid = ?::oid and c.oid = ?::oid""";
+              from pg_index i
+              join pg_class c on c.oid = i.indexrelid
+              join pg_class t on t.oid = i.indrelid
+             where i.indexrelid = any (?::int8[]::oid[])""";
 
     /// An expression's statistics are filed under the index. Of the sample values, only their lengths leave the server.
     private static final String COLUMNS = """
-            select a.attnum - 1 as position, s.null_frac, s.avg_width, s.n_distinct, s.most_common_freqs::float8[],
+            select i.indexrelid, a.attnum - 1 as position, s.null_frac, s.avg_width, s.n_distinct,
+                   s.most_common_freqs::float8[],
                    case when y.typcategory = 'S' then array(
                      select octet_length(v)
                        from unnest(coalesce(s.histogram_bounds::text, s.most_common_vals::text)::text[]) v) end as lengths
@@ -36,7 +42,7 @@ final class StatisticsReader {
                    lateral (select * from pg_stats
                              where (schemaname, tablename, attname) = (n.nspname, r.relname, source.attname)
                                and not inherited offset 0) s
-             where i.indexrelid = ?::oid""";
+             where i.indexrelid = any (?::int8[]::oid[])""";
 
     private record RowCounts(double rows, long pages, double entries, long pagesNow) {
         /// Before 14, a table that nothing has counted looks like an empty one.
@@ -47,28 +53,55 @@ final class StatisticsReader {
 
     private StatisticsReader() {}
 
-    static PlannerStatistics read(DatabaseChannel channel, Definition index, Activity.@Nullable Rows counted)
-            throws ReadException {
-        List<RowCounts> found = channel.query(
+    /// By OID. An index that has been dropped is missing.
+    static Map<Long, PlannerStatistics> read(DatabaseChannel channel, List<ListedIndex> indexes) throws ReadException {
+        Map<Long, RowCounts> found = channel.byOid(
                 COUNTS,
-                row -> new RowCounts(row.getDouble(1), row.getLong(2), row.getDouble(3), row.getLong(4)),
-                index.table().oid(),
-                index.oid());
-        if (found.isEmpty()) {
-            throw new ReadException(ListedIndex.DROPPED);
+                row -> new RowCounts(row.getDouble(2), row.getLong(3), row.getDouble(4), row.getLong(5)),
+                (Object) IndexQueries.oids(indexes));
+        Map<Long, Double> rows = new HashMap<>();
+        for (ListedIndex index : indexes) {
+            RowCounts counts = found.get(index.oid());
+            if (counts != null && counts.known()) {
+                rows.put(index.oid(), rowsNow(counts, index.activity().rows()));
+            }
         }
-        RowCounts counts = found.getFirst();
-        if (!counts.known()) {
-            return new PlannerStatistics(counts.pagesNow == 0 ? Long.valueOf(0) : null, Map.of());
+        Map<Long, Map<Integer, PlannerStatistics.ColumnValues>> columns = columns(channel, rows);
+        Map<Long, PlannerStatistics> statistics = new HashMap<>();
+        for (ListedIndex index : indexes) {
+            RowCounts counts = found.get(index.oid());
+            if (counts != null) {
+                statistics.put(
+                        index.oid(),
+                        new PlannerStatistics(
+                                entries(index.definition(), counts, rows.get(index.oid())),
+                                columns.getOrDefault(index.oid(), Map.of())));
+            }
         }
-        double rows = rowsNow(counts, counted);
+        return statistics;
+    }
+
+    private static @Nullable Long entries(Definition index, RowCounts counts, @Nullable Double rows) {
+        if (rows == null) {
+            return counts.pagesNow == 0 ? Long.valueOf(0) : null;
+        }
         double share = index.is(Trait.PARTIAL) ? Math.clamp(counts.entries / Math.max(1, counts.rows), 0, 1) : 1;
-        return new PlannerStatistics(
-                Math.round(rows * share),
-                channel
-                        .query(COLUMNS, row -> Map.entry(row.getInt("position"), values(row, rows)), index.oid())
-                        .stream()
-                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+        return Math.round(rows * share);
+    }
+
+    /// @param rows those of each index's table
+    private static Map<Long, Map<Integer, PlannerStatistics.ColumnValues>> columns(
+            DatabaseChannel channel, Map<Long, Double> rows) throws ReadException {
+        Map<Long, Map<Integer, PlannerStatistics.ColumnValues>> columns = new HashMap<>();
+        if (!rows.isEmpty()) {
+            channel.query(
+                    COLUMNS,
+                    row -> columns.computeIfAbsent(row.getLong(1), _ -> new HashMap<>())
+                                    .put(row.getInt("position"), values(row, requireNonNull(rows.get(row.getLong(1)))))
+                            == null,
+                    (Object) rows.keySet().stream().mapToLong(Long::longValue).toArray());
+        }
+        return columns;
     }
 
     /// Growth since the last count must not pass for bloat. Without counters that go back to that count, the table's

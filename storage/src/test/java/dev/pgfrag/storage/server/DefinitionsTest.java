@@ -9,12 +9,14 @@ import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.index.Via;
+import dev.pgfrag.storage.name.NamePattern;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.StatedFacts;
 import dev.pgfrag.testkit.Cluster;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import org.junit.jupiter.api.Test;
 
 /// The catalog over SQL and the catalog from the files are two readers of one truth.
@@ -37,6 +39,7 @@ class DefinitionsTest {
             create table half partition of whole for values from (0) to (100) partition by range (day);
             create table quarter partition of half for values from (0) to (50);
             create unlogged table scratch (id int unique);
+            create index "a.\\""{b}" on scratch (id);
             create materialized view summary as select 1 as one;
             create index broken on summary (one);
             update pg_index set indisvalid = false where indexrelid = 'broken'::regclass;
@@ -55,6 +58,7 @@ class DefinitionsTest {
             Inventory online;
             try (Server server = new Visitor(cluster).server(Via.FILES, true, Throttle.NONE)) {
                 online = server.list(withCatalogs());
+                assertNamesLeadToTheSame(server, online);
             }
             cluster.stop();
             Inventory offline = PathTargets.list(
@@ -70,6 +74,35 @@ class DefinitionsTest {
                 Definition definition = online.indexes().get(n).definition();
                 assertThat(definition).isEqualTo(offline.indexes().get(n).definition());
             }
+        }
+    }
+
+    /// A name that is spelled out fetches only the tables that it leads to.
+    private static void assertNamesLeadToTheSame(Server server, Inventory all) throws Exception {
+        List<Definition> definitions =
+                all.indexes().stream().map(Index::definition).toList();
+        for (String name : List.of(
+                "index whole_pkey",
+                "index public.QUARTER_pkey",
+                "table half",
+                "table quarter",
+                "table größe",
+                "index \"a.\\\"\"{b}\"",
+                "index pg_class_oid_index")) {
+            String[] words = name.split(" ", 2);
+            Selection selection = new Selection(
+                    List.of(new Selection.Filter(
+                            Selection.Scope.valueOf(words[0].toUpperCase(Locale.ROOT)),
+                            NamePattern.relation(words[1]))),
+                    List.of(),
+                    false);
+            assertThat(server.list(selection).indexes())
+                    .as(name)
+                    .isNotEmpty()
+                    .extracting(Index::definition)
+                    .containsExactlyElementsOf(selection.choose(definitions, true).stream()
+                            .map(Selection.Chosen::definition)
+                            .toList());
         }
     }
 

@@ -90,12 +90,12 @@ class ListedIndexTest {
     }
 
     @Test
-    void aLockStopsOnlyWhatNeedsIt() throws Exception {
+    void aLockStopsOnlyWhatNeedsItAndIsWaitedForOnce() throws Exception {
         try (OtherSession other = new OtherSession(cluster)) {
             other.run("begin; alter index t_id set tablespace pg_default; lock table t");
             IndexOnServer index = listed();
-            String locked = "locked by another session for more than 500 ms";
-            assertThatThrownBy(() -> index.pages(false)).hasMessage(locked);
+            String locked = "locked by another session";
+            assertThatThrownBy(() -> index.pages(false)).hasMessage(locked + " for more than 500 ms");
             assertThatThrownBy(index::pgstatindex).hasMessage(locked);
             assertThatThrownBy(index::statistics).hasMessage(locked);
             index.confirm();

@@ -1,0 +1,143 @@
+package dev.pgfrag.storage.server;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.file.Throttle;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.index.PlannerStatistics;
+import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.page.AccessMethod;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/// Asks about one database's listed indexes by the hundred, since over a network a round trip takes longer than the
+/// work on a small index. It counts on their being examined in about the order of the listing.
+final class Batches {
+    private static final long PAGES_BYTES = 4L << 20;
+    private static final long PGSTATINDEX_BYTES = 32L << 20;
+
+    /// How far a batch looks past indexes that take other routes.
+    private static final int HORIZON = 5 * ReadAhead.MOST_INDEXES;
+
+    private static final long CONFIRMATION_LASTS_NANOS = 1_000_000_000;
+
+    private record Place(int position, Evidence route) {}
+
+    private final List<ListedIndex> listed = new ArrayList<>();
+    private final Map<Long, Place> places = new HashMap<>();
+    private final ReadAhead<Long> sizes;
+    private final ReadAhead<IndexStats> figures;
+    private final ReadAhead<byte[]> pages;
+    private final ReadAhead<PlannerStatistics> statistics;
+
+    /// The indexes that the server has read in a statement of their own, at a time that is not known here.
+    private final Set<Long> readAlone = new HashSet<>();
+
+    private Set<Long> confirmed = Set.of();
+    private long confirmedAt;
+
+    Batches(Throttle throttle) {
+        long pagesBytes = throttle.portion(PAGES_BYTES);
+        long figuresBytes = throttle.portion(PGSTATINDEX_BYTES);
+        sizes = new ReadAhead<>(reading(IndexQueries::sizes), Long.MAX_VALUE, this::goesWithoutPages);
+        figures = new ReadAhead<>(
+                reading((channel, indexes) -> IndexQueries.figures(channel, indexes, figuresBytes)),
+                figuresBytes,
+                index -> route(index) instanceof Evidence.Pgstatindex && isValidBTree(index));
+        pages = new ReadAhead<>(
+                reading((channel, indexes) -> IndexQueries.pages(channel, indexes, pagesBytes)),
+                pagesBytes,
+                index -> route(index) instanceof Evidence.RemotePages && isValidBTree(index));
+        statistics = new ReadAhead<>(
+                StatisticsReader::read, Long.MAX_VALUE, index -> goesWithoutPages(index) && isValidBTree(index));
+    }
+
+    synchronized void add(ListedIndex index, Evidence route) {
+        places.put(index.oid(), new Place(listed.size(), route));
+        listed.add(index);
+    }
+
+    synchronized Optional<Long> size(ListedIndex index) {
+        return take(sizes, index);
+    }
+
+    synchronized Optional<IndexStats> figures(ListedIndex index) {
+        return take(figures, index);
+    }
+
+    synchronized Optional<byte[]> pages(ListedIndex index) {
+        return take(pages, index);
+    }
+
+    synchronized Optional<PlannerStatistics> statistics(ListedIndex index) {
+        return statistics.take(from(index));
+    }
+
+    /// Whether the index was as listed within the last second, and after the server read it. False proves nothing.
+    synchronized boolean isConfirmed(ListedIndex index) throws ReadException {
+        if (readAlone.contains(index.oid())) {
+            return false;
+        }
+        if (!confirmed.contains(index.oid()) || System.nanoTime() - confirmedAt > CONFIRMATION_LASTS_NANOS) {
+            // Another thread may still be at work on one of those just before it.
+            int position = place(index).position;
+            List<ListedIndex> near = listed.subList(
+                    Math.max(0, position - ReadAhead.MOST_INDEXES / 4),
+                    Math.min(listed.size(), position + ReadAhead.MOST_INDEXES));
+            Map<Long, String> changes = IndexQueries.changes(index.channel(), near);
+            confirmed = near.stream()
+                    .map(ListedIndex::oid)
+                    .filter(oid -> !changes.containsKey(oid))
+                    .collect(Collectors.toSet());
+            confirmedAt = System.nanoTime();
+        }
+        return confirmed.contains(index.oid());
+    }
+
+    /// A question that opens the indexes, which by then may have other files than those that were confirmed.
+    private <T> ReadAhead.Question<T> reading(ReadAhead.Question<T> question) {
+        return (channel, indexes) -> {
+            confirmed = Set.of();
+            return question.ask(channel, indexes);
+        };
+    }
+
+    private <T> Optional<T> take(ReadAhead<T> ahead, ListedIndex index) {
+        Optional<T> answer = ahead.take(from(index));
+        if (answer.isEmpty()) {
+            readAlone.add(index.oid());
+        }
+        return answer;
+    }
+
+    private List<ListedIndex> from(ListedIndex index) {
+        int position = place(index).position;
+        return listed.subList(position, Math.min(listed.size(), position + HORIZON));
+    }
+
+    private Place place(ListedIndex index) {
+        return requireNonNull(places.get(index.oid()));
+    }
+
+    private Evidence route(ListedIndex index) {
+        return place(index).route;
+    }
+
+    /// Who reads pages needs the size of that very moment, and no statistics.
+    private boolean goesWithoutPages(ListedIndex index) {
+        return !(route(index) instanceof Evidence.Pages);
+    }
+
+    private static boolean isValidBTree(ListedIndex index) {
+        return index.definition().method() == AccessMethod.BTREE
+                && !index.definition().is(Trait.INVALID);
+    }
+}

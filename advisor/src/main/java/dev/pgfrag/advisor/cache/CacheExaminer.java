@@ -27,6 +27,11 @@ public record CacheExaminer(WorkloadSimulator simulator, CacheSnapshot snapshot)
     }
 
     @Override
+    public boolean needsPages() {
+        return simulator.required();
+    }
+
+    @Override
     public Depth depth() {
         return Depth.ENTRIES;
     }

@@ -68,6 +68,7 @@ final class MapCommand extends ReportCommand<Picture> {
         boolean ages = shading == Shading.AGE;
         return run.survey(
                 List.of(range, cells, ages),
-                Examination.of(Examination.Depth.HEADERS, reading -> Picture.of(reading.tree(), range, cells, ages)));
+                Examination.ofPages(
+                        Examination.Depth.HEADERS, reading -> Picture.of(reading.tree(), range, cells, ages)));
     }
 }

@@ -67,7 +67,7 @@ final class PageCommand extends ReportCommand<DecodedPage> {
             throw usage("the targets hold " + trees + " B-tree indexes; choose one with -i, and its database with -d");
         }
         // Not through the session: a page is read in no time, and a remembered one could be stale.
-        return Survey.QUIET.run(inventory, Examination.of(Examination.Depth.NOTHING, this::decode));
+        return Survey.QUIET.run(inventory, Examination.ofPages(Examination.Depth.NOTHING, this::decode));
     }
 
     private DecodedPage decode(Reading reading) throws IOException {

@@ -82,7 +82,8 @@ final class ScanCommand extends ReportCommand<Optional<Scans>> {
         Report<Optional<Scans>> report = run.afresh(1)
                 .run(
                         inventory,
-                        Examination.of(Examination.Depth.ENTRIES, reading -> IndexScanner.prepare(reading, request)),
+                        Examination.ofPages(
+                                Examination.Depth.ENTRIES, reading -> IndexScanner.prepare(reading, request)),
                         planned ->
                                 scanner.scan(planned, allowance.share(1.0 / Math.max(1, waiting.getAndDecrement()))));
         return profile == null || report.indexes().isEmpty() ? report : saveProfile(report, conditions, profile);

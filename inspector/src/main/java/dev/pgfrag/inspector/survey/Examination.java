@@ -28,6 +28,11 @@ public interface Examination<T> {
         return Tables.TableReading.NONE;
     }
 
+    /// Whether the question has no answer without pages, so that files which may lag are better than current figures.
+    default boolean needsPages() {
+        return false;
+    }
+
     default boolean accepts(AccessMethod method) {
         return method == AccessMethod.BTREE;
     }
@@ -37,7 +42,21 @@ public interface Examination<T> {
     }
 
     static <T> Examination<T> of(Depth depth, Question<T> question) {
+        return of(depth, depth == Depth.VERIFIED, question);
+    }
+
+    /// See [#needsPages()].
+    static <T> Examination<T> ofPages(Depth depth, Question<T> question) {
+        return of(depth, true, question);
+    }
+
+    private static <T> Examination<T> of(Depth depth, boolean needsPages, Question<T> question) {
         return new Examination<>() {
+            @Override
+            public boolean needsPages() {
+                return needsPages;
+            }
+
             @Override
             public Depth depth() {
                 return depth;

@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.inspector.work.Progress;
 import dev.pgfrag.inspector.work.Workers;
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Omission;
+import dev.pgfrag.storage.server.ServerNote;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -44,7 +47,7 @@ public record Survey(int jobs, Progress progress, boolean maps, Recall recall) {
         List<Index> indexes = new ArrayList<>();
         for (Index index : inventory.indexes()) {
             if (examination.accepts(index.method())) {
-                indexes.add(index);
+                indexes.add(examination.needsPages() ? index.withPages() : index);
             } else {
                 (index.named() ? errors : skipped)
                         .add(new Omission(index.label(), new ReadingNote.NoBTree(index.method())));
@@ -77,7 +80,12 @@ public record Survey(int jobs, Progress progress, boolean maps, Recall recall) {
                 errors.add(requireNonNull(failures.get(n)));
             }
         }
-        return new Report<>(examined, skipped, errors, inventory.notes());
+        List<Note> notes = new ArrayList<>(inventory.notes());
+        if (examination.needsPages() && indexes.stream().allMatch(one -> one.evidence() instanceof Evidence.Pages)) {
+            notes.removeIf(
+                    note -> note instanceof ServerNote.TookPgstatindex || note instanceof ServerNote.TookEstimate);
+        }
+        return new Report<>(examined, skipped, errors, List.copyOf(notes));
     }
 
     /// Examines a single index, and throws what would be its error.

@@ -38,10 +38,10 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
     }
 
     public Advice unknown(Index index) {
+        Reason reason =
+                new Reason.NoStatistics(Objects.requireNonNull(index.onServer()).statisticsGap());
         return ServerAdvice.amend(
-                new Advice(Verdict.KEEP, WritePattern.UNKNOWN, List.of(new Reason.NoStatistics()), List.of(), 0),
-                index,
-                null);
+                new Advice(Verdict.KEEP, WritePattern.UNKNOWN, List.of(reason), List.of(), 0), index, null);
     }
 
     public Advice invalid(Index index, Inspection inspection) {

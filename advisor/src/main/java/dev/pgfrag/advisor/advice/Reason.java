@@ -4,6 +4,7 @@ import dev.pgfrag.inspector.tree.Damage;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.index.StatisticsGap;
 import dev.pgfrag.storage.name.QualifiedName;
 
 /// One ground for a verdict, with the figures behind it.
@@ -20,7 +21,7 @@ public sealed interface Reason extends Note {
     record BeingBuilt(int process) implements Reason {}
 
     /// The role sees no statistics from which to forecast.
-    record NoStatistics() implements Reason {}
+    record NoStatistics(StatisticsGap gap) implements Reason {}
 
     /// A name has bytes that its encoding lacks, so no statement can spell it.
     record UnreadableName() implements Reason {}

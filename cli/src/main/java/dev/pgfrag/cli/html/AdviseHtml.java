@@ -153,7 +153,8 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
     /// An index that is kept for want of a forecast has not earned the green.
     private static void badge(Assessment assessment, Markup html) {
         Verdict verdict = assessment.advice().verdict();
-        html.element("span.badge." + (assessment.isUnjudged() ? "quiet" : tone(verdict)), AdviseText.words(verdict));
+        html.element(
+                "span.badge." + (assessment.isUnjudged() ? "quiet" : tone(verdict)), AdviseText.verdict(assessment));
     }
 
     private static String tone(Verdict verdict) {

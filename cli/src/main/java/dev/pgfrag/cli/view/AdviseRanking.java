@@ -51,7 +51,7 @@ public final class AdviseRanking {
                     Units.size(inspection.size()),
                     rebuilt(rebuild),
                     advice.lastingBytes() == 0 ? "-" : Units.size(advice.lastingBytes()),
-                    new Grid.Cell(AdviseText.style(advice.verdict()), AdviseText.words(advice.verdict())),
+                    new Grid.Cell(AdviseText.style(assessment), AdviseText.verdict(assessment)),
                     AdviseText.words(advice.pattern()),
                     TextSections.percent(inspection.scatterPercent(), 0),
                     TextSections.percent(inspection.density(), 0));

@@ -54,7 +54,7 @@ public final class AdviseText implements Renderer<Assessment> {
         Advice advice = assessment.advice();
         TextSections.title(examined.index(), screen);
         screen.line();
-        screen.print(Style.BOLD, "Verdict: ").line(style(advice.verdict()), words(advice.verdict()));
+        screen.print(Style.BOLD, "Verdict: ").line(style(assessment), verdict(assessment));
         for (Reason reason : advice.reasons()) {
             screen.paragraph(TextSections.INDENT, Reasons.text(reason));
         }
@@ -102,6 +102,17 @@ public final class AdviseText implements Renderer<Assessment> {
         return constant == WritePattern.UNKNOWN
                 ? "cannot tell"
                 : Fields.word(constant).replace('_', ' ');
+    }
+
+    /// An index that is kept for want of a forecast must not read like one that was found healthy.
+    public static String verdict(Assessment assessment) {
+        return assessment.isUnjudged()
+                ? "not judged"
+                : words(assessment.advice().verdict());
+    }
+
+    public static Style style(Assessment assessment) {
+        return assessment.isUnjudged() ? Style.DIM : style(assessment.advice().verdict());
     }
 
     public static Style style(Verdict verdict) {

@@ -7,6 +7,7 @@ import dev.pgfrag.advisor.advice.WritePattern;
 import dev.pgfrag.inspector.tree.Damage;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.index.StatisticsGap;
 import dev.pgfrag.storage.name.QualifiedName;
 import java.time.Duration;
 import java.time.Instant;
@@ -61,9 +62,9 @@ public final class Reasons {
             case Reason.BeingBuilt(int process) ->
                 "The index is invalid while process " + process + " runs a concurrent build on its table, so it is not "
                         + "taken for a leftover. Ask again when the build has ended.";
-            case Reason.NoStatistics _ ->
-                "The size after a rebuild is unknown: the planner has no statistics for this index that the role may "
-                        + "see. ANALYZE the table and grant SELECT on it, or install pgstattuple.";
+            case Reason.NoStatistics(StatisticsGap gap) ->
+                "The size after a rebuild is unknown: " + text(gap) + ", or take the route pgstatindex, which needs no "
+                        + "statistics.";
             case Reason.UnreadableName _ ->
                 "There is no SQL for it: its name, or its table's or database's, has bytes that are not valid in the "
                         + "database's encoding. Rename it, or type the statement in the encoding that it was made in.";
@@ -187,5 +188,18 @@ public final class Reasons {
             return duration.toHours() + " h";
         }
         return duration.toMinutes() >= 2 ? duration.toMinutes() + " min" : duration.toSeconds() + " s";
+    }
+
+    private static String text(StatisticsGap gap) {
+        return switch (gap) {
+            case NOT_ANALYZED -> "the planner has no statistics for this index. ANALYZE the table";
+            case NOT_VACUUMED -> "nothing has counted the rows of this TOAST table. VACUUM the table that owns it";
+            case NO_SELECT -> "a role sees the planner's statistics only for columns that it may read. Grant it SELECT";
+            case ROW_SECURITY ->
+                "row security applies to this role, so the server hides the table's statistics from it. Connect as a "
+                        + "role that bypasses row security";
+            case EXPRESSION ->
+                "only the table's owner sees the statistics of an index's expressions. Connect as the owner";
+        };
     }
 }

@@ -9,6 +9,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgfrag.cli.Pgfrag;
 import dev.pgfrag.testkit.Cluster;
 import java.nio.file.Files;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -94,6 +96,46 @@ class RoutesTest {
             assertThat(verdict(index)).isEqualTo("keep");
             assertThat(reasons(index)).startsWith("unknown");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            enable row level security  | word        | row security applies to this role
+            disable row level security | lower(word) | only the table's owner sees
+            owner to postgres          | secret      | Grant it SELECT
+            add later text             | later       | Grant it SELECT
+            add later text; grant select (later) on guarded to reader | later | ANALYZE the table
+            """)
+    void anIndexThatIsNotJudgedSaysWhatIsMissing(String change, String key, String advice) {
+        cluster.sql("""
+                drop table if exists guarded;
+                create table guarded as select md5(n::text) word, n::text secret from generate_series(1, 3000) n;
+                grant select (word) on guarded to reader; analyze guarded;
+                alter table guarded %s; create index guarded_key on guarded (%s)""".formatted(change, key));
+        Map<String, String> reader = client.as("reader").environment();
+        String text =
+                Pgfrag.run(reader, "", "advise", "-i", "guarded_key").out().replaceAll("\\s+", " ");
+        assertThat(text).contains("Verdict: not judged", advice);
+        assertThat(Stream.of("ANALYZE", "Grant").filter(text::contains)).allMatch(advice::contains);
+        assertThat(Pgfrag.run(reader, "", "advise", "-i", "guarded_key", "-i", "t_pkey")
+                        .out())
+                .containsPattern("guarded_key .* not judged");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"map", "page root", "scan --device hdd", "inspect --verify", "cache --lookups 100"})
+    void whatNeedsPagesKeepsTheFilesAfterAVacuum(String command) {
+        cluster.sql("""
+                drop table if exists tidy; create table tidy as select generate_series(1, 3000) id;
+                create index tidy_id on tidy (id); checkpoint; select pg_sleep(0.05); vacuum tidy""");
+        client.await("pg_stat_get_vacuum_count('tidy'::regclass) = 1");
+        Client monitor = client.as("monitor");
+        assertThat(source(monitor.only("inspect -i tidy_id"))).isEqualTo("pgstatindex");
+        Pgfrag run = monitor.run(command + " -i tidy_id");
+        assertThat(run.err()).isEmpty();
+        assertThat(run.exit()).isZero();
+        assertThat(source(run.json().at("/indexes/0"))).isEqualTo("files");
+        assertThat(run.json().at("/indexes/0/assumptions").toString()).contains("VACUUM");
     }
 
     @Test

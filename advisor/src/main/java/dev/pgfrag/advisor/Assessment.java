@@ -1,6 +1,8 @@
 package dev.pgfrag.advisor;
 
 import dev.pgfrag.advisor.advice.Advice;
+import dev.pgfrag.advisor.advice.Blockers;
+import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.forecast.Outlines;
@@ -9,6 +11,7 @@ import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.inspector.survey.Examined;
 import java.lang.ref.SoftReference;
 import java.util.Comparator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// All that pgfrag concludes about one index.
@@ -32,6 +35,13 @@ public record Assessment(
             .thenComparing(one -> one.result().advice.verdict() != Verdict.KEEP)
             .thenComparingLong(one -> one.inspection().size())
             .reversed();
+
+    /// What would stall or defeat the work that the advice on these indexes calls for.
+    public static List<Reason.Blocker> blockers(List<Examined<Assessment>> indexes) {
+        return Blockers.of(indexes.stream()
+                .filter(one -> one.result().advice.verdict() != Verdict.KEEP)
+                .map(Examined::index));
+    }
 
     public static Assessment of(@Nullable Rebuild rebuild, Advice advice) {
         return new Assessment(rebuild, null, advice, null, null);

@@ -22,7 +22,7 @@ class SqlScriptTest {
             """;
 
     @Test
-    void aNameThatCannotBeDecodedGetsNoStatement() {
+    void aNameThatCannotBeDecodedIsGivenInItsOwnBytes() {
         try (Cluster ascii =
                 Cluster.created(Postgres.installed(), "-ESQL_ASCII").start()) {
             ascii.sql("""
@@ -34,7 +34,11 @@ class SqlScriptTest {
                     Pgfrag.run("advise", "--format", "sql", ascii.stop().data()).out();
             ascii.start().sql(script);
 
-            assertThat(script).contains("-- No statement: a name has bytes", "REINDEX INDEX CONCURRENTLY public.t_n;");
+            assertThat(script).contains("caf\\351", "REINDEX INDEX CONCURRENTLY public.t_n;");
+            assertThat(
+                            ascii.sql(
+                                    "select count(distinct pg_relation_size(indexrelid)) from pg_index where indrelid = 't'::regclass"))
+                    .isEqualTo("1");
         }
     }
 
@@ -63,8 +67,8 @@ class SqlScriptTest {
                             "VACUUM (INDEX_CLEANUP ON) public.unvacuumed;",
                             "REINDEX INDEX CONCURRENTLY public.plain_n;");
             assertThat(first)
-                    .contains("SET lock_timeout = '5s';\nREINDEX INDEX public.exclusive_n_excl;\nRESET lock_timeout;")
-                    .containsOnlyOnce("\nSET lock_timeout")
+                    .contains("SET lock_timeout = '5s';\nREINDEX INDEX public.exclusive_n_excl;\nSET lock_timeout = 0;")
+                    .containsOnlyOnce("\nSET lock_timeout = '")
                     .doesNotContain("\u001b", "DROP INDEX CONCURRENTLY public.never_valid");
             assertThat(second).contains("REINDEX INDEX CONCURRENTLY public.unvacuumed_n;");
             JsonNode indexes = Pgfrag.json(

@@ -63,26 +63,13 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
                 Verdict.DROP,
                 WritePattern.UNKNOWN,
                 List.of(new Reason.Leftover(twin, index.version())),
-                Statements.drop(definition),
+                Statements.drop(index),
                 inspection.size());
     }
 
     public Advice sound(Index index, Inspection inspection, WritePattern pattern, Rebuild rebuild) {
-        return ServerAdvice.amend(
-                explainMissingSql(index, vacuumFirst(index, rebuild, bySize(index, inspection, pattern, rebuild))),
-                index,
-                rebuild);
-    }
-
-    private static Advice explainMissingSql(Index index, Advice advice) {
-        if (advice.verdict() == Verdict.KEEP
-                || index.definition() == null
-                || !advice.sql().isEmpty()) {
-            return advice;
-        }
-        List<Reason> reasons = new ArrayList<>(advice.reasons());
-        reasons.add(new Reason.UnreadableName());
-        return advice.withReasons(reasons);
+        Advice advice = vacuumFirst(index, rebuild, bySize(index, inspection, pattern, rebuild));
+        return Statements.explain(index, ServerAdvice.amend(advice, index, rebuild), whatIf);
     }
 
     /// Where many entries are dead, VACUUM comes before whatever the sizes call for, unless it would achieve nothing.

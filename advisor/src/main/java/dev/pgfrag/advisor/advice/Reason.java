@@ -1,9 +1,11 @@
 package dev.pgfrag.advisor.advice;
 
+import dev.pgfrag.advisor.step.Obstacle;
 import dev.pgfrag.inspector.tree.Damage;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.index.Privileges;
 import dev.pgfrag.storage.index.StatisticsGap;
 import dev.pgfrag.storage.name.QualifiedName;
 
@@ -23,8 +25,14 @@ public sealed interface Reason extends Note {
     /// The role sees no statistics from which to forecast.
     record NoStatistics(StatisticsGap gap) implements Reason {}
 
-    /// A name has bytes that its encoding lacks, so no statement can spell it.
+    /// Only the database's own bytes are sure to spell a name, and only a script can hold them.
     record UnreadableName() implements Reason {}
+
+    /// The statements must not run as they are.
+    record Withheld(Obstacle obstacle) implements Reason {}
+
+    /// The statement rebuilds a TOAST index by way of its table.
+    record ThroughTable(Privileges.ToastOwner table) implements Reason {}
 
     /// @param thenRebuild whether a rebuild pays once they are gone
     record DeadEntries(double percent, boolean thenRebuild) implements Reason {}
@@ -56,10 +64,13 @@ public sealed interface Reason extends Note {
 
     record LastVacuum(Activity.Rows rows) implements Reason {}
 
-    record HeldBack(Activity.Holder holder) implements Reason {}
+    /// What on a running server would stall or defeat the work.
+    sealed interface Blocker extends Reason {}
+
+    record HeldBack(Activity.Holder holder) implements Blocker {}
 
     /// This process is building another index on the table.
-    record TableBusy(int process) implements Reason {}
+    record TableBusy(int process) implements Blocker {}
 
-    record Standby() implements Reason {}
+    record Standby() implements Blocker {}
 }

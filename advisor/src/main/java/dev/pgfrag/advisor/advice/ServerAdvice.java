@@ -46,7 +46,7 @@ final class ServerAdvice {
             reasons.add(new Reason.LastVacuum(activity.rows()));
         }
         if (verdict != Verdict.KEEP) {
-            addObstacles(activity, verdict, reasons);
+            addBlockers(index, verdict, reasons);
         }
         return new Advice(
                 verdict,
@@ -67,17 +67,14 @@ final class ServerAdvice {
                 && usage.blocksRead() >= FROM_DISK_SHARE * leavesVisited;
     }
 
-    private static void addObstacles(Activity activity, Verdict verdict, List<Reason> reasons) {
-        for (Activity.Holder holder : activity.holders()) {
-            if (holder.kind() != Activity.Holder.Kind.IDLE_SLOT || verdict != Verdict.VACUUM_FIRST) {
-                reasons.add(new Reason.HeldBack(holder));
+    /// A slot that keeps only WAL is nothing to a VACUUM.
+    private static void addBlockers(Index index, Verdict verdict, List<Reason> reasons) {
+        for (Reason.Blocker blocker : Blockers.of(index)) {
+            if (!(verdict == Verdict.VACUUM_FIRST
+                    && blocker instanceof Reason.HeldBack(Activity.Holder holder)
+                    && holder.kind() == Activity.Holder.Kind.IDLE_SLOT)) {
+                reasons.add(blocker);
             }
-        }
-        if (activity.builder() != null) {
-            reasons.add(new Reason.TableBusy(activity.builder()));
-        }
-        if (activity.standby()) {
-            reasons.add(new Reason.Standby());
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.pgfrag.advisor.check;
 
+import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.policy.Ignore;
 import java.time.LocalDate;
 
@@ -13,6 +14,9 @@ public sealed interface CheckRemark {
     record SeeVerdict() implements CheckRemark {}
 
     record NoNameForSql() implements CheckRemark {}
+
+    /// Why there are no statements, or what to know of them.
+    record OnStatements(Reason reason) implements CheckRemark {}
 
     record RebuildWillNotLast() implements CheckRemark {}
 }

@@ -11,6 +11,7 @@ import dev.pgfrag.advisor.policy.Ignore;
 import dev.pgfrag.advisor.policy.Policy;
 import dev.pgfrag.advisor.policy.RuleMatcher;
 import dev.pgfrag.advisor.policy.Thresholds;
+import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.Note;
@@ -22,6 +23,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Gives every index of a run its status.
@@ -138,7 +140,7 @@ public record Checker(
         Index index = examined.index();
         Advice advice = examined.result().advice();
         boolean drop = advice.verdict() == Verdict.DROP;
-        List<String> sql = drop || !advice.sql().isEmpty() ? advice.sql() : Statements.rebuild(index, whatIf);
+        List<String> sql = advice.verdict() != Verdict.KEEP ? advice.sql() : Statements.rebuild(index, whatIf);
         List<CheckRemark> remarks = new ArrayList<>();
         if (advice.verdict() != Verdict.REBUILD && !(violations.getFirst() instanceof Violation.InvalidIndex)) {
             remarks.add(new CheckRemark.SeeVerdict());
@@ -146,6 +148,10 @@ public record Checker(
         if (index.definition() == null) {
             remarks.add(new CheckRemark.NoNameForSql());
         }
+        Statements.step(index, advice, whatIf)
+                .or(() -> drop ? Optional.empty() : Optional.of(Steps.rebuild(index, whatIf)))
+                .ifPresent(step ->
+                        Statements.remarks(step).forEach(one -> remarks.add(new CheckRemark.OnStatements(one))));
         return CheckResult.of(examined, violations, sql, remarks);
     }
 

@@ -38,7 +38,7 @@ final class AdviseCommand extends ReportCommand<Assessment> {
     @Override
     protected Formats<Assessment> formats() {
         return Formats.standard(new AdviseText(), new AdviseData())
-                .with("sql", new SqlScript())
+                .with("sql", new SqlScript(() -> advice.whatIf()))
                 .with("html", new AdviseHtml());
     }
 

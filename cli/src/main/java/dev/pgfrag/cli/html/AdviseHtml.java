@@ -5,11 +5,13 @@ import dev.pgfrag.advisor.PartitionTotal;
 import dev.pgfrag.advisor.Totals;
 import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Rebuild;
-import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.advice.Verdict;
+import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.view.AdviseRanking;
 import dev.pgfrag.cli.view.AdviseText;
+import dev.pgfrag.cli.view.Psql;
 import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
@@ -35,6 +37,11 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
     @Override
     void summary(Report<Assessment> report, Markup html) {
         Totals totals = Totals.of(report.indexes());
+        Assessment.blockers(report.indexes())
+                .forEach(one -> html.open("p")
+                        .element("strong", "Blocker: ")
+                        .text(Reasons.text(one))
+                        .close());
         html.open("dl.tiles");
         tile("size in all", "dd", Units.size(totals.size()), html);
         tile("freed by advised rebuilds", "dd", totals.gain() == 0 ? "nothing" : Units.size(totals.gain()), html);
@@ -138,7 +145,7 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
         if (rebuild != null
                 && (advice.verdict() == Verdict.REBUILD || advice.verdict() == Verdict.REBUILD_IF_SCANNED)) {
             html.element("p.quiet", "Cost (estimated): " + AdviseText.cost(examined.index(), rebuild));
-            Statements.cleanUp(examined.index())
+            Psql.cleanUp(Steps.rebuild(examined.index(), WhatIf.UNCHANGED))
                     .ifPresent(drop -> html.open("p.quiet")
                             .text("If it fails: ")
                             .element("code", drop)

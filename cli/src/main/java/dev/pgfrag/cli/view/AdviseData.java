@@ -3,6 +3,8 @@ package dev.pgfrag.cli.view;
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.PartitionTotal;
 import dev.pgfrag.advisor.advice.Advice;
+import dev.pgfrag.advisor.advice.Blockers;
+import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.forecast.Forecast;
@@ -60,7 +62,8 @@ public final class AdviseData implements ReportData<Assessment> {
 
     @Override
     public void summarise(Report<Assessment> report, Fields document) {
-        document.put("partitioned", PartitionTotal.of(report.indexes()), AdviseData::total);
+        document.put("partitioned", PartitionTotal.of(report.indexes()), AdviseData::total)
+                .put("blockers", Blockers.of(report.indexes().stream().map(Examined::index)), AdviseData::reason);
     }
 
     @Override
@@ -112,10 +115,7 @@ public final class AdviseData implements ReportData<Assessment> {
                 .put("verdict", advice.verdict())
                 .put("pattern", advice.pattern())
                 .put("lasting_bytes", advice.lastingBytes())
-                .put(
-                        "reasons",
-                        advice.reasons(),
-                        reason -> new Fields().put("code", Reasons.code(reason)).put("text", Reasons.text(reason)))
+                .put("reasons", advice.reasons(), AdviseData::reason)
                 .put("sql", advice.sql())
                 .put(
                         "remedies",
@@ -125,6 +125,10 @@ public final class AdviseData implements ReportData<Assessment> {
                                 .put("text", Remedies.text(remedy))
                                 .put("saves_bytes", remedy.savesBytes())
                                 .put("sql", remedy.sql()));
+    }
+
+    private static Fields reason(Reason reason) {
+        return new Fields().put("code", Reasons.code(reason)).put("text", Reasons.text(reason));
     }
 
     /// A running server's counters.

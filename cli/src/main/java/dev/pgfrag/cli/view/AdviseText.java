@@ -8,7 +8,9 @@ import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.advice.WritePattern;
 import dev.pgfrag.advisor.forecast.Forecast;
+import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.scan.Scans;
+import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Renderer;
@@ -42,6 +44,7 @@ public final class AdviseText implements Renderer<Assessment> {
             TextSections.assumptions(only, screen);
             TextSections.skipped(report, screen);
         } else if (!report.indexes().isEmpty()) {
+            TextSections.blockers(Assessment.blockers(report.indexes()), screen);
             AdviseRanking.print(report, screen);
             ScanRanking.print(report, screen);
             AdviseRanking.close(report, screen);
@@ -81,7 +84,7 @@ public final class AdviseText implements Renderer<Assessment> {
                 screen.line(TextSections.INDENT + statement);
             }
             if (rebuilding) {
-                Statements.cleanUp(index).ifPresent(drop -> {
+                Psql.cleanUp(Steps.rebuild(index, WhatIf.UNCHANGED)).ifPresent(drop -> {
                     screen.line(Style.DIM, TextSections.INDENT + "-- If it fails:");
                     screen.line(Style.DIM, TextSections.INDENT + "-- " + drop);
                 });

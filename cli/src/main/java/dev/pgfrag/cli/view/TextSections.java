@@ -1,8 +1,10 @@
 package dev.pgfrag.cli.view;
 
+import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.survey.Examined;
@@ -80,6 +82,15 @@ public final class TextSections {
             assumptions(examined, screen);
         }
         skipped(report, screen);
+    }
+
+    /// What goes before all else in a report that calls for work.
+    public static void blockers(List<Reason.Blocker> blockers, Screen screen) {
+        if (!blockers.isEmpty()) {
+            screen.line(Style.WARN, "Blockers");
+            blockers.forEach(blocker -> screen.paragraph(INDENT + "- ", Reasons.text(blocker)));
+            screen.line();
+        }
     }
 
     public static void assumptions(Examined<?> examined, Screen screen) {

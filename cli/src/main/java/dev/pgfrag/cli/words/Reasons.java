@@ -4,9 +4,11 @@ import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.WritePattern;
+import dev.pgfrag.advisor.step.Obstacle;
 import dev.pgfrag.inspector.tree.Damage;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.index.Privileges;
 import dev.pgfrag.storage.index.StatisticsGap;
 import dev.pgfrag.storage.name.QualifiedName;
 import java.time.Duration;
@@ -25,6 +27,8 @@ public final class Reasons {
             case Reason.BeingBuilt _, Reason.TableBusy _ -> "build_in_progress";
             case Reason.NoStatistics _ -> "unknown";
             case Reason.UnreadableName _ -> "unreadable_name";
+            case Reason.Withheld(Obstacle obstacle) -> StepWords.code(obstacle);
+            case Reason.ThroughTable _ -> "through_table";
             case Reason.DeadEntries _ -> "dead_rows";
             case Reason.Reclaimable _ -> "reclaimable";
             case Reason.LittleGain _ -> "little_gain";
@@ -66,8 +70,9 @@ public final class Reasons {
                 "The size after a rebuild is unknown: " + text(gap) + ", or take the route pgstatindex, which needs no "
                         + "statistics.";
             case Reason.UnreadableName _ ->
-                "There is no SQL for it: its name, or its table's or database's, has bytes that are not valid in the "
-                        + "database's encoding. Rename it, or type the statement in the encoding that it was made in.";
+                "Only the database's own bytes are sure to spell its name, so only --format sql has a statement for it.";
+            case Reason.Withheld(Obstacle obstacle) -> StepWords.text(obstacle);
+            case Reason.ThroughTable(Privileges.ToastOwner table) -> StepWords.throughTable(table);
             case Reason.DeadEntries(double percent, boolean thenRebuild) ->
                 Units.percent(percent) + " of its entries belong to dead rows. Vacuum the table"
                         + (thenRebuild
@@ -104,7 +109,7 @@ public final class Reasons {
             case Reason.LastVacuum(Activity.Rows rows) -> lastVacuum(rows);
             case Reason.HeldBack(Activity.Holder holder) -> holder(holder);
             case Reason.TableBusy(int process) ->
-                "Process " + process + " is building an index on this table. Let it finish first.";
+                "Process " + process + " is building an index on a table that needs work. Let it finish first.";
             case Reason.Standby _ -> "This server is a standby: run the statements on its primary.";
         };
     }
@@ -162,14 +167,18 @@ public final class Reasons {
         String age = Units.count(holder.transactions(), "transaction", "transactions") + " old"
                 + (holder.open() == null ? "" : ", open for " + span(holder.open()));
         String stalls = "). A concurrent rebuild may wait for it, and neither that nor VACUUM removes rows it can see.";
-        String keeps = "). Neither VACUUM nor a rebuild removes the dead rows that it keeps.";
+        String keeps =
+                "). VACUUM cannot remove the dead rows that it keeps, but a concurrent rebuild leaves them out of the index.";
         return switch (holder.kind()) {
             case SESSION -> "Process " + holder.name() + " holds an old snapshot (" + age + stalls;
             case PREPARED_TRANSACTION ->
                 "The prepared transaction \"" + holder.name() + "\" is pending (" + age + stalls;
             case STANDBY -> "A standby holds a snapshot through process " + holder.name() + " (" + age + keeps;
             case REPLICATION_SLOT -> "The replication slot " + holder.name() + " holds VACUUM back (" + age + keeps;
-            case IDLE_LOCK -> "Process " + holder.name() + " is idle in a transaction and has locked the table.";
+            case IDLE_LOCK ->
+                "Process " + holder.name() + " is idle in a transaction"
+                        + (holder.open() == null ? "" : ", open for " + span(holder.open()) + ",")
+                        + " and holds a lock on a table. A rebuild on that table waits until the transaction ends.";
             case IDLE_SLOT ->
                 "Nothing reads the replication slot " + holder.name()
                         + ", so all the WAL of a rebuild would stay on disk.";

@@ -36,11 +36,6 @@ public final class Leftovers {
         return null;
     }
 
-    /// The name of the copy that a concurrent rebuild of `index` works on.
-    public static QualifiedName copyOf(Definition index) {
-        return withSuffix(index, "_ccnew");
-    }
-
     /// The server shortens the name, by whole characters, until the suffix fits.
     private static QualifiedName withSuffix(Definition index, String suffix) {
         String stem = index.name().name();

@@ -8,6 +8,7 @@ import dev.pgfrag.advisor.check.CheckRemark;
 import dev.pgfrag.advisor.check.CheckResult;
 import dev.pgfrag.cli.words.CheckNotes;
 import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
@@ -82,6 +83,7 @@ record CheckEntry(
             case CheckRemark.AsInBaseline baseline -> "as in the baseline of " + baseline.saved();
             case CheckRemark.SeeVerdict() -> Complaint.verdictReason(checked);
             case CheckRemark.NoNameForSql() -> "No statement: without a catalog, the index has no name.";
+            case CheckRemark.OnStatements onStatements -> Reasons.text(onStatements.reason());
             case CheckRemark.RebuildWillNotLast() ->
                 "Another rebuild is not the answer: its writes bring the bloat back. Vacuum its table more often, end "
                         + "long transactions, partition what is purged, or accept the size with an ignore.";

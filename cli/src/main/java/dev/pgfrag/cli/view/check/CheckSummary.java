@@ -1,11 +1,14 @@
 package dev.pgfrag.cli.view.check;
 
+import dev.pgfrag.advisor.advice.Blockers;
+import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.check.CheckResult;
 import dev.pgfrag.advisor.check.Status;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.view.check.CheckEntry.Group;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.Units;
+import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,14 +18,22 @@ import java.util.StringJoiner;
 /// A check in the words that the formats share, so that a terminal, a CI log and a pager say the same.
 ///
 /// @param examined the ignored indexes included
-record CheckSummary(Status status, int examined, List<CheckEntry> entries, List<String> notes) {
+/// @param blockers what would stall or defeat the statements that the check gives
+record CheckSummary(
+        Status status, int examined, List<CheckEntry> entries, List<String> notes, List<Reason.Blocker> blockers) {
     static CheckSummary of(Report<CheckResult> report) {
         List<CheckEntry> entries = new ArrayList<>();
         report.indexes().forEach(one -> entries.add(CheckEntry.of(one)));
         report.errors().forEach(one -> entries.add(CheckEntry.of(one, Group.FAILED)));
         report.skipped().forEach(one -> entries.add(CheckEntry.of(one, Group.SKIPPED)));
         return new CheckSummary(
-                CheckResult.gravest(report), report.indexes().size(), entries, Notes.texts(report.notes()));
+                CheckResult.gravest(report),
+                report.indexes().size(),
+                entries,
+                Notes.texts(report.notes()),
+                Blockers.of(report.indexes().stream()
+                        .filter(one -> !one.result().sql().isEmpty())
+                        .map(Examined::index)));
     }
 
     /// Group by group, in the order asked for.

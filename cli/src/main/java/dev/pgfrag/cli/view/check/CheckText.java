@@ -16,6 +16,7 @@ public final class CheckText implements Renderer<CheckResult> {
     @Override
     public void render(Report<CheckResult> report, Screen screen) {
         CheckSummary summary = CheckSummary.of(report);
+        TextSections.blockers(summary.blockers(), screen);
         summary.needingAttention().forEach(one -> index(one, screen));
         List<CheckEntry> unjudged = summary.in(Group.IGNORED, Group.SKIPPED);
         unjudged.forEach(one -> entry(Fields.word(one.group()) + "  ", one.line(), screen));

@@ -5,6 +5,7 @@ import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.view.check.CheckEntry.Group;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.List;
 
@@ -13,6 +14,7 @@ public final class Github implements Renderer<CheckResult> {
     @Override
     public void render(Report<CheckResult> report, Screen screen) {
         CheckSummary summary = CheckSummary.of(report);
+        summary.blockers().forEach(one -> screen.line(annotation("warning", "blocker", data(Notes.text(one)))));
         for (CheckEntry entry : summary.in(Group.CRITICAL, Group.UNKNOWN, Group.WARNING, Group.FAILED)) {
             String command = entry.group() == Group.WARNING ? "warning" : "error";
             String title = Fields.word(entry.group()) + " " + entry.name();

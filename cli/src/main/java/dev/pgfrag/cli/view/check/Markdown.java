@@ -6,6 +6,7 @@ import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.TerminalText;
 import dev.pgfrag.cli.view.check.CheckEntry.Group;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Label;
@@ -24,6 +25,7 @@ public final class Markdown implements Renderer<CheckResult> {
         CheckSummary summary = CheckSummary.of(report);
         List<CheckEntry> problems = summary.needingAttention();
         screen.line("## pgfrag check: " + summary.status().name());
+        list("Blockers", Notes.texts(summary.blockers()), Markdown::prose, screen);
         if (!problems.isEmpty()) {
             table(problems, screen);
             statements(first(problems), screen);

@@ -10,6 +10,7 @@ import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.TerminalText;
 import dev.pgfrag.cli.view.check.CheckEntry.Group;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.Objects;
@@ -31,6 +32,7 @@ public final class Nagios implements Renderer<CheckResult> {
     public void render(Report<CheckResult> report, Screen screen) {
         CheckSummary summary = CheckSummary.of(report);
         StringJoiner text = new StringJoiner(" - ").add(summary.counts());
+        Notes.texts(summary.blockers()).forEach(text::add);
         summary.in(Group.CRITICAL, Group.FAILED, Group.UNKNOWN, Group.WARNING).forEach(one -> text.add(one.line()));
         summary.notes().forEach(text::add);
         screen.line(status(summary.status(), text.toString()) + " | " + performance(report, summary));

@@ -1,0 +1,41 @@
+package dev.pgfrag.advisor.advice;
+
+import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.index.Index;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/// What on a running server would stall or defeat the work on some indexes.
+public final class Blockers {
+    private Blockers() {}
+
+    public static List<Reason.Blocker> of(Index index) {
+        Activity activity = index.activity();
+        List<Reason.Blocker> blockers = new ArrayList<>();
+        if (activity != null) {
+            activity.holders().forEach(holder -> blockers.add(new Reason.HeldBack(holder)));
+            if (activity.builder() != null) {
+                blockers.add(new Reason.TableBusy(activity.builder()));
+            }
+            if (activity.standby()) {
+                blockers.add(new Reason.Standby());
+            }
+        }
+        return blockers;
+    }
+
+    /// Each once, although a slot is a little older by the time that the next database is listed.
+    public static List<Reason.Blocker> of(Stream<Index> indexes) {
+        Map<Object, Reason.Blocker> distinct = new LinkedHashMap<>();
+        indexes.flatMap(index -> of(index).stream())
+                .forEach(blocker -> distinct.putIfAbsent(
+                        blocker instanceof Reason.HeldBack(Activity.Holder holder)
+                                ? List.of(holder.kind(), holder.name())
+                                : blocker,
+                        blocker));
+        return List.copyOf(distinct.values());
+    }
+}

@@ -1,0 +1,210 @@
+package dev.pgfrag.advisor.step;
+
+import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.storage.ServerVersion;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Privileges;
+import dev.pgfrag.storage.index.Table;
+import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.name.QualifiedName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/// Makes the steps for one index, from its catalog entry, the server's version and the role's privileges.
+public final class Steps {
+    private final Index index;
+    private final Definition definition;
+    private final @Nullable Privileges role;
+
+    private Steps(Index index, Definition definition) {
+        this.index = index;
+        this.definition = definition;
+        this.role = index.activity() == null ? null : index.activity().privileges();
+    }
+
+    public static Step rebuild(Index index, WhatIf whatIf) {
+        return of(index, Step.Action.REBUILD, steps -> steps.rebuild(whatIf));
+    }
+
+    public static Step vacuum(Index index) {
+        return of(index, Step.Action.VACUUM, Steps::vacuum);
+    }
+
+    public static Step dropLeftover(Index index) {
+        return of(index, Step.Action.DROP_LEFTOVER, Steps::drop);
+    }
+
+    /// Catalogs and exclusion constraints can only be rebuilt under a lock that blocks, and so can an index that the
+    /// concurrent form would harm.
+    public static boolean rebuildsConcurrently(Index index) {
+        return hasConcurrentForm(index) && affliction(index).isEmpty();
+    }
+
+    /// Whether a rebuild can give the index these options. The server refuses ALTER INDEX on catalogs and TOAST tables.
+    public static boolean canDeliver(Index index, WhatIf whatIf) {
+        return !(index.is(Trait.SYSTEM) || index.is(Trait.TOAST))
+                || changedOptions(index, whatIf).isEmpty();
+    }
+
+    private static Step of(Index index, Step.Action action, Function<Steps, Step> step) {
+        Definition definition = index.definition();
+        if (definition == null) {
+            return Step.impossible(action, new Obstacle.NoCatalog());
+        }
+        // A leftover is nobody's own, so it is dropped from an extension's table too.
+        if (index.is(Trait.EXTENSION) && !index.named() && action != Step.Action.DROP_LEFTOVER) {
+            return Step.impossible(action, new Obstacle.OfExtension());
+        }
+        return definition.database().hasReadableName()
+                ? step.apply(new Steps(index, definition))
+                : Step.impossible(action, new Obstacle.UnreadableDatabase());
+    }
+
+    private Step rebuild(WhatIf whatIf) {
+        boolean concurrent = rebuildsConcurrently(index);
+        Privileges.ToastOwner through = concurrent ? wayThroughTable() : null;
+        QualifiedName target = through == null ? definition.name() : userTable();
+        List<String> options = canDeliver(index, whatIf) ? changedOptions(index, whatIf) : List.of();
+        List<String> statements = new ArrayList<>();
+        if (!options.isEmpty()) {
+            statements.add("ALTER INDEX " + spell(target) + " SET (" + String.join(", ", options) + ");");
+        }
+        statements.add("REINDEX " + (through == null ? "INDEX " : "TABLE ") + (concurrent ? "CONCURRENTLY " : "")
+                + spell(target) + ";");
+        Obstacle obstacle = affliction(index)
+                .<Obstacle>map(hazard -> new Obstacle.Unsafe(hazard, index.version()))
+                .or(() -> lacking(Privileges::reindex, Obstacle.Need.MAINTENANCE))
+                .or(() -> options.isEmpty() ? Optional.empty() : lacking(Privileges::owner, Obstacle.Need.OWNERSHIP))
+                .or(() -> through == null ? cannotNameIndex() : Optional.empty())
+                .orElse(null);
+        List<Guard> guards = new ArrayList<>(toastGuard());
+        if (concurrent) {
+            hazards(index).forEach(hazard -> hazard.guard(index.version()).ifPresent(guards::add));
+        }
+        return new Step(
+                Step.Action.REBUILD,
+                List.copyOf(statements),
+                target.stored() != null,
+                !concurrent,
+                List.copyOf(guards),
+                obstacle,
+                through,
+                concurrent ? cleanUp(through != null) : null);
+    }
+
+    /// From 14 on, a plain VACUUM may pass the indexes over.
+    private Step vacuum() {
+        Optional<Obstacle> obstacle = lacking(Privileges::vacuum, Obstacle.Need.MAINTENANCE)
+                .or(() -> lacking(
+                        may -> may.toastOwner() == null
+                                ? may.inSchema()
+                                : may.toastOwner().inSchema(),
+                        Obstacle.Need.SCHEMA_USAGE));
+        return single(Step.Action.VACUUM, "VACUUM (INDEX_CLEANUP ON) ", userTable(), List.of(), obstacle);
+    }
+
+    private Step drop() {
+        Optional<Obstacle> obstacle =
+                lacking(Privileges::owner, Obstacle.Need.OWNERSHIP).or(this::cannotNameIndex);
+        return single(Step.Action.DROP_LEFTOVER, "DROP INDEX CONCURRENTLY ", definition.name(), toastGuard(), obstacle);
+    }
+
+    private static Step single(
+            Step.Action action, String command, QualifiedName target, List<Guard> guards, Optional<Obstacle> obstacle) {
+        return new Step(
+                action,
+                List.of(command + spell(target) + ";"),
+                target.stored() != null,
+                false,
+                guards,
+                obstacle.orElse(null),
+                null,
+                null);
+    }
+
+    /// The server numbers a leftover whose name is taken, and the phase that failed decides between `_ccnew` and
+    /// `_ccold`. So the catalog is asked, which also spares a valid index that happens to have such a name.
+    private String cleanUp(boolean wholeTable) {
+        String table = "indrelid = " + definition.table().oid();
+        return "SELECT 'DROP INDEX CONCURRENTLY ' || indexrelid::regclass FROM pg_index WHERE "
+                + (wholeTable
+                        ? "indrelid IN (SELECT oid FROM pg_class WHERE reltoastrelid = "
+                                + definition.table().oid() + ")"
+                        : table)
+                + " AND NOT indisvalid AND indexrelid::regclass::text ~ '_cc(new|old)[0-9]*\"?$'";
+    }
+
+    /// `REINDEX TABLE` takes the table's other indexes along, so it is no way where it would harm one of them.
+    private Privileges.@Nullable ToastOwner wayThroughTable() {
+        Privileges.ToastOwner table = role == null || role.inSchema() ? null : role.toastOwner();
+        return table != null
+                        && table.inSchema()
+                        && !(table.deferrable() && Hazard.FAILED_WRITES.afflicts(index.version()))
+                ? table
+                : null;
+    }
+
+    private List<Guard> toastGuard() {
+        return index.is(Trait.TOAST) && role == null ? List.of(new Guard.MayNameToast(userTable())) : List.of();
+    }
+
+    /// For a TOAST index, the table that its TOAST table serves.
+    private QualifiedName userTable() {
+        Table table = definition.table();
+        return index.is(Trait.TOAST) && !table.owners().isEmpty()
+                ? table.owners().getFirst()
+                : table.name();
+    }
+
+    private Optional<Obstacle> cannotNameIndex() {
+        return lacking(
+                Privileges::inSchema, index.is(Trait.TOAST) ? Obstacle.Need.SUPERUSER : Obstacle.Need.SCHEMA_USAGE);
+    }
+
+    private Optional<Obstacle> lacking(Predicate<Privileges> has, Obstacle.Need need) {
+        return role == null || has.test(role)
+                ? Optional.empty()
+                : Optional.of(new Obstacle.NotPermitted(role.role(), need));
+    }
+
+    private static String spell(QualifiedName name) {
+        return name.stored() == null ? name.sql() : name.stored().quoted(ServerVersion.NEWEST);
+    }
+
+    private static boolean hasConcurrentForm(Index index) {
+        return index.version().reindexesConcurrently() && !index.is(Trait.SYSTEM) && !index.is(Trait.EXCLUSION);
+    }
+
+    private static List<Hazard> hazards(Index index) {
+        if (!hasConcurrentForm(index)) {
+            return List.of();
+        }
+        return index.is(Trait.DEFERRABLE) ? List.of(Hazard.LOST_ROWS, Hazard.FAILED_WRITES) : List.of(Hazard.LOST_ROWS);
+    }
+
+    private static Optional<Hazard> affliction(Index index) {
+        return hazards(index).stream()
+                .filter(hazard -> hazard.afflicts(index.version()))
+                .findFirst();
+    }
+
+    private static List<String> changedOptions(Index index, WhatIf whatIf) {
+        List<String> options = new ArrayList<>();
+        if (whatIf.fillfactor() != null
+                && whatIf.fillfactor() != index.options().effectiveFillfactor()) {
+            options.add("fillfactor = " + whatIf.fillfactor());
+        }
+        boolean deduplicates = !Boolean.FALSE.equals(index.options().deduplicate());
+        if (whatIf.deduplicate() != null
+                && whatIf.deduplicate() != deduplicates
+                && index.version().deduplicates()) {
+            options.add("deduplicate_items = " + (whatIf.deduplicate() ? "on" : "off"));
+        }
+        return options;
+    }
+}

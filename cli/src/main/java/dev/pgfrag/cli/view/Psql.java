@@ -1,0 +1,197 @@
+package dev.pgfrag.cli.view;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pgfrag.advisor.advice.Reason;
+import dev.pgfrag.advisor.step.Guard;
+import dev.pgfrag.advisor.step.Step;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.output.TerminalText;
+import dev.pgfrag.cli.words.Reasons;
+import dev.pgfrag.cli.words.StepWords;
+import dev.pgfrag.storage.index.Database;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.name.Identifier;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/// Writes a psql script: its comments, the way to each database, and its steps with their guards.
+public final class Psql {
+    private static final int COMMENT_WIDTH = 100;
+    private static final String NO_LOCK_TIMEOUT = "SET lock_timeout = 0;";
+    private static final int FIRST_WITH_TRANSACTION_TIMEOUT = 17;
+
+    private final Screen screen;
+    private @Nullable Database database;
+    /// The timeouts that are switched off in the current session.
+    private List<String> lifted = List.of();
+
+    public Psql(Screen screen) {
+        this.screen = screen;
+    }
+
+    /// The line that cleans up after a failed step, if it can leave anything behind.
+    public static Optional<String> cleanUp(Step step) {
+        return Optional.ofNullable(step.cleanUp()).map(query -> query + " \\gexec");
+    }
+
+    /// Puts the blockers before anything that runs.
+    public void begin(List<Reason.Blocker> blockers) {
+        comment("Read it, then run it with psql -f, outside a transaction.");
+        blockers.forEach(blocker -> comment("BLOCKER: " + Reasons.text(blocker)));
+        screen.line("\\set ON_ERROR_STOP on");
+    }
+
+    public void comment(String text) {
+        TerminalText.wrap(text, COMMENT_WIDTH).forEach(line -> screen.line("-- " + line));
+    }
+
+    /// Goes to the index's database, unless the script is there already.
+    public void enter(Index index) {
+        Database next = index.definition() == null ? null : index.definition().database();
+        if (next == null || next.equals(database) || !next.hasReadableName()) {
+            return;
+        }
+        leave();
+        database = next;
+        screen.line();
+        connect(next);
+        screen.line("\\encoding UTF8");
+        comment("A timeout of the role or database would cut a concurrent rebuild short, and leave an invalid copy.");
+        lifted = index.version().major() >= FIRST_WITH_TRANSACTION_TIMEOUT
+                ? List.of("statement_timeout", "lock_timeout", "transaction_timeout")
+                : List.of("statement_timeout", "lock_timeout");
+        lifted.forEach(setting -> screen.line("SET " + setting + " = 0;"));
+    }
+
+    /// Puts the timeouts back, since a pooler may lend the session to somebody else.
+    public void leave() {
+        if (!lifted.isEmpty()) {
+            screen.line();
+            lifted.forEach(setting -> screen.line("RESET " + setting + ";"));
+            lifted = List.of();
+        }
+    }
+
+    /// @param name what to call the index if a guard skips the step
+    /// @param decided false to leave the step to the user, as a comment. A step with an obstacle always is one.
+    public void step(String name, Step step, boolean decided) {
+        if (step.obstacle() != null) {
+            comment(StepWords.text(step.obstacle()));
+        }
+        if (step.throughTable() != null) {
+            comment(Reasons.text(new Reason.ThroughTable(step.throughTable())));
+        }
+        boolean runs = decided && step.obstacle() == null;
+        guarded(name, step).forEach(line -> screen.line(runs ? line : "-- " + line));
+        if (runs) {
+            cleanUp(step).ifPresent(line -> screen.line("-- If it fails: " + line));
+        }
+    }
+
+    private static List<String> guarded(String name, Step step) {
+        List<Guard> guards = step.guards();
+        if (guards.isEmpty()) {
+            return statements(step);
+        }
+        List<String> lines = new ArrayList<>();
+        StringJoiner question = new StringJoiner(", ", "SELECT ", " \\gset");
+        for (int n = 0; n < guards.size(); n++) {
+            question.add("(" + guards.get(n).condition() + ") IS NOT TRUE AS pgfrag_skip_" + n);
+            lines.add((n == 0 ? "\\if" : "\\elif") + " :pgfrag_skip_" + n);
+            lines.add("\\echo "
+                    + quoted(
+                            "Skipped " + TerminalText.printable(name) + ": " + StepWords.failure(guards.get(n)) + "."));
+        }
+        lines.addFirst(question.toString());
+        lines.add("\\else");
+        lines.addAll(statements(step));
+        lines.add("\\endif");
+        return lines;
+    }
+
+    private static List<String> statements(Step step) {
+        List<String> lines = new ArrayList<>();
+        if (step.blocksWrites()) {
+            lines.add(Step.LIMIT_LOCK_WAIT);
+        }
+        if (step.inStoredBytes()) {
+            // Octal escapes keep the script plain text, and SQL_ASCII keeps the server from converting the bytes.
+            lines.add("\\encoding SQL_ASCII");
+            for (String statement : step.statements()) {
+                lines.add("\\set pgfrag_statement " + quoted(statement.getBytes(ISO_8859_1)));
+                lines.add(":pgfrag_statement");
+            }
+            lines.add("\\encoding UTF8");
+        } else {
+            lines.addAll(step.statements());
+        }
+        if (step.blocksWrites()) {
+            lines.add(NO_LOCK_TIMEOUT);
+        }
+        return lines;
+    }
+
+    /// A session that is in the right database stays, since a pooler may know that database by any name.
+    private void connect(Database target) {
+        String name = target.name();
+        String isThere = isWord(name)
+                ? "current_database() = '" + name + "'"
+                : "convert_to(current_database(), 'UTF8') = decode('"
+                        + HexFormat.of().formatHex(name.getBytes(UTF_8)) + "', 'hex')";
+        screen.line("SELECT NOT " + isThere + " AS pgfrag_elsewhere \\gset");
+        screen.line("\\if :pgfrag_elsewhere");
+        screen.line(connectCommand(target.alias() == null ? name : target.alias()));
+        if (target.alias() != null) {
+            screen.line("DO $$BEGIN IF NOT " + isThere
+                    + " THEN RAISE 'this is not the database that pgfrag examined'; END IF; END$$;");
+        }
+        screen.line("\\endif");
+    }
+
+    /// A name that is not a plain word goes as a connection string, or psql might take it for one.
+    private static String connectCommand(String name) {
+        if (isWord(name)) {
+            return "\\connect " + name;
+        }
+        String conninfo = "dbname='" + name.replace("\\", "\\\\").replace("'", "\\'") + "'";
+        // psql undoes the single quotes first, and then reads what is left as an identifier.
+        return "\\connect -reuse-previous=on " + quoted('"' + conninfo.replace("\"", "\"\"") + '"');
+    }
+
+    private static boolean isWord(String name) {
+        return name.matches("[a-z_][a-z0-9_]*");
+    }
+
+    /// Single quotes are the ones in which psql reads octal escapes, so the command stays on its line.
+    private static String quoted(String text) {
+        return text.codePoints()
+                .mapToObj(c -> c < 0x80 || Identifier.isUnprintable(c)
+                        ? escaped(Character.toString(c).getBytes(UTF_8))
+                        : Character.toString(c))
+                .collect(Collectors.joining("", "'", "'"));
+    }
+
+    private static String quoted(byte[] bytes) {
+        return "'" + escaped(bytes) + "'";
+    }
+
+    private static String escaped(byte[] bytes) {
+        StringBuilder text = new StringBuilder();
+        for (byte b : bytes) {
+            if (b < ' ' || b == 0x7F) {
+                text.append(String.format(Locale.ROOT, "\\%03o", b & 0xFF));
+            } else {
+                text.repeat(b, b == '\'' || b == '\\' ? 2 : 1);
+            }
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,76 @@
+package dev.pgfrag.cli.words;
+
+import dev.pgfrag.advisor.step.Guard;
+import dev.pgfrag.advisor.step.Hazard;
+import dev.pgfrag.advisor.step.Obstacle;
+import dev.pgfrag.storage.ServerVersion;
+import dev.pgfrag.storage.index.Privileges;
+import dev.pgfrag.storage.name.Identifier;
+import dev.pgfrag.storage.name.QualifiedName;
+
+/// Why a statement is withheld, or was skipped when the script ran.
+public final class StepWords {
+    private StepWords() {}
+
+    public static String code(Obstacle obstacle) {
+        return switch (obstacle) {
+            case Obstacle.NoCatalog _ -> "no_catalog";
+            case Obstacle.UnreadableDatabase _ -> "unreadable_name";
+            case Obstacle.Unsafe _ -> "unsafe_concurrently";
+            case Obstacle.OfExtension _ -> "extension";
+            case Obstacle.NotPermitted _ -> "not_permitted";
+        };
+    }
+
+    public static String text(Obstacle obstacle) {
+        return switch (obstacle) {
+            case Obstacle.NoCatalog _ -> "No statement: without a catalog, the index has no name.";
+            case Obstacle.UnreadableDatabase _ ->
+                "No statement: the database's name has bytes that are not valid UTF-8.";
+            case Obstacle.Unsafe(Hazard hazard, ServerVersion version) ->
+                "No concurrent rebuild: on PostgreSQL " + version.major()
+                        + (version.minor() == null ? "" : "." + version.minor())
+                        + " " + harm(hazard) + ". "
+                        + (hazard == Hazard.LOST_ROWS ? "Update to 14.4 or later" : "Update to 18.6 or later")
+                        + ", or use the blocking form when the table can wait.";
+            case Obstacle.OfExtension _ ->
+                "The table belongs to an extension, which may look after it in its own way. Name the index with -i to get a statement.";
+            case Obstacle.NotPermitted(String role, Obstacle.Need need) ->
+                "The role " + Identifier.sql(role) + " may not run this: "
+                        + switch (need) {
+                            case OWNERSHIP -> "it does not own the table.";
+                            case MAINTENANCE ->
+                                "it takes the table's owner or, from PostgreSQL 17, the MAINTAIN privilege.";
+                            case SCHEMA_USAGE -> "it lacks USAGE on the schema.";
+                            case SUPERUSER -> "only a superuser can name a TOAST index.";
+                        };
+        };
+    }
+
+    /// What is the matter if the guard does not hold.
+    public static String failure(Guard guard) {
+        return switch (guard) {
+            case Guard.Fixed(Hazard hazard, int major, int minor) ->
+                "before PostgreSQL " + major + "." + minor + " " + harm(hazard);
+            case Guard.MayNameToast(QualifiedName table) ->
+                "only a superuser can name a TOAST index. Run pgfrag as the owner of " + table.sql()
+                        + " for a statement that it may run";
+        };
+    }
+
+    static String throughTable(Privileges.ToastOwner table) {
+        return "Only a superuser can name a TOAST index, so the statement names its table."
+                + (table.indexes() == 0
+                        ? ""
+                        : " That also rebuilds the table's " + Units.count(table.indexes(), "index", "indexes")
+                                + ", which takes up to about " + Units.size(table.indexBytes())
+                                + " more disk and WAL.");
+    }
+
+    private static String harm(Hazard hazard) {
+        return switch (hazard) {
+            case LOST_ROWS -> "a concurrent rebuild can leave rows out of the index";
+            case FAILED_WRITES -> "legal writes can fail while a deferrable constraint's index is rebuilt concurrently";
+        };
+    }
+}

@@ -69,9 +69,11 @@ cluster_create() {
     --data-checksums -N "$@" >/dev/null
 }
 
+# cluster_start [SERVER OPTION...]
+# shellcheck disable=SC2120
 cluster_start() {
   as_owner "$cluster_bin/pg_ctl" -D "$cluster/data" -l "$cluster/log" -s -w start \
-    -o "-k $cluster -p 5432 -c listen_addresses= -c autovacuum=off -c fsync=off"
+    -o "-k $cluster -p 5432 -c listen_addresses= -c autovacuum=off -c fsync=off $*"
 }
 
 cluster_stop() { as_owner "$cluster_bin/pg_ctl" -D "$cluster/data" -s -w stop -m "${1:-fast}"; }

@@ -93,10 +93,10 @@ class LargeFileTest {
     void aPassKeepsAFewBytesAPage() throws IOException {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         try (Relation relation = index(file).pages().open()) {
-            BTree.read(relation, Pass.LAST, null, new Findings(true));
+            BTree.read(relation, Pass.LAST, null, false, new Findings(true));
             long before = threads.getTotalThreadAllocatedBytes();
 
-            BTree.read(relation, Pass.LAST, null, new Findings(true));
+            BTree.read(relation, Pass.LAST, null, false, new Findings(true));
 
             // The smallest object for each page would double the first part. The second is the views' buffers.
             assertThat(threads.getTotalThreadAllocatedBytes() - before)
@@ -114,7 +114,7 @@ class LargeFileTest {
             if (vanishes) {
                 Files.delete(copy);
             }
-            return BTree.read(reading.relation(), Pass.FIRST, null, reading.findings());
+            return BTree.read(reading.relation(), Pass.FIRST, null, false, reading.findings());
         });
 
         assertThat(Survey.QUIET.run(inventory(copy), disturbed).errors())

@@ -84,6 +84,11 @@ public record Inspection(
         return order == null ? null : order.scatterPercent();
     }
 
+    /// How many doubts stay about an index in which no damage was found.
+    public long doubtCount() {
+        return damage.isEmpty() ? doubts.size() + unlistedFindings : 0;
+    }
+
     public long pages() {
         return size / blockSize;
     }

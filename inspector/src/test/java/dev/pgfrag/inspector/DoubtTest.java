@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pgfrag.testkit.Cluster;
 import dev.pgfrag.testkit.PageEditor;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
@@ -14,11 +15,13 @@ class DoubtTest {
             "create table t (n int primary key); insert into t select generate_series(2, 10000, 2); checkpoint";
 
     @Test
-    void aSplitThatWasHalfWrittenIsADoubtAfterACrashAndDamageAfterAShutdown() throws IOException {
+    void aSplitThatWasHalfWrittenIsADoubtUntilACheckpointHasPassed() throws IOException {
         try (Cluster cluster = Cluster.started()) {
             cluster.sql(TABLE);
             Path file = cluster.file("t_pkey");
             PageEditor beforeSplit = new PageEditor(file);
+            Path control = cluster.data().resolve("global/pg_control");
+            byte[] firstCheckpoint = Files.readAllBytes(control);
             cluster.sql("insert into t select generate_series(101, 299, 2); checkpoint");
             cluster.crash();
             // Block 1 has split, and block 2 does not know of its new left neighbour.
@@ -26,7 +29,11 @@ class DoubtTest {
             halfWritten.page(2).put(beforeSplit.page(2));
             halfWritten.save();
 
+            Inspection checkpointed = Inspections.verified(file);
+            byte[] secondCheckpoint = Files.readAllBytes(control);
+            Files.write(control, firstCheckpoint);
             Inspection crashed = Inspections.verified(file);
+            Files.write(control, secondCheckpoint);
             cluster.start().stop();
             Inspection shutDown = Inspections.verified(file);
 
@@ -37,6 +44,7 @@ class DoubtTest {
             });
             assertThat(shutDown.damage()).isEqualTo(crashed.doubts());
             assertThat(shutDown.doubts()).isEmpty();
+            assertThat(checkpointed.damage()).isEqualTo(crashed.doubts());
         }
     }
 

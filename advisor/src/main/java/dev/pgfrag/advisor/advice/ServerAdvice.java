@@ -30,18 +30,20 @@ final class ServerAdvice {
         if (activity == null) {
             return advice;
         }
-        Verdict verdict = advice.verdict();
+        Verdict afterVacuum = advice.afterVacuum();
         List<Reason> reasons = new ArrayList<>(advice.reasons());
         Activity.Usage usage = activity.usage();
         if (usage != null && usage.scans() == 0) {
             if (!usage.constraint() && !index.is(Trait.SYSTEM)) {
                 reasons.add(new Reason.Unused(usage));
             }
-        } else if (usage != null && rebuild != null && verdict == Verdict.REBUILD_IF_SCANNED) {
+        } else if (usage != null && rebuild != null && afterVacuum == Verdict.REBUILD_IF_SCANNED) {
             boolean scanned = isRangeScannedFromDisk(usage, rebuild);
-            verdict = scanned ? Verdict.REBUILD : verdict;
-            reasons.add(scanned ? 0 : 1, new Reason.Scanned(usage, scanned));
+            afterVacuum = scanned ? Verdict.REBUILD : afterVacuum;
+            reasons.add(
+                    scanned && advice.verdict() != Verdict.VACUUM_FIRST ? 0 : 1, new Reason.Scanned(usage, scanned));
         }
+        Verdict verdict = advice.verdict() == Verdict.VACUUM_FIRST ? Verdict.VACUUM_FIRST : afterVacuum;
         if (verdict == Verdict.VACUUM_FIRST && activity.rows() != null) {
             reasons.add(new Reason.LastVacuum(activity.rows()));
         }
@@ -49,12 +51,7 @@ final class ServerAdvice {
             addBlockers(index, verdict, reasons);
         }
         return new Advice(
-                verdict,
-                advice.pattern(),
-                List.copyOf(reasons),
-                advice.sql(),
-                advice.lastingBytes(),
-                verdict == Verdict.VACUUM_FIRST ? advice.afterVacuum() : verdict);
+                verdict, advice.pattern(), List.copyOf(reasons), advice.sql(), advice.lastingBytes(), afterVacuum);
     }
 
     /// Inserts hit the index's buffers too, so reads are set against the leaves that scans visited, not against hits.

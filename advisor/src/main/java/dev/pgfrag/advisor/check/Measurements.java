@@ -9,6 +9,8 @@ import dev.pgfrag.storage.index.IndexStats;
 import org.jspecify.annotations.Nullable;
 
 /// All that limits are held against, and so all that a baseline has to keep. Null where it was not measured.
+///
+/// @param verdict the one behind `VACUUM_FIRST`, so that dead rows hide no finding
 public record Measurements(
         long size,
         Verdict verdict,
@@ -21,7 +23,7 @@ public record Measurements(
     static Measurements of(Examined<Assessment> examined) {
         Assessment assessment = examined.result();
         Inspection inspection = examined.inspection();
-        Verdict verdict = assessment.advice().verdict();
+        Verdict verdict = assessment.advice().afterVacuum();
         if (verdict == Verdict.DROP) {
             // No query uses an invalid index, so all of it is waste, and its order does not matter.
             return new Measurements(inspection.size(), verdict, inspection.size(), inspection.size(), null, null, null);

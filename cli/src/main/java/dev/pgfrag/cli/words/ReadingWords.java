@@ -2,6 +2,7 @@ package dev.pgfrag.cli.words;
 
 import dev.pgfrag.inspector.survey.ReadingNote;
 import dev.pgfrag.inspector.table.TableNote;
+import dev.pgfrag.inspector.tree.Damage;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.page.AccessMethod;
 
@@ -24,6 +25,7 @@ final class ReadingWords {
             case ReadingNote.Disagreement(int block) ->
                 "Some pages disagree (block " + block
                         + " is the first), which writes that are still to come would explain.";
+            case ReadingNote.Refused(Damage damage) -> "block " + damage.block() + " is damaged; " + damage.problem();
             case ReadingNote.NoBTree(AccessMethod method) -> "a " + method.title() + " index, not a B-tree";
             case ReadingNote.OutOfMemory _ ->
                 "out of memory; allow more with PGFRAG_JAVA_OPTS=-Xmx2g, or use fewer --jobs";

@@ -24,7 +24,7 @@ class BusyServerTest {
 
     @BeforeAll
     static void start() {
-        primary = Cluster.started("shared_buffers=2MB");
+        primary = Cluster.started("shared_buffers=2MB", "autovacuum=on", "autovacuum_naptime=1");
         primary.tool("pgbench", "-iq", "postgres").checked();
         primary.sql("""
                 create index on pgbench_accounts (abalance); create index on pgbench_history (aid, mtime);
@@ -64,6 +64,10 @@ class BusyServerTest {
                 assertThat(client.indexes("advise --no-scan -i public.*"))
                         .hasSize(8)
                         .noneMatch(BusyServerTest::damaged);
+                // A checkpoint makes old pages proof of damage, and must not make any of healthy ones.
+                if (round % 3 == 1) {
+                    primary.sql("checkpoint");
+                }
                 for (String route : List.of("files", "pages")) {
                     assertThat(client.indexes("inspect --verify -i public.* --via " + route))
                             .noneMatch(BusyServerTest::damaged);

@@ -10,9 +10,10 @@ import dev.pgfrag.inspector.map.PageMap;
 import dev.pgfrag.inspector.survey.Examination.Depth;
 import dev.pgfrag.inspector.table.Tables;
 import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.inspector.tree.Damage;
+import dev.pgfrag.inspector.tree.Doubts;
 import dev.pgfrag.inspector.tree.Findings;
 import dev.pgfrag.inspector.tree.Pass;
-import dev.pgfrag.inspector.tree.TornPages;
 import dev.pgfrag.inspector.tree.Verifier;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
@@ -23,6 +24,7 @@ import dev.pgfrag.storage.index.LagException;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.page.CorruptPageException;
+import dev.pgfrag.storage.page.RefusedPageException;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -122,28 +124,29 @@ public final class Reading {
         relation = open;
         digests = leaves;
         if (depth != Depth.NOTHING || index.method() != AccessMethod.BTREE) {
-            open.flaws().forEach(findings::inconsistent);
+            findings.flawsOf(open);
         }
         if (depth == Depth.NOTHING) {
             return;
         }
+        boolean checksums = index.evidence() instanceof Evidence.FilePages files && files.checksums();
         tree = BTree.read(
                 open,
                 depth == Depth.HEADERS ? Pass.LAST : Pass.FIRST,
                 leaves == null ? null : leaves::readerFrom,
+                checksums,
                 findings);
         if (depth == Depth.VERIFIED) {
-            boolean checksums = index.evidence() instanceof Evidence.FilePages files && files.checksums();
             Verifier.verify(tree, checksums);
-            if (index.evidence() instanceof Evidence.FilePages files && checksums && !files.torn()) {
-                TornPages.reread(files, findings);
-            }
         }
+        Doubts.settle(index, tree);
     }
 
     private <T> T ask(Examination<T> examination) throws IOException {
         try {
             return examination.examine(this);
+        } catch (RefusedPageException e) {
+            throw new ReadException(new ReadingNote.Refused(Damage.of(e)), e);
         } catch (CorruptPageException e) {
             if (tree == null) {
                 throw e;
@@ -167,12 +170,17 @@ public final class Reading {
                     (long) relation.blockCount() * relation.blockSize(), relation.blockSize(), findings);
         }
         IndexOnServer server = requireNonNull(index.onServer());
-        // pgstatindex refuses all but valid B-trees.
-        return index.evidence() instanceof Evidence.Pgstatindex
-                        && index.method() == AccessMethod.BTREE
-                        && !index.is(Trait.INVALID)
-                ? Inspection.ofFigures(server.pgstatindex(), server.blockSize())
-                : Inspection.ofSize(server.size(), server.blockSize());
+        try {
+            // pgstatindex refuses all but valid B-trees.
+            return index.evidence() instanceof Evidence.Pgstatindex
+                            && index.method() == AccessMethod.BTREE
+                            && !index.is(Trait.INVALID)
+                    ? Inspection.ofFigures(server.pgstatindex(), server.blockSize())
+                    : Inspection.ofSize(server.size(), server.blockSize());
+        } catch (RefusedPageException e) {
+            findings.impossible(e);
+            return Inspection.ofFindings(server.size(), server.blockSize(), findings);
+        }
     }
 
     private <T> Examined<T> conclude(T result, int mapCells) throws IOException {

@@ -1,5 +1,6 @@
 package dev.pgfrag.inspector.survey;
 
+import dev.pgfrag.inspector.tree.Damage;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.page.AccessMethod;
 
@@ -14,6 +15,9 @@ public sealed interface ReadingNote extends Note {
 
     /// The file lagged, so the figures come by another route.
     record Rerouted() implements ReadingNote {}
+
+    /// The server cannot read the very page that was asked for. There is nothing to show, and yet it is damage.
+    record Refused(Damage damage) implements ReadingNote {}
 
     record NoBTree(AccessMethod method) implements ReadingNote {}
 

@@ -35,6 +35,6 @@ public record Report<T>(List<Examined<T>> indexes, List<Omission> skipped, List<
                 return true;
             }
         }
-        return false;
+        return errors.stream().anyMatch(error -> error.reason() instanceof ReadingNote.Refused);
     }
 }

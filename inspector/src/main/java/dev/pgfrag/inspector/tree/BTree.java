@@ -3,6 +3,7 @@ package dev.pgfrag.inspector.tree;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.MetaPage;
+import dev.pgfrag.storage.page.RefusedPageException;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.util.function.IntFunction;
@@ -34,9 +35,15 @@ public final class BTree {
     /// Reads every page, and adds what is wrong to `findings`. The tree is usable until the caller closes the relation.
     ///
     /// @param leaves gives a reader for the leaves of each run, by its first block; null to read only headers
-    public static BTree read(Relation relation, Pass pass, @Nullable IntFunction<LeafReader> leaves, Findings findings)
+    /// @param checksums whether to verify them, if whole pages are read
+    public static BTree read(
+            Relation relation,
+            Pass pass,
+            @Nullable IntFunction<LeafReader> leaves,
+            boolean checksums,
+            Findings findings)
             throws IOException {
-        return new BTree(relation, PageTable.read(relation, pass, leaves, findings), findings);
+        return new BTree(relation, PageTable.read(relation, pass, leaves, checksums, findings), findings);
     }
 
     public Relation relation() {
@@ -73,17 +80,17 @@ public final class BTree {
 
     private static MetaPage readMeta(Relation relation, Findings findings) throws IOException {
         if (relation.blockCount() == 0) {
-            findings.inconsistent(0, "the file is empty");
+            findings.disagree(0, 0, "the file is empty");
             return LOST_META;
         }
-        BTreePage page = relation.read(0, new BTreePage());
+        BTreePage page = new BTreePage();
         try {
-            return MetaPage.of(page);
+            return MetaPage.of(relation.read(0, page));
         } catch (CorruptPageException e) {
-            if (page.isNew()) {
-                findings.inconsistent(e);
+            if (e instanceof RefusedPageException || !page.isNew()) {
+                findings.impossible(e);
             } else {
-                findings.impossible(0, e.problem());
+                findings.disagree(0, Math.min(1, relation.blockCount() - 1), e.problem());
             }
             return LOST_META;
         }
@@ -92,15 +99,15 @@ public final class BTree {
     private void checkRoot(String role, int root, int level) {
         if (root == BTreePage.NONE) {
             if (leaves.length > 0) {
-                findings.inconsistent(0, "the metapage names no " + role + ", yet the index has leaves");
+                findings.disagree(0, leaves[0], "the metapage names no " + role + ", yet the index has leaves");
             }
             return;
         }
         String objection = SiblingLinks.objection(pages, root, level);
         if (objection != null) {
-            findings.inconsistent(0, "the " + role + " is " + objection);
+            findings.disagree(0, root, "the " + role + " is " + objection);
         } else if (pages.left(root) != BTreePage.NONE && role.equals("root")) {
-            findings.inconsistent(0, "the root is block " + root + ", which has a left sibling");
+            findings.disagree(0, root, "the root is block " + root + ", which has a left sibling");
         }
     }
 }

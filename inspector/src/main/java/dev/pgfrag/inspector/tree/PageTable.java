@@ -32,24 +32,32 @@ public final class PageTable {
     }
 
     /// @param leaves gives the reader for the run that starts at a block
-    static PageTable read(Relation relation, Pass pass, @Nullable IntFunction<LeafReader> leaves, Findings findings)
+    static PageTable read(
+            Relation relation,
+            Pass pass,
+            @Nullable IntFunction<LeafReader> leaves,
+            boolean checksums,
+            Findings findings)
             throws IOException {
         PageTable table = new PageTable(relation.blockCount());
         pass.run(relation, (first, end) -> {
             LeafReader reader = leaves == null ? null : leaves.apply(first);
             BTreePage page = new BTreePage();
             for (int block = first; block < end; block++) {
-                // It takes the whole page to tell an unused one from a damaged one.
-                PageKind kind = reader == null && relation.peek(block, page).isWellFormed()
-                        ? PageKind.byFlags(page.flags())
-                        : PageKind.of(relation.read(block, page));
-                table.record(page, kind, findings);
-                if (reader != null && table.kind(block) == PageKind.LEAF) {
-                    try {
-                        reader.read(page);
-                    } catch (CorruptPageException e) {
-                        findings.inconsistent(e);
+                try {
+                    // It takes the whole page to tell an unused one from a damaged one.
+                    PageKind kind = reader == null && relation.peek(block, page).isWellFormed()
+                            ? PageKind.byFlags(page.flags())
+                            : PageKind.of(relation.read(block, page));
+                    table.record(page, kind, findings);
+                    if (reader != null && checksums && kind != PageKind.UNREADABLE) {
+                        Verifier.verifyChecksum(page, findings);
                     }
+                    if (reader != null && table.kind(block) == PageKind.LEAF) {
+                        reader.read(page);
+                    }
+                } catch (CorruptPageException e) {
+                    findings.inconsistent(Doubt.Grounds.CONTENTS, e);
                 }
             }
             if (reader != null) {
@@ -96,6 +104,17 @@ public final class PageTable {
         return right[block];
     }
 
+    /// Whether a later copy of a page has the kind, level and siblings that the pass saw.
+    boolean isAsSeen(BTreePage page) {
+        int block = page.block();
+        return contains(block)
+                && PageKind.of(page) == kind(block)
+                && (!kind(block).isLinked()
+                        || (page.level() == level(block)
+                                && page.left() == left(block)
+                                && page.right() == right(block)));
+    }
+
     @SuppressWarnings("EnumOrdinal") // Never leaves this array.
     private void record(BTreePage page, PageKind claimed, Findings findings) {
         int block = page.block();
@@ -112,7 +131,8 @@ public final class PageTable {
     static boolean isPossible(BTreePage page, PageKind kind, Findings findings) {
         int block = page.block();
         if (kind == PageKind.UNREADABLE && page.isNew()) {
-            findings.inconsistent(block, "the header is that of a new page, but the page is not all zero");
+            findings.inconsistent(
+                    Doubt.Grounds.CONTENTS, block, "the header is that of a new page, but the page is not all zero");
         } else if (kind == PageKind.UNREADABLE && page.isWellFormed()) {
             findings.inconsistent(block, "the page changed while it was read");
         } else if (kind == PageKind.UNREADABLE) {
@@ -125,6 +145,7 @@ public final class PageTable {
             findings.impossible(block, "a second metapage");
         } else if (kind.isLinked() && !levelFits(page)) {
             findings.inconsistent(
+                    Doubt.Grounds.CONTENTS,
                     block,
                     (page.has(BTreePage.LEAF) ? "a leaf" : "an internal page") + " claims level "
                             + Integer.toUnsignedString(page.level()));

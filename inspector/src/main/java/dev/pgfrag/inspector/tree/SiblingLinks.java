@@ -63,7 +63,10 @@ final class SiblingLinks {
                 if (leftmost[level] == BTreePage.NONE) {
                     leftmost[level] = block;
                 } else {
-                    findings.inconsistent(block, "it starts level " + level + ", and so does block " + leftmost[level]);
+                    findings.disagree(
+                            block,
+                            leftmost[level],
+                            "it starts level " + level + ", and so does block " + leftmost[level]);
                 }
             }
         }
@@ -82,13 +85,14 @@ final class SiblingLinks {
         }
         String objection = objection(pages, sibling, pages.level(block));
         if (objection != null) {
-            findings.inconsistent(block, "the " + side + " link leads to " + objection);
+            findings.disagree(block, sibling, "the " + side + " link leads to " + objection);
             return;
         }
         int back = rightwards ? pages.left(sibling) : pages.right(sibling);
         if (back != block) {
-            findings.inconsistent(
+            findings.disagree(
                     block,
+                    sibling,
                     "the " + side + " link leads to block " + sibling + ", which links back to "
                             + (back == BTreePage.NONE ? "nothing" : "block " + Integer.toUnsignedString(back)));
         }

@@ -2,23 +2,29 @@ package dev.pgfrag.inspector.tree;
 
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.index.Evidence;
-import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.PageChecksum;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /// Tells damage from a write in flight, where no crash or backup has torn pages: such a write ends within moments.
-public final class TornPages {
+final class TornPages {
     private static final Duration LONGEST_WRITE = Duration.ofSeconds(1);
 
     private TornPages() {}
 
-    /// Turns the doubt about a page into damage if it keeps failing its checksum with the same contents.
-    public static void reread(Evidence.Pages evidence, Findings findings) throws IOException {
-        Map<Integer, Integer> before = failing(evidence, findings);
+    /// A page that is wrong in itself, and stays the same for that long, is damaged. A checksum that has come right is
+    /// no doubt any more.
+    static void reread(Evidence.FilePages files, Findings findings) throws IOException {
+        List<Doubt> doubts = findings.open().stream()
+                .filter(doubt -> doubt.grounds() == Doubt.Grounds.CHECKSUM || doubt.grounds() == Doubt.Grounds.CONTENTS)
+                .toList();
+        Map<Doubt, Integer> before = failing(files, doubts, findings);
         if (before.isEmpty()) {
             return;
         }
@@ -28,29 +34,39 @@ public final class TornPages {
             Thread.currentThread().interrupt();
             Workers.checkInterrupt();
         }
-        failing(evidence, findings).forEach((block, computed) -> {
-            if (computed.equals(before.get(block))) {
-                findings.impossible(block, "the page fails its checksum, and still does when read again");
+        failing(files, before.keySet(), findings).forEach((doubt, contents) -> {
+            if (!contents.equals(before.get(doubt))) {
+                return;
+            }
+            if (doubt.grounds() == Doubt.Grounds.CHECKSUM) {
+                findings.dismiss(doubt);
+                findings.impossible(doubt.block(), "the page fails its checksum, and still does when read again");
+            } else {
+                findings.confirm(doubt);
             }
         });
     }
 
-    /// The checksums that the doubtful pages should have and do not, by block.
-    private static Map<Integer, Integer> failing(Evidence.Pages evidence, Findings findings) throws IOException {
-        Map<Integer, Integer> failing = new TreeMap<>();
-        if (findings.doubts().isEmpty()) {
+    /// The doubts whose pages are still wrong, each with a hash of its page.
+    private static Map<Doubt, Integer> failing(Evidence.FilePages files, Collection<Doubt> doubts, Findings findings)
+            throws IOException {
+        Map<Doubt, Integer> failing = new HashMap<>();
+        if (doubts.isEmpty()) {
             return failing;
         }
         // Opened anew, since an open relation may be a copy.
-        try (Relation relation = evidence.open()) {
-            Page page = new Page();
-            for (Damage doubt : findings.doubts()) {
-                if (relation.contains(doubt.block())
-                        && !relation.read(doubt.block(), page).isNew()) {
-                    int computed = PageChecksum.of(page);
-                    if (computed != page.checksum()) {
-                        failing.put(doubt.block(), computed);
-                    }
+        try (Relation relation = files.open()) {
+            BTreePage page = new BTreePage();
+            for (Doubt doubt : doubts) {
+                if (!relation.contains(doubt.block())) {
+                    continue;
+                }
+                Findings again = new Findings(true);
+                Verifier.verifyAlone(relation.read(doubt.block(), page), files.checksums(), again);
+                if (!again.isEmpty()) {
+                    failing.put(doubt, PageChecksum.of(page));
+                } else if (doubt.grounds() == Doubt.Grounds.CHECKSUM) {
+                    findings.dismiss(doubt);
                 }
             }
         }

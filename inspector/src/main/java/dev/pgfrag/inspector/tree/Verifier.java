@@ -58,28 +58,31 @@ public final class Verifier {
         BTreePage page = new BTreePage();
         BitSet used = new BitSet(tree.relation().blockSize());
         for (int block = first; block < end; block++) {
-            tree.relation().read(block, page);
-            if (checksums) {
-                verifyChecksum(page, findings);
-            }
-            if (pages.kind(block).isLinked()) {
-                try {
-                    verifyItems(page, used);
-                    if (pages.kind(block) == PageKind.INTERNAL) {
-                        verifyDownlinks(page);
-                    }
-                } catch (CorruptPageException e) {
-                    findings.inconsistent(e);
+            Doubt.Grounds grounds = Doubt.Grounds.CONTENTS;
+            try {
+                tree.relation().read(block, page);
+                if (checksums) {
+                    verifyChecksum(page, findings);
                 }
+                if (pages.kind(block).isLinked()) {
+                    verifyItems(page, used);
+                }
+                if (pages.kind(block) == PageKind.INTERNAL) {
+                    grounds = Doubt.Grounds.TREE;
+                    verifyDownlinks(page);
+                }
+            } catch (CorruptPageException e) {
+                findings.inconsistent(grounds, e);
             }
         }
     }
 
-    private static void verifyChecksum(BTreePage page, Findings findings) {
+    /// For a page that was read whole from a cluster that keeps checksums.
+    public static void verifyChecksum(BTreePage page, Findings findings) {
         try {
             PageChecksum.verify(page);
         } catch (CorruptPageException e) {
-            findings.inconsistent(e);
+            findings.inconsistent(Doubt.Grounds.CHECKSUM, e);
         }
     }
 

@@ -37,7 +37,7 @@ class LeafDigestsTest {
         List<Run> runs = new ArrayList<>();
         try (Relation relation = index.pages().open();
                 LeafDigests digests = new LeafDigests(index, relation, null, budget)) {
-            BTree tree = BTree.read(relation, Pass.FIRST, digests::readerFrom, new Findings(true));
+            BTree tree = BTree.read(relation, Pass.FIRST, digests::readerFrom, false, new Findings(true));
             digests.play(tree, (items, tids, size, pivot, equal) -> runs.add(new Run(items, tids, size, pivot, equal)));
             assertThat(runs.stream()
                             .mapToLong(run -> (long) run.items * run.tids)

@@ -32,6 +32,9 @@ public final class Catalog {
                 "pg_database",
                 global.resolve(Long.toString(sharedMap.filenode(SystemTable.PG_DATABASE.oid))),
                 row -> databases.add(DatabaseRow.of(row, directory.version())));
+        if (databases.isEmpty()) {
+            throw new ReadException("the catalog pg_database is damaged: it lists no database");
+        }
         databases.sort(Comparator.comparing(row -> row.database().name()));
     }
 

@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /// Joins the catalogs of one database into the definitions of its indexes.
 final class DefinitionReader {
@@ -72,8 +74,19 @@ final class DefinitionReader {
                 gaps.found(row.oid("indexrelid"), "its rows in pg_index and pg_attribute disagree");
             }
         }
+        findUnlisted(rows, gaps);
         indexes.sort(Comparator.comparing(index -> index.definition().name()));
         return indexes;
+    }
+
+    /// A page of zeros is legal in a catalog, so the rows that it once held show only by what refers to them.
+    private void findUnlisted(List<CatalogRow> pgIndex, Catalog.GapListener gaps) {
+        Set<Long> listed = pgIndex.stream().map(row -> row.oid("indexrelid")).collect(Collectors.toSet());
+        for (CatalogRow relation : new TreeMap<>(tables.classes()).values()) {
+            if (relation.letter("relkind") == RELKIND_INDEX && !listed.contains(relation.oid("oid"))) {
+                gaps.found(relation.oid("oid"), "pg_index has no row for " + relation.name("relname"));
+            }
+        }
     }
 
     private Definition definition(CatalogRow row, CatalogRow index, CatalogRow table, List<Column> columns)

@@ -11,11 +11,16 @@ import java.nio.ByteOrder;
 ///
 /// @param shutDown whether the server stopped in good order
 /// @param standby whether it was in recovery then
+/// @param inProduction whether it was last running as a primary
+/// @param redo where the last complete checkpoint or restartpoint began in the WAL
 public record ControlFile(
         long systemIdentifier,
         long catalogVersion,
         boolean shutDown,
         boolean standby,
+        boolean inProduction,
+        long redo,
+
         long nextMultiXact,
         long nextMultiOffset,
         Geometry geometry,
@@ -25,16 +30,17 @@ public record ControlFile(
     private static final int STATE = 16;
     private static final int DB_SHUTDOWNED = 1;
     private static final int DB_SHUTDOWNED_IN_RECOVERY = 2;
+    private static final int DB_IN_PRODUCTION = 6;
 
     /// Where the fields lie in ControlFileData. The next offset follows the next multixact, and the segment size the
     /// block size.
-    private record Offsets(int nextMultiXact, int maxAlign, int blockSize, int checksumVersion, int crc) {
+    private record Offsets(int redo, int nextMultiXact, int maxAlign, int blockSize, int checksumVersion, int crc) {
         static Offsets of(ServerVersion version) {
             return switch (version.major()) {
-                case 10 -> new Offsets(80, 200, 216, 252, 288);
-                case 11 -> new Offsets(72, 192, 208, 244, 280);
-                case 18 -> new Offsets(76, 204, 216, 252, 292);
-                default -> new Offsets(76, 204, 216, 252, 288);
+                case 10 -> new Offsets(48, 80, 200, 216, 252, 288);
+                case 11 -> new Offsets(40, 72, 192, 208, 244, 280);
+                case 18 -> new Offsets(40, 76, 204, 216, 252, 292);
+                default -> new Offsets(40, 76, 204, 216, 252, 288);
             };
         }
     }
@@ -58,6 +64,8 @@ public record ControlFile(
                 Integer.toUnsignedLong(data.getInt(CATALOG_VERSION)),
                 state == DB_SHUTDOWNED || state == DB_SHUTDOWNED_IN_RECOVERY,
                 state == DB_SHUTDOWNED_IN_RECOVERY,
+                state == DB_IN_PRODUCTION,
+                data.getLong(at.redo),
                 Integer.toUnsignedLong(data.getInt(at.nextMultiXact)),
                 Integer.toUnsignedLong(data.getInt(at.nextMultiXact + 4)),
                 new Geometry(blockSize, segmentBlocks),

@@ -11,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /// A cluster's directory, running or not.
 public record DataDirectory(SourcePath root, ServerVersion version, ControlFile control, ClusterState state) {
@@ -19,6 +21,7 @@ public record DataDirectory(SourcePath root, ServerVersion version, ControlFile 
     public static final long GLOBAL_TABLESPACE = 1664;
 
     private static final String CONTROL_FILE = "global/pg_control";
+    private static final String BACKUP_LABEL = "backup_label";
     private static final String VERSION_FILE = "PG_VERSION";
 
     /// `pg_tblspc/<tablespace>/<version>/<database>/<file>` is the longest way down to a relation.
@@ -93,13 +96,28 @@ public record DataDirectory(SourcePath root, ServerVersion version, ControlFile 
         return control.geometry();
     }
 
+    /// The LSN up to which every logged change has reached the files. A backup copies the control file last, so there
+    /// it is the backup's start, or 0 if the label does not give one.
+    public long writtenLsn() throws IOException {
+        SourcePath label = root.resolve(BACKUP_LABEL);
+        if (!label.exists()) {
+            return control.redo();
+        }
+        Matcher start = Pattern.compile("START WAL LOCATION: (\\p{XDigit}{1,8})/(\\p{XDigit}{1,8})")
+                .matcher(SmallFile.text(label));
+        return start.find()
+                ? Math.min(
+                        control.redo(), Long.parseLong(start.group(1), 16) << 32 | Long.parseLong(start.group(2), 16))
+                : 0;
+    }
+
     /// As of the last checkpoint, which writes a file for each.
     public boolean hasPreparedTransactions() throws IOException {
         return !root.resolve("pg_twophase").list().isEmpty();
     }
 
     private static ClusterState state(SourcePath root, ControlFile control) throws IOException {
-        SourcePath label = root.resolve("backup_label");
+        SourcePath label = root.resolve(BACKUP_LABEL);
         if (label.exists() && SmallFile.text(label).contains("INCREMENTAL FROM LSN")) {
             throw new ReadException(IndexFile.INCREMENTAL);
         }

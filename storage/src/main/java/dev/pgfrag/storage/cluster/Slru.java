@@ -1,8 +1,10 @@
 package dev.pgfrag.storage.cluster;
 
+import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.file.SourcePath;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -14,9 +16,12 @@ final class Slru {
 
     private final SourcePath directory;
     private final int fileSize;
+    private final boolean complete;
     private final Map<Long, byte[]> files = new HashMap<>();
 
-    Slru(SourcePath directory, int blockSize) {
+    /// @param complete whether all of the log has been written, so that a part that is missing has been lost
+    Slru(SourcePath directory, int blockSize, boolean complete) {
+        this.complete = complete;
         this.directory = directory;
         this.fileSize = PAGES_PER_FILE * blockSize;
     }
@@ -29,10 +34,14 @@ final class Slru {
             if (files.size() == FILES_KEPT) {
                 files.clear();
             }
-            file = load(number);
+            file = load(position);
             files.put(number, file);
         }
         int offset = (int) (position % fileSize);
+        if (offset >= file.length && complete) {
+            throw new ReadException(
+                    path(position) + (file.length == 0 ? " is missing, empty or all zero" : " has been cut short"));
+        }
         return offset < file.length ? Byte.toUnsignedInt(file[offset]) : 0;
     }
 
@@ -40,10 +49,17 @@ final class Slru {
         return u8(position) | u8(position + 1) << 8 | u8(position + 2) << 16 | (long) u8(position + 3) << 24;
     }
 
-    private byte[] load(long number) throws IOException {
-        String name = Long.toHexString(number).toUpperCase(Locale.ROOT);
+    /// The file that holds a position.
+    SourcePath path(long position) {
+        String name = Long.toHexString(position / fileSize).toUpperCase(Locale.ROOT);
+        return directory.resolve("0".repeat(Math.max(0, 4 - name.length())) + name);
+    }
+
+    /// A file of zeros says no more than none at all.
+    private byte[] load(long position) throws IOException {
         try {
-            return SmallFile.bytes(directory.resolve("0".repeat(Math.max(0, 4 - name.length())) + name));
+            byte[] file = SmallFile.bytes(path(position));
+            return Arrays.equals(file, new byte[file.length]) ? new byte[0] : file;
         } catch (NoSuchFileException e) {
             // A log without its directory would make every transaction look unfinished.
             if (!directory.exists()) {

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.cluster;
 
+import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.CommitLog.XactStatus;
 import dev.pgfrag.storage.page.HeapTuple;
 import java.io.IOException;
@@ -28,6 +29,7 @@ public final class Visibility {
     private static final long U32 = 0xFFFF_FFFFL;
 
     private final ControlFile control;
+    private final boolean shutDown;
     private final Slru commitLog;
     private final Slru multiOffsets;
     private final Slru multiMembers;
@@ -43,11 +45,12 @@ public final class Visibility {
     public Visibility(DataDirectory directory, @Nullable CommitLog server) throws IOException {
         int blockSize = directory.geometry().blockSize();
         control = directory.control();
-        commitLog = new Slru(directory.root().resolve("pg_xact"), blockSize);
-        multiOffsets = new Slru(directory.root().resolve("pg_multixact/offsets"), blockSize);
-        multiMembers = new Slru(directory.root().resolve("pg_multixact/members"), blockSize);
+        shutDown = directory.state() == ClusterState.SHUT_DOWN;
+        commitLog = new Slru(directory.root().resolve("pg_xact"), blockSize, shutDown);
+        multiOffsets = new Slru(directory.root().resolve("pg_multixact/offsets"), blockSize, false);
+        multiMembers = new Slru(directory.root().resolve("pg_multixact/members"), blockSize, shutDown);
         // Without open transactions, one that never ended was cut off by a crash.
-        boolean open = directory.state() != ClusterState.SHUT_DOWN || directory.hasPreparedTransactions();
+        boolean open = !shutDown || directory.hasPreparedTransactions();
         unfinished = server != null ? server : _ -> open ? XactStatus.OPEN : XactStatus.ABORTED;
     }
 
@@ -55,6 +58,17 @@ public final class Visibility {
     public boolean isCurrent(HeapTuple row) throws IOException {
         State state = state(row);
         return state == State.LIVE || state == State.DELETE_IN_PROGRESS;
+    }
+
+    /// Fails if a row is marked as committed and the commit log of a cleanly stopped cluster disagrees. Zeros in the
+    /// log
+    /// would otherwise pass for transactions that a crash cut off, and hide the rows that have no hint bits.
+    public void requireAgreement(HeapTuple row) throws IOException {
+        boolean hinted = row.has(HeapTuple.XMIN_COMMITTED) && !row.has(HeapTuple.XMIN_INVALID);
+        if (shutDown && hinted && outcome(row.xmin()) != XactStatus.COMMITTED) {
+            throw new ReadException(commitLog.path(row.xmin() / 4) + " is damaged: transaction " + row.xmin()
+                    + " committed, and it does not say so");
+        }
     }
 
     public State state(HeapTuple row) throws IOException {

@@ -8,6 +8,8 @@ public final class QueryException extends ReadException {
         CONNECTION_LOST,
         NOT_ALLOWED,
         LOCKED,
+        /// The server met a page that it cannot use.
+        DATA_CORRUPTED,
         OTHER
     }
 

@@ -184,6 +184,7 @@ public final class Session implements AutoCloseable {
                         "locked by another session"
                                 + (lockWait.equals(NO_WAIT) ? "" : " for more than " + millis(lockWait) + " ms"),
                         e);
+            case "XX001" -> new QueryException(Fault.DATA_CORRUPTED, cause, e);
             case "42501" -> new QueryException(Fault.NOT_ALLOWED, cause, e);
             default -> new QueryException(Fault.OTHER, cause, e);
         };

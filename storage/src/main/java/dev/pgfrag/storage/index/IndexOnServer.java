@@ -6,6 +6,7 @@ import dev.pgfrag.storage.cluster.CommitLog;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,9 +39,14 @@ public interface IndexOnServer {
     /// @param atRest whether to fail with [LagException] if a page changes meanwhile
     Relation pages(boolean atRest) throws IOException;
 
+    /// Just these blocks, for an index of any size. Empty where the role, or the route that the user chose, rules it
+    /// out.
+    Optional<CurrentPages> currentPages(Collection<Integer> blocks) throws IOException;
+
     /// Remembers what it has been told, so one serves many tables of the database. Any thread may use it.
     CommitLog commitLog();
 
+    /// @throws RefusedPageException if the server cannot read a page
     IndexStats pgstatindex() throws IOException;
 
     PlannerStatistics statistics() throws IOException;

@@ -3,7 +3,7 @@ package dev.pgfrag.storage.page;
 import dev.pgfrag.storage.ReadException;
 
 /// A page breaks the format in a way that stops its reader.
-public final class CorruptPageException extends ReadException {
+public sealed class CorruptPageException extends ReadException permits RefusedPageException {
     private final int block;
     private final String problem;
 

@@ -3,6 +3,7 @@ package dev.pgfrag.storage.page;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
@@ -34,6 +35,7 @@ public class Page {
     private byte[] bytes = NO_BYTES;
     private byte[] buffer = NO_BYTES;
     private @Nullable MemorySegment bufferSegment;
+    private int[] words = {};
     private int start;
     private int size;
     private int block;
@@ -187,6 +189,20 @@ public class Page {
     /// Like [#i64], for the hottest loop: one instruction once it is optimised, but slow until then.
     final long word(int offset) {
         return (long) Words.VIEW.get(bytes, start + offset);
+    }
+
+    /// A copy of the page as 32-bit words and then so many zeros, which the caller may overwrite until the next call.
+    final int[] words(int zeros) {
+        int count = size / Integer.BYTES;
+        if (words.length != count + zeros) {
+            words = new int[count + zeros];
+        }
+        ByteBuffer.wrap(bytes, start, size)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .asIntBuffer()
+                .get(words, 0, count);
+        Arrays.fill(words, count, words.length, 0);
+        return words;
     }
 
     public final byte[] copy(int offset, int length) {

@@ -10,31 +10,40 @@ public final class PageChecksum {
         0x783125BB, 0x6CA8EAA2, 0xE407EAC6, 0x4B5CFC3E, 0x9FBF8C76, 0x15CA20BE, 0xF2CA9FD3, 0x959BD756
     };
 
+    private static final int LANES = 32;
+    private static final int CHECKSUM_WORD = Page.PD_CHECKSUM / Integer.BYTES;
+
     private PageChecksum() {}
 
     public static int of(Page page) {
-        int[] sums = BASE_OFFSETS.clone();
-        for (int row = 0; row < page.size(); row += sums.length * Integer.BYTES) {
-            for (int i = 0; i < sums.length; i++) {
-                int offset = row + i * Integer.BYTES;
-                // The checksum field itself counts as zero.
-                int word = offset == Page.PD_CHECKSUM ? page.i32(offset) & 0xFFFF_0000 : page.i32(offset);
-                sums[i] = mix(sums[i], word);
-            }
+        // The first row takes in the base offsets, each later row the sums of the row before, and two rows of zeros
+        // follow. As one flat loop this is vectorised, which a loop over 32 sums is too short for.
+        int count = page.size() / Integer.BYTES;
+        int[] words = page.words(2 * LANES);
+        // The checksum field itself counts as zero.
+        words[CHECKSUM_WORD] &= 0xFFFF_0000;
+        for (int i = 0; i < LANES; i++) {
+            words[i] = mix(BASE_OFFSETS[i], words[i]);
+        }
+        for (int i = LANES; i < words.length; i++) {
+            words[i] = mix(words[i - LANES], words[i]);
         }
         int result = page.block();
-        for (int sum : sums) {
-            result ^= mix(mix(sum, 0), 0);
+        for (int i = count + LANES; i < words.length; i++) {
+            result ^= words[i];
         }
         return Integer.remainderUnsigned(result, 65535) + 1;
     }
 
     /// A page that was never initialised has no checksum.
+    public static boolean holds(Page page) {
+        return page.isNew() || of(page) == page.checksum();
+    }
+
     public static void verify(Page page) throws CorruptPageException {
-        int computed = page.isNew() ? page.checksum() : of(page);
-        if (computed != page.checksum()) {
+        if (!holds(page)) {
             throw new CorruptPageException(
-                    page.block(), "the checksum is " + page.checksum() + ", but the contents give " + computed);
+                    page.block(), "the checksum is " + page.checksum() + ", but the contents give " + of(page));
         }
     }
 

@@ -5,6 +5,7 @@ import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.CommitLog;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.index.CurrentPages;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
@@ -16,6 +17,7 @@ import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -90,12 +92,24 @@ record ListedIndex(
         return RemoteRelation.open(this, getRawPage(), atRest);
     }
 
+    @Override
+    public Optional<CurrentPages> currentPages(Collection<Integer> blocks) throws IOException {
+        return state.built() && router.allowsPages(this)
+                ? Optional.of(new RawPages(this, getRawPage()).current(blocks))
+                : Optional.empty();
+    }
+
     /// The call cannot be slowed down, so the rate is kept by the pause that follows it.
     @Override
     public IndexStats pgstatindex() throws IOException {
-        IndexStats stats = orAlone(batches.figures(this), (own, one) -> IndexQueries.figures(own, one, Long.MAX_VALUE));
-        throttle.spend(stats.indexSize());
-        return stats;
+        try {
+            IndexStats stats =
+                    orAlone(batches.figures(this), (own, one) -> IndexQueries.figures(own, one, Long.MAX_VALUE));
+            throttle.spend(stats.indexSize());
+            return stats;
+        } catch (ReadException e) {
+            throw RawPages.explain(e, this);
+        }
     }
 
     @Override

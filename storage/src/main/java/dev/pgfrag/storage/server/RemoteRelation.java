@@ -1,31 +1,35 @@
 package dev.pgfrag.storage.server;
 
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.CurrentPages;
 import dev.pgfrag.storage.index.LagException;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.RefusedPageException;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.util.BitSet;
-import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 
 /// An index's pages from `get_raw_page`. They are fetched in batches when first read, and kept, so that the server
 /// sends each once however many passes follow.
 final class RemoteRelation implements Relation {
-    private static final int BATCH_BYTES = 1 << 20;
 
     private final ListedIndex index;
-    private final String call;
+    private final RawPages server;
     private final int blockCount;
     private final int batchBlocks;
     private final Spool spool;
     private final BitSet fetched = new BitSet();
+    private final Map<Integer, RefusedPageException> refused = new ConcurrentHashMap<>();
 
     private RemoteRelation(ListedIndex index, Extensions.Function function, int blockCount) throws IOException {
         this.index = index;
         this.blockCount = blockCount;
-        call = function.rawPage("block");
-        batchBlocks = (int) Math.max(1, index.throttle().portion(BATCH_BYTES) / index.blockSize());
+        server = new RawPages(index, function);
+        batchBlocks = server.batchBlocks();
         spool = Spool.of((long) blockCount * index.blockSize());
     }
 
@@ -60,6 +64,9 @@ final class RemoteRelation implements Relation {
     @Override
     public <P extends Page> P read(int block, P page) throws IOException {
         fetch(block / batchBlocks);
+        if (!refused.isEmpty() && refused.get(block) instanceof RefusedPageException refusal) {
+            throw refusal;
+        }
         page.copyFrom(spool.bytes(), (long) block * blockSize(), blockSize(), block);
         return page;
     }
@@ -71,11 +78,11 @@ final class RemoteRelation implements Relation {
 
     private synchronized void fetch(int batch) throws IOException {
         if (!fetched.get(batch)) {
-            long position = (long) batch * batchBlocks * blockSize();
-            for (byte[] page : ask(batch)) {
-                spool.write(position, page);
-                position += page.length;
+            CurrentPages answer = ask(batch);
+            for (Map.Entry<Integer, byte[]> page : answer.pages().entrySet()) {
+                spool.write((long) page.getKey() * blockSize(), page.getValue());
             }
+            answer.refused().forEach(refusal -> refused.put(refusal.block(), refusal));
             fetched.set(batch);
         }
     }
@@ -89,10 +96,10 @@ final class RemoteRelation implements Relation {
         Page first = new Page();
         Page second = new Page();
         int special = blockSize() - BTreePage.SPECIAL_SIZE;
-        for (int batch = 0, block = 0; batch < batches; batch++) {
-            for (byte[] again : ask(batch)) {
-                second.moveTo(again, 0, blockSize(), block);
-                read(block++, first);
+        for (int batch = 0; batch < batches; batch++) {
+            for (Map.Entry<Integer, byte[]> again : ask(batch).pages().entrySet()) {
+                second.moveTo(again.getValue(), 0, blockSize(), again.getKey());
+                read(again.getKey(), first);
                 // An unlogged page has no LSN to show a change, but a change of structure moves its links or bounds.
                 if (first.lsn() != second.lsn()
                         || first.lower() != second.lower()
@@ -105,16 +112,10 @@ final class RemoteRelation implements Relation {
         return index.size() == (long) blockCount * blockSize();
     }
 
-    private List<byte[]> ask(int batch) throws IOException {
+    private CurrentPages ask(int batch) throws IOException {
         int first = batch * batchBlocks;
-        int count = Math.min(batchBlocks, blockCount - first);
-        index.throttle().spend((long) count * blockSize());
-        return index.channel()
-                .query(
-                        "select " + call + " from generate_series(?::int, ?::int) block",
-                        row -> row.getBytes(1),
-                        index.definition().oid(),
-                        first,
-                        first + count - 1);
+        return server.fetch(IntStream.range(first, first + Math.min(batchBlocks, blockCount - first))
+                .boxed()
+                .toList());
     }
 }

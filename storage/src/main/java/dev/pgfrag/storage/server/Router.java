@@ -102,6 +102,11 @@ final class Router {
         return Optional.ofNullable(passedOver.get(listed));
     }
 
+    /// Whether a few pages may be read through shared buffers, whatever the index's size.
+    boolean allowsPages(ListedIndex listed) {
+        return via == Via.PAGES || (via == Via.AUTO && needsForPages(listed).isEmpty());
+    }
+
     /// See [IndexOnServer#wayToPages()].
     Note wayToPages(ListedIndex listed) {
         if (!listed.state().built()) {

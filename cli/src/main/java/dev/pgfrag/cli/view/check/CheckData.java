@@ -28,6 +28,7 @@ public final class CheckData implements ReportData<CheckResult> {
                         .put("findings", checked.violations(), one -> finding(one, examined))
                         .put("summary", String.join("; ", entry.findings()))
                         .put("remark", entry.remark())
+                        .put("doubt", entry.doubt())
                         .put("sql", checked.sql()));
     }
 
@@ -40,14 +41,16 @@ public final class CheckData implements ReportData<CheckResult> {
         for (CheckEntry.Group group : CheckEntry.Group.values()) {
             counts.put(Fields.word(group), summary.count(group));
         }
-        document.put("check", counts);
+        document.put("check", counts.put("in_doubt", summary.inDoubt().size()));
     }
 
     @Override
     public List<String> columns() {
-        return Stream.concat(
-                        Stream.of("check.status", "findings=check.summary", "check.remark", "sql=statements"),
-                        advice.columns().stream())
+        return Stream.of(
+                        List.of("check.status", "findings=check.summary", "check.remark", "sql=statements"),
+                        advice.columns(),
+                        List.of("check.doubt"))
+                .flatMap(List::stream)
                 .toList();
     }
 

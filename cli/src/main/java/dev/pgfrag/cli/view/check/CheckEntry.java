@@ -9,6 +9,8 @@ import dev.pgfrag.advisor.check.CheckResult;
 import dev.pgfrag.cli.words.CheckNotes;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.Reasons;
+import dev.pgfrag.cli.words.Units;
+import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
@@ -22,12 +24,14 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param findings a line for each rule: what it found, and which rule it is
 /// @param remark why it was not judged, or what to know before fixing it
+/// @param doubt pages that disagree, where lag could be neither shown nor ruled out
 record CheckEntry(
         Label label,
         Group group,
         long size,
         List<String> findings,
         @Nullable String remark,
+        @Nullable String doubt,
         List<String> sql) {
     /// The statuses and the two ways to have none, in the order in which they are counted.
     enum Group {
@@ -52,11 +56,17 @@ record CheckEntry(
         Group group = Group.valueOf(checked.status().name());
         long size = checked.measurements().size();
         return new CheckEntry(
-                examined.index().label(), group, size, findings, remark.isEmpty() ? null : remark, checked.sql());
+                examined.index().label(),
+                group,
+                size,
+                findings,
+                remark.isEmpty() ? null : remark,
+                doubt(examined.inspection()),
+                checked.sql());
     }
 
     static CheckEntry of(Omission omission, Group group) {
-        return new CheckEntry(omission.label(), group, 0, List.of(), Notes.text(omission.reason()), List.of());
+        return new CheckEntry(omission.label(), group, 0, List.of(), Notes.text(omission.reason()), null, List.of());
     }
 
     String name() {
@@ -72,9 +82,22 @@ record CheckEntry(
         return name() + ": " + reason();
     }
 
+    String doubtLine() {
+        return name() + ": " + doubt;
+    }
+
     List<String> details() {
         return Stream.concat(Stream.concat(findings.stream(), Stream.ofNullable(remark)), sql.stream())
                 .toList();
+    }
+
+    private static @Nullable String doubt(Inspection inspection) {
+        return inspection.doubtCount() == 0
+                ? null
+                : "pages disagree in " + Units.count(inspection.doubtCount(), "place", "places")
+                        + ", the first in block "
+                        + inspection.doubts().getFirst().block()
+                        + "; writes still to come would explain it, so check again after a checkpoint";
     }
 
     private static String words(CheckRemark remark, CheckResult checked) {

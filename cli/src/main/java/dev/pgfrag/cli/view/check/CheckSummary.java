@@ -47,6 +47,11 @@ record CheckSummary(
         return in(Group.CRITICAL, Group.UNKNOWN, Group.WARNING);
     }
 
+    /// Whatever their status, which a doubt does not change.
+    List<CheckEntry> inDoubt() {
+        return entries.stream().filter(one -> one.doubt() != null).toList();
+    }
+
     int count(Group... groups) {
         return in(groups).size();
     }
@@ -59,8 +64,8 @@ record CheckSummary(
                 problems.add(counted(group));
             }
         }
-        return problems + Units.count(examined) + " examined, " + counted(Group.IGNORED) + ", "
-                + counted(Group.SKIPPED);
+        return problems + Units.count(examined) + " examined, " + counted(Group.IGNORED) + ", " + counted(Group.SKIPPED)
+                + (inDoubt().isEmpty() ? "" : ", " + Units.count(inDoubt().size()) + " in doubt");
     }
 
     private String counted(Group group) {

@@ -20,7 +20,8 @@ public final class CheckText implements Renderer<CheckResult> {
         summary.needingAttention().forEach(one -> index(one, screen));
         List<CheckEntry> unjudged = summary.in(Group.IGNORED, Group.SKIPPED);
         unjudged.forEach(one -> entry(Fields.word(one.group()) + "  ", one.line(), screen));
-        if (!unjudged.isEmpty()) {
+        summary.inDoubt().forEach(one -> entry("doubt  ", one.doubtLine(), screen));
+        if (!unjudged.isEmpty() || !summary.inDoubt().isEmpty()) {
             screen.line();
         }
         Style style = switch (summary.status()) {

@@ -22,6 +22,8 @@ public final class Github implements Renderer<CheckResult> {
             // The log shows the message without the title.
             screen.line(annotation(command, title, data(entry.name()) + ": " + String.join("%0A", lines)));
         }
+        summary.inDoubt()
+                .forEach(one -> screen.line(annotation("notice", "doubt " + one.name(), data(one.doubtLine()))));
         summary.notes().forEach(note -> screen.line(annotation("notice", "note", data(note))));
         screen.line(summary.status().name() + ": " + summary.counts());
     }

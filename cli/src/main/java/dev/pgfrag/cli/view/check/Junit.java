@@ -10,6 +10,7 @@ import dev.pgfrag.inspector.survey.Report;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
@@ -39,9 +40,12 @@ public final class Junit implements Renderer<CheckResult> {
         for (CheckEntry entry : summary.entries()) {
             testCase(entry, xml);
         }
-        if (!summary.notes().isEmpty()) {
+        List<String> notes = Stream.concat(
+                        summary.inDoubt().stream().map(CheckEntry::doubtLine), summary.notes().stream())
+                .toList();
+        if (!notes.isEmpty()) {
             start("system-err", 2, xml);
-            lines(summary.notes(), xml);
+            lines(notes, xml);
             xml.writeEndElement();
         }
         end(1, xml);

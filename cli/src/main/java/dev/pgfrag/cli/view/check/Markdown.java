@@ -31,6 +31,7 @@ public final class Markdown implements Renderer<CheckResult> {
             statements(first(problems), screen);
         }
         list("Failed", summary.in(Group.FAILED), Markdown::unjudged, screen);
+        list("In doubt", summary.inDoubt(), one -> prose(one.doubtLine()), screen);
         list("Ignored", summary.in(Group.IGNORED), Markdown::unjudged, screen);
         list("Skipped", summary.in(Group.SKIPPED), Markdown::unjudged, screen);
         list("Notes", summary.notes(), Markdown::prose, screen);

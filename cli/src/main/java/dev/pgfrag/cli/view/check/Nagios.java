@@ -34,6 +34,7 @@ public final class Nagios implements Renderer<CheckResult> {
         StringJoiner text = new StringJoiner(" - ").add(summary.counts());
         Notes.texts(summary.blockers()).forEach(text::add);
         summary.in(Group.CRITICAL, Group.FAILED, Group.UNKNOWN, Group.WARNING).forEach(one -> text.add(one.line()));
+        summary.inDoubt().forEach(one -> text.add(one.doubtLine()));
         summary.notes().forEach(text::add);
         screen.line(status(summary.status(), text.toString()) + " | " + performance(report, summary));
     }

@@ -65,10 +65,26 @@ public final class Prometheus implements Renderer<CheckResult> {
                 screen);
         family("check_indexes", "Indexes by outcome.", counts, count -> count, screen);
 
-        Map<String, CheckResult> indexes = byLabels(report);
-        family("index_status", STATUSES + "; an ignored index is 0.", indexes, one -> code(one.status()), screen);
+        Map<String, Examined<CheckResult>> indexes = byLabels(report);
+        family(
+                "index_status",
+                STATUSES + "; an ignored index is 0.",
+                indexes,
+                one -> code(one.result().status()),
+                screen);
+        family(
+                "index_doubts",
+                "Disagreements among pages that lag may explain.",
+                indexes,
+                one -> one.inspection().doubtCount(),
+                screen);
         for (Metric metric : METRICS) {
-            family("index_" + metric.name, metric.help, indexes, one -> metric.value.apply(one.measurements()), screen);
+            family(
+                    "index_" + metric.name,
+                    metric.help,
+                    indexes,
+                    one -> metric.value.apply(one.result().measurements()),
+                    screen);
         }
     }
 
@@ -100,14 +116,14 @@ public final class Prometheus implements Renderer<CheckResult> {
 
     /// A rebuild changes the path and would end the series. So the path is a label only to tell namesakes from two
     /// data directories apart, which the collector would otherwise refuse.
-    private static Map<String, CheckResult> byLabels(Report<CheckResult> report) {
-        Map<String, CheckResult> indexes = new LinkedHashMap<>();
+    private static Map<String, Examined<CheckResult>> byLabels(Report<CheckResult> report) {
+        Map<String, Examined<CheckResult>> indexes = new LinkedHashMap<>();
         for (Examined<CheckResult> examined : report.indexes()) {
             Label label = examined.index().label();
             String pairs = "database=" + quoted(Objects.requireNonNullElse(label.database(), "")) + ",index="
                     + quoted(label.name());
-            if (indexes.putIfAbsent("{" + pairs + "}", examined.result()) != null) {
-                indexes.put("{" + pairs + ",path=" + quoted(String.valueOf(label.path())) + "}", examined.result());
+            if (indexes.putIfAbsent("{" + pairs + "}", examined) != null) {
+                indexes.put("{" + pairs + ",path=" + quoted(String.valueOf(label.path())) + "}", examined);
             }
         }
         return indexes;

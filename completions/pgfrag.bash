@@ -14,7 +14,7 @@ _pgfrag() {
         case $before in
           --rebuild-deduplicate) words='on off' ;;
           --format) words='text json yaml csv sql html' ;;
-          --via) words='auto files pages pgstatindex estimate' ;;
+          --via) words='auto files pages pgstatindex rows estimate' ;;
           --deduplicate) words='on off' ;;
           --min-gain | --min-gain-size | --rebuild-fillfactor | --budget | --runs | -d | --dbname | --max-rate | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
           *) [[ $word == -* ]] && words='--min-gain --min-gain-size --rebuild-fillfactor --rebuild-deduplicate --budget --runs --evict --device --no-scan --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
@@ -22,7 +22,7 @@ _pgfrag() {
       inspect)
         case $before in
           --format) words='text json yaml csv' ;;
-          --via) words='auto files pages pgstatindex estimate' ;;
+          --via) words='auto files pages pgstatindex rows estimate' ;;
           --deduplicate) words='on off' ;;
           -d | --dbname | --max-rate | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
           *) [[ $word == -* ]] && words='--verify --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
@@ -34,7 +34,7 @@ _pgfrag() {
           --layout) words='current ordered rebuilt' ;;
           --rebuild-deduplicate) words='on off' ;;
           --format) words='text json yaml csv html' ;;
-          --via) words='auto files pages pgstatindex estimate' ;;
+          --via) words='auto files pages pgstatindex rows estimate' ;;
           --deduplicate) words='on off' ;;
           --from | --to | --range | --length | --seed | --prefetch-distance | --rebuild-fillfactor | --budget | --runs | -d | --dbname | --max-rate | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
           *) [[ $word == -* ]] && words='--io --direction --layout --from --to --range --length --seed --heap --prefetch-distance --rebuild-fillfactor --rebuild-deduplicate --budget --runs --evict --device --save-profile --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
@@ -44,7 +44,7 @@ _pgfrag() {
           --distribution) words='uniform zipf recent' ;;
           --rebuild-deduplicate) words='on off' ;;
           --format) words='text json yaml csv' ;;
-          --via) words='auto files pages pgstatindex estimate' ;;
+          --via) words='auto files pages pgstatindex rows estimate' ;;
           --deduplicate) words='on off' ;;
           --buffers | --key-type | --lookups | --seed | --length | --scan-share | --warmup | --connections | --rebuild-fillfactor | -d | --dbname | --max-rate | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
           *) [[ $word == -* ]] && words='--buffers --keys --key-type --lookups --distribution --seed --length --scan-share --warmup --connections --rebuild-fillfactor --rebuild-deduplicate --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
@@ -53,7 +53,7 @@ _pgfrag() {
         case $before in
           --rebuild-deduplicate) words='on off' ;;
           --format) words='text json yaml csv junit nagios prometheus markdown github' ;;
-          --via) words='auto files pages pgstatindex estimate' ;;
+          --via) words='auto files pages pgstatindex rows estimate' ;;
           --deduplicate) words='on off' ;;
           --warning | --critical | --min-size | --min-gain | --min-gain-size | --rebuild-fillfactor | -d | --dbname | --max-rate | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
           *) [[ $word == -* ]] && words='--policy --warning --critical --min-size --baseline --save-baseline --only-new --min-gain --min-gain-size --rebuild-fillfactor --rebuild-deduplicate --init --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
@@ -62,7 +62,7 @@ _pgfrag() {
         case $before in
           --by) words='order fill kind age' ;;
           --format) words='text json yaml csv' ;;
-          --via) words='auto files pages pgstatindex estimate' ;;
+          --via) words='auto files pages pgstatindex rows estimate' ;;
           --deduplicate) words='on off' ;;
           --blocks | --rows | -d | --dbname | --max-rate | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
           *) [[ $word == -* ]] && words='--by --blocks --rows --ascii --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
@@ -70,14 +70,14 @@ _pgfrag() {
       page)
         case $before in
           --format) words='text json yaml csv' ;;
-          --via) words='auto files pages pgstatindex estimate' ;;
+          --via) words='auto files pages pgstatindex rows estimate' ;;
           --deduplicate) words='on off' ;;
           -d | --dbname | --max-rate | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
           *) [[ $word == -* ]] && words='--items --hex --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
         esac ;;
       shell)
         case $before in
-          --via) words='auto files pages pgstatindex estimate' ;;
+          --via) words='auto files pages pgstatindex rows estimate' ;;
           --deduplicate) words='on off' ;;
           -d | --dbname | --max-rate | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
           *) [[ $word == -* ]] && words='--dbname --max-rate --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;

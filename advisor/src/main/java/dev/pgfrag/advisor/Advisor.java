@@ -38,7 +38,7 @@ public final class Advisor implements Examination<Assessment> {
     public Advisor(Criteria criteria, WhatIf whatIf, boolean forScans, Function<Index, Past> history) {
         this.history = history;
         this.judge = new Judge(criteria, whatIf);
-        this.forecasts = new Forecasts(whatIf);
+        this.forecasts = new Forecasts(whatIf, (current, rebuilt) -> criteria.areMet(current - rebuilt, current));
         this.forScans = forScans;
     }
 

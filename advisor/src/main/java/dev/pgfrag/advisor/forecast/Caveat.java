@@ -1,6 +1,7 @@
 package dev.pgfrag.advisor.forecast;
 
 import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.index.RowsNote;
 import org.jspecify.annotations.Nullable;
 
 /// What keeps a forecast from being exact, or what it assumes.
@@ -17,6 +18,9 @@ public sealed interface Caveat extends Note {
         COMPRESSED_IN_TABLE,
         OLD_DUPLICATE_ORDER,
         CANNOT_DEDUPLICATE,
+        FROM_ALL_ROWS,
+        FROM_SAMPLED_ROWS,
+        STRADDLES_THRESHOLD,
         FROM_FIGURES,
         UNMERGED_DUPLICATES,
         DEDUPLICATION_UNKNOWN,
@@ -38,4 +42,10 @@ public sealed interface Caveat extends Note {
 
     /// Equal values of a column can differ in their bytes.
     record UnequalImages(String column) implements Caveat {}
+
+    /// The table's rows would have given a better forecast.
+    record RowsNotSampled(RowsNote cause) implements Caveat {}
+
+    /// A row sample's keys were not looked up in the index, which leaves its range wide.
+    record Unprobed(RowsNote cause) implements Caveat {}
 }

@@ -2,6 +2,7 @@ package dev.pgfrag.advisor.forecast;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexStats;
@@ -46,11 +47,7 @@ public final class Estimator {
         } else if (rules.deduplicate()) {
             caveats.add(Caveat.Plain.UNMERGED_DUPLICATES);
         }
-        double density = stats.avgLeafDensity() == null ? 0 : stats.avgLeafDensity();
-        double used = stats.leafPages() * density / 100 * BTreePage.room(rules.blockSize());
-        if (rules.version().reportsLinePointerAsUsed()) {
-            used -= (double) stats.leafPages() * Page.LINE_POINTER_SIZE;
-        }
+        double used = usedBytes(stats, rules.version(), rules.blockSize());
         Optional<EntrySize> known = EntrySize.of(definition.columns(), statistics);
         double size = known.isPresent() ? known.get().overall() : guessEntrySize(used);
         double items = used / (size + Page.LINE_POINTER_SIZE) - Math.max(0, stats.leafPages() - 1);
@@ -64,8 +61,8 @@ public final class Estimator {
                 .forecast(rules, entries, Basis.FIGURES, List.copyOf(caveats));
     }
 
-    /// Empty where statistics are missing. A guess that exceeds the present size is more likely wrong than the index
-    /// is overfull, so it is cut to that size unless the user asked for other options.
+    /// Empty where statistics are missing. A guess that exceeds the present size is more likely wrong than the
+    /// index is overfull, so it is cut to that size unless the user asked for other options.
     public Optional<Forecast> fromStatistics(long currentPages) {
         // A lone metapage needs no statistics.
         Long entries = currentPages <= 1 ? Long.valueOf(0) : statistics.entries();
@@ -78,7 +75,7 @@ public final class Estimator {
         }
         return packing(entries)
                 .map(packing -> packing.forecast(rules, entries, Basis.STATISTICS, List.copyOf(caveats)))
-                .map(forecast -> whatIf.equals(WhatIf.UNCHANGED) ? atMost(currentPages, forecast) : forecast);
+                .map(forecast -> whatIf.equals(WhatIf.UNCHANGED) ? forecast.atMost(currentPages) : forecast);
     }
 
     private Optional<Packing> packing(long entries) {
@@ -101,21 +98,11 @@ public final class Estimator {
                         rules.blockSize() / 16.0);
     }
 
-    private static Forecast atMost(long pages, Forecast forecast) {
-        return forecast.pages() <= pages
-                ? forecast
-                : new Forecast(
-                        pages,
-                        pages,
-                        pages,
-                        forecast.leafPages() * pages / forecast.pages(),
-                        forecast.treeLevel(),
-                        forecast.density(),
-                        forecast.entries(),
-                        forecast.deadEntries(),
-                        forecast.sortBytes(),
-                        forecast.basis(),
-                        forecast.accuracy(),
-                        forecast.caveats());
+    /// The bytes of the live leaves' items, high keys and line pointers.
+    static double usedBytes(IndexStats stats, ServerVersion version, int blockSize) {
+        double density = stats.avgLeafDensity() == null ? 0 : stats.avgLeafDensity();
+        return stats.leafPages()
+                * (density / 100 * BTreePage.room(blockSize)
+                        - (version.reportsLinePointerAsUsed() ? Page.LINE_POINTER_SIZE : 0));
     }
 }

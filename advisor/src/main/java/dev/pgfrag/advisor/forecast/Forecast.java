@@ -44,6 +44,48 @@ public record Forecast(
                 List.copyOf(all));
     }
 
+    Forecast withDeadEntries(long dead) {
+        return new Forecast(
+                pages, pagesLow, pagesHigh, leafPages, treeLevel, density, entries, dead, sortBytes, basis, accuracy,
+                caveats);
+    }
+
+    /// With a range that reaches no further than this, short of the forecast itself.
+    Forecast within(long low, long high) {
+        return new Forecast(
+                pages,
+                Math.clamp(low, pagesLow, pages),
+                Math.clamp(high, pages, pagesHigh),
+                leafPages,
+                treeLevel,
+                density,
+                entries,
+                deadEntries,
+                sortBytes,
+                basis,
+                accuracy,
+                caveats);
+    }
+
+    /// Cut to a size. The range stays, since a rebuild can make an index larger.
+    Forecast atMost(long most) {
+        return pages <= most
+                ? this
+                : new Forecast(
+                        most,
+                        Math.min(pagesLow, most),
+                        pagesHigh,
+                        leafPages * most / pages,
+                        treeLevel,
+                        density,
+                        entries,
+                        deadEntries,
+                        sortBytes,
+                        basis,
+                        accuracy,
+                        caveats);
+    }
+
     /// With a range that reaches at least this far.
     public Forecast reaching(long low, long high) {
         return new Forecast(

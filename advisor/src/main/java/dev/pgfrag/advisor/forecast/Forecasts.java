@@ -6,9 +6,12 @@ import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.survey.Reading;
 import dev.pgfrag.inspector.tree.Outline;
-import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.inspector.work.Workers;
+import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Index;
-import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.index.IndexOnServer;
+import dev.pgfrag.storage.index.RowsNote;
+import dev.pgfrag.storage.index.TableRows;
 import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -16,52 +19,73 @@ import org.jspecify.annotations.Nullable;
 /// Forecasts a rebuild from the best basis that a reading and its server offer. One instance serves one run.
 public final class Forecasts {
     private final WhatIf whatIf;
+    private final Threshold threshold;
+    private final RowForecasts rowForecasts;
 
-    public Forecasts(WhatIf whatIf) {
+    public Forecasts(WhatIf whatIf, Threshold threshold) {
         this.whatIf = whatIf;
+        this.threshold = threshold;
+        rowForecasts = new RowForecasts(whatIf, threshold);
     }
 
     /// For a valid index without damage. Empty where there is nothing to go by.
     ///
     /// @param rebuilt takes down the rebuilt index, if all entries were read
     public Optional<Forecast> of(Reading reading, Outline.@Nullable Builder rebuilt) throws IOException {
-        Index index = reading.index();
+        Inspection now = reading.inspection();
         Optional<Entries> entries = reading.entries();
-        if (entries.isPresent()) {
-            Forecast forecast = Forecaster.forecast(index, entries.get(), whatIf, rebuilt);
-            return Optional.of(
-                    entries.get().deadRows() == null
-                            ? lessCounted(
-                                    index, forecast, entries.get().totals().dead())
-                            : forecast);
-        }
-        Inspection inspection = reading.inspection();
-        Estimator estimator = new Estimator(
-                index,
-                whatIf,
-                inspection.blockSize(),
-                requireNonNull(index.onServer()).statistics());
-        Optional<Forecast> estimate = inspection.stats() == null
-                ? estimator.fromStatistics(inspection.pages())
-                : Optional.of(estimator.fromFigures(inspection.stats()));
-        return estimate.map(forecast -> lessCounted(index, forecast, 0));
+        Optional<Forecast> forecast =
+                entries.isPresent() ? Optional.of(fromEntries(reading, entries.get(), rebuilt)) : withoutPages(reading);
+        return forecast.map(
+                one -> threshold.liesWithin(one, now) ? one.withCaveat(Caveat.Plain.STRADDLES_THRESHOLD) : one);
     }
 
-    /// Where the table cannot be read, a server's counters are all that is known of dead rows. A partial index is
-    /// taken to have its table's share.
-    ///
-    /// @param killed the entries that the forecast has left out as dead
-    private static Forecast lessCounted(Index index, Forecast forecast, long killed) {
-        Activity.Rows rows = index.activity() == null ? null : index.activity().rows();
-        long entries = forecast.entries();
-        if (rows == null || rows.dead() == 0 || entries == 0) {
-            return forecast;
+    private Forecast fromEntries(Reading reading, Entries entries, Outline.@Nullable Builder rebuilt)
+            throws IOException {
+        Index index = reading.index();
+        Forecast forecast = Forecaster.forecast(index, entries, whatIf, rebuilt);
+        Optional<Forecast> ofRows = RowForecasts.isWide(forecast)
+                ? fromRows(reading, entries.tree().meta().allEqualImage())
+                : Optional.empty();
+        if (ofRows.isPresent()) {
+            return DeadEntries.betweenBoth(forecast, ofRows.get());
         }
-        // The server's count goes on including rows that the index has shed by itself.
-        double dead = index.is(Trait.PARTIAL)
-                ? (double) (entries + killed) * rows.dead() / (rows.live() + rows.dead())
-                : Math.min(rows.dead(), entries + killed - rows.live());
-        return forecast.without(Math.clamp((dead - killed) / entries, 0, 1))
-                .reaching(forecast.pagesLow(), forecast.pagesHigh());
+        return entries.deadRows() == null
+                ? DeadEntries.lessCounted(index, forecast, entries.totals().dead())
+                : forecast;
+    }
+
+    private Optional<Forecast> withoutPages(Reading reading) throws IOException {
+        Index index = reading.index();
+        Inspection now = reading.inspection();
+        // A lone metapage has no entries to ask about.
+        Optional<Forecast> ofRows = now.pages() > 1 ? fromRows(reading, false) : Optional.empty();
+        if (ofRows.isPresent()) {
+            return Optional.of(DeadEntries.besideRows(index, now, ofRows.get()));
+        }
+        Estimator estimator = new Estimator(
+                index, whatIf, now.blockSize(), requireNonNull(index.onServer()).statistics());
+        Optional<Forecast> estimate = now.stats() == null
+                ? estimator.fromStatistics(now.pages())
+                : Optional.of(estimator.fromFigures(now.stats()));
+        return estimate.map(forecast -> DeadEntries.lessCounted(index, forecast, 0));
+    }
+
+    /// Empty where the route does not read rows, or with a note where they cannot be read.
+    private Optional<Forecast> fromRows(Reading reading, boolean allEqualImage) throws IOException {
+        Index index = reading.index();
+        Optional<TableRows> rows = Optional.ofNullable(index.onServer()).flatMap(IndexOnServer::rows);
+        try {
+            return rows.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(rowForecasts.of(index, reading.inspection(), rows.get(), allEqualImage));
+        } catch (ReadException e) {
+            Workers.checkInterrupt();
+            if (!(e.note() instanceof RowsNote cause)) {
+                throw e;
+            }
+            reading.note(new Caveat.RowsNotSampled(cause));
+            return Optional.empty();
+        }
     }
 }

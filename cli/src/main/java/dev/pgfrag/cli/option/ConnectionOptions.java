@@ -57,7 +57,7 @@ public final class ConnectionOptions {
     @Option(
             names = "--via",
             paramLabel = "ROUTE",
-            description = "One of auto, files, pages, pgstatindex, estimate (default: auto, the best allowed).")
+            description = "One of auto, files, pages, pgstatindex, rows, estimate (default: auto, the best allowed).")
     Via via = Via.AUTO;
 
     @Option(

@@ -1,6 +1,8 @@
 package dev.pgfrag.cli.words;
 
 import dev.pgfrag.advisor.forecast.Caveat;
+import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.index.RowsNote;
 
 /// What keeps a forecast from being exact.
 final class CaveatWords {
@@ -17,6 +19,10 @@ final class CaveatWords {
                                         ? "deduplication (--deduplicate, --unique), "
                                         : "no deduplication (--deduplicate), ")
                         + "one key column, which matters to internal pages only.";
+            case Caveat.RowsNotSampled(RowsNote cause) ->
+                "The table's rows were not sampled, since " + text(cause) + ".";
+            case Caveat.Unprobed(RowsNote cause) ->
+                "The sampled keys were not looked up in the index, since " + text(cause) + ".";
             case Caveat.UnseenDeadRows(long rows) ->
                 "The server counts about " + Units.count(rows, "dead row", "dead rows")
                         + " that were not seen, so a rebuild may give less.";
@@ -45,11 +51,31 @@ final class CaveatWords {
             case OLD_DUPLICATE_ORDER -> "This old file holds equal keys in another order than a rebuild will.";
             case CANNOT_DEDUPLICATE ->
                 "A build of this index cannot deduplicate, so --rebuild-deduplicate changes nothing.";
+            case FROM_ALL_ROWS -> "The forecast counts all live rows that the index covers.";
+            case FROM_SAMPLED_ROWS -> "The forecast scales up a sample of the table's live rows.";
+            case STRADDLES_THRESHOLD ->
+                "The gain that makes a rebuild worth it lies within the forecast's range, so the verdict could go either way.";
             case FROM_FIGURES -> "The forecast repacks the bytes that pgstatindex counts.";
             case UNMERGED_DUPLICATES -> "Equal keys that are not merged yet would make the rebuild smaller.";
             case DEDUPLICATION_UNKNOWN -> "Without column statistics, it cannot allow for --rebuild-deduplicate.";
             case FROM_STATISTICS -> "The forecast rests on the planner's statistics alone.";
             case STATISTICS_OF_WHOLE_TABLE -> "They describe the whole table, of which this index covers a part.";
+        };
+    }
+
+    static String text(RowsNote note) {
+        return switch (note) {
+            case RowsNote.NoSelect missing -> "role " + missing.role() + " may not read the table";
+            case RowsNote.Failed(Note cause) -> "the query failed (" + Notes.text(cause) + ")";
+            case RowsNote.Plain.ROW_SECURITY -> "row security hides some of them from this role";
+            case RowsNote.Plain.FOREIGN_CODE ->
+                "that would run another role's function, operator or domain, which the index uses";
+            case RowsNote.Plain.FOREIGN_CODE_NEARBY ->
+                "planning a query on the table could run another role's function, which another index or a statistics object uses";
+            case RowsNote.Plain.NOT_A_HEAP -> "the table has another access method than heap";
+            case RowsNote.Plain.NEVER_SCANNED ->
+                "that would make an index that was never scanned look used (--via rows does it anyway)";
+            case RowsNote.Plain.NO_INDEX_PLAN -> "the planner would not answer from this index alone";
         };
     }
 }

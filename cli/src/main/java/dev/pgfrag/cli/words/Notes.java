@@ -13,6 +13,7 @@ import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.connection.LoginNote;
 import dev.pgfrag.storage.index.IndexNote;
 import dev.pgfrag.storage.index.Omission;
+import dev.pgfrag.storage.index.RowsNote;
 import dev.pgfrag.storage.offline.PathNote;
 import dev.pgfrag.storage.server.Requirement;
 import dev.pgfrag.storage.server.ServerNote;
@@ -40,6 +41,7 @@ public final class Notes {
             case PathNote path -> PathWords.text(path);
             case ReadingNote reading -> ReadingWords.text(reading);
             case TableNote table -> ReadingWords.text(table);
+            case RowsNote rows -> CaveatWords.text(rows);
             case Caveat caveat -> CaveatWords.text(caveat);
             default -> throw new IllegalArgumentException("no words for " + note);
         };

@@ -36,7 +36,7 @@ record LiveReading<T>(IndexOnServer server, IndexTask<T> attempt) {
         return switch (index.evidence()) {
             case Evidence.FilePages _ -> readFiles(index);
             case Evidence.RemotePages _ -> readPages(index);
-            case Evidence.Pgstatindex _, Evidence.Statistics _ -> attempt.on(index);
+            case Evidence.Pgstatindex _, Evidence.Rows _, Evidence.Statistics _ -> attempt.on(index);
         };
     }
 

@@ -16,6 +16,7 @@ public sealed interface Evidence {
             case FilePages _ -> Via.FILES;
             case RemotePages _ -> Via.PAGES;
             case Pgstatindex _ -> Via.PGSTATINDEX;
+            case Rows _ -> Via.ROWS;
             case Statistics _ -> Via.ESTIMATE;
         };
     }
@@ -88,6 +89,9 @@ public sealed interface Evidence {
 
     /// The server's own figures, and no page.
     record Pgstatindex(IndexOnServer server) implements Evidence {}
+
+    /// The size, and a sample of the table's rows for the forecast.
+    record Rows(IndexOnServer server) implements Evidence {}
 
     /// The size and the planner's statistics alone.
     record Statistics(IndexOnServer server) implements Evidence {}

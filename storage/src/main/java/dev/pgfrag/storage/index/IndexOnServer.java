@@ -53,6 +53,9 @@ public interface IndexOnServer {
 
     StatisticsGap statisticsGap();
 
+    /// Empty where the user chose a route that does not read the table's rows.
+    Optional<TableRows> rows();
+
     /// Fails if the index has been dropped, or has got another file, since it was listed.
     void confirm() throws ReadException;
 

@@ -9,6 +9,7 @@ public enum Via {
     FILES,
     PAGES,
     PGSTATINDEX,
+    ROWS,
     ESTIMATE;
 
     /// Its name on the command line and in reports.

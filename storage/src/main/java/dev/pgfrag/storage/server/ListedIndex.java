@@ -13,6 +13,7 @@ import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.PlannerStatistics;
 import dev.pgfrag.storage.index.StatisticsGap;
+import dev.pgfrag.storage.index.TableRows;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
@@ -140,6 +141,11 @@ record ListedIndex(
         if (definition.is(Trait.INVALID) || !batches.isConfirmed(this)) {
             confirm();
         }
+    }
+
+    @Override
+    public Optional<TableRows> rows() {
+        return router.rows(this);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.pgfrag.storage.server;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Activity;
@@ -7,6 +9,7 @@ import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.index.TableRows;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.index.Via;
 import dev.pgfrag.storage.page.AccessMethod;
@@ -16,6 +19,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +41,7 @@ final class Router {
 
     /// The indexes that left their files for another route, as they would be by the files.
     private final Map<ListedIndex, Index> passedOver = new IdentityHashMap<>();
+    private final Map<DatabaseChannel, RowSources> rowSources = new ConcurrentHashMap<>();
 
     private @Nullable Note hint;
     private Via worst = Via.FILES;
@@ -68,7 +73,7 @@ final class Router {
                 yield usual.isEmpty() || extensions.givesPages(channel) ? List.of() : usual;
             }
             case PGSTATINDEX -> extensions.needsForPgstatindex(server);
-            case AUTO, FILES, ESTIMATE -> List.of();
+            case AUTO, FILES, ROWS, ESTIMATE -> List.of();
         };
         if (!needs.isEmpty()) {
             throw new ReadException(new ServerNote.RouteClosed(via, needs));
@@ -78,8 +83,12 @@ final class Router {
     Index route(Selection.Chosen chosen, ListedIndex listed) {
         Index index = Index.of(chosen, server.version(), null, new Evidence.Statistics(listed))
                 .on(listed);
+        rowSources
+                .computeIfAbsent(listed.channel(), RowSources::new)
+                .expect(listed.definition().oid());
         return switch (via) {
             case ESTIMATE -> index;
+            case ROWS -> index.via(new Evidence.Rows(listed));
             case PGSTATINDEX -> index.via(new Evidence.Pgstatindex(listed));
             case PAGES -> listed.state().built() ? index.via(new Evidence.RemotePages(listed, false)) : index;
             case FILES, AUTO -> {
@@ -105,6 +114,16 @@ final class Router {
     /// Whether a few pages may be read through shared buffers, whatever the index's size.
     boolean allowsPages(ListedIndex listed) {
         return via == Via.PAGES || (via == Via.AUTO && needsForPages(listed).isEmpty());
+    }
+
+    /// See [IndexOnServer#rows()]. That an index has never been scanned is worth knowing, and a probe would hide it for
+    /// good, so `auto` leaves such an index alone.
+    Optional<TableRows> rows(ListedIndex listed) {
+        Activity.Usage usage = listed.activity().usage();
+        boolean mayScan = via == Via.ROWS || usage == null || usage.scans() > 0 || usage.constraint();
+        return via == Via.AUTO || via == Via.ROWS
+                ? Optional.of(new RowSampler(listed, requireNonNull(rowSources.get(listed.channel())), mayScan))
+                : Optional.empty();
     }
 
     /// See [IndexOnServer#wayToPages()].

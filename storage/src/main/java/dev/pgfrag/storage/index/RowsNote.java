@@ -1,0 +1,26 @@
+package dev.pgfrag.storage.index;
+
+import dev.pgfrag.storage.Note;
+
+/// Why a table's rows were not sampled, or a sample's keys were not looked up in the index.
+public sealed interface RowsNote extends Note {
+    enum Plain implements RowsNote {
+        ROW_SECURITY,
+        /// A query would run a function, operator or domain of another role with this role's rights.
+        FOREIGN_CODE,
+        /// The same, but the code belongs to another index or to statistics on the table.
+        FOREIGN_CODE_NEARBY,
+        NOT_A_HEAP,
+        /// A probe counts as a scan, and would make an unused index look used.
+        NEVER_SCANNED,
+        /// The planner would not answer a probe from the index alone.
+        NO_INDEX_PLAN
+    }
+
+    /// The names are quoted.
+    ///
+    /// @param usage whether the role may use the schema
+    record NoSelect(String schema, String table, String role, boolean usage) implements RowsNote {}
+
+    record Failed(Note cause) implements RowsNote {}
+}

@@ -1,0 +1,20 @@
+package dev.pgfrag.storage.index;
+
+import java.io.IOException;
+
+/// An index's entries as its table's live rows give them, which takes nothing but SELECT.
+public interface TableRows {
+    /// How much of a server's time a sample may take.
+    ///
+    /// @param pages about how many table pages to read
+    /// @param keys how many rare keys to draw, and how many common ones
+    record Effort(int pages, int keys) {
+        public static final Effort USUAL = new Effort(2000, 2000);
+    }
+
+    /// The same table and effort give the same sample.
+    ///
+    /// @param grouped whether equal keys matter, as they do to a build that deduplicates
+    /// @throws ReadException with a [RowsNote], if the rows cannot or must not be read
+    RowSample sample(Effort effort, boolean grouped) throws IOException;
+}

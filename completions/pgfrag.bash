@@ -7,7 +7,7 @@ _pgfrag() {
   if [[ $word == = ]]; then word=; elif [[ $before == = ]]; then before=${COMP_WORDS[COMP_CWORD - 2]}; fi
   COMPREPLY=()
   if ((COMP_CWORD == 1)); then
-    words='advise inspect scan cache check map page shell --version --help'
+    words='advise inspect scan cache check history map page shell --version --help'
   else
     case ${COMP_WORDS[1]} in
       advise)
@@ -17,7 +17,7 @@ _pgfrag() {
           --via) words='auto files pages pgstatindex rows estimate' ;;
           --deduplicate) words='on off' ;;
           --min-gain | --min-gain-size | --rebuild-fillfactor | --budget | --runs | -d | --dbname | --max-rate | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
-          *) [[ $word == -* ]] && words='--min-gain --min-gain-size --rebuild-fillfactor --rebuild-deduplicate --budget --runs --evict --device --no-scan --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
+          *) [[ $word == -* ]] && words='--min-gain --min-gain-size --rebuild-fillfactor --rebuild-deduplicate --history --budget --runs --evict --device --no-scan --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
         esac ;;
       inspect)
         case $before in
@@ -56,7 +56,12 @@ _pgfrag() {
           --via) words='auto files pages pgstatindex rows estimate' ;;
           --deduplicate) words='on off' ;;
           --warning | --critical | --min-size | --min-gain | --min-gain-size | --rebuild-fillfactor | -d | --dbname | --max-rate | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
-          *) [[ $word == -* ]] && words='--policy --warning --critical --min-size --baseline --save-baseline --only-new --min-gain --min-gain-size --rebuild-fillfactor --rebuild-deduplicate --init --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
+          *) [[ $word == -* ]] && words='--policy --warning --critical --min-size --baseline --save-baseline --only-new --min-gain --min-gain-size --rebuild-fillfactor --rebuild-deduplicate --history --init --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
+        esac ;;
+      history)
+        case $before in
+          --format) words='text json yaml csv html' ;;
+          *) [[ $word == -* ]] && words='--output --format --help' ;;
         esac ;;
       map)
         case $before in

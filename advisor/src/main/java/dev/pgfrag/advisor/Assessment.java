@@ -6,9 +6,14 @@ import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.forecast.Outlines;
+import dev.pgfrag.advisor.history.FileIdentity;
+import dev.pgfrag.advisor.history.IndexRecord;
+import dev.pgfrag.advisor.history.Measurements;
+import dev.pgfrag.advisor.history.Trend;
 import dev.pgfrag.advisor.regrowth.Regrowth;
 import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.storage.index.Activity;
 import java.lang.ref.SoftReference;
 import java.util.Comparator;
 import java.util.List;
@@ -21,12 +26,14 @@ import org.jspecify.annotations.Nullable;
 /// @param outlines for scans, which begin when all indexes have been read. A run that is short of memory loses these
 ///     rather than its advice.
 /// @param scans evidence only, which the advice never depends on; null unless the index was scanned
+/// @param trend null without a history
 public record Assessment(
         @Nullable Rebuild rebuild,
         @Nullable Regrowth regrowth,
         Advice advice,
         @Nullable SoftReference<Outlines> outlines,
-        @Nullable Scans scans) {
+        @Nullable Scans scans,
+        @Nullable Trend trend) {
 
     /// Damage first, then the largest lasting gain, then whatever else calls for action, then the largest index.
     public static final Comparator<Examined<Assessment>> MOST_URGENT_FIRST = Comparator.comparing(
@@ -44,15 +51,34 @@ public record Assessment(
     }
 
     public static Assessment of(@Nullable Rebuild rebuild, Advice advice) {
-        return new Assessment(rebuild, null, advice, null, null);
+        return new Assessment(rebuild, null, advice, null, null, null);
     }
 
     Assessment keeping(Outlines kept) {
-        return new Assessment(rebuild, regrowth, advice, new SoftReference<>(kept), null);
+        return new Assessment(rebuild, regrowth, advice, new SoftReference<>(kept), null, trend);
     }
 
     Assessment with(Scans timed) {
-        return new Assessment(rebuild, regrowth, advice, null, timed);
+        return new Assessment(rebuild, regrowth, advice, null, timed, trend);
+    }
+
+    public Assessment with(Trend seen) {
+        return new Assessment(rebuild, regrowth, advice, outlines, scans, seen);
+    }
+
+    public static Measurements measure(Examined<Assessment> examined) {
+        return Measurements.of(examined.inspection(), examined.result().rebuild, examined.result().advice);
+    }
+
+    /// What a history keeps of it.
+    public static IndexRecord record(Examined<Assessment> examined) {
+        Rebuild rebuild = examined.result().rebuild;
+        Activity activity = examined.index().activity();
+        return new IndexRecord(
+                measure(examined),
+                FileIdentity.of(examined.index()),
+                rebuild == null ? null : rebuild.forecast().entries(),
+                activity == null ? null : activity.writes());
     }
 
     /// Whether the index is kept only for want of a forecast.

@@ -43,7 +43,12 @@ class InputsUnchangedTest {
             assertThat(run.exit()).as(command + ": " + run.err()).isEqualTo(command.equals("check") ? 1 : 0);
         }
 
-        assertThat(COMMANDS).map(command -> command.split(" ", -1)[0]).containsAll(Cli.NAMES);
+        // `history` takes no target.
+        assertThat(COMMANDS)
+                .map(command -> command.split(" ", -1)[0])
+                .containsAll(Cli.NAMES.stream()
+                        .filter(name -> !name.equals("history"))
+                        .toList());
         assertThat(states(directory)).isEqualTo(before);
     }
 

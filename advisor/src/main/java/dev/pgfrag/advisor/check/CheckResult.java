@@ -1,6 +1,7 @@
 package dev.pgfrag.advisor.check;
 
 import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.history.Measurements;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.List;
@@ -19,7 +20,12 @@ public record CheckResult(
     static CheckResult of(
             Examined<Assessment> examined, List<Violation> violations, List<String> sql, List<CheckRemark> remarks) {
         return new CheckResult(
-                examined.result(), Measurements.of(examined), Violation.gravest(violations), violations, sql, remarks);
+                examined.result(),
+                Assessment.measure(examined),
+                Violation.gravest(violations),
+                violations,
+                sql,
+                remarks);
     }
 
     /// The status of a whole run. The exit code and every format take it from here.
@@ -30,6 +36,6 @@ public record CheckResult(
 
     static CheckResult ignored(Examined<Assessment> examined, CheckRemark why) {
         return new CheckResult(
-                examined.result(), Measurements.of(examined), Status.IGNORED, List.of(), List.of(), List.of(why));
+                examined.result(), Assessment.measure(examined), Status.IGNORED, List.of(), List.of(), List.of(why));
     }
 }

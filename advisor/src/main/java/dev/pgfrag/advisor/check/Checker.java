@@ -6,6 +6,7 @@ import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.history.Measurements;
 import dev.pgfrag.advisor.policy.Condition;
 import dev.pgfrag.advisor.policy.Ignore;
 import dev.pgfrag.advisor.policy.Policy;
@@ -90,7 +91,7 @@ public record Checker(
         }
         Measurements before = baseline == null ? null : baseline.measurements(index);
         List<Violation> violations = new LimitCheck(
-                        Measurements.of(examined), before, condition -> isUnmeasured(condition, examined, foreign))
+                        Assessment.measure(examined), before, condition -> isUnmeasured(condition, examined, foreign))
                 .violations(terms.thresholds(), criteria);
         Status status = Violation.gravest(violations);
 

@@ -2,6 +2,7 @@ package dev.pgfrag.advisor.check;
 
 import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.advice.Verdict;
+import dev.pgfrag.advisor.history.Measurements;
 import dev.pgfrag.advisor.policy.Condition;
 import dev.pgfrag.advisor.policy.Limits;
 import dev.pgfrag.advisor.policy.Thresholds;

@@ -11,6 +11,7 @@ import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.check.Violation.LimitReached;
 import dev.pgfrag.advisor.check.Violation.NotMeasured;
+import dev.pgfrag.advisor.history.Measurements;
 import dev.pgfrag.advisor.policy.Condition;
 import dev.pgfrag.advisor.policy.Limits;
 import dev.pgfrag.advisor.policy.Thresholds;

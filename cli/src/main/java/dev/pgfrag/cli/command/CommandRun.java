@@ -2,6 +2,8 @@ package dev.pgfrag.cli.command;
 
 import dev.pgfrag.advisor.Advisor;
 import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.advice.Criteria;
+import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.cli.option.AdviceOptions;
 import dev.pgfrag.cli.option.Targets;
 import dev.pgfrag.inspector.survey.Examination;
@@ -9,6 +11,7 @@ import dev.pgfrag.inspector.survey.Recall;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.inspector.work.Progress;
+import dev.pgfrag.storage.index.Inventory;
 import java.io.IOException;
 import java.util.List;
 
@@ -27,9 +30,19 @@ public record CommandRun(Context context, Targets targets, int jobs, Progress pr
     ///
     /// @param forScans whether scans will follow
     public Report<Assessment> assess(AdviceOptions options, boolean forScans) throws IOException {
-        Report<Assessment> report = survey(
-                List.of(options.criteria(), options.whatIf(), forScans),
-                new Advisor(options.criteria(), options.whatIf(), forScans));
+        Criteria criteria = options.criteria();
+        WhatIf whatIf = options.whatIf();
+        Report<Assessment> report;
+        if (options.history().file() == null) {
+            report = survey(List.of(criteria, whatIf, forScans), new Advisor(criteria, whatIf, forScans));
+        } else {
+            // A remembered answer would enter the history as a new one.
+            Inventory inventory = targets.inventory();
+            report = options.history()
+                    .around(
+                            inventory,
+                            pasts -> afresh(jobs).run(inventory, new Advisor(criteria, whatIf, forScans, pasts)));
+        }
         return report.with(
                 report.indexes().stream().sorted(Assessment.MOST_URGENT_FIRST).toList());
     }

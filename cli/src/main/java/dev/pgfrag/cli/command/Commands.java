@@ -10,7 +10,8 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /// The reporting commands, which the command line and the shell share.
 public final class Commands {
-    public static final List<String> REPORTING = List.of("advise", "inspect", "scan", "cache", "check", "map", "page");
+    public static final List<String> REPORTING =
+            List.of("advise", "inspect", "scan", "cache", "check", "history", "map", "page");
 
     static {
         // picocli would look for Groovy, and load all of java.time and java.sql for converters that pgfrag does not
@@ -28,6 +29,7 @@ public final class Commands {
             case "scan" -> new ScanCommand();
             case "cache" -> new CacheCommand();
             case "check" -> new CheckCommand();
+            case "history" -> new HistoryCommand();
             case "map" -> new MapCommand();
             case "page" -> new PageCommand();
             default -> throw new IllegalArgumentException(name);

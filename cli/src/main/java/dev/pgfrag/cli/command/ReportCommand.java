@@ -18,7 +18,6 @@ import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -55,19 +54,7 @@ public abstract class ReportCommand<T> extends Subcommand {
 
     @Override
     protected void complete(CommandSpec command) {
-        List<String> names = formats().names();
-        command.addOption(OptionSpec.builder("--format")
-                .paramLabel("FORMAT")
-                .type(String.class)
-                .defaultValue(names.getFirst())
-                .completionCandidates(names)
-                .converters(text -> Converters.oneOf(text, names))
-                .description("One of " + String.join(", ", names) + " (default: " + names.getFirst() + ").")
-                .build());
-    }
-
-    protected final String format() {
-        return spec.findOption("--format").getValue();
+        addFormatOption(command, formats().names());
     }
 
     @Override
@@ -75,6 +62,7 @@ public abstract class ReportCommand<T> extends Subcommand {
         if (output != null) {
             AtomicFile.checkWritable(output);
         }
+        protectHistory();
         Report<T> report;
         Renderer<T> renderer = formats().get(format());
         try (Targets open = context.shell().open(targets, context);
@@ -91,6 +79,21 @@ public abstract class ReportCommand<T> extends Subcommand {
             complain(report, context);
         }
         return outcome(report);
+    }
+
+    /// A history cannot be made again, so no other option may name its file.
+    private void protectHistory() throws IOException {
+        OptionSpec history = spec.findOption("--history");
+        if (history == null) {
+            return;
+        }
+        for (OptionSpec other : spec.options()) {
+            if (!other.equals(history)
+                    && other.getValue() instanceof Path path
+                    && AtomicFile.isSame(path, history.getValue())) {
+                throw usage("--history and " + other.longestName() + " each need a file of their own");
+            }
+        }
     }
 
     private void print(Report<T> report, Renderer<T> renderer, Context context) throws IOException {

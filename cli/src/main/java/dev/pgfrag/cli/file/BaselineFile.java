@@ -4,7 +4,10 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.check.Baseline;
-import dev.pgfrag.advisor.check.Measurements;
+import dev.pgfrag.advisor.history.FileIdentity;
+import dev.pgfrag.advisor.history.IndexName;
+import dev.pgfrag.advisor.history.IndexRecord;
+import dev.pgfrag.advisor.history.Measurements;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.storage.ReadException;
@@ -64,9 +67,9 @@ public final class BaselineFile {
         if (version > VERSION) {
             throw new NewerVersionException(file, version);
         }
-        SortedMap<Baseline.IndexName, Baseline.SavedIndex> entries = new TreeMap<>();
+        SortedMap<IndexName, Baseline.SavedIndex> entries = new TreeMap<>();
         for (Node item : root.get("indexes").items()) {
-            Baseline.IndexName key = new Baseline.IndexName(
+            IndexName key = new IndexName(
                     item.find("database", name -> name), item.get("name").text());
             if (entries.put(key, entry(item)) != null) {
                 throw item.error(Node.shortened(key.name()) + " is repeated");
@@ -81,7 +84,7 @@ public final class BaselineFile {
         out.write("  \"indexes\": [");
         JsonFactory factory = new JsonFactory().disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
         String separator = "\n    ";
-        for (Map.Entry<Baseline.IndexName, Baseline.SavedIndex> entry :
+        for (Map.Entry<IndexName, Baseline.SavedIndex> entry :
                 baseline.entries().entrySet()) {
             out.write(separator);
             try (JsonGenerator json = factory.createGenerator(out)) {
@@ -92,9 +95,9 @@ public final class BaselineFile {
         out.write("\n  ]\n}\n");
     }
 
-    private static void write(Baseline.IndexName key, Baseline.SavedIndex entry, JsonGenerator json)
-            throws IOException {
-        Measurements figures = entry.measurements();
+    private static void write(IndexName key, Baseline.SavedIndex entry, JsonGenerator json) throws IOException {
+        Measurements figures = entry.record().measurements();
+        FileIdentity storage = entry.record().storage();
         json.writeStartObject();
         field("database", key.database(), json);
         field("name", key.name(), json);
@@ -105,10 +108,10 @@ public final class BaselineFile {
         field("density", figures.density(), json);
         field("fragmentation", figures.fragmentation(), json);
         field("scatter", figures.scatter(), json);
-        if (entry.storage() != null) {
-            field("database_oid", entry.storage().databaseOid(), json);
-            field("table_oid", entry.storage().tableOid(), json);
-            field("filenode", entry.storage().filenode(), json);
+        if (storage != null) {
+            field("database_oid", storage.databaseOid(), json);
+            field("table_oid", storage.tableOid(), json);
+            field("filenode", storage.filenode(), json);
         }
         field("rebuilt_after", Objects.toString(entry.rebuiltAfter(), null), json);
         json.writeEndObject();
@@ -130,13 +133,14 @@ public final class BaselineFile {
                 item.find("fragmentation", BaselineFile::percent),
                 item.find("scatter", BaselineFile::percent));
         Long filenode = item.find("filenode", BaselineFile::count);
-        Baseline.FileIdentity storage = filenode == null
+        FileIdentity storage = filenode == null
                 ? null
-                : new Baseline.FileIdentity(
+                : new FileIdentity(
                         item.get("database_oid").as(BaselineFile::count),
                         item.get("table_oid").as(BaselineFile::count),
                         filenode);
-        return new Baseline.SavedIndex(figures, storage, item.find("rebuilt_after", Units::parseDate));
+        return new Baseline.SavedIndex(
+                new IndexRecord(figures, storage, null, null), item.find("rebuilt_after", Units::parseDate));
     }
 
     /// Tools that rewrite JSON may spell a whole number `8192.0` or `1e+17`.
@@ -162,7 +166,7 @@ public final class BaselineFile {
         return Double.parseDouble(text);
     }
 
-    private static Verdict verdict(String text) {
+    static Verdict verdict(String text) {
         for (Verdict verdict : Verdict.values()) {
             if (verdict.name().equalsIgnoreCase(text)) {
                 return verdict;

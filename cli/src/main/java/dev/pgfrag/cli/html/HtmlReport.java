@@ -1,9 +1,5 @@
 package dev.pgfrag.cli.html;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import dev.pgfrag.cli.output.BuildInfo;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.view.TextSections;
@@ -13,12 +9,6 @@ import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Omission;
 import java.io.IOException;
-import java.io.InputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -55,18 +45,7 @@ abstract class HtmlReport<T> implements Renderer<T> {
 
     @Override
     public void render(Report<T> report, Screen screen) throws IOException {
-        String script = resource("report.js");
-        Markup html = new Markup(screen.writer()).open("html", "lang", "en");
-        head(subject(report), script, html);
-        html.open("body").open("header").element("h1", title());
-        String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
-        html.open("p.quiet")
-                .text(subject(report) + " · " + TextSections.counts(report) + " · ")
-                .element("time", now.substring(0, 16).replace('T', ' ') + " UTC", "datetime", now)
-                .text(" · pgfrag " + BuildInfo.current().version())
-                .close()
-                .close()
-                .open("main");
+        Markup html = HtmlFrame.open(title(), subject(report), TextSections.counts(report), screen);
         html.list("h2.bad", "Could not be examined", omissions(report.errors()));
         if (report.indexes().size() > 1) {
             summary(report, html);
@@ -79,27 +58,7 @@ abstract class HtmlReport<T> implements Renderer<T> {
             section(n, examined, database.apply(examined.index()), html.newline());
         }
         html.list("h2", "Skipped", omissions(report.skipped())).list("h2", "Notes", Notes.texts(report.notes()));
-        html.close().source("script", script).close().close().newline();
-    }
-
-    /// The policy lets our own style and script run, and would stop anything that a name smuggled in.
-    private void head(String subject, String script, Markup html) throws IOException {
-        String style = resource("report.css");
-        html.open("head")
-                .empty("meta", "charset", "utf-8")
-                .empty("meta", "name", "viewport", "content", "width=device-width, initial-scale=1")
-                .empty(
-                        "meta",
-                        "http-equiv",
-                        "Content-Security-Policy",
-                        "content",
-                        "default-src 'none'; img-src data:; style-src " + hash(style) + "; script-src " + hash(script))
-                .element("title", title() + ": " + subject)
-                // Without an icon of its own, a browser asks the server for one.
-                .empty("link", "rel", "icon", "href", "data:,")
-                .source("style", style)
-                .close()
-                .newline();
+        HtmlFrame.close(html);
     }
 
     private void ranking(Report<T> report, Markup html) {
@@ -190,20 +149,5 @@ abstract class HtmlReport<T> implements Renderer<T> {
 
     private static List<String> omissions(List<Omission> omissions) {
         return omissions.stream().map(Notes::text).toList();
-    }
-
-    private static String resource(String name) throws IOException {
-        try (InputStream in = requireNonNull(HtmlReport.class.getResourceAsStream(name))) {
-            return new String(in.readAllBytes(), UTF_8);
-        }
-    }
-
-    private static String hash(String source) {
-        try {
-            byte[] digest = MessageDigest.getInstance("SHA-256").digest(source.getBytes(UTF_8));
-            return "'sha256-" + Base64.getEncoder().encodeToString(digest) + "'";
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every Java has SHA-256", e);
-        }
     }
 }

@@ -24,8 +24,15 @@ public final class AdviceOptions {
     @Mixin
     WhatIfOptions whatIf;
 
+    @Mixin
+    HistoryOptions history;
+
     public Criteria criteria() {
         return new Criteria(minGain, minGainSize);
+    }
+
+    public HistoryOptions history() {
+        return history;
     }
 
     public WhatIf whatIf() {

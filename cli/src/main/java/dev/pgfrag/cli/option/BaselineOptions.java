@@ -2,6 +2,7 @@ package dev.pgfrag.cli.option;
 
 import dev.pgfrag.advisor.check.Baseline;
 import dev.pgfrag.advisor.check.CheckResult;
+import dev.pgfrag.advisor.history.IndexName;
 import dev.pgfrag.advisor.policy.Policy;
 import dev.pgfrag.cli.file.BaselineFile;
 import dev.pgfrag.cli.output.AtomicFile;
@@ -88,7 +89,7 @@ public final class BaselineOptions {
         if (report.indexes().isEmpty() || !report.errors().isEmpty()) {
             return report.noting(new Note.Text("The baseline was not saved, since the run is not complete."));
         }
-        Optional<Baseline.IndexName> twice = Baseline.namesake(report.indexes());
+        Optional<IndexName> twice = Baseline.namesake(report.indexes());
         if (twice.isPresent()) {
             return unsaved(
                     report,

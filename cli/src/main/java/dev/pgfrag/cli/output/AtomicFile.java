@@ -93,7 +93,7 @@ public final class AtomicFile {
     }
 
     /// Where the links end, whether or not a file is there yet. A rename would replace the link itself.
-    private static Path destination(Path path) throws IOException {
+    public static Path destination(Path path) throws IOException {
         Path end = path.toAbsolutePath();
         for (int links = 0; Files.isSymbolicLink(end); links++) {
             if (links == MOST_LINKS) {

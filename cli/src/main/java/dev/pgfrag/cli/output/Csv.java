@@ -1,6 +1,5 @@
 package dev.pgfrag.cli.output;
 
-import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,29 +8,34 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A report as RFC 4180 rows under a header. An undefined number is an empty field.
-record Csv<T>(ReportData<T> data) implements Renderer<T> {
+public record Csv<T>(ReportData<T> data) implements Renderer<T> {
     private static final List<String> IDENTITY = List.of("name", "database", "path", "source");
 
     @Override
     public void render(Report<T> report, Screen screen) {
+        print(
+                Stream.concat(IDENTITY.stream(), data.columns().stream()).toList(),
+                report.indexes().stream().flatMap(examined -> data.rows(data.fields(examined)).stream()),
+                screen);
+    }
+
+    /// @param columns see [ReportData#columns]
+    public static void print(List<String> columns, Stream<Fields> rows, Screen screen) {
         List<String> paths = new ArrayList<>();
         StringJoiner header = new StringJoiner(",");
-        for (String column :
-                Stream.concat(IDENTITY.stream(), data.columns().stream()).toList()) {
+        for (String column : columns) {
             int equals = column.indexOf('=');
             paths.add(column.substring(equals + 1));
             header.add(equals < 0 ? column.substring(column.lastIndexOf('.') + 1) : column.substring(0, equals));
         }
         screen.line(header.toString());
-        for (Examined<T> examined : report.indexes()) {
-            for (Fields row : data.rows(data.fields(examined))) {
-                StringJoiner line = new StringJoiner(",");
-                for (String path : paths) {
-                    line.add(field(row.at(path)));
-                }
-                screen.line(line.toString());
+        rows.forEach(row -> {
+            StringJoiner line = new StringJoiner(",");
+            for (String path : paths) {
+                line.add(field(row.at(path)));
             }
-        }
+            screen.line(line.toString());
+        });
     }
 
     @Override

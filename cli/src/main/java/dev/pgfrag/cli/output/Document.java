@@ -18,14 +18,18 @@ public record Document<T>(ReportData<T> data, Syntax syntax) implements Renderer
 
     @Override
     public void render(Report<T> report, Screen screen) throws IOException {
-        Fields document =
-                new Fields().put("schema_version", SCHEMA_VERSION).put("indexes", report.indexes(), data::fields);
+        Fields document = start().put("indexes", report.indexes(), data::fields);
         document.put("partitioned", List.of());
         data.summarise(report, document);
         document.put("skipped", report.skipped(), Document::omission)
                 .put("errors", report.errors(), Document::omission)
                 .put("notes", Notes.texts(report.notes()));
         FieldWriter.write(document, syntax, screen.writer());
+    }
+
+    /// What every document starts with.
+    public static Fields start() {
+        return new Fields().put("schema_version", SCHEMA_VERSION);
     }
 
     public static Fields label(Label label) {

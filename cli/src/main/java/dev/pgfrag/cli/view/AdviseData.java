@@ -53,7 +53,8 @@ public final class AdviseData implements ReportData<Assessment> {
                                 : stats.leafPages() * examined.inspection().blockSize())
                 .put("rebuild", assessment.rebuild() == null ? null : rebuild(index, assessment.rebuild()))
                 .put("regrowth", assessment.regrowth() == null ? null : regrowth(assessment.regrowth()))
-                .put("advice", advice(assessment.advice()));
+                .put("advice", advice(assessment.advice()))
+                .put("history", assessment.trend() == null ? null : TrendData.summary(assessment.trend()));
         if (index.activity() != null) {
             fields.put("activity", activity(index.activity()));
         }

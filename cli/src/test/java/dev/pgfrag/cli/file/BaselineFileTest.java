@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.check.Baseline;
-import dev.pgfrag.advisor.check.Measurements;
+import dev.pgfrag.advisor.history.FileIdentity;
+import dev.pgfrag.advisor.history.IndexName;
+import dev.pgfrag.advisor.history.IndexRecord;
+import dev.pgfrag.advisor.history.Measurements;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.text.TextFile;
 import dev.pgfrag.testkit.Repository;
@@ -30,15 +33,23 @@ class BaselineFileTest {
         assertThat(baseline.entries())
                 .hasSize(8)
                 .containsEntry(
-                        new Baseline.IndexName("shop", "public.jobs_pkey"),
+                        new IndexName("shop", "public.jobs_pkey"),
                         new Baseline.SavedIndex(
-                                new Measurements(1359872, Verdict.REBUILD, 1269760L, 1261568L, 82.0, 0.0, 0.0),
-                                new Baseline.FileIdentity(16384, 16417, 16421),
+                                new IndexRecord(
+                                        new Measurements(1359872, Verdict.REBUILD, 1269760L, 1261568L, 82.0, 0.0, 0.0),
+                                        new FileIdentity(16384, 16417, 16421),
+                                        null,
+                                        null),
                                 LocalDate.of(2026, 12, 1)))
                 .containsEntry(
-                        new Baseline.IndexName(null, "copies/16394"),
+                        new IndexName(null, "copies/16394"),
                         new Baseline.SavedIndex(
-                                new Measurements(8192, Verdict.KEEP, 0L, 0L, null, null, null), null, null));
+                                new IndexRecord(
+                                        new Measurements(8192, Verdict.KEEP, 0L, 0L, null, null, null),
+                                        null,
+                                        null,
+                                        null),
+                                null));
     }
 
     @Test

@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /// The running server behind one index, for as long as the targets are open. Any thread may ask; they take turns on
 /// one connection.
@@ -45,6 +46,9 @@ public interface IndexOnServer {
 
     /// Remembers what it has been told, so one serves many tables of the database. Any thread may use it.
     CommitLog commitLog();
+
+    /// The cluster's system identifier. Empty where the role may not ask for it.
+    OptionalLong systemIdentifier() throws ReadException;
 
     /// @throws RefusedPageException if the server cannot read a page
     IndexStats pgstatindex() throws IOException;

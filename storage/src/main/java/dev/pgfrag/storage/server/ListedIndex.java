@@ -22,6 +22,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /// One listed index on its server. It is always named by OID.
 record ListedIndex(
@@ -111,6 +112,14 @@ record ListedIndex(
         } catch (ReadException e) {
             throw RawPages.explain(e, this);
         }
+    }
+
+    @Override
+    public OptionalLong systemIdentifier() throws ReadException {
+        return channel.one("select has_function_privilege('pg_control_system()', 'execute')", row -> row.getBoolean(1))
+                ? OptionalLong.of(
+                        channel.one("select system_identifier from pg_control_system()", row -> row.getLong(1)))
+                : OptionalLong.empty();
     }
 
     @Override

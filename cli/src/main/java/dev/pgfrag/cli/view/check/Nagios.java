@@ -3,8 +3,8 @@ package dev.pgfrag.cli.view.check;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pgfrag.advisor.check.CheckResult;
-import dev.pgfrag.advisor.check.Measurements;
 import dev.pgfrag.advisor.check.Status;
+import dev.pgfrag.advisor.history.Measurements;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;

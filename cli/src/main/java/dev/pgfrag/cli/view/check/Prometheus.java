@@ -1,8 +1,8 @@
 package dev.pgfrag.cli.view.check;
 
 import dev.pgfrag.advisor.check.CheckResult;
-import dev.pgfrag.advisor.check.Measurements;
 import dev.pgfrag.advisor.check.Status;
+import dev.pgfrag.advisor.history.Measurements;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;

@@ -1,16 +1,17 @@
-package dev.pgfrag.advisor.check;
+package dev.pgfrag.advisor.history;
 
-import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.advice.Advice;
+import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.policy.Condition;
 import dev.pgfrag.inspector.Inspection;
-import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.storage.index.IndexStats;
 import org.jspecify.annotations.Nullable;
 
-/// All that limits are held against, and so all that a baseline has to keep. Null where it was not measured.
+/// All that limits are held against, and so the figures that later runs need. Null where it was not measured.
 ///
 /// @param verdict the one behind `VACUUM_FIRST`, so that dead rows hide no finding
+
 public record Measurements(
         long size,
         Verdict verdict,
@@ -20,10 +21,8 @@ public record Measurements(
         @Nullable Double fragmentation,
         @Nullable Double scatter) {
 
-    static Measurements of(Examined<Assessment> examined) {
-        Assessment assessment = examined.result();
-        Inspection inspection = examined.inspection();
-        Verdict verdict = assessment.advice().afterVacuum();
+    public static Measurements of(Inspection inspection, @Nullable Rebuild rebuild, Advice advice) {
+        Verdict verdict = advice.afterVacuum();
         if (verdict == Verdict.DROP) {
             // No query uses an invalid index, so all of it is waste, and its order does not matter.
             return new Measurements(inspection.size(), verdict, inspection.size(), inspection.size(), null, null, null);
@@ -32,16 +31,15 @@ public record Measurements(
         return new Measurements(
                 inspection.size(),
                 verdict,
-                assessment.rebuild() == null ? null : assessment.rebuild().reclaimableBytes(),
-                assessment.rebuild() == null ? null : assessment.advice().lastingBytes(),
+                rebuild == null ? null : rebuild.reclaimableBytes(),
+                rebuild == null ? null : advice.lastingBytes(),
                 stats == null ? null : stats.avgLeafDensity(),
                 stats == null ? null : stats.leafFragmentation(),
                 inspection.order() == null ? null : inspection.order().scatterPercent());
     }
 
     /// @param before the figures of the baseline, for growth
-    @Nullable
-    Double value(Condition condition, @Nullable Measurements before) {
+    public @Nullable Double value(Condition condition, @Nullable Measurements before) {
         Long growth = before == null ? null : size - before.size;
         return switch (condition) {
             case RECLAIMABLE -> shareOfSize(reclaimableBytes);

@@ -1,0 +1,23 @@
+package dev.pgfrag.advisor.history;
+
+import dev.pgfrag.storage.index.Label;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/// Not the file, which a rebuild replaces.
+///
+/// @param database null, and `name` the path, without a catalog
+public record IndexName(@Nullable String database, String name) implements Comparable<IndexName> {
+    private static final Comparator<IndexName> ORDER = Comparator.comparing(
+                    IndexName::database, Comparator.nullsFirst(Comparator.<String>naturalOrder()))
+            .thenComparing(IndexName::name);
+
+    public static IndexName of(Label label) {
+        return new IndexName(label.database(), label.name());
+    }
+
+    @Override
+    public int compareTo(IndexName other) {
+        return ORDER.compare(this, other);
+    }
+}

@@ -1,0 +1,21 @@
+package dev.pgfrag.advisor.history;
+
+import dev.pgfrag.storage.index.Activity;
+import org.jspecify.annotations.Nullable;
+
+/// What a run keeps of one index, in a baseline or a history. It holds no key values.
+///
+/// @param storage null without a catalog
+/// @param entries the live ones; null without a forecast, and in a baseline
+/// @param writes the table's counters; null without a server, and in a baseline
+public record IndexRecord(
+        Measurements measurements,
+        @Nullable FileIdentity storage,
+        @Nullable Long entries,
+        Activity.@Nullable Writes writes) {
+
+    /// Whether the index was rebuilt between this record and a later state.
+    public boolean isReplacedBy(@Nullable FileIdentity later) {
+        return storage != null && later != null && later.replaces(storage);
+    }
+}

@@ -1,0 +1,94 @@
+package dev.pgfrag.advisor.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pgfrag.advisor.TestIndexes;
+import dev.pgfrag.advisor.advice.Verdict;
+import dev.pgfrag.advisor.regrowth.Past;
+import dev.pgfrag.storage.index.Index;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SeriesTest {
+    private static final Instant START = Instant.parse("2030-01-01T03:00:00Z");
+    private static final long MB = 1 << 20;
+
+    @Test
+    void aRebuildHasItsPromiseItsResultAndWhatIsLeft() {
+        Trend trend = Trend.of(series(seen(0, 1, 90, 50), seen(1, 1, 100, 60), seen(2, 2, 42, 0), seen(4, 2, 82, 10)));
+
+        // Of the 40 MB that it has grown since, 30 are new rows.
+        assertThat(trend.rebuilds()).containsExactly(new Trend.SeenRebuild(day(2), 60 * MB, 58 * MB, 48 * MB));
+        assertThat(trend.growthBytesPerDay()).isEqualTo(Math.round(50.0 * MB / 3));
+    }
+
+    @Test
+    void oneRunShowsNoGrowth() {
+        assertThat(Trend.of(series(seen(0, 1, 90, 50))).growthBytesPerDay()).isNull();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"24, 1000000", "24, 30", "24, 1", "1, 1000"})
+    void threeYearsOfRunsKeepFewRecordsAndTheLatestRebuilds(int hoursApart, int runsPerRebuild) {
+        int runs = 3 * 365 * 24 / hoursApart;
+        Series series = series(seen(0, 0, 10, 5));
+        for (int run = 1; run <= runs; run++) {
+            series = series.plus(seen(run * hoursApart / 24.0, run / runsPerRebuild, 10, 5));
+        }
+
+        assertThat(series.runs()).isEqualTo(runs + 1);
+        assertThat(series.sightings()).hasSizeBetween(40, 70);
+        int rebuilds = runs / runsPerRebuild;
+        assertThat(Trend.of(series).rebuilds())
+                .map(Trend.SeenRebuild::seen)
+                .containsExactlyElementsOf(IntStream.rangeClosed(Math.max(1, rebuilds - 7), rebuilds)
+                        .mapToObj(n -> day(n * runsPerRebuild * hoursApart / 24.0))
+                        .toList());
+    }
+
+    @Test
+    void ratesGoBackAboutAWeekAndANewFileIsARebuild() throws IOException {
+        Index index = TestIndexes.sample("orders_pkey");
+        FileIdentity now = FileIdentity.of(index);
+        Series series = series(IntStream.range(0, 12)
+                .mapToObj(n -> new Series.Sighting(
+                        day(n),
+                        new IndexRecord(
+                                measured(10 + n, 0),
+                                new FileIdentity(now.databaseOid(), now.tableOid(), 1),
+                                100L + n,
+                                null)))
+                .toArray(Series.Sighting[]::new));
+
+        Past past = series.pastOf(index, day(12));
+
+        assertThat(past.recent()).isEqualTo(new Past.Run(Duration.ofDays(7), 15 * 128, 105, null));
+        assertThat(past.beforeRebuilds()).containsExactly(new Past.Run(Duration.ofDays(1), 21 * 128, 111, null));
+        assertThat(series(seen(0, 1, 10, 0)).pastOf(index, day(1)))
+                .as("another table")
+                .isEqualTo(Past.NONE);
+    }
+
+    private static Series series(Series.Sighting... sightings) {
+        return new Series(new IndexName("shop", "public.i"), sightings.length, List.of(sightings));
+    }
+
+    private static Series.Sighting seen(double day, long filenode, long megabytes, long waste) {
+        return new Series.Sighting(
+                day(day), new IndexRecord(measured(megabytes, waste), new FileIdentity(1, 2, filenode), 1000L, null));
+    }
+
+    private static Measurements measured(long megabytes, long waste) {
+        return new Measurements(megabytes * MB, Verdict.KEEP, waste * MB, 0L, null, null, null);
+    }
+
+    private static Instant day(double day) {
+        return START.plusSeconds(Math.round(day * 86_400));
+    }
+}

@@ -1,0 +1,87 @@
+package dev.pgfrag.cli.command;
+
+import dev.pgfrag.advisor.history.Trend;
+import dev.pgfrag.cli.file.HistoryFile;
+import dev.pgfrag.cli.html.HistoryHtml;
+import dev.pgfrag.cli.output.AtomicFile;
+import dev.pgfrag.cli.output.Csv;
+import dev.pgfrag.cli.output.Display;
+import dev.pgfrag.cli.output.Document;
+import dev.pgfrag.cli.output.ExitCode;
+import dev.pgfrag.cli.output.FieldWriter;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.view.TrendData;
+import dev.pgfrag.cli.view.TrendText;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "history",
+        description = {
+            "Show each index's trend, and what each rebuild promised, freed and has kept.",
+            "FILE is one that --history has filled."
+        },
+        footer = {"  pgfrag history shop.history", "  pgfrag history shop.history --format html -o history.html"})
+final class HistoryCommand extends Subcommand {
+    private static final Comparator<Trend> FASTEST_FIRST = Comparator.comparingLong(
+                    (Trend trend) -> Objects.requireNonNullElse(trend.growthBytesPerDay(), 0L))
+            .thenComparingLong(Trend::size)
+            .reversed();
+
+    @Parameters(paramLabel = "FILE", description = "The history to show.")
+    Path file = Path.of("");
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Write the report to a file, which is replaced only by a complete one.")
+    @Nullable
+    Path output;
+
+    @Override
+    protected void complete(CommandSpec command) {
+        addFormatOption(command, List.of("text", "json", "yaml", "csv", "html"));
+    }
+
+    @Override
+    public ExitCode run(Context context) throws IOException {
+        if (AtomicFile.isSame(output, file)) {
+            throw usage("the history and the report each need a file of their own");
+        }
+        List<Trend> trends = new ArrayList<>();
+        String cluster = new HistoryFile(file).read(null, series -> trends.add(Trend.of(series)));
+        trends.sort(FASTEST_FIRST);
+        boolean unicode = Display.speaksUtf8(context.environment());
+        if (output == null) {
+            render(cluster, trends, unicode, context.out());
+        } else {
+            AtomicFile.checkWritable(output);
+            AtomicFile.write(output, writer -> render(cluster, trends, unicode, new Screen(writer, Display.FILE)));
+        }
+        return ExitCode.OK;
+    }
+
+    private void render(@Nullable String cluster, List<Trend> trends, boolean unicode, Screen screen)
+            throws IOException {
+        switch (format()) {
+            case "text" -> TrendText.print(trends, unicode, screen);
+            case "html" -> HistoryHtml.render(trends, String.valueOf(file.getFileName()), screen);
+            case "csv" ->
+                Csv.print(TrendData.COLUMNS, trends.stream().flatMap(trend -> TrendData.rows(trend).stream()), screen);
+            default ->
+                FieldWriter.write(
+                        Document.start().put("system_identifier", cluster).put("indexes", trends, TrendData::index),
+                        format().equals("json") ? Document.Syntax.JSON : Document.Syntax.YAML,
+                        screen.writer());
+        }
+    }
+}

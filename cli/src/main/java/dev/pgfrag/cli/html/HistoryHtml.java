@@ -1,0 +1,25 @@
+package dev.pgfrag.cli.html;
+
+import dev.pgfrag.advisor.history.Trend;
+import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.view.TrendText;
+import dev.pgfrag.cli.words.Units;
+import java.io.IOException;
+import java.util.List;
+
+/// `history` as a page.
+public final class HistoryHtml {
+    private HistoryHtml() {}
+
+    /// @param subject the file's name
+    public static void render(List<Trend> trends, String subject, Screen screen) throws IOException {
+        Markup html = HtmlFrame.open("Index history", subject, Units.count(trends.size(), "index", "indexes"), screen);
+        Grid rebuilds = TrendText.rebuilds(trends);
+        if (!rebuilds.rows().isEmpty()) {
+            html.element("h2", "Rebuilds").table(rebuilds).element("p.note", TrendText.LEGEND);
+        }
+        html.element("h2", "Growth").table(TrendText.growth(trends, true));
+        HtmlFrame.close(html);
+    }
+}

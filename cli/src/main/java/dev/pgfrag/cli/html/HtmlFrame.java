@@ -1,0 +1,75 @@
+package dev.pgfrag.cli.html;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.cli.output.BuildInfo;
+import dev.pgfrag.cli.output.Screen;
+import java.io.IOException;
+import java.io.InputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Base64;
+
+/// What surrounds every HTML page: its head, its title line and its script.
+final class HtmlFrame {
+    private HtmlFrame() {}
+
+    /// Writes all that comes before the page's own contents.
+    static Markup open(String title, String subject, String counts, Screen screen) throws IOException {
+        String script = resource("report.js");
+        Markup html = new Markup(screen.writer()).open("html", "lang", "en");
+        head(title + ": " + subject, script, html);
+        html.open("body").open("header").element("h1", title);
+        String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+        html.open("p.quiet")
+                .text(subject + " · " + counts + " · ")
+                .element("time", now.substring(0, 16).replace('T', ' ') + " UTC", "datetime", now)
+                .text(" · pgfrag " + BuildInfo.current().version())
+                .close()
+                .close()
+                .open("main");
+        return html;
+    }
+
+    static void close(Markup html) throws IOException {
+        html.close().source("script", resource("report.js")).close().close().newline();
+    }
+
+    /// The policy lets our own style and script run, and would stop anything that a name smuggled in.
+    private static void head(String title, String script, Markup html) throws IOException {
+        String style = resource("report.css");
+        html.open("head")
+                .empty("meta", "charset", "utf-8")
+                .empty("meta", "name", "viewport", "content", "width=device-width, initial-scale=1")
+                .empty(
+                        "meta",
+                        "http-equiv",
+                        "Content-Security-Policy",
+                        "content",
+                        "default-src 'none'; img-src data:; style-src " + hash(style) + "; script-src " + hash(script))
+                .element("title", title)
+                // Without an icon of its own, a browser asks the server for one.
+                .empty("link", "rel", "icon", "href", "data:,")
+                .source("style", style)
+                .close()
+                .newline();
+    }
+
+    private static String resource(String name) throws IOException {
+        try (InputStream in = requireNonNull(HtmlReport.class.getResourceAsStream(name))) {
+            return new String(in.readAllBytes(), UTF_8);
+        }
+    }
+
+    private static String hash(String source) {
+        try {
+            byte[] digest = MessageDigest.getInstance("SHA-256").digest(source.getBytes(UTF_8));
+            return "'sha256-" + Base64.getEncoder().encodeToString(digest) + "'";
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every Java has SHA-256", e);
+        }
+    }
+}

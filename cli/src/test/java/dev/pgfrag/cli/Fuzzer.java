@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.connection.ConnectionRequest;
 import dev.pgfrag.storage.connection.ConnectionSettings;
+import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.PageChecksum;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
@@ -104,6 +106,7 @@ public final class Fuzzer {
             int at = block * PAGE + offset(place & 7, Short.toUnsignedInt(edits.getShort()), bytes, block);
             int length = 1 << (place >>> 4 & 3) % 3;
             bytes.put(at % (original.length - 4), edits, edits.position(), length);
+            resealPage(victim.file, bytes, block);
             edits.position(edits.position() + 4);
         }
         reseal(victim.file, bytes);
@@ -154,6 +157,15 @@ public final class Fuzzer {
             CRC32C crc = new CRC32C();
             crc.update(bytes.slice(0, length));
             bytes.putInt(length, (int) crc.getValue());
+        }
+    }
+
+    /// The same for a relation's page.
+    private static void resealPage(String file, ByteBuffer bytes, int block) {
+        if (file.matches("(base/\\d+|global)/\\d+(_vm)?")) {
+            Page page = new Page();
+            page.moveTo(bytes.array(), block * PAGE, PAGE, block);
+            bytes.putShort(block * PAGE + 8, (short) PageChecksum.of(page));
         }
     }
 

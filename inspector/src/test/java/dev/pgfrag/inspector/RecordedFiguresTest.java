@@ -11,7 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/// Files that PostgreSQL 10 to 18 wrote, against what the same server said of them.
+/// Files that PostgreSQL 10 to 19 wrote, against what the same server said of them.
 class RecordedFiguresTest {
     @TempDir
     Path directory;

@@ -13,7 +13,10 @@ public record ServerVersion(int major, @Nullable Integer minor) {
     public static final ServerVersion OLDEST_WITH_CATALOGS = of(12);
 
     /// The newest whose rules pgfrag knows.
-    public static final ServerVersion NEWEST = of(18);
+    public static final ServerVersion NEWEST = of(19);
+
+    /// For a file that nothing around it dates.
+    public static final ServerVersion ASSUMED = of(18);
 
     public static ServerVersion of(int major) {
         return new ServerVersion(major, null);
@@ -57,6 +60,16 @@ public record ServerVersion(int major, @Nullable Integer minor) {
 
     public boolean deduplicatesCatalogs() {
         return major >= 15;
+    }
+
+    /// Whether a multixact's offset among the members has 64 bits, so that the members' files have long names.
+    public boolean hasWideMultiOffsets() {
+        return major >= 19;
+    }
+
+    /// Whether REPACK has taken over from CLUSTER and VACUUM FULL.
+    public boolean repacks() {
+        return major >= 19;
     }
 
     /// Whether a backward scan that has unpinned its leaf gets it again for the left link.

@@ -15,7 +15,7 @@ public record RecordedIndex(
 
     public static List<RecordedIndex> all() throws IOException {
         List<RecordedIndex> all = new ArrayList<>(shop());
-        for (int major : List.of(10, 11, 12, 13, 14, 17)) {
+        for (int major : List.of(10, 11, 12, 13, 14, 17, 19)) {
             all.addAll(fixture(major));
         }
         return all;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pgfrag.advisor.forecast.Outlines;
 import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.tree.Outline;
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Trait;
@@ -22,6 +23,7 @@ public final class PreparedScan {
     private static final int[] NO_FETCHES = {};
 
     private final ScanRequest request;
+    private final ServerVersion version;
     private final int blockSize;
     private final Outline current;
     private final Outline ordered;
@@ -51,6 +53,7 @@ public final class PreparedScan {
             @Nullable Segments tableFile)
             throws IOException {
         this.request = request;
+        this.version = index.version();
         this.blockSize = blockSize;
         this.tableFile = tableFile;
         revisitsLeaves = request.heap() && index.version().rereadsLeftLinks() && !index.is(Trait.UNLOGGED);
@@ -91,6 +94,10 @@ public final class PreparedScan {
     /// What was assumed of the request, and then `notes`.
     List<ScanNote> assumptionsAnd(List<ScanNote> notes) {
         return Stream.concat(assumptions.stream(), notes.stream()).toList();
+    }
+
+    ServerVersion version() {
+        return version;
     }
 
     int blockSize() {

@@ -32,7 +32,14 @@ final class ScanRunner {
     /// Nothing was scanned.
     static Scans none(PreparedScan prepared, @Nullable Device device, List<ScanNote> notes) {
         return new Scans(
-                device, prepared.coverage(List.of()), List.of(), List.of(), null, null, prepared.assumptionsAnd(notes));
+                prepared.version(),
+                device,
+                prepared.coverage(List.of()),
+                List.of(),
+                List.of(),
+                null,
+                null,
+                prepared.assumptionsAnd(notes));
     }
 
     Scans run(TimeBudget budget, @Nullable Device device, @Nullable Integer readaheadBytes) throws IOException {
@@ -51,6 +58,7 @@ final class ScanRunner {
                             : new ScanNote.ShortenedByTableFetches(coverage, TableOrder.MOST_ENTRIES));
         }
         return new Scans(
+                prepared.version(),
                 device,
                 coverage,
                 timed.timings(),

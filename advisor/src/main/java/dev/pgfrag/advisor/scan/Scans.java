@@ -1,5 +1,6 @@
 package dev.pgfrag.advisor.scan;
 
+import dev.pgfrag.storage.ServerVersion;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /// @param tableScatterPercent the table fetches that jump; null without any
 /// @param notes what was shortened, refused or modelled, and why
 public record Scans(
+        ServerVersion version,
         @Nullable Device device,
         Coverage coverage,
         List<Timing> timings,

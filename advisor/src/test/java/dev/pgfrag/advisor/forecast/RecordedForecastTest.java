@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/// Files that PostgreSQL 10 to 18 wrote, against what the same server made of them in a rebuild.
+/// Files that PostgreSQL 10 to 19 wrote, against what the same server made of them in a rebuild.
 class RecordedForecastTest {
     private static final int ROOT = 3;
 

@@ -10,6 +10,7 @@ import dev.pgfrag.advisor.scan.TimingObstacle;
 import dev.pgfrag.inspector.survey.ReadingNote;
 import dev.pgfrag.inspector.table.TableNote;
 import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.cluster.NewerFiles;
 import dev.pgfrag.storage.connection.LoginNote;
 import dev.pgfrag.storage.index.IndexNote;
 import dev.pgfrag.storage.index.Omission;
@@ -39,6 +40,7 @@ public final class Notes {
             case RuleProblem problem -> CheckNotes.text(problem);
             case Reason reason -> Reasons.text(reason);
             case PathNote path -> PathWords.text(path);
+            case NewerFiles files -> PathWords.text(files);
             case ReadingNote reading -> ReadingWords.text(reading);
             case TableNote table -> ReadingWords.text(table);
             case RowsNote rows -> CaveatWords.text(rows);

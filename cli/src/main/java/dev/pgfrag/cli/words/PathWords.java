@@ -1,7 +1,9 @@
 package dev.pgfrag.cli.words;
 
 import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.cluster.ClusterState;
+import dev.pgfrag.storage.cluster.NewerFiles;
 import dev.pgfrag.storage.offline.PathNote;
 import java.nio.file.Path;
 
@@ -34,6 +36,12 @@ final class PathWords {
                 (damage ? "the catalogs are damaged: " : "its creation or removal has reached the files only in part: ")
                         + cause;
         };
+    }
+
+    static String text(NewerFiles note) {
+        return "from PostgreSQL " + note.version().major() + ", and this pgfrag reads files only up to "
+                + ServerVersion.NEWEST.major() + "; upgrade pgfrag, or connect to the running server, where all but"
+                + " timed scans and checksums still works";
     }
 
     private static String finding(PathNote.PathFinding note) {

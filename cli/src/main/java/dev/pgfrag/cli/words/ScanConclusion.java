@@ -103,7 +103,8 @@ public record ScanConclusion(Scans scans) {
                 + Units.percent(100 * timing.heapMs() / timing.time().median()) + " of its "
                 + millis(timing.time().median()) + " on the table";
         return scatter != null && scatter >= SCATTERED_TABLE_PERCENT
-                ? share + ", whose rows are not in key order: a rebuild will not help much, but CLUSTER would."
+                ? share + ", whose rows are not in key order: a rebuild will not help much, but "
+                        + (scans.version().repacks() ? "REPACK with USING INDEX" : "CLUSTER") + " would."
                 : share + ", which is mostly in key order already: a rebuild will not help much.";
     }
 

@@ -34,7 +34,8 @@ final class ServerWords {
         return switch (note) {
             case ServerNote.NewerThanKnown(var version) ->
                 "PostgreSQL " + version.major() + " is newer than this pgfrag, which goes by the rules of "
-                        + ServerVersion.NEWEST.major() + ".";
+                        + ServerVersion.NEWEST.major()
+                        + ". It does not read this server's files or time its scans; the routes over SQL still work.";
             case ServerNote.NoConnectionsAllowed _ -> "it does not allow connections";
             case ServerNote.NoConnectPrivilege _ -> "the role may not connect to it";
             case ServerNote.UnloggedOnStandby _ -> "unlogged, so a standby does not have its contents";
@@ -86,6 +87,7 @@ final class ServerWords {
     static String text(Requirement need) {
         return switch (need) {
             case Requirement.Extension(var name) -> "CREATE EXTENSION " + name;
+            case Requirement.NewerPgfrag(var major) -> "a newer pgfrag, which knows the files of PostgreSQL " + major;
             case Requirement.Superuser _ -> "a superuser";
             case Requirement.ScanTablesRole(var role) -> "GRANT pg_stat_scan_tables TO " + role;
             case Requirement.SchemaUsage(var schema, var role) -> "GRANT USAGE ON SCHEMA " + schema + " TO " + role;

@@ -1,4 +1,4 @@
-/// The system catalogs of PostgreSQL 12 to 18, read from their files without a server.
+/// The system catalogs of PostgreSQL 12 to 19, read from their files without a server.
 @NullMarked
 package dev.pgfrag.storage.catalog;
 

@@ -40,6 +40,7 @@ public record ControlFile(
                 case 10 -> new Offsets(48, 80, 200, 216, 252, 288);
                 case 11 -> new Offsets(40, 72, 192, 208, 244, 280);
                 case 18 -> new Offsets(40, 76, 204, 216, 252, 292);
+                case 19 -> new Offsets(40, 84, 212, 224, 268, 308);
                 default -> new Offsets(40, 76, 204, 216, 252, 288);
             };
         }
@@ -67,7 +68,9 @@ public record ControlFile(
                 state == DB_IN_PRODUCTION,
                 data.getLong(at.redo),
                 Integer.toUnsignedLong(data.getInt(at.nextMultiXact)),
-                Integer.toUnsignedLong(data.getInt(at.nextMultiXact + 4)),
+                version.hasWideMultiOffsets()
+                        ? data.getLong(at.nextMultiXact + 4)
+                        : Integer.toUnsignedLong(data.getInt(at.nextMultiXact + 4)),
                 new Geometry(blockSize, segmentBlocks),
                 data.getInt(at.checksumVersion) != 0);
     }

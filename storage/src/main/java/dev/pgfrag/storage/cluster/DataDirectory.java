@@ -65,7 +65,10 @@ public record DataDirectory(SourcePath root, ServerVersion version, ControlFile 
             throw new ReadException(VERSION_FILE + " holds no version number");
         }
         int major = version.contains(".") ? 0 : Integer.parseInt(version);
-        if (major < ServerVersion.OLDEST.major() || major > ServerVersion.NEWEST.major()) {
+        if (ServerVersion.of(major).isNewerThanKnown()) {
+            throw new ReadException(new NewerFiles(ServerVersion.of(major)));
+        }
+        if (major < ServerVersion.OLDEST.major()) {
             throw new ReadException("from PostgreSQL " + version + "; pgfrag reads versions "
                     + ServerVersion.OLDEST.major() + " to " + ServerVersion.NEWEST.major());
         }

@@ -11,16 +11,26 @@ import java.util.Map;
 
 /// One of the logs that a server keeps in files of 32 pages, such as `pg_xact`. Not for use by several threads.
 final class Slru {
+    // The digits in the name of a file.
+    static final int SHORT_NAMES = 4;
+    static final int LONG_NAMES = 15;
+
     private static final int PAGES_PER_FILE = 32;
     private static final int FILES_KEPT = 64;
 
     private final SourcePath directory;
+    private final int nameDigits;
     private final int fileSize;
     private final boolean complete;
     private final Map<Long, byte[]> files = new HashMap<>();
 
-    /// @param complete whether all of the log has been written, so that a part that is missing has been lost
     Slru(SourcePath directory, int blockSize, boolean complete) {
+        this(directory, SHORT_NAMES, blockSize, complete);
+    }
+
+    /// @param complete whether all of the log has been written, so that a part that is missing has been lost
+    Slru(SourcePath directory, int nameDigits, int blockSize, boolean complete) {
+        this.nameDigits = nameDigits;
         this.complete = complete;
         this.directory = directory;
         this.fileSize = PAGES_PER_FILE * blockSize;
@@ -52,7 +62,7 @@ final class Slru {
     /// The file that holds a position.
     SourcePath path(long position) {
         String name = Long.toHexString(position / fileSize).toUpperCase(Locale.ROOT);
-        return directory.resolve("0".repeat(Math.max(0, 4 - name.length())) + name);
+        return directory.resolve("0".repeat(Math.max(0, nameDigits - name.length())) + name);
     }
 
     /// A file of zeros says no more than none at all.

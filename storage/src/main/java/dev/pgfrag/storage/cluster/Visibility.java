@@ -33,6 +33,7 @@ public final class Visibility {
     private final Slru commitLog;
     private final Slru multiOffsets;
     private final Slru multiMembers;
+    private final boolean wideOffsets;
 
     /// Decides what the files leave open.
     private final CommitLog unfinished;
@@ -48,7 +49,9 @@ public final class Visibility {
         shutDown = directory.state() == ClusterState.SHUT_DOWN;
         commitLog = new Slru(directory.root().resolve("pg_xact"), blockSize, shutDown);
         multiOffsets = new Slru(directory.root().resolve("pg_multixact/offsets"), blockSize, false);
-        multiMembers = new Slru(directory.root().resolve("pg_multixact/members"), blockSize, shutDown);
+        wideOffsets = directory.version().hasWideMultiOffsets();
+        int nameDigits = wideOffsets ? Slru.LONG_NAMES : Slru.SHORT_NAMES;
+        multiMembers = new Slru(directory.root().resolve("pg_multixact/members"), nameDigits, blockSize, shutDown);
         // Without open transactions, one that never ended was cut off by a crash.
         boolean open = !shutDown || directory.hasPreparedTransactions();
         unfinished = server != null ? server : _ -> open ? XactStatus.OPEN : XactStatus.ABORTED;
@@ -118,13 +121,14 @@ public final class Visibility {
 
     private XactStatus outcomeOfUpdater(long multiXact) throws IOException {
         long following = multiXact == U32 ? 1 : multiXact + 1;
-        long first = multiOffsets.u32(4 * multiXact);
-        long end = following == control.nextMultiXact() ? control.nextMultiOffset() : multiOffsets.u32(4 * following);
+        long first = firstMember(multiXact);
+        long end = following == control.nextMultiXact() ? control.nextMultiOffset() : firstMember(following);
         int blockSize = control.geometry().blockSize();
         int groupsPerPage = blockSize / GROUP_SIZE;
-        long count = (end - first) & U32;
+        long wrap = wideOffsets ? Long.MAX_VALUE : U32;
+        long count = (end - first) & wrap;
         for (long n = 0; n < count && count <= MOST_MEMBERS; n++) {
-            long member = (first + n) & U32;
+            long member = (first + n) & wrap;
             long group = member / MEMBERS_PER_GROUP;
             long start = group / groupsPerPage * blockSize + group % groupsPerPage * GROUP_SIZE;
             long slot = member % MEMBERS_PER_GROUP;
@@ -133,5 +137,11 @@ public final class Visibility {
             }
         }
         return XactStatus.ABORTED;
+    }
+
+    private long firstMember(long multiXact) throws IOException {
+        return wideOffsets
+                ? multiOffsets.u32(8 * multiXact) | multiOffsets.u32(8 * multiXact + 4) << 32
+                : multiOffsets.u32(4 * multiXact);
     }
 }

@@ -103,7 +103,7 @@ public final class PathTargets {
         }
         Integer major = inCluster ? surroundingVersion(real) : facts.major();
         if (major == null) {
-            major = ServerVersion.NEWEST.major();
+            major = ServerVersion.ASSUMED.major();
             assumptions.add(new PathNote.VersionAssumed(major));
         }
         Evidence evidence = new Evidence.FilePages(path, Geometry.infer(path, file.blockSize()), !inCluster, false);

@@ -36,6 +36,9 @@ record LocalFiles(DataDirectory directory, Instant checkpoint) {
     ///
     /// @param pgdata where to look if the server does not say
     static LocalFiles find(DatabaseChannel channel, ServerFacts server, @Nullable String pgdata) throws ReadException {
+        if (server.version().isNewerThanKnown()) {
+            throw new ReadException(new Requirement.NewerPgfrag(server.version().major()));
+        }
         String name = server.dataDirectory() == null ? pgdata : server.dataDirectory();
         if (name == null || name.isEmpty()) {
             throw new ReadException(new Requirement.DirectoryName(server.role()));

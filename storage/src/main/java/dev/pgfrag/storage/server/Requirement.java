@@ -6,6 +6,9 @@ import dev.pgfrag.storage.Note;
 public sealed interface Requirement extends Note {
     record Extension(String name) implements Requirement {}
 
+    /// The server is of a major whose files this pgfrag cannot read.
+    record NewerPgfrag(int major) implements Requirement {}
+
     record Superuser() implements Requirement {}
 
     record ScanTablesRole(String role) implements Requirement {}

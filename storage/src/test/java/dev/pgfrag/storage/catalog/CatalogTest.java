@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /// The catalogs that each major wrote, read inside their zip files, against what the same server said of them.
 @ParameterizedClass
-@ValueSource(ints = {12, 13, 14, 15, 16, 17, 18})
+@ValueSource(ints = {12, 13, 14, 15, 16, 17, 18, 19})
 class CatalogTest {
     private static final List<Trait> RECORDED_TRAITS =
             List.of(Trait.UNIQUE, Trait.PRIMARY_KEY, Trait.PARTIAL, Trait.INVALID, Trait.UNLOGGED, Trait.SHARED);

@@ -4,17 +4,24 @@ import dev.pgfrag.inspector.table.DeadRows;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.IndexTuple;
+import dev.pgfrag.storage.page.LeafItems;
 import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.Tid;
 import org.jspecify.annotations.Nullable;
 
 /// Digests leaves on one thread, and adds up their entries.
 final class Digester {
+    /// Shorter runs save little room, and cost a branch that the processor cannot foresee.
+    private static final int SHORTEST_MEAN_RUN = 4;
+
     private final KeyColumns keys;
     private final @Nullable DeadRows deadRows;
     private final long tableEnd;
     private final SampledDeaths sampled = new SampledDeaths();
 
     private final DigestFormat.Writer writer = new DigestFormat.Writer();
+    private final LeafItems items = new LeafItems();
+    private int[] itemPivots = {};
     private final long[] hashes;
     private final int[] pivots;
 
@@ -25,12 +32,6 @@ final class Digester {
     private int largest;
     private boolean nulls;
     private boolean storedBySettings;
-
-    // The run that is still growing.
-    private int runItems;
-    private int runTids;
-    private int runSize;
-    private int runPivot;
 
     /// @param deadRows null if the table was not read
     /// @param tableEnd no entry may point to this table block or a later one
@@ -63,69 +64,111 @@ final class Digester {
     /// Returns how many live entries the leaf has. One without any gets no digest.
     int digest(BTreePage leaf) throws CorruptPageException {
         long before = entries;
-        runItems = 0;
         int plainSize = keys.isSimple() && deadRows == null ? leaf.plainEntrySize() : 0;
-        int last = plainSize > 0 ? addPlain(leaf, plainSize) : addEach(leaf);
-        if (last > 0) {
-            endRun();
-            requireRow(leaf.tuple(last));
-            keys.fingerprint(leaf.tuple(last), hashes, pivots);
-            writer.end(hashes);
+        if (plainSize > 0) {
+            addPlain(leaf, plainSize);
+        } else {
+            addEach(leaf);
         }
         return (int) (entries - before);
     }
 
-    /// Most leaves of most large indexes are one run. Returns the last item.
-    private int addPlain(BTreePage leaf, int size) throws CorruptPageException {
-        int first = leaf.firstDataItem();
-        int last = leaf.itemCount();
-        count(leaf.tuple(first), last - first + 1);
-        nulls |= leaf.tuple(last).hasNulls();
-        begin(leaf.tuple(first), 1);
-        extend(last - first, 1, size, size);
-        return last;
+    /// Most leaves of most large indexes are one run.
+    private void addPlain(BTreePage leaf, int size) throws CorruptPageException {
+        IndexTuple first = leaf.tuple(leaf.firstDataItem());
+        IndexTuple last = leaf.tuple(leaf.itemCount());
+        int count = leaf.itemCount() - leaf.firstDataItem() + 1;
+        count(leaf, size, count);
+        nulls |= first.hasNulls() || last.hasNulls();
+        begin(first, 1);
+        if (count > 1) {
+            writer.run(count - 1, 1, size, size);
+        }
+        end(last);
     }
 
-    /// Returns the last live item, or 0.
-    private int addEach(BTreePage leaf) throws CorruptPageException {
-        int previous = 0;
-        int previousOffset = 0;
-        for (int item = leaf.firstDataItem(), last = leaf.itemCount(); item <= last; item++) {
-            IndexTuple tuple = leaf.tuple(item);
-            int tids = leaf.linePointer(item).isDead() ? 0 : liveTids(tuple);
-            dead += tuple.tidCount() - tids;
-            if (tids == 0) {
-                continue;
-            }
-            count(tuple, tids);
-            storedBySettings = storedBySettings || keys.isStoredBySettings(tuple);
-            if (previous == 0) {
-                begin(tuple, tids);
-            } else {
-                extend(1, tids, tuple.baseSize(), keys.pivot(new IndexTuple(leaf, previousOffset), tuple));
-            }
-            previous = item;
-            previousOffset = tuple.offset();
+    private void addEach(BTreePage leaf) throws CorruptPageException {
+        items.read(leaf);
+        dead += items.killed();
+        if (deadRows != null) {
+            DeadRows rows = deadRows;
+            dead += items.sift(rows.isSampled() ? item -> sampleRows(rows, item) : item -> liveRows(rows, item));
         }
-        return previous;
+        if (items.count() == 0) {
+            return;
+        }
+        countEach(leaf);
+        nulls |= items.hasNulls();
+        storedBySettings = storedBySettings || keys.isStoredBySettings(items);
+        begin(items.tuple(0), items.rows(0));
+        int runs = findPivots();
+        if (runs > items.count() / SHORTEST_MEAN_RUN) {
+            writeSingly();
+        } else {
+            writeRuns();
+        }
+        end(items.tuple(items.count() - 1));
     }
 
-    private int liveTids(IndexTuple tuple) {
-        int count = tuple.tidCount();
-        if (deadRows == null) {
-            return count;
-        }
-        int live = 0;
-        for (int n = 0; n < count; n++) {
-            int block = tuple.heapBlock(n);
-            boolean isDead = deadRows.contains(block, tuple.heapItem(n));
-            live += isDead ? 0 : 1;
-            if (deadRows.isSampled()) {
-                sampled.add(
-                        deadRows.replicate(block), (double) (tuple.size() + Page.LINE_POINTER_SIZE) / count, isDead);
-            }
-        }
+    private int liveRows(DeadRows rows, int item) {
+        int live = items.rows(item);
+        int n = live;
+        do {
+            Tid tid = items.tid(item, --n);
+            live -= rows.count(tid.block(), tid.item());
+        } while (n != 0);
         return live;
+    }
+
+    private int sampleRows(DeadRows rows, int item) {
+        double bytesEach = (double) (items.tuple(item).size() + Page.LINE_POINTER_SIZE) / items.rows(item);
+        for (int n = 0; n < items.rows(item); n++) {
+            Tid tid = items.tid(item, n);
+            sampled.add(rows.replicate(tid.block()), bytesEach, rows.contains(tid.block(), tid.item()));
+        }
+        return liveRows(rows, item);
+    }
+
+    private void countEach(BTreePage leaf) throws CorruptPageException {
+        for (int item = 0; item < items.count(); item++) {
+            count(leaf, items.size(item), items.rows(item));
+        }
+    }
+
+    /// Returns how many runs the items make.
+    private int findPivots() throws CorruptPageException {
+        if (itemPivots.length < items.count()) {
+            itemPivots = new int[2 * items.count()];
+        }
+        int runs = 0;
+        for (int item = 1; item < items.count(); item++) {
+            itemPivots[item] = keys.pivot(items, item);
+            runs += Integer.signum(unlikeness(item) & Integer.MAX_VALUE);
+        }
+        return runs;
+    }
+
+    /// 0 for an item that continues the run of the one before.
+    private int unlikeness(int item) {
+        return (items.size(item) ^ items.size(item - 1))
+                | (items.rows(item) ^ items.rows(item - 1))
+                | (itemPivots[item] ^ itemPivots[item - 1]);
+    }
+
+    private void writeSingly() {
+        for (int item = 1; item < items.count(); item++) {
+            writer.run(1, items.rows(item), items.size(item), itemPivots[item]);
+        }
+    }
+
+    private void writeRuns() {
+        int first = 1;
+        for (int end = 2; end <= items.count(); end++) {
+            if (end == items.count() || unlikeness(end) != 0) {
+                writer.run(end - first, items.rows(first), items.size(first), itemPivots[first]);
+                first = end;
+            }
+        }
     }
 
     /// Asking this of both ends of every leaf finds a table that was cut short, at no cost for each entry.
@@ -138,16 +181,14 @@ final class Digester {
         }
     }
 
-    private void count(IndexTuple tuple, int rows) throws CorruptPageException {
-        int size = tuple.baseSize();
-        if (size > tuple.page().size() / 3 || size != Page.maxAlign(size)) {
-            throw new CorruptPageException(tuple.page().block(), "no entry can take " + size + " bytes");
+    private void count(BTreePage leaf, int size, int rows) throws CorruptPageException {
+        if (size > leaf.size() / 3 || size != Page.maxAlign(size)) {
+            throw new CorruptPageException(leaf.block(), "no entry can take " + size + " bytes");
         }
         entries += rows;
         bytes += (long) size * rows;
         smallest = Math.min(smallest, size);
         largest = Math.max(largest, size);
-        nulls |= tuple.hasNulls();
     }
 
     private void begin(IndexTuple first, int tids) throws CorruptPageException {
@@ -156,20 +197,9 @@ final class Digester {
         writer.begin(hashes, pivots, tids, first.baseSize());
     }
 
-    private void extend(int items, int tids, int size, int pivot) {
-        if (tids != runTids || size != runSize || pivot != runPivot) {
-            endRun();
-            runTids = tids;
-            runSize = size;
-            runPivot = pivot;
-        }
-        runItems += items;
-    }
-
-    private void endRun() {
-        if (runItems > 0) {
-            writer.run(runItems, runTids, runSize, runPivot);
-            runItems = 0;
-        }
+    private void end(IndexTuple last) throws CorruptPageException {
+        requireRow(last);
+        keys.fingerprint(last, hashes, pivots);
+        writer.end(hashes);
     }
 }

@@ -4,8 +4,10 @@ import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Layout;
+import dev.pgfrag.storage.page.LeafItems;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.Values;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// Compares entries column by column, by their bytes. Without a catalog, all of an entry counts as one column.
@@ -17,6 +19,15 @@ final class KeyColumns {
     private final int keys;
     private final boolean varlena;
 
+    /// In an entry without NULLs, the leading columns of fixed length lie where they always do. For each byte up to
+    /// the end of the last such key column, this has the size of a pivot that ends with that byte's column.
+    private final int[] fixedPivots;
+
+    private final int fixedColumns;
+
+    /// Where the column after those starts, unless it is aligned.
+    private final int fixedEnd;
+
     KeyColumns(@Nullable Definition definition) {
         columns = new Layout[definition == null ? 0 : definition.columns().size()];
         keys = definition == null ? 1 : definition.keyColumns();
@@ -26,6 +37,21 @@ final class KeyColumns {
             found |= columns[n].length() == Layout.VARLENA;
         }
         varlena = found;
+
+        int fixed = 0;
+        int end = IndexTuple.HEADER_SIZE;
+        int[] pivots = {};
+        for (; fixed < columns.length && columns[fixed].length() > 0; fixed++) {
+            end = columns[fixed].align(end) + columns[fixed].length();
+            if (fixed < keys) {
+                int start = pivots.length;
+                pivots = Arrays.copyOf(pivots, end);
+                Arrays.fill(pivots, start, end, Page.maxAlign(end));
+            }
+        }
+        fixedPivots = pivots;
+        fixedColumns = fixed;
+        fixedEnd = end;
     }
 
     int count() {
@@ -37,12 +63,36 @@ final class KeyColumns {
         return isSingle() && !varlena;
     }
 
-    /// The bytes of the high key between two entries, which keeps the right one's columns up to the first that differs.
-    /// Negative where none does; the high key then also needs a table TID, which is not included.
-    int pivot(IndexTuple left, IndexTuple right) throws CorruptPageException {
-        if (isSingle()) {
-            return left.sameValues(right) ? -right.baseSize() : right.baseSize();
+    /// The bytes of the high key between an item and the one before, which keeps the item's columns up to the first
+    /// that differs. Negative where none does; the high key then also needs a table TID, which is not included.
+    int pivot(LeafItems items, int item) throws CorruptPageException {
+        int size = items.size(item);
+        int difference = items.firstDifference(item);
+        boolean nulls = items.hasNulls(item);
+        if (difference == size
+                && items.size(item - 1) == size
+                && nulls == items.hasNulls(item - 1)
+                && keys >= columns.length) {
+            return -size;
         }
+        if (isSingle()) {
+            return size;
+        }
+        if (!nulls && !items.hasNulls(item - 1)) {
+            if (difference < fixedPivots.length) {
+                return fixedPivots[difference];
+            }
+            if (fixedColumns >= keys) {
+                return -Page.maxAlign(fixedPivots.length);
+            }
+            if (fixedColumns == columns.length - 1) {
+                return size;
+            }
+        }
+        return pivotByValues(items.tuple(item - 1), items.tuple(item));
+    }
+
+    private int pivotByValues(IndexTuple left, IndexTuple right) throws CorruptPageException {
         Values ofLeft = new Values(left);
         Values ofRight = new Values(right);
         for (int column = 0; column < keys; column++) {
@@ -76,12 +126,26 @@ final class KeyColumns {
         }
     }
 
-    /// Whether an entry is stored as its columns' storage and compression settings decided. These can change at any
+    /// Whether any item is stored as its columns' storage and compression settings decided. These can change at any
     /// time without touching the entries, and a rebuild follows the new ones.
-    boolean isStoredBySettings(IndexTuple entry) throws CorruptPageException {
-        if (!varlena) {
-            return false;
+    boolean isStoredBySettings(LeafItems items) throws CorruptPageException {
+        for (int item = 0; varlena && item < items.count(); item++) {
+            if (!endsInItsOnlyShortValue(items, item) && isStoredBySettings(items.tuple(item))) {
+                return true;
+            }
         }
+        return false;
+    }
+
+    /// The usual text key, which one byte gives away.
+    private boolean endsInItsOnlyShortValue(LeafItems items, int item) {
+        IndexTuple entry = items.tuple(item);
+        return fixedColumns == columns.length - 1
+                && !items.hasNulls(item)
+                && Layout.isShortVarlena(entry.page(), entry.offset() + fixedEnd, entry.offset() + items.size(item));
+    }
+
+    private boolean isStoredBySettings(IndexTuple entry) throws CorruptPageException {
         Page page = entry.page();
         // An index tries to compress a value from about a sixteenth of a page: TOAST_INDEX_TARGET.
         int largestLeftAlone = (page.size() - 32) / 16;

@@ -1,5 +1,6 @@
 package dev.pgfrag.inspector.table;
 
+import static dev.pgfrag.storage.page.HeapTuple.skipPlainlyLive;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.inspector.work.Workers;
@@ -145,7 +146,8 @@ final class DeadRowSearch {
                 if (files.checksums()) {
                     PageChecksum.verify(page);
                 }
-                for (int item = 1, count = page.itemCount(); item <= count; item++) {
+                int count = page.itemCount();
+                for (int item = skipPlainlyLive(page, 1); item <= count; item = skipPlainlyLive(page, item + 1)) {
                     if (isDeadRoot(item, count)) {
                         items.set(item);
                     }

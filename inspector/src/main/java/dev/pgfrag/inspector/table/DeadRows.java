@@ -43,12 +43,11 @@ public final class DeadRows {
             return pages == 0 ? null : new Group(pages, stride, all.toLongArray());
         }
 
-        boolean has(int page, int item) {
-            if ((pages >>> page & 1) == 0 || item >= stride) {
-                return false;
-            }
+        int count(int page, int item) {
             int bit = Long.bitCount(pages & ((1L << page) - 1)) * stride + item;
-            return bit / Long.SIZE < items.length && (items[bit / Long.SIZE] >>> bit & 1) != 0;
+            return item < stride && bit >>> 6 < items.length
+                    ? (int) (pages >>> page & items[bit >>> 6] >>> bit & 1)
+                    : 0;
         }
     }
 
@@ -90,8 +89,13 @@ public final class DeadRows {
 
     /// A row that has not reached the file is not dead.
     public boolean contains(int block, int item) {
+        return count(block, item) == 1;
+    }
+
+    /// 1 for a dead row and 0 for any other, which can be added up without a branch.
+    public int count(int block, int item) {
         Group group = block >= 0 && block < tableBlocks ? groups[block / GROUP_PAGES] : null;
-        return group != null && group.has(block % GROUP_PAGES, item);
+        return group == null ? 0 : group.count(block % GROUP_PAGES, item);
     }
 
     /// The part of the sample that a page belongs to, or [#KNOWN], or [#UNREAD].

@@ -24,6 +24,10 @@ final class Slru {
     private final boolean complete;
     private final Map<Long, byte[]> files = new HashMap<>();
 
+    // Neighbouring rows mostly ask of the same file.
+    private long latestNumber = -1;
+    private byte[] latest = {};
+
     Slru(SourcePath directory, int blockSize, boolean complete) {
         this(directory, SHORT_NAMES, blockSize, complete);
     }
@@ -39,15 +43,16 @@ final class Slru {
     /// The byte at a position of the whole log. What has not been written yet reads as zero.
     int u8(long position) throws IOException {
         long number = position / fileSize;
-        byte[] file = files.get(number);
-        if (file == null) {
+        if (number != latestNumber) {
             if (files.size() == FILES_KEPT) {
                 files.clear();
             }
-            file = load(position);
-            files.put(number, file);
+            latest = files.containsKey(number) ? files.get(number) : load(position);
+            latestNumber = number;
+            files.put(number, latest);
         }
-        int offset = (int) (position % fileSize);
+        byte[] file = latest;
+        int offset = (int) (position - number * fileSize);
         if (offset >= file.length && complete) {
             throw new ReadException(
                     path(position) + (file.length == 0 ? " is missing, empty or all zero" : " has been cut short"));

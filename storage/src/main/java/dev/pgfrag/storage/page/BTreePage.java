@@ -78,11 +78,10 @@ public final class BTreePage extends Page {
         if (!holds(pointer, IndexTuple.HEADER_SIZE)) {
             throw badLinePointer(item);
         }
-        IndexTuple tuple = new IndexTuple(this, pointer.offset());
-        if (!tuple.fills(pointer.length())) {
+        if (!IndexTuple.fills(i64(pointer.offset()), pointer.length())) {
             throw badTuple(item);
         }
-        return tuple;
+        return new IndexTuple(this, pointer.offset());
     }
 
     /// The size that all entries of a leaf share, if none is dead, a posting list, or equal to the next. Otherwise 0,
@@ -101,7 +100,7 @@ public final class BTreePage extends Page {
         }
         long previous = 0;
         for (int item = first, previousOffset = 0; item <= last; item++) {
-            LinePointer pointer = new LinePointer((int) word(HEADER_SIZE + LINE_POINTER_SIZE * (item - 1)));
+            LinePointer pointer = linePointerWord(item);
             int offset = pointer.offset();
             if (!pointer.isAlignedAndLive(size)
                     || offset < lowest
@@ -122,7 +121,7 @@ public final class BTreePage extends Page {
         return size;
     }
 
-    private CorruptPageException badLinePointer(int item) {
+    CorruptPageException badLinePointer(int item) {
         LinePointer pointer = linePointer(item);
         return new CorruptPageException(
                 block(),
@@ -130,7 +129,7 @@ public final class BTreePage extends Page {
                         + ") does not lead to a tuple between " + upper() + " and " + special());
     }
 
-    private CorruptPageException badTuple(int item) {
+    CorruptPageException badTuple(int item) {
         return new CorruptPageException(
                 block(),
                 "the header of tuple " + item + " does not fit its length of "

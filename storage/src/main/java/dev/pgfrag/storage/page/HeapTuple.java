@@ -26,12 +26,40 @@ public record HeapTuple(Page page, int offset, int length) {
     public static HeapTuple at(Page page, LinePointer pointer) throws CorruptPageException {
         if (page.holds(pointer, T_BITS)) {
             HeapTuple tuple = new HeapTuple(page, pointer.offset(), pointer.length());
-            int bitmap = tuple.has(HAS_NULLS) ? (tuple.columnCount() + 7) / 8 : 0;
-            if (tuple.dataStart() >= tuple.offset + T_BITS + bitmap && tuple.dataStart() <= tuple.end()) {
+            int infomask = page.u16(tuple.offset + T_INFOMASK);
+            if (fits(infomask, tuple.columnCount(), page.u8(tuple.offset + T_HOFF), tuple.length)) {
                 return tuple;
             }
         }
         throw new CorruptPageException(page.block(), "no row fits at offset " + pointer.offset());
+    }
+
+    /// The first item from this one on that takes some thought, or one past the last. Those passed over are rows
+    /// that their hint bits show to be inserted and not deleted, as nearly all are. It takes a sane header.
+    public static int skipPlainlyLive(Page page, int first) {
+        int lowest = page.upper();
+        int end = page.special();
+        int item = first;
+        for (int last = page.itemCount(); item <= last; item++) {
+            LinePointer pointer = page.linePointerWord(item);
+            if (pointer.state() != LinePointer.NORMAL || !pointer.liesWithin(lowest, end, T_BITS + 1)) {
+                break;
+            }
+            long word = page.word(pointer.offset() + T_CTID_ITEM);
+            int infomask = (char) (word >>> Byte.SIZE * (T_INFOMASK - T_CTID_ITEM));
+            int columns = (int) (word >>> Byte.SIZE * (T_INFOMASK2 - T_CTID_ITEM)) & COLUMN_COUNT_MASK;
+            int headerSize = (int) (word >>> Byte.SIZE * (T_HOFF - T_CTID_ITEM)) & 0xFF;
+            if ((~infomask & (XMIN_COMMITTED | XMAX_INVALID)) != 0
+                    || !fits(infomask, columns, headerSize, pointer.length())) {
+                break;
+            }
+        }
+        return item;
+    }
+
+    private static boolean fits(int infomask, int columns, int headerSize, int length) {
+        int bitmap = (infomask & HAS_NULLS) * ((columns + 7) / 8);
+        return headerSize >= T_BITS + bitmap && headerSize <= length;
     }
 
     public long xmin() {

@@ -36,31 +36,31 @@ public record IndexTuple(Page page, int offset) {
     }
 
     public boolean isPosting() {
-        return (info() & ALT_TID) != 0 && (position() & IS_POSTING) != 0;
+        return isPosting(header());
     }
 
     /// The size without the posting list: what one of its rows would take as a plain entry.
     public int baseSize() {
-        return isPosting() ? blockAt(offset) : size();
+        return baseSize(header());
     }
 
     /// How many table rows a leaf entry points to.
     public int tidCount() {
-        return isPosting() ? position() & COUNT_MASK : 1;
+        return tidCount(header());
     }
 
     /// The table block of a leaf entry's `n`th row, from 0. It is unsigned.
     public int heapBlock(int n) {
-        return blockAt(tid(n));
+        return tid(n).block();
     }
 
     public int heapItem(int n) {
-        return page.u16(tid(n) + T_POSITION);
+        return tid(n).item();
     }
 
     /// The downlink of an internal page's data item.
     public int child() {
-        return blockAt(offset);
+        return new Tid(header()).block();
     }
 
     /// How many key columns a pivot kept. Pivots of B-tree versions 2 and 3 may not say, and then have them all.
@@ -81,33 +81,50 @@ public record IndexTuple(Page page, int offset) {
                 && page.sameBytes(offset + HEADER_SIZE, other.page, other.offset + HEADER_SIZE, size - HEADER_SIZE);
     }
 
-    /// Whether these eight bytes head an entry for one row, of this size.
+    // The same questions, asked of the eight bytes of a header that the caller has read once.
+
+    static boolean hasNulls(long header) {
+        return (info(header) & HAS_NULLS) != 0;
+    }
+
+    static int baseSize(long header) {
+        return isPosting(header) ? new Tid(header).block() : info(header) & SIZE_MASK;
+    }
+
+    static int tidCount(long header) {
+        return isPosting(header) ? new Tid(header).item() & COUNT_MASK : 1;
+    }
+
+    /// Whether it heads an entry for one row, of this size.
     static boolean isPlain(long header, int size) {
-        return (header >>> (Byte.SIZE * T_INFO) & (ALT_TID | SIZE_MASK)) == size;
+        return (info(header) & (ALT_TID | SIZE_MASK)) == size;
     }
 
-    /// Whether the header agrees with the length that the line pointer gives.
-    boolean fills(int length) {
-        if (size() != length || length < dataOffset()) {
-            return false;
-        }
-        if (!isPosting()) {
-            return true;
-        }
-        int base = baseSize();
-        return base >= dataOffset()
-                && base < length
-                && tidCount() > 1
-                && Page.maxAlign(base + TID_SIZE * tidCount()) == length;
+    /// Whether it agrees with the length that the line pointer gives.
+    static boolean fills(long header, int length) {
+        int base = baseSize(header);
+        int tids = tidCount(header);
+        return (info(header) & SIZE_MASK) == length
+                && base >= (hasNulls(header) ? HEADER_SIZE_WITH_NULLS : HEADER_SIZE)
+                && (!isPosting(header)
+                        || (base < length && tids > 1 && Page.maxAlign(base + TID_SIZE * tids) == length));
     }
 
-    private int tid(int n) {
-        return isPosting() ? offset + baseSize() + TID_SIZE * n : offset;
+    private static boolean isPosting(long header) {
+        return (info(header) & ALT_TID) != 0 && (new Tid(header).item() & IS_POSTING) != 0;
     }
 
-    /// BlockIdData is two halves, the high one first, and not one 32-bit number.
-    private int blockAt(int at) {
-        return page.u16(at) << 16 | page.u16(at + 2);
+    private static int info(long header) {
+        return (int) (header >>> (Byte.SIZE * T_INFO));
+    }
+
+    private Tid tid(int n) {
+        int at = isPosting() ? offset + baseSize() + TID_SIZE * n : offset;
+        return new Tid(page.u32(at) | (long) page.u16(at + T_POSITION) << Integer.SIZE);
+    }
+
+    private long header() {
+        return page.i64(offset);
     }
 
     private int position() {

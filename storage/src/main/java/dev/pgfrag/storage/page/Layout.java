@@ -20,9 +20,11 @@ public record Layout(int length, int alignment) {
     /// Where the value starts that follows `offset`. A varlena with a short header is not aligned; padding is zero and
     /// such a header never is.
     public int start(Page page, int offset, int limit) {
-        return length == VARLENA && offset < limit && page.u8(offset) != 0
-                ? offset
-                : (offset + alignment - 1) & -alignment;
+        return length == VARLENA && offset < limit && page.u8(offset) != 0 ? offset : align(offset);
+    }
+
+    public int align(int offset) {
+        return (offset + alignment - 1) & -alignment;
     }
 
     /// Where the value at `start` ends, which has to be by `limit`.
@@ -37,6 +39,12 @@ public record Layout(int length, int alignment) {
     /// The size of the header of the varlena at `start`.
     public static int varlenaHeaderSize(Page page, int start) {
         return (page.u8(start) & 1) == 1 ? 1 : 4;
+    }
+
+    /// Whether a varlena with a one-byte header lies at `start`, and ends by `limit`.
+    public static boolean isShortVarlena(Page page, int start, int limit) {
+        int first = start < limit ? page.u8(start) : 0;
+        return (first & 1) == 1 && first != 1 && first >>> 1 <= limit - start;
     }
 
     /// Whether the varlena at `start` holds its bytes as they are: neither compressed nor out of line.

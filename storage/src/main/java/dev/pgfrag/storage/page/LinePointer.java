@@ -19,6 +19,14 @@ public record LinePointer(int word) {
         return word >>> 17;
     }
 
+    /// Whether it leads to at least `minimum` aligned bytes, from `lowest` on and before `end`.
+    boolean liesWithin(int lowest, int end, int minimum) {
+        return length() >= minimum
+                && offset() == Page.maxAlign(offset())
+                && offset() >= lowest
+                && offset() + length() <= end;
+    }
+
     /// Whether it is in normal use, for `length` bytes at an aligned offset. One comparison, as it runs for every
     /// entry.
     boolean isAlignedAndLive(int length) {

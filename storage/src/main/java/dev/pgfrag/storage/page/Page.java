@@ -157,11 +157,7 @@ public class Page {
 
     /// Whether a line pointer leads to at least `minimum` aligned bytes among the page's tuples.
     public final boolean holds(LinePointer pointer, int minimum) {
-        int offset = pointer.offset();
-        return pointer.length() >= minimum
-                && offset == maxAlign(offset)
-                && offset >= upper()
-                && offset + pointer.length() <= Math.min(special(), size);
+        return pointer.liesWithin(upper(), Math.min(special(), size), minimum);
     }
 
     public final int u8(int offset) {
@@ -186,7 +182,7 @@ public class Page {
         return u32(offset) | (long) i32(offset + Integer.BYTES) << Integer.SIZE;
     }
 
-    /// Like [#i64], for the hottest loop: one instruction once it is optimised, but slow until then.
+    /// Like [#i64], for the hottest loops: one instruction once it is optimised, but slow until then.
     final long word(int offset) {
         return (long) Words.VIEW.get(bytes, start + offset);
     }
@@ -203,6 +199,11 @@ public class Page {
                 .get(words, 0, count);
         Arrays.fill(words, count, words.length, 0);
         return words;
+    }
+
+    /// Like [#linePointer], for the same loops.
+    final LinePointer linePointerWord(int item) {
+        return new LinePointer((int) (word(HEADER_SIZE + LINE_POINTER_SIZE * (item - 2)) >>> Integer.SIZE));
     }
 
     public final byte[] copy(int offset, int length) {

@@ -7,8 +7,8 @@ import dev.pgfrag.cli.command.ShellState;
 import dev.pgfrag.cli.output.Display;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.output.WatchedStream;
 import dev.pgfrag.storage.ReadException;
-import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -23,8 +23,8 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        StandardOutput stdout = new StandardOutput();
-        PrintWriter out = new PrintWriter(new BufferedWriter(new OutputStreamWriter(stdout, UTF_8), 1 << 16));
+        WatchedStream stdout = new WatchedStream(new FileOutputStream(FileDescriptor.out));
+        PrintWriter out = stdout.writer();
         PrintWriter err =
                 new PrintWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.err), UTF_8), true);
         Map<String, String> environment = System.getenv();
@@ -37,7 +37,9 @@ public final class Main {
 
         ExitCode exit = Cli.run(List.of(arguments), context);
         out.flush();
-        Optional<IOException> failure = stdout.failure();
+        // A reader that has gone away is no failure. The message is all that Java keeps of EPIPE, and the launcher's
+        // locale keeps it English.
+        Optional<IOException> failure = stdout.failure().filter(e -> !"Broken pipe".equals(e.getMessage()));
         if (failure.isPresent()) {
             context.complain("cannot write the output: " + ReadException.cause(failure.get()));
             exit = exit.worse(ExitCode.FAILED);

@@ -74,7 +74,7 @@ class ArchitectureTest {
     void onlyTheEntryPointsTouchTheStandardStreams() {
         noClasses()
                 .that()
-                .doNotBelongToAnyOf(Main.class, StandardOutput.class, Training.class)
+                .doNotBelongToAnyOf(Main.class, Training.class)
                 .should(ACCESS_STANDARD_STREAMS)
                 .orShould()
                 .dependOnClassesThat()

@@ -35,6 +35,12 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
     }
 
     @Override
+    boolean needsAttention(Examined<Assessment> examined) {
+        Advice advice = examined.result().advice();
+        return advice.verdict() != Verdict.KEEP || !advice.remedies().isEmpty();
+    }
+
+    @Override
     void summary(Report<Assessment> report, Markup html) {
         Totals totals = Totals.of(report.indexes());
         Assessment.blockers(report.indexes())

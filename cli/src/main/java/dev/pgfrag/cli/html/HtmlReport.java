@@ -4,24 +4,33 @@ import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Omission;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
-/// The frame of every HTML report: totals, a ranking, a section for each index, and what was left out.
+/// The frame of every HTML report: totals, a ranking, sections on single indexes, and what was left out.
 abstract class HtmlReport<T> implements Renderer<T> {
     private static final int UNFOLDED = 10;
 
     /// Later sections are wrapped in `noscript`. A browser that runs our script passes over them as plain text until
-    /// one is unfolded, which is why a thousand open quickly; any other shows them as they are.
+    /// one is unfolded, which is why hundreds open quickly; any other shows them as they are.
     private static final int PARSED_AT_ONCE = 50;
 
+    /// Beyond this, a report has sections only for indexes that need attention, and no more of them than this.
+    private static final int MOST_SECTIONS = 250;
+
     abstract String title();
+
+    /// Whether an index gets a section even among very many.
+    abstract boolean needsAttention(Examined<T> examined);
 
     /// The totals above the ranking.
     void summary(Report<T> report, Markup html) {}
@@ -47,21 +56,25 @@ abstract class HtmlReport<T> implements Renderer<T> {
     public void render(Report<T> report, Screen screen) throws IOException {
         Markup html = HtmlFrame.open(title(), subject(report), TextSections.counts(report), screen);
         html.list("h2.bad", "Could not be examined", omissions(report.errors()));
+        BitSet sections = sections(report);
         if (report.indexes().size() > 1) {
             summary(report, html);
-            ranking(report, html);
+            ranking(report, sections, html);
             afterRanking(report, html);
         }
+        if (report.indexes().size() > MOST_SECTIONS) {
+            html.element("p.note", whichHaveSections(report, sections));
+        }
         Function<Index, String> database = TextSections.databaseColumn(report);
-        for (int n = 0; n < report.indexes().size(); n++) {
+        for (int n = sections.nextSetBit(0), place = 0; n >= 0; n = sections.nextSetBit(n + 1), place++) {
             Examined<T> examined = report.indexes().get(n);
-            section(n, examined, database.apply(examined.index()), html.newline());
+            section(n, place, examined, database.apply(examined.index()), html.newline());
         }
         html.list("h2", "Skipped", omissions(report.skipped())).list("h2", "Notes", Notes.texts(report.notes()));
         HtmlFrame.close(html);
     }
 
-    private void ranking(Report<T> report, Markup html) {
+    private void ranking(Report<T> report, BitSet sections, Markup html) {
         Function<Index, String> database = TextSections.databaseColumn(report);
         boolean databases = report.indexes().stream()
                 .anyMatch(examined -> !database.apply(examined.index()).isEmpty());
@@ -88,22 +101,48 @@ abstract class HtmlReport<T> implements Renderer<T> {
         for (int n = 0; n < report.indexes().size(); n++) {
             Examined<T> examined = report.indexes().get(n);
             html.newline().open("tr").open("td.name");
-            html.element("a", examined.index().label().name(), "href", "#index-" + (n + 1))
-                    .close();
+            if (sections.get(n)) {
+                html.element("a", examined.index().label().name(), "href", "#index-" + (n + 1));
+            } else {
+                html.text(examined.index().label().name());
+            }
+            html.leave();
             if (databases) {
-                html.element("td.name", database.apply(examined.index()));
+                html.open("td.name").text(database.apply(examined.index())).leave();
             }
             for (RankingColumn<T> column : columns) {
                 column.write(examined, html);
             }
-            html.close();
+            html.leave();
         }
         html.close().close().close();
     }
 
-    private void section(int n, Examined<T> examined, String database, Markup html) {
+    /// The places in the ranking of the indexes that get a section.
+    private BitSet sections(Report<T> report) {
+        List<Examined<T>> indexes = report.indexes();
+        BitSet sections = new BitSet();
+        IntStream.range(0, indexes.size())
+                .filter(n -> indexes.size() <= MOST_SECTIONS || needsAttention(indexes.get(n)))
+                .limit(MOST_SECTIONS)
+                .forEach(sections::set);
+        return sections;
+    }
+
+    private String whichHaveSections(Report<T> report, BitSet sections) {
+        long needing = report.indexes().stream().filter(this::needsAttention).count();
+        String which = needing > sections.cardinality()
+                ? "the first " + sections.cardinality() + " of the " + Units.count(needing) + " indexes"
+                : "indexes";
+        return "Among so many, only " + which + " that need attention have a section."
+                + " To see any other, make a report on it with --index.";
+    }
+
+    /// @param n the index's place in the ranking
+    /// @param place the section's among the sections
+    private void section(int n, int place, Examined<T> examined, String database, Markup html) {
         Index index = examined.index();
-        if (n < UNFOLDED) {
+        if (place < UNFOLDED) {
             html.open("details.index", "open", "");
         } else {
             html.open("details.index");
@@ -115,7 +154,7 @@ abstract class HtmlReport<T> implements Renderer<T> {
         headline(examined, html);
         // Following a link to something folded unfolds it.
         html.close().open("div", "id", "index-" + (n + 1));
-        if (n < PARSED_AT_ONCE) {
+        if (place < PARSED_AT_ONCE) {
             body(examined, html);
         } else {
             body(examined, html.open("noscript"));

@@ -31,6 +31,12 @@ final class Markup {
         return this;
     }
 
+    /// Ends a cell or a row, whose end tag HTML does without. In a long table those are a seventh of the bytes.
+    Markup leave() {
+        open.pop();
+        return this;
+    }
+
     Markup text(String text) {
         out.print(escaped(text));
         return this;

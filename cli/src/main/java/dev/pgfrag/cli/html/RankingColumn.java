@@ -53,13 +53,13 @@ record RankingColumn<T>(
     }
 
     void write(Examined<T> examined, Markup html) {
-        String tag = figure ? "td.number" : "td";
+        String tag = figure ? "td" : "td.words";
         if (key == null) {
             html.open(tag);
         } else {
             html.open(tag, "data-key", Objects.toString(key.apply(examined), ""));
         }
         content.accept(examined, html);
-        html.close();
+        html.leave();
     }
 }

@@ -18,6 +18,15 @@ public final class ScanHtml extends HtmlReport<Optional<Scans>> {
     }
 
     @Override
+    boolean needsAttention(Examined<Optional<Scans>> examined) {
+        return examined.isDamaged()
+                || examined.result()
+                        .flatMap(Scans::loss)
+                        .filter(loss -> !loss.isNoise() && loss.millis() > 0)
+                        .isPresent();
+    }
+
+    @Override
     List<RankingColumn<Optional<Scans>>> columns(Report<Optional<Scans>> report) {
         return List.of(
                 RankingColumn.size(),

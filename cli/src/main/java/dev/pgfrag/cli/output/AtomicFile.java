@@ -1,14 +1,13 @@
 package dev.pgfrag.cli.output;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pgfrag.storage.ReadException;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintWriter;
-import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -57,23 +56,30 @@ public final class AtomicFile {
     }
 
     public static void write(Path path, Content content) throws IOException {
-        // A PrintWriter would swallow a full disk, so it only ever writes to memory.
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (PrintWriter writer = new PrintWriter(bytes, false, UTF_8)) {
-            content.writeTo(writer);
-        }
         try {
             if (isDevice(path)) {
-                Files.write(path, bytes.toByteArray(), StandardOpenOption.APPEND);
+                try (OutputStream device = Files.newOutputStream(path, StandardOpenOption.APPEND)) {
+                    stream(content, device);
+                }
             } else {
-                replace(destination(path), bytes.toByteArray());
+                replace(destination(path), content);
             }
         } catch (IOException e) {
             throw failure(path, ReadException.cause(e).toLowerCase(Locale.ROOT));
         }
     }
 
-    private static void replace(Path path, byte[] bytes) throws IOException {
+    private static void stream(Content content, OutputStream out) throws IOException {
+        WatchedStream watched = new WatchedStream(out);
+        try (PrintWriter writer = watched.writer()) {
+            content.writeTo(writer);
+        }
+        if (watched.failure().isPresent()) {
+            throw watched.failure().get();
+        }
+    }
+
+    private static void replace(Path path, Content content) throws IOException {
         Path temporary = path.resolveSibling(".pgfrag-" + Long.toHexString(System.nanoTime()) + ".tmp");
         try {
             try (FileChannel channel =
@@ -81,9 +87,7 @@ public final class AtomicFile {
                 if (Files.exists(path)) {
                     Files.setPosixFilePermissions(temporary, Files.getPosixFilePermissions(path));
                 }
-                for (ByteBuffer rest = ByteBuffer.wrap(bytes); rest.hasRemaining(); ) {
-                    channel.write(rest);
-                }
+                stream(content, Channels.newOutputStream(channel));
                 channel.force(false);
             }
             Files.move(temporary, path, StandardCopyOption.ATOMIC_MOVE);

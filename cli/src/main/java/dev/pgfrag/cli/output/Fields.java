@@ -2,7 +2,7 @@ package dev.pgfrag.cli.output;
 
 import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.AbstractList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -27,13 +27,19 @@ public final class Fields {
         return this;
     }
 
-    /// A list with an object for each item.
+    /// A list with an object for each item. An object is made when it is written, so that a long list takes no room.
     public <I> Fields put(String name, List<I> items, Function<I, Fields> fields) {
-        List<Fields> list = new ArrayList<>();
-        for (I item : items) {
-            list.add(fields.apply(item));
-        }
-        return put(name, list);
+        return put(name, new AbstractList<Fields>() {
+            @Override
+            public Fields get(int n) {
+                return fields.apply(items.get(n));
+            }
+
+            @Override
+            public int size() {
+                return items.size();
+            }
+        });
     }
 
     /// The value at a path such as `stats.leaf_pages`; null where any step is missing.

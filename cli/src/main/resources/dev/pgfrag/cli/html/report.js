@@ -6,8 +6,9 @@
     if (deferred) deferred.outerHTML = deferred.textContent;
   }, true);
 
+  const sectionAt = hash => document.getElementById(hash.slice(1))?.closest('details');
   const unfold = hash => {
-    const section = document.getElementById(hash.slice(1))?.closest('details');
+    const section = sectionAt(hash);
     if (section) {
       section.open = true;
       section.scrollIntoView();
@@ -39,11 +40,14 @@
 
   const filter = document.getElementById('filter');
   if (!filter) return;
-  const sections = document.querySelectorAll('details.index');
+  const sections = rows.map(row => sectionAt(row.querySelector('a')?.hash ?? ''));
   const texts = rows.map(row => [...row.cells].map(cell => cell.textContent).join(' ').toLowerCase());
   filter.hidden = false;
   filter.addEventListener('input', () => {
     const wanted = filter.value.trim().toLowerCase();
-    rows.forEach((row, n) => (row.hidden = sections[n].hidden = !texts[n].includes(wanted)));
+    rows.forEach((row, n) => {
+      row.hidden = !texts[n].includes(wanted);
+      if (sections[n]) sections[n].hidden = row.hidden;
+    });
   });
 })();

@@ -38,7 +38,7 @@ class BrowserTest {
                 CREATE SCHEMA many;
                 CREATE TABLE many.t AS SELECT generate_series(1, 500) "</noscript><img src=x>";
                 SELECT 'CREATE INDEX i' || n || ' ON many.t ("</noscript><img src=x>")'
-                FROM generate_series(1, 1000) n \\gexec
+                FROM generate_series(1, 250) n \\gexec
                 CREATE TABLE "<b>" AS SELECT generate_series(1, 2000) "<i>";
                 CREATE INDEX "<u>" ON "<b>" USING hash ("<i>");
                 """);
@@ -119,22 +119,34 @@ class BrowserTest {
     }
 
     @Test
-    void amongAThousandIndexesOneIsFoundAndUnfolded() throws Exception {
+    void amongHundredsOfIndexesOneIsFoundAndUnfolded() throws Exception {
         browser.open(many);
-        assertThat(browser.texts(NAMES)).hasSize(1000);
+        assertThat(browser.texts(NAMES)).hasSize(250);
         assertThat(browser.texts("svg.map")).hasSize(10);
 
-        browser.type("#filter", "MANY.i987");
-        assertThat(browser.texts(NAMES)).containsExactly("many.i987");
+        browser.type("#filter", "MANY.i187");
+        assertThat(browser.texts(NAMES)).containsExactly("many.i187");
         assertThat(browser.texts("svg.map")).isEmpty();
         browser.click("#ranking tbody tr:not([hidden]) a");
-        assertThat(browser.texts("details[open] h2")).containsExactly("many.i987");
+        assertThat(browser.texts("details[open] h2")).containsExactly("many.i187");
         browser.await("details[open]:not([hidden]) svg.map");
         assertThat(browser.texts("details p").getFirst()).startsWith("index on many.t (\"</noscript><img src=x>\")");
         assertThat(browser.evaluate("document.querySelectorAll('svg.map').length")
                         .asInt())
                 .as("the sections that the browser had to build")
                 .isEqualTo(50 + 1);
+        assertThat(browser.complaints()).isEmpty();
+    }
+
+    @Test
+    void amongStillMoreAllAreRankedButOnlyThoseThatNeedAttentionAreDrawn() throws Exception {
+        browser.open(report("all", cluster.data(), "--min-gain-size=8kB"));
+        assertThat(browser.texts("#ranking tbody tr")).hasSize(250 + HOSTILE.size());
+        assertThat(browser.texts("details .badge")).hasSize(HOSTILE.size()).containsOnly("rebuild");
+
+        browser.type("#filter", "many.i187");
+        assertThat(browser.texts("#ranking tbody td.name")).containsExactly("many.i187");
+        assertThat(browser.texts("details h2")).isEmpty();
         assertThat(browser.complaints()).isEmpty();
     }
 

@@ -64,6 +64,11 @@ cluster_create() {
   cluster=$(mktemp -d /tmp/pgfrag-cluster.XXXXXX)
   trap cluster_remove EXIT
   trap 'exit 3' INT TERM
+  cluster_initdb "$@"
+}
+
+# cluster_initdb [INITDB OPTION...]: makes data/ in $cluster, with the programs in $cluster_bin.
+cluster_initdb() {
   if is_root; then chown nobody "$cluster"; fi
   as_owner "$cluster_bin/initdb" -D "$cluster/data" -U postgres -A trust -E UTF8 --locale=C \
     --data-checksums -N "$@" >/dev/null

@@ -40,7 +40,7 @@ final class Router {
     private final AtomicLong pagesBudget;
 
     /// The indexes that left their files for another route, as they would be by the files.
-    private final Map<ListedIndex, Index> passedOver = new IdentityHashMap<>();
+    private final IdentityHashMap<ListedIndex, Index> passedOver = new IdentityHashMap<>();
     private final Map<DatabaseChannel, RowSources> rowSources = new ConcurrentHashMap<>();
 
     private @Nullable Note hint;

@@ -12,6 +12,13 @@ public final class TerminalText {
 
     /// Spells out what could move the cursor, end the line or turn the text round.
     public static String printable(String text) {
+        int plain = 0;
+        while (plain < text.length() && !Identifier.isUnprintable(text.charAt(plain))) {
+            plain++;
+        }
+        if (plain == text.length()) {
+            return text;
+        }
         StringBuilder safe = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);

@@ -52,7 +52,8 @@ public record Database(
     public boolean decodesAsTheServer(byte[] stored) {
         boolean eastAsian = encoding.name().contains("EUC") || encoding.name().equals("GB2312");
         String text = new String(stored, encoding);
-        for (int c : text.codePoints().toArray()) {
+        for (int i = 0, c; i < text.length(); i += Character.charCount(c)) {
+            c = text.codePointAt(i);
             if (c == REPLACEMENT_CHARACTER || (eastAsian && c >= 0x80 && !Character.isLetterOrDigit(c))) {
                 return false;
             }

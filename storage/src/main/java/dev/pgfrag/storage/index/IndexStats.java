@@ -39,6 +39,10 @@ public record IndexStats(
 
     /// C's `%.2f`, which rounds the exact binary value with ties to even: 3.125 gives 3.12.
     public static double round(double value) {
-        return new BigDecimal(value).setScale(2, RoundingMode.HALF_EVEN).doubleValue();
+        double hundredths = Math.rint(value * 100);
+        // Only next to a tie can the product's own rounding matter, and exact arithmetic is slow.
+        return value >= 0 && value <= 100 && Math.abs(value * 100 - hundredths) < 0.499
+                ? hundredths / 100
+                : new BigDecimal(value).setScale(2, RoundingMode.HALF_EVEN).doubleValue();
     }
 }

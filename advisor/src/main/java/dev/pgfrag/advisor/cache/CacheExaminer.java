@@ -84,15 +84,16 @@ public record CacheExaminer(WorkloadSimulator simulator, CacheSnapshot snapshot)
 
         private void fromPages() throws IOException {
             blocks = new PageCensus.Blocks(index.method(), reading.relation());
-            if (index.method() != AccessMethod.BTREE) {
-                if (simulator.required()) {
-                    reading.note(CacheNote.Remark.ONLY_BTREES_REPLAYED);
-                }
-                blocks.reportUnreadable(index.method(), reading.findings());
-                return;
-            }
             if (index.is(Trait.INVALID)) {
                 reading.note(CacheNote.Remark.INVALID_NOT_REPLAYED);
+            }
+            if (index.method() != AccessMethod.BTREE) {
+                blocks.reportUnreadable(index.method(), reading.findings());
+                if (!index.is(Trait.INVALID) && reading.findings().damage().isEmpty()) {
+                    replay = simulator.replay(
+                            index, reading.relation(), snapshot.sharedBuffers.bytes(index), reading::note);
+                }
+                return;
             }
             Optional<Entries> entries = reading.linkedEntries();
             if (entries.isPresent()) {

@@ -1,6 +1,7 @@
 package dev.pgfrag.advisor.cache;
 
 import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.page.AccessMethod;
 
 /// What the figures on caches assume, or why some are missing.
 public sealed interface CacheNote extends Note {
@@ -10,7 +11,7 @@ public sealed interface CacheNote extends Note {
         KEY_TYPE_AS_STATED,
         LEAF_RATIO_IGNORES_WRITES,
         READ_THROUGH_SHARED_BUFFERS,
-        ONLY_BTREES_REPLAYED,
+        ONLY_LOOKUPS_REPLAYED,
         INVALID_NOT_REPLAYED,
         OS_CACHE_SEEN_BEFORE_READING,
         OS_CACHE_HIDDEN,
@@ -19,6 +20,9 @@ public sealed interface CacheNote extends Note {
 
     /// @param replayable whether the pages would have been replayed, besides being counted
     record NoCensus(String route, boolean replayable) implements CacheNote {}
+
+    /// A real search may follow several paths.
+    record OnePath(AccessMethod method) implements CacheNote {}
 
     record HeightGuessed(int treeLevel) implements CacheNote {}
 

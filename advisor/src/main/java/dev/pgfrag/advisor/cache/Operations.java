@@ -5,12 +5,14 @@ import java.util.SplittableRandom;
 
 /// A workload's operations on one index, each of which is traced through the real tree and the rebuilt one.
 interface Operations {
-    /// The same operations in both trees.
-    record Traces(Trace current, Trace rebuilt) {
-        void connect() {
-            current.connect();
-            rebuilt.connect();
-        }
+    /// The same operations in both trees. Only a B-tree has a rebuilt one, and for another index that trace stays
+    /// empty.
+    record Traces(Trace current, Trace rebuilt) {}
+
+    /// A connection reads the metapage once, and then remembers where the root is.
+    default void connect(Traces into) {
+        into.current().metapage();
+        into.rebuilt().metapage();
     }
 
     /// How many are counted.

@@ -6,9 +6,15 @@ import org.jspecify.annotations.Nullable;
 /// A workload's outcome in the model of the buffer pool, for an index and for its rebuilt twin.
 ///
 /// @param buffers the size of the pool, in bytes
+/// @param rebuilt null for an index that is no B-tree
 /// @param curve leaf hit ratios in warm pools of rising size
 public record Replay(
-        Workload workload, Counts counts, long buffers, Outcome current, Outcome rebuilt, List<Point> curve) {
+        Workload workload,
+        Counts counts,
+        long buffers,
+        Outcome current,
+        @Nullable Outcome rebuilt,
+        List<Point> curve) {
     /// The leaf hit ratios that memory is sized for.
     public static final List<Integer> GOALS = List.of(90, 99);
 

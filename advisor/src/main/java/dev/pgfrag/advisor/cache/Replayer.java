@@ -9,9 +9,15 @@ import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Traces a workload through both trees, and plays the traces through pools of many sizes.
-record Replayer(Workload workload, Operations operations, Outline current, Outline rebuilt, int blockSize) {
+record Replayer(
+        Workload workload,
+        Operations operations,
+        Outline current,
+        @Nullable Outline rebuilt,
+        int blockSize) {
     private static final int CURVE_POINTS = 20;
 
     Replay replay(long bufferBytes) throws IOException {
@@ -24,11 +30,11 @@ record Replayer(Workload workload, Operations operations, Outline current, Outli
         Replay.Counts counts = trace(operations.count(), workload.connections(), random, counted);
 
         Pools now = new Pools(current, warmup.current(), counted.current(), blockSize);
-        Pools after = new Pools(rebuilt, warmup.rebuilt(), counted.rebuilt(), blockSize);
+        Pools after = rebuilt == null ? null : new Pools(rebuilt, warmup.rebuilt(), counted.rebuilt(), blockSize);
         long buffers = Math.max(1, bufferBytes / blockSize);
         boolean warm = workload.warmup() != Workload.Start.COLD;
         Replay.Outcome currentOutcome = now.outcome(buffers, warm);
-        Replay.Outcome rebuiltOutcome = after.outcome(buffers, warm);
+        Replay.Outcome rebuiltOutcome = after == null ? null : after.outcome(buffers, warm);
 
         List<Replay.Point> curve = new ArrayList<>();
         long step = Math.ceilDiv(curveEnd(currentOutcome, rebuiltOutcome), CURVE_POINTS);
@@ -36,13 +42,13 @@ record Replayer(Workload workload, Operations operations, Outline current, Outli
             curve.add(new Replay.Point(
                     size * blockSize,
                     now.warm(size).leaf().hitPercent(),
-                    after.warm(size).leaf().hitPercent()));
+                    after == null ? null : after.warm(size).leaf().hitPercent()));
         }
         return new Replay(workload, counts, buffers * blockSize, currentOutcome, rebuiltOutcome, curve);
     }
 
     private Traces traces() {
-        return new Traces(new Trace(current), new Trace(rebuilt));
+        return new Traces(new Trace(current), new Trace(rebuilt == null ? current : rebuilt));
     }
 
     /// Connections follow one another and share the operations evenly, and range scans are spread evenly too.
@@ -54,7 +60,7 @@ record Replayer(Workload workload, Operations operations, Outline current, Outli
             Workers.checkInterrupt();
             if (connection != (long) n * connections / count) {
                 connection = (long) n * connections / count;
-                into.connect();
+                operations.connect(into);
             }
             boolean scan = scans < Math.round((n + 1) * workload.scanPercent() / 100);
             scans += scan ? 1 : 0;
@@ -64,8 +70,8 @@ record Replayer(Workload workload, Operations operations, Outline current, Outli
     }
 
     /// In buffers: a little past the point where both curves have flattened.
-    private long curveEnd(Replay.Outcome one, Replay.Outcome other) {
-        long bytes = Stream.of(one, other)
+    private long curveEnd(Replay.Outcome one, Replay.@Nullable Outcome other) {
+        long bytes = Stream.of(one, other == null ? one : other)
                 .mapToLong(outcome ->
                         Objects.requireNonNullElse(outcome.needs().getLast().bytes(), outcome.workingSet()))
                 .reduce(blockSize, Math::max);

@@ -25,8 +25,7 @@ final class Trace {
         this.tree = tree;
     }
 
-    /// A connection reads the metapage once, and then remembers where the root is.
-    void connect() {
+    void metapage() {
         add(METAPAGE);
     }
 
@@ -62,7 +61,10 @@ final class Trace {
         for (int at = 0; at < size; at++) {
             if (steps[at] < 0) {
                 int count = -steps[at++];
-                IntStream.range(steps[at], steps[at] + count).map(tree::leaf).forEach(touched::set);
+                IntStream.range(steps[at], steps[at] + count)
+                        .map(tree::leaf)
+                        .filter(block -> tree.level(block) == 0)
+                        .forEach(touched::set);
             } else if (steps[at] != METAPAGE && tree.level(steps[at]) == 0) {
                 touched.set(steps[at]);
             }
@@ -84,7 +86,8 @@ final class Trace {
                 continue;
             }
             for (int position = steps[++at], end = position - step; position < end; position++) {
-                (pool.use(tree.leaf(position)) ? hits : reads)[0]++;
+                int block = tree.leaf(position);
+                (pool.use(block) ? hits : reads)[tree.level(block)]++;
             }
         }
         return new AccessesByLevel(
@@ -101,7 +104,8 @@ final class Trace {
         add(block);
     }
 
-    private void walk(int first, int last) {
+    /// The leaves after one position, as far as another.
+    void walk(int first, int last) {
         if (last > first) {
             add(first - last);
             add(first + 1);

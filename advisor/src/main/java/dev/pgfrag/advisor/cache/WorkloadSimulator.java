@@ -6,16 +6,19 @@ import dev.pgfrag.advisor.forecast.Outlines;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.tree.Outline;
+import dev.pgfrag.inspector.tree.SearchPaths;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.key.KeyType;
+import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.page.CorruptPageException;
+import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/// Sets a workload up for one sound B-tree, and replays it.
+/// Sets a workload up for one sound index, and replays it.
 ///
 /// @param buffers in bytes; null for the server's own setting, or else PostgreSQL's default
 /// @param required whether an index that cannot be replayed is a failure
@@ -53,7 +56,7 @@ public record WorkloadSimulator(Workload workload, @Nullable Long buffers, WhatI
         try {
             int blockSize = entries.tree().relation().blockSize();
             return new Replayer(workload, operations, outlines.current(), rebuilt, blockSize)
-                    .replay(buffers != null ? buffers : serverBuffers != null ? serverBuffers : DEFAULT_BUFFERS);
+                    .replay(pool(serverBuffers));
         } catch (CorruptPageException e) {
             // Every tuple has been read by now, so the stated type is the likelier fault.
             if (index.definition() == null && operations instanceof KeyedOperations) {
@@ -61,6 +64,33 @@ public record WorkloadSimulator(Workload workload, @Nullable Long buffers, WhatI
             }
             throw e;
         }
+    }
+
+    /// For an index that is no B-tree. Null unless the workload is one of drawn lookups.
+    @Nullable
+    Replay replay(Index index, Relation relation, @Nullable Long serverBuffers, Consumer<Note> assumptions)
+            throws IOException {
+        if (!(workload.source() instanceof Workload.Draws draws) || workload.scanPercent() > 0) {
+            assumptions.accept(CacheNote.Remark.ONLY_LOOKUPS_REPLAYED);
+            return null;
+        }
+        AccessMethod method = index.method();
+        assumptions.accept(CacheNote.Remark.POOL_NOT_SHARED);
+        if (method != AccessMethod.HASH) {
+            assumptions.accept(new CacheNote.OnePath(method));
+        }
+        Outline outline = SearchPaths.outline(method, relation);
+        return new Replayer(
+                        workload,
+                        new PathLookups(method, outline, draws, workload.seed()),
+                        outline,
+                        null,
+                        relation.blockSize())
+                .replay(pool(serverBuffers));
+    }
+
+    private long pool(@Nullable Long serverBuffers) {
+        return buffers != null ? buffers : serverBuffers != null ? serverBuffers : DEFAULT_BUFFERS;
     }
 
     private static KeyType keyType(Index index, Workload.GivenKeys keys) throws ReadException {

@@ -11,8 +11,12 @@ final class TestReplays {
     private TestReplays() {}
 
     static Replay replay(Index index, Workload workload, long buffers) throws IOException {
+        return report(index, workload, buffers).replay();
+    }
+
+    static CacheReport report(Index index, Workload workload, long buffers) throws IOException {
         CacheExaminer examiner = new CacheExaminer(
                 new WorkloadSimulator(workload, buffers, WhatIf.UNCHANGED, true), new CacheSnapshot(List.of()));
-        return Survey.one(index, examiner).result().replay();
+        return Survey.one(index, examiner).result();
     }
 }

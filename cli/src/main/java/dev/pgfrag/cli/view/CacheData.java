@@ -68,7 +68,7 @@ public final class CacheData implements ReportData<CacheReport> {
     private static void replay(Replay replay, Fields cache) {
         cache.put("basis", "modelled").put("buffers_bytes", replay.buffers()).put("workload", workload(replay));
         outcome(replay.current(), cache)
-                .put("rebuilt", outcome(replay.rebuilt(), new Fields()))
+                .put("rebuilt", replay.rebuilt() == null ? null : outcome(replay.rebuilt(), new Fields()))
                 .put(
                         "curve",
                         replay.curve(),

@@ -124,9 +124,14 @@ final class CacheOverview {
                         TextSections.percent(
                                 replay.current().accesses().overall().hitPercent(), 1),
                         TextSections.percent(replay.current().accesses().leaf().hitPercent(), 1),
-                        TextSections.percent(replay.rebuilt().accesses().leaf().hitPercent(), 1),
+                        replay.rebuilt() == null
+                                ? ""
+                                : TextSections.percent(
+                                        replay.rebuilt().accesses().leaf().hitPercent(), 1),
                         CacheReplayText.size(replay.current().needs().getLast()),
-                        CacheReplayText.size(replay.rebuilt().needs().getLast()));
+                        replay.rebuilt() == null
+                                ? ""
+                                : CacheReplayText.size(replay.rebuilt().needs().getLast()));
             }
         }
         if (last != null) {

@@ -35,7 +35,9 @@ final class CachePlot {
         }
         screen.line(Style.DIM, MARGIN + "+" + "-".repeat(step * curve.size()));
         screen.line(Style.DIM, MARGIN + ticks(curve, step));
-        screen.line(Style.DIM, MARGIN + "o now   + rebuilt   * both");
+        if (curve.getFirst().rebuilt() != null) {
+            screen.line(Style.DIM, MARGIN + "o now   + rebuilt   * both");
+        }
     }
 
     private static boolean isOnRow(@Nullable Double value, int percent) {

@@ -11,7 +11,11 @@ import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.words.Units;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// One replay for people: the counts, the memory that the leaves need, and the curve.
@@ -22,7 +26,8 @@ final class CacheReplayText {
         screen.heading("Replay (modelled)");
         screen.paragraph(INDENT, operations(replay) + ", " + pool(replay) + ".");
         screen.line();
-        counts(replay.current().accesses(), replay.rebuilt().accesses(), screen);
+        Replay.Outcome rebuilt = replay.rebuilt();
+        counts(replay.current().accesses(), rebuilt == null ? null : rebuilt.accesses(), screen);
         if (replay.current().accesses().leaf().total() == 0) {
             return;
         }
@@ -34,12 +39,12 @@ final class CacheReplayText {
         grid.row(
                 "Leaves touched",
                 Units.size(replay.current().workingSet()),
-                Units.size(replay.rebuilt().workingSet()));
+                rebuilt == null ? "" : Units.size(rebuilt.workingSet()));
         for (int n = 0; n < Replay.GOALS.size(); n++) {
             grid.row(
                     "Pool for " + Replay.GOALS.get(n) + "%",
                     size(replay.current().needs().get(n)),
-                    size(replay.rebuilt().needs().get(n)));
+                    rebuilt == null ? "" : size(rebuilt.needs().get(n)));
         }
         grid.print(screen);
         screen.line();
@@ -83,20 +88,24 @@ final class CacheReplayText {
         return kinds + " (" + source(replay.workload()) + absent + ")";
     }
 
-    private static void counts(AccessesByLevel now, AccessesByLevel rebuilt, Screen screen) {
+    private static void counts(AccessesByLevel now, @Nullable AccessesByLevel rebuilt, Screen screen) {
         Grid grid = new Grid(INDENT)
                 .left("")
                 .right("Hits", "Reads", "Hit ratio")
                 .optionalRight("Rebuilt: reads", "Hit ratio");
-        row(grid, Style.PLAIN, "Overall", now.overall(), rebuilt.overall());
-        row(grid, Style.BOLD, "Leaves", now.leaf(), rebuilt.leaf());
-        row(grid, Style.PLAIN, "Metadata", now.metadata(), rebuilt.metadata());
-        for (int level = 1;
-                level < Math.max(now.levels().size(), rebuilt.levels().size());
-                level++) {
-            row(grid, Style.DIM, INDENT + "level " + level, level(now, level), level(rebuilt, level));
-        }
-        row(grid, Style.DIM, INDENT + "metapage", now.metapage(), rebuilt.metapage());
+        Map<Grid.Cell, Function<AccessesByLevel, Accesses>> rows = new LinkedHashMap<>();
+        rows.put(new Grid.Cell(Style.PLAIN, "Overall"), AccessesByLevel::overall);
+        rows.put(new Grid.Cell(Style.BOLD, "Leaves"), AccessesByLevel::leaf);
+        rows.put(new Grid.Cell(Style.PLAIN, "Metadata"), AccessesByLevel::metadata);
+        IntStream.range(
+                        1,
+                        Math.max(
+                                now.levels().size(),
+                                rebuilt == null ? 0 : rebuilt.levels().size()))
+                .forEach(level ->
+                        rows.put(new Grid.Cell(Style.DIM, INDENT + "level " + level), all -> level(all, level)));
+        rows.put(new Grid.Cell(Style.DIM, INDENT + "metapage"), AccessesByLevel::metapage);
+        rows.forEach((title, part) -> row(grid, title, part.apply(now), rebuilt == null ? null : part.apply(rebuilt)));
         grid.print(screen);
     }
 
@@ -104,20 +113,21 @@ final class CacheReplayText {
         return level < accesses.levels().size() ? accesses.levels().get(level) : new Accesses(0, 0);
     }
 
-    private static void row(Grid grid, Style style, String title, Accesses now, Accesses rebuilt) {
+    private static void row(Grid grid, Grid.Cell title, Accesses now, @Nullable Accesses rebuilt) {
+        Style style = title.style();
         grid.row(
-                new Grid.Cell(style, title),
+                title,
                 Units.count(now.hits()),
                 Units.count(now.reads()),
                 new Grid.Cell(style, TextSections.percent(now.hitPercent(), 2)),
-                Units.count(rebuilt.reads()),
-                new Grid.Cell(style, TextSections.percent(rebuilt.hitPercent(), 2)));
+                rebuilt == null ? "" : Units.count(rebuilt.reads()),
+                rebuilt == null ? "" : new Grid.Cell(style, TextSections.percent(rebuilt.hitPercent(), 2)));
     }
 
     /// To fit is to reach the highest goal.
     private static String fit(Replay replay) {
         Long now = replay.current().needs().getLast().bytes();
-        Long rebuilt = replay.rebuilt().needs().getLast().bytes();
+
         String pool = Units.size(replay.buffers());
         if (now == null) {
             return "No pool reaches " + Replay.GOALS.getLast()
@@ -126,8 +136,13 @@ final class CacheReplayText {
         if (fits(now, replay)) {
             return "The working set fits in " + pool + ".";
         }
+        if (replay.rebuilt() == null) {
+            return "The working set does not fit in " + pool + ".";
+        }
         return "The working set does not fit in " + pool
-                + (fits(rebuilt, replay) ? "; after a rebuild it would." : ", and would not after a rebuild.");
+                + (fits(replay.rebuilt().needs().getLast().bytes(), replay)
+                        ? "; after a rebuild it would."
+                        : ", and would not after a rebuild.");
     }
 
     private static boolean fits(@Nullable Long need, Replay replay) {

@@ -2,6 +2,7 @@ package dev.pgfrag.cli.words;
 
 import dev.pgfrag.advisor.cache.CacheNote;
 import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.page.AccessMethod;
 
 /// The words for the notes on caches.
 final class CacheWords {
@@ -15,6 +16,13 @@ final class CacheWords {
             case CacheNote.NoCensus(String route, boolean replayable) ->
                 "The " + route + " route gives no pages, so there is no census"
                         + (replayable ? " and no replay." : ".");
+            case CacheNote.OnePath(AccessMethod method) ->
+                "The model takes one path for each lookup. "
+                        + switch (method) {
+                            case GIN -> "A real search takes one for each of its keys.";
+                            case BRIN -> "A real search of a BRIN index reads all its pages.";
+                            default -> "A real search of a " + method.title() + " index may follow several.";
+                        };
             case CacheNote.HeightGuessed(int level) ->
                 "Tree level " + level + " is guessed from the size; wide keys make a higher tree.";
             case CacheNote.HeaderSkipped(String source, int line) ->
@@ -43,7 +51,8 @@ final class CacheWords {
             case READ_THROUGH_SHARED_BUFFERS ->
                 "This route reads through shared buffers. The server's figures are from before that; the next run's "
                         + "will include it.";
-            case ONLY_BTREES_REPLAYED -> "Only B-trees are replayed, so the workload does not apply to this index.";
+            case ONLY_LOOKUPS_REPLAYED ->
+                "Keys and range scans are replayed on B-trees only; --lookups suits this index too.";
             case INVALID_NOT_REPLAYED -> "The index is invalid, so no query uses it and nothing is replayed.";
             case OS_CACHE_SEEN_BEFORE_READING -> "The OS cache is shown as it was before this run read the file.";
             case OS_CACHE_HIDDEN ->

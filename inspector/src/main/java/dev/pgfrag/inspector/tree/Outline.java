@@ -9,7 +9,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/// A B-tree without its keys: which leaf holds the entry of each rank, and which pages lead down to it. Ranks count
+/// An index without its keys: which leaf holds the entry of each rank, and which pages lead down to it. Ranks count
 /// live entries in key order from 0, so a rank means the same row in an index and in its rebuilt twin.
 ///
 /// It holds no page, so it outlives the open relation.
@@ -24,7 +24,7 @@ public final class Outline {
 
     private final int height;
 
-    private Outline(int[] leaves, long[] firstRanks, int[] parents, byte[] levels) {
+    Outline(int[] leaves, long[] firstRanks, int[] parents, byte[] levels) {
         this.leaves = leaves;
         this.firstRanks = firstRanks;
         this.parents = parents;

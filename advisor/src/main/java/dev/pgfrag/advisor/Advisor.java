@@ -4,27 +4,35 @@ import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.advice.Judge;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.WritePattern;
+import dev.pgfrag.advisor.forecast.Caveat;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.Forecasts;
 import dev.pgfrag.advisor.forecast.Outlines;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.regrowth.Past;
+import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Reading;
 import dev.pgfrag.inspector.table.Tables;
 import dev.pgfrag.inspector.tree.Outline;
+import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.page.AccessMethod;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// Takes an index from its reading to its advice. One instance serves one run: it reads each table once.
 public final class Advisor implements Examination<Assessment> {
     private final Judge judge;
     private final Forecasts forecasts;
+    private final WhatIf whatIf;
+    /// For the indexes that no statement can give other options. Null if none were asked for.
+    private final @Nullable Advisor unchanged;
     private final boolean forScans;
     private final Function<Index, Past> history;
     private final Tables tables = new Tables();
@@ -39,12 +47,22 @@ public final class Advisor implements Examination<Assessment> {
         this.history = history;
         this.judge = new Judge(criteria, whatIf);
         this.forecasts = new Forecasts(whatIf, (current, rebuilt) -> criteria.areMet(current - rebuilt, current));
+        this.whatIf = whatIf;
+        this.unchanged = whatIf.fillfactor() == null && whatIf.deduplicate() == null
+                ? null
+                : new Advisor(criteria, WhatIf.UNCHANGED, forScans, history);
         this.forScans = forScans;
     }
 
     @Override
     public Depth depth() {
         return Depth.ENTRIES;
+    }
+
+    /// An invalid index is of no use, whatever its kind.
+    @Override
+    public boolean accepts(Index index) {
+        return index.method() == AccessMethod.BTREE || index.is(Trait.INVALID);
     }
 
     @Override
@@ -55,6 +73,13 @@ public final class Advisor implements Examination<Assessment> {
     @Override
     public Assessment examine(Reading reading) throws IOException {
         Index index = reading.index();
+        if (unchanged != null && !Steps.canDeliver(index, whatIf)) {
+            if (index.named()) {
+                throw new ReadException(Caveat.Plain.OPTIONS_ARE_FIXED);
+            }
+            reading.note(Caveat.Plain.OPTIONS_ARE_FIXED);
+            return unchanged.examine(reading);
+        }
         Inspection inspection = reading.inspection();
         if (index.is(Trait.INVALID)) {
             return Assessment.of(null, judge.invalid(index, inspection));

@@ -68,7 +68,8 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
     }
 
     public Advice sound(Index index, Inspection inspection, WritePattern pattern, Rebuild rebuild) {
-        Advice advice = vacuumFirst(index, rebuild, bySize(index, inspection, pattern, rebuild));
+        Advice advice = vacuumFirst(
+                index, rebuild, EitherSize.amend(bySize(index, inspection, pattern, rebuild), rebuild, criteria));
         return Statements.explain(index, ServerAdvice.amend(advice, index, rebuild), whatIf);
     }
 

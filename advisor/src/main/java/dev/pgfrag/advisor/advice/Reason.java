@@ -1,5 +1,6 @@
 package dev.pgfrag.advisor.advice;
 
+import dev.pgfrag.advisor.forecast.Caveat;
 import dev.pgfrag.advisor.step.Obstacle;
 import dev.pgfrag.inspector.tree.Damage;
 import dev.pgfrag.storage.Note;
@@ -40,6 +41,9 @@ public sealed interface Reason extends Note {
     record Reclaimable(Rebuild rebuild) implements Reason {}
 
     record LittleGain(Rebuild rebuild, Criteria criteria) implements Reason {}
+
+    /// The rebuilt size is one of two.
+    record TwoSizes(Caveat.MayLoseDeduplication sizes) implements Reason {}
 
     record Grows(Rebuild rebuild) implements Reason {}
 

@@ -22,8 +22,8 @@ public record CacheExaminer(WorkloadSimulator simulator, CacheSnapshot snapshot)
     private static final int BYTES_PER_DOWNLINK = 28;
 
     @Override
-    public boolean accepts(AccessMethod method) {
-        return method != AccessMethod.OTHER;
+    public boolean accepts(Index index) {
+        return index.method() != AccessMethod.OTHER;
     }
 
     @Override

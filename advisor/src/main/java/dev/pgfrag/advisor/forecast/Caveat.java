@@ -21,6 +21,7 @@ public sealed interface Caveat extends Note {
         FROM_ALL_ROWS,
         FROM_SAMPLED_ROWS,
         STRADDLES_THRESHOLD,
+        OPTIONS_ARE_FIXED,
         FROM_FIGURES,
         UNMERGED_DUPLICATES,
         DEDUPLICATION_UNKNOWN,
@@ -39,6 +40,9 @@ public sealed interface Caveat extends Note {
 
     /// The catalog does not tell whether a build can deduplicate a column, so the last build decides.
     record DeduplicatesAsBefore(String column, boolean could) implements Caveat {}
+
+    /// Whether a build deduplicates a column depends on the server's minor version, which files do not record.
+    record MayLoseDeduplication(String column, long bytesWith, long bytesWithout) implements Caveat {}
 
     /// Equal values of a column can differ in their bytes.
     record UnequalImages(String column) implements Caveat {}

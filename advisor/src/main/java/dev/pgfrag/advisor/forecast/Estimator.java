@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.EqualImage;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.PlannerStatistics;
@@ -38,7 +39,13 @@ public final class Estimator {
     /// Packs the bytes that the live leaves hold anew. Deleted and half-dead pages hold none.
     public Forecast fromFigures(IndexStats stats) {
         List<Caveat> caveats = new ArrayList<>(List.of(Caveat.Plain.FROM_FIGURES));
-        if (rules.deduplicate() != present.deduplicate()) {
+        // An earlier release may have deduplicated what this one will not.
+        boolean withdrawn = !rules.deduplicate()
+                && !definition.is(Trait.UNIQUE)
+                && rules.version().deduplicates()
+                && definition.keys().stream()
+                        .anyMatch(key -> key.equalImage() == EqualImage.NO && EqualImage.isWithdrawn(key.type()));
+        if (withdrawn || rules.deduplicate() != present.deduplicate()) {
             Optional<Forecast> repacked = fromStatistics(stats.indexSize() / rules.blockSize());
             if (repacked.isPresent()) {
                 return repacked.get();

@@ -4,8 +4,11 @@ import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.digest.EntryTotals;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.Outline;
+import dev.pgfrag.storage.index.Column;
+import dev.pgfrag.storage.index.EqualImage;
 import dev.pgfrag.storage.index.Index;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Forecasts a rebuild by streaming an index's own entries through the sorted build. It reads no page.
@@ -42,8 +45,28 @@ public final class Forecaster {
                 certainty.accuracy(),
                 certainty.caveats());
         forecast = Margins.around(forecast, index, entries);
+        if (rules.deduplicate() && stream.sawDuplicates()) {
+            forecast = orWithoutDeduplication(forecast, index, entries, whatIf);
+        }
         return Boolean.TRUE.equals(whatIf.deduplicate()) && !rules.deduplicate()
                 ? forecast.withCaveat(Caveat.Plain.CANNOT_DEDUPLICATE)
                 : forecast;
+    }
+
+    /// With a second size, if it is up to the server's minor version whether a key is deduplicated.
+    private static Forecast orWithoutDeduplication(Forecast with, Index index, Entries entries, WhatIf whatIf)
+            throws IOException {
+        for (Column key : index.definition() == null
+                ? List.<Column>of()
+                : index.definition().keys()) {
+            if (key.equalImage() == EqualImage.UNKNOWN && EqualImage.isWithdrawn(key.type())) {
+                Forecast without = forecast(index, entries, new WhatIf(whatIf.fillfactor(), false), null);
+                long blockSize = entries.tree().relation().blockSize();
+                return with.reaching(without.pagesLow(), without.pagesHigh())
+                        .withCaveat(new Caveat.MayLoseDeduplication(
+                                key.name(), with.pages() * blockSize, without.pages() * blockSize));
+            }
+        }
+        return with;
     }
 }

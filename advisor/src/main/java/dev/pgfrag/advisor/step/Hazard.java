@@ -30,7 +30,13 @@ public enum Hazard {
     private int fixedIn(int major) {
         return switch (this) {
             case LOST_ROWS -> major == 14 ? 4 : 0;
-            case FAILED_WRITES -> major > 18 ? 0 : major == 18 ? 6 : NO_KNOWN_FIX;
+            case FAILED_WRITES ->
+                switch (major) {
+                    case 16 -> 16;
+                    case 17 -> 12;
+                    case 18 -> 6;
+                    default -> major > 18 ? 0 : NO_KNOWN_FIX;
+                };
         };
     }
 }

@@ -1,6 +1,7 @@
 package dev.pgfrag.cli.output;
 
 import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.inspector.survey.ReadingNote;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
@@ -21,7 +22,7 @@ public record Document<T>(ReportData<T> data, Syntax syntax) implements Renderer
         Fields document = start().put("indexes", report.indexes(), data::fields);
         document.put("partitioned", List.of());
         data.summarise(report, document);
-        document.put("skipped", report.skipped(), Document::omission)
+        document.put("skipped", report.skipped(), Document::skipped)
                 .put("errors", report.errors(), Document::omission)
                 .put("notes", Notes.texts(report.notes()));
         FieldWriter.write(document, syntax, screen.writer());
@@ -37,6 +38,13 @@ public record Document<T>(ReportData<T> data, Syntax syntax) implements Renderer
                 .put("name", label.name())
                 .put("database", label.database())
                 .put("path", label.path());
+    }
+
+    private static Fields skipped(Omission omission) {
+        ReadingNote.NoBTree other = omission.reason() instanceof ReadingNote.NoBTree index ? index : null;
+        return omission(omission)
+                .put("size_bytes", other == null ? null : other.size())
+                .put("method", other == null ? null : other.method());
     }
 
     private static Fields omission(Omission omission) {

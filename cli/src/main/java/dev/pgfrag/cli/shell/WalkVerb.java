@@ -50,7 +50,8 @@ abstract class WalkVerb extends Verb {
     final ExitCode run(Workspace workspace, Context context) throws IOException {
         Index index = workspace.inUse().indexes().getFirst();
         if (index.method() != AccessMethod.BTREE) {
-            throw new ReadException(index.label().name() + ": " + Notes.text(new ReadingNote.NoBTree(index.method())));
+            throw new ReadException(index.label().name() + ": "
+                    + Notes.text(new ReadingNote.NoBTree(index.method(), index.listedSize())));
         }
         try (Relation relation = index.pages().open()) {
             int block = step(new Place(index, new Walk(relation), workspace.block()), context.out());

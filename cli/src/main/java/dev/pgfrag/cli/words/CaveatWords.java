@@ -29,6 +29,10 @@ final class CaveatWords {
             case Caveat.DeduplicatesAsBefore(String column, boolean could) ->
                 "The catalog does not tell whether a build can deduplicate " + column
                         + "; the forecast goes by the last build, which " + (could ? "could." : "could not.");
+            case Caveat.MayLoseDeduplication(String column, long with, long without) ->
+                "A rebuild gives " + Units.size(with) + " if the server still deduplicates the char(n) column " + column
+                        + ", and " + Units.size(without)
+                        + " on a release that does not, such as 18.7. Files do not tell which; connect to the server.";
             case Caveat.UnequalImages(String column) ->
                 "Equal values of " + column + " can differ in their bytes, which can move an internal page.";
         };
@@ -55,6 +59,9 @@ final class CaveatWords {
             case FROM_SAMPLED_ROWS -> "The forecast scales up a sample of the table's live rows.";
             case STRADDLES_THRESHOLD ->
                 "The gain that makes a rebuild worth it lies within the forecast's range, so the verdict could go either way.";
+            case OPTIONS_ARE_FIXED ->
+                "The server does not let a TOAST or catalog index be altered, so --rebuild-fillfactor and "
+                        + "--rebuild-deduplicate cannot apply to it.";
             case FROM_FIGURES -> "The forecast repacks the bytes that pgstatindex counts.";
             case UNMERGED_DUPLICATES -> "Equal keys that are not merged yet would make the rebuild smaller.";
             case DEDUPLICATION_UNKNOWN -> "Without column statistics, it cannot allow for --rebuild-deduplicate.";

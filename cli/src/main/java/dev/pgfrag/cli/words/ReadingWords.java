@@ -26,7 +26,8 @@ final class ReadingWords {
                 "Some pages disagree (block " + block
                         + " is the first), which writes that are still to come would explain.";
             case ReadingNote.Refused(Damage damage) -> "block " + damage.block() + " is damaged; " + damage.problem();
-            case ReadingNote.NoBTree(AccessMethod method) -> "a " + method.title() + " index, not a B-tree";
+            case ReadingNote.NoBTree(AccessMethod method, long size) ->
+                "a " + method.title() + " index, not a B-tree (" + Units.size(size) + ")";
             case ReadingNote.OutOfMemory _ ->
                 "out of memory; allow more with PGFRAG_JAVA_OPTS=-Xmx2g, or use fewer --jobs";
             case ReadingNote.Rerouted _ -> "Its file lags behind the server, so another route was taken.";

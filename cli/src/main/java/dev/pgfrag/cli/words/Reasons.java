@@ -33,6 +33,7 @@ public final class Reasons {
             case Reason.Reclaimable _ -> "reclaimable";
             case Reason.LittleGain _ -> "little_gain";
             case Reason.Grows _ -> "grows";
+            case Reason.TwoSizes _ -> "may_lose_deduplication";
             case Reason.RandomInserts _, Reason.SteadyQueue _ -> "will_not_last";
             case Reason.Scattered _ -> "scattered";
             case Reason.OrderWillNotLast _ -> "order_will_not_last";
@@ -86,6 +87,7 @@ public final class Reasons {
                         : "A rebuild would reclaim " + amount(rebuild) + ", short of the "
                                 + Units.percent(criteria.minGainPercent()) + " and "
                                 + Units.size(criteria.minGainBytes()) + " that make it worth it.";
+            case Reason.TwoSizes twoSizes -> CaveatWords.text(twoSizes.sizes());
             case Reason.Grows(Rebuild rebuild) -> "A rebuild would make it larger by " + amount(rebuild) + ".";
             case Reason.RandomInserts(Rebuild rebuild, double density, long growth) ->
                 "Random inserts leave pages " + Units.percent(density) + " full, which is normal. A rebuild would "

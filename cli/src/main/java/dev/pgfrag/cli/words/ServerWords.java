@@ -17,6 +17,9 @@ final class ServerWords {
     static String text(IndexNote note) {
         return switch (note) {
             case IndexNote.NoMatch(var scope) -> "no " + subject(scope) + " matches this pattern";
+            case IndexNote.CatalogsLeftOut(long bytes) ->
+                "the system catalogs were left out; their indexes take " + Units.size(bytes)
+                        + ", and --system includes them";
             case IndexNote.Temporary _ -> "a temporary index, which only its own connection can read";
             case IndexNote.HalfDroppedDatabase _ -> "an interrupted DROP DATABASE left it unusable";
             case IndexNote.NoPages(var via, var way) ->

@@ -31,7 +31,9 @@ public final class StepWords {
                 "No concurrent rebuild: on PostgreSQL " + version.major()
                         + (version.minor() == null ? "" : "." + version.minor())
                         + " " + harm(hazard) + ". "
-                        + (hazard == Hazard.LOST_ROWS ? "Update to 14.4 or later" : "Update to 18.6 or later")
+                        + (hazard == Hazard.LOST_ROWS
+                                ? "Update to 14.4 or later"
+                                : "Update to 16.16, 17.12, 18.6 or later")
                         + ", or use the blocking form when the table can wait.";
             case Obstacle.OfExtension _ ->
                 "The table belongs to an extension, which may look after it in its own way. Name the index with -i to get a statement.";

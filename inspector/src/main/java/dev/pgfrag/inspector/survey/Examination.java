@@ -33,8 +33,8 @@ public interface Examination<T> {
         return false;
     }
 
-    default boolean accepts(AccessMethod method) {
-        return method == AccessMethod.BTREE;
+    default boolean accepts(Index index) {
+        return index.method() == AccessMethod.BTREE;
     }
 
     interface Question<T> {

@@ -19,7 +19,7 @@ public sealed interface ReadingNote extends Note {
     /// The server cannot read the very page that was asked for. There is nothing to show, and yet it is damage.
     record Refused(Damage damage) implements ReadingNote {}
 
-    record NoBTree(AccessMethod method) implements ReadingNote {}
+    record NoBTree(AccessMethod method, long size) implements ReadingNote {}
 
     record OutOfMemory() implements ReadingNote {}
 }

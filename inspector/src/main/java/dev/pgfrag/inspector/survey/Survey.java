@@ -46,11 +46,11 @@ public record Survey(int jobs, Progress progress, boolean maps, Recall recall) {
         List<Omission> errors = new ArrayList<>(inventory.errors());
         List<Index> indexes = new ArrayList<>();
         for (Index index : inventory.indexes()) {
-            if (examination.accepts(index.method())) {
+            if (examination.accepts(index)) {
                 indexes.add(examination.needsPages() ? index.withPages() : index);
             } else {
                 (index.named() ? errors : skipped)
-                        .add(new Omission(index.label(), new ReadingNote.NoBTree(index.method())));
+                        .add(new Omission(index.label(), new ReadingNote.NoBTree(index.method(), index.listedSize())));
             }
         }
 

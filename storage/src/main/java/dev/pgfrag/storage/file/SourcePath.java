@@ -36,6 +36,17 @@ public interface SourcePath {
     /// The file itself, if the kernel knows it as one. Only then can it be timed or evicted, or a server be using it.
     Optional<Path> local();
 
+    /// The bytes in all segments of the relation fork whose first this is.
+    default long forkSize() {
+        long total = 0;
+        long size = size();
+        for (int segment = 1; size > 0; segment++) {
+            total += size;
+            size = sibling(name() + "." + segment).size();
+        }
+        return total;
+    }
+
     default String name() {
         return String.valueOf(shown().getFileName());
     }

@@ -13,14 +13,29 @@ public enum EqualImage {
     private static final long BTVARSTREQUALIMAGE = 5050;
     private static final long BTEQUALIMAGE = 5051;
     private static final long BPCHAR = 1042;
+    /// Its support ended before `char(n)` lost deduplication.
+    private static final int LAST_TO_KEEP_BPCHAR = 13;
     private static final long INTERVAL = 1186;
 
     /// bool, bytea, "char", name, the integers, text, oid, date, time, the timestamps, uuid and enums.
     private static final Set<Long> COMMON_TYPES =
             Set.of(16L, 17L, 18L, 19L, 20L, 21L, 23L, 25L, 26L, 1082L, 1083L, 1114L, 1184L, 2950L, 3500L);
 
+    /// For a catalog that is read from files.
+    ///
     /// @param procedure the operator class's support function 4, or 0 if it has none
     public static EqualImage of(ServerVersion version, long procedure, long type, boolean deterministicCollation) {
+        return of(
+                version,
+                procedure,
+                type,
+                deterministicCollation,
+                version.major() <= LAST_TO_KEEP_BPCHAR ? YES : UNKNOWN);
+    }
+
+    /// @param bpchar the server's own answer for `char(n)`
+    public static EqualImage of(
+            ServerVersion version, long procedure, long type, boolean deterministicCollation, EqualImage bpchar) {
         // The support function came with 13. Before, the answer only says whether pivots can be sized by their bytes.
         if (!version.deduplicates()) {
             return COMMON_TYPES.contains(type) && deterministicCollation ? YES : UNKNOWN;
@@ -29,6 +44,14 @@ public enum EqualImage {
         if (procedure == 0 || type == INTERVAL || (procedure == BTVARSTREQUALIMAGE && !deterministicCollation)) {
             return NO;
         }
-        return (procedure == BTEQUALIMAGE || procedure == BTVARSTREQUALIMAGE) && type != BPCHAR ? YES : UNKNOWN;
+        if (procedure != BTEQUALIMAGE && procedure != BTVARSTREQUALIMAGE) {
+            return UNKNOWN;
+        }
+        return type == BPCHAR ? bpchar : YES;
+    }
+
+    /// Whether some releases deduplicate this type and later ones do not.
+    public static boolean isWithdrawn(long type) {
+        return type == BPCHAR || type == INTERVAL;
     }
 }

@@ -95,6 +95,16 @@ public record Index(
                 : onServer.byFiles().orElse(this);
     }
 
+    /// Its size in bytes, without reading or locking it.
+    public long listedSize() {
+        if (onServer != null) {
+            return onServer.listedSize();
+        }
+        return evidence instanceof Evidence.FilePages files
+                ? files.firstSegment().forkSize()
+                : 0;
+    }
+
     /// False without a catalog.
     public boolean is(Trait trait) {
         return definition != null && definition.is(trait);

@@ -29,6 +29,9 @@ public interface IndexOnServer {
     /// The blocks in shared buffers of some indexes of its database, by OID. Empty without pg_buffercache.
     Optional<Map<Long, BitSet>> bufferedBlocks(List<Long> indexes) throws ReadException;
 
+    /// The size of the main fork when it was listed, in bytes.
+    long listedSize();
+
     /// The size of the main fork now, in bytes.
     long size() throws IOException;
 

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
 
@@ -26,6 +27,10 @@ public record Inventory(List<Index> indexes, List<Omission> skipped, List<Omissi
 
     /// Collects an inventory piece by piece.
     public static final class Builder {
+        /// No catalog index of a new database is as large, and by default no smaller gain is worth a rebuild.
+        private static final long NOTABLE_CATALOG_INDEX_BYTES = 1 << 20;
+
+        private final LongSummaryStatistics catalogsLeftOut = new LongSummaryStatistics();
         // Not keyed by the label, since the first hashCode() of a record costs a short run a tenth of its time.
         private final Map<String, Index> indexes = new LinkedHashMap<>();
         private final Set<Omission> skipped = new LinkedHashSet<>();
@@ -56,7 +61,15 @@ public record Inventory(List<Index> indexes, List<Omission> skipped, List<Omissi
             notes.add(note);
         }
 
+        /// Counts an index of a system catalog that a run over everything else passes by.
+        public void leaveOutCatalogIndex(long bytes) {
+            catalogsLeftOut.accept(bytes);
+        }
+
         public Inventory build() {
+            if (catalogsLeftOut.getMax() >= NOTABLE_CATALOG_INDEX_BYTES) {
+                notes.add(new IndexNote.CatalogsLeftOut(catalogsLeftOut.getSum()));
+            }
             return new Inventory(
                     List.copyOf(indexes.values()), List.copyOf(skipped), List.copyOf(errors), List.copyOf(notes));
         }

@@ -77,6 +77,11 @@ public final class Selection {
         return !inclusions.isEmpty() || !exclusions.isEmpty();
     }
 
+    /// Whether it would take the system catalogs too, were they not left out by default.
+    public boolean passesOverCatalogs() {
+        return !system && inclusions.isEmpty();
+    }
+
     public boolean includesSystem() {
         return system;
     }

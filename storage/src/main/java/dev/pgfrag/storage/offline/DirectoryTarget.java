@@ -163,6 +163,14 @@ final class DirectoryTarget {
             StoredIndex index = requireNonNull(byOid.get(chosen.definition().oid()));
             add(chosen, index, index.file());
         }
+        for (StoredIndex index : database) {
+            Definition definition = index.definition();
+            if (selection.passesOverCatalogs()
+                    && definition.is(Trait.SYSTEM)
+                    && (withShared || !definition.is(Trait.SHARED))) {
+                inventory.leaveOutCatalogIndex(index.file().forkSize());
+            }
+        }
     }
 
     private void add(Selection.Chosen chosen, StoredIndex index, SourcePath file) {

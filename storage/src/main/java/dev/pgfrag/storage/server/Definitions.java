@@ -102,10 +102,12 @@ final class Definitions {
     private final Database database;
     private final ServerVersion version;
     private final ServerNames names;
+    private final EqualImage bpchar;
     private final Map<Long, Owner> owners = new HashMap<>();
     private final Map<Long, List<Column>> columns = new HashMap<>();
 
-    private Definitions(Database database, ServerVersion version, ServerNames names) {
+    private Definitions(Database database, ServerVersion version, ServerNames names, EqualImage bpchar) {
+        this.bpchar = bpchar;
         this.names = names;
         this.database = database;
         this.version = version;
@@ -115,7 +117,8 @@ final class Definitions {
     /// between the queries is left for the next run.
     static List<Definition> read(DatabaseChannel channel, Database database, ServerVersion version, Selection selection)
             throws ReadException {
-        Definitions reader = new Definitions(database, version, ServerNames.read(channel, database));
+        Definitions reader =
+                new Definitions(database, version, ServerNames.read(channel, database), bpchar(channel, version));
         // Only ASCII is sure to be spelled alike here and in the database's encoding.
         Optional<List<String>> names =
                 selection.names().filter(all -> US_ASCII.newEncoder().canEncode(String.join("", all)));
@@ -127,6 +130,13 @@ final class Definitions {
                 .flatMap(Optional::stream)
                 .sorted(Comparator.comparing(Definition::name))
                 .toList();
+    }
+
+    /// The releases that stopped deduplicating `char(n)` left the catalog alone, and changed what this function says.
+    private static EqualImage bpchar(DatabaseChannel channel, ServerVersion version) throws ReadException {
+        return version.deduplicates() && channel.one("select btequalimage('bpchar'::regtype)", row -> row.getBoolean(1))
+                ? EqualImage.YES
+                : EqualImage.NO;
     }
 
     private static long[] tables(DatabaseChannel channel, List<String> names) throws ReadException {
@@ -155,7 +165,8 @@ final class Definitions {
                         row.getBoolean("collated")
                                 && Column.sortsByBytes(
                                         operatorClass, ResultColumns.letter(row, "provider"), row.getString("locale")),
-                        EqualImage.of(version, row.getLong("equal_image"), type, row.getBoolean("deterministic")));
+                        EqualImage.of(
+                                version, row.getLong("equal_image"), type, row.getBoolean("deterministic"), bpchar));
         return columns.computeIfAbsent(row.getLong("indexrelid"), _ -> new ArrayList<>())
                 .add(column);
     }

@@ -49,6 +49,11 @@ record ListedIndex(
     }
 
     @Override
+    public long listedSize() {
+        return state.size();
+    }
+
+    @Override
     public Activity activity() {
         return state.activity();
     }

@@ -85,6 +85,9 @@ public final class Server implements AutoCloseable {
                         server,
                         router,
                         inventory);
+                if (selection.passesOverCatalogs()) {
+                    CatalogSizes.read(channel, withShared).forEach(inventory::leaveOutCatalogIndex);
+                }
                 withShared = false;
             } catch (ReadException e) {
                 inventory.fail(Omission.of(label, e));

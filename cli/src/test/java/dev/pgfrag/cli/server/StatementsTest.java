@@ -51,8 +51,8 @@ class StatementsTest {
     void anOwnerReachesAToastIndexThroughItsTableAndLeavesTheRestAsComments() {
         Client owner = database(
                         "owned",
-                        BLOATED.formatted("theirs") + "set role owner;" + BLOATED.formatted("mine")
-                                + TOASTED.formatted("documents", "primary key"))
+                        BLOATED.formatted("theirs") + "grant select on theirs to owner; set role owner;"
+                                + BLOATED.formatted("mine") + TOASTED.formatted("documents", "primary key"))
                 .as("owner");
         String toast = toastIndex("owned", "documents");
         long before = pages("owned", toast);

@@ -21,6 +21,8 @@ public record Database(
             windows-1253 windows-1254 windows-1255 windows-1257 KOI8-U""".split(" ", -1));
 
     private static final int REPLACEMENT_CHARACTER = 0xFFFD;
+    /// In EUC, it leads a character of a supplementary set.
+    private static final byte SINGLE_SHIFT_3 = (byte) 0x8F;
 
     public Database(long oid, String name, Charset encoding) {
         this(oid, name, encoding, null);
@@ -48,10 +50,15 @@ public record Database(
     }
 
     /// Whether the server would convert what Java makes of these bytes back into them. In the East Asian encodings the
-    /// two agree on letters and digits, and not on all signs.
+    /// two agree only on the letters and digits of the main character set, and in EUC_TW not on all of those.
     public boolean decodesAsTheServer(byte[] stored) {
-        boolean eastAsian = encoding.name().contains("EUC") || encoding.name().equals("GB2312");
         String text = new String(stored, encoding);
+        boolean eastAsian = encoding.name().startsWith("EUC") || encoding.name().equals("GB2312");
+        for (byte code : stored) {
+            if (code < 0 && (encoding.name().equals("x-EUC-TW") || (eastAsian && code == SINGLE_SHIFT_3))) {
+                return false;
+            }
+        }
         for (int i = 0, c; i < text.length(); i += Character.charCount(c)) {
             c = text.codePointAt(i);
             if (c == REPLACEMENT_CHARACTER || (eastAsian && c >= 0x80 && !Character.isLetterOrDigit(c))) {

@@ -47,7 +47,7 @@ class EncodingsTest {
                 }
             }
             assertThat(wrong).isEmpty();
-            assertThat(trusted).isGreaterThan(25_000);
+            assertThat(trusted).isGreaterThan(20_000);
         }
     }
 }

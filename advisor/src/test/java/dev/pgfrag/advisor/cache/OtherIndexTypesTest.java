@@ -96,8 +96,8 @@ class OtherIndexTypesTest {
             cluster.sql("select pg_stat_reset()");
             cluster.sql("""
                     set enable_seqscan = off; set plan_cache_mode = force_generic_plan; select setseed(0.5);
-                    do $$ declare k int; begin for n in 1..%d loop
-                        k := floor(random() * %d); perform from %s where %s;
+                    do $$ declare k int; begin for n in 1..%s loop
+                        k := floor(random() * %s); perform from %s where %s;
                     end loop; end $$""".formatted(lookups, keys, table, condition));
             cluster.await("pg_stat_get_numscans('" + table + "_key'::regclass) = " + lookups);
             String[] counts = cluster.sql(

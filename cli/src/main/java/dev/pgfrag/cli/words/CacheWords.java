@@ -2,7 +2,6 @@ package dev.pgfrag.cli.words;
 
 import dev.pgfrag.advisor.cache.CacheNote;
 import dev.pgfrag.storage.Note;
-import dev.pgfrag.storage.page.AccessMethod;
 
 /// The words for the notes on caches.
 final class CacheWords {
@@ -16,12 +15,12 @@ final class CacheWords {
             case CacheNote.NoCensus(String route, boolean replayable) ->
                 "The " + route + " route gives no pages, so there is no census"
                         + (replayable ? " and no replay." : ".");
-            case CacheNote.OnePath(AccessMethod method) ->
+            case CacheNote.OnePath one ->
                 "The model takes one path for each lookup. "
-                        + switch (method) {
+                        + switch (one.method()) {
                             case GIN -> "A real search takes one for each of its keys.";
                             case BRIN -> "A real search of a BRIN index reads all its pages.";
-                            default -> "A real search of a " + method.title() + " index may follow several.";
+                            default -> "A real search in " + one.method().title() + " may follow several.";
                         };
             case CacheNote.HeightGuessed(int level) ->
                 "Tree level " + level + " is guessed from the size; wide keys make a higher tree.";

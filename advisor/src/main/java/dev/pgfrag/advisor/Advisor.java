@@ -13,6 +13,8 @@ import dev.pgfrag.advisor.regrowth.Past;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.digest.Entries;
+import dev.pgfrag.inspector.sample.PageSample;
+import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Reading;
 import dev.pgfrag.inspector.table.Tables;
@@ -35,22 +37,26 @@ public final class Advisor implements Examination<Assessment> {
     private final @Nullable Advisor unchanged;
     private final boolean forScans;
     private final Function<Index, Past> history;
-    private final Tables tables = new Tables();
+    private final Sampling sampling;
+    private final Tables tables;
 
     /// @param forScans whether assessments keep their outlines
     public Advisor(Criteria criteria, WhatIf whatIf, boolean forScans) {
-        this(criteria, whatIf, forScans, _ -> Past.NONE);
+        this(criteria, whatIf, forScans, _ -> Past.NONE, Sampling.NEVER);
     }
 
     /// @param history what earlier runs saw; any thread may ask
-    public Advisor(Criteria criteria, WhatIf whatIf, boolean forScans, Function<Index, Past> history) {
+    public Advisor(
+            Criteria criteria, WhatIf whatIf, boolean forScans, Function<Index, Past> history, Sampling sampling) {
+        this.sampling = sampling;
+        this.tables = new Tables(sampling.tablePages());
         this.history = history;
         this.judge = new Judge(criteria, whatIf);
         this.forecasts = new Forecasts(whatIf, (current, rebuilt) -> criteria.areMet(current - rebuilt, current));
         this.whatIf = whatIf;
         this.unchanged = whatIf.fillfactor() == null && whatIf.deduplicate() == null
                 ? null
-                : new Advisor(criteria, WhatIf.UNCHANGED, forScans, history);
+                : new Advisor(criteria, WhatIf.UNCHANGED, forScans, history, sampling);
         this.forScans = forScans;
     }
 
@@ -63,6 +69,18 @@ public final class Advisor implements Examination<Assessment> {
     @Override
     public boolean accepts(Index index) {
         return index.method() == AccessMethod.BTREE || index.is(Trait.INVALID);
+    }
+
+    @Override
+    public Sampling sampling() {
+        return sampling;
+    }
+
+    @Override
+    public void refine(Reading reading, PageSample sample) throws IOException {
+        if (!reading.index().is(Trait.INVALID)) {
+            forecasts.refine(reading.index(), sample);
+        }
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.pgfrag.storage.connection.Connector;
 import dev.pgfrag.storage.connection.PasswordPrompt;
 import dev.pgfrag.storage.connection.Timeouts;
 import dev.pgfrag.storage.file.Throttle;
+import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.index.Via;
@@ -33,6 +34,15 @@ public record TestServer(Cluster cluster, String role) {
     }
 
     public Map<String, Assessed> assess(String pattern, Via via, Criteria criteria, WhatIf whatIf) throws IOException {
+        return with(pattern, via, indexes -> TestIndexes.assessAll(indexes, criteria, whatIf));
+    }
+
+    public interface Work<T> {
+        T on(List<Index> indexes) throws IOException;
+    }
+
+    /// Does something with the listed indexes while the connection is open.
+    public <T> T with(String pattern, Via via, Work<T> work) throws IOException {
         Map<String, String> environment = new HashMap<>(cluster.environment());
         environment.put("HOME", cluster.root().toString());
         Connector connector = new Connector(
@@ -44,7 +54,7 @@ public record TestServer(Cluster cluster, String role) {
         try (Server server = new Server(connector, new Server.Settings(via, false, Throttle.NONE, null))) {
             Inventory inventory = server.list(new Selection(List.of(rule), List.of(), false));
             assertThat(inventory.errors()).isEmpty();
-            return TestIndexes.assessAll(inventory.indexes(), criteria, whatIf);
+            return work.on(inventory.indexes());
         }
     }
 }

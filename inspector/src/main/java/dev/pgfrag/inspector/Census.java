@@ -26,10 +26,10 @@ final class Census {
         this.tree = tree;
         this.version = version;
         PageTable pages = tree.pages();
-        int available = BTreePage.room(tree.relation().blockSize());
+
         for (int block = 1; block < pages.blockCount(); block++) {
             switch (pages.kind(block)) {
-                case LEAF -> countLeaf(pages, block, available);
+                case LEAF -> countLeaf(pages, block);
                 case INTERNAL -> {
                     internal++;
                     levels[pages.level(block)]++;
@@ -66,13 +66,13 @@ final class Census {
         return new Shape(boxed(levels, height), boxed(fill, fill.length), zero, unreadable);
     }
 
-    private void countLeaf(PageTable pages, int block, int available) {
+    private void countLeaf(PageTable pages, int block) {
         int gap = pages.freeSpace(block);
         int right = pages.right(block);
         leaves++;
         levels[0]++;
         freeBytes += IndexStats.reportedFreeSpace(gap, version);
-        fill[Math.clamp((long) (available - gap) * fill.length / available, 0, fill.length - 1)]++;
+        fill[Shape.fillStep(gap, tree.relation().blockSize())]++;
         fragments += right > BTreePage.NONE && right < block ? 1 : 0;
     }
 

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /// @param doubts pages that disagree in files that may lag; see [Findings]
 /// @param unlistedFindings how many more there are than `damage` and `doubts` list
 /// @param lagging whether so much has yet to be written to the files that the figures mean little
+/// @param sampled null unless the figures come from a sample
 public record Inspection(
         long size,
         int blockSize,
@@ -26,7 +27,8 @@ public record Inspection(
         List<Damage> damage,
         List<Damage> doubts,
         long unlistedFindings,
-        boolean lagging) {
+        boolean lagging,
+        @Nullable Sampled sampled) {
 
     /// A server extends a file with zeros at once, and writes the pages later.
     private static final int LAGGING_ZERO_PERCENT = 5;
@@ -41,9 +43,7 @@ public record Inspection(
         Census census = new Census(tree, index.version());
         Shape shape = census.shape();
         Findings findings = tree.findings();
-        boolean lagging = evidence instanceof Evidence.FilePages
-                && !evidence.settled()
-                && (!tree.hasMetaPage() || shape.zeroPages() * 100 > (long) blocks * LAGGING_ZERO_PERCENT);
+
         return new Inspection(
                 (long) blocks * blockSize,
                 blockSize,
@@ -53,23 +53,39 @@ public record Inspection(
                 findings.damage(),
                 findings.doubts(),
                 findings.unlisted(),
-                lagging);
+                lags(evidence, tree.hasMetaPage(), shape.zeroPages(), blocks),
+                null);
+    }
+
+    public static boolean lags(Evidence evidence, boolean hasMetaPage, long zeroPages, long pages) {
+        return evidence instanceof Evidence.FilePages files
+                && !files.settled()
+                && (!hasMetaPage || zeroPages * 100 > pages * LAGGING_ZERO_PERCENT);
     }
 
     /// Where the server has done the counting.
     public static Inspection ofFigures(IndexStats stats, int blockSize) {
-        return new Inspection(stats.indexSize(), blockSize, stats, null, null, List.of(), List.of(), 0, false);
+        return new Inspection(stats.indexSize(), blockSize, stats, null, null, List.of(), List.of(), 0, false, null);
     }
 
     /// Where only the size is known.
     public static Inspection ofSize(long size, int blockSize) {
-        return new Inspection(size, blockSize, null, null, null, List.of(), List.of(), 0, false);
+        return new Inspection(size, blockSize, null, null, null, List.of(), List.of(), 0, false, null);
     }
 
     /// Where no tree was read.
     public static Inspection ofFindings(long size, int blockSize, Findings findings) {
         return new Inspection(
-                size, blockSize, null, null, null, findings.damage(), findings.doubts(), findings.unlisted(), false);
+                size,
+                blockSize,
+                null,
+                null,
+                null,
+                findings.damage(),
+                findings.doubts(),
+                findings.unlisted(),
+                false,
+                null);
     }
 
     public @Nullable Double density() {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /// @param nearLinks those of the backward links that span no more than a fiftieth of the file
 /// @param rising whether higher keys lie later in the file, by and large
 /// @param runs stretches of leaves joined by sequential links
+/// @param longestRun null in a sample
 public record LeafOrder(
         long sequentialLinks,
         long forwardLinks,
@@ -23,7 +24,10 @@ public record LeafOrder(
         long nearLinks,
         boolean rising,
         long runs,
-        long longestRun) {
+        @Nullable Long longestRun) {
+
+    /// A link is near if it spans no more than this part of the file.
+    public static final int NEAR_DIVISOR = 50;
 
     static LeafOrder of(BTree tree) {
         PageTable pages = tree.pages();
@@ -43,7 +47,7 @@ public record LeafOrder(
             } else if (right <= block) {
                 backward++;
                 reverse += adjacent(pages, right, block) ? 1 : 0;
-                near += block - right <= pages.blockCount() / 50 ? 1 : 0;
+                near += block - right <= pages.blockCount() / NEAR_DIVISOR ? 1 : 0;
                 run = 0;
             } else if (adjacent(pages, block, right)) {
                 sequential++;

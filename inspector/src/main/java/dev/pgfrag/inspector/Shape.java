@@ -1,5 +1,6 @@
 package dev.pgfrag.inspector;
 
+import dev.pgfrag.storage.page.BTreePage;
 import java.util.List;
 
 /// What the pages show beyond pgstatindex's figures.
@@ -9,6 +10,13 @@ import java.util.List;
 /// @param zeroPages never written; pgstatindex counts them as internal
 public record Shape(List<Long> pagesPerLevel, List<Long> fill, long zeroPages, long unreadablePages) {
     public static final int FILL_STEP = 5;
+
+    /// The place in `fill` of a leaf with this much free space.
+    public static int fillStep(int freeSpace, int blockSize) {
+        int steps = 100 / FILL_STEP;
+        int room = BTreePage.room(blockSize);
+        return Math.clamp((long) (room - freeSpace) * steps / room, 0, steps - 1);
+    }
 
     /// The share of leaves, from 0 to 1, that are less full than a multiple of [#FILL_STEP].
     public double shareFilledBelow(int percent) {

@@ -14,6 +14,7 @@ public sealed interface Caveat extends Note {
         UNSETTLED_PAGES,
         OPEN_TRANSACTION,
         TABLE_SAMPLED,
+
         STORED_BY_SETTINGS,
         COMPRESSED_IN_TABLE,
         OLD_DUPLICATE_ORDER,

@@ -39,7 +39,7 @@ final class Certainty {
         this.sawDuplicates = sawDuplicates;
         Definition definition = index.definition();
         if (definition == null) {
-            assumeOptions();
+            caveats.add(assumedOptions(index, rules, sawDuplicates));
             caveats.add(Caveat.Plain.NO_TABLE);
             accuracy = Accuracy.ESTIMATE;
             return;
@@ -80,7 +80,7 @@ final class Certainty {
         return rows.undecided() > 0 ? Caveat.Plain.OPEN_TRANSACTION : null;
     }
 
-    private void assumeOptions() {
+    static Caveat assumedOptions(Index index, BuildRules rules, boolean sawDuplicates) {
         Options options = index.options();
         Boolean deduplicate = null;
         if (rules.deduplicate() && sawDuplicates) {
@@ -91,8 +91,8 @@ final class Certainty {
                 && options.deduplicate() == null) {
             deduplicate = false;
         }
-        caveats.add(new Caveat.AssumedOptions(
-                options.fillfactor() == null && rules.fillfactor() == Options.DEFAULT_FILLFACTOR, deduplicate));
+        return new Caveat.AssumedOptions(
+                options.fillfactor() == null && rules.fillfactor() == Options.DEFAULT_FILLFACTOR, deduplicate);
     }
 
     private void doubtValues(Definition definition) {

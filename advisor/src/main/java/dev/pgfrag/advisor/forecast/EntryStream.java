@@ -2,6 +2,7 @@ package dev.pgfrag.advisor.forecast;
 
 import dev.pgfrag.inspector.digest.EntryRuns;
 import dev.pgfrag.storage.page.IndexTuple;
+import dev.pgfrag.storage.page.Page;
 
 /// Feeds runs of entries to a build. Old posting lists fall apart into their entries, and where the build deduplicates,
 /// equal neighbours are merged anew, whatever pages they were on.
@@ -44,6 +45,14 @@ final class EntryStream implements EntryRuns {
             build.add(pendingSize, (int) pendingTids, pendingPivot);
             pendingTids = 0;
         }
+    }
+
+    /// What [#flush] would add to the build's leaves.
+    int pendingBytes() {
+        return pendingTids == 0
+                ? 0
+                : Page.LINE_POINTER_SIZE
+                        + Page.maxAlign(pendingSize + (pendingTids == 1 ? 0 : IndexTuple.TID_SIZE * (int) pendingTids));
     }
 
     /// Known only where the build deduplicates.

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.digest.Entries;
+import dev.pgfrag.inspector.sample.PageSample;
 import dev.pgfrag.inspector.survey.Reading;
 import dev.pgfrag.inspector.tree.Outline;
 import dev.pgfrag.inspector.work.Workers;
@@ -33,11 +34,27 @@ public final class Forecasts {
     /// @param rebuilt takes down the rebuilt index, if all entries were read
     public Optional<Forecast> of(Reading reading, Outline.@Nullable Builder rebuilt) throws IOException {
         Inspection now = reading.inspection();
+
         Optional<Entries> entries = reading.entries();
-        Optional<Forecast> forecast =
-                entries.isPresent() ? Optional.of(fromEntries(reading, entries.get(), rebuilt)) : withoutPages(reading);
+        Optional<PageSample> sample = reading.sample();
+        Optional<Forecast> forecast = sample.isPresent()
+                ? Optional.of(fromSample(reading.index(), sample.get()))
+                : entries.isPresent()
+                        ? Optional.of(fromEntries(reading, entries.get(), rebuilt))
+                        : withoutPages(reading);
         return forecast.map(
                 one -> threshold.liesWithin(one, now) ? one.withCaveat(Caveat.Plain.STRADDLES_THRESHOLD) : one);
+    }
+
+    /// Has a sample grow until its forecast is narrow and on one side of the threshold, as far as it may.
+    public void refine(Index index, PageSample sample) throws IOException {
+        Inspection now = sample.inspection();
+        new SampleForecaster(index, sample, whatIf).refine(forecast -> threshold.liesWithin(forecast, now));
+    }
+
+    private Forecast fromSample(Index index, PageSample sample) {
+        Forecast forecast = new SampleForecaster(index, sample, whatIf).forecast();
+        return forecast.deadEntries() == null ? DeadEntries.lessCounted(index, forecast, 0) : forecast;
     }
 
     private Forecast fromEntries(Reading reading, Entries entries, Outline.@Nullable Builder rebuilt)

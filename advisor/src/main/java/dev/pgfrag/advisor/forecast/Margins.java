@@ -48,15 +48,15 @@ final class Margins {
 
         forecast = forecast.reaching(Forecast.scaled(forecast.pagesLow(), doubtful), forecast.pagesHigh());
         if (index.evidence() instanceof Evidence.FilePages files && !files.settled()) {
-            forecast = withUnwritten(forecast, entries.tree().pages());
+            PageTable pages = entries.tree().pages();
+            forecast = withUnwritten(forecast, pages.count(PageKind.ZERO) + pages.count(PageKind.UNREADABLE));
         }
         return forecast.accuracy() == Accuracy.UPPER_BOUND ? forecast : forecast.widened(SLACK, SLACK);
     }
 
     /// A page that the file does not show yet is no bloat. It may be full of new entries, or hold only those that
     /// the written pages still show.
-    private static Forecast withUnwritten(Forecast forecast, PageTable pages) {
-        long unwritten = pages.count(PageKind.ZERO) + pages.count(PageKind.UNREADABLE);
+    static Forecast withUnwritten(Forecast forecast, long unwritten) {
         return forecast.plus(unwritten)
                 .reaching(forecast.pagesLow(), forecast.pagesHigh() + (long) Math.ceil(FULLEST * unwritten));
     }

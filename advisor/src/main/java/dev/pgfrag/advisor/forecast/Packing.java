@@ -16,13 +16,8 @@ record Packing(double items, double size, double keySize, boolean uniform) {
             return new Forecast(1, 1, 1, 0, 0, null, 0, null, 0, basis, Accuracy.ESTIMATE, caveats);
         }
         long leaves = (long) Math.ceil(items / perPage(rules, rules.fillfactor(), size));
-        long pages = 1 + leaves;
-        int level = 0;
-        double fanOut = Math.max(2, perPage(rules, SortedBuild.INTERNAL_FILLFACTOR, keySize));
-        for (long below = leaves; below > 1; level++) {
-            below = (long) Math.ceil(below / fanOut);
-            pages += below;
-        }
+        Levels levels = above(leaves, rules);
+        long pages = levels.pages();
         double used = items * (size + Page.LINE_POINTER_SIZE) + (leaves - 1) * (keySize + Page.LINE_POINTER_SIZE);
         double density =
                 Math.min(100, Math.round(1e4 * used / ((double) leaves * BTreePage.room(rules.blockSize()))) / 100.0);
@@ -31,7 +26,7 @@ record Packing(double items, double size, double keySize, boolean uniform) {
                 pages,
                 pages,
                 leaves,
-                level,
+                levels.top(),
                 density,
                 entries,
                 null,
@@ -39,6 +34,20 @@ record Packing(double items, double size, double keySize, boolean uniform) {
                 basis,
                 Accuracy.ESTIMATE,
                 caveats);
+    }
+
+    /// @param pages all of them, the metapage included
+    record Levels(long pages, int top) {}
+
+    Levels above(long leaves, BuildRules rules) {
+        long pages = 1 + leaves;
+        int level = 0;
+        double fanOut = Math.max(2, perPage(rules, SortedBuild.INTERNAL_FILLFACTOR, keySize));
+        for (long below = leaves; below > 1; level++) {
+            below = (long) Math.ceil(below / fanOut);
+            pages += below;
+        }
+        return new Levels(pages, level);
     }
 
     /// The item that crosses the fillfactor's line moves on to the next page.

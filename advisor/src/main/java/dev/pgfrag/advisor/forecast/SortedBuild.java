@@ -29,6 +29,8 @@ final class SortedBuild {
     private int pages = 1;
     private long entries;
     private long leafFreeBytes;
+    private long leafBytes;
+    private long highKeyBytes;
 
     /// The high key that would stand before the latest leaf item.
     private int lastPivot;
@@ -49,6 +51,7 @@ final class SortedBuild {
         }
         int size = tids == 1 ? baseSize : Page.maxAlign(baseSize + IndexTuple.TID_SIZE * tids);
         leaves.add(size, size - baseSize, entries);
+        leafBytes += size + Page.LINE_POINTER_SIZE;
         entries += tids;
         lastPivot = rules.truncatesPivots() ? pivot : baseSize;
     }
@@ -61,6 +64,31 @@ final class SortedBuild {
             entries += more;
             left -= more;
         }
+    }
+
+    /// The bytes of all leaf items so far, with their line pointers.
+    long leafBytes() {
+        return leafBytes;
+    }
+
+    long closedLeaves() {
+        return leaves == null ? 0 : leaves.opened - 1;
+    }
+
+    /// Means over the leaves that are closed, which tell how a longer build of such items would go on.
+    record Pace(
+            double bytesPerLeaf,
+            double highKeySize,
+            @Nullable Double density) {}
+
+    Pace pace() {
+        long closed = closedLeaves();
+        return leaves == null || closed == 0
+                ? new Pace(usable, MINUS_INFINITY_SIZE, null)
+                : new Pace(
+                        (double) (leafBytes - leaves.used) / closed,
+                        (double) highKeyBytes / closed,
+                        IndexStats.density(leafFreeBytes, closed, rules.blockSize()));
     }
 
     /// The pages of a finished build.
@@ -130,6 +158,7 @@ final class SortedBuild {
             int step = size + Page.LINE_POINTER_SIZE;
             int count = Math.clamp(Math.floorDiv(free() - Math.max(size + reserve, threshold), step) + 1, 0, most);
             used += count * step;
+            leafBytes += (long) count * step;
             items += count;
             lastEntry = entry + count - 1;
             return count;
@@ -144,6 +173,7 @@ final class SortedBuild {
             int highKeySize = level == 0 ? lastPivot : lastSize;
             if (level == 0) {
                 leafFreeBytes += IndexStats.reportedFreeSpace(usable - used + lastSize - highKeySize, rules.version());
+                highKeyBytes += highKeySize;
             }
             long closedEntry = firstEntry;
             open(lastEntry);

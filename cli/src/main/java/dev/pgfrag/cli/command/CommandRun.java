@@ -4,8 +4,10 @@ import dev.pgfrag.advisor.Advisor;
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.regrowth.Past;
 import dev.pgfrag.cli.option.AdviceOptions;
 import dev.pgfrag.cli.option.Targets;
+import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Recall;
 import dev.pgfrag.inspector.survey.Report;
@@ -22,7 +24,7 @@ public record CommandRun(Context context, Targets targets, int jobs, Progress pr
     ///
     /// @param question see [ShellState#recall]
     public <T> Report<T> survey(Object question, Examination<T> examination) throws IOException {
-        Recall recall = context.shell().recall(List.of(question, maps));
+        Recall recall = context.shell().recall(List.of(question, maps, examination.sampling()));
         return new Survey(jobs, progress, maps, recall).run(targets.inventory(), examination);
     }
 
@@ -32,16 +34,20 @@ public record CommandRun(Context context, Targets targets, int jobs, Progress pr
     public Report<Assessment> assess(AdviceOptions options, boolean forScans) throws IOException {
         Criteria criteria = options.criteria();
         WhatIf whatIf = options.whatIf();
+        Sampling sampling = options.sampling();
         Report<Assessment> report;
         if (options.history().file() == null) {
-            report = survey(List.of(criteria, whatIf, forScans), new Advisor(criteria, whatIf, forScans));
+            report = survey(
+                    List.of(criteria, whatIf, forScans),
+                    new Advisor(criteria, whatIf, forScans, _ -> Past.NONE, sampling));
         } else {
             // A remembered answer would enter the history as a new one.
             Inventory inventory = targets.inventory();
             report = options.history()
                     .around(
                             inventory,
-                            pasts -> afresh(jobs).run(inventory, new Advisor(criteria, whatIf, forScans, pasts)));
+                            pasts -> afresh(jobs)
+                                    .run(inventory, new Advisor(criteria, whatIf, forScans, pasts, sampling)));
         }
         return report.with(
                 report.indexes().stream().sorted(Assessment.MOST_URGENT_FIRST).toList());

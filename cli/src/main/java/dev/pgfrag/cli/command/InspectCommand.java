@@ -1,14 +1,17 @@
 package dev.pgfrag.cli.command;
 
+import dev.pgfrag.cli.option.SampleOptions;
 import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.view.InspectData;
 import dev.pgfrag.cli.view.InspectText;
 import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Reading;
 import dev.pgfrag.inspector.survey.Report;
 import java.io.IOException;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -23,6 +26,9 @@ final class InspectCommand extends ReportCommand<Inspection> {
     @Option(names = "--verify", description = "Also check line pointers, parent links and page checksums.")
     boolean verify;
 
+    @Mixin
+    SampleOptions sample;
+
     @Override
     protected Formats<Inspection> formats() {
         return Formats.standard(new InspectText(), new InspectData());
@@ -31,6 +37,10 @@ final class InspectCommand extends ReportCommand<Inspection> {
     @Override
     protected Report<Inspection> report(CommandRun run) throws IOException {
         Examination.Depth depth = verify ? Examination.Depth.VERIFIED : Examination.Depth.HEADERS;
-        return run.survey(depth, Examination.of(depth, Reading::inspection));
+        if (verify && sample.isAskedFor()) {
+            throw usage("--verify reads every page, so it cannot be used with a sample");
+        }
+        return run.survey(
+                depth, Examination.of(depth, verify ? Sampling.NEVER : sample.sampling(), Reading::inspection));
     }
 }

@@ -2,6 +2,7 @@ package dev.pgfrag.cli.option;
 
 import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.inspector.sample.Sampling;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -25,6 +26,9 @@ public final class AdviceOptions {
     WhatIfOptions whatIf;
 
     @Mixin
+    SampleOptions sample;
+
+    @Mixin
     HistoryOptions history;
 
     public Criteria criteria() {
@@ -37,5 +41,9 @@ public final class AdviceOptions {
 
     public WhatIf whatIf() {
         return whatIf.whatIf();
+    }
+
+    public Sampling sampling() {
+        return sample.sampling();
     }
 }

@@ -69,7 +69,9 @@ public final class AdviseData implements ReportData<Assessment> {
 
     @Override
     public List<String> columns() {
-        return Stream.concat(InspectData.COLUMNS.stream(), COLUMNS.stream()).toList();
+        return Stream.of(InspectData.COLUMNS, COLUMNS, List.of(SampleView.COLUMN))
+                .flatMap(List::stream)
+                .toList();
     }
 
     private static Fields rebuild(Index index, Rebuild rebuild) {

@@ -157,7 +157,8 @@ public final class AdviseText implements Renderer<Assessment> {
                 stats == null ? TextSections.NOT_AVAILABLE : stats.treeLevel(),
                 TextSections.percent(inspection.density(), 2),
                 TextSections.percent(inspection.fragmentation(), 2),
-                TextSections.percent(inspection.scatterPercent(), 0));
+                TextSections.percent(inspection.scatterPercent(), 0),
+                inspection.sampled() == null ? "" : "sampled");
         Double inOrder = forecast.leafPages() == 0 ? null : 0.0;
         table.row(
                 "rebuilt",
@@ -169,7 +170,8 @@ public final class AdviseText implements Renderer<Assessment> {
                 TextSections.percent(inOrder, 2),
                 TextSections.percent(inOrder, 0),
                 words(forecast.accuracy()));
-        if (forecast.pagesHigh() - forecast.pagesLow() > Math.max(2, NOTABLE_RANGE * forecast.pages())) {
+        if (inspection.sampled() != null
+                || forecast.pagesHigh() - forecast.pagesLow() > Math.max(2, NOTABLE_RANGE * forecast.pages())) {
             estimate(table, "at least", forecast.pagesLow(), rebuild);
             estimate(table, "at most", forecast.pagesHigh(), rebuild);
         }

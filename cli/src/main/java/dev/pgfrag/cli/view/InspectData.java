@@ -14,6 +14,7 @@ import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.Trait;
 import java.util.List;
+import java.util.stream.Stream;
 
 /// An inspection as data. The `stats` have pgstatindex's names and order.
 public final class InspectData implements ReportData<Inspection> {
@@ -41,7 +42,7 @@ public final class InspectData implements ReportData<Inspection> {
 
     @Override
     public List<String> columns() {
-        return COLUMNS;
+        return Stream.concat(COLUMNS.stream(), Stream.of(SampleView.COLUMN)).toList();
     }
 
     /// The parts that every report on a measured index starts with.
@@ -54,7 +55,8 @@ public final class InspectData implements ReportData<Inspection> {
                 .put("shape", inspection.shape() == null ? null : shape(inspection.shape()))
                 .put("damage", inspection.damage(), InspectData::damage)
                 .put("doubts", inspection.doubts(), InspectData::damage)
-                .put("unlisted_findings", inspection.unlistedFindings());
+                .put("unlisted_findings", inspection.unlistedFindings())
+                .put("sample", SampleView.fields(inspection));
     }
 
     static Fields stats(IndexStats stats) {

@@ -45,18 +45,20 @@ public final class InspectText implements Renderer<Inspection> {
         if (inspection.stats() == null) {
             screen.line(TextSections.INDENT + Units.size(inspection.size()) + "; no other figures are to be had");
         } else {
+            screen.heading(inspection.sampled() == null ? "pgstatindex" : "pgstatindex (sampled)");
             figures(inspection.stats(), screen);
         }
         if (inspection.order() != null && inspection.order().runs() > 0) {
             order(inspection.order(), screen);
         }
+        SampleView.ranges(inspection, screen);
         if (inspection.shape() != null) {
             shape(inspection.shape(), screen);
         }
     }
 
     private static void figures(IndexStats stats, Screen screen) {
-        screen.heading("pgstatindex");
+
         new Grid(TextSections.INDENT)
                 .left("")
                 .right("")
@@ -85,7 +87,8 @@ public final class InspectText implements Renderer<Inspection> {
         screen.paragraph(
                 TextSections.INDENT,
                 Units.count(order.runs(), "run", "runs") + " of " + Units.decimal(requireNonNull(order.meanRun()), 1)
-                        + " leaves on average; the longest has " + Units.count(order.longestRun()));
+                        + " leaves on average"
+                        + (order.longestRun() == null ? "" : "; the longest has " + Units.count(order.longestRun())));
     }
 
     private static void shape(Shape shape, Screen screen) {
@@ -161,7 +164,7 @@ public final class InspectText implements Renderer<Inspection> {
         }
         TextSections.skipped(report, screen);
         screen.line();
-        screen.line(TextSections.counts(report) + ".");
+        screen.paragraph("", TextSections.counts(report) + ".");
     }
 
     private static Grid.Cell remark(Index index, Inspection inspection) {
@@ -169,7 +172,11 @@ public final class InspectText implements Renderer<Inspection> {
             return new Grid.Cell(Style.BAD, "damaged");
         }
         boolean lagging = inspection.lagging() || !inspection.doubts().isEmpty();
-        return new Grid.Cell(Style.WARN, index.is(Trait.INVALID) ? "invalid" : lagging ? "lagging" : "");
+        return new Grid.Cell(
+                Style.WARN,
+                index.is(Trait.INVALID)
+                        ? "invalid"
+                        : lagging ? "lagging" : inspection.sampled() != null ? "sampled" : "");
     }
 
     /// The server prints 90, not 90.00.

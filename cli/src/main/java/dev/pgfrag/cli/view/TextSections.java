@@ -114,7 +114,7 @@ public final class TextSections {
                 + Units.count(report.skipped().size()) + " skipped"
                 + (report.errors().isEmpty()
                         ? ""
-                        : ", " + Units.count(report.errors().size()) + " failed");
+                        : ", " + Units.count(report.errors().size()) + " failed") + SampleView.counted(report);
     }
 
     /// An index's database for a table's column: empty, so that the column vanishes, where all are in the same one.

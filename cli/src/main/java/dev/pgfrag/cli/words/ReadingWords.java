@@ -26,6 +26,9 @@ final class ReadingWords {
                 "Some pages disagree (block " + block
                         + " is the first), which writes that are still to come would explain.";
             case ReadingNote.Refused(Damage damage) -> "block " + damage.block() + " is damaged; " + damage.problem();
+            case ReadingNote.FromSample(int pages, int of) ->
+                "The figures come from a sample of " + Units.count(pages) + " of " + Units.count(of)
+                        + " pages. Damage was not looked for.";
             case ReadingNote.NoBTree(AccessMethod method, long size) ->
                 "a " + method.title() + " index, not a B-tree (" + Units.size(size) + ")";
             case ReadingNote.OutOfMemory _ ->

@@ -1,5 +1,7 @@
 package dev.pgfrag.inspector.survey;
 
+import dev.pgfrag.inspector.sample.PageSample;
+import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.table.Tables;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.page.AccessMethod;
@@ -23,6 +25,13 @@ public interface Examination<T> {
     /// If it throws [CorruptPageException] on settled pages, that becomes damage and it is asked again.
     T examine(Reading reading) throws IOException;
 
+    default Sampling sampling() {
+        return Sampling.NEVER;
+    }
+
+    /// Has a [Reading#sample] grow as far as the question needs, before its figures are taken.
+    default void refine(Reading reading, PageSample sample) throws IOException {}
+
     /// The table whose dead rows are to be left out of an index's digests.
     default Tables.TableReading table(Index index) throws IOException {
         return Tables.TableReading.NONE;
@@ -42,16 +51,25 @@ public interface Examination<T> {
     }
 
     static <T> Examination<T> of(Depth depth, Question<T> question) {
-        return of(depth, depth == Depth.VERIFIED, question);
+        return of(depth, Sampling.NEVER, question);
+    }
+
+    static <T> Examination<T> of(Depth depth, Sampling sampling, Question<T> question) {
+        return of(depth, depth == Depth.VERIFIED, sampling, question);
     }
 
     /// See [#needsPages()].
     static <T> Examination<T> ofPages(Depth depth, Question<T> question) {
-        return of(depth, true, question);
+        return of(depth, true, Sampling.NEVER, question);
     }
 
-    private static <T> Examination<T> of(Depth depth, boolean needsPages, Question<T> question) {
+    private static <T> Examination<T> of(Depth depth, boolean needsPages, Sampling sampling, Question<T> question) {
         return new Examination<>() {
+            @Override
+            public Sampling sampling() {
+                return sampling;
+            }
+
             @Override
             public boolean needsPages() {
                 return needsPages;

@@ -7,6 +7,7 @@ import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.digest.LeafDigests;
 import dev.pgfrag.inspector.map.BlockRange;
 import dev.pgfrag.inspector.map.PageMap;
+import dev.pgfrag.inspector.sample.PageSample;
 import dev.pgfrag.inspector.survey.Examination.Depth;
 import dev.pgfrag.inspector.table.Tables;
 import dev.pgfrag.inspector.tree.BTree;
@@ -26,6 +27,7 @@ import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.RefusedPageException;
 import dev.pgfrag.storage.page.Relation;
+import dev.pgfrag.storage.page.SparseRelation;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,6 +42,7 @@ public final class Reading {
     private @Nullable Relation relation;
     private @Nullable BTree tree;
     private @Nullable LeafDigests digests;
+    private @Nullable PageSample sample;
     private @Nullable Inspection inspection;
 
     private Reading(Index index) {
@@ -49,6 +52,10 @@ public final class Reading {
 
     /// @param mapCells the size of the map to draw, or 0 for none
     static <T> Examined<T> examine(Index index, Examination<T> examination, int mapCells) throws IOException {
+        Optional<Index> toSample = examination.sampling().route(index);
+        if (toSample.isPresent()) {
+            return new Reading(toSample.get()).bySample(examination);
+        }
         Reading reading = new Reading(index);
         if (!(index.evidence() instanceof Evidence.Pages pages)) {
             return reading.conclude(examination.examine(reading), 0);
@@ -100,6 +107,11 @@ public final class Reading {
         return entries;
     }
 
+    /// Where only a sample was read. There is then no tree, and no [#entries].
+    public Optional<PageSample> sample() {
+        return Optional.ofNullable(sample);
+    }
+
     /// An examination that reads deeper adds to these, before it asks for the [#inspection].
     public Findings findings() {
         return findings;
@@ -118,6 +130,18 @@ public final class Reading {
 
     private boolean isSettled() {
         return index.evidence() instanceof Evidence.Pages pages && pages.settled();
+    }
+
+    private <T> Examined<T> bySample(Examination<T> examination) throws IOException {
+        try (SparseRelation open = index.pages().openSparse()) {
+            relation = open;
+            findings.flawsOf(open);
+            sample = new PageSample(index, open, examination.sampling(), findings);
+            examination.refine(this, sample);
+            note(new ReadingNote.FromSample(sample.pages().size(), open.blockCount()));
+            Optional.ofNullable(sample.followed().failure()).ifPresent(this::note);
+            return conclude(ask(examination), 0);
+        }
     }
 
     private void read(Relation open, Depth depth, @Nullable LeafDigests leaves) throws IOException {
@@ -162,6 +186,9 @@ public final class Reading {
     }
 
     private Inspection measure() throws IOException {
+        if (sample != null) {
+            return sample.inspection();
+        }
         if (tree != null) {
             return Inspection.of(index, index.pages(), tree);
         }
@@ -188,7 +215,7 @@ public final class Reading {
         List<Note> all = new ArrayList<>(index.assumptions());
         if (measured.lagging()) {
             all.add(new ReadingNote.Unwritten(requireNonNull(measured.shape()).zeroPages(), measured.pages()));
-        } else if (tree != null && !measured.doubts().isEmpty()) {
+        } else if ((tree != null || sample != null) && !measured.doubts().isEmpty()) {
             all.add(new ReadingNote.Disagreement(measured.doubts().getFirst().block()));
         }
         all.addAll(notes);

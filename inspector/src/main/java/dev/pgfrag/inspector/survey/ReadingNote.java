@@ -19,6 +19,9 @@ public sealed interface ReadingNote extends Note {
     /// The server cannot read the very page that was asked for. There is nothing to show, and yet it is damage.
     record Refused(Damage damage) implements ReadingNote {}
 
+    /// Only so many pages were drawn, and damage was not looked for.
+    record FromSample(int pages, int of) implements ReadingNote {}
+
     record NoBTree(AccessMethod method, long size) implements ReadingNote {}
 
     record OutOfMemory() implements ReadingNote {}

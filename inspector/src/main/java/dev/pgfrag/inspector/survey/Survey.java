@@ -81,7 +81,11 @@ public record Survey(int jobs, Progress progress, boolean maps, Recall recall) {
             }
         }
         List<Note> notes = new ArrayList<>(inventory.notes());
-        if (examination.needsPages() && indexes.stream().allMatch(one -> one.evidence() instanceof Evidence.Pages)) {
+        boolean rerouted = examination.needsPages()
+                || examined.stream().anyMatch(one -> one.inspection().sampled() != null);
+        if (rerouted
+                && examined.stream().allMatch(one -> one.index().evidence() instanceof Evidence.Pages)
+                && (failures.isEmpty() || indexes.stream().allMatch(one -> one.evidence() instanceof Evidence.Pages))) {
             notes.removeIf(
                     note -> note instanceof ServerNote.TookPgstatindex || note instanceof ServerNote.TookEstimate);
         }

@@ -9,8 +9,6 @@ import dev.pgfrag.storage.cluster.Visibility;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.page.CacheHints;
 import dev.pgfrag.storage.page.CorruptPageException;
-import dev.pgfrag.storage.page.HeapTuple;
-import dev.pgfrag.storage.page.LinePointer;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageChecksum;
 import dev.pgfrag.storage.page.Relation;
@@ -56,8 +54,20 @@ final class DeadRowSearch {
     /// @param mostPages of more uncovered pages than this, only a sample is read
     static DeadRows run(Evidence.FilePages files, @Nullable CommitLog server, int mostPages, int samplePages)
             throws IOException {
-        try (Relation table =
-                files.throttle().pace(requireNonNull(files.table()).open())) {
+        return run(files, files.throttle().pace(requireNonNull(files.table()).open()), server, mostPages, samplePages);
+    }
+
+    /// Reads at most so many pages of the table, and none around them.
+    static DeadRows within(int mostPages, Evidence.FilePages files, @Nullable CommitLog server) throws IOException {
+        Relation table = requireNonNull(files.table()).firstSegment().openSparse(files.geometry(), files.throttle());
+        return run(files, table, server, mostPages, mostPages);
+    }
+
+    /// Closes the table.
+    private static DeadRows run(
+            Evidence.FilePages files, Relation table, @Nullable CommitLog server, int mostPages, int samplePages)
+            throws IOException {
+        try (table) {
             if (files.settled() && !table.flaws().isEmpty()) {
                 throw table.flaws().getFirst();
             }
@@ -114,8 +124,8 @@ final class DeadRowSearch {
     }
 
     private final class PageJudge {
-        private final Visibility visibility =
-                new Visibility(requireNonNull(files.table()).directory(), server);
+        private final HotChains chains =
+                new HotChains(new Visibility(requireNonNull(files.table()).directory(), server));
         private final Page page = new Page();
         private final BitSet[] deadItems = new BitSet[DeadRows.GROUP_PAGES];
 
@@ -148,7 +158,7 @@ final class DeadRowSearch {
                 }
                 int count = page.itemCount();
                 for (int item = skipPlainlyLive(page, 1); item <= count; item = skipPlainlyLive(page, item + 1)) {
-                    if (isDeadRoot(item, count)) {
+                    if (isDeadRoot(item)) {
                         items.set(item);
                     }
                 }
@@ -162,38 +172,12 @@ final class DeadRowSearch {
             }
         }
 
-        /// Indexes point to the root of each HOT chain, and a redirect leads on to the chain's oldest version.
-        private boolean isDeadRoot(int root, int count) throws IOException {
-            int item = root;
-            long updater = 0;
-            for (int steps = 0; steps < count && item >= 1 && item <= count; steps++) {
-                LinePointer pointer = page.linePointer(item);
-                if (pointer.state() == LinePointer.REDIRECT && item == root) {
-                    item = pointer.offset();
-                    continue;
-                }
-                if (pointer.state() != LinePointer.NORMAL) {
-                    return pointer.isDead() || item != root;
-                }
-                HeapTuple row = HeapTuple.at(page, pointer);
-                if (item == root && row.isHeapOnly()) {
-                    return false;
-                }
-                // After an aborted update, the link may lead to a slot that another row has taken since.
-                if (updater != 0 && row.xmin() != updater && !row.has(HeapTuple.XMIN_INVALID)) {
-                    return true;
-                }
-                Visibility.State state = visibility.state(row);
-                if (state != Visibility.State.DEAD) {
-                    if (state != Visibility.State.LIVE) {
-                        undecided.incrementAndGet();
-                    }
-                    return false;
-                }
-                item = row.nextInChain();
-                updater = row.has(HeapTuple.XMAX_IS_MULTI) ? 0 : row.xmax();
+        private boolean isDeadRoot(int root) throws IOException {
+            RowState state = chains.state(page, root);
+            if (state == RowState.UNDECIDED) {
+                undecided.incrementAndGet();
             }
-            return true;
+            return state == RowState.DEAD;
         }
     }
 }

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,13 @@ public final class Tables {
 
     private final Map<Path, Slot> slots = new ConcurrentHashMap<>();
     private final Map<String, CommitLog> commitLogs = new ConcurrentHashMap<>();
+
+    private final OptionalInt mostPages;
+
+    /// @param mostPages of each table; empty for as many as an exact answer is worth
+    public Tables(OptionalInt mostPages) {
+        this.mostPages = mostPages;
+    }
 
     /// Fails where the table is damaged, since nothing can be promised of a rebuild from it.
     public TableReading of(Index index) throws IOException {
@@ -55,7 +63,11 @@ public final class Tables {
                 ? null
                 : commitLogs.computeIfAbsent(String.valueOf(index.label().database()), _ -> server.commitLog());
         try {
-            return new TableReading(DeadRowSearch.run(files, commitLog), null);
+            return new TableReading(
+                    mostPages.isPresent()
+                            ? DeadRowSearch.within(mostPages.getAsInt(), files, commitLog)
+                            : DeadRowSearch.run(files, commitLog),
+                    null);
         } catch (IOException e) {
             Workers.checkInterrupt();
             // People copy an index without its table, and may be allowed to read only the one.

@@ -27,7 +27,7 @@ final class VisibilityMap {
             return uncovered;
         }
         try (Relation map = table.visibilityMap().open(table.directory().geometry())) {
-            int perPage = (map.blockSize() - Page.HEADER_SIZE) * PAGES_PER_BYTE;
+            int perPage = blocksPerPage(map.blockSize());
             Page page = new Page();
             for (int block = 0; block < map.blockCount() && (long) block * perPage < tableBlocks; block++) {
                 if (isSound(map.read(block, page), files)) {
@@ -36,6 +36,15 @@ final class VisibilityMap {
             }
         }
         return uncovered;
+    }
+
+    static int blocksPerPage(int blockSize) {
+        return (blockSize - Page.HEADER_SIZE) * PAGES_PER_BYTE;
+    }
+
+    /// Of the `n`th table page that a page of the map covers.
+    static boolean isAllVisible(Page page, int n) {
+        return (page.u8(Page.HEADER_SIZE + n / PAGES_PER_BYTE) >>> (2 * (n % PAGES_PER_BYTE)) & 1) != 0;
     }
 
     private static boolean isSound(Page page, Evidence.FilePages files) throws ReadException {
@@ -57,7 +66,7 @@ final class VisibilityMap {
 
     private static void clearVisible(Page page, BitSet uncovered, int first, int count) {
         for (int n = 0; n < count; n++) {
-            if ((page.u8(Page.HEADER_SIZE + n / PAGES_PER_BYTE) >>> (2 * (n % PAGES_PER_BYTE)) & 1) != 0) {
+            if (isAllVisible(page, n)) {
                 uncovered.clear(first + n);
             }
         }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /// special spaces alone.
 public final class PageTable {
     /// Nothing real comes near: three items a page reach 2^32 blocks in 21 levels.
-    static final int MAX_LEVEL = 100;
+    public static final int MAX_LEVEL = 100;
 
     private static final PageKind[] KINDS = PageKind.values();
 
@@ -128,7 +128,8 @@ public final class PageTable {
         }
     }
 
-    static boolean isPossible(BTreePage page, PageKind kind, Findings findings) {
+    /// Adds to `findings` if it is not.
+    public static boolean isPossible(BTreePage page, PageKind kind, Findings findings) {
         int block = page.block();
         if (kind == PageKind.UNREADABLE && page.isNew()) {
             findings.inconsistent(

@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalInt;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -61,7 +62,7 @@ class DeadRowSearchTest {
 
     @Test
     void aFullReadingLeavesOneEntryForEachLiveRow() throws IOException {
-        EntryTotals totals = read(new Tables()::of).result().totals();
+        EntryTotals totals = read(new Tables(OptionalInt.empty())::of).result().totals();
 
         assertThat(totals.entries()).isEqualTo(liveRows);
         assertThat(totals.dead()).isGreaterThan(40_000);
@@ -88,7 +89,7 @@ class DeadRowSearchTest {
         flipped[(fork.isEmpty() ? 4 : 1) * 8192 - 9] ^= 1;
         try {
             Files.write(file, flipped);
-            assertThatThrownBy(() -> read(new Tables()::of))
+            assertThatThrownBy(() -> read(new Tables(OptionalInt.empty())::of))
                     .isInstanceOfSatisfying(
                             ReadException.class,
                             e -> assertThat(e.note())
@@ -106,7 +107,11 @@ class DeadRowSearchTest {
         byte[] original = Files.readAllBytes(table);
         try {
             Files.write(table, Arrays.copyOf(original, blocks * 8192));
-            assertThat(read(new Tables()::of).inspection().damage().getFirst().problem())
+            assertThat(read(new Tables(OptionalInt.empty())::of)
+                            .inspection()
+                            .damage()
+                            .getFirst()
+                            .problem())
                     .endsWith("of the table, whose file has " + blocks + " blocks");
         } finally {
             Files.write(table, original);

@@ -28,15 +28,26 @@ public final class Visibility {
     private static final int MOST_MEMBERS = 1 << 18;
     private static final long U32 = 0xFFFF_FFFFL;
 
-    private final ControlFile control;
+    private final @Nullable ControlFile control;
     private final boolean shutDown;
-    private final Slru commitLog;
-    private final Slru multiOffsets;
-    private final Slru multiMembers;
+    private final @Nullable Slru commitLog;
+    private final @Nullable Slru multiOffsets;
+    private final @Nullable Slru multiMembers;
     private final boolean wideOffsets;
 
     /// Decides what the files leave open.
     private final CommitLog unfinished;
+
+    /// Without files. A server does not tell what became of a multixact's update, so that counts as in progress.
+    public Visibility(CommitLog server) {
+        control = null;
+        shutDown = false;
+        wideOffsets = false;
+        commitLog = null;
+        multiOffsets = null;
+        multiMembers = null;
+        unfinished = server;
+    }
 
     public Visibility(DataDirectory directory) throws IOException {
         this(directory, null);
@@ -112,6 +123,9 @@ public final class Visibility {
         if (xid < FIRST_NORMAL_XID) {
             return xid == 0 ? XactStatus.ABORTED : XactStatus.COMMITTED;
         }
+        if (commitLog == null) {
+            return unfinished.status(xid);
+        }
         return switch (commitLog.u8(xid / 4) >>> (2 * (xid % 4)) & 3) {
             case STATUS_COMMITTED -> XactStatus.COMMITTED;
             case STATUS_ABORTED -> XactStatus.ABORTED;
@@ -120,9 +134,13 @@ public final class Visibility {
     }
 
     private XactStatus outcomeOfUpdater(long multiXact) throws IOException {
+        if (control == null || multiOffsets == null || multiMembers == null) {
+            return XactStatus.OPEN;
+        }
         long following = multiXact == U32 ? 1 : multiXact + 1;
-        long first = firstMember(multiXact);
-        long end = following == control.nextMultiXact() ? control.nextMultiOffset() : firstMember(following);
+        long first = firstMember(multiOffsets, multiXact);
+        long end =
+                following == control.nextMultiXact() ? control.nextMultiOffset() : firstMember(multiOffsets, following);
         int blockSize = control.geometry().blockSize();
         int groupsPerPage = blockSize / GROUP_SIZE;
         long wrap = wideOffsets ? Long.MAX_VALUE : U32;
@@ -139,7 +157,7 @@ public final class Visibility {
         return XactStatus.ABORTED;
     }
 
-    private long firstMember(long multiXact) throws IOException {
+    private long firstMember(Slru multiOffsets, long multiXact) throws IOException {
         return wideOffsets
                 ? multiOffsets.u32(8 * multiXact) | multiOffsets.u32(8 * multiXact + 4) << 32
                 : multiOffsets.u32(4 * multiXact);

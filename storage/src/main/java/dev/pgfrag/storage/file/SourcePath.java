@@ -1,6 +1,7 @@
 package dev.pgfrag.storage.file;
 
 import dev.pgfrag.storage.page.Relation;
+import dev.pgfrag.storage.page.SparseRelation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,6 +33,11 @@ public interface SourcePath {
 
     /// The pages of the relation fork whose first segment this is.
     Relation open(Geometry geometry) throws IOException;
+
+    /// The same for a reader of scattered blocks.
+    default SparseRelation openSparse(Geometry geometry, Throttle throttle) throws IOException {
+        return SparseRelation.of(throttle.pace(open(geometry)));
+    }
 
     /// The file itself, if the kernel knows it as one. Only then can it be timed or evicted, or a server be using it.
     Optional<Path> local();

@@ -7,6 +7,8 @@ import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /// Keeps the reading of all threads together under a rate.
@@ -31,6 +33,16 @@ public final class Throttle {
     /// How much of `bytes` to read in one go, so that a burst is no more than a tenth of a second's worth.
     public long portion(long bytes) {
         return isLimited() ? Math.min(bytes, bytesPerSecond / 10) : bytes;
+    }
+
+    /// Blocks in portions of at most so many bytes.
+    public List<int[]> batches(int[] blocks, int blockSize, int bytes) {
+        int step = (int) Math.max(1, portion(bytes) / blockSize);
+        List<int[]> batches = new ArrayList<>();
+        for (int from = 0; from < blocks.length; from += step) {
+            batches.add(Arrays.copyOfRange(blocks, from, Math.min(blocks.length, from + step)));
+        }
+        return batches;
     }
 
     /// How much may be read in this time.

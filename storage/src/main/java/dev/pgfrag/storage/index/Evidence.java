@@ -3,9 +3,11 @@ package dev.pgfrag.storage.index;
 import dev.pgfrag.storage.cluster.ClusterState;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.Geometry;
+import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.page.Relation;
+import dev.pgfrag.storage.page.SparseRelation;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,11 @@ public sealed interface Evidence {
     /// The pages themselves.
     sealed interface Pages extends Evidence {
         Relation open() throws IOException;
+
+        SparseRelation openSparse() throws IOException;
+
+        /// About how many there are, without a question to a server.
+        long blocks() throws IOException;
 
         /// Whether the pages are one consistent state. Those of a running or crashed server need not be, and then
         /// links that disagree are no proof of damage.
@@ -74,6 +81,16 @@ public sealed interface Evidence {
         public Relation open() throws IOException {
             return throttle.pace(firstSegment.open(geometry));
         }
+
+        @Override
+        public SparseRelation openSparse() throws IOException {
+            return firstSegment.openSparse(geometry, throttle);
+        }
+
+        @Override
+        public long blocks() throws IOException {
+            return Segments.find(firstSegment, geometry).blockCount();
+        }
     }
 
     /// Pages fetched with pageinspect. Each is current and whole, but writes go on between one and the next.
@@ -84,6 +101,16 @@ public sealed interface Evidence {
         @Override
         public Relation open() throws IOException {
             return server.pages(settled);
+        }
+
+        @Override
+        public SparseRelation openSparse() throws IOException {
+            return server.sparsePages(IndexOnServer.Fork.INDEX);
+        }
+
+        @Override
+        public long blocks() {
+            return server.listedSize() / server.blockSize();
         }
     }
 

@@ -4,6 +4,7 @@ import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.CommitLog;
 import dev.pgfrag.storage.page.Relation;
+import dev.pgfrag.storage.page.SparseRelation;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.Collection;
@@ -15,6 +16,13 @@ import java.util.OptionalLong;
 /// The running server behind one index, for as long as the targets are open. Any thread may ask; they take turns on
 /// one connection.
 public interface IndexOnServer {
+    /// The index's main fork, and two of its table's.
+    enum Fork {
+        INDEX,
+        TABLE,
+        VISIBILITY_MAP
+    }
+
     int blockSize();
 
     /// The number of its file when it was listed, which a rebuild changes.
@@ -46,6 +54,13 @@ public interface IndexOnServer {
     /// Just these blocks, for an index of any size. Empty where the role, or the route that the user chose, rules it
     /// out.
     Optional<CurrentPages> currentPages(Collection<Integer> blocks) throws IOException;
+
+    /// Scattered pages from shared buffers.
+    SparseRelation sparsePages(Fork fork) throws IOException;
+
+    /// For an index that got no pages because of its size: whether a sample may be read. Each one that is granted
+    /// counts against what the run may read through shared buffers.
+    boolean grantsSample();
 
     /// Remembers what it has been told, so one serves many tables of the database. Any thread may use it.
     CommitLog commitLog();

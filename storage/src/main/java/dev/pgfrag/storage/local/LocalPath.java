@@ -4,7 +4,10 @@ import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.file.Geometry;
 import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.file.SourcePath;
+import dev.pgfrag.storage.file.Throttle;
+import dev.pgfrag.storage.os.OsCache;
 import dev.pgfrag.storage.page.Relation;
+import dev.pgfrag.storage.page.SparseRelation;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,6 +70,13 @@ public record LocalPath(Path shown) implements SourcePath {
         return segments.sizes().size() == 1 && segments.sizes().getFirst() <= LoadedFile.MOST_BYTES
                 ? new LoadedFile(segments)
                 : MappedFile.map(segments);
+    }
+
+    @Override
+    public SparseRelation openSparse(Geometry geometry, Throttle throttle) throws IOException {
+        return OsCache.isSupported()
+                ? new SparseFile(Segments.find(this, geometry), throttle, Custody.of(this) != Custody.NOBODY)
+                : SourcePath.super.openSparse(geometry, throttle);
     }
 
     @Override

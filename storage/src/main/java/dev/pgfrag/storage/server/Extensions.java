@@ -22,7 +22,11 @@ record Extensions(@Nullable String bufferCacheSchema, Optional<Function> getRawP
         }
 
         String rawPage(String oid, String block) {
-            return name + "(" + oid + "::regclass::text, 'main'::text, " + block + "::" + lastArgument + ")";
+            return rawPage(oid, "main", block);
+        }
+
+        String rawPage(String oid, String fork, String block) {
+            return name + "(" + oid + "::regclass::text, '" + fork + "'::text, " + block + "::" + lastArgument + ")";
         }
     }
 

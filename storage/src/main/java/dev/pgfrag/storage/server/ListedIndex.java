@@ -16,6 +16,7 @@ import dev.pgfrag.storage.index.StatisticsGap;
 import dev.pgfrag.storage.index.TableRows;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.Relation;
+import dev.pgfrag.storage.page.SparseRelation;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.Collection;
@@ -46,11 +47,6 @@ record ListedIndex(
     @Override
     public long filenode() {
         return state.filenode();
-    }
-
-    @Override
-    public long listedSize() {
-        return state.size();
     }
 
     @Override
@@ -125,6 +121,21 @@ record ListedIndex(
                 ? OptionalLong.of(
                         channel.one("select system_identifier from pg_control_system()", row -> row.getLong(1)))
                 : OptionalLong.empty();
+    }
+
+    @Override
+    public SparseRelation sparsePages(Fork fork) throws IOException {
+        return RemoteBlocks.open(this, fork);
+    }
+
+    @Override
+    public boolean grantsSample() {
+        return router.grantsSample(this);
+    }
+
+    @Override
+    public long listedSize() {
+        return state.size();
     }
 
     @Override

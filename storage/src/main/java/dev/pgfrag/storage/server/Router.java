@@ -31,6 +31,9 @@ final class Router {
 
     private static final long LEAST_PAGES_BUDGET = 128L << 20;
 
+    /// What a sample usually takes, with the rows that its entries lead to.
+    private static final long SAMPLE_BYTES = 16L << 20;
+
     private final Via via;
     private final ServerFacts server;
     private final @Nullable LocalFiles local;
@@ -126,6 +129,11 @@ final class Router {
                 : Optional.empty();
     }
 
+    /// See [IndexOnServer#grantsSample()].
+    boolean grantsSample(ListedIndex listed) {
+        return via == Via.AUTO && !isSmall(listed) && affords(listed, SAMPLE_BYTES);
+    }
+
     /// See [IndexOnServer#wayToPages()].
     Note wayToPages(ListedIndex listed) {
         if (!listed.state().built()) {
@@ -194,12 +202,14 @@ final class Router {
     }
 
     private Optional<Evidence> pages(ListedIndex listed) {
-        long size = listed.state().size();
-        boolean allowed = isSmall(listed)
-                && listed.state().built()
-                && needsForPages(listed).isEmpty()
-                && pagesBudget.getAndUpdate(left -> left >= size ? left - size : left) >= size;
+        boolean allowed = isSmall(listed) && affords(listed, listed.state().size());
         return allowed ? Optional.of(new Evidence.RemotePages(listed, false)) : Optional.empty();
+    }
+
+    private boolean affords(ListedIndex listed, long bytes) {
+        return listed.state().built()
+                && needsForPages(listed).isEmpty()
+                && pagesBudget.getAndUpdate(left -> left >= bytes ? left - bytes : left) >= bytes;
     }
 
     private Optional<Evidence> pgstatindex(ListedIndex listed) {

@@ -6,6 +6,7 @@ import dev.pgfrag.advisor.check.Violation;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.cli.view.AdviseData;
+import dev.pgfrag.cli.view.SampleView;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.List;
@@ -41,7 +42,8 @@ public final class CheckData implements ReportData<CheckResult> {
         for (CheckEntry.Group group : CheckEntry.Group.values()) {
             counts.put(Fields.word(group), summary.count(group));
         }
-        document.put("check", counts.put("in_doubt", summary.inDoubt().size()));
+        document.put(
+                "check", counts.put("in_doubt", summary.inDoubt().size()).put("sampled", SampleView.count(report)));
     }
 
     @Override

@@ -32,6 +32,7 @@ record CheckEntry(
         List<String> findings,
         @Nullable String remark,
         @Nullable String doubt,
+        boolean sampled,
         List<String> sql) {
     /// The statuses and the two ways to have none, in the order in which they are counted.
     enum Group {
@@ -62,11 +63,13 @@ record CheckEntry(
                 findings,
                 remark.isEmpty() ? null : remark,
                 doubt(examined.inspection()),
+                examined.inspection().sampled() != null,
                 checked.sql());
     }
 
     static CheckEntry of(Omission omission, Group group) {
-        return new CheckEntry(omission.label(), group, 0, List.of(), Notes.text(omission.reason()), null, List.of());
+        return new CheckEntry(
+                omission.label(), group, 0, List.of(), Notes.text(omission.reason()), null, false, List.of());
     }
 
     String name() {

@@ -5,6 +5,7 @@ import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.check.CheckResult;
 import dev.pgfrag.advisor.check.Status;
 import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.view.SampleView;
 import dev.pgfrag.cli.view.check.CheckEntry.Group;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.Units;
@@ -19,8 +20,14 @@ import java.util.StringJoiner;
 ///
 /// @param examined the ignored indexes included
 /// @param blockers what would stall or defeat the statements that the check gives
+/// @param sampled what follows the counts if some indexes were only sampled
 record CheckSummary(
-        Status status, int examined, List<CheckEntry> entries, List<String> notes, List<Reason.Blocker> blockers) {
+        Status status,
+        int examined,
+        List<CheckEntry> entries,
+        List<String> notes,
+        List<Reason.Blocker> blockers,
+        String sampled) {
     static CheckSummary of(Report<CheckResult> report) {
         List<CheckEntry> entries = new ArrayList<>();
         report.indexes().forEach(one -> entries.add(CheckEntry.of(one)));
@@ -33,7 +40,8 @@ record CheckSummary(
                 Notes.texts(report.notes()),
                 Blockers.of(report.indexes().stream()
                         .filter(one -> !one.result().sql().isEmpty())
-                        .map(Examined::index)));
+                        .map(Examined::index)),
+                SampleView.counted(report));
     }
 
     /// Group by group, in the order asked for.
@@ -65,7 +73,7 @@ record CheckSummary(
             }
         }
         return problems + Units.count(examined) + " examined, " + counted(Group.IGNORED) + ", " + counted(Group.SKIPPED)
-                + (inDoubt().isEmpty() ? "" : ", " + Units.count(inDoubt().size()) + " in doubt");
+                + (inDoubt().isEmpty() ? "" : ", " + Units.count(inDoubt().size()) + " in doubt") + sampled;
     }
 
     private String counted(Group group) {

@@ -65,6 +65,11 @@ public final class Junit implements Renderer<CheckResult> {
         xml.writeAttribute(
                 "classname", safe(Objects.requireNonNullElse(entry.label().database(), SUITE)));
         xml.writeAttribute("name", safe(entry.label().name()));
+        if (entry.sampled()) {
+            start("system-out", 3, xml);
+            xml.writeCharacters("sampled, damage not looked for");
+            xml.writeEndElement();
+        }
         switch (entry.group()) {
             case OK -> {
                 xml.writeEndElement();

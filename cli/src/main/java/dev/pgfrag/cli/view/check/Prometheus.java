@@ -8,6 +8,7 @@ import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.TerminalText;
+import dev.pgfrag.cli.view.SampleView;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Label;
@@ -72,6 +73,14 @@ public final class Prometheus implements Renderer<CheckResult> {
                 indexes,
                 one -> code(one.result().status()),
                 screen);
+        if (SampleView.count(report) > 0) {
+            family(
+                    "index_sampled",
+                    "1 if only a sample was read, and damage was not looked for.",
+                    indexes,
+                    one -> one.inspection().sampled() == null ? 0 : 1,
+                    screen);
+        }
         family(
                 "index_doubts",
                 "Disagreements among pages that lag may explain.",

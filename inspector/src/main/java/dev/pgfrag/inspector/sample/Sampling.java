@@ -1,0 +1,73 @@
+package dev.pgfrag.inspector.sample;
+
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexOnServer;
+import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.page.AccessMethod;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/// Which indexes are sampled, and how.
+///
+/// @param pages how many of an index are drawn at first
+/// @param grows whether more are drawn where a range needs it
+public record Sampling(When when, int pages, boolean grows, long seed) {
+    public enum When {
+        NEVER,
+        /// Where a server would give the pages, but the index is too large to pull through its buffers.
+        TOO_LARGE_TO_FETCH,
+        LARGE
+    }
+
+    public static final int USUAL_PAGES = 1000;
+
+    /// Fewer pages cannot show their own error.
+    public static final int FEWEST_PAGES = 20;
+
+    /// A sample grows until the margin is this share of the figure.
+    public static final double WANTED_MARGIN = 0.015;
+
+    public static final Sampling NEVER = usual(When.NEVER);
+
+    public static Sampling usual(When when) {
+        return new Sampling(when, USUAL_PAGES, true, 0);
+    }
+
+    public static Sampling ofSize(int pages) {
+        return new Sampling(When.LARGE, Math.max(FEWEST_PAGES, pages), false, 0);
+    }
+
+    /// The index by the route on which it is to be sampled. Empty if it is not.
+    public Optional<Index> route(Index index) throws IOException {
+        if (when == When.NEVER || index.method() != AccessMethod.BTREE) {
+            return Optional.empty();
+        }
+        if (index.evidence() instanceof Evidence.Pages all) {
+            return when == When.LARGE && isWorthIt(all.blocks()) ? Optional.of(index) : Optional.empty();
+        }
+        IndexOnServer server = index.onServer();
+        return server != null
+                        && !index.is(Trait.INVALID)
+                        && isWorthIt(server.listedSize() / server.blockSize())
+                        && server.grantsSample()
+                ? Optional.of(index.via(new Evidence.RemotePages(server, false)))
+                : Optional.empty();
+    }
+
+    /// A smaller index is read whole.
+    public boolean isWorthIt(long blocks) {
+        return blocks > 2L * pages;
+    }
+
+    /// The most that is read of its table for an index that is read whole.
+    public OptionalInt tablePages() {
+        return when == When.LARGE ? OptionalInt.of(Math.clamp(4L * pages, 1, Integer.MAX_VALUE)) : OptionalInt.empty();
+    }
+
+    /// The pages that may be read for one index, its table's included: usually 55 MB.
+    long budget() {
+        return 7L * pages;
+    }
+}

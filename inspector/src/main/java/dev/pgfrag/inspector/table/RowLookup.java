@@ -1,0 +1,189 @@
+package dev.pgfrag.inspector.table;
+
+import dev.pgfrag.inspector.work.Workers;
+import dev.pgfrag.storage.cluster.Visibility;
+import dev.pgfrag.storage.file.Geometry;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexOnServer;
+import dev.pgfrag.storage.index.TableFile;
+import dev.pgfrag.storage.page.CorruptPageException;
+import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.PageChecksum;
+import dev.pgfrag.storage.page.SparseRelation;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// Looks up single rows of a table, at a cost that does not depend on its size. It keeps the pages that it has read.
+/// For one thread.
+public final class RowLookup implements Closeable {
+    private static final int ITEM_BITS = 16;
+
+    private final SparseRelation table;
+    private final @Nullable SparseRelation map;
+    private final HotChains chains;
+    private final boolean checksums;
+    private final boolean settled;
+
+    // By block. A page that vouches for nothing, or has no rows to judge, is null.
+    private final Map<Integer, @Nullable Page> tablePages = new HashMap<>();
+    private final Map<Integer, @Nullable Page> mapPages = new HashMap<>();
+
+    private RowLookup(
+            SparseRelation table,
+            @Nullable SparseRelation map,
+            Visibility visibility,
+            boolean checksums,
+            boolean settled) {
+        this.table = table;
+        this.map = map;
+        this.chains = new HotChains(visibility);
+        this.checksums = checksums;
+        this.settled = settled;
+    }
+
+    /// Null where the table's pages are not in sight.
+    public static @Nullable RowLookup open(Index index) throws IOException {
+        IndexOnServer server = index.onServer();
+        if (index.evidence() instanceof Evidence.FilePages files && files.table() != null) {
+            TableFile file = files.table();
+            Geometry geometry = file.directory().geometry();
+            Visibility visibility = new Visibility(file.directory(), server == null ? null : server.commitLog());
+            return new RowLookup(
+                    file.firstSegment().openSparse(geometry, files.throttle()),
+                    file.visibilityMap().exists() ? file.visibilityMap().openSparse(geometry, files.throttle()) : null,
+                    visibility,
+                    files.checksums(),
+                    files.settled());
+        }
+        if (index.evidence() instanceof Evidence.RemotePages && server != null) {
+            // A page in shared buffers has no valid checksum.
+            return new RowLookup(
+                    server.sparsePages(IndexOnServer.Fork.TABLE),
+                    server.sparsePages(IndexOnServer.Fork.VISIBILITY_MAP),
+                    new Visibility(server.commitLog()),
+                    false,
+                    false);
+        }
+        return null;
+    }
+
+    public static long tid(int block, int item) {
+        return Integer.toUnsignedLong(block) << ITEM_BITS | item;
+    }
+
+    public int pagesRead() {
+        return tablePages.size() + mapPages.size();
+    }
+
+    /// How many pages will have been read once these rows are looked up.
+    ///
+    /// @param allowance no more than half of this is read of the visibility map to find out
+    public int cost(long[] tids, int allowance) throws IOException {
+        int[] blocks = blocks(tids);
+        int[] ofMap = missingOfMap(blocks);
+        if (mapPages.size() + ofMap.length > allowance / 2) {
+            return pagesRead() + ofMap.length + blocks.length;
+        }
+        int missing = missingOfTable(blocks).length;
+        return pagesRead() + missing;
+    }
+
+    /// A row that has not reached the file is not dead.
+    public List<RowState> states(long[] tids) throws IOException {
+        load(table, missingOfTable(blocks(tids)), tablePages);
+        List<RowState> states = new ArrayList<>();
+        for (long tid : tids) {
+            Page page = tablePages.get((int) (tid >>> ITEM_BITS));
+            int item = (char) tid;
+            try {
+                states.add(
+                        page == null || item < 1 || item > page.itemCount() ? RowState.LIVE : chains.state(page, item));
+            } catch (CorruptPageException e) {
+                excuse(e);
+                states.add(RowState.LIVE);
+            }
+        }
+        return states;
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (map) {
+            table.close();
+        }
+    }
+
+    private int[] blocks(long[] tids) {
+        BitSet blocks = new BitSet();
+        for (long tid : tids) {
+            if (tid >>> ITEM_BITS < table.blockCount()) {
+                blocks.set((int) (tid >>> ITEM_BITS));
+            }
+        }
+        return blocks.stream().toArray();
+    }
+
+    private int[] missingOfMap(int[] blocks) {
+        return Arrays.stream(blocks)
+                .map(block -> block / VisibilityMap.blocksPerPage(table.blockSize()))
+                .filter(block -> map != null && map.contains(block) && !mapPages.containsKey(block))
+                .distinct()
+                .toArray();
+    }
+
+    private int[] missingOfTable(int[] blocks) throws IOException {
+        if (map != null) {
+            load(map, missingOfMap(blocks), mapPages);
+        }
+        return Arrays.stream(blocks)
+                .filter(block -> !tablePages.containsKey(block) && !isAllVisible(block))
+                .toArray();
+    }
+
+    private boolean isAllVisible(int block) {
+        int perPage = VisibilityMap.blocksPerPage(table.blockSize());
+        Page page = mapPages.get(block / perPage);
+        return page != null && VisibilityMap.isAllVisible(page, block % perPage);
+    }
+
+    private void load(SparseRelation relation, int[] blocks, Map<Integer, @Nullable Page> pages) throws IOException {
+        Workers.checkInterrupt();
+        List<byte[]> copies = relation.fetch(blocks);
+        for (int n = 0; n < blocks.length; n++) {
+            Page page = new Page();
+            page.moveTo(copies.get(n), 0, relation.blockSize(), blocks[n]);
+            pages.put(blocks[n], isSound(page) ? page : null);
+        }
+    }
+
+    private boolean isSound(Page page) throws CorruptPageException {
+        if (page.isNew() && page.isAllZero()) {
+            return false;
+        }
+        try {
+            page.requireSaneHeader();
+            if (checksums) {
+                PageChecksum.verify(page);
+            }
+            return true;
+        } catch (CorruptPageException e) {
+            excuse(e);
+            return false;
+        }
+    }
+
+    /// Unless the files are settled, the page may be half written.
+    private void excuse(CorruptPageException corruption) throws CorruptPageException {
+        if (settled) {
+            throw corruption;
+        }
+    }
+}

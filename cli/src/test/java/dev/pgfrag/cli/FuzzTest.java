@@ -24,6 +24,7 @@ class FuzzTest {
         Path index = directory.resolve("base/16384/16394");
         PageEditor file = new PageEditor(index);
         file.setChild(1, 5, Integer.MAX_VALUE - 1);
+        Fuzzer.resealPage(file.page(1).array(), 1);
         file.save();
 
         Program scan = Program.run(

@@ -106,7 +106,9 @@ public final class Fuzzer {
             int at = block * PAGE + offset(place & 7, Short.toUnsignedInt(edits.getShort()), bytes, block);
             int length = 1 << (place >>> 4 & 3) % 3;
             bytes.put(at % (original.length - 4), edits, edits.position(), length);
-            resealPage(victim.file, bytes, block);
+            if (victim.file.matches("(base/\\d+|global)/\\d+(_vm)?")) {
+                resealPage(bytes.array(), block);
+            }
             edits.position(edits.position() + 4);
         }
         reseal(victim.file, bytes);
@@ -161,12 +163,10 @@ public final class Fuzzer {
     }
 
     /// The same for a relation's page.
-    private static void resealPage(String file, ByteBuffer bytes, int block) {
-        if (file.matches("(base/\\d+|global)/\\d+(_vm)?")) {
-            Page page = new Page();
-            page.moveTo(bytes.array(), block * PAGE, PAGE, block);
-            bytes.putShort(block * PAGE + 8, (short) PageChecksum.of(page));
-        }
+    static void resealPage(byte[] file, int block) {
+        Page page = new Page();
+        page.moveTo(file, block * PAGE, PAGE, block);
+        ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN).putShort(block * PAGE + 8, (short) PageChecksum.of(page));
     }
 
     private static Path text(byte[] bytes) throws IOException {

@@ -58,6 +58,7 @@ class ConnectorTest {
     static Path certificates;
 
     static Cluster cluster;
+    static int psqlMajor;
     static String presented = "server";
 
     @TempDir
@@ -89,6 +90,7 @@ class ConnectorTest {
         cluster.start("listen_addresses=127.0.0.1", "ssl=on", "ssl_ca_file=root.crt");
         cluster.sql("set password_encryption = 'scram-sha-256'; create user alice password '" + PASSWORD + "';"
                 + " create user certified; create user plain; create database shop; create database \"a b/é\"");
+        psqlMajor = Integer.parseInt(cluster.sql("\\echo :VERSION_NUM")) / 10_000;
         cluster.sql("create user slow password '" + scramSecret("sesame", 600_000) + "'");
     }
 
@@ -137,8 +139,8 @@ class ConnectorTest {
     @MethodSource("table")
     void doesWhatPsqlDoes(String needs, String certificate, String variables, String database, String outcome)
             throws Exception {
-        boolean tooOld = !needs.isEmpty() && cluster.major() < Integer.parseInt(needs.replaceAll("\\D", ""));
-        assumeFalse(tooOld && needs.startsWith("server"), "needs " + needs);
+        int major = needs.isEmpty() ? 0 : Integer.parseInt(needs.replaceAll("\\D", ""));
+        assumeFalse(needs.startsWith("server") && cluster.major() < major, "needs " + needs);
         present(certificate.isEmpty() ? "server" : certificate);
         String[] given = database.split("; ", 2);
         ConnectionRequest request = request(variables, given.length == 2 ? given[0] : null, given[given.length - 1]);
@@ -150,7 +152,7 @@ class ConnectorTest {
             assertThat(refusals(request)).contains(expand(refusal[1])).doesNotContain("hunter", "\n", "Exception");
         }
 
-        assumeFalse(tooOld, "the comparison needs " + needs);
+        assumeFalse(psqlMajor < major, "the comparison needs psql " + major);
         Program psql = psql(request);
         assertThat(psql.exit()).as(psql.err()).isEqualTo(refusal[0].equals("refused") ? 2 : 0);
         assertThat(psql.err()).doesNotContain("invalid connection option");
@@ -286,7 +288,7 @@ class ConnectorTest {
 
     private ConnectionRequest request(String variables, String user, String database) {
         if (variables != null && !variables.isEmpty()) {
-            for (String variable : variables.split(" +")) {
+            for (String variable : variables.split(" +", -1)) {
                 String[] parts = expand(variable).split("=", 2);
                 environment.put(parts[0], parts[1]);
             }

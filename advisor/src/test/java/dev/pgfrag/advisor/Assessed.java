@@ -3,6 +3,8 @@ package dev.pgfrag.advisor;
 import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.storage.Note;
+import java.util.List;
 
 /// What the tests look at of one assessed index.
-public record Assessed(Inspection inspection, Rebuild rebuild, Advice advice) {}
+public record Assessed(Inspection inspection, Rebuild rebuild, Advice advice, List<Note> assumptions) {}

@@ -55,7 +55,8 @@ public final class TestIndexes {
         return new Assessed(
                 examined.inspection(),
                 examined.result().rebuild(),
-                examined.result().advice());
+                examined.result().advice(),
+                examined.assumptions());
     }
 
     /// Of a file without a catalog.

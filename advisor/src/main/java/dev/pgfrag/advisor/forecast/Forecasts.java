@@ -1,7 +1,5 @@
 package dev.pgfrag.advisor.forecast;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.sample.PageSample;
@@ -80,12 +78,7 @@ public final class Forecasts {
         if (ofRows.isPresent()) {
             return Optional.of(DeadEntries.besideRows(index, now, ofRows.get()));
         }
-        Estimator estimator = new Estimator(
-                index, whatIf, now.blockSize(), requireNonNull(index.onServer()).statistics());
-        Optional<Forecast> estimate = now.stats() == null
-                ? estimator.fromStatistics(now.pages())
-                : Optional.of(estimator.fromFigures(now.stats()));
-        return estimate.map(forecast -> DeadEntries.lessCounted(index, forecast, 0));
+        return new Estimates(index, whatIf, now).best();
     }
 
     /// Empty where the route does not read rows, or with a note where they cannot be read.

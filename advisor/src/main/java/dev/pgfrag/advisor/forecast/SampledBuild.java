@@ -20,6 +20,9 @@ final class SampledBuild {
     /// For how posting lists of made-up lengths pack.
     private static final double PACKING_ERROR = 0.01;
 
+    /// The same where a key fills a few lists, and the length of its last one is a guess.
+    private static final double LENGTH_ERROR = 0.04;
+
     /// How many neighbouring keys take turns, where the index is taken to mix its kinds of entries.
     private static final int MIXED = 40;
 
@@ -58,7 +61,9 @@ final class SampledBuild {
         boolean alike = groups.stream()
                 .allMatch(one ->
                         one.rows() == 1 && one.size() == groups.getFirst().size());
-        double error = Math.hypot(Z * Math.hypot(sample.error(), KeyGroups.error(groups)), alike ? 0 : PACKING_ERROR);
+        double error = Math.hypot(
+                Z * Math.hypot(sample.error(), KeyGroups.error(groups)),
+                alike ? 0 : PACKING_ERROR + LENGTH_ERROR * guessedShare(groups));
         // Rows that lie together may all be in the part of a stretch that was not read.
         double unseen = sample.isWhole() ? 0 : sample.fullestPage();
         return new Forecast(
@@ -77,6 +82,18 @@ final class SampledBuild {
                         Accuracy.ESTIMATE,
                         List.of(sample.isWhole() ? Caveat.Plain.FROM_ALL_ROWS : Caveat.Plain.FROM_SAMPLED_ROWS))
                 .widened(likely.pages() > 2 ? error : 0, likely.pages() > 2 ? error + unseen : unseen);
+    }
+
+    private double guessedShare(List<KeyGroups.Groups> groups) {
+        return sample.isWhole()
+                ? 0
+                : groups.stream()
+                                .filter(one -> one.rows() > RowSample.Probe.SHORT
+                                        && one.rows() < 2L * RowSample.Probe.LONG
+                                        && (!one.drawn().rare() || one.drawn().probe() == null))
+                                .mapToDouble(KeyGroups.Groups::entries)
+                                .sum()
+                        / Math.max(1, sample.entries());
     }
 
     /// A sample that finds no entry may have missed those of about three stretches.

@@ -36,14 +36,19 @@ final class RandomSchema {
     }
 
     static String script(long seed, int major, int tables) {
+        return script(seed, major, tables, false);
+    }
+
+    /// @param stretched whether every other table has so few rows on a page that a row sample cannot read it whole
+    static String script(long seed, int major, int tables, boolean stretched) {
         RandomSchema schema = new RandomSchema(seed, major);
         for (int table = 0; table < tables; table++) {
-            schema.table("t" + table);
+            schema.table("t" + table, stretched && table % 2 == 0);
         }
         return schema.script.toString();
     }
 
-    private void table(String table) {
+    private void table(String table, boolean stretched) {
         List<String> values = new ArrayList<>();
         script.append("create table ").append(table).append(" (id int");
         for (int column = 0; column < COLUMNS; column++) {
@@ -53,11 +58,11 @@ final class RandomSchema {
             script.append(", c").append(column).append(' ').append(type.name);
             values.add("case when not (" + nulls + ") then " + type.value.formatted(number) + " end");
         }
-        script.append(");\n");
+        script.append(stretched ? ", filler char(160) default '') with (fillfactor = 10);\n" : ");\n");
         for (int index = 0; index < 4; index++) {
             index(table);
         }
-        int rows = oneOf(List.of(0, 1, 300, 3000, 8000, 8000, 15000));
+        int rows = stretched ? 14_000 : oneOf(List.of(0, 1, 300, 3000, 8000, 8000, 15000));
         String insert = "insert into " + table + " select n, " + String.join(", ", values) + " from generate_series";
         script.append(insert).append("(1, ").append(rows).append(") n;\n");
         for (int step = random.nextInt(4); step > 0; step--) {

@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.html;
 
+import dev.pgfrag.advisor.Unseen;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.view.TextSections;
@@ -70,6 +71,7 @@ abstract class HtmlReport<T> implements Renderer<T> {
             Examined<T> examined = report.indexes().get(n);
             section(n, place, examined, database.apply(examined.index()), html.newline());
         }
+        html.list("h2", "Not seen", Unseen.of(report).stream().map(Notes::text).toList());
         html.list("h2", "Skipped", omissions(report.skipped())).list("h2", "Notes", Notes.texts(report.notes()));
         HtmlFrame.close(html);
     }

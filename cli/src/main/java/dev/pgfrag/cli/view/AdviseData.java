@@ -2,6 +2,7 @@ package dev.pgfrag.cli.view;
 
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.PartitionTotal;
+import dev.pgfrag.advisor.Unseen;
 import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Blockers;
 import dev.pgfrag.advisor.advice.Reason;
@@ -11,6 +12,7 @@ import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.regrowth.Regrowth;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.cli.words.Remedies;
 import dev.pgfrag.inspector.survey.Examined;
@@ -64,7 +66,8 @@ public final class AdviseData implements ReportData<Assessment> {
     @Override
     public void summarise(Report<Assessment> report, Fields document) {
         document.put("partitioned", PartitionTotal.of(report.indexes()), AdviseData::total)
-                .put("blockers", Blockers.of(report.indexes().stream().map(Examined::index)), AdviseData::reason);
+                .put("blockers", Blockers.of(report.indexes().stream().map(Examined::index)), AdviseData::reason)
+                .put("unseen", Unseen.of(report).map(AdviseData::unseen).orElse(null));
     }
 
     @Override
@@ -151,6 +154,14 @@ public final class AdviseData implements ReportData<Assessment> {
 
     private static @Nullable String moment(@Nullable Instant instant) {
         return instant == null ? null : instant.truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+
+    private static Fields unseen(Unseen unseen) {
+        return new Fields()
+                .put("without_rows", unseen.withoutRows())
+                .put("without_pages", unseen.withoutPages())
+                .put("needs", Notes.texts(unseen.needs()))
+                .put("text", Notes.text(unseen));
     }
 
     private static Fields total(PartitionTotal total) {

@@ -76,6 +76,7 @@ public final class AdviseRanking {
 
     /// What was skipped, and the totals.
     static void close(Report<Assessment> report, Screen screen) {
+        TextSections.unseen(report, screen);
         TextSections.skipped(report, screen);
         Totals totals = Totals.of(report.indexes());
         StringJoiner tally = new StringJoiner(", ");

@@ -42,6 +42,7 @@ public final class AdviseText implements Renderer<Assessment> {
             }
             action(only, screen);
             TextSections.assumptions(only, screen);
+            TextSections.unseen(report, screen);
             TextSections.skipped(report, screen);
         } else if (!report.indexes().isEmpty()) {
             TextSections.blockers(Assessment.blockers(report.indexes()), screen);

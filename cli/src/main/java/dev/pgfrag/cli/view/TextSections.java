@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.view;
 
+import dev.pgfrag.advisor.Unseen;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
@@ -95,6 +96,10 @@ public final class TextSections {
 
     public static void assumptions(Examined<?> examined, Screen screen) {
         list("Assumptions", Notes.texts(examined.assumptions()), screen);
+    }
+
+    public static void unseen(Report<?> report, Screen screen) {
+        list("Not seen", Unseen.of(report).stream().map(Notes::text).toList(), screen);
     }
 
     public static void skipped(Report<?> report, Screen screen) {

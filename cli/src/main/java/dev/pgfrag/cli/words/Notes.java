@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.words;
 
+import dev.pgfrag.advisor.Unseen;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.cache.CacheNote;
 import dev.pgfrag.advisor.check.CheckNote;
@@ -43,6 +44,7 @@ public final class Notes {
             case NewerFiles files -> PathWords.text(files);
             case ReadingNote reading -> ReadingWords.text(reading);
             case TableNote table -> ReadingWords.text(table);
+            case Unseen unseen -> ServerWords.text(unseen);
             case RowsNote rows -> CaveatWords.text(rows);
             case Caveat caveat -> CaveatWords.text(caveat);
             default -> throw new IllegalArgumentException("no words for " + note);

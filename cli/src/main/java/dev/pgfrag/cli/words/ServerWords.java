@@ -2,6 +2,7 @@ package dev.pgfrag.cli.words;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pgfrag.advisor.Unseen;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.connection.LoginNote;
 import dev.pgfrag.storage.index.IndexNote;
@@ -9,6 +10,7 @@ import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.server.Requirement;
 import dev.pgfrag.storage.server.ServerNote;
 import java.util.List;
+import java.util.StringJoiner;
 
 /// Words the notes about listings, routes and logins.
 final class ServerWords {
@@ -53,7 +55,7 @@ final class ServerWords {
             case ServerNote.TookPgstatindex(var way) ->
                 "pgstatindex shows neither leaf order nor damage. For those, " + Notes.text(way) + ".";
             case ServerNote.TookEstimate(var database, var needs) ->
-                "Estimated from planner statistics. " + wayToFigures(database, needs);
+                "Of some indexes, only the size could be measured. " + wayToFigures(database, needs);
             case ServerNote.MayTakeEstimate(var database, var needs) ->
                 "Files that lag too far leave only an estimate. " + wayToFigures(database, needs);
             case ServerNote.NotBuilt _ -> "it is not fully built, so only --via files can read it safely";
@@ -93,6 +95,8 @@ final class ServerWords {
             case Requirement.NewerPgfrag(var major) -> "a newer pgfrag, which knows the files of PostgreSQL " + major;
             case Requirement.Superuser _ -> "a superuser";
             case Requirement.ScanTablesRole(var role) -> "GRANT pg_stat_scan_tables TO " + role;
+            case Requirement.Select(var schema, var table, var role) ->
+                "GRANT SELECT ON " + (table == null ? "ALL TABLES IN SCHEMA " + schema : table) + " TO " + role;
             case Requirement.SchemaUsage(var schema, var role) -> "GRANT USAGE ON SCHEMA " + schema + " TO " + role;
             case Requirement.DirectoryName(var role) ->
                 "a run on the server's host, and GRANT pg_read_all_settings TO " + role
@@ -101,6 +105,22 @@ final class ServerWords {
                 "a run on the server's host by a user who may read " + directory + " (" + Notes.text(cause) + ")";
             case Requirement.LocalDirectory _ -> "a data directory whose name is a path here";
         };
+    }
+
+    static String text(Unseen unseen) {
+        StringJoiner text = new StringJoiner(" ");
+        if (unseen.withoutRows() > 0) {
+            text.add("The rows behind " + Units.count(unseen.withoutRows(), "index", "indexes")
+                    + " could not be sampled, which leaves a wide range or no forecast.");
+        }
+        if (unseen.withoutPages() > 0) {
+            text.add("The pages of " + Units.count(unseen.withoutPages(), "index", "indexes")
+                    + " could not be read, so leaf order and damage are unknown.");
+        }
+        if (!unseen.needs().isEmpty()) {
+            text.add("What would help most: " + all(unseen.needs()) + ".");
+        }
+        return text.toString();
     }
 
     private static String all(List<Requirement> needs) {

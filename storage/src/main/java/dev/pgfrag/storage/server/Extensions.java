@@ -80,7 +80,9 @@ record Extensions(@Nullable String bufferCacheSchema, Optional<Function> getRawP
     /// Tries it on the metapage of a catalog's index.
     boolean givesPages(DatabaseChannel channel) {
         try {
-            return getRawPage.isPresent()
+            return getRawPage
+                            .filter(function -> function.visible && function.executable)
+                            .isPresent()
                     && channel.one("select " + getRawPage.get().rawPage("0"), _ -> true, PG_CLASS_OID_INDEX);
         } catch (ReadException _) {
             return false;

@@ -1,6 +1,7 @@
 package dev.pgfrag.storage.server;
 
 import dev.pgfrag.storage.Note;
+import org.jspecify.annotations.Nullable;
 
 /// Something that a route requires and the role, the database or this machine lacks. Roles and schemas are quoted.
 public sealed interface Requirement extends Note {
@@ -12,6 +13,9 @@ public sealed interface Requirement extends Note {
     record Superuser() implements Requirement {}
 
     record ScanTablesRole(String role) implements Requirement {}
+
+    /// @param table null for all tables in the schema
+    record Select(String schema, @Nullable String table, String role) implements Requirement {}
 
     record SchemaUsage(String schema, String role) implements Requirement {}
 

@@ -44,6 +44,7 @@ final class Router {
 
     /// The indexes that left their files for another route, as they would be by the files.
     private final IdentityHashMap<ListedIndex, Index> passedOver = new IdentityHashMap<>();
+    private final Map<DatabaseChannel, Boolean> givesPages = new ConcurrentHashMap<>();
     private final Map<DatabaseChannel, RowSources> rowSources = new ConcurrentHashMap<>();
 
     private @Nullable Note hint;
@@ -70,11 +71,7 @@ final class Router {
     /// Fails if the route that the user chose is closed in this database.
     void check(Extensions extensions, DatabaseChannel channel) throws ReadException {
         List<Requirement> needs = switch (via) {
-            // Some hosted services let their own administrator role read pages, so the server has the last word.
-            case PAGES -> {
-                List<Requirement> usual = extensions.needsForPages(server);
-                yield usual.isEmpty() || extensions.givesPages(channel) ? List.of() : usual;
-            }
+            case PAGES -> needsForPages(extensions, channel);
             case PGSTATINDEX -> extensions.needsForPgstatindex(server);
             case AUTO, FILES, ROWS, ESTIMATE -> List.of();
         };
@@ -234,7 +231,13 @@ final class Router {
     }
 
     private List<Requirement> needsForPages(ListedIndex listed) {
-        return listed.extensions().needsForPages(server);
+        return needsForPages(listed.extensions(), listed.channel());
+    }
+
+    /// Some hosted services let their own administrator role read pages, so the server has the last word.
+    private List<Requirement> needsForPages(Extensions extensions, DatabaseChannel channel) {
+        List<Requirement> usual = extensions.needsForPages(server);
+        return usual.isEmpty() || givesPages.computeIfAbsent(channel, extensions::givesPages) ? List.of() : usual;
     }
 
     private List<Requirement> needsForPgstatindex(ListedIndex listed) {

@@ -1,0 +1,165 @@
+package dev.pgfrag.advisor.forecast;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.index.PlannerStatistics;
+import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.page.BTreePage;
+import dev.pgfrag.storage.page.IndexTuple;
+import dev.pgfrag.storage.page.Page;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Joins what pgstatindex's figures, the planner's statistics and the counters each say of a rebuild, where neither
+/// entries nor rows can be read, and gives the result its range.
+final class Estimates {
+    /// Of the bytes in the leaves, or of a row count that the counters have kept up to date.
+    private static final double MEASURED_ERROR = 0.04;
+
+    /// Of an average width from ANALYZE's sample.
+    private static final double WIDTH_ERROR = 0.12;
+
+    /// Of a partial index's share of its table.
+    private static final double SHAPE_ERROR = 0.3;
+
+    /// ANALYZE sees each of so many values several times. Where it finds more, there may be any number that it
+    /// missed.
+    private static final int FEW_VALUES = 3000;
+
+    /// What autovacuum lets pass by default, and so what may have changed where nothing counts.
+    private static final double UNCOUNTED_SHARE = 0.2;
+
+    private final Index index;
+    private final Definition definition;
+    private final Inspection now;
+    private final PlannerStatistics statistics;
+    private final Estimator estimator;
+    private final BuildRules rules;
+    private final Optional<EntrySize> entrySize;
+    private final Activity.@Nullable Rows counted;
+
+    Estimates(Index index, WhatIf whatIf, Inspection now) throws IOException {
+        this.index = index;
+        this.now = now;
+        definition = requireNonNull(index.definition());
+        statistics = requireNonNull(index.onServer()).statistics();
+        estimator = new Estimator(index, whatIf, now.blockSize(), statistics);
+        rules = BuildRules.of(index, whatIf, now.blockSize(), false);
+        entrySize = EntrySize.of(definition.columns(), statistics);
+        counted = DeadEntries.countersOf(index);
+    }
+
+    /// Empty where there is nothing to go by.
+    Optional<Forecast> best() {
+        Optional<Forecast> ofStatistics = estimator.fromStatistics(now.pages()).map(this::ofStatistics);
+        IndexStats stats = now.stats();
+        if (stats == null || stats.leafPages() == 0) {
+            return stats == null ? ofStatistics : Optional.of(estimator.fromFigures(stats));
+        }
+        Forecast ofFigures = estimator.fromFigures(stats);
+        if (ofFigures.basis() == Basis.STATISTICS) {
+            return ofStatistics;
+        }
+        Forecast live = live(ofFigures, MEASURED_ERROR);
+        if (!rules.deduplicate()) {
+            return Optional.of(index.is(Trait.PARTIAL) ? lessUncovered(stats, ofFigures, live) : live);
+        }
+        // The figures count equal keys that are not merged yet in full, so they are an upper bound.
+        Forecast bounded = ofStatistics.isEmpty()
+                ? live.reaching(allMerged(live), live.pagesHigh())
+                : ofStatistics.get().pagesHigh() < live.pages()
+                        ? ofStatistics.get()
+                        : live.reaching(ofStatistics.get().pagesLow(), live.pagesHigh());
+        return Optional.of(index.is(Trait.PARTIAL) ? lessUncovered(stats, ofFigures, bounded) : bounded);
+    }
+
+    private Forecast ofStatistics(Forecast plain) {
+        if (now.pages() <= 1) {
+            return plain;
+        }
+        boolean uniform = entrySize.filter(EntrySize::allAlike).isPresent();
+        boolean merges = rules.deduplicate() && keys().noneMatch(values -> values.distinct() >= 0.99 * plain.entries());
+        Forecast forecast =
+                live(plain, index.is(Trait.PARTIAL) ? SHAPE_ERROR : uniform && !merges ? MEASURED_ERROR : WIDTH_ERROR);
+        if (counted == null || !counted.recounted()) {
+            forecast = forecast.widened(UNCOUNTED_SHARE, UNCOUNTED_SHARE);
+        }
+        // Columns that depend on each other merge further.
+        if (merges && definition.keyColumns() > 1) {
+            forecast = forecast.reaching(allMerged(forecast), forecast.pagesHigh());
+        }
+        if (merges && keys().anyMatch(values -> values.distinct() > FEW_VALUES)) {
+            double size = entrySize.map(EntrySize::overall).orElse(0.0);
+            long unmerged = new Packing((double) forecast.entries(), size, size, false)
+                    .forecast(rules, 0, Basis.STATISTICS, List.of())
+                    .pages();
+            forecast = forecast.widened(WIDTH_ERROR, 0).reaching(forecast.pagesLow(), Math.min(unmerged, now.pages()));
+        }
+        // Any update may have moved a row into a partial index.
+        return index.is(Trait.PARTIAL) && (counted == null || counted.dead() > 0)
+                ? forecast.reaching(forecast.pagesLow(), now.pages())
+                : forecast;
+    }
+
+    private Stream<PlannerStatistics.ColumnValues> keys() {
+        return IntStream.range(0, definition.keyColumns())
+                .boxed()
+                .flatMap(key -> Stream.ofNullable(statistics.columns().get(key)));
+    }
+
+    /// Without the dead rows that the server counts. At worst this index has them all, and they are its larger
+    /// entries.
+    private Forecast live(Forecast withDead, double error) {
+        Forecast forecast = DeadEntries.lessCounted(index, withDead, 0);
+        // Where the entries were counted and not taken from the counters, those of the live rows are what remains.
+        boolean entriesKnown = withDead.basis() == Basis.STATISTICS || (!rules.deduplicate() && entrySize.isPresent());
+        if (entriesKnown && counted != null && counted.recounted() && !index.is(Trait.PARTIAL)) {
+            double margin = error + WIDTH_ERROR * forecast.deadShare();
+            return forecast.within(forecast.pages(), forecast.pages()).widened(margin, margin);
+        }
+        double mostDead = counted == null
+                ? UNCOUNTED_SHARE
+                : Math.min(1, (1 + WIDTH_ERROR) * counted.dead() / Math.max(1, fewestEntries(withDead)));
+        return forecast.reaching(Forecast.scaled(withDead.pages(), mostDead), withDead.pages())
+                .widened(error, error);
+    }
+
+    private long fewestEntries(Forecast forecast) {
+        return Math.min(forecast.entries(), Objects.requireNonNullElse(statistics.entries(), Long.MAX_VALUE));
+    }
+
+    /// A partial index with far more bytes than ANALYZE found rows for is taken to hold the table's dead rows.
+    private Forecast lessUncovered(IndexStats stats, Forecast ofFigures, Forecast forecast) {
+        Long covered = statistics.entries();
+        if (covered == null || counted == null || counted.dead() == 0) {
+            return forecast;
+        }
+        double used = Estimator.usedBytes(stats, index.version(), now.blockSize());
+        double size =
+                entrySize.map(EntrySize::overall).orElse(Math.min(used / Math.max(1, covered), now.blockSize() / 16.0));
+        double present = used / ((1 + SHAPE_ERROR) * size + Page.LINE_POINTER_SIZE);
+        if (present <= covered) {
+            return forecast;
+        }
+        double dead = Math.min((double) counted.dead(), used / (size + Page.LINE_POINTER_SIZE) - covered);
+        Forecast less = ofFigures.without(dead / (dead + covered));
+        return less.pages() >= forecast.pages()
+                ? forecast
+                : less.withDeadEntries(Math.round(dead)).reaching(forecast.pagesLow(), forecast.pagesHigh());
+    }
+
+    /// The pages of an index that has one key only.
+    private long allMerged(Forecast forecast) {
+        return 1 + fewestEntries(forecast) * IndexTuple.TID_SIZE / BTreePage.room(now.blockSize());
+    }
+}

@@ -1,0 +1,211 @@
+package dev.pgfrag.advisor.forecast;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.pgfrag.advisor.Assessed;
+import dev.pgfrag.advisor.TestServer;
+import dev.pgfrag.advisor.advice.Criteria;
+import dev.pgfrag.storage.index.RowsNote;
+import dev.pgfrag.storage.index.Via;
+import dev.pgfrag.testkit.Cluster;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/// Forecasts from a table's rows, by a role with nothing but SELECT, against the REINDEX that follows.
+class RowSampleTest {
+    static Cluster cluster;
+    static TestServer reader;
+
+    @BeforeAll
+    static void start() {
+        cluster = Cluster.started("autovacuum=off");
+        reader = new TestServer(cluster, "reader");
+        // The fillfactor makes a table of few rows too long to be read whole.
+        cluster.sql("""
+                create user reader; create user watcher in role pg_stat_scan_tables, reader;
+                alter default privileges grant select on tables to reader;
+                create table long (id int, customer int, region text, doc jsonb, pending bool) with (fillfactor = 10);
+                insert into long
+                select n, exp((hashint4(n) & 1023) / 100.0)::int + n % 7, case when n % 3 > 0 then 'r' || n % 5000 end,
+                       case when n % 4 = 0 then '{"a?": 1}'::jsonb end, n > 89800
+                  from generate_series(1, 90000) n;
+                create index long_customer on long (customer);
+                create index long_region on long (region text_pattern_ops, (id % 2));
+                create index long_flagged on long (id) where doc ? 'a?';
+                create index long_pending on long (id, region) where pending;
+                delete from long where id % 5 = 0""");
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    static LongStream seeds() {
+        return ForecastTest.seeds();
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void rangesHoldOnRandomSchemas(long seed) throws IOException {
+
+        cluster.sql(RandomSchema.script(seed, cluster.major(), 8, true));
+        Map<String, Assessed> indexes = reader.assess("t*_idx*", Via.ROWS, Criteria.DEFAULT, WhatIf.UNCHANGED);
+        List<String> outside = new ArrayList<>();
+        List<Double> widths = new ArrayList<>();
+        indexes.forEach((name, index) -> {
+            Forecast forecast = index.rebuild().forecast();
+            long real = rebuilt(name);
+            if (real < forecast.pagesLow() || real > forecast.pagesHigh()) {
+                outside.add(name + " has " + real + " pages: " + forecast);
+            }
+            widths.add(Math.max(0.0, forecast.pagesHigh() - forecast.pagesLow() - 2) / real);
+        });
+        cluster.sql("drop table t0, t1, t2, t3, t4, t5, t6, t7");
+
+        assertThat(indexes).hasSize(32);
+        assertThat(outside).hasSizeLessThanOrEqualTo(2);
+        assertThat(widths.stream().sorted().toList().get(24))
+                .as("three in four are narrower")
+                .isLessThan(0.1);
+    }
+
+    @Test
+    void aLongTableIsSampledAndNeverScanned() throws IOException {
+        long scans = counter("pg_stat_get_numscans('long'::regclass)");
+        Map<String, Assessed> indexes = reader.assess("long_*", Via.ROWS, Criteria.DEFAULT, WhatIf.UNCHANGED);
+        cluster.await("pg_stat_get_numscans('long_customer'::regclass) > 0");
+
+        assertThat(counter("pg_stat_get_numscans('long'::regclass)")).isEqualTo(scans);
+        assertThat(indexes).hasSize(4).allSatisfy((name, index) -> {
+            assertThat(index.rebuild().forecast().caveats())
+                    .containsOnly(
+                            name.equals("long_pending") ? Caveat.Plain.FROM_ALL_ROWS : Caveat.Plain.FROM_SAMPLED_ROWS);
+            assertClose(name, index);
+        });
+    }
+
+    @Test
+    void autoLeavesAnUnusedIndexUnused() throws IOException {
+        cluster.sql("create index idle on long (region)");
+        Assessed index = reader.assess("idle", Via.AUTO);
+        cluster.await("not exists (select from pg_stat_activity where usename = 'reader')");
+
+        assertThat(counter("pg_stat_get_numscans('idle'::regclass)")).isZero();
+        assertClose("idle", index);
+        cluster.sql("drop index idle");
+    }
+
+    @Test
+    void longKeysAreMeasuredAsTheIndexCompressesThem() throws IOException {
+        cluster.sql("""
+                create table wordy as select repeat(md5(n::text), 20 + n % 30) words from generate_series(1, 3000) n;
+                create index wordy_words on wordy (words)""");
+
+        assertClose("wordy_words", reader.assess("wordy_words", Via.ROWS));
+    }
+
+    @Test
+    void childrenAreNotTheirParentsRows() throws IOException {
+        cluster.sql("""
+                create table parent as select generate_series(1, 9000) "the id?"; create table child () inherits (parent);
+                insert into child select generate_series(1, 9000); create index parent_id on parent ("the id?");
+                create materialized view summary as table parent; create index summary_id on summary ("the id?")""");
+
+        assertClose("parent_id", reader.assess("parent_id", Via.ROWS));
+        assertClose("summary_id", reader.assess("summary_id", Via.ROWS));
+    }
+
+    /// The function fails for every role but its owner, so a query that ran it would give another cause.
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            create index guarded_key on guarded (theirs(id))                                          | FOREIGN_CODE
+            create index guarded_key on guarded (id) where theirs(id) > 0                             | FOREIGN_CODE
+            create index guarded_key on guarded ((id::checked))                                       | FOREIGN_CODE
+            create index guarded_key on guarded (id); create index on guarded ((id + theirs(1)))      | FOREIGN_CODE_NEARBY
+            create index guarded_key on guarded (id); create index on guarded (inlined(id))           | FOREIGN_CODE_NEARBY
+            create index guarded_key on guarded (id); alter table guarded enable row level security   | ROW_SECURITY
+            create index guarded_key on guarded (id); create index on guarded (theirs(id))            |
+            create index guarded_key on guarded (id) where mood = 'calm'                              |
+            """)
+    void rowsAreNotReadWhereThatIsUnsafeOrMisleading(String change, RowsNote.Plain cause) throws IOException {
+        cluster.sql("""
+                drop schema if exists code cascade; drop table if exists guarded;
+                create schema code; grant usage on schema code to reader; set search_path = public, code;
+                create function code.theirs(n int) returns int language plpgsql immutable
+                    as $$ begin assert current_user = 'postgres'; return n; end $$;
+                create function code.inlined(n int) returns int language sql immutable as 'select n + code.theirs(1)';
+                create domain code.checked as int check (theirs(value) > 0);
+                create type code.mood as enum ('calm');
+                create table guarded as select generate_series(1, 3000) id, 'calm'::mood;
+                """ + change);
+
+        assertThat(reader.assess("guarded_key", Via.ROWS).assumptions())
+                .filteredOn(note -> note instanceof Caveat.RowsNotSampled || note == Caveat.Plain.FROM_ALL_ROWS)
+                .containsExactly(cause == null ? Caveat.Plain.FROM_ALL_ROWS : new Caveat.RowsNotSampled(cause));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"watcher, AUTO, ROW_SAMPLE", "postgres, AUTO, ROW_SAMPLE", "watcher, PGSTATINDEX, FIGURES"})
+    void theDeadEntriesOfAPartialIndexAreFound(String role, Via via, Basis basis) throws IOException {
+        // Being unlogged keeps a superuser from the files, so that it reads pages.
+        cluster.sql("""
+                drop table if exists jobs; create unlogged table jobs as select generate_series(1, 29000) id, true done;
+                create index jobs_open on jobs (id) where not done;
+                insert into jobs select generate_series(1, 9000), false; update jobs set done = true where id > 50 and not done;
+                """);
+        cluster.await("pg_stat_get_dead_tuples('jobs'::regclass) > 0");
+        cluster.sql("analyze jobs");
+        Forecast forecast =
+                new TestServer(cluster, role).assess("jobs_open", via).rebuild().forecast();
+
+        assertThat(forecast.basis()).isEqualTo(basis);
+        assertThat(forecast.pages()).isEqualTo(rebuilt("jobs_open"));
+        assertThat(forecast.deadEntries()).isBetween(8000L, 10_000L);
+    }
+
+    @Test
+    void figuresAndStatisticsTogetherSeeKeysThatWereNeverMerged() throws IOException {
+        assumeTrue(cluster.major() >= 13);
+        cluster.sql("""
+                create table clicks as select n % 30 page, 'button ' || n / 30 % 9 what from generate_series(1, 30000) n;
+                create index clicks_page on clicks (page, what) with (deduplicate_items = off);
+                alter index clicks_page reset (deduplicate_items); analyze clicks""");
+        Forecast forecast = new TestServer(cluster, "watcher")
+                .assess("clicks_page", Via.PGSTATINDEX)
+                .rebuild()
+                .forecast();
+
+        assertThat(rebuilt("clicks_page")).isBetween(forecast.pagesLow(), forecast.pagesHigh());
+        assertThat(forecast.pagesHigh()).isLessThan(2 * forecast.pagesLow());
+    }
+
+    private static void assertClose(String name, Assessed index) {
+        Forecast forecast = index.rebuild().forecast();
+        long real = rebuilt(name);
+        assertThat(forecast.basis()).as(name).isEqualTo(Basis.ROW_SAMPLE);
+        assertThat(real).as(name).isBetween(forecast.pagesLow(), forecast.pagesHigh());
+        assertThat(forecast.pages()).as(name).isBetween(real - 1 - real / 20, real + 1 + real / 20);
+    }
+
+    private static long rebuilt(String index) {
+        return Long.parseLong(
+                cluster.sql("reindex index " + index + "; select pg_relation_size('" + index + "') / 8192"));
+    }
+
+    private static long counter(String function) {
+        cluster.await(
+                "not exists (select from pg_stat_activity where backend_type = 'client backend' and pid <> pg_backend_pid())");
+        return Long.parseLong(cluster.sql("select " + function));
+    }
+}

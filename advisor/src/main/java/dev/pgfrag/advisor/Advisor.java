@@ -2,6 +2,7 @@ package dev.pgfrag.advisor;
 
 import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.advice.Judge;
+import dev.pgfrag.advisor.advice.Prospect;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.WritePattern;
 import dev.pgfrag.advisor.forecast.Caveat;
@@ -10,6 +11,9 @@ import dev.pgfrag.advisor.forecast.Forecasts;
 import dev.pgfrag.advisor.forecast.Outlines;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.regrowth.Past;
+import dev.pgfrag.advisor.regrowth.Regrowth;
+import dev.pgfrag.advisor.regrowth.Simulation;
+import dev.pgfrag.advisor.regrowth.Simulator;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.digest.Entries;
@@ -20,6 +24,7 @@ import dev.pgfrag.inspector.survey.Reading;
 import dev.pgfrag.inspector.table.Tables;
 import dev.pgfrag.inspector.tree.Outline;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.AccessMethod;
@@ -113,9 +118,30 @@ public final class Advisor implements Examination<Assessment> {
             return Assessment.of(null, judge.unknown(index));
         }
         forecast.caveats().forEach(reading::note);
-        WritePattern pattern = WritePattern.of(inspection, forecast);
-        Rebuild rebuild = Rebuild.of(inspection, forecast, pattern);
-        Assessment assessment = Assessment.of(rebuild, judge.sound(index, inspection, pattern, rebuild));
+        Prospect prospect = prospect(reading, forecast);
+        Rebuild rebuild = Rebuild.of(inspection, forecast, prospect);
+        Regrowth regrowth =
+                prospect.simulation() == null ? null : prospect.simulation().regrowth();
+        Assessment assessment =
+                new Assessment(rebuild, regrowth, judge.sound(index, inspection, prospect, rebuild), null, null, null);
         return rebuilt == null ? assessment : assessment.keeping(Outlines.of(entries.orElseThrow(), rebuilt));
+    }
+
+    private Prospect prospect(Reading reading, Forecast forecast) throws IOException {
+        Index index = reading.index();
+        Inspection inspection = reading.inspection();
+        Past past = history.apply(index);
+        Simulator.Effort effort = judge.effort(index, inspection, forecast).orElse(null);
+        long worthwhile = (long) Math.ceil(judge.criteria().leastLasting(inspection.pages()));
+        Simulation simulation = effort == null
+                ? null
+                : new Simulator(reading, forecast, judge.whatIf(), past, worthwhile)
+                        .simulate(effort)
+                        .orElse(null);
+        Activity activity = index.activity();
+        return new Prospect(
+                WritePattern.of(inspection, forecast, simulation == null ? null : simulation.landing()),
+                simulation,
+                past.undone(inspection.pages(), forecast.entries(), activity == null ? null : activity.writes()));
     }
 }

@@ -5,7 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.regrowth.Past;
+import dev.pgfrag.advisor.regrowth.Simulation;
+import dev.pgfrag.advisor.regrowth.Simulator;
+import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Reading;
 import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
@@ -20,6 +25,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /// Finds and assesses the indexes that a test works on. Names are those of the schema `public`.
 public final class TestIndexes {
@@ -57,6 +63,26 @@ public final class TestIndexes {
                 examined.result().rebuild(),
                 examined.result().advice(),
                 examined.assumptions());
+    }
+
+    /// Null where nothing can be said.
+    public static Simulation simulate(Index index, Past past) throws IOException {
+        Advisor advisor = new Advisor(Criteria.DEFAULT, WhatIf.UNCHANGED, false);
+        return Survey.one(index, new Examination<Optional<Simulation>>() {
+                    @Override
+                    public Depth depth() {
+                        return advisor.depth();
+                    }
+
+                    @Override
+                    public Optional<Simulation> examine(Reading reading) throws IOException {
+                        Forecast forecast = advisor.examine(reading).rebuild().forecast();
+                        return new Simulator(reading, forecast, WhatIf.UNCHANGED, past, 1)
+                                .simulate(Simulator.Effort.THOROUGH);
+                    }
+                })
+                .result()
+                .orElse(null);
     }
 
     /// Of a file without a catalog.

@@ -4,6 +4,11 @@ package dev.pgfrag.advisor.advice;
 public record Criteria(double minGainPercent, long minGainBytes) {
     public static final Criteria DEFAULT = new Criteria(30, 1 << 20);
 
+    /// A rebuild has to keep half of the share that it must reclaim.
+    public double leastLasting(long size) {
+        return minGainPercent / 200 * size;
+    }
+
     public boolean areMet(long gain, long size) {
         return gain > 0 && gain >= minGainBytes && gain * 100.0 >= minGainPercent * size;
     }

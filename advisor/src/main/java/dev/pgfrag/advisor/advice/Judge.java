@@ -2,6 +2,8 @@ package dev.pgfrag.advisor.advice;
 
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.regrowth.Simulation;
+import dev.pgfrag.advisor.regrowth.Simulator;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.LeafOrder;
 import dev.pgfrag.storage.index.Activity;
@@ -23,6 +25,7 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
     /// Dead entries that fill fewer pages are not worth a VACUUM of their own.
     private static final int FEWEST_HIDDEN_PAGES = 8;
 
+    private static final double NOTABLE_GAIN_PERCENT = 10;
     private static final double SCATTERED_PERCENT = 50;
 
     /// Readahead has nothing to gain on less.
@@ -67,10 +70,27 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
                 inspection.size());
     }
 
-    public Advice sound(Index index, Inspection inspection, WritePattern pattern, Rebuild rebuild) {
+    /// How much simulating an index deserves. Empty where neither its verdict nor a limit on its lasting gain is likely
+    /// to depend on it.
+    public Optional<Simulator.Effort> effort(Index index, Inspection inspection, Forecast forecast) {
+        long gain = (inspection.pages() - forecast.pages()) * inspection.blockSize();
+        if (criteria.areMet(gain, inspection.size()) || whatIf.fillfactor() != null || index.named()) {
+            return Optional.of(Simulator.Effort.THOROUGH);
+        }
+        boolean notable = gain >= FEWEST_HIDDEN_PAGES * (long) inspection.blockSize()
+                && 100.0 * gain >= NOTABLE_GAIN_PERCENT * inspection.size();
+        return notable || scatter(inspection) >= SCATTERED_PERCENT
+                ? Optional.of(Simulator.Effort.GLANCE)
+                : Optional.empty();
+    }
+
+    public Advice sound(Index index, Inspection inspection, Prospect prospect, Rebuild rebuild) {
         Advice advice = vacuumFirst(
-                index, rebuild, EitherSize.amend(bySize(index, inspection, pattern, rebuild), rebuild, criteria));
-        return Statements.explain(index, ServerAdvice.amend(advice, index, rebuild), whatIf);
+                index, rebuild, EitherSize.amend(bySize(index, inspection, prospect, rebuild), rebuild, criteria));
+        Simulation simulation = prospect.simulation();
+        return Statements.explain(index, ServerAdvice.amend(advice, index, rebuild), whatIf)
+                .withRemedies(
+                        simulation == null ? List.of() : Cures.of(index, simulation, whatIf, rebuild.blockSize()));
     }
 
     /// Where many entries are dead, VACUUM comes before whatever the sizes call for, unless it would achieve nothing.
@@ -103,60 +123,45 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
                         || kinds.contains(Activity.Holder.Kind.STANDBY));
     }
 
-    private Advice bySize(Index index, Inspection inspection, WritePattern pattern, Rebuild rebuild) {
-        Optional<Reason> fleeting = whyFleeting(index, inspection, pattern, rebuild);
-        if (fleeting.isPresent()) {
-            return new Advice(Verdict.KEEP, pattern, List.of(fleeting.get()), List.of(), 0);
-        }
+    private Advice bySize(Index index, Inspection inspection, Prospect prospect, Rebuild rebuild) {
+        boolean fades = rebuild.settledPages() != null
+                && rebuild.lastingBytes() < criteria.leastLasting(rebuild.currentBytes());
         if (criteria.areMet(rebuild.reclaimableBytes(), rebuild.currentBytes())) {
-            return rebuilding(Verdict.REBUILD, index, pattern, rebuild, new Reason.Reclaimable(rebuild));
+            return fades
+                    ? keeping(prospect, rebuild, new Reason.WillNotLast(rebuild, prospect))
+                    : rebuilding(Verdict.REBUILD, index, prospect, rebuild, new Reason.Reclaimable(rebuild));
         }
-        Reason size =
-                rebuild.reclaimableBytes() < 0 ? new Reason.Grows(rebuild) : new Reason.LittleGain(rebuild, criteria);
-        long lasting = Math.max(0, rebuild.settledGainBytes());
+        Reason size = rebuild.reclaimableBytes() < 0
+                ? new Reason.Grows(rebuild)
+                : rebuild.settledPages() != null
+                                && 2 * rebuild.lastingBytes() < rebuild.reclaimableBytes()
+                                && rebuild.reclaimablePercent() >= NOTABLE_GAIN_PERCENT
+                        ? new Reason.WillNotLast(rebuild, prospect)
+                        : new Reason.LittleGain(rebuild, criteria);
         double scatter = scatter(inspection);
         if (scatter < SCATTERED_PERCENT) {
-            return new Advice(Verdict.KEEP, pattern, List.of(size), List.of(), lasting);
+            return keeping(prospect, rebuild, size);
         }
-        if (pattern == WritePattern.INTERLEAVED
-                || pattern == WritePattern.DESCENDING
-                || pattern == WritePattern.ASCENDING) {
-            return rebuilding(Verdict.REBUILD_IF_SCANNED, index, pattern, rebuild, new Reason.Scattered(scatter), size);
-        }
-        return new Advice(
-                Verdict.KEEP, pattern, List.of(size, new Reason.OrderWillNotLast(scatter)), List.of(), lasting);
+        return prospect.keepsOrder()
+                ? rebuilding(Verdict.REBUILD_IF_SCANNED, index, prospect, rebuild, new Reason.Scattered(scatter), size)
+                : keeping(prospect, rebuild, size, new Reason.OrderWillNotLast(scatter));
     }
 
-    /// The reason, if the pattern shows that the gain would not last.
-    private Optional<Reason> whyFleeting(Index index, Inspection inspection, WritePattern pattern, Rebuild rebuild) {
-        IndexStats stats = inspection.stats();
-        if (stats == null || stats.avgLeafDensity() == null || rebuild.reclaimableBytes() <= 0) {
-            return Optional.empty();
-        }
-        // A gain beyond what the pattern takes back has another source, such as deduplication that a rebuild brings.
-        if (criteria.areMet(rebuild.settledGainBytes(), rebuild.currentBytes())) {
-            return Optional.empty();
-        }
-        if (pattern == WritePattern.RANDOM) {
-            int fillfactor = whatIf.applyTo(index.options()).effectiveFillfactor();
-            // A rebuild fills all leaves alike, so they all split at about the same time.
-            long growth = Math.round(100.0 * 100 / fillfactor - 100) + 4;
-            return Optional.of(new Reason.RandomInserts(rebuild, stats.avgLeafDensity(), growth));
-        }
-        if (pattern == WritePattern.QUEUE && !WritePattern.isBacklog(inspection)) {
-            return Optional.of(new Reason.SteadyQueue(rebuild, 100 * WritePattern.deletedShare(inspection)));
-        }
-        return Optional.empty();
+    private static Advice keeping(Prospect prospect, Rebuild rebuild, Reason... grounds) {
+        return new Advice(Verdict.KEEP, prospect.pattern(), List.of(grounds), List.of(), rebuild.lastingBytes());
     }
 
-    private Advice rebuilding(Verdict verdict, Index index, WritePattern pattern, Rebuild rebuild, Reason... grounds) {
+    private Advice rebuilding(Verdict verdict, Index index, Prospect prospect, Rebuild rebuild, Reason... grounds) {
         List<Reason> reasons = new ArrayList<>(List.of(grounds));
-        reasons.add(new Reason.Outlook(pattern));
-        if (pattern == WritePattern.DESCENDING) {
+        if (verdict == Verdict.REBUILD
+                || reasons.getLast() instanceof Reason.LittleGain && rebuild.reclaimableBytes() > 0) {
+            reasons.add(new Reason.Outlook(rebuild, prospect));
+        }
+        if (prospect.pattern() == WritePattern.DESCENDING) {
             reasons.add(new Reason.SlowsBackwardScans());
         }
         return new Advice(
-                verdict, pattern, reasons, Statements.rebuild(index, whatIf), Math.max(0, rebuild.settledGainBytes()));
+                verdict, prospect.pattern(), reasons, Statements.rebuild(index, whatIf), rebuild.lastingBytes());
     }
 
     /// 0 where it is unknown or cannot matter.

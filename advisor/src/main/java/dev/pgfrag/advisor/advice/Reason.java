@@ -47,10 +47,8 @@ public sealed interface Reason extends Note {
 
     record Grows(Rebuild rebuild) implements Reason {}
 
-    /// @param growthPercent the growth within which all leaves of the rebuilt index split
-    record RandomInserts(Rebuild rebuild, double density, long growthPercent) implements Reason {}
-
-    record SteadyQueue(Rebuild rebuild, double deletedPercent) implements Reason {}
+    /// The gain is there at once, and too little of it stays.
+    record WillNotLast(Rebuild rebuild, Prospect prospect) implements Reason {}
 
     record Scattered(double percent) implements Reason {}
 
@@ -58,8 +56,8 @@ public sealed interface Reason extends Note {
 
     record SlowsBackwardScans() implements Reason {}
 
-    /// What the write pattern will leave of a gain that is worth having.
-    record Outlook(WritePattern pattern) implements Reason {}
+    /// What further writes will leave of a gain that is worth having.
+    record Outlook(Rebuild rebuild, Prospect prospect) implements Reason {}
 
     /// @param fromDisk whether the counters show that long ranges are read from disk
     record Scanned(Activity.Usage usage, boolean fromDisk) implements Reason {}

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /// A forecast beside the index as it is.
 ///
-/// @param settledPages where the write pattern takes the same rows; null if the pattern is unknown
+/// @param settledPages the present pages less the mean saving over one turnover; null if that is unknown
 public record Rebuild(
         Forecast forecast,
         long currentPages,
@@ -17,9 +17,13 @@ public record Rebuild(
     /// Page images leave out the free space, and a WAL record adds about a percent.
     private static final double WAL_OVERHEAD_PERCENT = 1;
 
-    public static Rebuild of(Inspection inspection, Forecast forecast, WritePattern pattern) {
+    public static Rebuild of(Inspection inspection, Forecast forecast, Prospect prospect) {
+        Long lasting = prospect.lastingPages(inspection.pages() - forecast.pages());
         return new Rebuild(
-                forecast, inspection.pages(), inspection.blockSize(), pattern.settledPages(inspection, forecast));
+                forecast,
+                inspection.pages(),
+                inspection.blockSize(),
+                lasting == null ? null : Long.valueOf(Math.max(1, inspection.pages() - lasting)));
     }
 
     /// The same as the forecast, which leaves dead entries out. Null if none are known.
@@ -44,9 +48,9 @@ public record Rebuild(
         return currentPages == 0 ? 0 : IndexStats.round(100.0 * reclaimableBytes() / currentBytes());
     }
 
-    /// What is still reclaimed once the index has settled; all of it where nobody knows.
-    public long settledGainBytes() {
-        return settledPages == null ? reclaimableBytes() : (currentPages - settledPages) * blockSize;
+    /// The mean saving over one turnover. 0 where there is none, or nobody knows.
+    public long lastingBytes() {
+        return settledPages == null ? 0 : Math.max(0, currentPages - settledPages) * blockSize;
     }
 
     /// An estimate for `wal_compression = off`.

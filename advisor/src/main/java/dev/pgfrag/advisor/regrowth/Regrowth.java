@@ -1,6 +1,8 @@
 package dev.pgfrag.advisor.regrowth;
 
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// An index's size over one turnover if writes go on as lately. A turnover is the time in which as many entries are
@@ -36,6 +38,14 @@ public record Regrowth(
     /// The mean saving of the rebuild over the turnover. Negative where it backfires.
     public long lastingPages() {
         return pagesSavedBy(rebuilt);
+    }
+
+    /// The first step at which the rebuilt index is no longer the smaller one, if it was at first.
+    public OptionalInt stepsUntilGone() {
+        OptionalInt gone = IntStream.rangeClosed(0, STEPS)
+                .filter(step -> rebuilt.pages.get(step) >= leftAlone.pages.get(step))
+                .findFirst();
+        return gone.orElse(0) == 0 ? OptionalInt.empty() : gone;
     }
 
     public long pagesSavedBy(Curve curve) {

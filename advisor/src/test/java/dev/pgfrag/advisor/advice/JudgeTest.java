@@ -6,6 +6,8 @@ import dev.pgfrag.advisor.Assessed;
 import dev.pgfrag.advisor.TestIndexes;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.regrowth.Past;
+import dev.pgfrag.advisor.regrowth.Simulation;
 import dev.pgfrag.storage.index.Index;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
@@ -16,10 +18,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class JudgeTest {
     private static final Judge USUAL = new Judge(Criteria.DEFAULT, WhatIf.UNCHANGED);
 
-    private record Subject(Index index, Assessed assessment) {
+    private record Subject(Index index, Assessed assessment, Simulation simulation) {
         static Subject of(String name) throws IOException {
             Index index = TestIndexes.sample(name);
-            return new Subject(index, TestIndexes.assess(index));
+            return new Subject(index, TestIndexes.assess(index), TestIndexes.simulate(index, Past.NONE));
         }
 
         Rebuild rebuild() {
@@ -35,7 +37,12 @@ class JudgeTest {
         }
 
         Advice judged(Judge judge, WritePattern pattern, Rebuild rebuild) {
-            return judge.sound(index, assessment.inspection(), pattern, rebuild);
+            return judge.sound(index, assessment.inspection(), prospect(pattern), rebuild);
+        }
+
+        /// Every pattern but the unknown one comes with the index's own simulation.
+        Prospect prospect(WritePattern pattern) {
+            return new Prospect(pattern, pattern == WritePattern.UNKNOWN ? null : simulation, null);
         }
     }
 
@@ -90,22 +97,26 @@ class JudgeTest {
     }
 
     @Test
-    void underRandomInsertsOnlyTheSettledGainCounts() throws IOException {
+    void halfOfTheLeastGainHasToLast() throws IOException {
         Subject subject = Subject.of("orders_token_key");
-        long fresh = subject.freshPages();
 
-        Advice fleeting = subject.judged(USUAL, WritePattern.RANDOM, subject.rebuild(2 * fresh, 2 * fresh - 1));
-        Advice lasting = subject.judged(USUAL, WritePattern.RANDOM, subject.rebuild(4 * fresh, 2 * fresh));
+        Advice fleeting = subject.judged(USUAL, WritePattern.RANDOM, subject.rebuild(1000, 851L));
+        Advice lasting = subject.judged(USUAL, WritePattern.RANDOM, subject.rebuild(1000, 850L));
 
         assertThat(fleeting.verdict()).isEqualTo(Verdict.KEEP);
-        assertThat(fleeting.reasons())
-                .singleElement()
-                .isInstanceOfSatisfying(
-                        Reason.RandomInserts.class,
-                        reason -> assertThat(reason.growthPercent()).isEqualTo(15));
-        assertThat(fleeting.lastingBytes()).isZero();
+        assertThat(fleeting.reasons()).first().isInstanceOf(Reason.WillNotLast.class);
         assertThat(lasting.verdict()).isEqualTo(Verdict.REBUILD);
-        assertThat(lasting.lastingBytes()).isEqualTo(2 * fresh * 8192);
+        assertThat(lasting.lastingBytes()).isEqualTo(150 * 8192);
+    }
+
+    @Test
+    void aGainOfWhichNothingCanBeSaidIsAdvisedAndNotCounted() throws IOException {
+        Subject subject = Subject.of("orders_pkey");
+
+        Advice advice = subject.judged(USUAL, WritePattern.UNKNOWN, subject.rebuild(1000, null));
+
+        assertThat(advice.verdict()).isEqualTo(Verdict.REBUILD);
+        assertThat(advice.lastingBytes()).isZero();
     }
 
     @ParameterizedTest
@@ -130,7 +141,7 @@ class JudgeTest {
                         .reasons())
                 .containsExactly(
                         new Reason.Reclaimable(subject.rebuild()),
-                        new Reason.Outlook(WritePattern.DESCENDING),
+                        new Reason.Outlook(subject.rebuild(), subject.prospect(WritePattern.DESCENDING)),
                         new Reason.SlowsBackwardScans());
     }
 

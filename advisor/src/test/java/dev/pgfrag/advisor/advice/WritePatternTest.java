@@ -9,7 +9,6 @@ import static dev.pgfrag.advisor.advice.WritePattern.INTERLEAVED;
 import static dev.pgfrag.advisor.advice.WritePattern.PURGED;
 import static dev.pgfrag.advisor.advice.WritePattern.QUEUE;
 import static dev.pgfrag.advisor.advice.WritePattern.RANDOM;
-import static dev.pgfrag.advisor.advice.WritePattern.UNKNOWN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.advisor.Assessed;
@@ -61,7 +60,7 @@ class WritePatternTest {
             new Workload("purged_random", HASHED, "delete from %s where n %% 3 > 0;", false, PURGED, REBUILD),
             new Workload("steady_queue", "0, n", "delete from %s where n < 18000;", true, QUEUE, KEEP),
             new Workload("backlog", "0, n", "delete from %s where n < 90000;", true, QUEUE, REBUILD),
-            new Workload("updated_once", "0, n", "update %s set n = -n, seq = seq + 1;", false, UNKNOWN, REBUILD));
+            new Workload("updated_once", "0, n", "update %s set n = -n, seq = seq + 1;", false, ASCENDING, REBUILD));
 
     private static Map<String, Assessed> before;
     private static Map<String, Assessed> later;
@@ -115,7 +114,7 @@ class WritePatternTest {
     @Test
     void aRebuildBackfiresUnderRandomInserts() {
         assertThat(pages("random_rebuilt")).isGreaterThan(pages("random_control"));
-        assertThat(before.get("random_control").advice().reasons()).first().isInstanceOf(Reason.RandomInserts.class);
+        assertThat(before.get("random_control").advice().reasons()).first().isInstanceOf(Reason.WillNotLast.class);
     }
 
     @Test

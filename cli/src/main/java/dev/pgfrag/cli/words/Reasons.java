@@ -1,9 +1,9 @@
 package dev.pgfrag.cli.words;
 
 import dev.pgfrag.advisor.advice.Criteria;
+import dev.pgfrag.advisor.advice.Prospect;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Rebuild;
-import dev.pgfrag.advisor.advice.WritePattern;
 import dev.pgfrag.advisor.step.Obstacle;
 import dev.pgfrag.inspector.tree.Damage;
 import dev.pgfrag.storage.ServerVersion;
@@ -34,11 +34,11 @@ public final class Reasons {
             case Reason.LittleGain _ -> "little_gain";
             case Reason.Grows _ -> "grows";
             case Reason.TwoSizes _ -> "may_lose_deduplication";
-            case Reason.RandomInserts _, Reason.SteadyQueue _ -> "will_not_last";
+            case Reason.WillNotLast _ -> "will_not_last";
             case Reason.Scattered _ -> "scattered";
             case Reason.OrderWillNotLast _ -> "order_will_not_last";
             case Reason.SlowsBackwardScans _ -> "slows_backward_scans";
-            case Reason.Outlook(WritePattern pattern) -> pattern == WritePattern.UNKNOWN ? "pattern_unknown" : "lasts";
+            case Reason.Outlook outlook -> outlook.rebuild().settledPages() == null ? "pattern_unknown" : "lasts";
             case Reason.Scanned scanned -> scanned.fromDisk() ? "range_scanned" : "not_range_scanned";
             case Reason.Unused _ -> "unused";
             case Reason.LastVacuum _ -> "last_vacuum";
@@ -89,13 +89,9 @@ public final class Reasons {
                                 + Units.size(criteria.minGainBytes()) + " that make it worth it.";
             case Reason.TwoSizes twoSizes -> CaveatWords.text(twoSizes.sizes());
             case Reason.Grows(Rebuild rebuild) -> "A rebuild would make it larger by " + amount(rebuild) + ".";
-            case Reason.RandomInserts(Rebuild rebuild, double density, long growth) ->
-                "Random inserts leave pages " + Units.percent(density) + " full, which is normal. A rebuild would "
-                        + "reclaim " + amount(rebuild) + " and backfire: within about " + growth
-                        + "% growth its leaves all split, and it is larger than if left alone.";
-            case Reason.SteadyQueue(Rebuild rebuild, double deleted) ->
-                "A queue in its steady state: its deleted pages (" + Units.percent(deleted) + ") get reused. The "
-                        + amount(rebuild) + " that a rebuild reclaims would be back within about two VACUUM cycles.";
+            case Reason.WillNotLast(Rebuild rebuild, Prospect prospect) ->
+                "A rebuild would reclaim " + amount(rebuild) + ", which would not last." + RegrowthWords.cause(prospect)
+                        + " " + RegrowthWords.outlook(rebuild, prospect);
             case Reason.Scattered(double percent) ->
                 "The size is fine, but " + Units.percent(percent) + " of the leaves do not follow their neighbour on "
                         + "disk, which defeats readahead. A rebuild pays only if long ranges are read from disk.";
@@ -105,7 +101,7 @@ public final class Reasons {
             case Reason.SlowsBackwardScans _ ->
                 "The leaves now lie in reverse order, which suits backward scans. A rebuild speeds cold forward scans "
                         + "up and slows backward ones down.";
-            case Reason.Outlook(WritePattern pattern) -> outlook(pattern);
+            case Reason.Outlook(Rebuild rebuild, Prospect prospect) -> RegrowthWords.outlook(rebuild, prospect);
             case Reason.Scanned(Activity.Usage usage, boolean fromDisk) -> scans(usage, fromDisk);
             case Reason.Unused(Activity.Usage usage) -> unused(usage);
             case Reason.LastVacuum(Activity.Rows rows) -> lastVacuum(rows);
@@ -113,24 +109,6 @@ public final class Reasons {
             case Reason.TableBusy(int process) ->
                 "Process " + process + " is building an index on a table that needs work. Let it finish first.";
             case Reason.Standby _ -> "This server is a standby: run the statements on its primary.";
-        };
-    }
-
-    private static String outlook(WritePattern pattern) {
-        return switch (pattern) {
-            case ASCENDING -> "The leaves show no sign of writes among the old keys that would undo it.";
-            case DESCENDING ->
-                "Keys arrive in descending order. The saving is permanent, though new pages will be half "
-                        + "full again.";
-            case INTERLEAVED ->
-                "Keys arrive in interleaved streams. Old rows keep their new size and order; new pages will "
-                        + "be like today's.";
-            case RANDOM -> "Random inserts will take some of it back, but most of the gain lasts.";
-            case QUEUE -> "A backlog has drained. The gain lasts unless the backlog returns.";
-            case PURGED -> "Most rows were deleted. The gain lasts unless they come back.";
-            case UNKNOWN ->
-                "The pages do not show the write pattern. After a one-off mass change the gain lasts; under "
-                        + "steady updates of the key, more frequent VACUUM or fillfactor 70 does better.";
         };
     }
 

@@ -11,7 +11,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// Compares entries column by column, by their bytes. Without a catalog, all of an entry counts as one column.
-final class KeyColumns {
+public final class KeyColumns {
     /// A value of up to this size gets a one-byte header, unless its storage is plain.
     private static final int LARGEST_PACKED = 130;
 
@@ -28,7 +28,7 @@ final class KeyColumns {
     /// Where the column after those starts, unless it is aligned.
     private final int fixedEnd;
 
-    KeyColumns(@Nullable Definition definition) {
+    public KeyColumns(@Nullable Definition definition) {
         columns = new Layout[definition == null ? 0 : definition.columns().size()];
         keys = definition == null ? 1 : definition.keyColumns();
         boolean found = false;
@@ -54,7 +54,7 @@ final class KeyColumns {
         fixedEnd = end;
     }
 
-    int count() {
+    public int count() {
         return keys;
     }
 
@@ -107,7 +107,7 @@ final class KeyColumns {
 
     /// Takes down what [#pivot] would need of an entry whose neighbour is on another leaf: for each key column, a hash
     /// of its value and the size of a pivot that ends with it.
-    void fingerprint(IndexTuple entry, long[] hashes, int[] pivots) throws CorruptPageException {
+    public void fingerprint(IndexTuple entry, long[] hashes, int[] pivots) throws CorruptPageException {
         if (isSingle()) {
             int data = entry.dataOffset();
             hashes[0] = hash(

@@ -20,7 +20,7 @@ public record ControlFile(
         boolean standby,
         boolean inProduction,
         long redo,
-
+        long nextTransaction,
         long nextMultiXact,
         long nextMultiOffset,
         Geometry geometry,
@@ -67,6 +67,9 @@ public record ControlFile(
                 state == DB_SHUTDOWNED_IN_RECOVERY,
                 state == DB_IN_PRODUCTION,
                 data.getLong(at.redo),
+
+                // It lies before the next OID, and from 12 on its epoch lies between.
+                Integer.toUnsignedLong(data.getInt(at.nextMultiXact - (version.major() >= 12 ? 12 : 8))),
                 Integer.toUnsignedLong(data.getInt(at.nextMultiXact)),
                 version.hasWideMultiOffsets()
                         ? data.getLong(at.nextMultiXact + 4)

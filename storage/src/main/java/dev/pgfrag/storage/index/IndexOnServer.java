@@ -62,6 +62,9 @@ public interface IndexOnServer {
     /// counts against what the run may read through shared buffers.
     boolean grantsSample();
 
+    /// Empty without pageinspect.
+    Optional<TablePages> tablePages();
+
     /// Remembers what it has been told, so one serves many tables of the database. Any thread may use it.
     CommitLog commitLog();
 

@@ -1,6 +1,7 @@
 package dev.pgfrag.storage.index;
 
 import java.io.IOException;
+import java.util.List;
 
 /// An index's entries as its table's live rows give them, which takes nothing but SELECT.
 public interface TableRows {
@@ -11,6 +12,17 @@ public interface TableRows {
     record Effort(int pages, int keys) {
         public static final Effort USUAL = new Effort(2000, 2000);
     }
+
+    /// A row that the index covers.
+    ///
+    /// @param ranks for each key column, a number that rows share if they are equal up to and including that column
+    /// @param age that of its `xmin`, in transactions
+    record DatedRow(List<Long> ranks, long age, int block) {}
+
+    /// The rows of a share of the table's pages, up to those of the usual effort, in the index's order.
+    ///
+    /// @throws ReadException if they cannot or must not be read
+    List<DatedRow> dated(double share) throws IOException;
 
     /// The same table and effort give the same sample.
     ///

@@ -10,6 +10,9 @@ public record HeapTuple(Page page, int offset, int length) {
     public static final int XMAX_COMMITTED = 0x0400;
     public static final int XMAX_INVALID = 0x0800;
     public static final int XMAX_IS_MULTI = 0x1000;
+    public static final int UPDATED = 0x2000;
+    /// PD_ALL_VISIBLE, among the flags of a table page.
+    public static final int PAGE_ALL_VISIBLE = 0x0004;
 
     private static final int T_XMAX = 4;
     private static final int T_CTID_ITEM = 16;

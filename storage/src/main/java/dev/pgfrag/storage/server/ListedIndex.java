@@ -13,6 +13,7 @@ import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.PlannerStatistics;
 import dev.pgfrag.storage.index.StatisticsGap;
+import dev.pgfrag.storage.index.TablePages;
 import dev.pgfrag.storage.index.TableRows;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.Relation;
@@ -136,6 +137,11 @@ record ListedIndex(
     @Override
     public long listedSize() {
         return state.size();
+    }
+
+    @Override
+    public Optional<TablePages> tablePages() {
+        return extensions.getRawPage().map(function -> new RemoteTablePages(this, function));
     }
 
     @Override

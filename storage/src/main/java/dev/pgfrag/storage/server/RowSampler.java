@@ -37,7 +37,7 @@ record RowSampler(ListedIndex index, RowSources sources, boolean mayScan) implem
             live as (
                 select b.n, e.*
                   from blocks b,
-                       lateral (select ctid, %4$s from (select ctid, * from only %5$s t where %6$s offset 0) t
+                       lateral (select ctid, %4$s from (select ctid, xmin, * from only %5$s t where %6$s offset 0) t
                                  where %7$s offset 0) e (tid, %8$s))""";
 
     private static final String FROM_INDEX = """
@@ -99,9 +99,21 @@ record RowSampler(ListedIndex index, RowSources sources, boolean mayScan) implem
         }
     }
 
+    @Override
+    public List<DatedRow> dated(double share) throws IOException {
+        RowSource source = sources.of(index.definition().oid());
+        if (source.obstacle() != null) {
+            throw new ReadException(source.obstacle());
+        }
+        int pages =
+                Math.clamp((long) Math.ceil(share * index.tableSize() / index.blockSize()), 1, Effort.USUAL.pages());
+        index.throttle().spend((long) pages * index.blockSize());
+        return RowDates.read(index, source, fromPages(source, pages, true));
+    }
+
     private RowSample sample(RowSource source, Effort effort, boolean grouped) throws IOException {
         Probes probes = new Probes(index, source);
-        List<Line> lines = draw(source, fromPages(source, effort), effort, grouped);
+        List<Line> lines = draw(source, fromPages(source, effort.pages(), false), effort, grouped);
         RowSample sample = unprobed(lines);
         index.throttle().spend(sample.tablePages() / sample.stretch() * index.blockSize());
         if (!sample.isWhole() && isSelective(sample)) {
@@ -136,21 +148,21 @@ record RowSampler(ListedIndex index, RowSources sources, boolean mayScan) implem
                 && sample.entries() <= SELECTIVE_ENTRIES;
     }
 
-    private String fromPages(RowSource source, Effort effort) {
+    private String fromPages(RowSource source, int pages, boolean dated) {
         // Before 14, a scan can fetch given TIDs but no range of them. A row takes at least 28 bytes.
         String onPage = index.server().version().major() >= 14
                 ? "ctid >= format('(%s,0)', b.block)::tid and ctid < format('(%s,0)', b.block + 1)::tid"
                 : "ctid = any (array(select format('(%s,%s)', b.block, item)::tid from generate_series(1, "
                         + index.blockSize() / 28 + ") item))";
         return FROM_PAGES.formatted(
-                effort.pages(),
+                pages,
                 index.definition().table().oid(),
                 index.blockSize(),
-                String.join(", ", source.expressions()),
+                String.join(", ", source.expressions()) + (dated ? ", " + RowDates.AGE : ""),
                 source.table(),
                 onPage,
                 source.predicate(),
-                String.join(", ", RowSource.aliases(source.columns().size())));
+                String.join(", ", RowSource.aliases(source.columns().size())) + (dated ? ", age" : ""));
     }
 
     private String fromIndex(RowSource source, String query) {

@@ -1,0 +1,55 @@
+package dev.pgfrag.advisor.advice;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.regrowth.Regrowth;
+import dev.pgfrag.advisor.regrowth.Simulation;
+import dev.pgfrag.advisor.regrowth.Simulator;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Trait;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/// The remedies for a rebuild that would not last.
+final class Cures {
+    private Cures() {}
+
+    /// The largest saving first. The server lets nobody change the options of a catalog or of a TOAST table's index.
+    static List<Remedy> of(Index index, Simulation simulation, WhatIf whatIf, int blockSize) {
+        if (index.is(Trait.SYSTEM) || index.is(Trait.TOAST)) {
+            return List.of();
+        }
+        Regrowth regrowth = simulation.regrowth();
+        List<Remedy> remedies = new ArrayList<>();
+        if (regrowth.cured() instanceof Regrowth.Curve cured) {
+            int fillfactor = requireNonNull(cured.fillfactor());
+            remedies.add(new Remedy.Fillfactor(
+                    fillfactor,
+                    regrowth.pagesSavedBy(cured) * blockSize,
+                    Statements.rebuild(index, new WhatIf(fillfactor, whatIf.deduplicate()))));
+        }
+        if (simulation.vacuumed() instanceof Regrowth.Curve vacuumed) {
+            remedies.add(new Remedy.VacuumMoreOften(
+                    Simulator.FREQUENT_VACUUM,
+                    regrowth.pagesSavedBy(vacuumed) * blockSize,
+                    vacuumMoreOften(index, whatIf)));
+        }
+        remedies.sort(Comparator.comparingLong(Remedy::savesBytes).reversed());
+        return remedies;
+    }
+
+    private static List<String> vacuumMoreOften(Index index, WhatIf whatIf) {
+        Definition definition = index.definition();
+        List<String> rebuild = Statements.rebuild(index, whatIf);
+        if (definition == null || rebuild.isEmpty()) {
+            return List.of();
+        }
+        String alter = "ALTER TABLE " + definition.table().name().sql() + " SET (autovacuum_vacuum_scale_factor = "
+                + Simulator.FREQUENT_VACUUM + ");";
+        return Stream.concat(Stream.of(alter), rebuild.stream()).toList();
+    }
+}

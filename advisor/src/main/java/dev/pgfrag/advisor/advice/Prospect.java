@@ -1,0 +1,31 @@
+package dev.pgfrag.advisor.advice;
+
+import dev.pgfrag.advisor.regrowth.Landing;
+import dev.pgfrag.advisor.regrowth.Past;
+import dev.pgfrag.advisor.regrowth.Simulation;
+import org.jspecify.annotations.Nullable;
+
+/// What is to be expected of an index, beside the forecast of its rebuild.
+///
+/// @param simulation null where nothing can be said, or the verdict does not depend on it
+/// @param undone null unless an earlier rebuild is known to have been undone
+public record Prospect(WritePattern pattern, @Nullable Simulation simulation, Past.@Nullable Undone undone) {
+    /// The mean saving over one turnover; null if unknown. What an earlier rebuild kept outranks a more hopeful
+    /// simulation.
+    public @Nullable Long lastingPages(long gainPages) {
+        Long simulated =
+                simulation == null ? null : Long.valueOf(simulation.regrowth().lastingPages());
+        if (undone == null) {
+            return simulated;
+        }
+        long kept = Math.round(gainPages * undone.meanShareKept());
+        return simulated == null ? kept : Math.min(simulated, kept);
+    }
+
+    /// A leaf that splits is out of order with both its neighbours, so only streams leave the order as it is.
+    boolean keepsOrder() {
+        return simulation != null
+                && (simulation.idle()
+                        || (simulation.landing() instanceof Landing landing && landing.inStreams() >= 0.75));
+    }
+}

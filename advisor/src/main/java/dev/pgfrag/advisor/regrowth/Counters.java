@@ -1,0 +1,163 @@
+package dev.pgfrag.advisor.regrowth;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Trait;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/// What a server's counters and earlier runs tell of the writes to an index. Each answer is null where they do not.
+///
+/// @param entries the index's live ones
+record Counters(Index index, long entries, Past past) {
+    /// A shorter silence may be a night or a weekend.
+    private static final Duration IDLE = Duration.ofDays(5);
+
+    private static final double SECONDS_PER_DAY = 86_400;
+    /// Fewer arrivals than this share of the rows tell no rate.
+    private static final double LEAST_TELLING = 0.01;
+
+    /// Whether the table has had no write for days.
+    boolean showNoWrites() {
+        Activity.Writes recent = recent();
+        Activity.Writes all = lifetime();
+        Duration counted = counted();
+        return (recent != null
+                        && isNone(recent)
+                        && requireNonNull(past.recent()).ago().compareTo(IDLE) >= 0)
+                || (all != null && isNone(all) && counted != null && counted.compareTo(IDLE) >= 0);
+    }
+
+    boolean neverDeletes() {
+        Activity.Writes all = lifetime();
+        return all != null && all.added() > 0 && all.deleted() == 0 && !index.is(Trait.PARTIAL);
+    }
+
+    /// The share of the rows that HOT updates may have given a new `xmin`.
+    double hotShare() {
+        Activity.Writes all = lifetime();
+        return all == null ? 0 : (double) all.hotUpdated() / Math.max(1, all.added());
+    }
+
+    long entriesUpdated() {
+        Activity.Writes all = lifetime();
+        return all == null ? 0 : all.updated() - all.hotUpdated();
+    }
+
+    boolean mostlyDeletes() {
+        Activity.Writes all = lifetime();
+        return all != null && 2 * all.deleted() > all.removed();
+    }
+
+    /// For each arrival since the earlier run. The table's counters do not hold for a partial index.
+    @Nullable
+    Double recentDeaths() {
+        return index.is(Trait.PARTIAL) ? null : deaths(recent());
+    }
+
+    /// For each arrival since the last VACUUM, or else since the counters began.
+    @Nullable
+    Double countedDeaths() {
+        Activity activity = index.activity();
+        if (activity != null
+                && activity.rows() instanceof Activity.Rows rows
+                && activity.writes() instanceof Activity.Writes all
+                && activity.vacuuming() instanceof Activity.Vacuuming vacuuming
+                && vacuuming.insertedSince() instanceof Long inserted) {
+            double arrived = inserted + (double) rows.dead() * entriesUpdated() / Math.max(1, all.removed());
+            if (all.vacuums() > 0 && arrived >= LEAST_TELLING * rows()) {
+                return rows.dead() / arrived;
+            }
+        }
+        return deaths(lifetime());
+    }
+
+    /// In turnovers.
+    @Nullable
+    Double recentVacuumEvery() {
+        return vacuumEvery(recent(), 2);
+    }
+
+    @Nullable
+    Double lifetimeVacuumEvery(int fewestVacuums) {
+        return vacuumEvery(lifetime(), fewestVacuums);
+    }
+
+    /// The share of dead rows at which autovacuum starts.
+    @Nullable
+    Double autovacuumShare() {
+        Activity.Vacuuming vacuuming =
+                index.activity() == null ? null : index.activity().vacuuming();
+        return vacuuming == null || !vacuuming.automatic() ? null : Math.max(1, vacuuming.trigger(rows())) / rows();
+    }
+
+    @Nullable
+    Double turnoverDays() {
+        Activity.Writes recent = recent();
+        Past.Run earlier = past.recent();
+        if (earlier != null && recent != null) {
+            return days(earlier.ago(), (double) recent.added() / rows());
+        }
+        // Without counters only growth shows, and entries that came and went make the true time shorter.
+        return earlier == null || lifetime() != null || earlier.entries() >= entries
+                ? null
+                : days(earlier.ago(), (double) (entries - earlier.entries()) / entries);
+    }
+
+    private static @Nullable Double days(Duration time, double turnovers) {
+        return turnovers == 0 ? null : Double.valueOf(time.toMillis() / 1000.0 / SECONDS_PER_DAY / turnovers);
+    }
+
+    private @Nullable Double deaths(Activity.@Nullable Writes writes) {
+        return isTelling(writes)
+                ? Double.valueOf((double) requireNonNull(writes).removed() / writes.added())
+                : null;
+    }
+
+    private @Nullable Double vacuumEvery(Activity.@Nullable Writes writes, int fewest) {
+        return isTelling(writes) && requireNonNull(writes).vacuums() >= fewest
+                ? Double.valueOf((double) writes.added() / writes.vacuums() / rows())
+                : null;
+    }
+
+    private boolean isTelling(Activity.@Nullable Writes writes) {
+        return writes != null && writes.added() >= LEAST_TELLING * rows();
+    }
+
+    private static boolean isNone(Activity.Writes writes) {
+        return writes.added() == 0 && writes.removed() == 0;
+    }
+
+    private long rows() {
+        Activity.Rows rows = index.activity() == null ? null : index.activity().rows();
+        return Math.max(1, Math.max(entries, rows == null || !index.is(Trait.PARTIAL) ? 0 : rows.live()));
+    }
+
+    /// The counters have run for at least this long.
+    private @Nullable Duration counted() {
+        Activity.Usage usage =
+                index.activity() == null ? null : index.activity().usage();
+        if (usage == null) {
+            return null;
+        }
+        Instant since = usage.since();
+        return Duration.between(
+                since != null && since.isAfter(usage.started()) ? since : usage.started(), Instant.now());
+    }
+
+    private Activity.@Nullable Writes lifetime() {
+        return index.activity() == null ? null : index.activity().writes();
+    }
+
+    private Activity.@Nullable Writes recent() {
+        return past.recent() == null ? null : since(past.recent());
+    }
+
+    private Activity.@Nullable Writes since(Past.Run run) {
+        Activity.Writes now = lifetime();
+        return now == null || run.writes() == null ? null : now.since(run.writes());
+    }
+}

@@ -1,0 +1,12 @@
+package dev.pgfrag.advisor.regrowth;
+
+import org.jspecify.annotations.Nullable;
+
+/// A regrowth with what was learnt on the way to it.
+///
+/// @param landing null where nothing is written, or nothing showed where
+/// @param idle whether nothing is written
+/// @param deaths for each entry that arrives
+/// @param vacuumed after the rebuild, with a VACUUM at [Simulator#FREQUENT_VACUUM]; null unless that helps
+public record Simulation(
+        Regrowth regrowth, @Nullable Landing landing, boolean idle, double deaths, Regrowth.@Nullable Curve vacuumed) {}

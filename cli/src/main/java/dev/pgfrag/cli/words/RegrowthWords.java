@@ -1,0 +1,86 @@
+package dev.pgfrag.cli.words;
+
+import dev.pgfrag.advisor.advice.Prospect;
+import dev.pgfrag.advisor.advice.Rebuild;
+import dev.pgfrag.advisor.regrowth.Landing;
+import dev.pgfrag.advisor.regrowth.Past;
+import dev.pgfrag.advisor.regrowth.Regrowth;
+import dev.pgfrag.advisor.regrowth.Simulation;
+import java.util.OptionalInt;
+
+/// What follows a rebuild, in sentences.
+public final class RegrowthWords {
+    private static final String ASSUMPTION = "If writes go on as lately, ";
+
+    private RegrowthWords() {}
+
+    /// How much is saved, and for how long.
+    public static String outlook(Rebuild rebuild, Prospect prospect) {
+        Simulation simulation = prospect.simulation();
+        if (prospect.undone() instanceof Past.Undone undone
+                && (simulation == null
+                        || rebuild.lastingBytes() < simulation.regrowth().lastingPages() * rebuild.blockSize())) {
+            return undone(undone) + " At that pace a rebuild saves " + Units.size(rebuild.lastingBytes())
+                    + " on average.";
+        }
+        return simulation == null
+                ? "pgfrag cannot tell where new entries arrive, so it counts none of the gain as lasting."
+                : outlook(simulation, rebuild.blockSize());
+    }
+
+    private static String outlook(Simulation simulation, int blockSize) {
+        Regrowth regrowth = simulation.regrowth();
+        if (simulation.idle()) {
+            return regrowth.turnoverEntries() == 0
+                    ? "The index has no live entries, so the gain lasts until rows come back."
+                    : "Nothing has been written to it for long, so the gain lasts.";
+        }
+        long lasting = regrowth.lastingPages() * blockSize;
+        String span = "over the next " + span(regrowth, Regrowth.STEPS);
+        String sentence = lasting > 0
+                ? ASSUMPTION + "a rebuild saves " + Units.size(lasting) + " on average " + span
+                : ASSUMPTION + "a rebuilt index is " + (lasting == 0 ? "no smaller" : Units.size(-lasting) + " larger")
+                        + " on average " + span + " than if left alone";
+        OptionalInt gone = regrowth.stepsUntilGone();
+        if (gone.isPresent()) {
+            sentence += ", and the gain is gone within " + span(regrowth, gone.getAsInt());
+        }
+        return sentence + "."
+                + (regrowth.rough()
+                        ? " This is rough, since pgfrag could not read the pages of both the index and its table."
+                        : "");
+    }
+
+    /// Why a gain fades. Empty if nothing showed it.
+    static String cause(Prospect prospect) {
+        Simulation simulation = prospect.simulation();
+        if (simulation == null || !(simulation.landing() instanceof Landing landing)) {
+            return "";
+        }
+        if (landing.inStreams() >= 0.5) {
+            return simulation.deaths() >= 0.5
+                    ? " Old entries leave about as fast as new ones arrive, so the rebuilt leaves are soon replaced."
+                    : " The leaves that fill next split as today's did.";
+        }
+        return landing.versions() > landing.random() + landing.grouped()
+                ? " Updates put new row versions beside the old ones, and split the leaves that a rebuild has filled."
+                : " New entries land among the old ones, and split the leaves that a rebuild has filled.";
+    }
+
+    private static String undone(Past.Undone undone) {
+        return "It was rebuilt within the last " + days(undone.ago().toMinutes() / (24.0 * 60))
+                + ", and is as bloated again as it was before.";
+    }
+
+    private static String span(Regrowth regrowth, int steps) {
+        String entries = Units.count(regrowth.turnoverEntries() * steps / Regrowth.STEPS, "new entry", "new entries");
+        Double days = regrowth.turnoverDays();
+        return days == null ? entries : entries + " (about " + days(days * steps / Regrowth.STEPS) + ")";
+    }
+
+    private static String days(double days) {
+        return days < 2
+                ? Units.count((long) Math.ceil(24 * days + 1e-9), "hour", "hours")
+                : Units.count(Math.round(days), "day", "days");
+    }
+}

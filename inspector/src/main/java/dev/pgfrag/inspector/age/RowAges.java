@@ -1,0 +1,165 @@
+package dev.pgfrag.inspector.age;
+
+import dev.pgfrag.inspector.work.Workers;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.TablePages;
+import dev.pgfrag.storage.page.CorruptPageException;
+import dev.pgfrag.storage.page.HeapTuple;
+import dev.pgfrag.storage.page.LinePointer;
+import dev.pgfrag.storage.page.Page;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// Reads from a table when the entries of its index were made. It goes by hint bits and takes a transaction without
+/// them to have committed, which is close enough to learn from.
+final class RowAges {
+    /// The files may have rows of transactions that began after the last checkpoint.
+    private static final long AHEAD = 1 << 27;
+    private static final long XID_MASK = 0xFFFF_FFFFL;
+    private static final long FIRST_NORMAL_XID = 3;
+    /// How many entries of known age an entry may borrow from, on either side.
+    private static final int LENDERS = 8;
+
+    private static final RowAge PRUNED = new RowAge(RowAge.UNKNOWN, true, false, false);
+    private static final RowAge UNWRITTEN = new RowAge(-AHEAD, false, false, false);
+
+    private final List<LeafEntry> entries;
+    private final long next;
+    private final @Nullable RowAge[] rows;
+    private final Map<Integer, List<Integer>> entriesByBlock = new HashMap<>();
+
+    private RowAges(List<LeafEntry> entries, long next) {
+        this.entries = entries;
+        this.next = next;
+        rows = new RowAge[entries.size()];
+        for (int n = 0; n < entries.size(); n++) {
+            entriesByBlock
+                    .computeIfAbsent(entries.get(n).block(), _ -> new ArrayList<>())
+                    .add(n);
+        }
+    }
+
+    /// Empty where the table cannot be read.
+    static Optional<List<RowAge>> read(Index index, List<LeafEntry> entries, int mostPages) throws IOException {
+        TablePages table = TablePages.of(index).orElse(null);
+        if (table == null) {
+            return Optional.empty();
+        }
+        try {
+            RowAges ages = new RowAges(entries, table.nextTransaction());
+            table.read(ages.blocks(mostPages), ages::read);
+            return ages.lent();
+        } catch (IOException _) {
+            Workers.checkInterrupt();
+            return Optional.empty();
+        }
+    }
+
+    /// Each leaf in turn names one more block, so that all leaves have some entries of known age.
+    private int[] blocks(int most) {
+        if (entriesByBlock.size() <= most) {
+            return entriesByBlock.keySet().stream()
+                    .mapToInt(Integer::intValue)
+                    .sorted()
+                    .toArray();
+        }
+        int[] starts = IntStream.rangeClosed(0, entries.size())
+                .filter(n -> n == entries.size() || entries.get(n).start() == LeafEntry.Start.LEAF)
+                .toArray();
+        SplittableRandom random = new SplittableRandom(entries.size());
+        Set<Integer> chosen = new HashSet<>();
+        for (int turn = 0; turn < 8 * most && chosen.size() < most; turn++) {
+            int leaf = turn % (starts.length - 1);
+            chosen.add(
+                    entries.get(random.nextInt(starts[leaf], starts[leaf + 1])).block());
+        }
+        return chosen.stream().mapToInt(Integer::intValue).sorted().toArray();
+    }
+
+    private void read(Page page) throws IOException {
+        Workers.checkInterrupt();
+        if (page.isNew() || page.hasSaneHeader()) {
+            for (int n : entriesByBlock.getOrDefault(page.block(), List.of())) {
+                rows[n] = row(page, entries.get(n).item());
+            }
+        }
+    }
+
+    private RowAge row(Page page, int item) throws CorruptPageException {
+        if (page.isNew() || item < 1 || item > page.itemCount()) {
+            return UNWRITTEN;
+        }
+        LinePointer pointer = page.linePointer(item);
+        boolean vacuumed = (page.headerFlags() & HeapTuple.PAGE_ALL_VISIBLE) != 0;
+        return switch (pointer.state()) {
+            case LinePointer.DEAD -> PRUNED;
+            case LinePointer.UNUSED -> UNWRITTEN;
+            case LinePointer.REDIRECT -> new RowAge(ageBeside(page, item), false, false, vacuumed);
+            default -> {
+                HeapTuple row = HeapTuple.at(page, pointer);
+                yield new RowAge(age(row), isDead(row), row.has(HeapTuple.UPDATED), vacuumed);
+            }
+        };
+    }
+
+    /// A HOT update gives a row a new `xmin` and no new entry. Once the first version is pruned, the nearest row that
+    /// still has its own tells the age best. A page without any has been updated for long.
+    private long ageBeside(Page page, int item) throws CorruptPageException {
+        for (int step = 1; step < 2 * page.itemCount(); step++) {
+            int other = item + (step % 2 == 1 ? -(step + 1) / 2 : step / 2);
+            if (other >= 1
+                    && other <= page.itemCount()
+                    && page.linePointer(other).state() == LinePointer.NORMAL) {
+                HeapTuple row = HeapTuple.at(page, page.linePointer(other));
+                if (!row.has(HeapTuple.UPDATED)) {
+                    return age(row);
+                }
+            }
+        }
+        return XID_MASK + item;
+    }
+
+    private long age(HeapTuple row) {
+        return row.xmin() < FIRST_NORMAL_XID ? XID_MASK : ((next + AHEAD - row.xmin()) & XID_MASK) - AHEAD;
+    }
+
+    private static boolean isDead(HeapTuple row) {
+        boolean aborted = row.has(HeapTuple.XMIN_INVALID) && !row.has(HeapTuple.XMIN_COMMITTED);
+        return aborted
+                || (row.xmax() != 0
+                        && !row.has(HeapTuple.XMAX_INVALID | HeapTuple.XMAX_LOCK_ONLY)
+                        && row.nextInChain() == 0);
+    }
+
+    /// An entry whose row was not read takes after one of its neighbours in key order. Were it always the nearest,
+    /// scattered arrivals would look like streams.
+    private Optional<List<RowAge>> lent() {
+        List<RowAge> known = Arrays.stream(rows).filter(Objects::nonNull).toList();
+        if (known.isEmpty()) {
+            return Optional.empty();
+        }
+        SplittableRandom random = new SplittableRandom(rows.length);
+        List<RowAge> all = new ArrayList<>(rows.length);
+        int passed = 0;
+        for (RowAge row : rows) {
+            passed += row == null ? 0 : 1;
+            all.add(
+                    row != null
+                            ? row
+                            : known.get(random.nextInt(
+                                    Math.max(0, passed - LENDERS), Math.min(known.size(), passed + LENDERS))));
+        }
+        return Optional.of(all);
+    }
+}

@@ -74,12 +74,11 @@ public final class Visibility {
         return state == State.LIVE || state == State.DELETE_IN_PROGRESS;
     }
 
-    /// Fails if a row is marked as committed and the commit log of a cleanly stopped cluster disagrees. Zeros in the
-    /// log
+    /// Fails if a row is marked as committed and the commit log of a cleanly stopped cluster disagrees. Zeros there
     /// would otherwise pass for transactions that a crash cut off, and hide the rows that have no hint bits.
     public void requireAgreement(HeapTuple row) throws IOException {
         boolean hinted = row.has(HeapTuple.XMIN_COMMITTED) && !row.has(HeapTuple.XMIN_INVALID);
-        if (shutDown && hinted && outcome(row.xmin()) != XactStatus.COMMITTED) {
+        if (shutDown && commitLog != null && hinted && outcome(row.xmin()) != XactStatus.COMMITTED) {
             throw new ReadException(commitLog.path(row.xmin() / 4) + " is damaged: transaction " + row.xmin()
                     + " committed, and it does not say so");
         }

@@ -64,7 +64,8 @@ final class RemoteRelation implements Relation {
     @Override
     public <P extends Page> P read(int block, P page) throws IOException {
         fetch(block / batchBlocks);
-        if (!refused.isEmpty() && refused.get(block) instanceof RefusedPageException refusal) {
+        RefusedPageException refusal = refused.isEmpty() ? null : refused.get(block);
+        if (refusal != null) {
             throw refusal;
         }
         page.copyFrom(spool.bytes(), (long) block * blockSize(), blockSize(), block);

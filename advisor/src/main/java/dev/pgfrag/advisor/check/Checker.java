@@ -12,6 +12,7 @@ import dev.pgfrag.advisor.policy.Ignore;
 import dev.pgfrag.advisor.policy.Policy;
 import dev.pgfrag.advisor.policy.RuleMatcher;
 import dev.pgfrag.advisor.policy.Thresholds;
+import dev.pgfrag.advisor.step.Obstacle;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
@@ -151,6 +152,8 @@ public record Checker(
         }
         Statements.step(index, advice, whatIf)
                 .or(() -> drop ? Optional.empty() : Optional.of(Steps.rebuild(index, whatIf)))
+                // A check is mostly run by a monitoring role, which is not meant to run the statements.
+                .filter(step -> !(step.obstacle() instanceof Obstacle.NotPermitted))
                 .ifPresent(step ->
                         Statements.remarks(step).forEach(one -> remarks.add(new CheckRemark.OnStatements(one))));
         return CheckResult.of(examined, violations, sql, remarks);

@@ -3,10 +3,12 @@ package dev.pgfrag.testkit;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -140,6 +142,11 @@ public final class Cluster implements AutoCloseable {
 
     public Path data() {
         return root.resolve("data");
+    }
+
+    /// For a cluster that listens on the loopback address.
+    public Relay relay() throws IOException {
+        return new Relay(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), Duration.ZERO);
     }
 
     public int port() {

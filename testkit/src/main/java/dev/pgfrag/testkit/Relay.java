@@ -6,21 +6,31 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketAddress;
+import java.net.StandardSocketOptions;
+import java.nio.channels.Channels;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 
-/// Stands between clients and a cluster that listens on the loopback address, and counts what passes.
+/// Stands between clients and a server, and counts what passes.
 public final class Relay implements AutoCloseable {
     private final ServerSocket door = new ServerSocket(0, 8, InetAddress.getLoopbackAddress());
     private final AtomicLong roundTrips = new AtomicLong();
     private final AtomicLong answeredBytes = new AtomicLong();
 
-    public Relay(Cluster cluster) throws IOException {
+    private final Duration delay;
+
+    /// @param delay added to each round trip
+    public Relay(SocketAddress server, Duration delay) throws IOException {
+        this.delay = delay;
         Thread.startVirtualThread(() -> {
             try {
                 while (true) {
-                    join(door.accept(), new Socket(InetAddress.getLoopbackAddress(), cluster.port()));
+                    join(door.accept(), SocketChannel.open(server));
                 }
             } catch (IOException _) {
                 // The door is closed.
@@ -46,19 +56,27 @@ public final class Relay implements AutoCloseable {
         door.close();
     }
 
-    private void join(Socket client, Socket server) {
+    private void join(Socket client, SocketChannel server) throws IOException {
+        client.setTcpNoDelay(true);
+        if (server.supportedOptions().contains(StandardSocketOptions.TCP_NODELAY)) {
+            server.setOption(StandardSocketOptions.TCP_NODELAY, true);
+        }
+        InputStream questions = client.getInputStream();
+        OutputStream answers = client.getOutputStream();
         AtomicBoolean asked = new AtomicBoolean();
-        Thread.startVirtualThread(() -> pass(client, server, _ -> asked.set(true)));
-        Thread.startVirtualThread(() -> pass(server, client, bytes -> {
+        Thread.startVirtualThread(() -> pass(questions, Channels.newOutputStream(server), _ -> asked.set(true)));
+        Thread.startVirtualThread(() -> pass(Channels.newInputStream(server), answers, bytes -> {
             answeredBytes.addAndGet(bytes);
-            roundTrips.addAndGet(asked.getAndSet(false) ? 1 : 0);
+            if (asked.getAndSet(false)) {
+                roundTrips.incrementAndGet();
+                LockSupport.parkNanos(delay.toNanos());
+            }
         }));
     }
 
-    private static void pass(Socket from, Socket to, IntConsumer count) {
-        try (InputStream in = from.getInputStream();
-                OutputStream out = to.getOutputStream()) {
-            to.setTcpNoDelay(true);
+    private static void pass(InputStream in, OutputStream out, IntConsumer count) {
+        try (in;
+                out) {
             byte[] buffer = new byte[1 << 16];
             for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
                 count.accept(length);

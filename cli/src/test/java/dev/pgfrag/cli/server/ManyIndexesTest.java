@@ -45,7 +45,7 @@ class ManyIndexesTest {
     @ValueSource(strings = {"auto", "pages", "pgstatindex", "estimate"})
     void fiveIndexesTakeOneRoundTripAndGetTheirOwnAnswers(String route) throws Exception {
         JsonNode all;
-        try (Relay relay = new Relay(cluster)) {
+        try (Relay relay = cluster.relay()) {
             all = through(relay).indexes("advise --no-scan --via " + route);
             assertThat(relay.roundTrips()).isBetween(5L, INDEXES / 5L);
         }
@@ -65,7 +65,7 @@ class ManyIndexesTest {
 
     @Test
     void oneNameFetchesOneTable() throws Exception {
-        try (Relay relay = new Relay(cluster)) {
+        try (Relay relay = cluster.relay()) {
             through(relay).only("inspect --via estimate -i public.t150_pkey");
             assertThat(relay.answeredBytes()).isLessThan(20_000);
         }

@@ -1,6 +1,7 @@
 package dev.pgfrag.advisor.forecast;
 
 import dev.pgfrag.inspector.digest.EntryRuns;
+import dev.pgfrag.inspector.digest.ItemSums;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Page;
 
@@ -39,6 +40,16 @@ final class EntryStream implements EntryRuns {
         }
     }
 
+    @Override
+    public boolean acceptAll(ItemSums sums) {
+        if (!deduplicate) {
+            return build.addAll(sums.rows(), sums.plainBytes(), sums.rows());
+        }
+        flush();
+        sawDuplicates |= sums.rows() > sums.items();
+        return build.addAll(sums.items(), sums.bytes(), sums.rows());
+    }
+
     /// Hands over the entries that are held back for their equals.
     void flush() {
         if (pendingTids > 0) {
@@ -49,10 +60,7 @@ final class EntryStream implements EntryRuns {
 
     /// What [#flush] would add to the build's leaves.
     int pendingBytes() {
-        return pendingTids == 0
-                ? 0
-                : Page.LINE_POINTER_SIZE
-                        + Page.maxAlign(pendingSize + (pendingTids == 1 ? 0 : IndexTuple.TID_SIZE * (int) pendingTids));
+        return pendingTids == 0 ? 0 : Page.LINE_POINTER_SIZE + IndexTuple.sizeWith(pendingSize, (int) pendingTids);
     }
 
     /// Known only where the build deduplicates.

@@ -49,7 +49,7 @@ final class SortedBuild {
         if (leaves == null) {
             leaves = new Level(0, 0);
         }
-        int size = tids == 1 ? baseSize : Page.maxAlign(baseSize + IndexTuple.TID_SIZE * tids);
+        int size = IndexTuple.sizeWith(baseSize, tids);
         leaves.add(size, size - baseSize, entries);
         leafBytes += size + Page.LINE_POINTER_SIZE;
         entries += tids;
@@ -89,6 +89,17 @@ final class SortedBuild {
                         (double) (leafBytes - leaves.used) / closed,
                         (double) highKeyBytes / closed,
                         IndexStats.density(leafFreeBytes, closed, rules.blockSize()));
+    }
+
+    /// Adds leaf items of which only the sums are known, unless they come near the end of the page. Closing a page
+    /// takes its last item, so the next one has to fit as well, and may be as large as a posting list.
+    boolean addAll(int items, int bytes, int tids) {
+        if (leaves == null || !leaves.storeAll(items, bytes)) {
+            return false;
+        }
+        leafBytes += bytes + items * Page.LINE_POINTER_SIZE;
+        entries += tids;
+        return true;
     }
 
     /// The pages of a finished build.
@@ -162,6 +173,16 @@ final class SortedBuild {
             items += count;
             lastEntry = entry + count - 1;
             return count;
+        }
+
+        boolean storeAll(int count, int bytes) {
+            int needed = bytes + count * Page.LINE_POINTER_SIZE;
+            if (free() - needed < Math.max(threshold, rules.maxPostingSize() + reserve)) {
+                return false;
+            }
+            used += needed;
+            items += count;
+            return true;
         }
 
         /// One line pointer is set aside for the high key, and one for the item to come.

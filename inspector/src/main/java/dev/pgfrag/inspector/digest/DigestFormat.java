@@ -9,6 +9,8 @@ import java.util.Arrays;
 /// First come the fingerprint of the first live entry and that entry's TID count and size, then the runs of the other
 /// entries, a zero, and the hashes of the last entry. A run starts with its size and some flags, and has only those
 /// fields that are not the usual ones. So a distinct entry of up to 56 bytes takes one byte.
+///
+/// Where runs are short, [ItemSums] stand before those that they cover, with the bytes to skip if they are enough.
 final class DigestFormat {
     private static final int SEVERAL_ITEMS = 1;
     private static final int SEVERAL_TIDS = 2;
@@ -16,6 +18,7 @@ final class DigestFormat {
     private static final int EQUAL = 8;
     private static final int FLAG_BITS = 4;
     private static final int END = 0;
+    private static final int SUMS = 1;
 
     /// Tuples are aligned, so their sizes are kept in these.
     private static final int UNIT = 8;
@@ -61,6 +64,22 @@ final class DigestFormat {
             if (truncated) {
                 number(Math.abs(pivot) / UNIT);
             }
+        }
+
+        /// The runs that they cover come next, and then [#endSums] with what this returns.
+        int beginSums(ItemSums sums) {
+            number(SUMS);
+            number(sums.items());
+            number(sums.rows());
+            number(sums.bytes() / UNIT);
+            number(sums.plainBytes() / UNIT);
+            put(0);
+            return length;
+        }
+
+        /// So few runs never take more bytes than a number of one byte can say.
+        void endSums(int start) {
+            bytes[start - 1] = (byte) (length - start);
         }
 
         void end(long[] hashes) {
@@ -112,16 +131,30 @@ final class DigestFormat {
             int pivot = pivotAtBoundary();
             emit(1, number(), UNIT * number(), pivot);
             for (int head = number(); head != END; head = number()) {
-                int size = UNIT * (head >>> FLAG_BITS);
-                int items = (head & SEVERAL_ITEMS) == 0 ? 1 : number();
-                int tids = (head & SEVERAL_TIDS) == 0 ? 1 : number();
-                pivot = (head & TRUNCATED) == 0 ? size : UNIT * number();
-                emit(items, tids, size, (head & EQUAL) == 0 ? pivot : -pivot);
+                if (head == SUMS) {
+                    playSums();
+                } else {
+                    playRun(head);
+                }
             }
             for (int column = 0; column < lastHashes.length; column++) {
                 lastHashes[column] = bytes.getLong(at + Long.BYTES * column);
             }
             started = true;
+        }
+
+        private void playSums() {
+            ItemSums sums = new ItemSums(number(), number(), UNIT * number(), UNIT * number());
+            int covered = number();
+            at += runs.acceptAll(sums) ? covered : 0;
+        }
+
+        private void playRun(int head) {
+            int size = UNIT * (head >>> FLAG_BITS);
+            int items = (head & SEVERAL_ITEMS) == 0 ? 1 : number();
+            int tids = (head & SEVERAL_TIDS) == 0 ? 1 : number();
+            int pivot = (head & TRUNCATED) == 0 ? size : UNIT * number();
+            emit(items, tids, size, (head & EQUAL) == 0 ? pivot : -pivot);
         }
 
         private int pivotAtBoundary() {

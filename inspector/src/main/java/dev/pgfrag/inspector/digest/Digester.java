@@ -103,7 +103,7 @@ final class Digester {
         begin(items.tuple(0), items.rows(0));
         int runs = findPivots();
         if (runs > items.count() / SHORTEST_MEAN_RUN) {
-            writeSingly();
+            writeSingly(ItemSums.largestItem(leaf.size()));
         } else {
             writeRuns();
         }
@@ -155,17 +155,48 @@ final class Digester {
                 | (itemPivots[item] ^ itemPivots[item - 1]);
     }
 
-    private void writeSingly() {
-        for (int item = 1; item < items.count(); item++) {
-            writer.run(1, items.rows(item), items.size(item), itemPivots[item]);
+    private void writeSingly(int largestSummed) {
+        int last = items.count() - 1;
+        for (int first = 1; first < last; first += ItemSums.MOST_ITEMS) {
+            int end = Math.min(last, first + ItemSums.MOST_ITEMS);
+            ItemSums sums = sum(first, end, largestSummed);
+            int start = sums == null ? 0 : writer.beginSums(sums);
+            for (int item = first; item != end; item++) {
+                writeRun(item, 1);
+            }
+            if (sums != null) {
+                writer.endSums(start);
+            }
         }
+        writeRun(last, 1);
+    }
+
+    /// Null unless these items and the one at `end` are as [ItemSums] promises.
+    private @Nullable ItemSums sum(int first, int end, int largestSummed) {
+        int rows = 0;
+        int listed = 0;
+        int plain = 0;
+        // Turns negative for an item that is equal or too large.
+        int objections = itemPivots[end] | (largestSummed - items.size(end));
+        for (int item = first; item != end; item++) {
+            int size = IndexTuple.sizeWith(items.size(item), items.rows(item));
+            objections |= itemPivots[item] | (largestSummed - size);
+            rows += items.rows(item);
+            listed += size;
+            plain += items.rows(item) * items.size(item);
+        }
+        return objections < 0 ? null : new ItemSums(end - first, rows, listed, plain);
+    }
+
+    private void writeRun(int first, int count) {
+        writer.run(count, items.rows(first), items.size(first), itemPivots[first]);
     }
 
     private void writeRuns() {
         int first = 1;
         for (int end = 2; end <= items.count(); end++) {
             if (end == items.count() || unlikeness(end) != 0) {
-                writer.run(end - first, items.rows(first), items.size(first), itemPivots[first]);
+                writeRun(first, end - first);
                 first = end;
             }
         }

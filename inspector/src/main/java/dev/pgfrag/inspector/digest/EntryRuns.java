@@ -10,4 +10,9 @@ public interface EntryRuns {
     /// @param pivot the bytes of a high key between it and the entry before, after suffix truncation
     /// @param equal whether its key equals that of the entry before
     void accept(int items, int tids, int size, int pivot, boolean equal);
+
+    /// Offers the next items all at once. If this returns false, they come one by one instead.
+    default boolean acceptAll(ItemSums sums) {
+        return false;
+    }
 }

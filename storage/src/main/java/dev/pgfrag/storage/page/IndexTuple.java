@@ -17,6 +17,11 @@ public record IndexTuple(Page page, int offset) {
     private static final int PIVOT_HEAP_TID = 0x1000;
     private static final int IS_POSTING = 0x2000;
 
+    /// The size of an entry for this many rows, of which more than one take a posting list.
+    public static int sizeWith(int baseSize, int tids) {
+        return tids == 1 ? baseSize : Page.maxAlign(baseSize + TID_SIZE * tids);
+    }
+
     public int size() {
         return info() & SIZE_MASK;
     }
@@ -106,8 +111,7 @@ public record IndexTuple(Page page, int offset) {
         int tids = tidCount(header);
         return (info(header) & SIZE_MASK) == length
                 && base >= (hasNulls(header) ? HEADER_SIZE_WITH_NULLS : HEADER_SIZE)
-                && (!isPosting(header)
-                        || (base < length && tids > 1 && Page.maxAlign(base + TID_SIZE * tids) == length));
+                && (!isPosting(header) || (base < length && tids > 1 && sizeWith(base, tids) == length));
     }
 
     private static boolean isPosting(long header) {

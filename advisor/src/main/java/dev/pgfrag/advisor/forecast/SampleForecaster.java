@@ -111,7 +111,7 @@ final class SampleForecaster {
     /// What an entry adds to a build behind so many equals. A long posting list repeats its key now and then.
     private double addedBytes(int size, int rank) {
         int capacity = (rules.maxPostingSize() - size) / IndexTuple.TID_SIZE;
-        if (rank == 0 || capacity < 2) {
+        if (rank == 0 || capacity < 2 || !rules.deduplicate()) {
             return size + Page.LINE_POINTER_SIZE;
         }
         return rank == 1

@@ -97,6 +97,10 @@ public final class CheckCommand extends ReportCommand<CheckResult> {
 
     @Override
     protected Report<CheckResult> report(CommandRun run) throws IOException {
+        // A monitor that joins both streams takes the first line for the status.
+        if (!format().equals(NAGIOS)) {
+            announceLongRead(run, advice.sampling());
+        }
         LocalDate today = LocalDate.now(LocalZone.get());
         Checker checker = new Checker(
                 policy, advice.criteria(), advice.whatIf(), baselines.baseline(), baselines.onlyNew(), today);

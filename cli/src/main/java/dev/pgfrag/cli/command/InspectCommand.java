@@ -40,6 +40,9 @@ final class InspectCommand extends ReportCommand<Inspection> {
         if (verify && sample.isAskedFor()) {
             throw usage("--verify reads every page, so it cannot be used with a sample");
         }
+        if (!verify) {
+            announceLongRead(run, sample.sampling());
+        }
         return run.survey(
                 depth, Examination.of(depth, verify ? Sampling.NEVER : sample.sampling(), Reading::inspection));
     }

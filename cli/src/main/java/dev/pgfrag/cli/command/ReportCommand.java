@@ -11,6 +11,7 @@ import dev.pgfrag.cli.output.ProgressBar;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.Note;
@@ -50,6 +51,11 @@ public abstract class ReportCommand<T> extends Subcommand {
 
     protected ExitCode outcome(Report<T> report) {
         return ExitCode.of(report);
+    }
+
+    /// For a command that offers `--sample`, before it reads.
+    protected final void announceLongRead(CommandRun run, Sampling sampling) {
+        LongRead.announce(run.targets().inventory(), sampling, targets.maxRate(), run.context());
     }
 
     @Override

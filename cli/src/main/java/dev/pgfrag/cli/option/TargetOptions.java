@@ -84,6 +84,11 @@ public final class TargetOptions {
                 .findFirst();
     }
 
+    /// In bytes a second, or 0 for no limit.
+    public long maxRate() {
+        return maxRate;
+    }
+
     public Selection selection() {
         return selection.selection();
     }

@@ -5,7 +5,6 @@ import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.AccessMethod;
-import java.io.IOException;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -40,12 +39,14 @@ public record Sampling(When when, int pages, boolean grows, long seed) {
     }
 
     /// The index by the route on which it is to be sampled. Empty if it is not.
-    public Optional<Index> route(Index index) throws IOException {
+    public Optional<Index> route(Index index) {
         if (when == When.NEVER || index.method() != AccessMethod.BTREE) {
             return Optional.empty();
         }
         if (index.evidence() instanceof Evidence.Pages all) {
-            return when == When.LARGE && isWorthIt(all.blocks()) ? Optional.of(index) : Optional.empty();
+            return when == When.LARGE && isWorthIt(index.listedSize() / all.blockSize())
+                    ? Optional.of(index)
+                    : Optional.empty();
         }
         IndexOnServer server = index.onServer();
         return server != null

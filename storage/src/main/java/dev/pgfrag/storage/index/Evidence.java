@@ -3,7 +3,6 @@ package dev.pgfrag.storage.index;
 import dev.pgfrag.storage.cluster.ClusterState;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.Geometry;
-import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.page.Relation;
@@ -34,8 +33,7 @@ public sealed interface Evidence {
 
         SparseRelation openSparse() throws IOException;
 
-        /// About how many there are, without a question to a server.
-        long blocks() throws IOException;
+        int blockSize();
 
         /// Whether the pages are one consistent state. Those of a running or crashed server need not be, and then
         /// links that disagree are no proof of damage.
@@ -88,8 +86,8 @@ public sealed interface Evidence {
         }
 
         @Override
-        public long blocks() throws IOException {
-            return Segments.find(firstSegment, geometry).blockCount();
+        public int blockSize() {
+            return geometry.blockSize();
         }
     }
 
@@ -109,8 +107,8 @@ public sealed interface Evidence {
         }
 
         @Override
-        public long blocks() {
-            return server.listedSize() / server.blockSize();
+        public int blockSize() {
+            return server.blockSize();
         }
     }
 

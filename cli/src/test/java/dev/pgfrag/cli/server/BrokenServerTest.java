@@ -117,7 +117,7 @@ class BrokenServerTest {
     private static void writeOut(Path path, String index, int... blocks) throws IOException {
         edit(path, file -> {
             for (int block : blocks) {
-                String raw = "get_raw_page('%s', %d)".formatted(index, block);
+                String raw = "get_raw_page('" + index + "', " + block + ")";
                 file.page(block).put(HexFormat.of().parseHex(cluster.sql("select encode(" + raw + ", 'hex')")));
                 file.page(block)
                         .putShort(8, Short.parseShort(cluster.sql("select page_checksum(" + raw + ", " + block + ")")));

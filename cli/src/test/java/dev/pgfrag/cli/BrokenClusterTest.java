@@ -30,6 +30,8 @@ class BrokenClusterTest {
     static void create() {
         cluster = Cluster.started();
         cluster.sql("create table t (n int primary key); insert into t select generate_series(1, 5000)");
+        cluster.sql("create index large on t (n) with (fillfactor = 10)");
+        FILES.put("large", cluster.file("large"));
         for (String name :
                 List.of("t", "t_pkey", "pg_index", "pg_class", "pg_attribute", "pg_namespace", "pg_database")) {
             FILES.put(name, cluster.file(name));
@@ -92,6 +94,22 @@ class BrokenClusterTest {
         assertThat(cut.err()).contains("pg_xact/0000 has been cut short");
         assertThat(missing.err()).contains("pg_xact/0000 is missing");
         assertThat(List.of(zeroed, cut, missing)).allMatch(run -> run.exit() == 3);
+    }
+
+    @Test
+    void aSampleVerifiesThePagesThatItDraws() throws IOException {
+        Path file = FILES.get("large");
+        byte[] whole = Files.readAllBytes(file);
+        PageEditor flipped = new PageEditor(file);
+        for (int block = 1; block < flipped.blocks(); block++) {
+            flipped.page(block).put(2000, (byte) (flipped.page(block).get(2000) ^ 1));
+        }
+        flipped.save();
+        Pgfrag run = Pgfrag.run("inspect", file, "--sample-pages", "20");
+        Files.write(file, whole);
+
+        assertThat(run.exit()).as(run.err()).isEqualTo(2);
+        assertThat(run.out()).contains("the checksum is");
     }
 
     /// @param damage gives the file's new contents, or null to remove it

@@ -5,7 +5,9 @@ import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.tree.Findings;
 import dev.pgfrag.inspector.tree.PageKind;
 import dev.pgfrag.inspector.tree.PageTable;
+import dev.pgfrag.inspector.tree.Verifier;
 import dev.pgfrag.inspector.work.Workers;
+import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.CorruptPageException;
@@ -152,6 +154,9 @@ public final class PageSample {
 
     private SampledPage classify(double place, BTreePage page) {
         PageKind kind = PageKind.of(page);
+        if (index.evidence() instanceof Evidence.FilePages files && files.checksums()) {
+            Verifier.verifyChecksum(page, findings);
+        }
         try {
             if (PageTable.isPossible(page, kind, findings)) {
                 return new SampledPage(

@@ -138,6 +138,8 @@ public final class Reading {
             findings.flawsOf(open);
             sample = new PageSample(index, open, examination.sampling(), findings);
             examination.refine(this, sample);
+            Doubts.settleSinglePages(index, findings);
+            inspection = null;
             note(new ReadingNote.FromSample(sample.pages().size(), open.blockCount()));
             Optional.ofNullable(sample.followed().failure()).ifPresent(this::note);
             return conclude(ask(examination), 0);

@@ -27,9 +27,7 @@ public final class Doubts {
 
     public static void settle(Index index, BTree tree) throws IOException {
         Findings findings = tree.findings();
-        if (index.evidence() instanceof Evidence.FilePages files && !files.torn()) {
-            TornPages.reread(files, findings);
-        }
+        settleSinglePages(index, findings);
         // A build leaves links to pages that it has yet to write.
         if (index.is(Trait.INVALID)) {
             return;
@@ -39,6 +37,13 @@ public final class Doubts {
         }
         if (index.evidence() instanceof Evidence.FilePages files) {
             Checkpoint.confirm(index, files, findings);
+        }
+    }
+
+    /// The part that needs no tree, which is all that a sample allows.
+    public static void settleSinglePages(Index index, Findings findings) throws IOException {
+        if (index.evidence() instanceof Evidence.FilePages files && !files.torn()) {
+            TornPages.reread(files, findings);
         }
     }
 

@@ -49,9 +49,9 @@ public record HeapTuple(Page page, int offset, int length) {
                 break;
             }
             long word = page.word(pointer.offset() + T_CTID_ITEM);
-            int infomask = (char) (word >>> Byte.SIZE * (T_INFOMASK - T_CTID_ITEM));
-            int columns = (int) (word >>> Byte.SIZE * (T_INFOMASK2 - T_CTID_ITEM)) & COLUMN_COUNT_MASK;
-            int headerSize = (int) (word >>> Byte.SIZE * (T_HOFF - T_CTID_ITEM)) & 0xFF;
+            int infomask = (char) (word >>> (Byte.SIZE * (T_INFOMASK - T_CTID_ITEM)));
+            int columns = (int) (word >>> (Byte.SIZE * (T_INFOMASK2 - T_CTID_ITEM))) & COLUMN_COUNT_MASK;
+            int headerSize = (int) (word >>> (Byte.SIZE * (T_HOFF - T_CTID_ITEM))) & 0xFF;
             if ((~infomask & (XMIN_COMMITTED | XMAX_INVALID)) != 0
                     || !fits(infomask, columns, headerSize, pointer.length())) {
                 break;

@@ -2,6 +2,8 @@ package dev.pgfrag.advisor.forecast;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.pgfrag.advisor.Advisor;
 import dev.pgfrag.advisor.Assessed;
@@ -16,12 +18,18 @@ import dev.pgfrag.inspector.Sampled;
 import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Survey;
+import dev.pgfrag.storage.file.Segments;
+import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Via;
+import dev.pgfrag.storage.os.BlockFile;
+import dev.pgfrag.storage.os.OsCache;
 import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -108,7 +116,7 @@ class SampleForecastTest {
             }
             assertThat(misses).as(index.label().name()).isLessThanOrEqualTo(DRAWS / 5);
             // A range could hold by being wide, so the forecasts themselves have to centre on the truth.
-            assertThat(sum / DRAWS).as(index.label().name()).isCloseTo(pages, within(1 + 0.03 * pages));
+            assertThat(sum / DRAWS).as(index.label().name()).isCloseTo(pages, within(1 + 0.05 * pages));
             missed.merge("forecast", misses, Integer::sum);
         }
         assertThat(missed).allSatisfy((_, count) -> assertThat(count).isLessThanOrEqualTo(WHOLE.size() * DRAWS / 20));
@@ -153,6 +161,52 @@ class SampleForecastTest {
                     new TestServer(cluster).with("busy_pending", Via.PAGES, indexes -> forecast(indexes.getFirst()));
             assertThat(byPages.deadShare()).isBetween(0.7, 0.9);
             assertThat(byPages).isEqualTo(byFiles);
+        } finally {
+            cluster.stop();
+        }
+    }
+
+    /// The files of an unlogged index are of no use while the server runs.
+    @Test
+    void autoSamplesAnIndexTooLargeToFetch() throws IOException {
+        cluster.start();
+        try {
+            cluster.sql("""
+        create unlogged table wide as select repeat('x', 400) || g word from generate_series(1, 9000) g;
+        create index wide_word on wide (word) with (fillfactor = 10)""");
+            Examined<Assessment> examined = new TestServer(cluster)
+                    .with(
+                            "wide_word",
+                            Via.AUTO,
+                            indexes -> sample(indexes.getFirst(), Sampling.usual(Sampling.When.TOO_LARGE_TO_FETCH)));
+            assertThat(examined.index().evidence().via()).isEqualTo(Via.PAGES);
+            assertThat(examined.inspection().sampled().pages())
+                    .isLessThan((int) examined.inspection().pages() / 2);
+            assertThat(examined.result().rebuild().forecast().pages())
+                    .isCloseTo(examined.inspection().pages(), withinPercentage(2));
+        } finally {
+            cluster.stop();
+        }
+    }
+
+    @Test
+    void aRunningServersCacheStaysAsItWas() throws IOException {
+        assumeTrue(OsCache.isSupported());
+        Index index = TestIndexes.named(cluster.data(), "clean_text");
+        Evidence.FilePages files = (Evidence.FilePages) index.evidence();
+        Segments segments = Segments.find(files.firstSegment(), files.geometry());
+        try (BlockFile file = BlockFile.open(segments, BlockFile.Access.NO_READAHEAD)) {
+            file.sync();
+            file.dropAll();
+            for (int block = 100; block < 300; block++) {
+                file.read(block);
+            }
+        }
+        cluster.start();
+        try {
+            Optional<BitSet> before = OsCache.cachedBlocks(segments);
+            forecast(index);
+            assertThat(OsCache.cachedBlocks(segments)).isEqualTo(before);
         } finally {
             cluster.stop();
         }

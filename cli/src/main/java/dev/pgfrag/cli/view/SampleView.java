@@ -24,7 +24,7 @@ public final class SampleView {
         }
 
         Number high(Inspection inspection) {
-            return rounded(estimate.high(percent ? 100 : inspection.pages() - 1));
+            return rounded(estimate.high(percent ? 100.0 : inspection.pages() - 1.0));
         }
 
         private Number rounded(double value) {

@@ -126,7 +126,8 @@ public final class FollowedEntries {
             List<Trail> trails = draw(leaves, count, byKey);
             int cost = rows.cost(nextRows(trails), allowance);
             if (cost <= allowance || count <= allowance / 2) {
-                return trails;
+                // The draw that happened to fit leans towards rows that cost no read, and those are live.
+                return cost <= allowance / 2 ? trails : draw(leaves, count, byKey);
             }
             count = Math.max(allowance / 2, (int) (0.95 * trails.size() * allowance / cost));
         }

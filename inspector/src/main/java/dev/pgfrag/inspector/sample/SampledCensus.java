@@ -73,7 +73,7 @@ record SampledCensus(Index index, PageSample sample, SampledOrder links) {
 
     private LeafOrder order(long leaves) {
         int near = sample.relation().blockCount() / LeafOrder.NEAR_DIVISOR;
-        long sequential = scaled(linksThat(this::isSequential));
+        long sequential = Math.min(scaled(linksThat(this::isSequential)), Math.max(0, leaves - 1));
         return new LeafOrder(
                 sequential,
                 scaled(linksThat(leaf -> !isBackward(leaf) && !isSequential(leaf))),
@@ -81,7 +81,7 @@ record SampledCensus(Index index, PageSample sample, SampledOrder links) {
                 scaled(linksThat(leaf -> isBackward(leaf) && links.isAdjacent(leaf))),
                 scaled(linksThat(leaf -> isBackward(leaf) && leaf.block() - leaf.right() <= near)),
                 links.isRising(),
-                leaves == 0 ? 0 : Math.max(1, leaves - sequential),
+                leaves - sequential,
                 null);
     }
 

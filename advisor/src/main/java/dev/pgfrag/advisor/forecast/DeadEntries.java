@@ -14,15 +14,22 @@ final class DeadEntries {
     /// pgstatindex's bytes give a count of entries to about this share.
     private static final double FIGURES_ERROR = 0.05;
 
+    /// A sample that misses a smaller share of the entries has not shown that any is dead.
+    private static final double SAMPLE_NOISE = 0.01;
+
     private DeadEntries() {}
 
     /// Joins a forecast from all entries, dead ones among them, with one from the live rows.
     static Forecast betweenBoth(Forecast ofEntries, Forecast ofRows) {
         long all = ofEntries.entries() + Objects.requireNonNullElse(ofEntries.deadEntries(), 0L);
-        boolean agree = ofEntries.pages() >= ofRows.pagesLow() && ofEntries.pages() <= ofRows.pagesHigh();
-        // The entries are right to the page if none is dead, so they stand unless the rows contradict them.
-        return agree && ofRows.entries() >= 0.99 * ofEntries.entries()
-                ? ofEntries.within(ofRows.pagesLow(), ofRows.pagesHigh())
+        double deadShare = Math.max(0, 1 - (double) ofRows.entries() / Math.max(1, ofEntries.entries()));
+        // The entries are right to the page if none is dead. Scaled down, they still beat a sample that is unsure.
+        Forecast scaled = deadShare < SAMPLE_NOISE
+                ? ofEntries
+                : ofEntries.without(deadShare).reaching(ofRows.pagesLow(), ofEntries.pagesHigh());
+        boolean agree = scaled.pages() >= ofRows.pagesLow() && scaled.pages() <= ofRows.pagesHigh();
+        return agree && (deadShare < SAMPLE_NOISE || RowForecasts.isWide(ofRows))
+                ? scaled.within(ofRows.pagesLow(), ofRows.pagesHigh())
                 : ofRows.withDeadEntries(Math.max(0, all - ofRows.entries()));
     }
 

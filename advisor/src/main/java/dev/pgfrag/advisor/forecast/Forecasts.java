@@ -36,7 +36,7 @@ public final class Forecasts {
         Optional<Entries> entries = reading.entries();
         Optional<PageSample> sample = reading.sample();
         Optional<Forecast> forecast = sample.isPresent()
-                ? Optional.of(fromSample(reading.index(), sample.get()))
+                ? Optional.of(fromSample(reading, sample.get()))
                 : entries.isPresent()
                         ? Optional.of(fromEntries(reading, entries.get(), rebuilt))
                         : withoutPages(reading);
@@ -50,9 +50,16 @@ public final class Forecasts {
         new SampleForecaster(index, sample, whatIf).refine(forecast -> threshold.liesWithin(forecast, now));
     }
 
-    private Forecast fromSample(Index index, PageSample sample) {
+    private Forecast fromSample(Reading reading, PageSample sample) throws IOException {
+        Index index = reading.index();
         Forecast forecast = new SampleForecaster(index, sample, whatIf).forecast();
-        return forecast.deadEntries() == null ? DeadEntries.lessCounted(index, forecast, 0) : forecast;
+        if (forecast.deadEntries() != null) {
+            return forecast;
+        }
+        Forecast counted = DeadEntries.lessCounted(index, forecast, 0);
+        Optional<Forecast> ofRows =
+                RowForecasts.isWide(counted) ? fromRows(reading, sample.meta().allEqualImage()) : Optional.empty();
+        return ofRows.map(rows -> DeadEntries.betweenBoth(forecast, rows)).orElse(counted);
     }
 
     private Forecast fromEntries(Reading reading, Entries entries, Outline.@Nullable Builder rebuilt)

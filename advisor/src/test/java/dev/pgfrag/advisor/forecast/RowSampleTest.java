@@ -116,6 +116,22 @@ class RowSampleTest {
     }
 
     @Test
+    void aStandbyGivesTheSameSample() throws IOException {
+        cluster.sql("create index mirrored on long (region, customer)");
+        try (Cluster standby = cluster.backup("--write-recovery-conf").start()) {
+            Assessed index = new TestServer(standby, "reader").assess("mirrored", Via.ROWS);
+
+            assertThat(index.rebuild().forecast().pages())
+                    .isEqualTo(reader.assess("mirrored", Via.ROWS)
+                            .rebuild()
+                            .forecast()
+                            .pages());
+            assertClose("mirrored", index);
+        }
+        cluster.sql("drop index mirrored");
+    }
+
+    @Test
     void childrenAreNotTheirParentsRows() throws IOException {
         cluster.sql("""
                 create table parent as select generate_series(1, 9000) "the id?"; create table child () inherits (parent);

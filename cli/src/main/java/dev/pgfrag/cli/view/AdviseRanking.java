@@ -7,6 +7,7 @@ import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.forecast.Accuracy;
+import dev.pgfrag.advisor.forecast.Caveat;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.words.Units;
@@ -84,10 +85,20 @@ public final class AdviseRanking {
         screen.line();
         screen.paragraph(
                 "",
-                TextSections.counts(report) + ": " + tally + ". " + unjudged(totals) + "Of " + Units.size(totals.size())
+                TextSections.counts(report) + ": " + tally + ". " + unjudged(totals) + undecided(report) + "Of "
+                        + Units.size(totals.size())
                         + " in all, the advised rebuilds free "
                         + (totals.gain() == 0 ? "nothing" : Units.size(totals.gain()) + " for good")
                         + ". For an index's reasons, add -i NAME; for the statements, --format sql.");
+    }
+
+    private static String undecided(Report<Assessment> report) {
+        long count = report.indexes().stream()
+                .filter(one -> one.assumptions().contains(Caveat.Plain.STRADDLES_THRESHOLD))
+                .count();
+        return count == 0
+                ? ""
+                : "For " + Units.count(count, "index", "indexes") + ", the forecast's range leaves the verdict open. ";
     }
 
     private static String unjudged(Totals totals) {

@@ -73,6 +73,42 @@ class RoutesTest {
     }
 
     @Test
+    void selectIsEnoughForARowSample() {
+        JsonNode index = client.as("reader").advise("t_it*", "--via rows");
+
+        assertThat(source(index)).isEqualTo("rows");
+        assertThat(index.at("/rebuild/basis").asText()).isEqualTo("row_sample");
+        assertThat(index.at("/rebuild/entries").asLong()).isEqualTo(15_001);
+    }
+
+    @Test
+    void theReportNamesTheGrantThatWouldHelpMost() {
+        Client scanner = client.as("scanner");
+        String grant = "GRANT SELECT ON public.t TO scanner";
+
+        assertThat(scanner.run("advise -i t_*").json().at("/unseen/needs"))
+                .map(JsonNode::asText)
+                .containsExactly(grant);
+        for (String format : new String[] {"text", "html"}) {
+            assertThat(Pgfrag.run(scanner.environment(), "", "advise", "-i", "t_*", "--format", format)
+                            .out()
+                            .replaceAll("\\s+", " "))
+                    .contains("The rows behind 2 indexes", grant);
+        }
+        assertThat(client.run("advise --no-scan -i t_*").json().get("unseen").isNull())
+                .isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"24, true", "60, false"})
+    void aRangeAroundTheThresholdIsSaid(int gain, boolean open) {
+        JsonNode index = client.as("reader").advise("t_pkey", "--via estimate --min-gain-size 1kB --min-gain " + gain);
+
+        assertThat(index.get("assumptions").toString().contains("could go either way"))
+                .isEqualTo(open);
+    }
+
+    @Test
     void pgMonitorIsEnoughForPgstatindex() {
         JsonNode index = client.as("monitor").advise("t_pkey", "--via pgstatindex");
         client.assertCurrent(index);
@@ -196,10 +232,12 @@ class RoutesTest {
 
     @Test
     void theServerSeesOnlyReadingAndNoName() throws Exception {
+        // Row samples, which other tests take, have to name their table.
+        int earlier = Files.readAllLines(cluster.root().resolve("log")).size();
         for (String route : new String[] {"files", "pages", "pgstatindex", "estimate"}) {
             client.advise("t_it*", "--via", route);
         }
-        assertThat(Files.readAllLines(cluster.root().resolve("log")))
+        assertThat(Files.readAllLines(cluster.root().resolve("log")).stream().skip(earlier))
                 .filteredOn(line -> line.startsWith("pgfrag:LOG"))
                 .hasSizeGreaterThan(100)
                 .allMatch(line -> line.matches("(?i).*?(execute [^:]*|statement): +"

@@ -44,8 +44,10 @@ final class Router {
 
     /// The indexes that left their files for another route, as they would be by the files.
     private final IdentityHashMap<ListedIndex, Index> passedOver = new IdentityHashMap<>();
-    private final Map<DatabaseChannel, Boolean> givesPages = new ConcurrentHashMap<>();
-    private final Map<DatabaseChannel, RowSources> rowSources = new ConcurrentHashMap<>();
+
+    // Both by database.
+    private final Map<String, Boolean> givesPages = new ConcurrentHashMap<>();
+    private final Map<String, RowSources> rowSources = new ConcurrentHashMap<>();
 
     private @Nullable Note hint;
     private Via worst = Via.FILES;
@@ -84,7 +86,7 @@ final class Router {
         Index index = Index.of(chosen, server.version(), null, new Evidence.Statistics(listed))
                 .on(listed);
         rowSources
-                .computeIfAbsent(listed.channel(), RowSources::new)
+                .computeIfAbsent(listed.channel().database(), _ -> new RowSources())
                 .expect(listed.definition().oid());
         return switch (via) {
             case ESTIMATE -> index;
@@ -122,7 +124,8 @@ final class Router {
         Activity.Usage usage = listed.activity().usage();
         boolean mayScan = via == Via.ROWS || usage == null || usage.scans() > 0 || usage.constraint();
         return via == Via.AUTO || via == Via.ROWS
-                ? Optional.of(new RowSampler(listed, requireNonNull(rowSources.get(listed.channel())), mayScan))
+                ? Optional.of(new RowSampler(
+                        listed, requireNonNull(rowSources.get(listed.channel().database())), mayScan))
                 : Optional.empty();
     }
 
@@ -237,7 +240,9 @@ final class Router {
     /// Some hosted services let their own administrator role read pages, so the server has the last word.
     private List<Requirement> needsForPages(Extensions extensions, DatabaseChannel channel) {
         List<Requirement> usual = extensions.needsForPages(server);
-        return usual.isEmpty() || givesPages.computeIfAbsent(channel, extensions::givesPages) ? List.of() : usual;
+        return usual.isEmpty() || givesPages.computeIfAbsent(channel.database(), _ -> extensions.givesPages(channel))
+                ? List.of()
+                : usual;
     }
 
     private List<Requirement> needsForPgstatindex(ListedIndex listed) {

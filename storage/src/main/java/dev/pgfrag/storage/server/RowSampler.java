@@ -87,11 +87,7 @@ record RowSampler(ListedIndex index, RowSources sources, boolean mayScan) implem
     @Override
     public RowSample sample(Effort effort, boolean grouped) throws IOException {
         try {
-            RowSource source = sources.of(index.definition().oid());
-            if (source.obstacle() != null) {
-                throw new ReadException(source.obstacle());
-            }
-            return sample(source, effort, grouped);
+            return sample(sources.of(index), effort, grouped);
         } catch (QueryException e) {
             throw e.fault() == QueryException.Fault.CONNECTION_LOST
                     ? e
@@ -101,10 +97,7 @@ record RowSampler(ListedIndex index, RowSources sources, boolean mayScan) implem
 
     @Override
     public List<DatedRow> dated(double share) throws IOException {
-        RowSource source = sources.of(index.definition().oid());
-        if (source.obstacle() != null) {
-            throw new ReadException(source.obstacle());
-        }
+        RowSource source = sources.of(index);
         int pages =
                 Math.clamp((long) Math.ceil(share * index.tableSize() / index.blockSize()), 1, Effort.USUAL.pages());
         index.throttle().spend((long) pages * index.blockSize());

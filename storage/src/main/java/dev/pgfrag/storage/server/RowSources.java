@@ -44,6 +44,12 @@ final class RowSources {
                and not exists (select from pg_depend e
                                 where e.classid = d.refclassid and e.objid = d.refobjid and e.deptype = 'e')""";
 
+    /// Changes when a table gains or loses anything that holds expressions.
+    private static final String EXPRESSION_HOLDERS = """
+            (select coalesce(sum(oid::int8), 0)
+               from (select indexrelid from pg_index where indrelid = %1$s and num_nonnulls(indexprs, indpred) > 0
+                     union all select oid from pg_statistic_ext where stxrelid = %1$s) holders (oid))""";
+
     /// Putting an expression into words locks its table, so the first parameter says whether to take such indexes.
     private static final String SOURCES = """
             select i.indexrelid, i.indrelid, i.indnkeyatts, t.relkind, t.relam = 2 as heap,
@@ -51,7 +57,7 @@ final class RowSources {
                    quote_literal(format('%%I.%%I', n.nspname, t.relname)) as literal,
                    quote_ident(n.nspname) as schema, quote_ident(current_user) as role,
                    has_schema_privilege(n.oid, 'usage') as usage, has_table_privilege(t.oid, 'select') as readable,
-                   row_security_active(t.oid) as row_security, code.own, code.nearby,
+                   row_security_active(t.oid) as row_security, code.own, code.nearby, %s as holders,
                    coalesce(pg_get_expr(i.indpred, i.indrelid), 'true') as predicate, terms.*,
                    array(select quote_ident(c.relname) from pg_index x join pg_class c on c.oid = x.indexrelid
                           where x.indrelid = i.indrelid
@@ -79,26 +85,22 @@ final class RowSources {
                          left join pg_operator o on o.oid = m.amopopr
                          left join pg_collation l on l.oid = i.indcollation[a.attnum - 1]
                         where a.attrelid = i.indexrelid and a.attnum > 0) terms
-             where (? or i.indexprs is null and i.indpred is null) and i.indexrelid = any (?::int8[]::oid[])""".formatted(FOREIGN_CODE);
+             where (? or i.indexprs is null and i.indpred is null) and i.indexrelid = any (?::int8[]::oid[])""".formatted(EXPRESSION_HOLDERS.formatted("i.indrelid"), FOREIGN_CODE);
 
     /// Enough to save round trips, and few enough that little is wasted where few indexes need a sample.
     private static final int BATCH = 200;
 
-    private final DatabaseChannel channel;
     private final Set<Long> waiting = new LinkedHashSet<>();
     private final Map<Long, RowSource> described = new HashMap<>();
-
-    RowSources(DatabaseChannel channel) {
-        this.channel = channel;
-    }
 
     /// Announces an index that may be asked for.
     synchronized void expect(long index) {
         waiting.add(index);
     }
 
-    /// A description serves once, so that a shell which stays open sees new grants and new indexes.
-    synchronized RowSource of(long index) throws ReadException {
+    /// Fails with a [RowsNote] if the index's table must not be read.
+    synchronized RowSource of(ListedIndex listed) throws ReadException {
+        long index = listed.oid();
         if (waiting.contains(index)) {
             long[] batch = waiting.stream()
                     .dropWhile(oid -> oid != index)
@@ -106,19 +108,22 @@ final class RowSources {
                     .mapToLong(oid -> oid)
                     .toArray();
             Arrays.stream(batch).forEach(waiting::remove);
-            describe(false, batch);
+            describe(listed.channel(), false, batch);
         }
         if (!described.containsKey(index)) {
-            describe(true, index);
+            describe(listed.channel(), true, index);
         }
-        RowSource source = described.remove(index);
+        RowSource source = described.get(index);
         if (source == null) {
             throw new ReadException(ListedIndex.DROPPED);
+        }
+        if (source.obstacle() != null) {
+            throw new ReadException(source.obstacle());
         }
         return source;
     }
 
-    private void describe(boolean withExpressions, long... indexes) throws ReadException {
+    private void describe(DatabaseChannel channel, boolean withExpressions, long... indexes) throws ReadException {
         channel.query(SOURCES, row -> Map.entry(row.getLong("indexrelid"), source(row)), withExpressions, indexes)
                 .forEach(one -> described.put(one.getKey(), one.getValue()));
     }
@@ -144,16 +149,19 @@ final class RowSources {
                 obstacle(row));
     }
 
-    /// A view that had taken the table's name would run its owner's code. LOCK refuses a materialized view, and the
-    /// cursor keeps the check from returning a row.
+    /// A view that had taken the table's name would run its owner's code, and so might a new index. LOCK refuses
+    /// a materialized view, and the cursor keeps the check from returning a row.
     private static String guard(ResultSet row) throws SQLException {
         String lock = ResultColumns.letter(row, "relkind") == 'r'
                 ? "lock table only " + row.getString("name") + " in access share mode; "
                 : "";
-        return lock + """
-                declare guard cursor for select (case when %s::regclass::oid = '%s' then '0'
-                                                 else 'the table was replaced during the run' end)::int; move guard;
-                """.formatted(row.getString("literal"), row.getLong("indrelid"));
+        String oid = "'" + row.getLong("indrelid") + "'::oid";
+        return lock
+                + """
+                declare guard cursor for select (case when %s::regclass = %s and %s = %s then '0'
+                                                 else 'the table was changed during the run' end)::int; move guard;
+                """.formatted(
+                        row.getString("literal"), oid, EXPRESSION_HOLDERS.formatted(oid), row.getLong("holders"));
     }
 
     private static @Nullable RowsNote obstacle(ResultSet row) throws SQLException {

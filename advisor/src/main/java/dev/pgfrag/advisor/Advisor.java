@@ -14,6 +14,7 @@ import dev.pgfrag.advisor.regrowth.Past;
 import dev.pgfrag.advisor.regrowth.Regrowth;
 import dev.pgfrag.advisor.regrowth.Simulation;
 import dev.pgfrag.advisor.regrowth.Simulator;
+import dev.pgfrag.advisor.remedy.Alternatives;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.digest.Entries;
@@ -95,13 +96,18 @@ public final class Advisor implements Examination<Assessment> {
 
     @Override
     public Assessment examine(Reading reading) throws IOException {
+        Assessment assessment = assess(reading);
+        return assessment.with(assessment.advice().withRemedies(Alternatives.of(reading)));
+    }
+
+    private Assessment assess(Reading reading) throws IOException {
         Index index = reading.index();
         if (unchanged != null && !Steps.canDeliver(index, whatIf)) {
             if (index.named()) {
                 throw new ReadException(Caveat.Plain.OPTIONS_ARE_FIXED);
             }
             reading.note(Caveat.Plain.OPTIONS_ARE_FIXED);
-            return unchanged.examine(reading);
+            return unchanged.assess(reading);
         }
         Inspection inspection = reading.inspection();
         if (index.is(Trait.INVALID)) {

@@ -62,6 +62,10 @@ public record Assessment(
         return new Assessment(rebuild, regrowth, advice, null, timed, trend);
     }
 
+    Assessment with(Advice other) {
+        return new Assessment(rebuild, regrowth, other, outlines, scans, trend);
+    }
+
     public Assessment with(Trend seen) {
         return new Assessment(rebuild, regrowth, advice, outlines, scans, seen);
     }

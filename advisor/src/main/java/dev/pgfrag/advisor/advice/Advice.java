@@ -1,6 +1,7 @@
 package dev.pgfrag.advisor.advice;
 
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /// A verdict with all that goes with it.
@@ -33,6 +34,17 @@ public record Advice(
 
     Advice withReasons(List<Reason> others) {
         return new Advice(verdict, pattern, List.copyOf(others), sql, lastingBytes, afterVacuum, remedies);
+    }
+
+    public Advice withoutRemedies(Predicate<Remedy> withdrawn) {
+        return new Advice(
+                verdict,
+                pattern,
+                reasons,
+                sql,
+                lastingBytes,
+                afterVacuum,
+                remedies.stream().filter(withdrawn.negate()).toList());
     }
 
     /// With these remedies after those that it has.

@@ -1,5 +1,8 @@
 package dev.pgfrag.advisor.advice;
 
+import dev.pgfrag.advisor.forecast.Basis;
+import dev.pgfrag.storage.name.QualifiedName;
+import java.time.Instant;
 import java.util.List;
 
 /// Something that helps where a plain rebuild does not, or helps more. It never changes the verdict or its SQL.
@@ -19,4 +22,46 @@ public sealed interface Remedy {
     /// @param scaleFactor the table's `autovacuum_vacuum_scale_factor`
     /// @param savesBytes the mean over one turnover, against the index left alone
     record VacuumMoreOften(double scaleFactor, long savesBytes, List<String> sql) implements Remedy {}
+
+    /// The index goes for good, so a rebuild of it may be wasted.
+    sealed interface Drop extends Remedy {
+        Restore restore();
+    }
+
+    /// Another index takes over its work.
+    sealed interface Superseded extends Drop {
+        QualifiedName kept();
+    }
+
+    /// @param kept the index that does the same work
+    record DropDuplicate(QualifiedName kept, long savesBytes, List<String> sql, Restore restore)
+            implements Superseded {}
+
+    /// @param kept the index that starts with the same keys, and holds more
+    record DropCovered(QualifiedName kept, long savesBytes, List<String> sql, Restore restore) implements Superseded {}
+
+    /// @param since from when on the server is known to have counted
+    /// @param hasStatistics whether it has an expression, whose statistics may guide plans that never scan it
+    record DropUnused(Instant since, boolean hasStatistics, long savesBytes, List<String> sql, Restore restore)
+            implements Drop {}
+
+    /// A partial index in its place, without the entries whose first key is NULL.
+    ///
+    /// @param percent the share of those entries
+    /// @param bytes the size of the partial index
+    /// @param savesBytes against the index as it is now
+    record ExcludeNulls(
+            String column, double percent, long bytes, Basis basis, long savesBytes, List<String> sql, Restore restore)
+            implements Remedy {}
+
+    /// A rebuild with `deduplicate_items` switched on again.
+    ///
+    /// @param bytes the size after it
+    /// @param savesBytes against the index as it is now
+    record Deduplicate(long bytes, Basis basis, long savesBytes, List<String> sql) implements Remedy {}
+
+    /// The way back to an index that a remedy drops.
+    ///
+    /// @param isQuery whether `sql` only asks the server for the statement, which it has to do before the drop
+    record Restore(String sql, boolean isQuery) {}
 }

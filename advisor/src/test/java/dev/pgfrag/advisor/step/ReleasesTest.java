@@ -62,7 +62,9 @@ class ReleasesTest {
                 was.options(),
                 deferrable ? Set.of(Trait.UNIQUE, Trait.DEFERRABLE) : was.traits(),
                 null,
-                List.of());
+                List.of(),
+                was.terms(),
+                null);
         return Index.of(Selection.Chosen.among(List.of(), definition, false), version, null, sample.evidence());
     }
 }

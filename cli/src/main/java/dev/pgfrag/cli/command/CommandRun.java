@@ -2,6 +2,7 @@ package dev.pgfrag.cli.command;
 
 import dev.pgfrag.advisor.Advisor;
 import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.Successors;
 import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.regrowth.Past;
@@ -49,8 +50,8 @@ public record CommandRun(Context context, Targets targets, int jobs, Progress pr
                             pasts -> afresh(jobs)
                                     .run(inventory, new Advisor(criteria, whatIf, forScans, pasts, sampling)));
         }
-        return report.with(
-                report.indexes().stream().sorted(Assessment.MOST_URGENT_FIRST).toList());
+        return Successors.vetted(report.with(
+                report.indexes().stream().sorted(Assessment.MOST_URGENT_FIRST).toList()));
     }
 
     /// For answers that the shell must not remember.

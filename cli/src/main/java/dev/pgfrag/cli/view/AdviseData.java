@@ -130,7 +130,14 @@ public final class AdviseData implements ReportData<Assessment> {
                                 .put("kind", Remedies.kind(remedy))
                                 .put("text", Remedies.text(remedy))
                                 .put("saves_bytes", remedy.savesBytes())
-                                .put("sql", remedy.sql()));
+                                .put("sql", remedy.sql())
+                                .put(
+                                        "restore",
+                                        Remedies.restore(remedy)
+                                                .map(back -> new Fields()
+                                                        .put("sql", back.sql())
+                                                        .put("is_query", back.isQuery()))
+                                                .orElse(null)));
     }
 
     private static Fields reason(Reason reason) {

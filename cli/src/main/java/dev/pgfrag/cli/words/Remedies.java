@@ -1,15 +1,28 @@
 package dev.pgfrag.cli.words;
 
 import dev.pgfrag.advisor.advice.Remedy;
+import dev.pgfrag.advisor.forecast.Basis;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Optional;
 
 /// What helps beside the verdict: a stable kind for scripts, and sentences for people.
 public final class Remedies {
+    private static final DateTimeFormatter MINUTE =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
+
     private Remedies() {}
 
     public static String kind(Remedy remedy) {
         return switch (remedy) {
             case Remedy.Fillfactor _ -> "fillfactor";
             case Remedy.VacuumMoreOften _ -> "vacuum_more_often";
+            case Remedy.Deduplicate _ -> "deduplicate";
+            case Remedy.ExcludeNulls _ -> "exclude_nulls";
+            case Remedy.DropDuplicate _ -> "drop_duplicate";
+            case Remedy.DropCovered _ -> "drop_covered";
+            case Remedy.DropUnused _ -> "drop_unused";
         };
     }
 
@@ -23,6 +36,47 @@ public final class Remedies {
                 "Dead entries split the leaves before VACUUM comes. With a VACUUM whenever "
                         + Units.percent(100 * sooner.scaleFactor()) + " of the rows are dead, a rebuild saves " + saving
                         + " on average.";
+            case Remedy.Deduplicate on ->
+                "Deduplication is switched off. Rebuilt with it, the index has " + size(on.bytes(), on.basis())
+                        + ", which saves " + saving + ".";
+            case Remedy.ExcludeNulls partial ->
+                "In " + Units.percent(partial.percent()) + " of the entries, " + partial.column()
+                        + " is NULL. A partial index without them has " + size(partial.bytes(), partial.basis())
+                        + ", which saves " + saving + ". It serves only queries whose conditions rule NULL out,"
+                        + " so neither IS NULL nor a bare ORDER BY.";
+            case Remedy.DropDuplicate drop ->
+                "It duplicates " + drop.kept().sql() + ". Dropping it, and keeping that one, saves " + saving + ".";
+            case Remedy.DropCovered drop ->
+                "It is covered by " + drop.kept().sql() + ", which starts with the same keys. Dropping it, and keeping"
+                        + " that one, saves " + saving + "; its scans would then read the wider index.";
+            case Remedy.DropUnused drop ->
+                "This server has counted no scan of it since " + MINUTE.format(drop.since()) + ". Dropping it saves "
+                        + saving + ", unless it is newer than that, or a standby or a rare job needs it."
+                        + (drop.hasStatistics() ? " The planner would lose the statistics on its expression." : "");
+        };
+    }
+
+    /// The way back, for a remedy that drops the index.
+    public static Optional<Remedy.Restore> restore(Remedy remedy) {
+        return switch (remedy) {
+            case Remedy.Drop drop -> Optional.of(drop.restore());
+            case Remedy.ExcludeNulls partial -> Optional.of(partial.restore());
+            case Remedy.Fillfactor _, Remedy.VacuumMoreOften _, Remedy.Deduplicate _ -> Optional.empty();
+        };
+    }
+
+    /// The sentence that leads to a way back.
+    public static String text(Remedy.Restore restore) {
+        return restore.isQuery()
+                ? "pgfrag cannot spell the statement that would bring it back. Before the drop, get it with:"
+                : "To bring it back:";
+    }
+
+    private static String size(long bytes, Basis basis) {
+        return switch (basis) {
+            case ENTRIES -> Units.size(bytes);
+            case PAGE_SAMPLE, ROW_SAMPLE -> "about " + Units.size(bytes) + " (sampled)";
+            case FIGURES, STATISTICS -> "about " + Units.size(bytes) + " (estimated)";
         };
     }
 }

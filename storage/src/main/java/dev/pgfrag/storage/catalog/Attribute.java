@@ -10,15 +10,20 @@ import java.nio.charset.Charset;
 /// A pg_attribute row. It describes all other catalogs, so it alone is read by offsets.
 ///
 /// @param number from 1; system columns are negative
-record Attribute(long relation, int number, String name, long type, Layout layout) {
+record Attribute(long relation, int number, String name, long type, Layout layout, long collation) {
     private static final int ATTNAME = 4;
     private static final int ATTTYPID = 68;
-    private static final int SHORTEST_ROW = 96;
 
     static Attribute of(HeapTuple tuple, ServerVersion version, Charset encoding) throws CorruptPageException {
         Page page = tuple.page();
         int row = tuple.dataStart();
-        if (tuple.end() - row < SHORTEST_ROW) {
+        int attcollation = switch (version.major()) {
+            case 12, 13, 14, 15 -> 108;
+            case 16 -> 104;
+            case 17 -> 100;
+            default -> 96;
+        };
+        if (tuple.end() - row < attcollation + Integer.BYTES) {
             throw new CorruptPageException(page.block(), "a row is too short");
         }
         int attlen = version.major() >= 16 ? 72 : 76;
@@ -33,6 +38,7 @@ record Attribute(long relation, int number, String name, long type, Layout layou
                 (short) page.u16(row + attlen + Short.BYTES),
                 CatalogRow.name(page.copy(row + ATTNAME, ATTTYPID - ATTNAME), 0, encoding),
                 page.u32(row + ATTTYPID),
-                Layout.of((short) page.u16(row + attlen), (char) page.u8(row + attalign)));
+                Layout.of((short) page.u16(row + attlen), (char) page.u8(row + attalign)),
+                page.u32(row + attcollation));
     }
 }

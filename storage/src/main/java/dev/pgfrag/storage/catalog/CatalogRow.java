@@ -7,7 +7,9 @@ import java.nio.ByteOrder;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /// A copy of one catalog row's values, which outlives its page. Offsets count from the first value.
 final class CatalogRow {
@@ -21,9 +23,11 @@ final class CatalogRow {
     private final byte[] bytes;
     private final ByteBuffer numbers;
     private final int[] starts;
+    private final Map<String, String> trees;
 
     /// @param starts where each column's value starts, past any varlena header; -1 for NULL
-    CatalogRow(RowType type, byte[] bytes, int[] starts) {
+    CatalogRow(RowType type, byte[] bytes, int[] starts, Map<String, String> trees) {
+        this.trees = trees;
         this.type = type;
         this.bytes = bytes;
         this.numbers = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
@@ -68,6 +72,12 @@ final class CatalogRow {
                 ? name(column)
                 : new String(bytes, start, Math.max(0, (bytes[start - 1] >>> 1 & 0x7F) - 1), type.encoding());
         return value.equals(word);
+    }
+
+    /// One of pg_index's node trees, with a character for each byte. Null if it is NULL or could not be read.
+    @Nullable
+    String tree(String column) {
+        return trees.get(column);
     }
 
     /// Element `n` of an `int2vector`.

@@ -3,6 +3,9 @@ package dev.pgfrag.storage.catalog;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.EqualImage;
+import dev.pgfrag.storage.index.Expression;
+import dev.pgfrag.storage.index.Term;
+import dev.pgfrag.storage.name.QualifiedName;
 import dev.pgfrag.storage.page.Layout;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -11,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /// Describes an index's columns from pg_attribute, their operator classes and their collations.
 final class ColumnReader {
@@ -20,12 +24,14 @@ final class ColumnReader {
     private final SystemTables tables;
     private final Map<Long, CatalogRow> operatorClasses;
     private final Map<Long, CatalogRow> collations;
+    private final Map<Long, CatalogRow> schemas;
     private final CatalogRow database;
 
     /// Support function 4, by operator family and type.
     private final Map<List<Long>, Long> equalImage = new HashMap<>();
 
-    ColumnReader(SystemTables tables, List<CatalogRow> indexes) throws IOException {
+    ColumnReader(SystemTables tables, Map<Long, CatalogRow> schemas, List<CatalogRow> indexes) throws IOException {
+        this.schemas = schemas;
         this.tables = tables;
         Set<Long> usedCollations = new HashSet<>();
         for (CatalogRow index : indexes) {
@@ -64,6 +70,58 @@ final class ColumnReader {
                             : Column.included(name, attribute.type(), attribute.layout()));
         }
         return List.copyOf(columns);
+    }
+
+    List<Term> terms(CatalogRow index) throws ReadException {
+        List<Term> terms = new ArrayList<>();
+        for (int i = 0, expressions = 0; i < index.int2("indnatts"); i++) {
+            int source = index.int2At("indkey", i);
+            Expression expression = source == 0 ? Expression.member(index.tree("indexprs"), expressions++, null) : null;
+            terms.add(
+                    i < index.int2("indnkeyatts")
+                            ? keyTerm(index, i, expression)
+                            : new Term(source, expression, null, null));
+        }
+        return List.copyOf(terms);
+    }
+
+    private Term keyTerm(CatalogRow index, int i, @Nullable Expression expression) throws ReadException {
+        int source = index.int2At("indkey", i);
+        Attribute attribute = source > 0
+                ? tables.attributes(index.oid("indrelid")).get(source - 1)
+                : tables.attributes(index.oid("indexrelid")).get(i);
+        long classOid = index.oidAt("indclass", i);
+        CatalogRow operatorClass = SystemTables.found(operatorClasses.get(classOid), SystemTable.PG_OPCLASS, classOid);
+        long collationOid = index.oidAt("indcollation", i);
+        CatalogRow collation = collations.get(collationOid);
+        return new Term(
+                source,
+                expression,
+                Term.Choice.operatorClass(
+                        classOid,
+                        name(operatorClass, "opcnamespace", "opcname"),
+                        operatorClass.flag("opcdefault"),
+                        operatorClass.oid("opcintype"),
+                        attribute.type()),
+                collationOid == 0
+                        ? null
+                        : Term.Choice.collation(
+                                collationOid,
+                                name(
+                                        SystemTables.found(collation, SystemTable.PG_COLLATION, collationOid),
+                                        "collnamespace",
+                                        "collname"),
+                                attribute.collation(),
+                                expression));
+    }
+
+    private QualifiedName name(CatalogRow row, String schemaColumn, String nameColumn) throws ReadException {
+        long schema = row.oid(schemaColumn);
+        return tables.database()
+                .relation(
+                        SystemTables.found(schemas.get(schema), SystemTable.PG_NAMESPACE, schema)
+                                .nameBytes("nspname"),
+                        row.nameBytes(nameColumn));
     }
 
     private Column keyColumn(CatalogRow index, int i, String name, Layout layout) throws ReadException {

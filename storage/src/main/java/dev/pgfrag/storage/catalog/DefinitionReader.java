@@ -3,6 +3,7 @@ package dev.pgfrag.storage.catalog;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Expression;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.index.Table;
 import dev.pgfrag.storage.index.Trait;
@@ -19,6 +20,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /// Joins the catalogs of one database into the definitions of its indexes.
 final class DefinitionReader {
@@ -35,8 +37,12 @@ final class DefinitionReader {
 
     private final Set<Long> ofExtensions;
 
+    /// Null if unknown, and then any unique index may serve a constraint.
+    private final @Nullable Set<Long> ofConstraints;
+
     DefinitionReader(SystemTables tables) throws IOException {
         ofExtensions = ExtensionTables.read(tables);
+        ofConstraints = ofConstraints(tables);
         this.tables = tables;
         schemas = tables.byOid(SystemTable.PG_NAMESPACE, _ -> true);
         tablespaces = tables.byOid(SystemTable.PG_TABLESPACE, _ -> true);
@@ -53,9 +59,23 @@ final class DefinitionReader {
         }
     }
 
+    /// Nothing else depends on pg_constraint, so a copy that lacks it, or has it damaged, is still read. The files of a
+    /// server that was not shut down may lack its newest rows.
+    private static @Nullable Set<Long> ofConstraints(SystemTables tables) {
+        try {
+            return tables.isShutDown()
+                    ? tables.rows(SystemTable.PG_CONSTRAINT).stream()
+                            .map(row -> row.oid("conindid"))
+                            .collect(Collectors.toSet())
+                    : null;
+        } catch (IOException _) {
+            return null;
+        }
+    }
+
     List<StoredIndex> read(Catalog.GapListener gaps) throws IOException {
         List<CatalogRow> rows = tables.rows(SystemTable.PG_INDEX);
-        ColumnReader columns = new ColumnReader(tables, rows);
+        ColumnReader columns = new ColumnReader(tables, schemas, rows);
         List<StoredIndex> indexes = new ArrayList<>();
         for (CatalogRow row : rows) {
             try {
@@ -63,7 +83,7 @@ final class DefinitionReader {
                 if (index.letter("relkind") == RELKIND_INDEX) {
                     CatalogRow table = tables.relation(row.oid("indrelid"));
                     indexes.add(new StoredIndex(
-                            definition(row, index, table, columns.columns(row)),
+                            definition(row, index, table, columns),
                             tables.tablespace(index),
                             tables.file(index),
                             tables.file(table)));
@@ -89,8 +109,9 @@ final class DefinitionReader {
         }
     }
 
-    private Definition definition(CatalogRow row, CatalogRow index, CatalogRow table, List<Column> columns)
+    private Definition definition(CatalogRow row, CatalogRow index, CatalogRow table, ColumnReader reader)
             throws ReadException {
+        List<Column> columns = reader.columns(row);
         CatalogRow tablespace = tablespaces.get(index.oid("reltablespace"));
         return new Definition(
                 tables.database(),
@@ -103,7 +124,9 @@ final class DefinitionReader {
                 Options.parse(index.texts("reloptions"), row.flag("indisunique")),
                 traits(row, index, table),
                 tablespace == null ? null : tablespace.name("spcname"),
-                owners(index));
+                owners(index),
+                reader.terms(row),
+                row.has("indpred") ? Expression.of(row.tree("indpred"), null) : null);
     }
 
     private Set<Trait> traits(CatalogRow row, CatalogRow index, CatalogRow table) {
@@ -122,6 +145,15 @@ final class DefinitionReader {
                 case TOAST -> table.letter("relkind") == RELKIND_TOAST;
                 case DEFERRABLE -> !row.flag("indimmediate");
                 case EXTENSION -> ofExtensions.contains(table.oid("oid"));
+                case CONSTRAINT ->
+                    row.flag("indisprimary")
+                            || row.flag("indisexclusion")
+                            || (row.flag("indisunique")
+                                    && (ofConstraints == null || ofConstraints.contains(index.oid("oid"))));
+                case REFERENCING -> false;
+                case NULLS_NOT_DISTINCT -> row.has("indnullsnotdistinct") && row.flag("indnullsnotdistinct");
+                case REPLICA_IDENTITY -> row.flag("indisreplident");
+                case CLUSTERED -> row.flag("indisclustered");
             };
             if (holds) {
                 traits.add(trait);

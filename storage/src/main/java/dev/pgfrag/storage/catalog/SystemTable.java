@@ -9,6 +9,7 @@ enum SystemTable {
     PG_CLASS(1259),
     PG_DATABASE(1262),
     PG_AMPROC(2603),
+    PG_CONSTRAINT(2606),
     PG_DEPEND(2608),
     PG_INDEX(2610),
     PG_INHERITS(2611),

@@ -2,6 +2,7 @@ package dev.pgfrag.storage.catalog;
 
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.ServerVersion;
+import dev.pgfrag.storage.cluster.ClusterState;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.cluster.RelationMap;
 import dev.pgfrag.storage.file.SourcePath;
@@ -49,6 +50,10 @@ final class SystemTables {
 
     ServerVersion version() {
         return directory.version();
+    }
+
+    boolean isShutDown() {
+        return directory.state() == ClusterState.SHUT_DOWN;
     }
 
     Map<Long, CatalogRow> classes() {

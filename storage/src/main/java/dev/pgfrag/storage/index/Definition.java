@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /// @param columns the key columns, then the INCLUDE columns
 /// @param tablespace null for the database's own
 /// @param parents the partitioned indexes that this one is attached to, nearest first
+/// @param terms one for each column
 public record Definition(
         Database database,
         long oid,
@@ -24,7 +25,9 @@ public record Definition(
         Options options,
         Set<Trait> traits,
         @Nullable String tablespace,
-        List<QualifiedName> parents) {
+        List<QualifiedName> parents,
+        List<Term> terms,
+        @Nullable Expression predicate) {
 
     /// FirstNormalObjectId: initdb made everything below it.
     public static final long FIRST_USER_OID = 16384;
@@ -35,6 +38,28 @@ public record Definition(
 
     public List<Column> keys() {
         return columns.subList(0, keyColumns);
+    }
+
+    /// Whether it has a predicate, or a key that is an expression.
+    public boolean hasExpressions() {
+        return predicate != null || terms.stream().anyMatch(term -> term.expression() != null);
+    }
+
+    public Definition with(List<Term> otherTerms, @Nullable Expression otherPredicate) {
+        return new Definition(
+                database,
+                oid,
+                name,
+                table,
+                method,
+                columns,
+                keyColumns,
+                options,
+                traits,
+                tablespace,
+                parents,
+                otherTerms,
+                otherPredicate);
     }
 
     public Label label(ServerVersion version, @Nullable Path path) {

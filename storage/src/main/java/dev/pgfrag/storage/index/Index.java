@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /// @param version the server version whose rules apply
 /// @param definition null where there is no catalog
 /// @param named whether the user asked for this very index, so that it may not be passed over
-/// @param validTwin for the leftover of a concurrent rebuild, the valid index that it duplicates
+/// @param ofTable all indexes of its table, selected or not; empty where there is no catalog
 /// @param onServer null unless the index was listed over a connection
 public record Index(
         Label label,
@@ -24,7 +24,7 @@ public record Index(
         @Nullable Definition definition,
         Evidence evidence,
         boolean named,
-        @Nullable QualifiedName validTwin,
+        List<Definition> ofTable,
         List<Note> assumptions,
         @Nullable IndexOnServer onServer) {
 
@@ -39,7 +39,7 @@ public record Index(
                 definition,
                 evidence,
                 chosen.named(),
-                chosen.validTwin(),
+                chosen.ofTable(),
                 List.of(),
                 null);
     }
@@ -54,11 +54,20 @@ public record Index(
             boolean named,
             List<Note> assumptions) {
         return new Index(
-                Label.of(path), version, method, options, null, evidence, named, null, List.copyOf(assumptions), null);
+                Label.of(path),
+                version,
+                method,
+                options,
+                null,
+                evidence,
+                named,
+                List.of(),
+                List.copyOf(assumptions),
+                null);
     }
 
     public Index on(IndexOnServer server) {
-        return new Index(label, version, method, options, definition, evidence, named, validTwin, assumptions, server);
+        return new Index(label, version, method, options, definition, evidence, named, ofTable, assumptions, server);
     }
 
     /// The same index by another route.
@@ -66,13 +75,18 @@ public record Index(
         Label shown = other instanceof Evidence.FilePages
                 ? label
                 : new Label(label.name(), label.database(), null, label.relation());
-        return new Index(shown, version, method, options, definition, other, named, validTwin, assumptions, onServer);
+        return new Index(shown, version, method, options, definition, other, named, ofTable, assumptions, onServer);
     }
 
     /// With this assumption in place of those of its former route.
     public Index assuming(Note assumption) {
         return new Index(
-                label, version, method, options, definition, evidence, named, validTwin, List.of(assumption), onServer);
+                label, version, method, options, definition, evidence, named, ofTable, List.of(assumption), onServer);
+    }
+
+    /// For the leftover of a concurrent rebuild, the valid index that it duplicates.
+    public @Nullable QualifiedName validTwin() {
+        return definition != null && is(Trait.INVALID) ? Leftovers.validTwin(definition, ofTable) : null;
     }
 
     /// Null without a running server.

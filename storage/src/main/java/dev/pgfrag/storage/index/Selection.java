@@ -1,14 +1,17 @@
 package dev.pgfrag.storage.index;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgfrag.storage.name.NamePattern;
 import dev.pgfrag.storage.name.QualifiedName;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 
 /// Picks indexes by pattern, as pg_amcheck does: an index is in if any inclusion matches it, or there is none, and no
 /// exclusion does. A partitioned index or table stands for its partitions, and a table for its TOAST table.
@@ -44,11 +47,16 @@ public final class Selection {
     }
 
     /// A selected index. See [Index] for the components.
-    public record Chosen(
-            Definition definition, boolean named, @Nullable QualifiedName validTwin) {
+    public record Chosen(Definition definition, boolean named, List<Definition> ofTable) {
         /// @param database all the indexes of its database
         public static Chosen among(List<Definition> database, Definition index, boolean named) {
-            return new Chosen(index, named, index.is(Trait.INVALID) ? Leftovers.validTwin(index, database) : null);
+            return new Chosen(
+                    index,
+                    named,
+                    database.stream()
+                            .filter(other ->
+                                    other.table().oid() == index.table().oid())
+                            .toList());
         }
     }
 
@@ -102,6 +110,8 @@ public final class Selection {
     /// @param withShared whether to take the indexes of shared catalogs, which every database lists
     public List<Chosen> choose(List<Definition> database, boolean withShared) {
         List<Chosen> chosen = new ArrayList<>();
+        Map<Long, List<Definition>> byTable = database.stream()
+                .collect(Collectors.groupingBy(index -> index.table().oid()));
         for (Definition index : database) {
             boolean hidden = index.is(Trait.SYSTEM) && !system;
             boolean included = inclusions.isEmpty() && !hidden;
@@ -116,7 +126,7 @@ public final class Selection {
             }
             included &= exclusions.stream().noneMatch(filter -> filter.matches(index));
             if (included && (withShared || !index.is(Trait.SHARED))) {
-                chosen.add(Chosen.among(database, index, named));
+                chosen.add(Chosen.among(requireNonNull(byTable.get(index.table().oid())), index, named));
             }
         }
         return chosen;

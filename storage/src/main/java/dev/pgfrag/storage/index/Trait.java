@@ -17,5 +17,13 @@ public enum Trait {
     /// Its constraint may be checked at the end of the statement or transaction.
     DEFERRABLE,
     /// On a table that an extension made, or on such a table's TOAST table.
-    EXTENSION
+    EXTENSION,
+    /// A constraint owns it, or a foreign key refers to it.
+    CONSTRAINT,
+    /// It starts with a column of one of its table's foreign keys. Only a server is asked for this.
+    REFERENCING,
+    NULLS_NOT_DISTINCT,
+    REPLICA_IDENTITY,
+    /// CLUSTER orders the table by it.
+    CLUSTERED
 }

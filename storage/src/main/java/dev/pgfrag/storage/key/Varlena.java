@@ -5,7 +5,7 @@ import dev.pgfrag.storage.page.Layout;
 import dev.pgfrag.storage.page.Page;
 
 /// The contents of a variable-length value. An index compresses those above about 500 bytes, with pglz or LZ4.
-final class Varlena {
+public final class Varlena {
     private static final int COMPRESSED_HEADER_SIZE = 8;
     private static final int RAW_SIZE_MASK = 0x3FFF_FFFF;
     private static final int LZ4_METHOD = 1;
@@ -23,7 +23,7 @@ final class Varlena {
         this.out = new byte[rawSize];
     }
 
-    static byte[] contents(Page page, int start, int length) throws CorruptPageException {
+    public static byte[] contents(Page page, int start, int length) throws CorruptPageException {
         if (Layout.isPlainVarlena(page, start)) {
             int header = Layout.varlenaHeaderSize(page, start);
             return page.copy(start + header, length - header);

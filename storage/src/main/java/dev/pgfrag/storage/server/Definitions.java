@@ -1,6 +1,8 @@
 package dev.pgfrag.storage.server;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.ServerVersion;
@@ -8,9 +10,11 @@ import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Database;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.EqualImage;
+import dev.pgfrag.storage.index.Expression;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.index.Table;
+import dev.pgfrag.storage.index.Term;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.name.QualifiedName;
 import dev.pgfrag.storage.page.AccessMethod;
@@ -25,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /// Reads the definitions of one database's indexes. The queries touch only catalogs, so no lock on a table stalls them.
 ///
@@ -32,6 +37,7 @@ import java.util.Set;
 final class Definitions {
 
     private static final int DEEPEST_PARTITIONING = 100;
+    private static final int FIRST_WITH_NULLS_NOT_DISTINCT = 15;
 
     /// From a relation to the one that stands for it: a partition's parent, a TOAST table's owner.
     private static final String LINKS = """
@@ -70,7 +76,13 @@ final class Definitions {
                    i.indoption[a.attnum - 1] as option, c.oid is not null as collated,
                    coalesce(c.collisdeterministic, true) as deterministic,
                    case when c.oid = 100 then db.provider else c.collprovider::text end as provider,
-                   case when c.oid = 100 then db.locale else c.collcollate::text end as locale
+                   case when c.oid = 100 then db.locale else c.collcollate::text end as locale,
+                   i.indkey[a.attnum - 1] as source, coalesce(t.atttypid, a.atttypid) as source_type,
+                   t.attcollation as source_collation, o.oid as class, o.opcdefault, c.oid as collation,
+                   convert_to(os.nspname, 'SQL_ASCII') as class_schema, convert_to(o.opcname, 'SQL_ASCII') as class_name,
+                   convert_to(cs.nspname, 'SQL_ASCII') as collation_schema,
+                   convert_to(c.collname, 'SQL_ASCII') as collation_name,
+                   case when i.indkey[a.attnum - 1] = 0 then convert_to(i.indexprs, 'SQL_ASCII') end as trees
               from db, pg_index i
               join pg_attribute a on a.attrelid = i.indexrelid and a.attnum > 0
               left join pg_attribute t on t.attrelid = i.indrelid and t.attnum = i.indkey[a.attnum - 1]
@@ -78,6 +90,8 @@ final class Definitions {
               left join pg_amproc p on p.amprocfamily = o.opcfamily and p.amprocnum = 4
                                    and p.amproclefttype = o.opcintype and p.amprocrighttype = o.opcintype
               left join pg_collation c on c.oid = i.indcollation[a.attnum - 1]
+              left join pg_namespace os on os.oid = o.opcnamespace
+              left join pg_namespace cs on cs.oid = c.collnamespace
              where %s
              order by i.indexrelid, a.attnum""".replace("%s", WANTED);
 
@@ -87,6 +101,11 @@ final class Definitions {
                    i.indrelid, convert_to(t.relname, 'SQL_ASCII') as table_name, t.relkind as table_kind,
                    t.reltoastrelid <> 0 as toasted, i.indnkeyatts, i.indisunique, i.indisprimary, i.indisexclusion,
                    i.indisvalid, i.indimmediate, i.indpred is not null as partial,
+                   convert_to(i.indpred, 'SQL_ASCII') as predicate, i.indisreplident, i.indisclustered,
+                   %n as nulls_not_distinct,
+                   c.oid in (select conindid from pg_constraint) as of_constraint,
+                   (t.oid, i.indkey[0]) in (select conrelid, unnest(conkey) from pg_constraint where contype = 'f')
+                     as referencing,
                    t.oid in (select unnest(array[m.oid, m.reltoastrelid]) from pg_depend join pg_class m on m.oid = objid
                               where classid = 'pg_class'::regclass and refclassid = 'pg_extension'::regclass
                                 and deptype = 'e') as of_extension
@@ -105,6 +124,7 @@ final class Definitions {
     private final EqualImage bpchar;
     private final Map<Long, Owner> owners = new HashMap<>();
     private final Map<Long, List<Column>> columns = new HashMap<>();
+    private final Map<Long, List<Term>> terms = new HashMap<>();
 
     private Definitions(Database database, ServerVersion version, ServerNames names, EqualImage bpchar) {
         this.bpchar = bpchar;
@@ -126,10 +146,19 @@ final class Definitions {
         long[] tables = all ? new long[0] : tables(channel, names.get());
         channel.query(OWNERS, reader::addOwner, all, tables);
         channel.query(COLUMNS, reader::addColumn, all, tables);
-        return channel.query(INDEXES, reader::definition, all, tables).stream()
+        List<Definition> found = channel
+                .query(
+                        INDEXES.replace(
+                                "%n",
+                                version.major() >= FIRST_WITH_NULLS_NOT_DISTINCT ? "i.indnullsnotdistinct" : "false"),
+                        reader::definition,
+                        all,
+                        tables)
+                .stream()
                 .flatMap(Optional::stream)
                 .sorted(Comparator.comparing(Definition::name))
                 .toList();
+        return PrintedExpressions.addTo(found, channel, reader.names);
     }
 
     /// The releases that stopped deduplicating `char(n)` left the catalog alone, and changed what this function says.
@@ -167,8 +196,40 @@ final class Definitions {
                                         operatorClass, ResultColumns.letter(row, "provider"), row.getString("locale")),
                         EqualImage.of(
                                 version, row.getLong("equal_image"), type, row.getBoolean("deterministic"), bpchar));
+        List<Term> before = terms.computeIfAbsent(row.getLong("indexrelid"), _ -> new ArrayList<>());
+        before.add(term(row, (int)
+                before.stream().filter(term -> term.expression() != null).count()));
         return columns.computeIfAbsent(row.getLong("indexrelid"), _ -> new ArrayList<>())
                 .add(column);
+    }
+
+    /// @param expressions how many of the columns before it are expressions
+    private Term term(ResultSet row, int expressions) throws SQLException {
+        int source = row.getInt("source");
+        Expression expression = source == 0 ? Expression.member(tree(row, "trees"), expressions, null) : null;
+        return new Term(
+                source,
+                expression,
+                row.getLong("class") == 0
+                        ? null
+                        : Term.Choice.operatorClass(
+                                row.getLong("class"),
+                                names.name(row.getBytes("class_schema"), row.getBytes("class_name")),
+                                row.getBoolean("opcdefault"),
+                                row.getLong("type"),
+                                row.getLong("source_type")),
+                row.getLong("collation") == 0
+                        ? null
+                        : Term.Choice.collation(
+                                row.getLong("collation"),
+                                names.name(row.getBytes("collation_schema"), row.getBytes("collation_name")),
+                                row.getLong("source_collation"),
+                                expression));
+    }
+
+    private static @Nullable String tree(ResultSet row, String column) throws SQLException {
+        byte[] stored = row.getBytes(column);
+        return stored == null ? null : new String(stored, ISO_8859_1);
     }
 
     private Optional<Definition> definition(ResultSet row) throws SQLException {
@@ -189,7 +250,9 @@ final class Definitions {
                 Options.parse(ResultColumns.list(row, "reloptions", String.class), row.getBoolean("indisunique")),
                 traits(row),
                 row.getString("spcname"),
-                ownersOf(oid)));
+                ownersOf(oid),
+                List.copyOf(requireNonNull(terms.get(oid))),
+                row.getBoolean("partial") ? Expression.of(tree(row, "predicate"), null) : null));
     }
 
     private static Set<Trait> traits(ResultSet row) throws SQLException {
@@ -208,6 +271,11 @@ final class Definitions {
                 case TOAST -> ResultColumns.letter(row, "table_kind") == 't';
                 case DEFERRABLE -> !row.getBoolean("indimmediate");
                 case EXTENSION -> row.getBoolean("of_extension");
+                case CONSTRAINT -> row.getBoolean("indisprimary") || row.getBoolean("of_constraint");
+                case REFERENCING -> row.getBoolean("referencing");
+                case NULLS_NOT_DISTINCT -> row.getBoolean("nulls_not_distinct");
+                case REPLICA_IDENTITY -> row.getBoolean("indisreplident");
+                case CLUSTERED -> row.getBoolean("indisclustered");
             };
             if (holds) {
                 traits.add(trait);

@@ -3,7 +3,9 @@ package dev.pgfrag.storage.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.storage.file.Throttle;
+import dev.pgfrag.storage.index.Database;
 import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Expression;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Options;
@@ -72,7 +74,12 @@ class DefinitionsTest {
                             offline.indexes().stream().map(Index::label).toList());
             for (int n = 0; n < online.indexes().size(); n++) {
                 Definition definition = online.indexes().get(n).definition();
-                assertThat(definition).isEqualTo(offline.indexes().get(n).definition());
+                // Only a server can print an expression.
+                assertThat(definition)
+                        .usingRecursiveComparison()
+                        .withEqualsForType(Expression::same, Expression.class)
+                        .withEqualsForType(Database::equals, Database.class)
+                        .isEqualTo(offline.indexes().get(n).definition());
             }
         }
     }

@@ -1,0 +1,121 @@
+package dev.pgfrag.advisor.remedy;
+
+import dev.pgfrag.advisor.advice.Remedy;
+import dev.pgfrag.storage.index.Column;
+import dev.pgfrag.storage.index.Database;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Expression;
+import dev.pgfrag.storage.index.Term;
+import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.name.Identifier;
+import dev.pgfrag.storage.name.QualifiedName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// Spells the statements that drop a B-tree and make it again. Each stays on one line, so that it can be a comment.
+record IndexSql(Definition index) {
+    private static final String NEW_SUFFIX = "_partial";
+    private static final char REPLACEMENT_CHARACTER = 0xFFFD;
+
+    /// Empty where the server might not recognise the name.
+    List<String> drop() {
+        return index.name().stored() == null && index.database().hasReadableName()
+                ? List.of("DROP INDEX CONCURRENTLY " + index.name().sql() + ";")
+                : List.of();
+    }
+
+    Remedy.Restore restore() {
+        return create(index.name().name(), List.of())
+                .map(statement -> new Remedy.Restore(statement, false))
+                .orElseGet(() -> new Remedy.Restore(
+                        "SELECT pg_get_indexdef(indexrelid) FROM pg_index WHERE indexrelid = " + index.oid() + ";",
+                        true));
+    }
+
+    /// Builds the partial index first, and hands it the old one's name. Empty where that cannot be spelled.
+    List<String> excludeNulls() {
+        QualifiedName interim = new QualifiedName(index.name().schema(), "pgfrag_" + index.oid() + NEW_SUFFIX);
+        return value(0).flatMap(first -> create(interim.name(), List.of(first + " IS NOT NULL")))
+                .map(create -> List.of(
+                        create,
+                        drop().getFirst(),
+                        "ALTER INDEX " + interim.sql() + " RENAME TO "
+                                + Identifier.sql(index.name().name()) + ";"))
+                .orElse(List.of());
+    }
+
+    private Optional<String> create(String name, List<String> conditions) {
+        List<String> columns = IntStream.range(0, index.columns().size())
+                .mapToObj(i -> value(i).map(value -> value + ordering(i)))
+                .flatMap(Optional::stream)
+                .toList();
+        List<String> where = new ArrayList<>(conditions);
+        if (index.predicate() instanceof Expression predicate) {
+            if (predicate.sql() == null) {
+                return Optional.empty();
+            }
+            where.addFirst(predicate.sql());
+        }
+        if (columns.size() < index.columns().size()
+                || drop().isEmpty()
+                || index.table().name().stored() != null) {
+            return Optional.empty();
+        }
+        String statement = "CREATE " + (index.is(Trait.UNIQUE) ? "UNIQUE " : "") + "INDEX CONCURRENTLY "
+                + Identifier.sql(name) + " ON " + index.table().name().sql()
+                + list(" ", columns.subList(0, index.keyColumns()))
+                + list(" INCLUDE ", columns.subList(index.keyColumns(), columns.size()))
+                + (index.is(Trait.NULLS_NOT_DISTINCT) ? " NULLS NOT DISTINCT" : "")
+                + list(" WITH ", options())
+                + (index.tablespace() == null ? "" : " TABLESPACE " + Identifier.sql(index.tablespace()))
+                + (where.isEmpty() ? "" : " WHERE " + String.join(" AND ", where))
+                + ";";
+        return Optional.of(statement).filter(this::isFaithful);
+    }
+
+    /// A constant may hold a line break, or bytes that were not decoded as the server would.
+    private boolean isFaithful(String statement) {
+        Database database = index.database();
+        return statement.chars().noneMatch(c -> Identifier.isUnprintable(c) || c == REPLACEMENT_CHARACTER)
+                && database.encoding().newEncoder().canEncode(statement)
+                && database.decodesAsTheServer(statement.getBytes(database.encoding()));
+    }
+
+    private Optional<String> value(int column) {
+        Expression expression = index.terms().get(column).expression();
+        return expression == null
+                ? Optional.of(Identifier.sql(index.columns().get(column).name()))
+                : Optional.ofNullable(expression.sql());
+    }
+
+    private String ordering(int column) {
+        Term term = index.terms().get(column);
+        Column key = index.columns().get(column);
+        return unlessImplied(" COLLATE ", term.collation())
+                + unlessImplied(" ", term.operatorClass())
+                + (key.descending() ? " DESC" : "")
+                + (key.nullsFirst() == key.descending() ? "" : key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
+    }
+
+    private static String unlessImplied(String lead, Term.@Nullable Choice choice) {
+        return choice == null || choice.implied() ? "" : lead + choice.name().sql();
+    }
+
+    private List<String> options() {
+        List<String> options = new ArrayList<>();
+        if (index.options().fillfactor() != null) {
+            options.add("fillfactor = " + index.options().fillfactor());
+        }
+        if (index.options().deduplicate() instanceof Boolean on) {
+            options.add("deduplicate_items = " + (on ? "on" : "off"));
+        }
+        return options;
+    }
+
+    private static String list(String lead, List<String> members) {
+        return members.isEmpty() ? "" : lead + "(" + String.join(", ", members) + ")";
+    }
+}

@@ -1,0 +1,101 @@
+package dev.pgfrag.advisor.remedy;
+
+import dev.pgfrag.storage.index.Column;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Expression;
+import dev.pgfrag.storage.index.Term;
+import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.page.AccessMethod;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/// Finds the B-trees of one table that another makes needless. The answer depends on the catalog alone, so it is the
+/// same whichever indexes a run selects.
+record Overlap(List<Definition> ofTable) {
+    /// Which of two that could stand in for each other is dropped: the one that may be, and then the younger.
+    private static final Comparator<Definition> KEPT_FIRST =
+            Comparator.comparing(Overlap::mayBeDropped).thenComparingLong(Definition::oid);
+
+    /// False where more than queries depend on it, or the server would refuse.
+    static boolean mayBeDropped(Definition index) {
+        return index.parents().isEmpty()
+                && Stream.of(
+                                Trait.CONSTRAINT,
+                                Trait.REPLICA_IDENTITY,
+                                Trait.CLUSTERED,
+                                Trait.SYSTEM,
+                                Trait.TOAST,
+                                Trait.EXTENSION)
+                        .noneMatch(index::is);
+    }
+
+    /// The index that would take over its work. That one is never needless itself.
+    Optional<Definition> successor(Definition index) {
+        return ofTable.stream()
+                .filter(other -> givesWay(index, other) && ofTable.stream().noneMatch(third -> givesWay(other, third)))
+                .min(Comparator.comparingInt(
+                                (Definition other) -> other.columns().size())
+                        .thenComparing(KEPT_FIRST));
+    }
+
+    /// Whether the advice to drop another index counts on this one.
+    boolean isSuccessor(Definition index) {
+        return ofTable.stream()
+                .anyMatch(other -> givesWay(other, index)
+                        && successor(other)
+                                .filter(kept -> kept.oid() == index.oid())
+                                .isPresent());
+    }
+
+    /// For an index and its successor.
+    static boolean isDuplicate(Definition index, Definition kept) {
+        return index.keyColumns() == kept.keyColumns() && holdsColumnsOf(index, kept);
+    }
+
+    private static boolean givesWay(Definition index, Definition other) {
+        return index.oid() != other.oid()
+                && standsIn(other, index)
+                && mayBeDropped(index)
+                && (!standsIn(index, other) || KEPT_FIRST.compare(other, index) < 0);
+    }
+
+    /// Whether it answers every query that `index` answers, in the same order, and refuses every row that it refuses.
+    private static boolean standsIn(Definition other, Definition index) {
+        return startsWithKeysOf(other, index)
+                && isUsable(other)
+                && isUsable(index)
+                && holdsColumnsOf(other, index)
+                && Expression.same(other.predicate(), index.predicate())
+                && (!index.is(Trait.UNIQUE) || isUniqueLike(other, index));
+    }
+
+    private static boolean isUsable(Definition index) {
+        return index.method() == AccessMethod.BTREE && !index.is(Trait.INVALID);
+    }
+
+    private static boolean startsWithKeysOf(Definition other, Definition index) {
+        return other.keyColumns() >= index.keyColumns()
+                && IntStream.range(0, index.keyColumns()).allMatch(i -> {
+                    Term term = index.terms().get(i);
+                    Column key = index.columns().get(i);
+                    return term.holdsSameValues(other.terms().get(i))
+                            && term.comparesLike(other.terms().get(i))
+                            && key.descending() == other.columns().get(i).descending()
+                            && key.nullsFirst() == other.columns().get(i).nullsFirst();
+                });
+    }
+
+    private static boolean holdsColumnsOf(Definition other, Definition index) {
+        return index.terms().stream().allMatch(term -> other.terms().stream().anyMatch(term::holdsSameValues));
+    }
+
+    private static boolean isUniqueLike(Definition other, Definition index) {
+        return other.is(Trait.UNIQUE)
+                && other.keyColumns() == index.keyColumns()
+                && other.is(Trait.DEFERRABLE) == index.is(Trait.DEFERRABLE)
+                && other.is(Trait.NULLS_NOT_DISTINCT) == index.is(Trait.NULLS_NOT_DISTINCT);
+    }
+}

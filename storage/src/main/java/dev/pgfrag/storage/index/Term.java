@@ -1,0 +1,52 @@
+package dev.pgfrag.storage.index;
+
+import dev.pgfrag.storage.name.QualifiedName;
+import org.jspecify.annotations.Nullable;
+
+/// What CREATE INDEX said of one column, as far as [Column] does not tell.
+///
+/// @param attribute the number of the table's column; 0 for an expression
+/// @param operatorClass null for an INCLUDE column
+/// @param collation null for an INCLUDE column, and for a type without one
+public record Term(
+        int attribute,
+        @Nullable Expression expression,
+        @Nullable Choice operatorClass,
+        @Nullable Choice collation) {
+    private static final long DEFAULT_COLLATION = 100;
+    private static final long TEXT = 25;
+    private static final long VARCHAR = 1043;
+
+    /// An operator class or a collation.
+    ///
+    /// @param implied whether a statement that names none is sure to get this one
+    public record Choice(long oid, QualifiedName name, boolean implied) {
+        /// @param input the type that the class is for
+        /// @param type the column's
+        public static Choice operatorClass(long oid, QualifiedName name, boolean isDefault, long input, long type) {
+            return new Choice(oid, name, isDefault && (input == type || (input == TEXT && type == VARCHAR)));
+        }
+
+        /// @param ofColumn the collation of the table's column, where the key is no expression
+        public static Choice collation(long oid, QualifiedName name, long ofColumn, @Nullable Expression expression) {
+            return new Choice(
+                    oid,
+                    name,
+                    expression == null
+                            ? oid == ofColumn
+                            : oid == DEFAULT_COLLATION && expression.hasDefaultCollation());
+        }
+    }
+
+    public boolean holdsSameValues(Term other) {
+        return attribute == other.attribute && Expression.same(expression, other.expression);
+    }
+
+    public boolean comparesLike(Term other) {
+        return oid(operatorClass) == oid(other.operatorClass) && oid(collation) == oid(other.collation);
+    }
+
+    private static long oid(@Nullable Choice choice) {
+        return choice == null ? 0 : choice.oid;
+    }
+}

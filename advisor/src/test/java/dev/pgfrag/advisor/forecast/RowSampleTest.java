@@ -69,7 +69,7 @@ class RowSampleTest {
             if (real < forecast.pagesLow() || real > forecast.pagesHigh()) {
                 outside.add(name + " has " + real + " pages: " + forecast);
             }
-            widths.add(Math.max(0.0, forecast.pagesHigh() - forecast.pagesLow() - 2) / real);
+            widths.add((double) Math.max(0, forecast.pagesHigh() - forecast.pagesLow() - 2) / real);
         });
         cluster.sql("drop table t0, t1, t2, t3, t4, t5, t6, t7");
 

@@ -18,13 +18,6 @@ record Probes(ListedIndex index, RowSource source) {
     private static final int IN_ONE_STATEMENT = 250;
     private static final int ONE_LONG_IN = 20;
 
-    private static final String QUERY = """
-            select wanted.n, found.*
-              from unnest(?::int[], ?::text[], ?::int[]) wanted (n, tid, most),
-                   lateral (select %1$s from only %2$s t where ctid = wanted.tid::tid offset 0) sampled (%3$s),
-                   lateral (select count(*), min(size)
-                              from (select %4$s from only %2$s t where %5$s limit wanted.most) equal (size)) found""";
-
     /// A drawn key, and a row that has it.
     ///
     /// @param nulls a bit for each key column that is null
@@ -107,12 +100,17 @@ record Probes(ListedIndex index, RowSource source) {
                             ? " is null"
                             : " " + term.equality() + " sampled." + aliases.get(i) + term.collation()));
         }
-        return QUERY.formatted(
-                String.join(", ", source.expressions().subList(0, aliases.size())),
-                source.table(),
-                String.join(", ", aliases),
-                form.measured ? source.sizeOf(source.expressions()) : "0",
-                conditions);
+        return """
+                select wanted.n, found.*
+                  from unnest(?::int[], ?::text[], ?::int[]) wanted (n, tid, most),
+                       lateral (select %1$s from only %2$s t where ctid = wanted.tid::tid offset 0) sampled (%3$s),
+                       lateral (select count(*), min(size)
+                                  from (select %4$s from only %2$s t where %5$s limit wanted.most) equal (size)) found""".formatted(
+                        String.join(", ", source.expressions().subList(0, aliases.size())),
+                        source.table(),
+                        String.join(", ", aliases),
+                        form.measured ? source.sizeOf(source.expressions()) : "0",
+                        conditions);
     }
 
     private List<Map.Entry<Integer, RowSample.Probe>> run(

@@ -16,6 +16,7 @@ import dev.pgfrag.inspector.Estimate;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.Sampled;
 import dev.pgfrag.inspector.sample.Sampling;
+import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.storage.file.Segments;
@@ -102,8 +103,8 @@ class SampleForecastTest {
             int misses = 0;
             double sum = 0;
             for (int seed = 0; seed < DRAWS; seed++) {
-                Examined<Assessment> drawn = sample(index, new Sampling(Sampling.When.LARGE, PAGES, false, seed));
-                Forecast forecast = drawn.result().rebuild().forecast();
+                Examined<Forecast> drawn = draw(index, new Sampling(Sampling.When.LARGE, PAGES, false, seed));
+                Forecast forecast = drawn.result();
                 Sampled sampled = drawn.inspection().sampled();
                 assertThat(forecast.basis()).as(index.label().name()).isEqualTo(Basis.PAGE_SAMPLE);
                 misses += pages < forecast.pagesLow() || pages > forecast.pagesHigh() ? 1 : 0;
@@ -210,6 +211,16 @@ class SampleForecastTest {
         } finally {
             cluster.stop();
         }
+    }
+
+    /// The forecast alone, since advice takes many times as long.
+    private static Examined<Forecast> draw(Index index, Sampling sampling) throws IOException {
+        return Survey.one(index, Examination.of(Examination.Depth.ENTRIES, sampling, reading -> {
+            SampleForecaster forecaster =
+                    new SampleForecaster(index, reading.sample().orElseThrow(), WhatIf.UNCHANGED);
+            forecaster.refine(_ -> false);
+            return forecaster.forecast();
+        }));
     }
 
     private static int miss(Estimate estimate, double truth) {

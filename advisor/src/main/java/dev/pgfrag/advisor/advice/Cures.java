@@ -6,6 +6,9 @@ import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.regrowth.Regrowth;
 import dev.pgfrag.advisor.regrowth.Simulation;
 import dev.pgfrag.advisor.regrowth.Simulator;
+import dev.pgfrag.advisor.step.Step;
+import dev.pgfrag.advisor.step.Steps;
+import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Trait;
@@ -44,12 +47,19 @@ final class Cures {
 
     private static List<String> vacuumMoreOften(Index index, WhatIf whatIf) {
         Definition definition = index.definition();
-        List<String> rebuild = Statements.rebuild(index, whatIf);
-        if (definition == null || rebuild.isEmpty()) {
+        Step step = Steps.rebuild(index, whatIf);
+        List<String> rebuild = step.sql();
+        if (definition == null || rebuild.isEmpty() || step.inStoredBytes()) {
             return List.of();
         }
-        String alter = "ALTER TABLE " + definition.table().name().sql() + " SET (autovacuum_vacuum_scale_factor = "
-                + Simulator.FREQUENT_VACUUM + ");";
+        boolean off = index.activity() instanceof Activity activity
+                && activity.vacuuming() instanceof Activity.Vacuuming vacuuming
+                && !vacuuming.automatic();
+        String alter = "ALTER TABLE %s SET (%sautovacuum_vacuum_scale_factor = %s);"
+                .formatted(
+                        definition.table().name().sql(),
+                        off ? "autovacuum_enabled = on, " : "",
+                        Simulator.FREQUENT_VACUUM);
         return Stream.concat(Stream.of(alter), rebuild.stream()).toList();
     }
 }

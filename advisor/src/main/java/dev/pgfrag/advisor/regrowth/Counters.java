@@ -18,7 +18,7 @@ record Counters(Index index, long entries, Past past) {
 
     private static final double SECONDS_PER_DAY = 86_400;
     /// Fewer arrivals than this share of the rows tell no rate.
-    private static final double LEAST_TELLING = 0.01;
+    static final double LEAST_TELLING = 0.01;
 
     /// Whether the table has had no write for days.
     boolean showNoWrites() {

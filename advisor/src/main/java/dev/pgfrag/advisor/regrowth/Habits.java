@@ -3,6 +3,7 @@ package dev.pgfrag.advisor.regrowth;
 import dev.pgfrag.inspector.age.RowAge;
 import dev.pgfrag.storage.index.Index;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -23,50 +24,89 @@ record Habits(
     private static final double USUAL_SCALE_FACTOR = 0.2;
     /// More deaths than this for each arrival are a purge, which cannot go on.
     private static final double PURGE = 2.5;
-    /// Fewer arrivals than this share of the entries tell no rate.
-    private static final double LEAST_TELLING = 0.01;
 
     private static final int FEWEST_VACUUMS = 3;
 
     static Habits of(Present present, Index index, Counters counters) {
-        double live = present.live().size();
-        double dead = present.all().size() - live;
         double updates = share(present.windowEntries(), present::isUpdate);
-        List<Entry> unvacuumed = unvacuumed(present);
-        double updated = unvacuumed.stream()
-                .filter(entry -> present.row(entry).updated())
-                .count();
-        // Any write to a page makes it look unvacuumed.
-        double arrived = Math.min(
-                unvacuumed.stream().filter(entry -> !present.isBulk(entry)).count(),
-                Math.max(dead, USUAL_SCALE_FACTOR * live));
-        boolean seesDeaths = present.isDated() && present.knowsLeaves();
-        double deaths;
-        if (counters.recentDeaths() instanceof Double recent && recent <= PURGE) {
-            deaths = Math.max(updates, recent);
-        } else if (!seesDeaths) {
-            deaths = counters.countedDeaths() instanceof Double counted && counted <= PURGE ? counted : 0;
-        } else if (arrived >= LEAST_TELLING * live) {
-            double seen =
-                    (dead - unvacuumed.stream().filter(present::isBackfilled).count()) / arrived;
-            deaths = seen > PURGE ? updates : Math.max(updates, seen);
-        } else {
-            deaths = updates + (counters.neverDeletes() ? 0 : (1 - updates) * inReusedSpace(present));
-        }
-        deaths = Math.min(1, deaths);
-        double twins = present.all().stream()
+        Trace trace = Trace.of(present);
+        double deaths = Math.clamp(deaths(present, counters, trace, updates), updates, 1);
+        double since = Math.min(trace.arrived, deaths == 0 ? trace.arrived : trace.dead / deaths)
+                / present.live().size();
+        long twins = present.all().stream()
                 .filter(entry -> isOldVersion(present, entry))
                 .count();
-        double since = seesDeaths ? arrived / live : 0;
+        double marked = share(present.all().stream().filter(entry -> entry.dies == 0), entry -> entry.marked);
         return new Habits(
                 deaths,
                 updates,
-                index.options().unique() || twins > updated / 2,
+                index.options().unique() || twins > trace.updated / 2,
                 Math.max(since, vacuumEvery(counters, deaths, updates)),
                 since,
-                dead == 0
-                        ? 0
-                        : present.all().stream().filter(entry -> entry.marked).count() / dead);
+                marked);
+    }
+
+    /// What has happened since the last VACUUM, in entries. A load or a backfill is left out.
+    private record Trace(double arrived, double updated, double dead) {
+        /// Entries that are newer than any on an all-visible page came after that VACUUM. Any write to a page clears
+        /// the flag, so the count is cut to what autovacuum would let pass.
+        static Trace of(Present present) {
+            if (!present.seesDeaths()) {
+                return new Trace(0, 0, 0);
+            }
+            long vacuumed = present.live().stream()
+                    .map(present::row)
+                    .filter(RowAge::vacuumed)
+                    .mapToLong(RowAge::age)
+                    .min()
+                    .orElse(RowAge.UNKNOWN);
+            List<Entry> newer = present.live().stream()
+                    .filter(entry -> present.row(entry).age() < vacuumed)
+                    .toList();
+            double dead = Math.max(
+                    0,
+                    present.all().size()
+                            - present.live().size()
+                            - newer.stream().filter(present::isBackfilled).count());
+            double arrived =
+                    newer.stream().filter(entry -> !present.isBulk(entry)).count();
+            return new Trace(
+                    Math.min(
+                            arrived,
+                            Math.max(dead, USUAL_SCALE_FACTOR * present.live().size())),
+                    newer.stream().filter(entry -> present.row(entry).updated()).count(),
+                    dead);
+        }
+    }
+
+    private static double deaths(Present present, Counters counters, Trace trace, double updates) {
+        if (counters.recentDeaths() instanceof Double recent && recent <= PURGE) {
+            return recent;
+        }
+        if (!present.seesDeaths()) {
+            return counters.countedDeaths() instanceof Double counted ? unlessPurge(counted) : 0;
+        }
+        if (trace.arrived >= Counters.LEAST_TELLING * present.live().size()) {
+            // Each of the two can only fall short.
+            return Math.max(unlessPurge(trace.dead / trace.arrived), unlessPurge(latestDeaths(present)));
+        }
+        return updates + (counters.neverDeletes() ? 0 : (1 - updates) * inReusedSpace(present));
+    }
+
+    private static double unlessPurge(double deaths) {
+        return deaths > PURGE ? 0 : deaths;
+    }
+
+    /// The dead rows that have not been pruned yet, against the entries that have arrived since the first of them died.
+    private static double latestDeaths(Present present) {
+        LongSummaryStatistics died = present.all().stream()
+                .mapToLong(entry -> present.row(entry).deathAge())
+                .filter(age -> age != RowAge.UNKNOWN)
+                .summaryStatistics();
+        long arrived = present.live().stream()
+                .filter(entry -> present.row(entry).age() <= died.getMax() && !present.isBulk(entry))
+                .count();
+        return arrived < Counters.LEAST_TELLING * present.live().size() ? 0 : (double) died.getCount() / arrived;
     }
 
     /// Whether an entry is dead, and has its key in common with one updated entry beside it and with little else.
@@ -88,19 +128,6 @@ record Habits(
     /// The deaths that no new version accounts for.
     double departures() {
         return keysUnchanged ? deaths - updates : deaths;
-    }
-
-    /// The live entries that are newer than any on an all-visible page.
-    private static List<Entry> unvacuumed(Present present) {
-        long vacuumed = present.live().stream()
-                .map(present::row)
-                .filter(RowAge::vacuumed)
-                .mapToLong(RowAge::age)
-                .min()
-                .orElse(RowAge.UNKNOWN);
-        return present.live().stream()
-                .filter(entry -> present.row(entry).age() < vacuumed)
-                .toList();
     }
 
     /// The share of the window's inserts that went where rows had been deleted, and not to the table's end.

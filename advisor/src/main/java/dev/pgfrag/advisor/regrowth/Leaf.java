@@ -10,6 +10,8 @@ final class Leaf {
     /// An entry's rank, with this bit if it is in the same tuple as the entry before.
     private static final int MERGED = 1 << 30;
 
+    private static final int LISTS_PER_LEAF = 6;
+
     private final Entry[] byRank;
     private int[] slots = new int[64];
     private int count;
@@ -112,16 +114,23 @@ final class Leaf {
     }
 
     /// Merges neighbouring tuples of one key, as `_bt_dedup_pass` does.
-    void deduplicate(int maxPostingSize) {
-        for (int slot = 0, first = 0, end; slot < count; slot = end) {
+    ///
+    /// @param singleValue whether to stop where the split of a leaf with one value will fall: the sixth list stays
+    ///     a little shorter, and the entries after it stay as they are
+    void deduplicate(LeafRules rules, boolean singleValue) {
+        int most = rules.maxPostingSize();
+        for (int slot = 0, first = 0, fullLists = 0, end; slot < count; slot = end) {
             end = endOfTuple(slot);
-            if (slot > 0
-                    && entry(slot).hasKeyOf(entry(first))
-                    && LeafRules.tupleBytes(entry(first).size, end - first) - Page.LINE_POINTER_SIZE
-                            <= maxPostingSize) {
+            if (slot == 0 || !entry(slot).hasKeyOf(entry(first))) {
+                first = slot;
+            } else if (LeafRules.tupleBytes(entry(first).size, end - first) - Page.LINE_POINTER_SIZE <= most) {
                 slots[slot] |= MERGED;
             } else {
                 first = slot;
+                if (singleValue && ++fullLists == LISTS_PER_LEAF) {
+                    break;
+                }
+                most -= fullLists == LISTS_PER_LEAF - 1 ? (int) ((1 - SplitPoint.SINGLE_VALUE_FILL) * rules.room()) : 0;
             }
         }
         close(highKey);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pgfrag.inspector.age.LeafEntry;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -109,7 +110,9 @@ final class Leaves {
             return;
         }
         if (rules.deduplicate() && (versions || !rules.unique())) {
-            leaf.deduplicate(rules.maxPostingSize());
+            boolean singleValue =
+                    !versions && entry.hasKeyOf(leaf.entry(0)) && entry.hasKeyOf(leaf.entry(leaf.count() - 1));
+            leaf.deduplicate(rules, singleValue);
         }
     }
 
@@ -133,18 +136,7 @@ final class Leaves {
     /// Visits the table blocks with the most duplicates, until one frees nothing or enough is free. The aim halves
     /// with each block that does not follow the one before. Returns whether deduplication can be spared.
     private boolean deleteBottomUp(Leaf leaf, int now) {
-        Map<Integer, Integer> promise = new TreeMap<>();
-        for (int slot = 0; slot < leaf.count(); slot++) {
-            Entry entry = leaf.entry(slot);
-            boolean duplicate = (slot > 0 && entry.hasKeyOf(leaf.entry(slot - 1)))
-                    || (slot + 1 < leaf.count() && entry.hasKeyOf(leaf.entry(slot + 1)));
-            promise.merge(entry.block, duplicate ? 1 : 0, Integer::sum);
-        }
-        List<Integer> blocks = promise.entrySet().stream()
-                .sorted(Comparator.comparingInt(block -> -promiseClass(block.getValue())))
-                .limit(MOST_BLOCKS_VISITED)
-                .map(Map.Entry::getKey)
-                .toList();
+        List<Integer> blocks = promisingBlocks(leaf);
         int start = leaf.freeBytes(rules);
         int aim = rules.blockSize() / 16;
         for (int n = 0; n < blocks.size(); n++) {
@@ -159,8 +151,31 @@ final class Leaves {
         return leaf.freeBytes(rules) >= rules.blockSize() / 24;
     }
 
-    /// The server rounds up to a power of two, and to at least four.
-    private static int promiseClass(int duplicates) {
-        return Integer.highestOneBit(2 * Math.max(4, duplicates) - 1);
+    /// A tuple is promising if it has the key of one beside it. A posting list counts once, so deduplication hides
+    /// old versions from later passes.
+    private static List<Integer> promisingBlocks(Leaf leaf) {
+        Map<Integer, Integer> entries = new TreeMap<>();
+        Map<Integer, Integer> promising = new HashMap<>();
+        for (int slot = 0; slot < leaf.count(); slot++) {
+            entries.merge(leaf.entry(slot).block, 1, Integer::sum);
+        }
+        for (int slot = 0, end; slot < leaf.count(); slot = end) {
+            end = leaf.endOfTuple(slot);
+            Entry entry = leaf.entry((slot + end) / 2);
+            if ((slot > 0 && entry.hasKeyOf(leaf.entry(slot - 1)))
+                    || (end < leaf.count() && entry.hasKeyOf(leaf.entry(end)))) {
+                promising.merge(entry.block, 1, Integer::sum);
+            }
+        }
+        return entries.keySet().stream()
+                .sorted(Comparator.<Integer>comparingInt(
+                                block -> -powerOfTwoFrom(Math.max(4, promising.getOrDefault(block, 0))))
+                        .thenComparingInt(block -> -powerOfTwoFrom(entries.getOrDefault(block, 1))))
+                .limit(MOST_BLOCKS_VISITED)
+                .toList();
+    }
+
+    private static int powerOfTwoFrom(int count) {
+        return Integer.highestOneBit(2 * count - 1);
     }
 }

@@ -70,6 +70,11 @@ final class Present {
         return miniature.knowsLeaves();
     }
 
+    /// Whether the dead entries are here, and are known to be dead.
+    boolean seesDeaths() {
+        return isDated() && knowsLeaves();
+    }
+
     boolean isDated() {
         return miniature.dated();
     }

@@ -6,10 +6,13 @@ import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.age.Miniature;
 import dev.pgfrag.inspector.age.SampledRows;
+import dev.pgfrag.inspector.age.Stretches;
+import dev.pgfrag.inspector.sample.PageSample;
+import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Reading;
-import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.TableRows;
+import dev.pgfrag.storage.page.CorruptPageException;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
@@ -24,6 +27,7 @@ public final class Simulator {
     private static final List<Integer> LOWER_FILLFACTORS = List.of(80, 70);
     /// A cure has to beat the plain rebuild by this share of the index's size.
     private static final double CURE_MARGIN = 0.05;
+    private static final int MOST_LEAVES = 2048;
     private static final int FEWEST_ENTRIES = 200;
     /// Fewer transactions than this without a write may be the other tables' work of a few minutes.
     private static final long IDLE_TRANSACTIONS = 100_000;
@@ -64,7 +68,9 @@ public final class Simulator {
         counters = new Counters(index, forecast.entries(), past);
         allEqualImage = reading.entries().isPresent()
                 ? reading.tree().meta().allEqualImage()
-                : index.version().deduplicates();
+                : reading.sample()
+                        .map(sample -> sample.meta().allEqualImage())
+                        .orElse(index.version().deduplicates());
         build = BuildRules.of(index, whatIf, inspection.blockSize(), allEqualImage);
         BuildRules own = BuildRules.of(index, WhatIf.UNCHANGED, inspection.blockSize(), allEqualImage);
         rulesNow = LeafRules.of(index, own, allEqualImage).deduplicatingOnlyIf(allEqualImage);
@@ -91,15 +97,30 @@ public final class Simulator {
     }
 
     private Optional<Miniature> miniature(Effort effort) throws IOException {
-        if (reading.entries().isEmpty()) {
-            List<TableRows.DatedRow> rows = SampledRows.dated(index, effort.entries / 2.0 / forecast.entries());
-            return rows.isEmpty()
-                    ? Optional.empty()
-                    : Optional.of(new Sketch(inspection, forecast, build).fromRows(rows, counters));
+        long allLeaves = inspection.stats() == null ? 0 : inspection.stats().leafPages();
+        double allEntries = forecast.entries() / (1 - forecast.deadShare());
+        int leaves = (int) Math.min(MOST_LEAVES, effort.entries / allEntries * allLeaves + 1);
+        if (reading.entries().isPresent()) {
+            return Optional.of(
+                    Miniature.read(index, reading.relation(), Stretches.of(reading.tree(), leaves), effort.tablePages));
         }
-        BTree tree = reading.tree();
-        double perLeaf = forecast.entries() / (1 - forecast.deadShare()) / Math.max(1, tree.leafCount());
-        return Optional.of(Miniature.read(index, tree, perLeaf, effort.entries, effort.tablePages));
+        if (reading.sample().orElse(null) instanceof PageSample sample) {
+            // Whoever asks for a small sample wants little read.
+            int most = Math.min(sample.pages().size(), Sampling.USUAL_PAGES);
+            try {
+                return Optional.of(Miniature.read(
+                        index,
+                        sample.relation(),
+                        Stretches.of(sample, Math.min(leaves, most / 2)),
+                        Math.min(effort.tablePages, most)));
+            } catch (CorruptPageException _) {
+                return Optional.empty();
+            }
+        }
+        List<TableRows.DatedRow> rows = SampledRows.dated(index, effort.entries / 2.0 / forecast.entries());
+        return rows.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Sketch(inspection, forecast, build).fromRows(rows, counters));
     }
 
     /// Whether its newest entry is older than a whole turnover took.
@@ -172,7 +193,7 @@ public final class Simulator {
                 vacuumed = curve.meanPages() <= toBeat ? curve : null;
             }
         }
-        boolean rough = !present.isDated() || !present.knowsLeaves();
+        boolean rough = !present.seesDeaths();
         return new Simulation(
                 new Regrowth(forecast.entries(), counters.turnoverDays(), alone, rebuilt, cured, rough),
                 future.landing(),

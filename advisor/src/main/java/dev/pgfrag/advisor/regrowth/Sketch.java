@@ -50,7 +50,7 @@ record Sketch(Inspection inspection, Forecast forecast, BuildRules build) {
     Miniature scattered() {
         SplittableRandom random = new SplittableRandom(0);
         List<Row> rows = random.ints(Math.min(ENTRIES, forecast.entries()), 0, Integer.MAX_VALUE)
-                .mapToObj(turn -> new Row(0, new RowAge(-turn, false, false, false), turn / ROWS_PER_BLOCK))
+                .mapToObj(turn -> new Row(0, RowAge.of(-turn, false), turn / ROWS_PER_BLOCK))
                 .toList();
         return of(rows, 1, false);
     }
@@ -80,7 +80,7 @@ record Sketch(Inspection inspection, Forecast forecast, BuildRules build) {
             // Only the counters can tell a backfill from a load.
             long batch = requireNonNull(made.get(age));
             boolean backfilled = age != oldest && batch > Present.BULK_SHARE * sampled.size() && 0.8 * batch < updated;
-            rows.add(new Row(shared, new RowAge(age, false, backfilled, false), row.block()));
+            rows.add(new Row(shared, RowAge.of(age, backfilled), row.block()));
         }
         return of(withWholeGroups(rows, forecast.entries() / rows.size(), before.size()), before.size(), true);
     }

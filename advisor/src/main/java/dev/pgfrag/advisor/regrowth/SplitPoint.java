@@ -6,7 +6,7 @@ import java.util.Arrays;
 /// Chooses where to split a leaf, by the rules of nbtsplitloc.c. A point is named by the first tuple on its right.
 final class SplitPoint {
     private static final double HALF = 0.5;
-    private static final double SINGLE_VALUE_FILL = 0.96;
+    static final double SINGLE_VALUE_FILL = 0.96;
     /// The share of a leaf's bytes by which a point may move for the sake of a shorter high key.
     private static final double TOLERANCE = 0.05;
     /// Two `int8` columns.

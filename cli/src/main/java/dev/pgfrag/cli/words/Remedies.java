@@ -33,7 +33,7 @@ public final class Remedies {
                 "New entries land among the old ones and split full leaves. A rebuild at fillfactor "
                         + lower.fillfactor() + " leaves room for them, and saves " + saving + " on average.";
             case Remedy.VacuumMoreOften sooner ->
-                "Dead entries split the leaves before VACUUM comes. With a VACUUM whenever "
+                "Dead entries take up room until VACUUM comes. With a VACUUM whenever "
                         + Units.percent(100 * sooner.scaleFactor()) + " of the rows are dead, a rebuild saves " + saving
                         + " on average.";
             case Remedy.Deduplicate on ->

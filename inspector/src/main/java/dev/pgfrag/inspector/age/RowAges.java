@@ -1,12 +1,15 @@
 package dev.pgfrag.inspector.age;
 
 import dev.pgfrag.inspector.work.Workers;
+import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
-import dev.pgfrag.storage.index.TablePages;
+import dev.pgfrag.storage.index.IndexOnServer;
+import dev.pgfrag.storage.index.TableFile;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.HeapTuple;
 import dev.pgfrag.storage.page.LinePointer;
 import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.SparseRelation;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,8 +34,13 @@ final class RowAges {
     /// How many entries of known age an entry may borrow from, on either side.
     private static final int LENDERS = 8;
 
-    private static final RowAge PRUNED = new RowAge(RowAge.UNKNOWN, true, false, false);
-    private static final RowAge UNWRITTEN = new RowAge(-AHEAD, false, false, false);
+    /// These pass through the server's shared buffers.
+    private static final int MOST_REMOTE_PAGES = 1024;
+
+    private static final int BATCH = 256;
+
+    private static final RowAge PRUNED = new RowAge(RowAge.UNKNOWN, RowAge.UNKNOWN, true, false, false);
+    private static final RowAge UNWRITTEN = RowAge.of(-AHEAD, false);
 
     private final List<LeafEntry> entries;
     private final long next;
@@ -52,18 +60,37 @@ final class RowAges {
 
     /// Empty where the table cannot be read.
     static Optional<List<RowAge>> read(Index index, List<LeafEntry> entries, int mostPages) throws IOException {
-        TablePages table = TablePages.of(index).orElse(null);
-        if (table == null) {
-            return Optional.empty();
-        }
         try {
-            RowAges ages = new RowAges(entries, table.nextTransaction());
-            table.read(ages.blocks(mostPages), ages::read);
-            return ages.lent();
+            if (index.evidence() instanceof Evidence.FilePages files && files.table() instanceof TableFile file) {
+                try (SparseRelation table = file.firstSegment().openSparse(files.geometry(), files.throttle())) {
+                    return new RowAges(entries, file.directory().control().nextTransaction()).read(table, mostPages);
+                }
+            }
+            if (index.evidence() instanceof Evidence.RemotePages remote) {
+                try (SparseRelation table = remote.server().sparsePages(IndexOnServer.Fork.TABLE)) {
+                    return new RowAges(entries, remote.server().nextTransaction())
+                            .read(table, Math.min(mostPages, MOST_REMOTE_PAGES));
+                }
+            }
+            return Optional.empty();
         } catch (IOException _) {
             Workers.checkInterrupt();
             return Optional.empty();
         }
+    }
+
+    private Optional<List<RowAge>> read(SparseRelation table, int mostPages) throws IOException {
+        int[] blocks = IntStream.of(blocks(mostPages)).filter(table::contains).toArray();
+        Page page = new Page();
+        for (int first = 0; first < blocks.length; first += BATCH) {
+            List<byte[]> copies =
+                    table.fetch(Arrays.copyOfRange(blocks, first, Math.min(blocks.length, first + BATCH)));
+            for (int n = 0; n < copies.size(); n++) {
+                page.moveTo(copies.get(n), 0, table.blockSize(), blocks[first + n]);
+                read(page);
+            }
+        }
+        return lent();
     }
 
     /// Each leaf in turn names one more block, so that all leaves have some entries of known age.
@@ -105,10 +132,15 @@ final class RowAges {
         return switch (pointer.state()) {
             case LinePointer.DEAD -> PRUNED;
             case LinePointer.UNUSED -> UNWRITTEN;
-            case LinePointer.REDIRECT -> new RowAge(ageBeside(page, item), false, false, vacuumed);
+            case LinePointer.REDIRECT -> new RowAge(ageBeside(page, item), RowAge.UNKNOWN, false, false, vacuumed);
             default -> {
                 HeapTuple row = HeapTuple.at(page, pointer);
-                yield new RowAge(age(row), isDead(row), row.has(HeapTuple.UPDATED), vacuumed);
+                yield new RowAge(
+                        age(row.xmin()),
+                        isDead(row) ? age(row.xmax()) : RowAge.UNKNOWN,
+                        isDead(row),
+                        row.has(HeapTuple.UPDATED),
+                        vacuumed);
             }
         };
     }
@@ -123,15 +155,15 @@ final class RowAges {
                     && page.linePointer(other).state() == LinePointer.NORMAL) {
                 HeapTuple row = HeapTuple.at(page, page.linePointer(other));
                 if (!row.has(HeapTuple.UPDATED)) {
-                    return age(row);
+                    return age(row.xmin());
                 }
             }
         }
         return XID_MASK + item;
     }
 
-    private long age(HeapTuple row) {
-        return row.xmin() < FIRST_NORMAL_XID ? XID_MASK : ((next + AHEAD - row.xmin()) & XID_MASK) - AHEAD;
+    private long age(long xid) {
+        return xid < FIRST_NORMAL_XID ? XID_MASK : ((next + AHEAD - xid) & XID_MASK) - AHEAD;
     }
 
     private static boolean isDead(HeapTuple row) {

@@ -62,8 +62,8 @@ public interface IndexOnServer {
     /// counts against what the run may read through shared buffers.
     boolean grantsSample();
 
-    /// Empty without pageinspect.
-    Optional<TablePages> tablePages();
+    /// The ID that the next transaction gets, without its epoch.
+    long nextTransaction() throws ReadException;
 
     /// Remembers what it has been told, so one serves many tables of the database. Any thread may use it.
     CommitLog commitLog();

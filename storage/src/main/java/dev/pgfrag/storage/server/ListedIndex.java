@@ -13,7 +13,6 @@ import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.PlannerStatistics;
 import dev.pgfrag.storage.index.StatisticsGap;
-import dev.pgfrag.storage.index.TablePages;
 import dev.pgfrag.storage.index.TableRows;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.Relation;
@@ -140,8 +139,8 @@ record ListedIndex(
     }
 
     @Override
-    public Optional<TablePages> tablePages() {
-        return extensions.getRawPage().map(function -> new RemoteTablePages(this, function));
+    public long nextTransaction() throws ReadException {
+        return channel.one("select txid_snapshot_xmax(txid_current_snapshot()) & 4294967295", row -> row.getLong(1));
     }
 
     @Override

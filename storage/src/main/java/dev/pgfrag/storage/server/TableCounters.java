@@ -46,7 +46,7 @@ record TableCounters(
     /// The same for updates, which leave the live rows as they were. All their old versions then count as dead,
     /// although VACUUM left every page clean and the table has not grown to make room for later ones.
     private boolean updatesCountedLate() {
-        return clean && vacuumed != null && live == reltuples && dead >= updated - hotUpdated;
+        return clean && vacuumed != null && live == reltuples && updated > 0 && dead >= updated - hotUpdated;
     }
 
     /// What a HOT update leaves dead was never in an index.

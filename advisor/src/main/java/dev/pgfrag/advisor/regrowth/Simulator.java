@@ -15,9 +15,12 @@ import dev.pgfrag.storage.index.TableRows;
 import dev.pgfrag.storage.page.CorruptPageException;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Simulates one turnover of one index, left alone and rebuilt.
 public final class Simulator {
@@ -27,6 +30,9 @@ public final class Simulator {
     private static final List<Integer> LOWER_FILLFACTORS = List.of(80, 70);
     /// A cure has to beat the plain rebuild by this share of the index's size.
     private static final double CURE_MARGIN = 0.05;
+    /// More deleted pages than this share show that whole ranges of entries leave.
+    private static final double QUEUE_SIGN = 0.01;
+
     private static final int MOST_LEAVES = 2048;
     private static final int FEWEST_ENTRIES = 200;
     /// Fewer transactions than this without a write may be the other tables' work of a few minutes.
@@ -150,59 +156,57 @@ public final class Simulator {
 
     private Simulation replay(Present present, Effort effort) {
         Habits habits = Habits.of(present, index, counters);
-        long deleted = inspection.stats() == null ? 0 : inspection.stats().deletedPages();
-        boolean oldestGoFirst =
-                deleted > 0.01 * inspection.pages() || (!present.knowsLeaves() && counters.mostlyDeletes());
+        boolean oldestGoFirst = inspection.stats() != null
+                ? countedDeletedPages() > QUEUE_SIGN * inspection.pages()
+                : counters.mostlyDeletes();
         Future future = new Future(present, habits, rulesNow, oldestGoFirst);
-        Leaves built = future.built(rules(build), build);
-        double scale = (forecast.pages() - 1.0) / built.count();
-        Future.Start fresh = new Future.Start(forecast.pages(), 0, scale);
-        int builtLeaves = built.count();
-        Regrowth.Curve alone = new Regrowth.Curve(
-                null,
-                future.pages(
-                        future.asItIs(rulesNow),
-                        new Future.Start(inspection.pages(), deleted, scale),
-                        habits.vacuumEvery()));
-        Regrowth.Curve rebuilt =
-                new Regrowth.Curve(build.fillfactor(), future.pages(built, fresh, habits.vacuumEvery()));
+        Variants variants = new Variants(future, forecast, build, after -> LeafRules.of(index, after, allEqualImage));
+        long deleted =
+                inspection.stats() == null && oldestGoFirst && future.landing().inStreams() >= 0.5
+                        ? deletedPagesOfAQueue(habits)
+                        : countedDeletedPages();
+        Regrowth.Curve alone = variants.leftAlone(rulesNow, inspection.pages(), deleted, habits.vacuumEvery());
+        Regrowth.Curve rebuilt = variants.rebuilt(build, habits.vacuumEvery());
 
-        double toBeat =
-                Math.min(alone.meanPages() - worthwhilePages, rebuilt.meanPages() - CURE_MARGIN * inspection.pages());
-        boolean fades =
-                alone.meanPages() - rebuilt.meanPages() < (1 - CURE_MARGIN) * inspection.pages() - forecast.pages();
+        double margin = CURE_MARGIN * inspection.pages();
+        boolean fades = alone.meanPages() - rebuilt.meanPages() < inspection.pages() - forecast.pages() - margin;
         Regrowth.Curve cured = null;
         Regrowth.Curve vacuumed = null;
         if (effort == Effort.THOROUGH && fades) {
-            for (int fillfactor : LOWER_FILLFACTORS) {
-                if (fillfactor < build.fillfactor()) {
-                    BuildRules lower = new BuildRules(
-                            build.version(), build.blockSize(), fillfactor, build.deduplicate(), build.definition());
-                    Leaves loose = future.built(rules(lower), lower);
-                    Future.Start start = new Future.Start(
-                            forecast.pages() + Math.round((loose.count() - builtLeaves) * scale), 0, scale);
-                    Regrowth.Curve curve =
-                            new Regrowth.Curve(fillfactor, future.pages(loose, start, habits.vacuumEvery()));
-                    cured = curve.meanPages() <= (cured == null ? toBeat : cured.meanPages()) ? curve : cured;
-                }
-            }
+            double toBeat = Math.min(alone.meanPages() - worthwhilePages, rebuilt.meanPages() - margin);
+            cured = smallest(lowerFillfactors().map(lower -> variants.rebuilt(lower, habits.vacuumEvery())), toBeat);
             double often = FREQUENT_VACUUM / habits.deaths();
-            if (often < habits.vacuumEvery()) {
-                Regrowth.Curve curve = new Regrowth.Curve(
-                        build.fillfactor(), future.pages(future.built(rules(build), build), fresh, often));
-                vacuumed = curve.meanPages() <= toBeat ? curve : null;
-            }
+            vacuumed =
+                    often < habits.vacuumEvery() ? smallest(Stream.of(variants.rebuilt(build, often)), toBeat) : null;
         }
-        boolean rough = !present.seesDeaths();
-        return new Simulation(
-                new Regrowth(forecast.entries(), counters.turnoverDays(), alone, rebuilt, cured, rough),
-                future.landing(),
-                false,
-                habits.deaths(),
-                vacuumed);
+        Regrowth regrowth =
+                new Regrowth(forecast.entries(), counters.turnoverDays(), alone, rebuilt, cured, !present.seesDeaths());
+        return new Simulation(regrowth, future.landing(), false, habits.deaths(), vacuumed);
     }
 
-    private LeafRules rules(BuildRules after) {
-        return LeafRules.of(index, after, allEqualImage);
+    private long countedDeletedPages() {
+        return inspection.stats() == null ? 0 : inspection.stats().deletedPages();
+    }
+
+    /// Where nobody has counted them. A queue carries those of two VACUUM cycles.
+    private long deletedPagesOfAQueue(Habits habits) {
+        double carried = 2 * habits.departures() * habits.vacuumEvery();
+        return Math.clamp(
+                Math.round(inspection.pages() * carried / (1 + carried)),
+                0,
+                Math.max(0, inspection.pages() - forecast.pages()));
+    }
+
+    private Stream<BuildRules> lowerFillfactors() {
+        return LOWER_FILLFACTORS.stream()
+                .filter(fillfactor -> fillfactor < build.fillfactor())
+                .map(fillfactor -> new BuildRules(
+                        build.version(), build.blockSize(), fillfactor, build.deduplicate(), build.definition()));
+    }
+
+    private static Regrowth.@Nullable Curve smallest(Stream<Regrowth.Curve> curves, double mostPages) {
+        return curves.filter(curve -> curve.meanPages() <= mostPages)
+                .min(Comparator.comparingDouble(Regrowth.Curve::meanPages))
+                .orElse(null);
     }
 }

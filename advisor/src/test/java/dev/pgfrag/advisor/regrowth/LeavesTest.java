@@ -60,7 +60,6 @@ class LeavesTest {
 
         Leaves model = replay(rows(table, columns), 8 + 8 * keys, new LeafRules(8192, fillfactor, false, true, true));
 
-        System.out.println("DBG " + table + " " + model.count() + " " + leaves(table));
         assertThat((double) model.count()).isCloseTo(leaves(table), withinPercentage(5));
     }
 
@@ -86,8 +85,7 @@ class LeavesTest {
 
         Leaves model = replay(rows, 16, new LeafRules(8192, 90, true, cluster.major() >= 13, cluster.major() >= 14));
 
-        System.out.println("DBG " + table + " " + model.count() + " " + leaves(table));
-        assertThat((double) model.count()).isCloseTo(leaves(table), withinPercentage(10));
+        assertThat((double) model.count()).isCloseTo(leaves(table), withinPercentage(5));
     }
 
     @Test

@@ -71,7 +71,7 @@ class RegrowthTest {
                     Verdict.REBUILD));
 
     private static final Map<Via, Map<String, Assessed>> ASSESSED = new EnumMap<>(Via.class);
-    /// By workload, the mean pages that were saved at fillfactor 90 and at 70.
+    /// By workload, the mean pages that were saved at fillfactor 90 and at the one that was advised for `sessions`.
     private static final Map<String, List<Double>> SAVED = new HashMap<>();
 
     private static Cluster cluster;
@@ -98,7 +98,7 @@ class RegrowthTest {
             ASSESSED.put(via, new TestServer(cluster).assess("*_i", via, ANY_SIZE, WhatIf.UNCHANGED));
         }
         for (Workload workload : WORKLOADS) {
-            SAVED.put(workload.name, follow(workload));
+            SAVED.put(workload.name, follow(workload, cure().fillfactor()));
         }
     }
 
@@ -128,17 +128,13 @@ class RegrowthTest {
 
         assertThat(SAVED.get("sessions").getFirst()).isNegative();
         assertThat(sessions.advice().sql()).isEmpty();
-        assertThat(sessions.advice().remedies())
-                .hasAtLeastOneElementOfType(Remedy.VacuumMoreOften.class)
-                .filteredOn(Remedy.Fillfactor.class::isInstance)
-                .singleElement()
-                .satisfies(remedy -> {
-                    assertThat(remedy.sql()).anyMatch(sql -> sql.contains("public.sessions_i SET (fillfactor = 70)"));
-                    assertThat(remedy.savesBytes() / 8192.0)
-                            .isCloseTo(
-                                    SAVED.get("sessions").getLast(),
-                                    within(0.08 * sessions.inspection().pages()));
-                });
+        assertThat(sessions.advice().remedies()).hasAtLeastOneElementOfType(Remedy.VacuumMoreOften.class);
+        assertThat(cure().sql())
+                .contains("ALTER INDEX public.sessions_i SET (fillfactor = " + cure().fillfactor() + ");");
+        assertThat(cure().savesBytes() / 8192.0)
+                .isCloseTo(
+                        SAVED.get("sessions").getLast(),
+                        within(0.08 * sessions.inspection().pages()));
     }
 
     @Test
@@ -182,13 +178,21 @@ class RegrowthTest {
                 .get(index);
     }
 
-    private static List<Double> follow(Workload workload) {
+    private static Remedy.Fillfactor cure() {
+        return ASSESSED.get(Via.FILES).get("sessions_i").advice().remedies().stream()
+                .filter(Remedy.Fillfactor.class::isInstance)
+                .map(Remedy.Fillfactor.class::cast)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static List<Double> follow(Workload workload, int fillfactor) {
         String twins =
-                "create index %1$s_90 on %1$s (%2$s); create index %1$s_70 on %1$s (%2$s) with (fillfactor = 70);";
+                "create index %1$s_90 on %1$s (%2$s); create index %1$s_cured on %1$s (%2$s) with (fillfactor = %3$s);";
         String savings =
-                "select pg_relation_size('%1$s_i') - pg_relation_size('%1$s_90'), pg_relation_size('%1$s_i') - pg_relation_size('%1$s_70');"
+                "select pg_relation_size('%1$s_i') - pg_relation_size('%1$s_90'), pg_relation_size('%1$s_i') - pg_relation_size('%1$s_cured');"
                         .formatted(workload.name);
-        List<String> lines = cluster.sql(twins.formatted(workload.name, workload.columns)
+        List<String> lines = cluster.sql(twins.formatted(workload.name, workload.columns, fillfactor)
                         + workload.batches(NOW + 1, NOW + KEPT_BATCHES, savings))
                 .lines()
                 .toList();

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// `scan` on the sample. The model stands in for the disk, so that every figure is the same each time.
 class ScanTest {
@@ -45,6 +46,20 @@ class ScanTest {
             """)
     void theReportSaysWhatTheScansComeTo(String index, String options, String pattern) throws IOException {
         assertThat(words(run("scan", index, (Object[]) options.split(" ", -1)))).containsPattern(pattern);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"(3,0)", " ( 3 , \"0\" ) "})
+    void aBoundMayBeARow(String from) {
+        List<JsonNode> scans = Stream.of(from, "3")
+                .map(bound -> Pgfrag.json(
+                        "scan", Pgfrag.SHOP, "-i", "events_tenant_seq", "--device", "ssd", "--from", bound, "--to", 3))
+                .map(report -> report.at("/indexes/0/scans/0/index_blocks"))
+                .toList();
+
+        assertThat(scans.getFirst().asInt())
+                .isGreaterThan(2)
+                .isEqualTo(scans.getLast().asInt());
     }
 
     @Test

@@ -5,6 +5,7 @@ import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.Descent;
 import dev.pgfrag.inspector.tree.Outline;
 import dev.pgfrag.storage.key.Key;
+import dev.pgfrag.storage.key.KeyPrefix;
 import java.io.IOException;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -20,7 +21,7 @@ record KeyedOperations(Entries entries, Outline rebuilt, List<Key> keys, boolean
     @Override
     public boolean trace(int n, int length, SplittableRandom random, Traces into) throws IOException {
         BTree tree = entries.tree();
-        Key key = keys.get(n % keys.size());
+        KeyPrefix key = KeyPrefix.of(keys.get(n % keys.size()));
         Descent start = Descent.toFirst(tree.relation(), tree.meta(), key);
         if (start.isEmpty()) {
             into.current().scan(0, 0);

@@ -80,10 +80,10 @@ class ModelledScanTest {
 
     static List<Range> emptyRanges() {
         return List.of(
-                new Range.Keys("70001", null),
-                new Range.Keys(null, "0"),
-                new Range.Keys("NULL", "NULL"),
-                new Range.Keys("9", "8"),
+                TestScans.keys("70001", null),
+                TestScans.keys(null, "0"),
+                TestScans.keys("NULL", "NULL"),
+                TestScans.keys("9", "8"),
                 new Range.Shares(30, 30));
     }
 
@@ -98,7 +98,7 @@ class ModelledScanTest {
     @ParameterizedTest
     @CsvSource({"2020-01-01 12:00,true", "2020-01-01,true", "2020-01-01 12:00+02,false", "2020-01-01T12:00Z,false"})
     void anAssumedTimeZoneIsNoted(String from, boolean assumed) throws IOException {
-        Scans scans = scan("orders_newest_first", new Range.Keys(from, null), Io.READAHEAD);
+        Scans scans = scan("orders_newest_first", TestScans.keys(from, null), Io.READAHEAD);
         assertThat(scans.notes().contains(new ScanNote.BoundTakenAsUtc())).isEqualTo(assumed);
     }
 

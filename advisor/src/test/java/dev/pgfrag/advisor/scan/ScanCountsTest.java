@@ -72,7 +72,7 @@ class ScanCountsTest {
             word      | 3                                    | a5
             """)
     void blocksAndEntriesAreTheServers(String column, String from, String to) throws IOException {
-        Scans scans = scan(column, from == null && to == null ? Range.ALL : new Range.Keys(from, to), true);
+        Scans scans = scan(column, from == null && to == null ? Range.ALL : TestScans.keys(from, to), true);
         for (Direction direction : Direction.values()) {
             Explained server = explain(column, from, to, direction == Direction.FORWARD);
             assertThat(scans.coverage().entries()).isEqualTo(server.rows);
@@ -102,7 +102,7 @@ class ScanCountsTest {
                 insert into u select n * 7919 % 200003 from generate_series(1, 200000) n;
                 vacuum (freeze) u; checkpoint;
                 """);
-        Range range = new Range.Keys("50000", "170000");
+        Range range = TestScans.keys("50000", "170000");
         Loss before = scan("u_k", range, true).loss().orElseThrow();
         cluster.sql("reindex index u_k; checkpoint");
         Timing after = scan("u_k", range, true).loss().orElseThrow().current();

@@ -13,6 +13,15 @@ import java.util.List;
 final class TestScans {
     private TestScans() {}
 
+    /// Several columns' values are joined by semicolons.
+    static Range keys(String from, String to) {
+        return new Range.Keys(bound(from), bound(to));
+    }
+
+    private static Range.Bound bound(String text) {
+        return text == null ? null : new Range.Bound(text, List.of(text.split(";", -1)));
+    }
+
     /// All layouts, forward.
     static List<Variant> forward(Io... ios) {
         return Variant.combine(List.of(ScanLayout.values()), List.of(Direction.FORWARD), List.of(ios));

@@ -7,7 +7,10 @@ import dev.pgfrag.advisor.scan.ScanLayout;
 import dev.pgfrag.advisor.scan.ScanRequest;
 import dev.pgfrag.advisor.scan.Variant;
 import dev.pgfrag.cli.words.Units;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
@@ -41,7 +44,11 @@ public final class ScanOptions {
     @Nullable
     List<ScanLayout> layouts;
 
-    @Option(names = "--from", paramLabel = "KEY", description = "Scan where the first key column is at least this.")
+    @Option(
+            names = "--from",
+            paramLabel = "KEY",
+            description =
+                    "Scan where the key is at least this: a value of the first column, or a row such as (7,2030-01-31).")
     @Nullable
     String from;
 
@@ -84,6 +91,30 @@ public final class ScanOptions {
     @Mixin
     WhatIfOptions whatIf;
 
+    /// A row is written as the server prints one: in parentheses, with double quotes around a value that has a comma.
+    private static Range.@Nullable Bound bound(@Nullable String text) {
+        if (text == null) {
+            return null;
+        }
+        String row = text.strip();
+        List<String> fields = new ArrayList<>();
+        if (row.startsWith("(")) {
+            Matcher field = Pattern.compile("\\G\\s*+(?:\"((?:[^\"]|\"\")*+)\"\\s*+|([^,\"]*))(,|\\)$)")
+                    .matcher(row)
+                    .region(1, row.length());
+            while (field.find()) {
+                fields.add(
+                        field.group(1) == null
+                                ? field.group(2).strip()
+                                : field.group(1).replace("\"\"", "\""));
+                if (field.group(3).equals(")") && fields.size() > 1) {
+                    return new Range.Bound(text, fields);
+                }
+            }
+        }
+        return new Range.Bound(text);
+    }
+
     public ScanRequest request(CommandSpec command) {
         boolean keyed = from != null || to != null;
         if (keyed && range != null) {
@@ -94,7 +125,7 @@ public final class ScanOptions {
                         orElse(layouts, ScanLayout.values()),
                         orElse(directions, Direction.FORWARD),
                         orElse(ios, Io.READAHEAD, Io.NO_READAHEAD)),
-                keyed ? new Range.Keys(from, to) : range == null ? Range.ALL : range,
+                keyed ? new Range.Keys(bound(from), bound(to)) : range == null ? Range.ALL : range,
                 length,
                 seed,
                 heap,

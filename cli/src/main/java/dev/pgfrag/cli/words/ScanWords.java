@@ -9,7 +9,6 @@ import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.local.Custody;
 import java.math.BigDecimal;
 import java.util.Locale;
-import java.util.Objects;
 
 /// The words for what was scanned, and how.
 public final class ScanWords {
@@ -27,7 +26,8 @@ public final class ScanWords {
         return switch (range) {
             case Range.Shares(double from, double to) -> percent(from) + ".." + percent(to);
             case Range.Keys keys ->
-                Objects.requireNonNullElse(keys.from(), "") + ".." + Objects.requireNonNullElse(keys.to(), "");
+                (keys.from() == null ? "" : keys.from().text()) + ".."
+                        + (keys.to() == null ? "" : keys.to().text());
         };
     }
 

@@ -12,7 +12,6 @@ import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.text.TextFile;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.Charset;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -112,7 +111,7 @@ class KeysFileTest {
 
     private static void assertKeys(byte[] file, KeyType type, List<String> values) throws ReadException {
         assertThat(read(file, type))
-                .usingElementComparator(Comparator.naturalOrder())
+                .usingRecursiveFieldByFieldElementComparatorIgnoringFields("type")
                 .containsExactlyElementsOf(values.stream().map(type::parse).toList());
     }
 

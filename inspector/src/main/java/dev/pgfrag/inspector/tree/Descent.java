@@ -1,6 +1,6 @@
 package dev.pgfrag.inspector.tree;
 
-import dev.pgfrag.storage.key.Key;
+import dev.pgfrag.storage.key.KeyPrefix;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.IndexTuple;
@@ -18,23 +18,27 @@ public record Descent(List<Integer> blocks, int item) {
 
     /// Where a search wants to go.
     private interface Goal {
-        boolean isRightOf(IndexTuple tuple, boolean pivot) throws CorruptPageException;
+        boolean isRightOf(IndexTuple tuple, boolean pivot) throws IOException;
     }
 
     /// To the first entry that is not before `key`, where a forward scan starts.
-    public static Descent toFirst(Relation relation, MetaPage meta, Key key) throws IOException {
+    public static Descent toFirst(Relation relation, MetaPage meta, KeyPrefix key) throws IOException {
         boolean truncated = meta.version() >= MetaPage.HEAP_KEY_SPACE_VERSION;
         return descend(relation, meta, (tuple, pivot) -> {
-            int order = key.compareTo(tuple);
-            // A pivot that needed the first column alone proves that no equal key lies to its left.
+            int order = key.compareTo(tuple, pivot);
+            // A pivot that needed just these columns proves that no equal key lies to its left.
             return order > 0
-                    || (order == 0 && pivot && truncated && tuple.pivotColumns(0) == 1 && !tuple.pivotHasHeapTid());
+                    || (order == 0
+                            && pivot
+                            && truncated
+                            && tuple.pivotColumns(0) == key.parts().size()
+                            && !tuple.pivotHasHeapTid());
         });
     }
 
     /// To the first entry after `key`. A backward scan starts one before it.
-    public static Descent pastLast(Relation relation, MetaPage meta, Key key) throws IOException {
-        return descend(relation, meta, (tuple, _) -> key.compareTo(tuple) >= 0);
+    public static Descent pastLast(Relation relation, MetaPage meta, KeyPrefix key) throws IOException {
+        return descend(relation, meta, (tuple, pivot) -> key.compareTo(tuple, pivot) >= 0);
     }
 
     public static Descent toStart(Relation relation, MetaPage meta) throws IOException {
@@ -84,12 +88,12 @@ public record Descent(List<Integer> blocks, int item) {
     }
 
     /// Past a page that VACUUM has given up, or that split after its parent was written.
-    private static boolean mustMoveRight(BTreePage page, Goal goal) throws CorruptPageException {
+    private static boolean mustMoveRight(BTreePage page, Goal goal) throws IOException {
         return page.has(BTreePage.DELETED | BTreePage.HALF_DEAD)
                 || (page.right() != BTreePage.NONE && goal.isRightOf(page.tuple(1), true));
     }
 
-    private static int firstNotLeft(BTreePage page, int first, Goal goal, boolean pivots) throws CorruptPageException {
+    private static int firstNotLeft(BTreePage page, int first, Goal goal, boolean pivots) throws IOException {
         int low = first;
         int high = page.itemCount() + 1;
         while (low < high) {

@@ -3,6 +3,7 @@ package dev.pgfrag.inspector.tree;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.key.Key;
+import dev.pgfrag.storage.key.KeyPrefix;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.MetaPage;
@@ -65,7 +66,8 @@ public record Walk(Relation relation) {
                 + "; it is half-dead, or the right half of a split that was never finished");
     }
 
-    public Search find(Key key) throws IOException {
+    public Search find(Key first) throws IOException {
+        KeyPrefix key = KeyPrefix.of(first);
         Descent descent = Descent.toFirst(relation, meta(), key);
         List<Integer> blocks = new ArrayList<>(descent.blocks());
         BTreePage leaf = read(descent.leaf());
@@ -79,7 +81,7 @@ public record Walk(Relation relation) {
             leaf = read(blocks.getLast());
             item = leaf.firstDataItem();
         }
-        return new Search(blocks, item, key.compareTo(leaf.tuple(item)) == 0);
+        return new Search(blocks, item, key.compareTo(leaf.tuple(item), false) == 0);
     }
 
     private static boolean hasDownlink(BTreePage page, int child) throws CorruptPageException {

@@ -6,8 +6,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.KeyPart;
 import dev.pgfrag.storage.index.Selection;
-import dev.pgfrag.storage.key.Key;
+import dev.pgfrag.storage.key.KeyPrefix;
 import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.key.ValueText;
 import dev.pgfrag.storage.offline.PathTargets;
@@ -79,7 +80,7 @@ class DescentTest {
             MetaPage meta = MetaPage.of(relation.read(0, new BTreePage()));
             for (String line : sample.lines().toList()) {
                 String value = line.substring(0, line.indexOf('|'));
-                Key key = value.isEmpty() ? type.nullKey() : type.parse(value);
+                KeyPrefix key = KeyPrefix.of(value.isEmpty() ? new KeyPart.Null(type.column()) : type.parse(value));
                 List<String> found = between(
                         relation, index, Descent.toFirst(relation, meta, key), Descent.pastLast(relation, meta, key));
                 assertThat(found)
@@ -135,11 +136,11 @@ class DescentTest {
         try (Relation relation = ((Evidence.Pages) index.evidence()).open()) {
             MetaPage meta = MetaPage.of(relation.read(0, new BTreePage()));
             for (long n = 1; n <= 6000; n++) {
-                Key key = KeyType.of(index.definition()).parse(Long.toString(n * 1000000007));
+                KeyPrefix key = KeyPrefix.of(KeyType.of(index.definition()).parse(Long.toString(n * 1000000007)));
                 Descent descent = Descent.toFirst(relation, meta, key);
                 assertThat(descent.blocks()).hasSize(meta.level() + 1);
                 assertThat(key.compareTo(
-                                relation.read(descent.leaf(), new BTreePage()).tuple(descent.item())))
+                                relation.read(descent.leaf(), new BTreePage()).tuple(descent.item()), false))
                         .isZero();
             }
         }

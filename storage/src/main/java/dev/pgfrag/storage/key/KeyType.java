@@ -14,17 +14,20 @@ import java.util.HexFormat;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/// The first key column of an index, for the types whose order follows from their bytes.
+/// A key column of an index, for the types whose order follows from their bytes.
 ///
 /// @param type its OID
 public record KeyType(Column column, int type, Charset encoding) {
 
-    /// Throws with the reason where keys cannot be compared. The caller adds its own way round.
+    /// The first column. Throws with the reason where keys cannot be compared. The caller adds its own way round.
     public static KeyType of(@Nullable Definition definition) throws ReadException {
         if (definition == null) {
             throw new ReadException("the key's type is unknown without a catalog");
         }
-        Column column = definition.keys().getFirst();
+        return of(definition.keys().getFirst(), definition.database().encoding());
+    }
+
+    public static KeyType of(Column column, Charset encoding) throws ReadException {
         int type = TypeOids.of(column);
         String operatorClass = column.operatorClass();
         String builtIn = switch (type) {
@@ -44,7 +47,7 @@ public record KeyType(Column column, int type, Charset encoding) {
             throw new ReadException("keys of column " + column.name() + " (" + operatorClass
                     + ") cannot be compared; integers, dates, timestamps, uuid and text can");
         }
-        KeyType key = new KeyType(column, type, definition.database().encoding());
+        KeyType key = new KeyType(column, type, encoding);
         if (key.isText() && !column.bytewise()) {
             throw new ReadException("column " + column.name()
                     + " has a collation that does not sort by bytes, as \"C\" and text_pattern_ops do");
@@ -101,7 +104,7 @@ public record KeyType(Column column, int type, Charset encoding) {
         return type == TypeOids.TIMESTAMPTZ && DateTimeText.lacksOffset(text.strip());
     }
 
-    public Key nullKey() {
+    private Key nullKey() {
         return new Key(this, true, 0, new byte[0]);
     }
 

@@ -38,7 +38,8 @@ public final class ValueText {
         return texts;
     }
 
-    private static String text(Column column, Charset encoding, Page page, int start, int length)
+    /// One value that is not NULL.
+    public static String text(Column column, Charset encoding, Page page, int start, int length)
             throws CorruptPageException {
         int type = TypeOids.of(column);
         return switch (type) {

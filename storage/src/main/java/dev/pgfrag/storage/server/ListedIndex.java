@@ -11,6 +11,7 @@ import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.index.KeyPart;
 import dev.pgfrag.storage.index.PlannerStatistics;
 import dev.pgfrag.storage.index.StatisticsGap;
 import dev.pgfrag.storage.index.TableRows;
@@ -141,6 +142,11 @@ record ListedIndex(
     @Override
     public long nextTransaction() throws ReadException {
         return channel.one("select txid_snapshot_xmax(txid_current_snapshot()) & 4294967295", row -> row.getLong(1));
+    }
+
+    @Override
+    public Optional<KeyPart> keyPart(int place, String value) throws ReadException {
+        return ServerKeyPart.of(channel, definition, place, value);
     }
 
     @Override

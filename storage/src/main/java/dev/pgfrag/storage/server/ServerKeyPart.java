@@ -1,0 +1,106 @@
+package dev.pgfrag.storage.server;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.connection.Session;
+import dev.pgfrag.storage.index.Column;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.KeyPart;
+import dev.pgfrag.storage.key.ValueText;
+import dev.pgfrag.storage.key.Varlena;
+import dev.pgfrag.storage.page.Page;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.charset.Charset;
+import java.util.Objects;
+import java.util.Optional;
+
+/// A value that the server compares, by the function and the collation of its column's operator class. Stored values
+/// are sent as text, so this serves the types that [ValueText] can print, and enums.
+///
+/// @param sql compares its two parameters
+record ServerKeyPart(DatabaseChannel channel, Column column, Charset encoding, Form form, String sql, String value)
+        implements KeyPart {
+
+    /// How a stored value becomes text.
+    enum Form {
+        PRINTED,
+        /// An extension's type of string, such as citext.
+        STRING,
+        ENUM_OID,
+        TIME_OF_DAY
+    }
+
+    /// Only a superuser can write a function in C, so none of these is another role's code.
+    private static final String COMPARATOR = """
+            select format('%I.%I', pn.nspname, p.proname) as function, format('%I.%I', tn.nspname, t.typname) as type,
+                   (select format(' collate %I.%I', n.nspname, c.collname) from pg_collation c
+                    join pg_namespace n on n.oid = c.collnamespace where c.oid = i.indcollation[place]) as collation,
+                   case when o.opcintype = 'anyenum'::regtype then 'ENUM_OID'
+                        when o.opcintype = 'time'::regtype then 'TIME_OF_DAY'
+                        when o.opcintype = any ('{bool,bytea,int2,int4,int8,oid,float4,float8,numeric,date,
+                            timestamp,timestamptz,uuid,text,bpchar,name}'::regtype[]) then 'PRINTED'
+                        when t.typcategory = 'S' and t.typlen = -1 then 'STRING' end as form
+            from (select ?::int) given (place), pg_index i, pg_opclass o
+            join pg_amproc a on (a.amprocfamily, a.amproclefttype, a.amprocrighttype, a.amprocnum)
+                = (o.opcfamily, o.opcintype, o.opcintype, 1)
+            join pg_proc p on p.oid = a.amproc
+            join pg_language l on l.oid = p.prolang and l.lanname in ('internal', 'c')
+            join pg_namespace pn on pn.oid = p.pronamespace
+            join pg_type t on t.oid = o.opcintype
+            join pg_namespace tn on tn.oid = t.typnamespace
+            where i.indexrelid = ?::oid and o.oid = i.indclass[place]""";
+
+    /// No row where the label is none of the type's.
+    private static final String ENUM_ORDER = """
+            select sign(given.enumsortorder - stored.enumsortorder)::int
+            from pg_enum given join pg_enum stored using (enumtypid)
+            where given.enumlabel = ?::text and stored.oid = ?::text::oid""";
+
+    /// Empty for a type whose values cannot be sent.
+    ///
+    /// @param place of the column, from 0
+    static Optional<KeyPart> of(DatabaseChannel channel, Definition index, int place, String value)
+            throws ReadException {
+        Session.Row<Optional<KeyPart>> part = row -> {
+            if (row.getString("form") == null) {
+                return Optional.empty();
+            }
+            Form form = Form.valueOf(row.getString("form"));
+            String argument =
+                    "?::text::" + row.getString("type") + Objects.requireNonNullElse(row.getString("collation"), "");
+            String sql = form == Form.ENUM_OID
+                    ? ENUM_ORDER
+                    : "select " + row.getString("function") + "(" + argument + ", " + argument + ")";
+            return Optional.of(new ServerKeyPart(
+                    channel, index.keys().get(place), index.database().encoding(), form, sql, value));
+        };
+        return channel.query(COMPARATOR, part, place, index.oid()).stream()
+                .flatMap(Optional::stream)
+                .findFirst();
+    }
+
+    @Override
+    public boolean isNull() {
+        return false;
+    }
+
+    @Override
+    public int compareAscending(Page page, int start, int length) throws IOException {
+        String stored = switch (form) {
+            case PRINTED -> ValueText.text(column, encoding, page, start, length);
+            case STRING -> new String(Varlena.contents(page, start, length), encoding);
+            case ENUM_OID -> Long.toString(page.u32(start));
+            case TIME_OF_DAY -> timeOfDay(page.i64(start));
+        };
+        return channel.query(sql, row -> row.getInt(1), value, stored).stream()
+                .findFirst()
+                .orElseThrow(() -> new ReadException("'" + value + "' is no value of column " + column.name()));
+    }
+
+    /// Not a `LocalTime`, which lacks 24:00.
+    private static String timeOfDay(long micros) {
+        long minutes = micros / 60_000_000;
+        return minutes / 60 + ":" + minutes % 60 + ":"
+                + BigDecimal.valueOf(micros % 60_000_000, 6).toPlainString();
+    }
+}

@@ -15,6 +15,7 @@ import dev.pgfrag.advisor.regrowth.Regrowth;
 import dev.pgfrag.advisor.regrowth.Simulation;
 import dev.pgfrag.advisor.regrowth.Simulator;
 import dev.pgfrag.advisor.remedy.Alternatives;
+import dev.pgfrag.advisor.remedy.OtherIndexes;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.digest.Entries;
@@ -22,6 +23,7 @@ import dev.pgfrag.inspector.sample.PageSample;
 import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Reading;
+import dev.pgfrag.inspector.survey.ReadingNote;
 import dev.pgfrag.inspector.table.Tables;
 import dev.pgfrag.inspector.tree.Outline;
 import dev.pgfrag.storage.ReadException;
@@ -78,6 +80,11 @@ public final class Advisor implements Examination<Assessment> {
     }
 
     @Override
+    public ReadingNote.NoBTree decline(Index index) throws IOException {
+        return OtherIndexes.describe(index, judge.criteria());
+    }
+
+    @Override
     public Sampling sampling() {
         return sampling;
     }
@@ -97,7 +104,9 @@ public final class Advisor implements Examination<Assessment> {
     @Override
     public Assessment examine(Reading reading) throws IOException {
         Assessment assessment = assess(reading);
-        return assessment.with(assessment.advice().withRemedies(Alternatives.of(reading)));
+        return assessment.with(assessment
+                .advice()
+                .withRemedies(Alternatives.of(reading, assessment.rebuild(), judge.criteria(), whatIf)));
     }
 
     private Assessment assess(Reading reading) throws IOException {

@@ -1,6 +1,6 @@
 package dev.pgfrag.advisor.advice;
 
-import dev.pgfrag.advisor.forecast.Basis;
+import dev.pgfrag.advisor.forecast.Accuracy;
 import dev.pgfrag.storage.name.QualifiedName;
 import java.time.Instant;
 import java.util.List;
@@ -51,14 +51,20 @@ public sealed interface Remedy {
     /// @param bytes the size of the partial index
     /// @param savesBytes against the index as it is now
     record ExcludeNulls(
-            String column, double percent, long bytes, Basis basis, long savesBytes, List<String> sql, Restore restore)
+            String column,
+            double percent,
+            long bytes,
+            Accuracy accuracy,
+            long savesBytes,
+            List<String> sql,
+            Restore restore)
             implements Remedy {}
 
     /// A rebuild with `deduplicate_items` switched on again.
     ///
     /// @param bytes the size after it
     /// @param savesBytes against the index as it is now
-    record Deduplicate(long bytes, Basis basis, long savesBytes, List<String> sql) implements Remedy {}
+    record Deduplicate(long bytes, Accuracy accuracy, long savesBytes, List<String> sql) implements Remedy {}
 
     /// The way back to an index that a remedy drops.
     ///

@@ -37,6 +37,7 @@ final class SampleForecaster {
     private final PageSample sample;
     private final WhatIf whatIf;
     private final BuildRules rules;
+    private final Predicate<SampledLeaf> wanted;
 
     /// Live entries and the bytes of their items, each as a share of what the sampled leaves show.
     ///
@@ -45,6 +46,12 @@ final class SampleForecaster {
     private record Survival(double entries, double bytes, double undecided, Map<SampledLeaf, Double> deviations) {}
 
     SampleForecaster(Index index, PageSample sample, WhatIf whatIf) {
+        this(index, sample, whatIf, _ -> true);
+    }
+
+    /// @param wanted the leaves whose entries go into the build
+    SampleForecaster(Index index, PageSample sample, WhatIf whatIf, Predicate<SampledLeaf> wanted) {
+        this.wanted = wanted;
         this.index = index;
         this.sample = sample;
         this.whatIf = whatIf;
@@ -139,7 +146,7 @@ final class SampleForecaster {
         private List<SampledLeaf> inPlayingOrder() {
             Map<Object, List<SampledLeaf>> byKey = new LinkedHashMap<>();
             for (SampledLeaf leaf : sample.leaves()) {
-                if (leaf.digest().totals().entries() > 0) {
+                if (leaf.digest().totals().entries() > 0 && wanted.test(leaf)) {
                     byKey.computeIfAbsent(Objects.requireNonNullElse(leaf.onlyKey(), leaf), _ -> new ArrayList<>())
                             .add(leaf);
                 }

@@ -2,6 +2,7 @@ package dev.pgfrag.cli.command;
 
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.ScanSchedule;
+import dev.pgfrag.advisor.remedy.RoomyTables;
 import dev.pgfrag.cli.html.AdviseHtml;
 import dev.pgfrag.cli.option.AdviceOptions;
 import dev.pgfrag.cli.option.TimingOptions;
@@ -48,9 +49,9 @@ final class AdviseCommand extends ReportCommand<Assessment> {
         announceLongRead(run, advice.sampling());
         // A script has no place for times.
         if (noScan || format().equals("sql")) {
-            return run.assess(advice, false);
+            return RoomyTables.addTo(run.assess(advice, false), advice.criteria());
         }
-        Report<Assessment> report = run.assess(advice, true);
+        Report<Assessment> report = RoomyTables.addTo(run.assess(advice, true), advice.criteria());
         // An index gets more time alone than among many.
         List<Object> question = List.of(schedule, report.indexes().size());
         return schedule.run(report, run.progress(), run.context().shell().recall(question));

@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.command;
 
+import dev.pgfrag.advisor.remedy.RoomyTables;
 import dev.pgfrag.cli.option.Converters;
 import dev.pgfrag.cli.option.TargetOptions;
 import dev.pgfrag.cli.option.Targets;
@@ -114,8 +115,11 @@ public abstract class ReportCommand<T> extends Subcommand {
 
     /// After the report: a monitor that joins both streams takes the first line for the status.
     private void complain(Report<T> report, Context context) {
-        for (String note : Notes.texts(report.notes())) {
-            context.complain(note);
+        for (Note note : report.notes()) {
+            // That one is part of the report.
+            if (!(note instanceof RoomyTables)) {
+                context.complain(Notes.text(note));
+            }
         }
         if (!formats().get(format()).listsSkipped()) {
             for (Omission skipped : report.skipped()) {

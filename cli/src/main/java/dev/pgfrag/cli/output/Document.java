@@ -44,7 +44,8 @@ public record Document<T>(ReportData<T> data, Syntax syntax) implements Renderer
         ReadingNote.NoBTree other = omission.reason() instanceof ReadingNote.NoBTree index ? index : null;
         return omission(omission)
                 .put("size_bytes", other == null ? null : other.size())
-                .put("method", other == null ? null : other.method());
+                .put("method", other == null ? null : other.method())
+                .put("empty_percent", other == null ? null : other.emptyPercent());
     }
 
     private static Fields omission(Omission omission) {

@@ -10,6 +10,7 @@ import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.regrowth.Regrowth;
+import dev.pgfrag.advisor.remedy.RoomyTables;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.cli.words.Notes;
@@ -67,6 +68,7 @@ public final class AdviseData implements ReportData<Assessment> {
     public void summarise(Report<Assessment> report, Fields document) {
         document.put("partitioned", PartitionTotal.of(report.indexes()), AdviseData::total)
                 .put("blockers", Blockers.of(report.indexes().stream().map(Examined::index)), AdviseData::reason)
+                .put("roomy_tables", RoomyTables.in(report), AdviseData::table)
                 .put("unseen", Unseen.of(report).map(AdviseData::unseen).orElse(null));
     }
 
@@ -161,6 +163,14 @@ public final class AdviseData implements ReportData<Assessment> {
 
     private static @Nullable String moment(@Nullable Instant instant) {
         return instant == null ? null : instant.truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+
+    private static Fields table(RoomyTables.Roomy roomy) {
+        return new Fields()
+                .put("name", roomy.table().name().quoted(roomy.index().version()))
+                .put("database", roomy.index().label().database())
+                .put("size_bytes", roomy.space().bytes())
+                .put("free_bytes", roomy.space().freeBytes());
     }
 
     private static Fields unseen(Unseen unseen) {

@@ -12,6 +12,7 @@ import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.index.Term;
 import dev.pgfrag.storage.index.Trait;
 import java.util.List;
 import java.util.stream.Stream;
@@ -81,6 +82,13 @@ public final class InspectData implements ReportData<Inspection> {
                 .put("include", names.subList(index.keyColumns(), names.size()))
                 .put("unique", index.is(Trait.UNIQUE))
                 .put("partial", index.is(Trait.PARTIAL))
+                .put(
+                        "expressions",
+                        index.terms().stream()
+                                .limit(index.keyColumns())
+                                .map(Term::sql)
+                                .toList())
+                .put("predicate", index.predicateSql())
                 .put("valid", !index.is(Trait.INVALID))
                 .put("fillfactor", index.options().effectiveFillfactor())
                 .put("deduplicate_items", !Boolean.FALSE.equals(index.options().deduplicate()))

@@ -10,6 +10,7 @@ import dev.pgfrag.advisor.step.Step;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.words.Reasons;
+import dev.pgfrag.cli.words.RestOfDisk;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Index;
@@ -65,6 +66,11 @@ public record SqlScript(Supplier<WhatIf> whatIf) implements Renderer<Assessment>
             }
         }
         script.leave();
+        RemedyComments.write(report.indexes(), script, screen);
+        for (String line : RestOfDisk.lines(report)) {
+            screen.line();
+            script.comment(line);
+        }
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.Reasons;
+import dev.pgfrag.cli.words.RestOfDisk;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.survey.Examined;
@@ -47,11 +48,16 @@ public final class TextSections {
         Definition definition = index.definition();
         if (definition != null) {
             StringJoiner keys = new StringJoiner(", ", " (", ")");
-            for (Column key : definition.keys()) {
-                keys.add(Identifier.quote(key.name(), index.version()) + (key.descending() ? " DESC" : ""));
+            for (int n = 0; n < definition.keyColumns(); n++) {
+                Column key = definition.columns().get(n);
+                keys.add(Objects.requireNonNullElse(
+                                definition.terms().get(n).sql(), Identifier.quote(key.name(), index.version()))
+                        + (key.descending() ? " DESC" : ""));
             }
+            String predicate = definition.predicateSql();
             facts.add((index.is(Trait.UNIQUE) ? "unique " : "") + (index.is(Trait.PARTIAL) ? "partial " : "")
-                    + "index on " + definition.table().name().quoted(index.version()) + keys);
+                    + "index on " + definition.table().name().quoted(index.version()) + keys
+                    + (predicate == null ? "" : " WHERE " + predicate));
             facts.add("database " + definition.database().name());
         }
         facts.add("PostgreSQL " + index.version().major());
@@ -100,6 +106,18 @@ public final class TextSections {
 
     public static void unseen(Report<?> report, Screen screen) {
         list("Not seen", Unseen.of(report).stream().map(Notes::text).toList(), screen);
+    }
+
+    /// In place of [#skipped], for a report on what takes space.
+    public static void restOfDisk(Report<?> report, Screen screen) {
+        list("The rest of the disk", RestOfDisk.lines(report), screen);
+        list(
+                "Skipped",
+                report.skipped().stream()
+                        .filter(one -> !RestOfDisk.tell(one))
+                        .map(Notes::text)
+                        .toList(),
+                screen);
     }
 
     public static void skipped(Report<?> report, Screen screen) {

@@ -6,6 +6,7 @@ import dev.pgfrag.advisor.cache.CacheNote;
 import dev.pgfrag.advisor.check.CheckNote;
 import dev.pgfrag.advisor.forecast.Caveat;
 import dev.pgfrag.advisor.policy.RuleProblem;
+import dev.pgfrag.advisor.remedy.RoomyTables;
 import dev.pgfrag.advisor.scan.ScanNote;
 import dev.pgfrag.advisor.scan.TimingObstacle;
 import dev.pgfrag.inspector.survey.ReadingNote;
@@ -45,6 +46,7 @@ public final class Notes {
             case ReadingNote reading -> ReadingWords.text(reading);
             case TableNote table -> ReadingWords.text(table);
             case Unseen unseen -> ServerWords.text(unseen);
+            case RoomyTables tables -> RestOfDisk.text(tables);
             case RowsNote rows -> CaveatWords.text(rows);
             case Caveat caveat -> CaveatWords.text(caveat);
             default -> throw new IllegalArgumentException("no words for " + note);

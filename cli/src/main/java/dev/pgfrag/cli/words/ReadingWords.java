@@ -29,8 +29,9 @@ final class ReadingWords {
             case ReadingNote.FromSample(int pages, int of) ->
                 "The figures come from a sample of " + Units.count(pages) + " of " + Units.count(of)
                         + " pages. Damage was not looked for.";
-            case ReadingNote.NoBTree(AccessMethod method, long size) ->
-                "a " + method.title() + " index, not a B-tree (" + Units.size(size) + ")";
+            case ReadingNote.NoBTree(AccessMethod method, long size, Double empty) ->
+                "a " + method.title() + " index, not a B-tree (" + Units.size(size) + ")"
+                        + (empty == null ? "" : "; an estimated " + Units.percent(empty) + " of it is empty");
             case ReadingNote.OutOfMemory _ ->
                 "out of memory; allow more with PGFRAG_JAVA_OPTS=-Xmx2g, or use fewer --jobs";
             case ReadingNote.Rerouted _ -> "Its file lags behind the server, so another route was taken.";

@@ -1,7 +1,7 @@
 package dev.pgfrag.cli.words;
 
 import dev.pgfrag.advisor.advice.Remedy;
-import dev.pgfrag.advisor.forecast.Basis;
+import dev.pgfrag.advisor.forecast.Accuracy;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
@@ -37,13 +37,16 @@ public final class Remedies {
                         + Units.percent(100 * sooner.scaleFactor()) + " of the rows are dead, a rebuild saves " + saving
                         + " on average.";
             case Remedy.Deduplicate on ->
-                "Deduplication is switched off. Rebuilt with it, the index has " + size(on.bytes(), on.basis())
+                "Deduplication is switched off. Rebuilt with it, the index has " + size(on.bytes(), on.accuracy())
                         + ", which saves " + saving + ".";
             case Remedy.ExcludeNulls partial ->
                 "In " + Units.percent(partial.percent()) + " of the entries, " + partial.column()
-                        + " is NULL. A partial index without them has " + size(partial.bytes(), partial.basis())
+                        + " is NULL. A partial index without them has " + size(partial.bytes(), partial.accuracy())
                         + ", which saves " + saving + ". It serves only queries whose conditions rule NULL out,"
-                        + " so neither IS NULL nor a bare ORDER BY.";
+                        + " so neither IS NULL nor a bare ORDER BY."
+                        + (partial.sql().isEmpty()
+                                ? " pgfrag cannot spell its statement: add IS NOT NULL to the predicate."
+                                : "");
             case Remedy.DropDuplicate drop ->
                 "It duplicates " + drop.kept().sql() + ". Dropping it, and keeping that one, saves " + saving + ".";
             case Remedy.DropCovered drop ->
@@ -72,11 +75,7 @@ public final class Remedies {
                 : "To bring it back:";
     }
 
-    private static String size(long bytes, Basis basis) {
-        return switch (basis) {
-            case ENTRIES -> Units.size(bytes);
-            case PAGE_SAMPLE, ROW_SAMPLE -> "about " + Units.size(bytes) + " (sampled)";
-            case FIGURES, STATISTICS -> "about " + Units.size(bytes) + " (estimated)";
-        };
+    private static String size(long bytes, Accuracy accuracy) {
+        return (accuracy == Accuracy.EXACT ? "" : "an estimated ") + Units.size(bytes);
     }
 }

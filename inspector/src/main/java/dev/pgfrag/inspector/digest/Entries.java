@@ -55,6 +55,11 @@ public final class Entries {
         return outline;
     }
 
+    /// How many of them a leaf has.
+    int onLeaf(int block) {
+        return digests.entries(block);
+    }
+
     /// The place in key order of the leaf where a descent ended.
     public int position(Descent descent) throws CorruptPageException {
         if (positions == null) {

@@ -46,6 +46,11 @@ public interface Examination<T> {
         return index.method() == AccessMethod.BTREE;
     }
 
+    /// What there is to say of an index that it does not accept.
+    default ReadingNote.NoBTree decline(Index index) throws IOException {
+        return new ReadingNote.NoBTree(index.method(), index.listedSize());
+    }
+
     interface Question<T> {
         T ask(Reading reading) throws IOException;
     }

@@ -3,6 +3,7 @@ package dev.pgfrag.inspector.survey;
 import dev.pgfrag.inspector.tree.Damage;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.page.AccessMethod;
+import org.jspecify.annotations.Nullable;
 
 /// What a reading says of the pages that it found, or why there was none.
 public sealed interface ReadingNote extends Note {
@@ -22,7 +23,12 @@ public sealed interface ReadingNote extends Note {
     /// Only so many pages were drawn, and damage was not looked for.
     record FromSample(int pages, int of) implements ReadingNote {}
 
-    record NoBTree(AccessMethod method, long size) implements ReadingNote {}
+    /// @param emptyPercent an estimate from some of its pages; null unless they were read and are mostly empty
+    record NoBTree(AccessMethod method, long size, @Nullable Double emptyPercent) implements ReadingNote {
+        public NoBTree(AccessMethod method, long size) {
+            this(method, size, null);
+        }
+    }
 
     record OutOfMemory() implements ReadingNote {}
 }

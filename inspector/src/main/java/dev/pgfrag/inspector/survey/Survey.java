@@ -49,8 +49,7 @@ public record Survey(int jobs, Progress progress, boolean maps, Recall recall) {
             if (examination.accepts(index)) {
                 indexes.add(examination.needsPages() ? index.withPages() : index);
             } else {
-                (index.named() ? errors : skipped)
-                        .add(new Omission(index.label(), new ReadingNote.NoBTree(index.method(), index.listedSize())));
+                (index.named() ? errors : skipped).add(new Omission(index.label(), examination.decline(index)));
             }
         }
 

@@ -45,6 +45,11 @@ public record Definition(
         return predicate != null || terms.stream().anyMatch(term -> term.expression() != null);
     }
 
+    /// Null unless it has a predicate that the server has printed.
+    public @Nullable String predicateSql() {
+        return predicate == null ? null : predicate.sql();
+    }
+
     public Definition with(List<Term> otherTerms, @Nullable Expression otherPredicate) {
         return new Definition(
                 database,

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /// @param tree its stored node tree, without the places in the statement that made it; null if it could not be read
 /// @param sql null from files, and where a lock kept the server from printing it
 public record Expression(@Nullable String tree, @Nullable String sql) {
-    private static final Pattern PLACE = Pattern.compile(" :(?:location|list_start|list_end) -?\\d+");
+    private static final Pattern PLACE = Pattern.compile(" :(?:location|list_start|list_end) [-0-9]+");
     private static final Pattern OTHER_COLLATION = Pattern.compile("[cC]oll(?:id|Oid) (?!0\\b|100\\b)");
 
     /// @param stored a `pg_node_tree`

@@ -46,6 +46,10 @@ public interface IndexOnServer {
     /// The same for its table.
     long tableSize() throws IOException;
 
+    /// By `pgstattuple_approx`. Empty where the role may not call it, the table is smaller than this, or too much of it
+    /// would have to be read.
+    Optional<TableSpace> tableSpace(long leastBytes) throws IOException;
+
     /// A copy of the pages in shared buffers, for an index of any kind.
     ///
     /// @param atRest whether to fail with [LagException] if a page changes meanwhile

@@ -11,6 +11,10 @@ public record TableFile(SourcePath firstSegment, DataDirectory directory) {
         return firstSegment.open(directory.geometry());
     }
 
+    public SourcePath freeSpaceMap() {
+        return firstSegment.sibling(firstSegment.name() + "_fsm");
+    }
+
     public SourcePath visibilityMap() {
         return firstSegment.sibling(firstSegment.name() + "_vm");
     }

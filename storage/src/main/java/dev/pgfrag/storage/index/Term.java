@@ -38,6 +38,11 @@ public record Term(
         }
     }
 
+    /// Null unless it is an expression that the server has printed.
+    public @Nullable String sql() {
+        return expression == null ? null : expression.sql();
+    }
+
     public boolean holdsSameValues(Term other) {
         return attribute == other.attribute && Expression.same(expression, other.expression);
     }

@@ -15,6 +15,7 @@ import dev.pgfrag.storage.index.KeyPart;
 import dev.pgfrag.storage.index.PlannerStatistics;
 import dev.pgfrag.storage.index.StatisticsGap;
 import dev.pgfrag.storage.index.TableRows;
+import dev.pgfrag.storage.index.TableSpace;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.page.SparseRelation;
@@ -81,6 +82,11 @@ record ListedIndex(
             throw new ReadException(DROPPED);
         }
         return size;
+    }
+
+    @Override
+    public Optional<TableSpace> tableSpace(long leastBytes) throws IOException {
+        return router.tableSpace(this, leastBytes);
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.index.TableRows;
+import dev.pgfrag.storage.index.TableSpace;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.index.Via;
 import dev.pgfrag.storage.page.AccessMethod;
@@ -49,6 +50,7 @@ final class Router {
     private final Map<String, Boolean> givesPages = new ConcurrentHashMap<>();
     private final Map<String, RowSources> rowSources = new ConcurrentHashMap<>();
 
+    private final TableSpaces tableSpaces = new TableSpaces();
     private @Nullable Note hint;
     private Via worst = Via.FILES;
 
@@ -126,6 +128,15 @@ final class Router {
         return via == Via.AUTO || via == Via.ROWS
                 ? Optional.of(new RowSampler(
                         listed, requireNonNull(rowSources.get(listed.channel().database())), mayScan))
+                : Optional.empty();
+    }
+
+    /// See [IndexOnServer#tableSpace]. The other routes promise to call no extension.
+    Optional<TableSpace> tableSpace(ListedIndex listed, long leastBytes) throws IOException {
+        return via != Via.ROWS
+                        && via != Via.ESTIMATE
+                        && needsForPgstatindex(listed).isEmpty()
+                ? tableSpaces.of(listed, leastBytes)
                 : Optional.empty();
     }
 

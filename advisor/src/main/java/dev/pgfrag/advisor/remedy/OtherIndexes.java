@@ -1,0 +1,68 @@
+package dev.pgfrag.advisor.remedy;
+
+import dev.pgfrag.advisor.advice.Criteria;
+import dev.pgfrag.inspector.survey.ReadingNote;
+import dev.pgfrag.inspector.work.Workers;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexOnServer;
+import dev.pgfrag.storage.page.OtherIndexPage;
+import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.SparseRelation;
+import java.io.IOException;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/// Looks into an index that is no B-tree, only to tell whether it is mostly empty.
+public final class OtherIndexes {
+    private static final int SAMPLED_PAGES = 400;
+
+    /// A new index of these kinds may well be half empty.
+    private static final double MOSTLY_EMPTY_PERCENT = 75;
+
+    private OtherIndexes() {}
+
+    public static ReadingNote.NoBTree describe(Index index, Criteria criteria) throws IOException {
+        long size = index.listedSize();
+        double empty =
+                OtherIndexPage.isKnown(index.method()) && size >= criteria.minGainBytes() ? emptyPercent(index) : 0;
+        return new ReadingNote.NoBTree(index.method(), size, empty >= MOSTLY_EMPTY_PERCENT ? empty : null);
+    }
+
+    /// 0 where its pages cannot be read.
+    private static double emptyPercent(Index index) throws IOException {
+        Evidence evidence = index.withPages().evidence();
+        if (!(evidence instanceof Evidence.Pages)
+                && index.onServer() instanceof IndexOnServer server
+                && server.grantsSample()) {
+            evidence = new Evidence.RemotePages(server, false);
+        }
+        if (!(evidence instanceof Evidence.Pages pages)) {
+            return 0;
+        }
+        try (SparseRelation relation = pages.openSparse()) {
+            int[] blocks = draw(relation.blockCount());
+            long used = 0;
+            Page page = new Page();
+            for (byte[] copy : relation.fetch(blocks)) {
+                page.moveTo(copy, 0, copy.length, 0);
+                // A running server's file has zeros where it has yet to write a page.
+                boolean unwritten = page.isNew() && pages instanceof Evidence.FilePages && !pages.settled();
+                used += unwritten ? page.size() : OtherIndexPage.usedBytes(index.method(), page);
+            }
+            return blocks.length == 0 ? 0 : 100 - 100.0 * used / blocks.length / relation.blockSize();
+        } catch (IOException _) {
+            Workers.checkInterrupt();
+            return 0;
+        }
+    }
+
+    /// One block from each of many equal stretches.
+    private static int[] draw(int blockCount) {
+        int count = Math.min(blockCount, SAMPLED_PAGES);
+        SplittableRandom random = new SplittableRandom(0);
+        return IntStream.range(0, count)
+                .map(n -> (int) random.nextLong((long) n * blockCount / count, (n + 1L) * blockCount / count))
+                .toArray();
+    }
+}

@@ -1,0 +1,68 @@
+package dev.pgfrag.advisor.remedy;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.advisor.advice.Criteria;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.inspector.work.Workers;
+import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Table;
+import dev.pgfrag.storage.index.TableSpace;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/// The tables with much free space, the most first. pgfrag does not advise on them, but a full disk may be their doing.
+public record RoomyTables(List<Roomy> tables) implements Note {
+    /// @param index any one of the table's
+    public record Roomy(Index index, TableSpace space) {
+        public Table table() {
+            return requireNonNull(index.definition()).table();
+        }
+    }
+
+    /// With a note on the tables of its indexes, if any has as much free space as a rebuild has to reclaim.
+    public static <T> Report<T> addTo(Report<T> report, Criteria criteria) throws IOException {
+        Set<List<Long>> seen = new HashSet<>();
+        List<Roomy> tables = new ArrayList<>();
+        // Large indexes suggest large tables, which get the first call on what may be read.
+        for (Examined<T> examined : report.indexes().stream()
+                .sorted(Comparator.comparingLong(one -> -one.inspection().size()))
+                .toList()) {
+            Index index = examined.index();
+            if (index.definition() instanceof Definition definition
+                    && seen.add(List.of(
+                            definition.database().oid(), definition.table().oid()))) {
+                spaceOf(index, criteria)
+                        .filter(space -> criteria.areMet(space.freeBytes(), space.bytes()))
+                        .ifPresent(space -> tables.add(new Roomy(index, space)));
+            }
+        }
+        tables.sort(Comparator.comparingLong(one -> -one.space.freeBytes()));
+        return tables.isEmpty() ? report : report.noting(new RoomyTables(List.copyOf(tables)));
+    }
+
+    public static List<Roomy> in(Report<?> report) {
+        return report.notes().stream()
+                .flatMap(note -> note instanceof RoomyTables roomy ? roomy.tables.stream() : Stream.empty())
+                .toList();
+    }
+
+    /// No advice depends on it, so a table that is locked or unreadable is one of those about which nothing tells.
+    private static Optional<TableSpace> spaceOf(Index index, Criteria criteria) throws IOException {
+        try {
+            return TableSpace.of(index, criteria.minGainBytes());
+        } catch (IOException _) {
+            Workers.checkInterrupt();
+            return Optional.empty();
+        }
+    }
+}

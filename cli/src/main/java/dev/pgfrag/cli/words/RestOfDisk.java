@@ -1,0 +1,86 @@
+package dev.pgfrag.cli.words;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.advisor.remedy.RoomyTables;
+import dev.pgfrag.inspector.survey.ReadingNote;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Omission;
+import dev.pgfrag.storage.index.Table;
+import dev.pgfrag.storage.index.Trait;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/// What else takes space: the indexes that are no B-trees, and tables with much room in them.
+public final class RestOfDisk {
+    private static final int MOST_NAMED = 3;
+
+    private record Other(String name, ReadingNote.NoBTree index) {}
+
+    private RestOfDisk() {}
+
+    /// At most three lines, for a report to print in place of the omissions that they [#tell].
+    public static List<String> lines(Report<?> report) {
+        Map<Boolean, List<Other>> byEmptiness = report.skipped().stream()
+                .flatMap(one -> one.reason() instanceof ReadingNote.NoBTree index
+                        ? Stream.of(new Other(one.label().name(), index))
+                        : Stream.empty())
+                .sorted(Comparator.comparingLong(other -> -other.index.size()))
+                .collect(Collectors.partitioningBy(other -> other.index.emptyPercent() != null));
+        List<Other> empty = requireNonNull(byEmptiness.get(true));
+        List<Other> rest = requireNonNull(byEmptiness.get(false));
+        List<RoomyTables.Roomy> tables = RoomyTables.in(report);
+        List<String> lines = new ArrayList<>();
+        if (!empty.isEmpty()) {
+            lines.add("Mostly empty, by an estimate from their pages: " + some(empty, RestOfDisk::text)
+                    + ". pgfrag forecasts only B-trees, but REINDEX is likely to free much of that.");
+        }
+        if (!rest.isEmpty()) {
+            lines.add("Other index types, which pgfrag does not judge, take "
+                    + Units.size(
+                            rest.stream().mapToLong(other -> other.index.size()).sum()) + ": "
+                    + some(rest, RestOfDisk::text) + ".");
+        }
+        if (!tables.isEmpty()) {
+            lines.add(text(new RoomyTables(tables)));
+        }
+        return lines;
+    }
+
+    /// Whether [#lines] accounts for it.
+    public static boolean tell(Omission skipped) {
+        return skipped.reason() instanceof ReadingNote.NoBTree;
+    }
+
+    static String text(RoomyTables roomy) {
+        return "Tables with much free space, by estimate: " + some(roomy.tables(), RestOfDisk::text)
+                + ". pgfrag does not advise on tables.";
+    }
+
+    private static String text(Other other) {
+        Double empty = other.index.emptyPercent();
+        return other.name + " (" + other.index.method().title() + ", " + Units.size(other.index.size())
+                + (empty == null ? "" : ", " + Units.percent(empty) + " empty") + ")";
+    }
+
+    private static String text(RoomyTables.Roomy roomy) {
+        Index index = roomy.index();
+        Table table = roomy.table();
+        String name = index.is(Trait.TOAST) && !table.owners().isEmpty()
+                ? "the TOAST table of " + table.owners().getFirst().quoted(index.version())
+                : table.name().quoted(index.version());
+        return name + " (" + Units.size(roomy.space().freeBytes()) + " of "
+                + Units.size(roomy.space().bytes()) + ")";
+    }
+
+    private static <T> String some(List<T> all, Function<T, String> words) {
+        return all.stream().limit(MOST_NAMED).map(words).collect(Collectors.joining(", "))
+                + (all.size() > MOST_NAMED ? " and " + Units.count(all.size() - MOST_NAMED) + " more" : "");
+    }
+}

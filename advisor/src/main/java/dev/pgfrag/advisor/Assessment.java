@@ -35,11 +35,11 @@ public record Assessment(
         @Nullable Scans scans,
         @Nullable Trend trend) {
 
-    /// Damage first, then the largest lasting gain, then whatever else calls for action, then the largest index.
+    /// Damage first, then whatever else calls for action, each by its lasting gain and then by its size.
     public static final Comparator<Examined<Assessment>> MOST_URGENT_FIRST = Comparator.comparing(
                     (Examined<Assessment> one) -> one.result().advice.verdict() == Verdict.DAMAGED)
-            .thenComparingLong(one -> one.result().advice.lastingBytes())
             .thenComparing(one -> one.result().advice.verdict() != Verdict.KEEP)
+            .thenComparingLong(one -> one.result().advice.lastingBytes())
             .thenComparingLong(one -> one.inspection().size())
             .reversed();
 

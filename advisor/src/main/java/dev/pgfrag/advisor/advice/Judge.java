@@ -25,6 +25,7 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
     /// Dead entries that fill fewer pages are not worth a VACUUM of their own.
     private static final int FEWEST_HIDDEN_PAGES = 8;
 
+    private static final long NOTABLE_GAIN_BYTES = 1 << 20;
     private static final double NOTABLE_GAIN_PERCENT = 10;
     private static final double SCATTERED_PERCENT = 50;
 
@@ -77,8 +78,9 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
         if (criteria.areMet(gain, inspection.size()) || whatIf.fillfactor() != null || index.named()) {
             return Optional.of(Simulator.Effort.THOROUGH);
         }
-        boolean notable = gain >= FEWEST_HIDDEN_PAGES * (long) inspection.blockSize()
-                && 100.0 * gain >= NOTABLE_GAIN_PERCENT * inspection.size();
+        boolean notable = gain >= NOTABLE_GAIN_BYTES
+                || (gain >= FEWEST_HIDDEN_PAGES * (long) inspection.blockSize()
+                        && 100.0 * gain >= NOTABLE_GAIN_PERCENT * inspection.size());
         return notable || scatter(inspection) >= SCATTERED_PERCENT
                 ? Optional.of(Simulator.Effort.GLANCE)
                 : Optional.empty();
@@ -131,13 +133,7 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
                     ? keeping(prospect, rebuild, new Reason.WillNotLast(rebuild, prospect))
                     : rebuilding(Verdict.REBUILD, index, prospect, rebuild, new Reason.Reclaimable(rebuild));
         }
-        Reason size = rebuild.reclaimableBytes() < 0
-                ? new Reason.Grows(rebuild)
-                : rebuild.settledPages() != null
-                                && 2 * rebuild.lastingBytes() < rebuild.reclaimableBytes()
-                                && rebuild.reclaimablePercent() >= NOTABLE_GAIN_PERCENT
-                        ? new Reason.WillNotLast(rebuild, prospect)
-                        : new Reason.LittleGain(rebuild, criteria);
+        Reason size = whyTooLittle(prospect, rebuild);
         double scatter = scatter(inspection);
         if (scatter < SCATTERED_PERCENT) {
             return keeping(prospect, rebuild, size);
@@ -147,14 +143,24 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
                 : keeping(prospect, rebuild, size, new Reason.OrderWillNotLast(scatter));
     }
 
+    /// A notable gain that fades is said to, so that nobody takes it for a reason to lower the limits.
+    private Reason whyTooLittle(Prospect prospect, Rebuild rebuild) {
+        if (rebuild.reclaimableBytes() < 0) {
+            return new Reason.Grows(rebuild);
+        }
+        boolean fades = rebuild.settledPages() != null && 2 * rebuild.lastingBytes() < rebuild.reclaimableBytes();
+        return fades && rebuild.reclaimablePercent() >= NOTABLE_GAIN_PERCENT
+                ? new Reason.WillNotLast(rebuild, prospect)
+                : new Reason.LittleGain(rebuild, criteria);
+    }
+
     private static Advice keeping(Prospect prospect, Rebuild rebuild, Reason... grounds) {
         return new Advice(Verdict.KEEP, prospect.pattern(), List.of(grounds), List.of(), rebuild.lastingBytes());
     }
 
     private Advice rebuilding(Verdict verdict, Index index, Prospect prospect, Rebuild rebuild, Reason... grounds) {
         List<Reason> reasons = new ArrayList<>(List.of(grounds));
-        if (verdict == Verdict.REBUILD
-                || reasons.getLast() instanceof Reason.LittleGain && rebuild.reclaimableBytes() > 0) {
+        if (verdict == Verdict.REBUILD) {
             reasons.add(new Reason.Outlook(rebuild, prospect));
         }
         if (prospect.pattern() == WritePattern.DESCENDING) {

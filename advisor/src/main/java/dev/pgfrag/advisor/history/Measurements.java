@@ -32,7 +32,10 @@ public record Measurements(
                 inspection.size(),
                 verdict,
                 rebuild == null ? null : rebuild.reclaimableBytes(),
-                rebuild == null ? null : advice.lastingBytes(),
+                // A gain that is worth having and may or may not last must not pass for health.
+                rebuild == null || (verdict == Verdict.REBUILD && rebuild.settledPages() == null)
+                        ? null
+                        : advice.lastingBytes(),
                 stats == null ? null : stats.avgLeafDensity(),
                 stats == null ? null : stats.leafFragmentation(),
                 inspection.order() == null ? null : inspection.order().scatterPercent());

@@ -10,8 +10,6 @@ import java.util.OptionalInt;
 
 /// What follows a rebuild, in sentences.
 public final class RegrowthWords {
-    private static final String ASSUMPTION = "If writes go on as lately, ";
-
     private RegrowthWords() {}
 
     /// How much is saved, and for how long.
@@ -36,18 +34,20 @@ public final class RegrowthWords {
                     : "Nothing has been written to it for long, so the gain lasts.";
         }
         long lasting = regrowth.lastingPages() * blockSize;
-        String span = "over the next " + span(regrowth, Regrowth.STEPS);
-        String sentence = lasting > 0
-                ? ASSUMPTION + "a rebuild saves " + Units.size(lasting) + " on average " + span
-                : ASSUMPTION + "a rebuilt index is " + (lasting == 0 ? "no smaller" : Units.size(-lasting) + " larger")
-                        + " on average " + span + " than if left alone";
         OptionalInt gone = regrowth.stepsUntilGone();
-        if (gone.isPresent()) {
-            sentence += ", and the gain is gone within " + span(regrowth, gone.getAsInt());
-        }
-        return sentence + "."
+        return (simulation.landing() == null
+                        ? "Even if new entries land among the old ones, "
+                        : "If writes go on as lately, ")
+                + "the rebuilt index "
+                + (gone.isPresent()
+                        ? "catches up with one left alone within " + span(regrowth, gone.getAsInt()) + ", and "
+                        : "")
+                + (lasting == 0
+                        ? "is no smaller"
+                        : "is " + Units.size(Math.abs(lasting)) + (lasting > 0 ? " smaller" : " larger"))
+                + " on average over the next " + span(regrowth, Regrowth.STEPS) + "."
                 + (regrowth.rough()
-                        ? " This is rough, since pgfrag could not read the pages of both the index and its table."
+                        ? " This is rough, since it does not rest on the pages of both the index and its table."
                         : "");
     }
 

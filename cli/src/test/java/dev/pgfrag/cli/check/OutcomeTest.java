@@ -92,9 +92,11 @@ class OutcomeTest {
 
                 WARNING  public.orders_token_key in shop, 2.7 MB
                   reclaimable is 20.41%, limit 20% (rule: policy at FILE:1)
-                  Random inserts leave pages 71% full, which is normal. A rebuild would reclaim
-                  560 kB (20%) and backfire: within about 15% growth its leaves all split, and
-                  it is larger than if left alone.
+                  A rebuild would reclaim 560 kB (20%), which would not last. New entries land
+                  among the old ones, and split the leaves that a rebuild has filled. If writes
+                  go on as lately, the rebuilt index catches up with one left alone within
+                  10,500 new entries, and is 120 kB smaller on average over the next 70,000 new
+                  entries.
                   REINDEX INDEX CONCURRENTLY public.orders_token_key;
 
                 ignored  public.jobs_pkey in shop: refills every night (until 2999-03-01)

@@ -72,7 +72,12 @@ class ServerJsonTest {
         assertThat(codes("dead_pkey")).contains("dead_rows", "last_vacuum");
         assertThat(scripts.json("advise --no-scan -i dead_pkey").findValuesAsText("verdict"))
                 .contains("vacuum_first");
-        assertThat(codes("parts_id --via estimate")).contains("pattern_unknown");
+        assertThat(codes("parts_id --via estimate")).contains("lasts");
+        cluster.sql(
+                "create table thinned (id int primary key); insert into thinned select generate_series(1, 20000); delete from thinned where id % 5 < 2");
+        await("pg_stat_get_tuples_deleted('thinned'::regclass) = 8000");
+        cluster.sql("vacuum analyze thinned");
+        assertThat(codes("thinned_pkey --via estimate")).contains("pattern_unknown");
         cluster.sql(
                 "create table fresh as select generate_series(1, 2000)::text id; create index fresh_id on fresh (id);"
                         + " create user stranger");

@@ -98,7 +98,7 @@ public final class Alternatives {
                         bytes(partial.pages()),
                         partial.accuracy(),
                         saving(partial.pages()),
-                        sql.excludeNulls(),
+                        sql.excludeNulls(reading.index().ofTable()),
                         sql.restore()));
     }
 

@@ -8,7 +8,6 @@ import dev.pgfrag.storage.index.Expression;
 import dev.pgfrag.storage.index.Term;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.name.Identifier;
-import dev.pgfrag.storage.name.QualifiedName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Spells the statements that drop a B-tree and make it again. Each stays on one line, so that it can be a comment.
 record IndexSql(Definition index) {
-    private static final String NEW_SUFFIX = "_partial";
+    private static final String NOT_NULL_SUFFIX = "_not_null";
     private static final char REPLACEMENT_CHARACTER = 0xFFFD;
 
     /// Empty where the server might not recognise the name.
@@ -35,19 +34,20 @@ record IndexSql(Definition index) {
                         true));
     }
 
-    /// Builds the partial index first, and hands it the old one's name. Empty where that cannot be spelled.
-    List<String> excludeNulls() {
-        QualifiedName interim = new QualifiedName(index.name().schema(), "pgfrag_" + index.oid() + NEW_SUFFIX);
-        return value(0).flatMap(first -> create(interim.name(), List.of(first + " IS NOT NULL")))
-                .map(create -> List.of(
-                        create,
-                        drop().getFirst(),
-                        "ALTER INDEX " + interim.sql() + " RENAME TO "
-                                + Identifier.sql(index.name().name()) + ";"))
+    /// Builds the partial index before it drops the old one. Empty where that cannot be spelled.
+    ///
+    /// @param ofTable the indexes whose names are taken
+    List<String> excludeNulls(List<Definition> ofTable) {
+        String name = index.name().name() + NOT_NULL_SUFFIX;
+        boolean usable = name.getBytes(index.database().encoding()).length <= Identifier.MAX_BYTES
+                && ofTable.stream().noneMatch(other -> other.name().name().equals(name));
+        return value(0).flatMap(first -> create(usable ? name : null, List.of(first + " IS NOT NULL")))
+                .map(create -> List.of(create, drop().getFirst()))
                 .orElse(List.of());
     }
 
-    private Optional<String> create(String name, List<String> conditions) {
+    /// @param name null to have the server choose one
+    private Optional<String> create(@Nullable String name, List<String> conditions) {
         List<String> columns = IntStream.range(0, index.columns().size())
                 .mapToObj(i -> value(i).map(value -> value + ordering(i)))
                 .flatMap(Optional::stream)
@@ -65,7 +65,8 @@ record IndexSql(Definition index) {
             return Optional.empty();
         }
         String statement = "CREATE " + (index.is(Trait.UNIQUE) ? "UNIQUE " : "") + "INDEX CONCURRENTLY "
-                + Identifier.sql(name) + " ON " + index.table().name().sql()
+                + (name == null ? "" : Identifier.sql(name) + " ") + "ON "
+                + index.table().name().sql()
                 + list(" ", columns.subList(0, index.keyColumns()))
                 + list(" INCLUDE ", columns.subList(index.keyColumns(), columns.size()))
                 + (index.is(Trait.NULLS_NOT_DISTINCT) ? " NULLS NOT DISTINCT" : "")

@@ -101,7 +101,7 @@ class AlternativesTest {
         assertThat(sampled).containsOnlyKeys(exact.keySet());
         assertThat(estimated).containsOnlyKeys("last", "first", "unmerged");
         exact.forEach((name, remedy) -> {
-            String size = "select pg_relation_size('" + name + "');";
+            String size = "select sum(pg_relation_size(indexrelid)) from pg_index where indrelid = 't'::regclass;";
             long before = Long.parseLong(cluster.sql(size));
             long saved = before - Long.parseLong(cluster.sql(String.join("\n", remedy.sql()) + size));
             assertThat(remedy.savesBytes()).as(name).isEqualTo(saved);
@@ -111,6 +111,8 @@ class AlternativesTest {
                     .isCloseTo(saved, withinPercentage(6));
         });
         assertThat(builds(Via.FILES, Sampling.NEVER)).isEmpty();
+        cluster.sql(((Remedy.ExcludeNulls) exact.get("last")).restore().sql());
+        assertThat(builds(Via.FILES, Sampling.NEVER)).containsOnlyKeys("last");
     }
 
     @ParameterizedTest

@@ -239,6 +239,17 @@ class DropsTest {
                 .isEmpty();
     }
 
+    @Test
+    void aStandbyCallsNoIndexUnused() throws IOException {
+        Path elsewhere = cluster.root().resolve("elsewhere");
+        Path copy = Cluster.own(Files.createDirectory(cluster.root().resolve("copy")));
+        try (Cluster standby =
+                cluster.backup("-R", "-T", elsewhere + "=" + copy).start()) {
+            assertThat(new TestServer(standby).with("things_*", Via.ESTIMATE, DropsTest::drops))
+                    .containsOnlyKeys("things_goes");
+        }
+    }
+
     /// Drops each index and brings it back. One whose statement has to be asked for is left standing.
     private static void assertUndone(Map<String, Remedy.Drop> drops) {
         String definitions = "select indexdef, tablespace from pg_indexes where schemaname = 'public' order by 1";

@@ -40,13 +40,14 @@ public final class Remedies {
                 "Deduplication is switched off. Rebuilt with it, the index has " + size(on.bytes(), on.accuracy())
                         + ", which saves " + saving + ".";
             case Remedy.ExcludeNulls partial ->
-                "In " + Units.percent(partial.percent()) + " of the entries, " + partial.column()
+                "In " + Units.decimal(Math.floor(10 * partial.percent()) / 10, 1) + "% of the entries, "
+                        + partial.column()
                         + " is NULL. A partial index without them has " + size(partial.bytes(), partial.accuracy())
                         + ", which saves " + saving + ". It serves only queries whose conditions rule NULL out,"
                         + " so neither IS NULL nor a bare ORDER BY."
                         + (partial.sql().isEmpty()
                                 ? " pgfrag cannot spell its statement: add IS NOT NULL to the predicate."
-                                : "");
+                                : " Drop the old index only once the new one is built.");
             case Remedy.DropDuplicate drop ->
                 "It duplicates " + drop.kept().sql() + ". Dropping it, and keeping that one, saves " + saving + ".";
             case Remedy.DropCovered drop ->

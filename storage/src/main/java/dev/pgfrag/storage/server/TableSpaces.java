@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class TableSpaces {
     private static final long BUDGET_BYTES = 256L << 20;
 
+    /// Looking a page up in both maps is counted as reading so many bytes.
+    private static final int LOOK_UP_BYTES = 32;
+
     /// The planner's figures take no lock. Each change since the last VACUUM may have cleared a page's bit.
     private static final String TABLES = """
             select oid, relpages::int8,
@@ -39,7 +42,7 @@ final class TableSpaces {
             return Optional.empty();
         }
         long grown = Math.max(0, index.tableSize() - candidate.pages * index.blockSize());
-        long cost = candidate.pagesToRead * index.blockSize() + grown;
+        long cost = candidate.pagesToRead * index.blockSize() + candidate.pages * LOOK_UP_BYTES + grown;
         if (cost > budget) {
             return Optional.empty();
         }

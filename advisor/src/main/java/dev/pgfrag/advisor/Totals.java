@@ -1,32 +1,66 @@
 package dev.pgfrag.advisor;
 
-import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.storage.index.Definition;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /// The advice of a whole run, added up.
 ///
-/// @param gain the bytes that the advised rebuilds free for good
+/// @param rebuilds those that are advised, with or without a VACUUM before them
+/// @param drops the invalid indexes
+/// @param tablesToVacuum each once, however many of its indexes ask for it
 /// @param verdicts how often each was given, if at all
 /// @param unjudged how many are kept only for want of a forecast
-public record Totals(long size, long gain, Map<Verdict, Integer> verdicts, int unjudged) {
-
+public record Totals(
+        long size,
+        SizeTotal rebuilds,
+        SizeTotal drops,
+        int tablesToVacuum,
+        Map<Verdict, Integer> verdicts,
+        int unjudged) {
     public static Totals of(List<Examined<Assessment>> indexes) {
-        long size = 0;
-        long gain = 0;
         int unjudged = 0;
         Map<Verdict, Integer> verdicts = new EnumMap<>(Verdict.class);
+        Set<Object> tables = new HashSet<>();
         for (Examined<Assessment> examined : indexes) {
-            Advice advice = examined.result().advice();
-            size += examined.inspection().size();
-            gain += advice.afterVacuum() == Verdict.REBUILD ? advice.lastingBytes() : 0;
+            Verdict verdict = examined.result().advice().verdict();
             unjudged += examined.result().isUnjudged() ? 1 : 0;
-            verdicts.merge(advice.verdict(), 1, Integer::sum);
+            verdicts.merge(verdict, 1, Integer::sum);
+            if (verdict == Verdict.VACUUM_FIRST) {
+                Definition definition = examined.index().definition();
+                tables.add(
+                        definition == null
+                                ? examined.index().label()
+                                : List.of(definition.database(), definition.table()));
+            }
         }
-        return new Totals(size, gain, Collections.unmodifiableMap(verdicts), unjudged);
+        return new Totals(
+                SizeTotal.of(indexes).size(),
+                total(indexes, Verdict.REBUILD),
+                total(indexes, Verdict.DROP),
+                tables.size(),
+                Collections.unmodifiableMap(verdicts),
+                unjudged);
+    }
+
+    /// What the advised rebuilds save over time, as far as that is known.
+    public long gain() {
+        return rebuilds.lastingBytes();
+    }
+
+    public int count(Verdict verdict) {
+        return verdicts.getOrDefault(verdict, 0);
+    }
+
+    private static SizeTotal total(List<Examined<Assessment>> indexes, Verdict verdict) {
+        return SizeTotal.of(indexes.stream()
+                .filter(one -> one.result().advice().afterVacuum() == verdict)
+                .toList());
     }
 }

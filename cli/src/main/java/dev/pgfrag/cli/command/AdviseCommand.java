@@ -5,14 +5,17 @@ import dev.pgfrag.advisor.ScanSchedule;
 import dev.pgfrag.advisor.remedy.RoomyTables;
 import dev.pgfrag.cli.html.AdviseHtml;
 import dev.pgfrag.cli.option.AdviceOptions;
+import dev.pgfrag.cli.option.Converters;
 import dev.pgfrag.cli.option.TimingOptions;
 import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.view.AdviseData;
 import dev.pgfrag.cli.view.AdviseText;
+import dev.pgfrag.cli.view.Extent;
 import dev.pgfrag.cli.view.SqlScript;
 import dev.pgfrag.inspector.survey.Report;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,9 +39,20 @@ final class AdviseCommand extends ReportCommand<Assessment> {
     @Option(names = "--no-scan", description = "Skip the timed scans.")
     boolean noScan;
 
+    @Option(names = "--all", description = "In text, give each index a row, partitions and healthy ones too.")
+    boolean all;
+
+    @Option(
+            names = "--top",
+            paramLabel = "N",
+            converter = Converters.Positive.class,
+            description = "In text, show the first N rows of the ranking (default: up to 10 that need something).")
+    @Nullable
+    Integer top;
+
     @Override
     protected Formats<Assessment> formats() {
-        return Formats.standard(new AdviseText(), new AdviseData())
+        return Formats.standard(new AdviseText(() -> new Extent(all, top)), new AdviseData())
                 .with("sql", new SqlScript(() -> advice.whatIf()))
                 .with("html", new AdviseHtml());
     }

@@ -115,13 +115,14 @@ public abstract class ReportCommand<T> extends Subcommand {
 
     /// After the report: a monitor that joins both streams takes the first line for the status.
     private void complain(Report<T> report, Context context) {
+        Renderer<T> renderer = formats().get(format());
         for (Note note : report.notes()) {
-            // That one is part of the report.
-            if (!(note instanceof RoomyTables)) {
+            // Roomy tables are part of the report in every format.
+            if (!(note instanceof RoomyTables) && (report.indexes().isEmpty() || !renderer.covers(note))) {
                 context.complain(Notes.text(note));
             }
         }
-        if (!formats().get(format()).listsSkipped()) {
+        if (!renderer.listsSkipped()) {
             for (Omission skipped : report.skipped()) {
                 context.complain("skipped " + Notes.text(skipped));
             }

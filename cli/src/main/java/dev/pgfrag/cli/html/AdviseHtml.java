@@ -2,6 +2,7 @@ package dev.pgfrag.cli.html;
 
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.PartitionTotal;
+import dev.pgfrag.advisor.SizeTotal;
 import dev.pgfrag.advisor.Totals;
 import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Rebuild;
@@ -9,10 +10,11 @@ import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.cli.output.Fields;
-import dev.pgfrag.cli.view.AdviseRanking;
+import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.view.AdviseText;
 import dev.pgfrag.cli.view.Psql;
 import dev.pgfrag.cli.words.Reasons;
+import dev.pgfrag.cli.words.SizeWords;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
@@ -80,12 +82,13 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
                 one -> one.result().rebuild() == null
                         ? null
                         : one.result().rebuild().bytes(),
-                (one, html) -> html.text(AdviseRanking.rebuilt(one.result().rebuild()))));
-        columns.add(RankingColumn.number(
+                (one, html) -> html.text(SizeWords.rebuilt(SizeTotal.of(one)))));
+        columns.add(new RankingColumn<>(
                 "Lasting gain",
-                "What a rebuild still saves once writes have gone on",
+                "What a rebuild saves over time if writes go on as lately",
+                true,
                 one -> one.result().advice().lastingBytes(),
-                bytes -> bytes.longValue() == 0 ? "-" : Units.size(bytes.longValue())));
+                (one, html) -> html.text(SizeWords.lasting(SizeTotal.of(one)))));
         columns.add(RankingColumn.density());
         columns.add(RankingColumn.scatter());
         if (report.indexes().stream().anyMatch(examined -> examined.result().scans() != null)) {
@@ -108,19 +111,14 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
                         + " Scatter is the share of leaves whose successor in key order is not the next block.");
         List<PartitionTotal> totals = PartitionTotal.of(report.indexes());
         if (!totals.isEmpty()) {
-            html.table(AdviseRanking.partitioned(totals));
+            html.table(partitioned(totals));
         }
     }
 
     @Override
     void headline(Examined<Assessment> examined, Markup html) {
-        Assessment assessment = examined.result();
-        badge(assessment, html);
-        Rebuild rebuild = assessment.rebuild();
-        html.element(
-                "span.quiet",
-                Units.size(examined.inspection().size())
-                        + (rebuild == null ? "" : " now, " + AdviseRanking.rebuilt(rebuild) + " rebuilt"));
+        badge(examined.result(), html);
+        html.element("span.quiet", SizeWords.phrase(SizeTotal.of(examined)));
     }
 
     @Override
@@ -157,6 +155,20 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
                             .element("code", drop)
                             .close());
         }
+    }
+
+    private static Grid partitioned(List<PartitionTotal> totals) {
+        Grid table = new Grid("").left("Partitioned index").right("Partitions", "Size", "Rebuilt", "Lasting gain");
+        for (PartitionTotal total : totals) {
+            SizeTotal sizes = total.sizes();
+            table.row(
+                    total.label().name(),
+                    Units.count(sizes.indexes()),
+                    Units.size(sizes.size()),
+                    SizeWords.rebuilt(sizes),
+                    SizeWords.lasting(sizes));
+        }
+        return table;
     }
 
     private static void tile(String label, String tag, String value, Markup html) {

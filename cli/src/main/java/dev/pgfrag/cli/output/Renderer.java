@@ -1,6 +1,7 @@
 package dev.pgfrag.cli.output;
 
 import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.Note;
 import java.io.IOException;
 
 /// Writes a report in one format.
@@ -14,6 +15,11 @@ public interface Renderer<T> {
 
     /// Called with standard output when a failure left `--output` as it was. Most formats leave that to stderr.
     default void unsaved(Report<T> report, Screen screen) {}
+
+    /// Whether the format says what this note of the run does. If not, the note goes to stderr.
+    default boolean covers(Note note) {
+        return false;
+    }
 
     /// Whether the format has a place for skipped indexes. If not, they go to stderr.
     default boolean listsSkipped() {

@@ -70,10 +70,14 @@ public final class Screen {
 
     /// Wrapped text behind a lead such as an indent or a bullet, with later lines aligned to the first.
     public void paragraph(String lead, String text) {
+        paragraph(Style.PLAIN, lead, text);
+    }
+
+    public void paragraph(Style style, String lead, String text) {
         String indent = lead;
         for (String line : TerminalText.wrap(
                 TerminalText.printable(text), Math.min(width(), WIDEST_PROSE) - TerminalText.width(lead))) {
-            line(indent + line);
+            line(style, indent + line);
             indent = " ".repeat(TerminalText.width(lead));
         }
     }

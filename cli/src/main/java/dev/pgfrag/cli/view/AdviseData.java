@@ -185,10 +185,10 @@ public final class AdviseData implements ReportData<Assessment> {
         return new Fields()
                 .put("name", total.label().name())
                 .put("database", total.label().database())
-                .put("partitions", total.partitions())
-                .put("index_size", total.size())
-                .put("reclaimable_bytes", total.reclaimableBytes())
-                .put("lasting_bytes", total.lastingBytes())
-                .put("accuracy", total.accuracy());
+                .put("partitions", total.sizes().indexes())
+                .put("index_size", total.sizes().size())
+                .put("reclaimable_bytes", total.sizes().reclaimableBytes())
+                .put("lasting_bytes", total.sizes().lastingBytes())
+                .put("accuracy", total.sizes().accuracy());
     }
 }

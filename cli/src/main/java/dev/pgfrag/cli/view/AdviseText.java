@@ -4,92 +4,114 @@ import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Rebuild;
+import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.advice.WritePattern;
 import dev.pgfrag.advisor.forecast.Forecast;
-import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.scan.Scans;
-import dev.pgfrag.advisor.step.Steps;
+import dev.pgfrag.advisor.scan.TimeSource;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.words.Reasons;
+import dev.pgfrag.cli.words.Remedies;
+import dev.pgfrag.cli.words.ScanConclusion;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.Trait;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/// `advise` for people: one screen for one index, a ranking for many.
-public final class AdviseText implements Renderer<Assessment> {
+/// `advise` for people: a report on one index, or an overview of many.
+public record AdviseText(Supplier<Extent> extent) implements Renderer<Assessment> {
     /// A narrower range does not show in a rounded size.
     private static final double NOTABLE_RANGE = 0.05;
 
     @Override
     public void render(Report<Assessment> report, Screen screen) {
         if (report.indexes().size() == 1) {
-            Examined<Assessment> only = report.indexes().getFirst();
-            verdict(only, screen);
-            Scans scans = only.result().scans();
-            if (scans != null) {
-                ScanTable.print(scans, screen);
-            }
-            action(only, screen);
-            TextSections.assumptions(only, screen);
-            TextSections.unseen(report, screen);
-            TextSections.skipped(report, screen);
+            one(report, screen);
         } else if (!report.indexes().isEmpty()) {
-            TextSections.blockers(Assessment.blockers(report.indexes()), screen);
-            AdviseRanking.print(report, screen);
-            ScanRanking.print(report, screen);
-            AdviseRanking.close(report, screen);
+            AdviseOverview.print(report, extent.get(), screen);
         }
     }
 
-    /// The top of the screen: the verdict, its reasons, and the sizes behind it.
-    static void verdict(Examined<Assessment> examined, Screen screen) {
+    @Override
+    public boolean covers(Note note) {
+        return AdviseNotes.isOnRoute(note);
+    }
+
+    /// The verdict and what to run, then the evidence, then what limits it.
+    private static void one(Report<Assessment> report, Screen screen) {
+        Examined<Assessment> examined = report.indexes().getFirst();
         Assessment assessment = examined.result();
-        Advice advice = assessment.advice();
+        Inspection inspection = examined.inspection();
         TextSections.title(examined.index(), screen);
         screen.line();
         screen.print(Style.BOLD, "Verdict: ").line(style(assessment), verdict(assessment));
-        for (Reason reason : advice.reasons()) {
+        for (Reason reason : assessment.advice().reasons()) {
             screen.paragraph(TextSections.INDENT, Reasons.text(reason));
         }
-        TextSections.findings(examined.inspection(), screen);
+        TextSections.findings(inspection.damage(), List.of(), inspection.unlistedFindings(), screen);
+        action(examined, screen);
+        remedies(assessment.advice(), screen);
         if (assessment.rebuild() != null) {
             screen.line();
-            sizes(examined.inspection(), assessment.rebuild(), advice.pattern(), screen);
+            sizes(inspection, assessment.rebuild()).print(screen);
+        }
+        RegrowthPlot.of(examined).ifPresent(plot -> plot.print(screen));
+
+        List<String> notes = new ArrayList<>();
+        if (assessment.trend() != null) {
+            notes.add(TrendText.summary(assessment.trend()));
+        }
+        Scans scans = assessment.scans();
+        List<String> assumptions = new ArrayList<>(AdviseNotes.ofIndex(examined));
+        if (scans != null && scans.timeSource() == TimeSource.MEASURED) {
+            ScanTable.print(scans, screen);
+        } else if (scans != null) {
+            assumptions.removeAll(Notes.texts(scans.notes()));
+            notes.add(new ScanConclusion(scans).text());
+        }
+        notes.addAll(assumptions);
+        notes.addAll(AdviseNotes.ofRun(report));
+        notes.addAll(RestOfDisk.lines(report));
+        report.skipped().stream().filter(one -> !RestOfDisk.tell(one)).forEach(one -> notes.add("Skipped " + Notes.text(one)));
+        TextSections.list("Notes", notes, screen);
+    }
+
+    /// The statements, and what a rebuild costs.
+    private static void action(Examined<Assessment> examined, Screen screen) {
+        Advice advice = examined.result().advice();
+        Rebuild rebuild = examined.result().rebuild();
+        boolean costs = rebuild != null
+                && (advice.verdict() == Verdict.REBUILD || advice.verdict() == Verdict.REBUILD_IF_SCANNED);
+        if (costs || !advice.sql().isEmpty()) {
+            screen.line();
+        }
+        advice.sql().forEach(statement -> screen.line(Style.BOLD, TextSections.INDENT + statement));
+        if (rebuild != null && costs) {
+            screen.paragraph(TextSections.INDENT, "Cost (estimated): " + cost(examined.index(), rebuild));
         }
     }
 
-    /// The bottom of the screen: the statements, and what a rebuild costs.
-    static void action(Examined<Assessment> examined, Screen screen) {
-        Index index = examined.index();
-        Advice advice = examined.result().advice();
-        Rebuild rebuild = examined.result().rebuild();
-        boolean rebuilding = advice.verdict() == Verdict.REBUILD || advice.verdict() == Verdict.REBUILD_IF_SCANNED;
-        if (rebuilding && rebuild != null) {
-            screen.heading("Cost (estimated)");
-            screen.paragraph(TextSections.INDENT, cost(index, rebuild));
+    private static void remedies(Advice advice, Screen screen) {
+        if (!advice.remedies().isEmpty()) {
+            screen.heading("Yours to decide");
         }
-        if (!advice.sql().isEmpty()) {
-            screen.heading("SQL");
-            for (String statement : advice.sql()) {
-                screen.line(TextSections.INDENT + statement);
-            }
-            if (rebuilding) {
-                Psql.cleanUp(Steps.rebuild(index, WhatIf.UNCHANGED)).ifPresent(drop -> {
-                    screen.line(Style.DIM, TextSections.INDENT + "-- If it fails:");
-                    screen.line(Style.DIM, TextSections.INDENT + "-- " + drop);
-                });
-            }
+        for (Remedy remedy : advice.remedies()) {
+            screen.paragraph(TextSections.INDENT + "- ", Remedies.text(remedy));
+            remedy.sql().forEach(statement -> screen.line(TextSections.INDENT.repeat(2) + statement));
         }
     }
 
@@ -127,63 +149,49 @@ public final class AdviseText implements Renderer<Assessment> {
         };
     }
 
-    private static void sizes(Inspection inspection, Rebuild rebuild, WritePattern pattern, Screen screen) {
-        IndexStats stats = inspection.stats();
-        sizes(inspection, rebuild).print(screen);
-        screen.line();
-        screen.line(TextSections.INDENT + "Write pattern: " + words(pattern) + ".");
-        if (stats != null) {
-            screen.paragraph(
-                    TextSections.INDENT,
-                    "Leaf working set: " + Units.size(stats.leafPages() * rebuild.blockSize()) + " now, "
-                            + Units.size(rebuild.forecast().leafPages() * rebuild.blockSize()) + " rebuilt.");
-        }
-    }
-
-    /// The index as it is and as it would be.
+    /// The index as it is and as it would be. A figure that is unknown today has no column.
     public static Grid sizes(Inspection inspection, Rebuild rebuild) {
         IndexStats stats = inspection.stats();
         Forecast forecast = rebuild.forecast();
-        Grid table = new Grid(TextSections.INDENT)
-                .left("")
-                .right("Size", "Pages", "Leaves")
-                .optionalRight("Level")
-                .right("Density", "Frag.", "Scatter")
-                .left("");
-        table.row(
-                "now",
-                Units.size(rebuild.currentBytes()),
-                Units.count(rebuild.currentPages()),
-                stats == null ? TextSections.NOT_AVAILABLE : Units.count(stats.leafPages()),
-                stats == null ? TextSections.NOT_AVAILABLE : stats.treeLevel(),
-                TextSections.percent(inspection.density(), 2),
-                TextSections.percent(inspection.fragmentation(), 2),
-                TextSections.percent(inspection.scatterPercent(), 0),
-                inspection.sampled() == null ? "" : "sampled");
         Double inOrder = forecast.leafPages() == 0 ? null : 0.0;
-        table.row(
-                "rebuilt",
-                Units.size(rebuild.bytes()),
-                Units.count(forecast.pages()),
-                Units.count(forecast.leafPages()),
-                forecast.treeLevel(),
-                TextSections.percent(forecast.density(), 2),
-                TextSections.percent(inOrder, 2),
-                TextSections.percent(inOrder, 0),
-                words(forecast.accuracy()));
-        if (inspection.sampled() != null
-                || forecast.pagesHigh() - forecast.pagesLow() > Math.max(2, NOTABLE_RANGE * forecast.pages())) {
-            estimate(table, "at least", forecast.pagesLow(), rebuild);
-            estimate(table, "at most", forecast.pagesHigh(), rebuild);
-        }
-        estimate(table, "settled", rebuild.settledPages(), rebuild);
-        return table;
+        return new Grid(TextSections.INDENT)
+                .left("")
+                .right("Size", "Pages")
+                .optionalRight("Density", "Scatter", "Frag.", "Leaves", "Level")
+                .left("")
+                .row(
+                        "now",
+                        Units.size(rebuild.currentBytes()),
+                        Units.count(rebuild.currentPages()),
+                        beside(inspection.density(), inspection.density(), 2),
+                        beside(inspection.scatterPercent(), inspection.scatterPercent(), 0),
+                        beside(inspection.fragmentation(), inspection.fragmentation(), 2),
+                        stats == null ? "" : Units.count(stats.leafPages()),
+                        stats == null ? "" : stats.treeLevel(),
+                        inspection.sampled() == null ? "" : "sampled")
+                .row(
+                        "rebuilt",
+                        Units.size(rebuild.bytes()),
+                        Units.count(forecast.pages()),
+                        beside(inspection.density(), forecast.density(), 2),
+                        beside(inspection.scatterPercent(), inOrder, 0),
+                        beside(inspection.fragmentation(), inOrder, 2),
+                        stats == null ? "" : Units.count(forecast.leafPages()),
+                        stats == null ? "" : forecast.treeLevel(),
+                        words(forecast.accuracy()) + range(inspection, rebuild));
     }
 
-    private static void estimate(Grid table, String state, @Nullable Long pages, Rebuild rebuild) {
-        if (pages != null) {
-            table.row(
-                    state, Units.size(pages * rebuild.blockSize()), Units.count(pages), "", "", "", "", "", "estimate");
-        }
+    private static String beside(@Nullable Double today, @Nullable Double percent, int decimals) {
+        return today == null ? "" : TextSections.percent(percent, decimals);
+    }
+
+    private static String range(Inspection inspection, Rebuild rebuild) {
+        Forecast forecast = rebuild.forecast();
+        boolean notable = inspection.sampled() != null
+                || forecast.pagesHigh() - forecast.pagesLow() > Math.max(2, NOTABLE_RANGE * forecast.pages());
+        return notable
+                ? ", " + Units.size(forecast.pagesLow() * rebuild.blockSize()) + " to "
+                        + Units.size(forecast.pagesHigh() * rebuild.blockSize())
+                : "";
     }
 }

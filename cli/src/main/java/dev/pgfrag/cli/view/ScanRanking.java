@@ -1,13 +1,12 @@
 package dev.pgfrag.cli.view;
 
 import dev.pgfrag.advisor.Assessment;
-import dev.pgfrag.advisor.ScanSchedule;
 import dev.pgfrag.advisor.scan.Coverage;
 import dev.pgfrag.advisor.scan.Direction;
 import dev.pgfrag.advisor.scan.Io;
 import dev.pgfrag.advisor.scan.Loss;
 import dev.pgfrag.advisor.scan.Scans;
-import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.advisor.scan.TimeSource;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.words.Notes;
@@ -19,12 +18,14 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/// The scans of many assessments as one table, the largest loss first.
+/// The scans of many assessments as a table where they were measured, the largest loss first, and as one line where
+/// they were modelled.
 final class ScanRanking {
-    private static final int MOST_SHOWN = 20;
+    private static final int USUAL_ROWS = 5;
 
     private record RankedScan(Index index, Scans scans, Loss loss) {
         double lostMillis() {
@@ -34,29 +35,39 @@ final class ScanRanking {
 
     private ScanRanking() {}
 
-    static void print(Report<Assessment> report, Screen screen) {
+    /// The largest modelled loss, if there is any.
+    static Optional<String> modelled(Report<Assessment> report) {
+        return ranked(report, TimeSource.MODELLED).stream()
+                .findFirst()
+                .filter(row -> row.lostMillis() > 0)
+                .map(row -> "A cold scan loses up to " + Units.millis(row.lostMillis()) + " (modelled), on "
+                        + row.index.label().name() + ".");
+    }
+
+    private static List<RankedScan> ranked(Report<Assessment> report, TimeSource source) {
         List<RankedScan> rows = new ArrayList<>();
         for (Examined<Assessment> examined : report.indexes()) {
             Scans scans = examined.result().scans();
-            if (scans != null) {
+            if (scans != null && scans.timeSource() == source) {
                 scans.loss().ifPresent(loss -> rows.add(new RankedScan(examined.index(), scans, loss)));
             }
         }
+        rows.sort(Comparator.comparingDouble(RankedScan::lostMillis).reversed());
+        return rows;
+    }
+
+    static void measured(Report<Assessment> report, Extent extent, Screen screen) {
+        List<RankedScan> rows = ranked(report, TimeSource.MEASURED);
         if (rows.isEmpty()) {
             return;
         }
-        rows.sort(Comparator.comparingDouble(RankedScan::lostMillis).reversed());
-        List<RankedScan> shown = rows.subList(0, Math.min(rows.size(), MOST_SHOWN));
-        boolean mixed =
-                shown.stream().map(row -> row.scans.timeSource()).distinct().count() > 1;
-        screen.heading("Cold read time of a full scan"
-                + (mixed ? "" : " (" + Fields.word(shown.getFirst().scans.timeSource()) + ")"));
+        List<RankedScan> shown = extent.of(rows, USUAL_ROWS);
+        screen.line();
         Function<Index, String> database = TextSections.databaseColumn(report);
         Grid table = new Grid("")
-                .left("Database", "Index")
+                .left("Database", "Cold scan (measured)")
                 .right("Now", "Rebuilt", "Lost")
-                .optionalRight("Lost, no readahead")
-                .left("");
+                .optionalRight("Lost, no readahead");
         for (RankedScan row : shown) {
             Coverage coverage = row.scans.coverage();
             table.row(
@@ -68,21 +79,21 @@ final class ScanRanking {
                     row.scans
                             .loss(Direction.FORWARD, Io.NO_READAHEAD)
                             .map(loss -> (Object) ScanTable.lost(loss, millis -> time(millis, coverage)))
-                            .orElse(""),
-                    mixed ? Fields.word(row.scans.timeSource()) : "");
+                            .orElse(""));
         }
         table.print(screen);
+        long unscanned = report.indexes().stream()
+                .filter(one -> one.result().scans() == null)
+                .count();
+        Set<String> remarks = new LinkedHashSet<>();
         if (rows.size() > shown.size()) {
-            screen.line("and " + Units.count(rows.size() - shown.size()) + " more; --format json lists all");
+            remarks.add("and " + Units.count(rows.size() - shown.size()) + " more.");
         }
-        Set<String> remarks = remarks(shown);
-        int others = report.indexes().size() - rows.size();
-        if (others > 0) {
-            remarks.add("Not scanned: " + Units.count(others, "index", "indexes") + " with under "
-                    + ScanSchedule.FEWEST_LEAVES + " leaves, without sound pages, or beyond the budget.");
+        if (unscanned > 0) {
+            remarks.add("Not scanned: " + Units.count(unscanned) + " (small, unsound or beyond --budget).");
         }
+        remarks.addAll(remarks(shown));
         if (!remarks.isEmpty()) {
-            screen.line();
             screen.paragraph("", String.join(" ", remarks));
         }
     }
@@ -96,7 +107,7 @@ final class ScanRanking {
         for (RankedScan row : rows) {
             Coverage coverage = row.scans.coverage();
             if (coverage.isShortened()) {
-                remarks.add("Times marked ~ are estimated from the part of the index that --budget allowed.");
+                remarks.add("Times marked ~ are scaled up from a part of the index.");
             } else {
                 remarks.addAll(Notes.texts(row.scans.notes()));
             }

@@ -1,6 +1,5 @@
 package dev.pgfrag.cli.view;
 
-import dev.pgfrag.advisor.Unseen;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
@@ -17,10 +16,12 @@ import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.name.Identifier;
+import dev.pgfrag.storage.name.QualifiedName;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
@@ -42,6 +43,21 @@ public final class TextSections {
         screen.paragraph(INDENT, facts(index));
     }
 
+    /// For a list. The name of a TOAST index says nothing, so its table follows it.
+    public static String name(Index index) {
+        return index.label().name()
+                + toastOwner(index)
+                        .map(table -> " (" + Identifier.quote(table.name(), index.version()) + ")")
+                        .orElse("");
+    }
+
+    private static Optional<QualifiedName> toastOwner(Index index) {
+        Definition definition = index.definition();
+        return definition != null && definition.is(Trait.TOAST)
+                ? definition.table().owners().stream().findFirst()
+                : Optional.empty();
+    }
+
     /// What the index is and where.
     public static String facts(Index index) {
         List<String> facts = new ArrayList<>();
@@ -58,6 +74,7 @@ public final class TextSections {
             facts.add((index.is(Trait.UNIQUE) ? "unique " : "") + (index.is(Trait.PARTIAL) ? "partial " : "")
                     + "index on " + definition.table().name().quoted(index.version()) + keys
                     + (predicate == null ? "" : " WHERE " + predicate));
+            toastOwner(index).ifPresent(table -> facts.add("the TOAST table of " + table.quoted(index.version())));
             facts.add("database " + definition.database().name());
         }
         facts.add("PostgreSQL " + index.version().major());
@@ -104,27 +121,11 @@ public final class TextSections {
         list("Assumptions", Notes.texts(examined.assumptions()), screen);
     }
 
-    public static void unseen(Report<?> report, Screen screen) {
-        list("Not seen", Unseen.of(report).stream().map(Notes::text).toList(), screen);
-    }
-
-    /// In place of [#skipped], for a report on what takes space.
-    public static void restOfDisk(Report<?> report, Screen screen) {
-        list("The rest of the disk", RestOfDisk.lines(report), screen);
-        list(
-                "Skipped",
-                report.skipped().stream()
-                        .filter(one -> !RestOfDisk.tell(one))
-                        .map(Notes::text)
-                        .toList(),
-                screen);
-    }
-
     public static void skipped(Report<?> report, Screen screen) {
         list("Skipped", report.skipped().stream().map(Notes::text).toList(), screen);
     }
 
-    private static void list(String title, List<String> items, Screen screen) {
+    static void list(String title, List<String> items, Screen screen) {
         if (!items.isEmpty()) {
             screen.heading(title);
             items.forEach(item -> screen.paragraph(INDENT + "- ", item));

@@ -38,6 +38,19 @@ public final class TrendText {
         }
     }
 
+    /// One index's history, for a report on it.
+    public static String summary(Trend trend) {
+        Long growth = trend.growthBytesPerDay();
+        String text = "The history has " + Units.count(trend.runs(), "run", "runs")
+                + (growth == null ? "." : ", and shows growth of " + Units.size(growth) + " a day.");
+        if (trend.rebuilds().isEmpty()) {
+            return text;
+        }
+        Trend.SeenRebuild last = trend.rebuilds().getLast();
+        return text + " The rebuild seen on " + day(last.seen()) + " freed " + Units.size(last.deliveredBytes())
+                + ", of which " + Units.size(last.stillSavedBytes()) + " is left.";
+    }
+
     public static Grid growth(List<Trend> trends, boolean unicode) {
         Grid table = new Grid("")
                 .left("Database", "Index")

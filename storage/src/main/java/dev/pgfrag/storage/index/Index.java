@@ -119,6 +119,15 @@ public record Index(
                 : 0;
     }
 
+    /// The partitioned indexes that it is attached to, nearest first.
+    public List<Label> parents() {
+        return definition == null
+                ? List.of()
+                : definition.parents().stream()
+                        .map(parent -> new Label(parent.quoted(version), label.database(), null))
+                        .toList();
+    }
+
     /// False without a catalog.
     public boolean is(Trait trait) {
         return definition != null && definition.is(trait);

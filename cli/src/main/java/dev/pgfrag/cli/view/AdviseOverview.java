@@ -1,0 +1,64 @@
+package dev.pgfrag.cli.view;
+
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.Totals;
+import dev.pgfrag.advisor.history.Trend;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.cli.words.Answer;
+import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.words.Units;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.index.Omission;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/// `advise` on many indexes: the answer, the indexes behind it, and then what limits it.
+final class AdviseOverview {
+    private static final int USUAL_SKIPPED = 3;
+
+    private AdviseOverview() {}
+
+    static void print(Report<Assessment> report, Extent extent, Screen screen) {
+        List<String> answer = Answer.sentences(Totals.of(report.indexes()));
+        screen.paragraph(Style.BOLD, "", answer.getFirst());
+        answer.stream().skip(1).forEach(sentence -> screen.paragraph("", sentence));
+        if (!report.errors().isEmpty()) {
+            screen.line(
+                    Style.BAD,
+                    "This is not the whole answer: "
+                            + Units.count(report.errors().size()) + " failed.");
+        }
+        screen.line();
+        TextSections.blockers(Assessment.blockers(report.indexes()), screen);
+        AdviseRanking.print(report, extent, screen);
+        AdviseRanking.remedies(report, extent, screen);
+        ScanRanking.measured(report, extent, screen);
+
+        List<String> notes = new ArrayList<>();
+        growth(report).ifPresent(notes::add);
+        ScanRanking.modelled(report).ifPresent(notes::add);
+        notes.addAll(AdviseNotes.ofRun(report));
+        notes.addAll(RestOfDisk.lines(report));
+        List<Omission> others = report.skipped().stream().filter(one -> !RestOfDisk.tell(one)).toList();
+        List<Omission> skipped = extent.of(others, USUAL_SKIPPED);
+        skipped.forEach(one -> notes.add("Skipped " + Notes.text(one)));
+        if (skipped.size() < others.size()) {
+            notes.add("Skipped " + Units.count(others.size() - skipped.size()) + " more, which --all lists.");
+        }
+        TextSections.list("Notes", notes, screen);
+        screen.line();
+        screen.paragraph(
+                Style.DIM, "", "Add -i NAME for an index's reasons, --all for every index, --format sql to act.");
+    }
+
+    private static Optional<String> growth(Report<Assessment> report) {
+        return report.indexes().stream()
+                .map(one -> one.result().trend() instanceof Trend trend ? trend.growthBytesPerDay() : null)
+                .filter(Objects::nonNull)
+                .reduce(Long::sum)
+                .map(bytes -> "Between rebuilds, the indexes in the history grow by " + Units.size(bytes) + " a day.");
+    }
+}

@@ -1,0 +1,37 @@
+package dev.pgfrag.cli.words;
+
+import dev.pgfrag.advisor.SizeTotal;
+
+/// The three sizes by which indexes are judged, spelled alike in every report.
+public final class SizeWords {
+    private SizeWords() {}
+
+    /// `22 MB now, ~5.1 MB rebuilt, 12 MB saved over time`, as far as there is a forecast.
+    public static String phrase(SizeTotal sizes) {
+        return Units.size(sizes.size())
+                + (sizes.accuracy() == null
+                        ? ""
+                        : " now, " + rebuilt(sizes) + " rebuilt"
+                                + (sizes.lastingBytes() == 0 ? "" : ", " + lasting(sizes) + " saved over time"));
+    }
+
+    /// The forecast size, marked unless it is exact.
+    public static String rebuilt(SizeTotal sizes) {
+        String size = Units.size(sizes.rebuiltBytes());
+        return switch (sizes.accuracy()) {
+            case null -> "n/a";
+            case EXACT -> size;
+            case UPPER_BOUND -> "<" + size;
+            case ESTIMATE -> "~" + size;
+        };
+    }
+
+    /// A dash where there is no gain that could last.
+    public static String lasting(SizeTotal sizes) {
+        boolean unknown = sizes.lastingUnknown() > 0;
+        if (sizes.lastingBytes() > 0) {
+            return (unknown ? ">" : "") + Units.size(sizes.lastingBytes());
+        }
+        return sizes.reclaimableBytes() <= 0 ? "-" : unknown ? "unknown" : "none";
+    }
+}

@@ -16,8 +16,8 @@ _pgfrag() {
           --format) words='text json yaml csv sql html' ;;
           --via) words='auto files pages pgstatindex rows estimate' ;;
           --deduplicate) words='on off' ;;
-          --min-gain | --min-gain-size | --rebuild-fillfactor | --sample-pages | --budget | --runs | -d | --dbname | --max-rate | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
-          *) [[ $word == -* ]] && words='--min-gain --min-gain-size --rebuild-fillfactor --rebuild-deduplicate --sample --sample-pages --history --budget --runs --evict --device --no-scan --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
+          --min-gain | --min-gain-size | --rebuild-fillfactor | --sample-pages | --budget | --runs | --top | -d | --dbname | --max-rate | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
+          *) [[ $word == -* ]] && words='--min-gain --min-gain-size --rebuild-fillfactor --rebuild-deduplicate --sample --sample-pages --history --budget --runs --evict --device --no-scan --all --top --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
         esac ;;
       inspect)
         case $before in

@@ -65,10 +65,10 @@ class ScanTest {
     @Test
     void adviseWarnsThatARebuildSlowsBackwardScans() throws IOException {
         assertThat(words(run("advise", "orders_newest_first")))
-                .containsPattern("Verdict: rebuild .*\\(modelled: .*readahead on .*readahead off")
+                .containsPattern("Verdict: rebuild .*In the model, a cold forward scan loses")
                 .containsPattern("A rebuild would slow a cold backward scan from \\d+ ms to \\d+ ms");
         assertThat(words(run("advise", "orders_*"))).contains("slow a backward scan of public.orders_newest_first");
-        assertThat(words(run("advise", "orders_newest_first", "--no-scan"))).doesNotContain("Cold read time");
+        assertThat(words(run("advise", "orders_newest_first", "--no-scan"))).doesNotContain("In the model");
     }
 
     @Test

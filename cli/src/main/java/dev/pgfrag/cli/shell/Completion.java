@@ -120,8 +120,8 @@ record Completion(Workspace workspace, String home) implements Parser, Completer
             case PATH -> paths(typed);
             case CHOICE -> Argument.choices(argument).stream();
             case COMMAND -> Verbs.NAMES.stream();
-            case INDEX -> relations(Definition::name, typed);
-            case TABLE -> relations(index -> index.table().name(), typed);
+            case INDEX -> relations(index -> Stream.concat(Stream.of(index.name()), index.parents().stream()), typed);
+            case TABLE -> relations(index -> Stream.of(index.table().name()), typed);
             case SCHEMA ->
                 definitions().map(index -> Identifier.sql(index.name().schema()));
             case TEXT -> Stream.empty();
@@ -129,8 +129,8 @@ record Completion(Workspace workspace, String home) implements Parser, Completer
     }
 
     /// Bare names, as psql offers them, and qualified ones once a schema is being typed.
-    private Stream<String> relations(Function<Definition, QualifiedName> name, String typed) {
-        List<QualifiedName> names = definitions().map(name).toList();
+    private Stream<String> relations(Function<Definition, Stream<QualifiedName>> name, String typed) {
+        List<QualifiedName> names = definitions().flatMap(name).distinct().toList();
         List<String> bare = names.stream()
                 .map(relation -> Identifier.sql(relation.name()))
                 .filter(relation -> relation.startsWith(typed))

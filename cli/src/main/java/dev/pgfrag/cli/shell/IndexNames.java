@@ -2,13 +2,18 @@ package dev.pgfrag.cli.shell;
 
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
+import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.name.Identifier;
 import dev.pgfrag.storage.name.NamePattern;
+import dev.pgfrag.storage.name.QualifiedName;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -19,35 +24,52 @@ record IndexNames(Inventory inventory) {
     /// By a psql pattern, or else by the very name, whose double quotes the line's own quoting may have eaten.
     List<Index> matching(String text) throws ReadException {
         List<Index> spelled = inventory.indexes().stream()
-                .filter(index -> spellings(index).anyMatch(text::equals))
+                .filter(index -> spellings(index.label()).anyMatch(text::equals))
                 .toList();
         if (!spelled.isEmpty()) {
             return spelled;
         }
-        try {
-            NamePattern pattern = NamePattern.relation(text);
-            return inventory.indexes().stream()
-                    .filter(index -> index.definition() != null
-                            && pattern.matches(
-                                    index.definition().database().name(),
-                                    index.definition().name()))
-                    .toList();
-        } catch (IllegalArgumentException e) {
-            throw new ReadException(String.valueOf(e.getMessage()), e);
-        }
+        Predicate<Label> named = naming(text);
+        return inventory.indexes().stream()
+                .filter(index -> named.test(index.label()))
+                .toList();
     }
 
-    Index one(String text) throws ReadException {
-        List<Index> found = matching(text);
+    /// An index that has storage, or else a partitioned one.
+    ChosenIndex one(String text) throws ReadException {
+        Map<ChosenIndex, String> found = new LinkedHashMap<>();
+        matching(text).forEach(index -> found.put(ChosenIndex.of(index), fullName(index)));
+        if (found.isEmpty()) {
+            Predicate<Label> named = naming(text);
+            for (Index index : inventory.indexes()) {
+                index.parents().stream()
+                        .filter(named)
+                        .forEach(parent -> found.computeIfAbsent(
+                                new ChosenIndex(parent, index.onServer() != null),
+                                _ -> fullName(parent, index.version())));
+            }
+        }
         if (found.isEmpty()) {
             throw missing(text);
         }
         if (found.size() > 1) {
             throw new ReadException(found.size() + " indexes match " + text + ": "
-                    + found.stream().limit(MOST_LISTED).map(this::fullName).collect(Collectors.joining(", "))
+                    + found.values().stream().limit(MOST_LISTED).collect(Collectors.joining(", "))
                     + (found.size() > MOST_LISTED ? ", ..." : ""));
         }
-        return found.getFirst();
+        return found.keySet().iterator().next();
+    }
+
+    private static Predicate<Label> naming(String text) throws ReadException {
+        try {
+            NamePattern pattern = NamePattern.relation(text);
+            return label -> spellings(label).anyMatch(text::equals)
+                    || (label.database() instanceof String database
+                            && label.relation() instanceof QualifiedName name
+                            && pattern.matches(database, name));
+        } catch (IllegalArgumentException e) {
+            throw new ReadException(String.valueOf(e.getMessage()), e);
+        }
     }
 
     ReadException missing(String text) {
@@ -71,20 +93,22 @@ record IndexNames(Inventory inventory) {
 
     /// With its database where there are several.
     String fullName(Index index) {
-        String database = index.label().database();
-        return database != null && spansDatabases()
-                ? Identifier.quote(database, index.version()) + "."
-                        + index.label().name()
-                : index.label().name();
+        return fullName(index.label(), index.version());
     }
 
-    private static Stream<String> spellings(Index index) {
-        Definition definition = index.definition();
-        if (definition == null) {
-            return Stream.of(index.label().name());
+    private String fullName(Label label, ServerVersion version) {
+        String database = label.database();
+        return database != null && spansDatabases()
+                ? Identifier.quote(database, version) + "." + label.name()
+                : label.name();
+    }
+
+    private static Stream<String> spellings(Label label) {
+        QualifiedName relation = label.relation();
+        if (relation == null) {
+            return Stream.of(label.name());
         }
-        String name = definition.name().name();
-        String qualified = definition.name().schema() + "." + name;
-        return Stream.of(name, qualified, definition.database().name() + "." + qualified);
+        String qualified = relation.schema() + "." + relation.name();
+        return Stream.of(relation.name(), qualified, label.database() + "." + qualified);
     }
 }

@@ -150,7 +150,7 @@ final class TargetVerbs {
 
     @Command(
             name = "use",
-            description = "Have the commands work on one index; without one, on all again.",
+            description = "Have the commands work on one index, partitioned or not; without one, on all again.",
             footer = {"  use orders_pkey", "  use shop.public.orders_pkey", "  use"})
     static final class Use extends Verb {
 

@@ -48,7 +48,7 @@ abstract class WalkVerb extends Verb {
 
     @Override
     final ExitCode run(Workspace workspace, Context context) throws IOException {
-        Index index = workspace.inUse().indexes().getFirst();
+        Index index = workspace.treeInUse();
         if (index.method() != AccessMethod.BTREE) {
             throw new ReadException(index.label().name() + ": "
                     + Notes.text(new ReadingNote.NoBTree(index.method(), index.listedSize())));

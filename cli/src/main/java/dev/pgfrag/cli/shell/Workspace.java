@@ -1,5 +1,7 @@
 package dev.pgfrag.cli.shell;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgfrag.cli.command.Context;
 import dev.pgfrag.cli.command.ShellState;
 import dev.pgfrag.cli.option.TargetOptions;
@@ -8,7 +10,6 @@ import dev.pgfrag.cli.option.Targets;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Recall;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Label;
@@ -30,7 +31,7 @@ final class Workspace implements ShellState, AutoCloseable {
     private final ResultCache memory = new ResultCache();
     private @Nullable OpenTarget open;
     private @Nullable Inventory inventory;
-    private @Nullable Index used;
+    private @Nullable ChosenIndex used;
     private @Nullable Function<String, Optional<String>> askPassword;
     private OptionalInt block = OptionalInt.empty();
 
@@ -64,7 +65,7 @@ final class Workspace implements ShellState, AutoCloseable {
         open = new OpenTarget(options, source);
         inventory = found;
         if (found.indexes().size() == 1) {
-            use(found.indexes().getFirst());
+            use(ChosenIndex.of(found.indexes().getFirst()));
         }
     }
 
@@ -77,20 +78,17 @@ final class Workspace implements ShellState, AutoCloseable {
         return inventory;
     }
 
-    void use(@Nullable Index index) {
+    void use(@Nullable ChosenIndex index) {
         used = index;
         block = OptionalInt.empty();
     }
 
     Optional<Label> used() {
-        return Optional.ofNullable(used).map(Index::label);
+        return Optional.ofNullable(used).map(ChosenIndex::label);
     }
 
-    /// By name, since a rebuild gives an index another file.
     boolean isUsed(Index index) {
-        return used != null
-                && used.label().name().equals(index.label().name())
-                && Objects.equals(used.label().database(), index.label().database());
+        return used != null && used.covers(index);
     }
 
     @Override
@@ -168,18 +166,38 @@ final class Workspace implements ShellState, AutoCloseable {
             throw new ReadException("choose an index first: use INDEX");
         }
         Label label = used.label();
-        Definition onServer = used.onServer() == null ? null : used.definition();
-        Inventory found = onServer == null ? inventory() : target().source.list(Selection.only(onServer));
-        List<Index> same = found.indexes().stream().filter(this::isUsed).toList();
+        boolean onServer = used.onServer();
+        Inventory found = onServer
+                ? target().source
+                        .list(Selection.only(requireNonNull(label.database()), requireNonNull(label.relation())))
+                : inventory();
+        List<Index> same = found.indexes().stream()
+                .filter(this::isUsed)
+                .map(Index::asNamed)
+                .toList();
         if (same.isEmpty()) {
             throw new ReadException(found.errors().stream()
-                    .filter(error ->
-                            onServer != null && Objects.equals(error.label().database(), label.database()))
+                    .filter(error -> onServer && Objects.equals(error.label().database(), label.database()))
                     .map(Notes::text)
                     .findFirst()
                     .orElse(label.name() + " is gone; 'use' another index"));
         }
-        return new Inventory(List.of(same.getFirst()), List.of(), List.of(), found.notes());
+        if (used.is(same.getFirst().label())) {
+            return new Inventory(List.of(same.getFirst()), List.of(), List.of(), found.notes());
+        }
+        // What was left out of a server's answer can only be another partition.
+        return onServer ? found : new Inventory(same, List.of(), List.of(), found.notes());
+    }
+
+    /// For a walk, which needs one tree.
+    Index treeInUse() throws IOException {
+        Index first = inUse().indexes().getFirst();
+        if (used != null && !used.is(first.label())) {
+            throw new ReadException(
+                    used.label().name() + " is partitioned and has no tree of its own; 'use' a partition, such as "
+                            + first.label().name());
+        }
+        return first;
     }
 
     private static Inventory inDatabase(Inventory all, String database) throws ReadException {

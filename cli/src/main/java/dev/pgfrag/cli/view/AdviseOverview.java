@@ -7,6 +7,7 @@ import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.words.Answer;
 import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.words.RestOfDisk;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Omission;
@@ -39,10 +40,11 @@ final class AdviseOverview {
 
         List<String> notes = new ArrayList<>();
         growth(report).ifPresent(notes::add);
-        ScanRanking.modelled(report).ifPresent(notes::add);
+        notes.addAll(ScanRanking.modelled(report));
         notes.addAll(AdviseNotes.ofRun(report));
         notes.addAll(RestOfDisk.lines(report));
-        List<Omission> others = report.skipped().stream().filter(one -> !RestOfDisk.tell(one)).toList();
+        List<Omission> others =
+                report.skipped().stream().filter(one -> !RestOfDisk.tell(one)).toList();
         List<Omission> skipped = extent.of(others, USUAL_SKIPPED);
         skipped.forEach(one -> notes.add("Skipped " + Notes.text(one)));
         if (skipped.size() < others.size()) {

@@ -16,8 +16,10 @@ import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.cli.words.Remedies;
+import dev.pgfrag.cli.words.RestOfDisk;
 import dev.pgfrag.cli.words.ScanConclusion;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.Inspection;
@@ -86,7 +88,9 @@ public record AdviseText(Supplier<Extent> extent) implements Renderer<Assessment
         notes.addAll(assumptions);
         notes.addAll(AdviseNotes.ofRun(report));
         notes.addAll(RestOfDisk.lines(report));
-        report.skipped().stream().filter(one -> !RestOfDisk.tell(one)).forEach(one -> notes.add("Skipped " + Notes.text(one)));
+        report.skipped().stream()
+                .filter(one -> !RestOfDisk.tell(one))
+                .forEach(one -> notes.add("Skipped " + Notes.text(one)));
         TextSections.list("Notes", notes, screen);
     }
 

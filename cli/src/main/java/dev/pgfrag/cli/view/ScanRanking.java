@@ -1,6 +1,7 @@
 package dev.pgfrag.cli.view;
 
 import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.scan.Coverage;
 import dev.pgfrag.advisor.scan.Direction;
 import dev.pgfrag.advisor.scan.Io;
@@ -21,13 +22,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /// The scans of many assessments as a table where they were measured, the largest loss first, and as one line where
 /// they were modelled.
 final class ScanRanking {
     private static final int USUAL_ROWS = 5;
 
-    private record RankedScan(Index index, Scans scans, Loss loss) {
+    private record RankedScan(Index index, boolean advised, Scans scans, Loss loss) {
         double lostMillis() {
             return loss.isNoise() ? 0 : scans.coverage().wholeRange(loss.millis());
         }
@@ -35,13 +37,20 @@ final class ScanRanking {
 
     private ScanRanking() {}
 
-    /// The largest modelled loss, if there is any.
-    static Optional<String> modelled(Report<Assessment> report) {
-        return ranked(report, TimeSource.MODELLED).stream()
-                .findFirst()
-                .filter(row -> row.lostMillis() > 0)
-                .map(row -> "A cold scan loses up to " + Units.millis(row.lostMillis()) + " (modelled), on "
-                        + row.index.label().name() + ".");
+    /// The largest modelled loss, and the first advised rebuild that would slow a scan.
+    static List<String> modelled(Report<Assessment> report) {
+        List<RankedScan> rows = ranked(report, TimeSource.MODELLED);
+        return Stream.concat(
+                        rows.stream()
+                                .limit(1)
+                                .filter(row -> row.lostMillis() > 0)
+                                .map(row -> "A cold scan loses up to " + Units.millis(row.lostMillis())
+                                        + " (modelled), on " + row.index.label().name() + "."),
+                        rows.stream()
+                                .filter(RankedScan::advised)
+                                .flatMap(row -> slowed(row).stream())
+                                .limit(1))
+                .toList();
     }
 
     private static List<RankedScan> ranked(Report<Assessment> report, TimeSource source) {
@@ -49,7 +58,9 @@ final class ScanRanking {
         for (Examined<Assessment> examined : report.indexes()) {
             Scans scans = examined.result().scans();
             if (scans != null && scans.timeSource() == source) {
-                scans.loss().ifPresent(loss -> rows.add(new RankedScan(examined.index(), scans, loss)));
+                scans.loss()
+                        .ifPresent(loss -> rows.add(new RankedScan(
+                                examined.index(), examined.result().advice().verdict() != Verdict.KEEP, scans, loss)));
             }
         }
         rows.sort(Comparator.comparingDouble(RankedScan::lostMillis).reversed());
@@ -111,14 +122,19 @@ final class ScanRanking {
             } else {
                 remarks.addAll(Notes.texts(row.scans.notes()));
             }
-            row.scans
-                    .loss(Direction.BACKWARD, Io.READAHEAD)
-                    .filter(Loss::isSlowedByRebuild)
-                    .ifPresent(loss -> remarks.add("A rebuild would slow a backward scan of "
-                            + row.index.label().name() + " from "
-                            + time(loss.current().time().median(), coverage) + " to "
-                            + time(loss.rebuilt().time().median(), coverage) + "."));
+            slowed(row).ifPresent(remarks::add);
         }
         return remarks;
+    }
+
+    private static Optional<String> slowed(RankedScan row) {
+        Coverage coverage = row.scans.coverage();
+        return row.scans
+                .loss(Direction.BACKWARD, Io.READAHEAD)
+                .filter(Loss::isSlowedByRebuild)
+                .map(loss -> "A rebuild would slow a backward scan of "
+                        + row.index.label().name() + " from "
+                        + time(loss.current().time().median(), coverage) + " to "
+                        + time(loss.rebuilt().time().median(), coverage) + ".");
     }
 }

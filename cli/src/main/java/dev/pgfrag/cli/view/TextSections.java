@@ -5,7 +5,6 @@ import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.Reasons;
-import dev.pgfrag.cli.words.RestOfDisk;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.survey.Examined;

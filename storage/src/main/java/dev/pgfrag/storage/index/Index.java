@@ -89,6 +89,11 @@ public record Index(
         return definition != null && is(Trait.INVALID) ? Leftovers.validTwin(definition, ofTable) : null;
     }
 
+    /// As if the user had spelled out its name.
+    public Index asNamed() {
+        return new Index(label, version, method, options, definition, evidence, true, validTwin, assumptions, onServer);
+    }
+
     /// Null without a running server.
     public @Nullable Activity activity() {
         return onServer == null ? null : onServer.activity();
@@ -124,7 +129,7 @@ public record Index(
         return definition == null
                 ? List.of()
                 : definition.parents().stream()
-                        .map(parent -> new Label(parent.quoted(version), label.database(), null))
+                        .map(parent -> new Label(parent.quoted(version), label.database(), null, parent))
                         .toList();
     }
 

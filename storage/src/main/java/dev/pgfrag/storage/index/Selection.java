@@ -75,9 +75,9 @@ public final class Selection {
         return new Selection(List.of(), List.of(), false);
     }
 
-    /// The index of this name in this database.
-    public static Selection only(Definition index) {
-        NamePattern pattern = NamePattern.exactly(index.database().name(), index.name());
+    /// The index of this name in this database, or its partitions.
+    public static Selection only(String database, QualifiedName name) {
+        NamePattern pattern = NamePattern.exactly(database, name);
         return new Selection(List.of(new Filter(Scope.INDEX, pattern)), List.of(), false);
     }
 

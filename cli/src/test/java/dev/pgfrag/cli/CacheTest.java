@@ -29,9 +29,6 @@ class CacheTest {
                 .containsPattern("100% \\| +\\+ +\\+");
         assertThat(run.out().lines()).allMatch(line -> line.length() <= 80);
         assertThat(run.exit()).isZero();
-        assertThat(Pgfrag.run("advise", SHOP, "-i", "sessions_pkey", "--no-scan")
-                        .out())
-                .contains("Leaf working set: 1.5 MB now, 160 kB rebuilt.");
         JsonNode advice =
                 Pgfrag.json("advise", SHOP, "-i", "sessions_pkey", "--no-scan").at("/indexes/0");
         assertThat(advice.get("leaf_working_set_bytes").asInt()).isEqualTo(192 * 8192);

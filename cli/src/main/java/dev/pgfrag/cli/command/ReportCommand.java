@@ -45,6 +45,9 @@ public abstract class ReportCommand<T> extends Subcommand {
     @Nullable
     Path output;
 
+    /// What the targets are called, once they have been opened.
+    protected String targetName = "";
+
     /// The formats by name. The first is the default.
     protected abstract Formats<T> formats();
 
@@ -74,6 +77,7 @@ public abstract class ReportCommand<T> extends Subcommand {
         Renderer<T> renderer = formats().get(format());
         try (Targets open = context.shell().open(targets, context);
                 ProgressBar progress = new ProgressBar(context.err())) {
+            targetName = open.name();
             report = requireSome(report(new CommandRun(context, open, jobs, progress, renderer.drawsMaps())));
         }
         try {

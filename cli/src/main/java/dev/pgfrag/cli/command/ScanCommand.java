@@ -61,7 +61,7 @@ final class ScanCommand extends ReportCommand<Optional<Scans>> {
 
     @Override
     protected Formats<Optional<Scans>> formats() {
-        return Formats.standard(new ScanText(), new ScanData()).with("html", new ScanHtml());
+        return Formats.standard(new ScanText(), new ScanData()).with("html", new ScanHtml(() -> targetName));
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.pgfrag.advisor.SizeTotal;
 import dev.pgfrag.advisor.Totals;
 import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Rebuild;
+import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.step.Steps;
@@ -13,13 +14,18 @@ import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.view.AdviseText;
 import dev.pgfrag.cli.view.Psql;
+import dev.pgfrag.cli.view.RegrowthPlot;
+import dev.pgfrag.cli.view.TrendText;
+import dev.pgfrag.cli.words.Answer;
 import dev.pgfrag.cli.words.Reasons;
+import dev.pgfrag.cli.words.Remedies;
 import dev.pgfrag.cli.words.SizeWords;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /// `advise` as a page to attach to a ticket.
 public final class AdviseHtml extends HtmlReport<Assessment> {
@@ -30,6 +36,10 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
             Verdict.REBUILD,
             Verdict.DROP,
             Verdict.DAMAGED);
+
+    public AdviseHtml(Supplier<String> target) {
+        super(target);
+    }
 
     @Override
     String title() {
@@ -45,6 +55,10 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
     @Override
     void summary(Report<Assessment> report, Markup html) {
         Totals totals = Totals.of(report.indexes());
+        List<String> answer = Answer.sentences(totals);
+        html.open("p.answer").element("strong", answer.getFirst());
+        answer.stream().skip(1).forEach(sentence -> html.text(" " + sentence));
+        html.close();
         Assessment.blockers(report.indexes())
                 .forEach(one -> html.open("p")
                         .element("strong", "Blocker: ")
@@ -52,7 +66,6 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
                         .close());
         html.open("dl.tiles");
         tile("size in all", "dd", Units.size(totals.size()), html);
-        tile("freed by advised rebuilds", "dd", totals.gain() == 0 ? "nothing" : Units.size(totals.gain()), html);
         for (Verdict verdict : RISING_URGENCY.reversed()) {
             Integer count = totals.verdicts().get(verdict);
             if (count != null) {
@@ -128,7 +141,14 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
         html.open("ul");
         assessment.advice().reasons().forEach(reason -> html.element("li", Reasons.text(reason)));
         html.close();
-        PicturePanel.write(examined, rebuild == null ? null : rebuild.forecast(), html);
+        if (assessment.trend() != null) {
+            html.element("p", TrendText.summary(assessment.trend()));
+        }
+        PicturePanel.write(
+                examined,
+                rebuild == null ? null : rebuild.forecast(),
+                RegrowthPlot.of(examined).orElse(null),
+                html);
         if (rebuild != null) {
             html.table(AdviseText.sizes(examined.inspection(), rebuild));
         }
@@ -136,6 +156,26 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
             ScanTimes.write(assessment.scans(), html);
         }
         action(examined, html);
+        remedies(assessment.advice().remedies(), html);
+    }
+
+    private static void remedies(List<Remedy> remedies, Markup html) {
+        if (!remedies.isEmpty()) {
+            html.element("h3", "Yours to decide");
+        }
+        for (Remedy remedy : remedies) {
+            html.element("p", Remedies.text(remedy));
+            if (!remedy.sql().isEmpty()) {
+                html.open("pre");
+                remedy.sql().forEach(statement -> html.text(statement).newline());
+                html.close();
+            }
+            Remedies.restore(remedy)
+                    .ifPresent(restore -> html.open("p.quiet")
+                            .text(Remedies.text(restore) + " ")
+                            .element("code", restore.sql())
+                            .close());
+        }
     }
 
     private static void action(Examined<Assessment> examined, Markup html) {

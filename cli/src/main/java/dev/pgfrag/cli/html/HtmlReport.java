@@ -1,20 +1,23 @@
 package dev.pgfrag.cli.html;
 
-import dev.pgfrag.advisor.Unseen;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.view.AdviseNotes;
 import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Omission;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /// The frame of every HTML report: totals, a ranking, sections on single indexes, and what was left out.
@@ -27,6 +30,13 @@ abstract class HtmlReport<T> implements Renderer<T> {
 
     /// Beyond this, a report has sections only for indexes that need attention, and no more of them than this.
     private static final int MOST_SECTIONS = 250;
+
+    private final Supplier<String> target;
+
+    /// @param target what the page calls the paths or the server
+    HtmlReport(Supplier<String> target) {
+        this.target = target;
+    }
 
     abstract String title();
 
@@ -54,8 +64,17 @@ abstract class HtmlReport<T> implements Renderer<T> {
     }
 
     @Override
+    public boolean covers(Note note) {
+        return AdviseNotes.isOnRoute(note);
+    }
+
+    @Override
     public void render(Report<T> report, Screen screen) throws IOException {
-        Markup html = HtmlFrame.open(title(), subject(report), TextSections.counts(report), screen);
+        Markup html = HtmlFrame.open(
+                title(),
+                subject(report) + (target.get().isEmpty() ? "" : " at " + target.get()),
+                TextSections.counts(report),
+                screen);
         html.list("h2.bad", "Could not be examined", omissions(report.errors()));
         BitSet sections = sections(report);
         if (report.indexes().size() > 1) {
@@ -71,8 +90,9 @@ abstract class HtmlReport<T> implements Renderer<T> {
             Examined<T> examined = report.indexes().get(n);
             section(n, place, examined, database.apply(examined.index()), html.newline());
         }
-        html.list("h2", "Not seen", Unseen.of(report).stream().map(Notes::text).toList());
-        html.list("h2", "Skipped", omissions(report.skipped())).list("h2", "Notes", Notes.texts(report.notes()));
+        List<String> notes = new ArrayList<>(AdviseNotes.ofRun(report));
+        report.notes().stream().filter(note -> !covers(note)).map(Notes::text).forEach(notes::add);
+        html.list("h2", "Skipped", omissions(report.skipped())).list("h2", "Notes", notes);
         HtmlFrame.close(html);
     }
 
@@ -104,9 +124,9 @@ abstract class HtmlReport<T> implements Renderer<T> {
             Examined<T> examined = report.indexes().get(n);
             html.newline().open("tr").open("td.name");
             if (sections.get(n)) {
-                html.element("a", examined.index().label().name(), "href", "#index-" + (n + 1));
+                html.element("a", TextSections.name(examined.index()), "href", "#index-" + (n + 1));
             } else {
-                html.text(examined.index().label().name());
+                html.text(TextSections.name(examined.index()));
             }
             html.leave();
             if (databases) {
@@ -168,7 +188,7 @@ abstract class HtmlReport<T> implements Renderer<T> {
     private void body(Examined<T> examined, Markup html) {
         html.element("p.quiet", TextSections.facts(examined.index()));
         details(examined, html);
-        html.list("h3", "Assumptions", Notes.texts(examined.assumptions()));
+        html.list("h3", "Assumptions", AdviseNotes.ofIndex(examined));
     }
 
     /// The one index, or else the databases.

@@ -6,6 +6,7 @@ import java.io.PrintWriter;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /// Writes HTML and SVG as it goes. Text and attribute values are always escaped; only names come from the code.
 ///
@@ -84,16 +85,21 @@ final class Markup {
         return this;
     }
 
-    /// A table that the text report has too.
+    /// A table that the text report has too. As there, an empty column is left out.
     Markup table(Grid grid) {
+        int[] columns = IntStream.range(0, grid.headings().size())
+                .filter(column -> grid.rows().stream()
+                        .anyMatch(row -> !row.get(column).text().isEmpty()))
+                .toArray();
         open("div.scroll").open("table.figures").open("tr");
-        for (Grid.Heading heading : grid.headings()) {
+        for (int column : columns) {
+            Grid.Heading heading = grid.headings().get(column);
             element(heading.right() ? "th.number" : "th", heading.title());
         }
         close();
         for (List<Grid.Cell> row : grid.rows()) {
             open("tr");
-            for (int column = 0; column < row.size(); column++) {
+            for (int column : columns) {
                 element(
                         grid.headings().get(column).right() ? "td.number" : "td",
                         row.get(column).text());

@@ -1,6 +1,7 @@
 package dev.pgfrag.cli.html;
 
 import dev.pgfrag.advisor.forecast.Forecast;
+import dev.pgfrag.cli.view.RegrowthPlot;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.Shape;
@@ -11,16 +12,16 @@ import dev.pgfrag.inspector.tree.PageKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// What the pages of one index show: its damage, and three pictures side by side.
+/// What the pages of one index show: its damage, and its pictures side by side.
 final class PicturePanel {
     private PicturePanel() {}
 
     /// @param forecast marks where a rebuild would leave the index
-    static void write(Examined<?> examined, @Nullable Forecast forecast, Markup html) {
+    static void write(Examined<?> examined, @Nullable Forecast forecast, @Nullable RegrowthPlot regrowth, Markup html) {
         Inspection inspection = examined.inspection();
         PageMap map = examined.map();
-        html.list("h3.bad", "Damage", lines(inspection.damage())).list("h3", "Doubts", lines(inspection.doubts()));
-        if (inspection.unlistedFindings() > 0) {
+        html.list("h3.bad", "Damage", lines(inspection.damage()));
+        if (examined.isDamaged() && inspection.unlistedFindings() > 0) {
             html.element("p", Units.count(inspection.unlistedFindings()) + " more findings are not listed.");
         }
         html.open("div.pictures");
@@ -33,6 +34,9 @@ final class PicturePanel {
         Shape shape = inspection.shape();
         if (shape != null && shape.fill().stream().anyMatch(leaves -> leaves > 0)) {
             Plots.fill(shape.fill(), forecast == null ? null : forecast.density(), html);
+        }
+        if (regrowth != null) {
+            Plots.regrowth(regrowth, html);
         }
         html.close();
         if (map == null) {

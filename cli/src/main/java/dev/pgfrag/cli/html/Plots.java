@@ -1,10 +1,13 @@
 package dev.pgfrag.cli.html;
 
+import dev.pgfrag.advisor.regrowth.Regrowth;
+import dev.pgfrag.cli.view.RegrowthPlot;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.Shape;
 import dev.pgfrag.inspector.map.PageMap;
 import java.util.Collections;
 import java.util.List;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /// The figures that have axes. Their units are about half a pixel, so that whole numbers are fine enough.
@@ -20,6 +23,9 @@ final class Plots {
 
     /// From this many points on, they are drawn small.
     private static final int CROWD = 600;
+
+    /// The style sheet's classes, in the order of [Regrowth#curves()].
+    private static final List<String> CURVES = List.of("alone", "rebuilt", "cured");
 
     private Plots() {}
 
@@ -63,6 +69,35 @@ final class Plots {
             }
         }
         close(rebuiltDensity == null ? null : "M" + x(rebuiltDensity / 100) + " " + y(0) + "V" + y(1), html);
+    }
+
+    /// The index left alone is a solid line, and the rebuilt one dashed as in the other figures.
+    static void regrowth(RegrowthPlot plot, Markup html) {
+        List<Regrowth.Curve> curves = plot.regrowth().curves();
+        long most = plot.mostPages();
+        open("Size", plot.caption(), html);
+        axes(
+                List.of("now", plot.tick(Regrowth.STEPS / 2), plot.tick(Regrowth.STEPS)),
+                true,
+                "0",
+                Units.size(most * plot.blockSize()),
+                html);
+        for (int place = 0; place < curves.size(); place++) {
+            StringJoiner line = new StringJoiner("L", "M", "");
+            List<Long> pages = curves.get(place).pages();
+            for (int step = 0; step < pages.size(); step++) {
+                line.add(x((double) step / Regrowth.STEPS) + " " + y((double) pages.get(step) / most));
+            }
+            html.empty("path." + CURVES.get(place), "d", line);
+        }
+        html.close().open("p.legend");
+        for (int place = 0; place < curves.size(); place++) {
+            html.open("span")
+                    .element("i.dashes." + CURVES.get(place), "")
+                    .text(plot.name(place))
+                    .close();
+        }
+        html.close().close();
     }
 
     private static void open(String title, String caption, Markup html) {

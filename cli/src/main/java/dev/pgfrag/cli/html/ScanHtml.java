@@ -7,10 +7,15 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// `scan` as a page: the times, beside the pictures that explain them.
 public final class ScanHtml extends HtmlReport<Optional<Scans>> {
+
+    public ScanHtml(Supplier<String> target) {
+        super(target);
+    }
 
     @Override
     String title() {
@@ -67,7 +72,7 @@ public final class ScanHtml extends HtmlReport<Optional<Scans>> {
         } else {
             ScanTimes.write(scans, html);
         }
-        PicturePanel.write(examined, null, html);
+        PicturePanel.write(examined, null, null, html);
     }
 
     private static @Nullable Double millis(Examined<Optional<Scans>> examined) {

@@ -103,8 +103,19 @@ public final class TargetOptions {
         Throttle throttle = maxRate == 0 ? Throttle.NONE : new Throttle(maxRate);
         if (!paths.isEmpty()) {
             refuseServer();
-            return chosen ->
-                    PathTargets.list(paths, database, chosen, facts.facts()).pacedBy(throttle);
+            return new TargetSource() {
+                @Override
+                public Inventory list(Selection chosen) throws IOException {
+                    return PathTargets.list(paths, database, chosen, facts.facts())
+                            .pacedBy(throttle);
+                }
+
+                @Override
+                public String name() {
+                    return paths.getFirst().toAbsolutePath().normalize()
+                            + (paths.size() == 1 ? "" : " and " + (paths.size() - 1) + " more");
+                }
+            };
         }
         if (facts.major != null || facts.fillfactor != null || facts.unique || facts.deduplicate != null) {
             caller.complain("--pg-version, --fillfactor, --unique and --deduplicate are ignored where the server gives "
@@ -115,6 +126,11 @@ public final class TargetOptions {
             @Override
             public Inventory list(Selection chosen) throws IOException {
                 return server.list(chosen);
+            }
+
+            @Override
+            public String name() {
+                return server.address();
             }
 
             @Override

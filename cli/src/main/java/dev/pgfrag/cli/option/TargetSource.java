@@ -9,6 +9,9 @@ public interface TargetSource extends AutoCloseable {
     /// Reads the catalog afresh. A connection that was lost is made again.
     Inventory list(Selection selection) throws IOException;
 
+    /// The paths, or where the server answered the last listing. It holds no password.
+    String name();
+
     @Override
     default void close() {}
 }

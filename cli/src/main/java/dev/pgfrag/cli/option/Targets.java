@@ -5,12 +5,14 @@ import dev.pgfrag.storage.index.Selection;
 import java.io.IOException;
 
 /// A command's targets while they are open.
-public record Targets(Inventory inventory, Runnable release) implements AutoCloseable {
+///
+/// @param name see [TargetSource#name()]
+public record Targets(Inventory inventory, String name, Runnable release) implements AutoCloseable {
 
     /// What a source holds now. Closing the targets closes the source.
     public static Targets of(TargetSource source, Selection selection) throws IOException {
         try {
-            return new Targets(source.list(selection), source::close);
+            return new Targets(source.list(selection), source.name(), source::close);
         } catch (IOException | RuntimeException e) {
             source.close();
             throw e;

@@ -131,7 +131,8 @@ final class Workspace implements ShellState, AutoCloseable {
         if (misplaced.isPresent()) {
             throw new ReadException(misplaced.get() + " belongs to a target; give it to 'open' or 'connect'");
         }
-        return new Targets(choose(options.selection(), options.database()), () -> {});
+        return new Targets(
+                choose(options.selection(), options.database()), target().source.name(), () -> {});
     }
 
     @Override

@@ -116,6 +116,10 @@ public record AdviseText(Supplier<Extent> extent) implements Renderer<Assessment
         for (Remedy remedy : advice.remedies()) {
             screen.paragraph(TextSections.INDENT + "- ", Remedies.text(remedy));
             remedy.sql().forEach(statement -> screen.line(TextSections.INDENT.repeat(2) + statement));
+            Remedies.restore(remedy).ifPresent(restore -> {
+                screen.paragraph(Style.DIM, TextSections.INDENT.repeat(2), Remedies.text(restore));
+                screen.line(Style.DIM, TextSections.INDENT.repeat(2) + restore.sql());
+            });
         }
     }
 

@@ -28,8 +28,7 @@ public record RegrowthPlot(Regrowth regrowth, int blockSize, WritePattern patter
     }
 
     public String caption() {
-        return "by " + (inDays() ? "days" : "new entries") + " from now (simulated"
-                + (pattern == WritePattern.UNKNOWN ? "" : "; write pattern: " + AdviseText.words(pattern)) + ")";
+        return "by " + (inDays() ? "days" : "new entries") + ", simulated";
     }
 
     public long mostPages() {
@@ -68,7 +67,8 @@ public record RegrowthPlot(Regrowth regrowth, int blockSize, WritePattern patter
                 pages -> pages == 0 ? "0" : Units.size(Math.round(pages * blockSize)),
                 curves);
         if (!plot.coincides()) {
-            screen.heading("Size " + caption());
+            screen.heading("Size " + caption()
+                    + (pattern == WritePattern.UNKNOWN ? "" : " (write pattern: " + AdviseText.words(pattern) + ")"));
             plot.print("now", this::tick, screen);
         }
     }

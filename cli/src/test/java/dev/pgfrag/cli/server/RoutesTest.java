@@ -185,10 +185,11 @@ class RoutesTest {
         String text = Pgfrag.run(client.as("stranger").environment(), "", "advise", "-t", "split")
                 .out()
                 .replaceAll("\\s+", " ");
-        assertThat(text)
-                .containsPattern("public.split_pkey 1 \\d+ kB ~\\d+ kB")
-                .containsPattern("public.split_word 1 \\d+ kB n/a")
-                .contains("1 index is kept only for want of a forecast");
+        assertThat(text).contains("1 index could not be judged").containsPattern("public.split_0_word_idx \\d+ kB n/a");
+        assertThat(client.as("stranger").run("advise -t split").json().get("partitioned"))
+                .extracting(total ->
+                        total.get("name").asText() + " " + total.get("accuracy").asText())
+                .containsExactlyInAnyOrder("public.split_pkey estimate", "public.split_word null");
     }
 
     @Test

@@ -41,6 +41,11 @@ public final class Connector {
         return settings;
     }
 
+    /// Where the server has answered, such as `db1 port 5432`. Empty before the first connection.
+    public synchronized String address() {
+        return chosen == null ? "" : chosen.toString();
+    }
+
     public Session open() throws ReadException {
         return open(settings.database());
     }

@@ -91,7 +91,7 @@ public record Index(
 
     /// As if the user had spelled out its name.
     public Index asNamed() {
-        return new Index(label, version, method, options, definition, evidence, true, validTwin, assumptions, onServer);
+        return new Index(label, version, method, options, definition, evidence, true, ofTable, assumptions, onServer);
     }
 
     /// Null without a running server.

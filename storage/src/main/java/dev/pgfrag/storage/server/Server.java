@@ -102,6 +102,11 @@ public final class Server implements AutoCloseable {
         return inventory.build();
     }
 
+    /// See [Connector#address()].
+    public String address() {
+        return connector.address();
+    }
+
     @Override
     public void close() {
         connection.close();

@@ -95,7 +95,8 @@ class ServerTest {
         assertThat(both).hasSize(2);
         for (Index index : both) {
             assertThat(visitor.server(Via.AUTO, false, Throttle.NONE)
-                            .list(Selection.only(index.definition()))
+                            .list(Selection.only(
+                                    index.label().database(), index.definition().name()))
                             .indexes())
                     .map(Index::label)
                     .containsExactly(index.label());

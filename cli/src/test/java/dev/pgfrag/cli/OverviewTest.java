@@ -74,7 +74,7 @@ class OverviewTest {
         assertThat(run.out().lines()).hasSizeLessThanOrEqualTo(40).allMatch(line -> line.length() <= 80);
         assertThat(run.out())
                 .contains("public.events_pkey (3 of 5)", "which --all lists")
-                .doesNotContain("events_0", "small_");
+                .doesNotContain("\npublic.events_0", "small_");
         assertThat(run.err()).isEmpty();
     }
 

@@ -9,8 +9,10 @@ import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.advice.WritePattern;
 import dev.pgfrag.advisor.forecast.Forecast;
+import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.advisor.scan.TimeSource;
+import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Renderer;
@@ -105,7 +107,12 @@ public record AdviseText(Supplier<Extent> extent) implements Renderer<Assessment
         }
         advice.sql().forEach(statement -> screen.line(Style.BOLD, TextSections.INDENT + statement));
         if (rebuild != null && costs) {
-            screen.paragraph(TextSections.INDENT, "Cost (estimated): " + cost(examined.index(), rebuild));
+            screen.paragraph(
+                    TextSections.INDENT,
+                    "Cost (estimated): " + cost(examined.index(), rebuild)
+                            + Psql.cleanUp(Steps.rebuild(examined.index(), WhatIf.UNCHANGED))
+                                    .map(_ -> " If it fails, --format sql has the clean-up.")
+                                    .orElse(""));
         }
     }
 

@@ -26,7 +26,8 @@ final class Drops {
         }
         Overlap overlap = new Overlap(index.ofTable());
         IndexSql sql = new IndexSql(definition);
-        if (overlap.successor(definition).orElse(null) instanceof Definition kept) {
+        Definition kept = overlap.successor(definition).orElse(null);
+        if (kept != null) {
             return Optional.of(
                     Overlap.isDuplicate(definition, kept)
                             ? new Remedy.DropDuplicate(kept.name(), now.size(), sql.drop(), sql.restore())

@@ -53,7 +53,8 @@ record IndexSql(Definition index) {
                 .flatMap(Optional::stream)
                 .toList();
         List<String> where = new ArrayList<>(conditions);
-        if (index.predicate() instanceof Expression predicate) {
+        Expression predicate = index.predicate();
+        if (predicate != null) {
             if (predicate.sql() == null) {
                 return Optional.empty();
             }
@@ -110,7 +111,8 @@ record IndexSql(Definition index) {
         if (index.options().fillfactor() != null) {
             options.add("fillfactor = " + index.options().fillfactor());
         }
-        if (index.options().deduplicate() instanceof Boolean on) {
+        Boolean on = index.options().deduplicate();
+        if (on != null) {
             options.add("deduplicate_items = " + (on ? "on" : "off"));
         }
         return options;

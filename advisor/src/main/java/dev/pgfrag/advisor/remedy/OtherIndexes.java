@@ -32,9 +32,8 @@ public final class OtherIndexes {
     /// 0 where its pages cannot be read.
     private static double emptyPercent(Index index) throws IOException {
         Evidence evidence = index.withPages().evidence();
-        if (!(evidence instanceof Evidence.Pages)
-                && index.onServer() instanceof IndexOnServer server
-                && server.grantsSample()) {
+        IndexOnServer server = index.onServer();
+        if (!(evidence instanceof Evidence.Pages) && server != null && server.grantsSample()) {
             evidence = new Evidence.RemotePages(server, false);
         }
         if (!(evidence instanceof Evidence.Pages pages)) {

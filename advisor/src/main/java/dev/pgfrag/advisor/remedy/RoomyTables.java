@@ -38,7 +38,8 @@ public record RoomyTables(List<Roomy> tables) implements Note {
                 .sorted(Comparator.comparingLong(one -> -one.inspection().size()))
                 .toList()) {
             Index index = examined.index();
-            if (index.definition() instanceof Definition definition
+            Definition definition = index.definition();
+            if (definition != null
                     && seen.add(List.of(
                             definition.database().oid(), definition.table().oid()))) {
                 spaceOf(index, criteria)

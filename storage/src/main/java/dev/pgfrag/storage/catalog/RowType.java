@@ -51,7 +51,8 @@ final class RowType {
             Layout layout = layouts[i];
             int start = layout.start(page, at, limit);
             at = layout.end(page, start, limit);
-            if (!treeColumns.isEmpty() && treeColumns.get(i) instanceof String column) {
+            String column = treeColumns.get(i);
+            if (column != null) {
                 tree(page, start, at).ifPresent(tree -> trees.put(column, tree));
             }
             starts[i] = start - first + (layout.length() == Layout.VARLENA ? Layout.varlenaHeaderSize(page, start) : 0);

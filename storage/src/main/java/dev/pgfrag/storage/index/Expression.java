@@ -36,9 +36,10 @@ public record Expression(@Nullable String tree, @Nullable String sql) {
 
     /// Whether both are absent, or known to be the same.
     public static boolean same(@Nullable Expression one, @Nullable Expression other) {
-        return one == null || other == null
-                ? one == null && other == null
-                : one.tree != null && one.tree.equals(other.tree);
+        if (one == null || other == null) {
+            return one == null && other == null;
+        }
+        return one.tree != null && one.tree.equals(other.tree);
     }
 
     /// Whether no collation but the database's takes part in it.

@@ -11,12 +11,12 @@ public record TableSpace(long bytes, long freeBytes) {
     ///
     /// @param leastBytes a smaller table is not looked into
     public static Optional<TableSpace> of(Index index, long leastBytes) throws IOException {
-        if (!(index.withPages().evidence() instanceof Evidence.FilePages files
-                && files.table() instanceof TableFile table)) {
+        if (!(index.withPages().evidence() instanceof Evidence.FilePages files) || files.table() == null) {
             return index.onServer() == null
                     ? Optional.empty()
                     : index.onServer().tableSpace(leastBytes);
         }
+        TableFile table = files.table();
         long bytes = table.firstSegment().forkSize();
         if (bytes < leastBytes || !table.freeSpaceMap().exists()) {
             return Optional.empty();

@@ -137,8 +137,8 @@ public final class Advisor implements Examination<Assessment> {
         Rebuild rebuild = Rebuild.of(inspection, forecast, prospect);
         Regrowth regrowth =
                 prospect.simulation() == null ? null : prospect.simulation().regrowth();
-        Assessment assessment =
-                new Assessment(rebuild, regrowth, judge.sound(index, inspection, prospect, rebuild), null, null, null);
+        Assessment assessment = new Assessment(
+                rebuild, regrowth, judge.sound(index, inspection, prospect, rebuild), null, null, null, null);
         return rebuilt == null ? assessment : assessment.keeping(Outlines.of(entries.orElseThrow(), rebuilt));
     }
 

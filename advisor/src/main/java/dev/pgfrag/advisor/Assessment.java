@@ -5,6 +5,7 @@ import dev.pgfrag.advisor.advice.Blockers;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Verdict;
+import dev.pgfrag.advisor.duration.Seconds;
 import dev.pgfrag.advisor.forecast.Outlines;
 import dev.pgfrag.advisor.history.FileIdentity;
 import dev.pgfrag.advisor.history.IndexRecord;
@@ -27,13 +28,15 @@ import org.jspecify.annotations.Nullable;
 ///     rather than its advice.
 /// @param scans evidence only, which the advice never depends on; null unless the index was scanned
 /// @param trend null without a history
+/// @param duration of the rebuild, which the advice never depends on; null unless the command asked for it
 public record Assessment(
         @Nullable Rebuild rebuild,
         @Nullable Regrowth regrowth,
         Advice advice,
         @Nullable SoftReference<Outlines> outlines,
         @Nullable Scans scans,
-        @Nullable Trend trend) {
+        @Nullable Trend trend,
+        @Nullable Seconds duration) {
 
     /// Damage first, then whatever else calls for action, each by its lasting gain and then by its size.
     public static final Comparator<Examined<Assessment>> MOST_URGENT_FIRST = Comparator.comparing(
@@ -51,23 +54,27 @@ public record Assessment(
     }
 
     public static Assessment of(@Nullable Rebuild rebuild, Advice advice) {
-        return new Assessment(rebuild, null, advice, null, null, null);
+        return new Assessment(rebuild, null, advice, null, null, null, null);
     }
 
     Assessment keeping(Outlines kept) {
-        return new Assessment(rebuild, regrowth, advice, new SoftReference<>(kept), null, trend);
+        return new Assessment(rebuild, regrowth, advice, new SoftReference<>(kept), null, trend, duration);
     }
 
     Assessment with(Scans timed) {
-        return new Assessment(rebuild, regrowth, advice, null, timed, trend);
+        return new Assessment(rebuild, regrowth, advice, null, timed, trend, duration);
     }
 
     Assessment with(Advice other) {
-        return new Assessment(rebuild, regrowth, other, outlines, scans, trend);
+        return new Assessment(rebuild, regrowth, other, outlines, scans, trend, duration);
     }
 
     public Assessment with(Trend seen) {
-        return new Assessment(rebuild, regrowth, advice, outlines, scans, seen);
+        return new Assessment(rebuild, regrowth, advice, outlines, scans, seen, duration);
+    }
+
+    public Assessment taking(Seconds modelled) {
+        return new Assessment(rebuild, regrowth, advice, outlines, scans, trend, modelled);
     }
 
     public static Measurements measure(Examined<Assessment> examined) {

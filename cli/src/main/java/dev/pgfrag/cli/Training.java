@@ -61,6 +61,7 @@ public final class Training {
                 List.of("advise", file, "--runs", "1"),
                 List.of("advise", file, "--no-scan", "--format", "json"),
                 List.of("advise", shop, "--no-scan"),
+                List.of("plan", shop),
                 List.of("check", shop, "--format", "nagios"),
                 List.of("advise", "--help"),
                 List.of("--help"));

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 class InputsUnchangedTest {
     private static final List<String> COMMANDS = List.of(
             "inspect --verify --system",
+            "plan",
             "advise --budget 1s",
             "advise --format html -i jobs_pkey",
             "scan -i jobs_pkey --runs 1 --heap --evict --io readahead,no-readahead,direct,prefetch",

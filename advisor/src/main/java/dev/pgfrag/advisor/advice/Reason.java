@@ -75,4 +75,7 @@ public sealed interface Reason extends Note {
     record TableBusy(int process) implements Blocker {}
 
     record Standby() implements Blocker {}
+
+    /// The server cannot archive its WAL, and keeps it.
+    record ArchiverFails() implements Blocker {}
 }

@@ -3,6 +3,7 @@ package dev.pgfrag.advisor.step;
 import dev.pgfrag.storage.index.Privileges;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// One thing to do to an index.
@@ -35,6 +36,17 @@ public record Step(
 
     static Step impossible(Action action, Obstacle obstacle) {
         return new Step(action, List.of(), false, false, List.of(), obstacle, null, null);
+    }
+
+    /// The same step for a role that may run it.
+    public Step permitted() {
+        return new Step(action, statements, inStoredBytes, blocksWrites, guards, null, throughTable, cleanUp);
+    }
+
+    /// With these guards before its own.
+    public Step guardedBy(List<Guard> first) {
+        List<Guard> all = Stream.concat(first.stream(), guards.stream()).toList();
+        return new Step(action, statements, inStoredBytes, blocksWrites, all, obstacle, throughTable, cleanUp);
     }
 
     /// The step as plain SQL, for a report that is no psql script. Its reader may well have a role that can run more

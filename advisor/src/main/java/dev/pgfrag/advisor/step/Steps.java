@@ -1,5 +1,7 @@
 package dev.pgfrag.advisor.step;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Definition;
@@ -68,7 +70,7 @@ public final class Steps {
     private Step rebuild(WhatIf whatIf) {
         boolean concurrent = rebuildsConcurrently(index);
         Privileges.ToastOwner through = concurrent ? wayThroughTable() : null;
-        QualifiedName target = through == null ? definition.name() : userTable();
+        QualifiedName target = through == null ? definition.name() : userTable(index);
         List<String> options = canDeliver(index, whatIf) ? changedOptions(index, whatIf) : List.of();
         List<String> statements = new ArrayList<>();
         if (!options.isEmpty()) {
@@ -105,7 +107,7 @@ public final class Steps {
                                 ? may.inSchema()
                                 : may.toastOwner().inSchema(),
                         Obstacle.Need.SCHEMA_USAGE));
-        return single(Step.Action.VACUUM, "VACUUM (INDEX_CLEANUP ON) ", userTable(), List.of(), obstacle);
+        return single(Step.Action.VACUUM, "VACUUM (INDEX_CLEANUP ON) ", userTable(index), List.of(), obstacle);
     }
 
     private Step drop() {
@@ -150,12 +152,12 @@ public final class Steps {
     }
 
     private List<Guard> toastGuard() {
-        return index.is(Trait.TOAST) && role == null ? List.of(new Guard.MayNameToast(userTable())) : List.of();
+        return index.is(Trait.TOAST) && role == null ? List.of(new Guard.MayNameToast(userTable(index))) : List.of();
     }
 
     /// For a TOAST index, the table that its TOAST table serves.
-    private QualifiedName userTable() {
-        Table table = definition.table();
+    public static QualifiedName userTable(Index index) {
+        Table table = requireNonNull(index.definition()).table();
         return index.is(Trait.TOAST) && !table.owners().isEmpty()
                 ? table.owners().getFirst()
                 : table.name();

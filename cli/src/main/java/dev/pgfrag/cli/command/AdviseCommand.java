@@ -2,6 +2,7 @@ package dev.pgfrag.cli.command;
 
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.ScanSchedule;
+import dev.pgfrag.advisor.plan.Sites;
 import dev.pgfrag.advisor.remedy.RoomyTables;
 import dev.pgfrag.cli.html.AdviseHtml;
 import dev.pgfrag.cli.option.AdviceOptions;
@@ -62,12 +63,14 @@ final class AdviseCommand extends ReportCommand<Assessment> {
         ScanSchedule schedule = new ScanSchedule(timing.conditions(), advice.whatIf(), timing.budget(), timing.runs());
         announceLongRead(run, advice.sampling());
         // A script has no place for times.
-        if (noScan || format().equals("sql")) {
-            return RoomyTables.addTo(run.assess(advice, false), advice.criteria());
+        boolean script = format().equals("sql");
+        Report<Assessment> report = RoomyTables.addTo(run.assess(advice, !script && !noScan), advice.criteria());
+        if (script || noScan) {
+            return script ? report : Sites.timed(report);
         }
-        Report<Assessment> report = RoomyTables.addTo(run.assess(advice, true), advice.criteria());
         // An index gets more time alone than among many.
         List<Object> question = List.of(schedule, report.indexes().size());
-        return schedule.run(report, run.progress(), run.context().shell().recall(question));
+        return Sites.timed(
+                schedule.run(report, run.progress(), run.context().shell().recall(question)));
     }
 }

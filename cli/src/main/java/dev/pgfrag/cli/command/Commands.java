@@ -11,7 +11,7 @@ import picocli.CommandLine.Model.CommandSpec;
 /// The reporting commands, which the command line and the shell share.
 public final class Commands {
     public static final List<String> REPORTING =
-            List.of("advise", "inspect", "scan", "cache", "check", "history", "map", "page");
+            List.of("advise", "plan", "inspect", "scan", "cache", "check", "history", "map", "page");
 
     static {
         // picocli would look for Groovy, and load all of java.time and java.sql for converters that pgfrag does not
@@ -25,6 +25,7 @@ public final class Commands {
     public static Subcommand create(String name) {
         return switch (name) {
             case "advise" -> new AdviseCommand();
+            case "plan" -> new PlanCommand();
             case "inspect" -> new InspectCommand();
             case "scan" -> new ScanCommand();
             case "cache" -> new CacheCommand();

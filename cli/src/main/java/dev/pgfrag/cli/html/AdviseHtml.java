@@ -188,7 +188,11 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
         }
         if (rebuild != null
                 && (advice.verdict() == Verdict.REBUILD || advice.verdict() == Verdict.REBUILD_IF_SCANNED)) {
-            html.element("p.quiet", "Cost (estimated): " + AdviseText.cost(examined.index(), rebuild));
+            html.element(
+                    "p.quiet",
+                    "Cost (estimated): "
+                            + AdviseText.cost(
+                                    examined.index(), rebuild, examined.result().duration()));
             Psql.cleanUp(Steps.rebuild(examined.index(), WhatIf.UNCHANGED))
                     .ifPresent(drop -> html.open("p.quiet")
                             .text("If it fails: ")

@@ -43,6 +43,11 @@ public final class AdviceOptions {
         return whatIf.whatIf();
     }
 
+    /// As if `--sample` had been given.
+    public void sampleUnasked() {
+        sample.sample = true;
+    }
+
     public Sampling sampling() {
         return sample.sampling();
     }

@@ -8,6 +8,7 @@ import dev.pgfrag.advisor.advice.Blockers;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Statements;
+import dev.pgfrag.advisor.duration.Seconds;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.regrowth.Regrowth;
 import dev.pgfrag.advisor.remedy.RoomyTables;
@@ -54,7 +55,11 @@ public final class AdviseData implements ReportData<Assessment> {
                         stats == null
                                 ? null
                                 : stats.leafPages() * examined.inspection().blockSize())
-                .put("rebuild", assessment.rebuild() == null ? null : rebuild(index, assessment.rebuild()))
+                .put(
+                        "rebuild",
+                        assessment.rebuild() == null
+                                ? null
+                                : rebuild(index, assessment.rebuild(), assessment.duration()))
                 .put("regrowth", assessment.regrowth() == null ? null : regrowth(assessment.regrowth()))
                 .put("advice", advice(assessment.advice()))
                 .put("history", assessment.trend() == null ? null : TrendData.summary(assessment.trend()));
@@ -79,7 +84,7 @@ public final class AdviseData implements ReportData<Assessment> {
                 .toList();
     }
 
-    private static Fields rebuild(Index index, Rebuild rebuild) {
+    private static Fields rebuild(Index index, Rebuild rebuild, @Nullable Seconds duration) {
         Forecast forecast = rebuild.forecast();
         return new Fields()
                 .put("pages", forecast.pages())
@@ -99,10 +104,24 @@ public final class AdviseData implements ReportData<Assessment> {
                 .put("accuracy", forecast.accuracy())
                 .put(
                         "cost",
-                        new Fields()
-                                .put("peak_disk_bytes", rebuild.peakDiskBytes())
-                                .put("wal_bytes", index.is(Trait.UNLOGGED) ? 0 : rebuild.walBytes())
-                                .put("blocks_writes", !Statements.rebuildsConcurrently(index)));
+                        seconds(
+                                duration,
+                                new Fields()
+                                        .put("peak_disk_bytes", rebuild.peakDiskBytes())
+                                        .put("wal_bytes", index.is(Trait.UNLOGGED) ? 0 : rebuild.walBytes())
+                                        .put("blocks_writes", !Statements.rebuildsConcurrently(index))));
+    }
+
+    /// Adds a modelled time and its range, to the millisecond.
+    public static Fields seconds(@Nullable Seconds time, Fields fields) {
+        return fields.put("seconds", time == null ? null : rounded(time.expected()))
+                .put("seconds_low", time == null ? null : rounded(time.low()))
+                .put("seconds_high", time == null ? null : rounded(time.high()))
+                .put("speeds_measured", time != null && time.measured());
+    }
+
+    private static Double rounded(double seconds) {
+        return Math.round(1000 * seconds) / 1000.0;
     }
 
     private static Fields regrowth(Regrowth regrowth) {
@@ -142,7 +161,7 @@ public final class AdviseData implements ReportData<Assessment> {
                                                 .orElse(null)));
     }
 
-    private static Fields reason(Reason reason) {
+    public static Fields reason(Reason reason) {
         return new Fields().put("code", Reasons.code(reason)).put("text", Reasons.text(reason));
     }
 

@@ -8,6 +8,7 @@ import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.advice.WritePattern;
+import dev.pgfrag.advisor.duration.Seconds;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.scan.Scans;
@@ -19,6 +20,7 @@ import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.words.PlanWords;
 import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.cli.words.Remedies;
 import dev.pgfrag.cli.words.RestOfDisk;
@@ -109,7 +111,8 @@ public record AdviseText(Supplier<Extent> extent) implements Renderer<Assessment
         if (rebuild != null && costs) {
             screen.paragraph(
                     TextSections.INDENT,
-                    "Cost (estimated): " + cost(examined.index(), rebuild)
+                    "Cost (estimated): "
+                            + cost(examined.index(), rebuild, examined.result().duration())
                             + Psql.cleanUp(Steps.rebuild(examined.index(), WhatIf.UNCHANGED))
                                     .map(_ -> " If it fails, --format sql has the clean-up.")
                                     .orElse(""));
@@ -130,9 +133,10 @@ public record AdviseText(Supplier<Extent> extent) implements Renderer<Assessment
         }
     }
 
-    public static String cost(Index index, Rebuild rebuild) {
+    public static String cost(Index index, Rebuild rebuild, @Nullable Seconds duration) {
         return "Up to " + Units.size(rebuild.peakDiskBytes()) + " of extra disk, and "
                 + (index.is(Trait.UNLOGGED) ? "next to no" : Units.size(rebuild.walBytes()) + " of") + " WAL. "
+                + (duration == null ? "" : PlanWords.duration(duration) + " ")
                 + (Statements.rebuildsConcurrently(index)
                         ? "Its SHARE UPDATE EXCLUSIVE lock lets reads and writes go on."
                         : "It cannot run concurrently: writes to the table wait, and so do most queries.");

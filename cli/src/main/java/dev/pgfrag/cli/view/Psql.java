@@ -18,8 +18,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Writes a psql script: its comments, the way to each database, and its steps with their guards.
@@ -83,6 +83,20 @@ public final class Psql {
     /// @param name what to call the index if a guard skips the step
     /// @param decided false to leave the step to the user, as a comment. A step with an obstacle always is one.
     public void step(String name, Step step, boolean decided) {
+        step(name, step, decided, List.of(), List.of());
+    }
+
+    /// A step with lines that run before and after it, unless a guard skips it.
+    public void step(String name, Step step, List<String> before, List<String> after) {
+        step(name, step, true, before, after);
+    }
+
+    /// The line that prints a text.
+    public static String echo(String text) {
+        return "\\echo " + quoted(TerminalText.printable(text));
+    }
+
+    private void step(String name, Step step, boolean decided, List<String> before, List<String> after) {
         if (step.obstacle() != null) {
             comment(StepWords.text(step.obstacle()));
         }
@@ -90,29 +104,29 @@ public final class Psql {
             comment(Reasons.text(new Reason.ThroughTable(step.throughTable())));
         }
         boolean runs = decided && step.obstacle() == null;
-        guarded(name, step).forEach(line -> screen.line(runs ? line : "-- " + line));
+        List<String> body =
+                Stream.of(before, statements(step), after).flatMap(List::stream).toList();
+        guarded(name, step.guards(), body).forEach(line -> screen.line(runs ? line : "-- " + line));
         if (runs) {
             cleanUp(step).ifPresent(line -> screen.line("-- If it fails: " + line));
         }
     }
 
-    private static List<String> guarded(String name, Step step) {
-        List<Guard> guards = step.guards();
+    private static List<String> guarded(String name, List<Guard> guards, List<String> body) {
         if (guards.isEmpty()) {
-            return statements(step);
+            return body;
         }
         List<String> lines = new ArrayList<>();
-        StringJoiner question = new StringJoiner(", ", "SELECT ", " \\gset");
+        List<String> question = new ArrayList<>();
         for (int n = 0; n < guards.size(); n++) {
-            question.add("(" + guards.get(n).condition() + ") IS NOT TRUE AS pgfrag_skip_" + n);
+            question.add((n == 0 ? "SELECT (" : "       (") + guards.get(n).condition()
+                    + ") IS NOT TRUE AS pgfrag_skip_" + n + (n + 1 < guards.size() ? "," : " \\gset"));
             lines.add((n == 0 ? "\\if" : "\\elif") + " :pgfrag_skip_" + n);
-            lines.add("\\echo "
-                    + quoted(
-                            "Skipped " + TerminalText.printable(name) + ": " + StepWords.failure(guards.get(n)) + "."));
+            lines.add(echo("Skipped " + name + ": " + StepWords.failure(guards.get(n)) + "."));
         }
-        lines.addFirst(question.toString());
+        lines.addAll(0, question);
         lines.add("\\else");
-        lines.addAll(statements(step));
+        lines.addAll(body);
         lines.add("\\endif");
         return lines;
     }

@@ -49,6 +49,7 @@ public final class Reasons {
                     case IDLE_LOCK -> "idle_in_transaction";
                 };
             case Reason.Standby _ -> "standby";
+            case Reason.ArchiverFails _ -> "archiver_fails";
         };
     }
 
@@ -108,6 +109,8 @@ public final class Reasons {
             case Reason.HeldBack(Activity.Holder holder) -> holder(holder);
             case Reason.TableBusy(int process) ->
                 "Process " + process + " is building an index on a table that needs work. Let it finish first.";
+            case Reason.ArchiverFails _ ->
+                "Archiving fails, so all new WAL stays on disk. See pg_stat_archiver and the server's log.";
             case Reason.Standby _ -> "This server is a standby: run the statements on its primary.";
         };
     }

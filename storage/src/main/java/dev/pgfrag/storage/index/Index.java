@@ -133,6 +133,15 @@ public record Index(
                         .toList();
     }
 
+    /// The number of its file, which a rebuild changes. 0 if unknown.
+    public long filenode() {
+        String file = label.path() == null ? "" : String.valueOf(label.path().getFileName());
+        if (file.matches("\\d{1,10}")) {
+            return Long.parseLong(file);
+        }
+        return onServer == null ? 0 : onServer.filenode();
+    }
+
     /// False without a catalog.
     public boolean is(Trait trait) {
         return definition != null && definition.is(trait);

@@ -89,6 +89,8 @@ public interface IndexOnServer {
     /// Empty where the user chose a route that does not read the table's rows.
     Optional<TableRows> rows();
 
+    BuildSite buildSite();
+
     /// Fails if the index has been dropped, or has got another file, since it was listed.
     void confirm() throws ReadException;
 

@@ -5,6 +5,7 @@ import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.CommitLog;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.index.BuildSite;
 import dev.pgfrag.storage.index.CurrentPages;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Evidence;
@@ -188,6 +189,11 @@ record ListedIndex(
     @Override
     public Optional<TableRows> rows() {
         return router.rows(this);
+    }
+
+    @Override
+    public BuildSite buildSite() {
+        return router.buildSite(this);
     }
 
     @Override

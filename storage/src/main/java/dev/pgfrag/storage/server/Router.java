@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.index.BuildSite;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexOnServer;
@@ -138,6 +139,15 @@ final class Router {
                         && needsForPgstatindex(listed).isEmpty()
                 ? tableSpaces.of(listed, leastBytes)
                 : Optional.empty();
+    }
+
+    BuildSite buildSite(ListedIndex listed) {
+        return new ListedSite(
+                listed,
+                via == Via.AUTO || via == Via.ROWS
+                        ? rowSources.get(listed.channel().database())
+                        : null,
+                local == null ? null : local.directory().root().local().orElse(null));
     }
 
     /// See [IndexOnServer#grantsSample()].

@@ -106,7 +106,7 @@ public final class Markdown implements Renderer<CheckResult> {
     }
 
     /// An underscore inside a word means nothing, and neither does a list's marker inside a line.
-    private static String prose(String text) {
+    public static String prose(String text) {
         return TerminalText.printable(text)
                 .strip()
                 .replaceAll(

@@ -1,0 +1,158 @@
+package dev.pgfrag.advisor.duration;
+
+import dev.pgfrag.advisor.advice.Rebuild;
+import dev.pgfrag.advisor.advice.WritePattern;
+import dev.pgfrag.advisor.step.Steps;
+import dev.pgfrag.storage.index.BuildSettings;
+import dev.pgfrag.storage.index.Column;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Placement;
+import dev.pgfrag.storage.index.Trait;
+import java.util.List;
+import java.util.Objects;
+
+/// The time of a rebuild: a scan of the table, the sort and the write, and for a concurrent one a second scan that
+/// checks the new index. Waits for other sessions are not in it.
+///
+/// The constants are seconds of processor time on a reference machine, fitted to rebuilds on PostgreSQL 15.
+/// `scripts/benchmark-duration` shows their error.
+public record DurationModel(BuildSettings settings, Placement placement, Speeds speeds) {
+    /// What [BuildSite#pace()] takes there.
+    private static final double REFERENCE_PACE = 1.6e-3;
+
+    private static final double START = 0.02;
+    private static final double SCANNED_BYTE = 0.45e-9;
+    private static final double SCANNED_ROW = 63e-9;
+    private static final double ENTRY = 250e-9;
+    private static final double WRITTEN_BYTE = 4e-9;
+
+    private static final double FIXED_WIDTH_COMPARISON = 19e-9;
+    private static final double BYTEWISE_COMPARISON = 45e-9;
+    private static final double COLLATED_COMPARISON = 150e-9;
+
+    /// Equal keys are ordered by their next column or their row's address, which takes the whole tuple.
+    private static final double TIED_COMPARISON = 40e-9;
+
+    /// A large sort misses the processor's caches, which the small one that is timed does not.
+    private static final double LARGE_SORT = 1.9;
+
+    /// What is saved of the sort where the table is in key order.
+    private static final double SAVED_IN_ORDER = 0.8;
+
+    /// The server does not tell how many cores it has, so a worker counts as half of one.
+    private static final double WORKER = 0.5;
+
+    private static final long MEMORY_FOR_EACH_PROCESS = 32L << 20;
+
+    // Bytes a second on a common cloud volume. A role that only reads cannot measure writes.
+    private static final double TYPICAL_READ_RATE = 200 << 20;
+    private static final double TYPICAL_WRITE_RATE = 400 << 20;
+
+    private static final double MEASURED_SPREAD = 2;
+    private static final double TYPICAL_SPREAD = 3;
+
+    public Seconds rebuild(Index index, Rebuild rebuild, WritePattern pattern) {
+        long entries = rebuild.forecast().entries();
+        double rows = Math.max(entries, Objects.requireNonNullElse(placement.tableRows(), 0L));
+        double scan = slowness() * (placement.tableBytes() * SCANNED_BYTE + rows * SCANNED_ROW);
+        double correlation =
+                Objects.requireNonNullElse(placement.correlation(), pattern == WritePattern.ASCENDING ? 1.0 : 0.0);
+        double sort =
+                comparisons(entries) * comparison(index, rebuild) * (1 - SAVED_IN_ORDER * Math.pow(correlation, 4));
+        double write = slowness() * (entries * ENTRY + rebuild.bytes() * WRITTEN_BYTE);
+        double processes = 1 + WORKER * workers();
+        double read = reading(placement.tableBytes());
+
+        double build = Math.max(load() * scan / processes, read) + load() * (sort / processes + write);
+        double validation = Steps.rebuildsConcurrently(index) ? Math.max(load() * scan, read) : 0;
+        long flushed = index.is(Trait.UNLOGGED) ? 0 : rebuild.bytes() + rebuild.walBytes();
+        return range(build + validation + writing(flushed));
+    }
+
+    /// It reads the table and all its indexes.
+    ///
+    /// @param dirtied the bytes of the pages that it changes
+    public Seconds vacuum(long deadRows, long dirtied) {
+        long bytes = placement.tableBytes() + placement.indexesBytes();
+        double rows = deadRows + Objects.requireNonNullElse(placement.tableRows(), 0L);
+        double work = slowness() * (bytes * SCANNED_BYTE + 2 * rows * SCANNED_ROW + dirtied * WRITTEN_BYTE / 2);
+        return range(Math.max(load() * work, reading(bytes)) + writing(2 * dirtied));
+    }
+
+    public Seconds drop() {
+        return range(0);
+    }
+
+    static double comparisons(long keys) {
+        return keys * Math.log((double) Math.max(2, keys)) / Math.log(2);
+    }
+
+    private double comparison(Index index, Rebuild rebuild) {
+        List<Column> keys =
+                index.definition() == null ? List.of() : index.definition().keys();
+        // No index holds its entries in less than this without deduplication.
+        boolean ties =
+                keys.size() > 1 || rebuild.bytes() < 16 * rebuild.forecast().entries();
+        double least = slowness() * (ties ? TIED_COMPARISON : FIXED_WIDTH_COMPARISON);
+        return Math.max(
+                least,
+                speeds.comparison() != null
+                        ? LARGE_SORT * speeds.comparison()
+                        : slowness()
+                                * keys.stream()
+                                        .mapToDouble(DurationModel::typicalComparison)
+                                        .max()
+                                        .orElse(0));
+    }
+
+    private static double typicalComparison(Column key) {
+        if (key.layout().length() > 0) {
+            return FIXED_WIDTH_COMPARISON;
+        }
+        return key.bytewise() ? BYTEWISE_COMPARISON : COLLATED_COMPARISON;
+    }
+
+    /// As the server plans them: one more each time that the table triples, while each has enough memory.
+    private int workers() {
+        if (placement.workers() != null) {
+            return Math.min(placement.workers(), settings.workers());
+        }
+        int workers = 0;
+        for (long size = Math.max(1, settings.parallelFrom());
+                size <= placement.tableBytes() && workers < settings.workers();
+                size *= 3) {
+            workers++;
+        }
+        return Math.clamp(settings.sortMemory() / MEMORY_FOR_EACH_PROCESS - 1, 0, workers);
+    }
+
+    /// Unless it was measured, a table is taken to come from the cache if it fits in half of it.
+    private double reading(long bytes) {
+        if (speeds.readRate() != null) {
+            return bytes / speeds.readRate();
+        }
+        return Math.max(0, bytes - settings.cache() / 2) / TYPICAL_READ_RATE;
+    }
+
+    private double writing(long bytes) {
+        return settings.syncs() ? bytes / TYPICAL_WRITE_RATE : 0;
+    }
+
+    /// The server's processor against the reference.
+    private double slowness() {
+        return speeds.pace() == null ? 1 : speeds.pace().quickest() / REFERENCE_PACE;
+    }
+
+    /// How much other work slowed the server down while it was measured.
+    private double load() {
+        return speeds.pace() == null ? 1 : speeds.pace().mean() / speeds.pace().quickest();
+    }
+
+    /// The load may be gone by the time of the work.
+    private Seconds range(double work) {
+        boolean measured = speeds.pace() != null;
+        double spread = measured ? MEASURED_SPREAD : TYPICAL_SPREAD;
+        double seconds = START + work;
+        return new Seconds(seconds, seconds / spread / load(), seconds * spread, measured);
+    }
+}

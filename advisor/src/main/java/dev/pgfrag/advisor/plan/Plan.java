@@ -1,0 +1,81 @@
+package dev.pgfrag.advisor.plan;
+
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.advice.Reason;
+import dev.pgfrag.advisor.duration.Seconds;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.storage.index.BuildSettings;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/// Steps in their order, and what was left out.
+///
+/// @param forOwner whether the role that asked may run none of the steps, so that another has to
+public record Plan(
+        Allowance allowance,
+        BuildSettings settings,
+        List<Reason.Blocker> blockers,
+        List<Task> steps,
+        List<Deferred> deferred,
+        boolean forOwner) {
+
+    /// @param task null where the advice calls for no step
+    public record Deferred(
+            Examined<Assessment> examined, @Nullable Task task, Deferral why) {
+        Deferred(Task task, Deferral why) {
+            this(task.examined(), task, why);
+        }
+    }
+
+    public long total(ToLongFunction<Cost> figure) {
+        return steps.stream().map(Task::cost).mapToLong(figure).sum();
+    }
+
+    public Seconds seconds() {
+        return steps.stream().map(step -> step.cost().seconds()).reduce(Seconds.NONE, Seconds::plus);
+    }
+
+    /// The most that the disks hold beyond what they hold now, with any WAL that is kept.
+    public long peakDisk() {
+        long peak = 0;
+        long grown = 0;
+        for (Task step : steps) {
+            grown += settings.keepsWal() ? step.cost().wal() : 0;
+            peak = Math.max(peak, grown + step.cost().peakDisk());
+            grown -= step.cost().frees();
+        }
+        return peak;
+    }
+
+    /// The bytes that a step needs while it runs, by tablespace.
+    public Map<String, Long> needs(Task step) {
+        return new Ledger(allowance, settings.keepsWal()).needs(step.cost());
+    }
+
+    /// What a step does to the free space of each tablespace, at worst.
+    public Map<String, Long> change(Task step) {
+        return new Ledger(allowance, settings.keepsWal()).change(step.cost());
+    }
+
+    /// The tablespaces in which some step has room only because of an earlier one.
+    public List<String> tightTablespaces() {
+        Map<String, Long> least = new TreeMap<>(allowance.freeDisk());
+        Set<String> tight = new TreeSet<>();
+        for (Task step : steps) {
+            needs(step).forEach((tablespace, bytes) -> {
+                if (bytes > least.getOrDefault(tablespace, Long.MAX_VALUE)) {
+                    tight.add(tablespace);
+                }
+            });
+            change(step)
+                    .forEach((tablespace, bytes) ->
+                            least.computeIfPresent(tablespace, (_, left) -> left + Math.min(0, bytes)));
+        }
+        return List.copyOf(tight);
+    }
+}

@@ -1,0 +1,127 @@
+package dev.pgfrag.advisor.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.advice.Advice;
+import dev.pgfrag.advisor.advice.Reason;
+import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.step.Obstacle;
+import dev.pgfrag.advisor.step.Step;
+import dev.pgfrag.inspector.survey.Examined;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+
+/// Makes the plan for the advice of a run.
+public final class Planner {
+    private final Sites sites;
+    private final Allowance allowance;
+    private final Scheduler<Task> scheduler;
+    private final Tasks tasks;
+
+    public Planner(Sites sites, Allowance allowance, WhatIf whatIf) {
+        this.sites = sites;
+        this.allowance = allowance;
+        this.scheduler = new Scheduler<>(allowance, sites.settings().keepsWal(), Task::rank, Task::cost);
+        this.tasks = new Tasks(sites, whatIf);
+    }
+
+    public Plan plan(List<Examined<Assessment>> indexes) {
+        List<Task> all = indexes.stream().flatMap(one -> tasks.of(one).stream()).toList();
+        // A role that may run nothing, such as a monitor's, plans for one that may.
+        boolean forOwner = all.stream().noneMatch(task -> task.step().obstacle() == null);
+        List<Plan.Deferred> deferred = new ArrayList<>();
+        List<Task> possible = new ArrayList<>();
+        Set<List<Long>> vacuumed = new HashSet<>();
+        for (Task task : all) {
+            Task taken = forOwner ? forOwner(task) : task;
+            Obstacle obstacle = taken.step().obstacle();
+            if (obstacle != null) {
+                deferred.add(new Plan.Deferred(task, new Deferral.Withheld(obstacle)));
+            } else if (task.rank() != Rank.UPKEEP || vacuumed.add(task.table())) {
+                possible.add(taken);
+            }
+        }
+
+        List<Task> steps = new ArrayList<>(scheduler.schedule(
+                possible.stream().filter(task -> task.rank() != Rank.UPKEEP).toList()));
+        possible.stream().filter(task -> task.rank() == Rank.UPKEEP).forEach(vacuum -> addIfItFits(vacuum, steps));
+
+        deferred.addAll(0, unfit(possible, steps));
+        indexes.stream()
+                .filter(Planner::isUndecided)
+                .forEach(one -> deferred.add(new Plan.Deferred(one, null, new Deferral.Undecided(ground(one)))));
+        return new Plan(
+                allowance,
+                sites.settings(),
+                blockers(indexes, !all.isEmpty()),
+                List.copyOf(steps),
+                List.copyOf(deferred),
+                forOwner && !steps.isEmpty());
+    }
+
+    /// A rebuild leaves dead entries out by itself, so a VACUUM never takes the place of one. It goes before the first
+    /// rebuild on its table, or else last.
+    private void addIfItFits(Task vacuum, List<Task> steps) {
+        int first = 0;
+        while (first < steps.size()
+                && !(steps.get(first).step().action() == Step.Action.REBUILD
+                        && steps.get(first).table().equals(vacuum.table()))) {
+            first++;
+        }
+        for (int place : List.of(first, steps.size())) {
+            steps.add(place, vacuum);
+            if (scheduler.fits(steps)) {
+                return;
+            }
+            steps.remove(place);
+        }
+    }
+
+    /// Each with what it lacks when the plan is done.
+    private List<Plan.Deferred> unfit(List<Task> possible, List<Task> steps) {
+        Ledger ledger = new Ledger(allowance, sites.settings().keepsWal());
+        steps.forEach(step -> ledger.book(step.cost()));
+        Set<Task> planned = Collections.newSetFromMap(new IdentityHashMap<>());
+        planned.addAll(steps);
+        return possible.stream()
+                .filter(task -> !planned.contains(task))
+                .map(task -> new Plan.Deferred(task, requireNonNull(ledger.refusal(task.cost()))))
+                .toList();
+    }
+
+    private List<Reason.Blocker> blockers(List<Examined<Assessment>> indexes, boolean anyWork) {
+        List<Reason.Blocker> blockers = new ArrayList<>(Assessment.blockers(indexes));
+        if (sites.settings().archiverFails() && anyWork) {
+            blockers.add(new Reason.ArchiverFails());
+        }
+        return List.copyOf(blockers);
+    }
+
+    private static Task forOwner(Task task) {
+        return task.step().obstacle() instanceof Obstacle.NotPermitted lack && lack.need() != Obstacle.Need.SUPERUSER
+                ? new Task(task.examined(), task.step().permitted(), task.rank(), task.cost())
+                : task;
+    }
+
+    private static boolean isUndecided(Examined<Assessment> examined) {
+        Advice advice = examined.result().advice();
+        return switch (advice.afterVacuum()) {
+            case DAMAGED, REBUILD_IF_SCANNED -> true;
+            case DROP -> !(advice.reasons().getFirst() instanceof Reason.Leftover);
+            case KEEP -> examined.result().isUnjudged();
+            case REBUILD, VACUUM_FIRST -> false;
+        };
+    }
+
+    private static Reason ground(Examined<Assessment> examined) {
+        return examined.result().advice().reasons().stream()
+                .filter(reason -> !(reason instanceof Reason.DeadEntries))
+                .findFirst()
+                .orElseThrow();
+    }
+}

@@ -1,0 +1,175 @@
+package dev.pgfrag.advisor.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.advice.Verdict;
+import dev.pgfrag.advisor.duration.DurationModel;
+import dev.pgfrag.advisor.duration.Seconds;
+import dev.pgfrag.advisor.duration.Speeds;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.BuildSettings;
+import dev.pgfrag.storage.index.BuildSite;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Placement;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/// Where the indexes of a report would be rebuilt, and how quickly. This is all the I/O that a plan needs.
+public final class Sites {
+    /// A shorter rebuild is not worth a measurement, so reports on small databases are the same in every run.
+    private static final double WORTH_MEASURING_SECONDS = 0.5;
+
+    /// The measurements of one index take up to a few tenths of a second.
+    private static final int MOST_MEASURED = 20;
+
+    private final BuildSettings settings;
+    private final Map<Index, DurationModel> models = new IdentityHashMap<>();
+
+    private Sites(BuildSettings settings, Map<Index, Placement> placements) {
+        this.settings = settings;
+        placements.forEach(
+                (index, placement) -> models.put(index, new DurationModel(settings, placement, Speeds.TYPICAL)));
+    }
+
+    /// Asks each database once, and measures the server if a long rebuild is in question.
+    public static Sites of(Report<Assessment> report) throws IOException {
+        Map<Index, Placement> placements = new IdentityHashMap<>();
+        Map<Long, List<Index>> byDatabase = new LinkedHashMap<>();
+        for (Examined<Assessment> examined : report.indexes()) {
+            Index index = examined.index();
+            if (index.onServer() == null || index.definition() == null) {
+                placements.put(index, Placement.ofFiles(index));
+            } else {
+                byDatabase
+                        .computeIfAbsent(index.definition().database().oid(), _ -> new ArrayList<>())
+                        .add(index);
+            }
+        }
+        BuildSettings settings = null;
+        for (List<Index> indexes : byDatabase.values()) {
+            BuildSite site = requireNonNull(indexes.getFirst().onServer()).buildSite();
+            settings = settings == null ? site.settings() : settings;
+            Map<Long, Placement> found =
+                    site.placements(indexes.stream().map(Sites::oid).toList());
+            for (Index index : indexes) {
+                placements.put(index, found.getOrDefault(oid(index), Placement.ofFiles(index)));
+            }
+        }
+        Sites sites = new Sites(settings == null ? BuildSettings.DEFAULT : settings, placements);
+        sites.measure(report);
+        return sites;
+    }
+
+    /// The report with the duration of each rebuild. Advice stands without it, so a failure is only noted.
+    public static Report<Assessment> timed(Report<Assessment> report) {
+        try {
+            return of(report).addTo(report);
+        } catch (IOException e) {
+            return report.noting(new Note.Failure("the duration of rebuilds is unknown: " + ReadException.cause(e)));
+        }
+    }
+
+    public Report<Assessment> addTo(Report<Assessment> report) {
+        return report.with(report.indexes().stream()
+                .map(one -> one.result().rebuild() == null
+                        ? one
+                        : one.with(one.result().taking(duration(one))))
+                .toList());
+    }
+
+    /// Those that rebuilds would write to.
+    public Set<String> tablespaces() {
+        Set<String> names = new TreeSet<>(Set.of(Placement.DEFAULT_TABLESPACE));
+        for (DurationModel model : models.values()) {
+            names.add(model.placement().tablespace());
+            names.add(model.placement().sortTablespace());
+        }
+        return names;
+    }
+
+    /// The free space of each tablespace that the indexes use: as stated for it, or as stated for all, or what its file
+    /// system has if that is on this machine.
+    public Map<String, Long> freeDisk(Map<String, Long> stated, @Nullable Long forAll) throws IOException {
+        Map<String, Long> free = new TreeMap<>(stated);
+        if (forAll != null) {
+            tablespaces().forEach(tablespace -> free.putIfAbsent(tablespace, forAll));
+        }
+        for (DurationModel model : models.values()) {
+            Placement placement = model.placement();
+            if (!free.containsKey(placement.tablespace())
+                    && placement.file() != null
+                    && Files.exists(placement.file())) {
+                free.put(
+                        placement.tablespace(),
+                        Files.getFileStore(placement.file()).getUsableSpace());
+            }
+        }
+        return free;
+    }
+
+    BuildSettings settings() {
+        return settings;
+    }
+
+    DurationModel model(Index index) {
+        return requireNonNull(models.get(index));
+    }
+
+    Seconds duration(Examined<Assessment> examined) {
+        Assessment assessment = examined.result();
+        return model(examined.index())
+                .rebuild(
+                        examined.index(),
+                        requireNonNull(assessment.rebuild()),
+                        assessment.advice().pattern());
+    }
+
+    /// The pace holds for all indexes, and the longest rebuilds get speeds of their own.
+    private void measure(Report<Assessment> report) throws IOException {
+        List<Index> longest = report.indexes().stream()
+                .filter(one -> isInQuestion(one) && duration(one).expected() >= WORTH_MEASURING_SECONDS)
+                .sorted(Comparator.comparingDouble(one -> -duration(one).expected()))
+                .limit(MOST_MEASURED)
+                .map(Examined::index)
+                .toList();
+        if (longest.isEmpty()) {
+            return;
+        }
+        BuildSite.Pace pace =
+                requireNonNull(longest.getFirst().onServer()).buildSite().pace();
+        models.replaceAll((_, model) -> new DurationModel(settings, model.placement(), new Speeds(pace, null, null)));
+        for (Index index : longest) {
+            Placement placement = model(index).placement();
+            try {
+                Speeds speeds = Speeds.measure(requireNonNull(index.onServer()), pace, placement.tableBytes());
+                models.put(index, new DurationModel(settings, placement, speeds));
+            } catch (ReadException _) {
+                // Its table is locked or closed to the role, and the server's pace has to do.
+            }
+        }
+    }
+
+    private static boolean isInQuestion(Examined<Assessment> examined) {
+        return examined.index().onServer() != null
+                && examined.result().rebuild() != null
+                && (examined.index().named() || examined.result().advice().afterVacuum() != Verdict.KEEP);
+    }
+
+    private static long oid(Index index) {
+        return requireNonNull(index.definition()).oid();
+    }
+}

@@ -1,0 +1,23 @@
+package dev.pgfrag.advisor.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.step.Step;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Index;
+import java.util.List;
+
+/// A step that a plan may take for an index.
+public record Task(Examined<Assessment> examined, Step step, Rank rank, Cost cost) {
+    public Index index() {
+        return examined.index();
+    }
+
+    /// Tells its table from those of all databases.
+    List<Long> table() {
+        Definition definition = requireNonNull(index().definition());
+        return List.of(definition.database().oid(), definition.table().oid());
+    }
+}

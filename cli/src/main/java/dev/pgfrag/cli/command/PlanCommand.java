@@ -1,0 +1,67 @@
+package dev.pgfrag.cli.command;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.plan.Plan;
+import dev.pgfrag.advisor.plan.Planner;
+import dev.pgfrag.advisor.plan.Sites;
+import dev.pgfrag.cli.option.AdviceOptions;
+import dev.pgfrag.cli.option.AllowanceOptions;
+import dev.pgfrag.cli.output.Document;
+import dev.pgfrag.cli.output.Formats;
+import dev.pgfrag.cli.view.plan.PlanData;
+import dev.pgfrag.cli.view.plan.PlanScript;
+import dev.pgfrag.cli.view.plan.PlanText;
+import dev.pgfrag.cli.view.plan.PlanTicket;
+import dev.pgfrag.inspector.survey.Report;
+import java.io.IOException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "plan",
+        description = "Pick and order the rebuilds that free the most within limits of time, disk and WAL.",
+        footer = {
+            "  pgfrag plan samples/shop",
+            "  pgfrag plan samples/shop --window 30min --free-disk 500MB",
+            "  pgfrag plan samples/shop --window 2h --max-wal 5GB --format sql"
+        })
+final class PlanCommand extends ReportCommand<Assessment> {
+    @Mixin
+    AllowanceOptions allowance;
+
+    @Mixin
+    AdviceOptions advice;
+
+    private @Nullable Plan plan;
+
+    @Override
+    protected Formats<Assessment> formats() {
+        Supplier<Plan> made = () -> requireNonNull(plan);
+        return new Formats<Assessment>()
+                .with("text", new PlanText(made))
+                .with("json", new Document<>(new PlanData(made), Document.Syntax.JSON))
+                .with("yaml", new Document<>(new PlanData(made), Document.Syntax.YAML))
+                .with("markdown", new PlanTicket(made))
+                .with("sql", new PlanScript(made));
+    }
+
+    @Override
+    protected Report<Assessment> report(CommandRun run) throws IOException {
+        advice.sampleUnasked();
+        Report<Assessment> report = run.assess(advice, false);
+        Sites sites = Sites.of(report);
+        for (String tablespace : allowance.tablespaces()) {
+            if (!report.indexes().isEmpty() && !sites.tablespaces().contains(tablespace)) {
+                throw usage("--free-disk names the tablespace '" + tablespace + "', but the indexes use only "
+                        + String.join(", ", sites.tablespaces()));
+            }
+        }
+        report = sites.addTo(report);
+        plan = new Planner(sites, allowance.at(sites), advice.whatIf()).plan(report.indexes());
+        return report;
+    }
+}

@@ -1,0 +1,92 @@
+package dev.pgfrag.cli.view.plan;
+
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.plan.Allowance;
+import dev.pgfrag.advisor.plan.Cost;
+import dev.pgfrag.advisor.plan.Plan;
+import dev.pgfrag.advisor.plan.Task;
+import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.output.ReportData;
+import dev.pgfrag.cli.view.AdviseData;
+import dev.pgfrag.cli.words.PlanWords;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.index.Index;
+import java.util.List;
+import java.util.function.Supplier;
+
+/// The document of `advise`, with the plan.
+public record PlanData(Supplier<Plan> made) implements ReportData<Assessment> {
+    private static final AdviseData ADVICE = new AdviseData();
+
+    @Override
+    public void describe(Examined<Assessment> examined, Fields index) {
+        ADVICE.describe(examined, index);
+    }
+
+    @Override
+    public void summarise(Report<Assessment> report, Fields document) {
+        Plan plan = made.get();
+        ADVICE.summarise(report, document);
+        Fields fields = new Fields()
+                .put("limits", limits(plan.allowance()))
+                .put("steps", plan.steps(), PlanData::step)
+                .put("deferred", plan.deferred(), PlanData::deferred)
+                .put("frees_bytes", plan.total(Cost::frees))
+                .put("lasting_bytes", plan.total(Cost::lasting))
+                .put("peak_disk_bytes", plan.peakDisk())
+                .put("wal_bytes", plan.total(Cost::wal))
+                .put("wal_is_kept", plan.settings().keepsWal());
+        AdviseData.seconds(plan.seconds(), fields).put("notes", PlanWords.notes(plan));
+        document.put("blockers", plan.blockers(), AdviseData::reason).put("plan", fields);
+    }
+
+    @Override
+    public List<String> columns() {
+        return ADVICE.columns();
+    }
+
+    private static Fields limits(Allowance allowance) {
+        return new Fields()
+                .put(
+                        "window_seconds",
+                        allowance.window() == null
+                                ? null
+                                : Double.valueOf(allowance.window().toMillis() / 1000.0))
+                .put(
+                        "free_disk",
+                        List.copyOf(allowance.freeDisk().entrySet()),
+                        free -> new Fields().put("tablespace", free.getKey()).put("bytes", free.getValue()))
+                .put("max_wal_bytes", allowance.maxWal());
+    }
+
+    private static Fields step(Task task) {
+        Cost cost = task.cost();
+        Fields fields = named(task.index())
+                .put("action", task.step().action())
+                .put("sql", task.step().sql())
+                .put("tablespace", cost.tablespace())
+                .put("frees_bytes", cost.frees())
+                .put("lasting_bytes", cost.lasting())
+                .put("peak_disk_bytes", cost.peakDisk())
+                .put("wal_bytes", cost.wal());
+        return AdviseData.seconds(cost.seconds(), fields)
+                .put("blocks_writes", task.step().blocksWrites())
+                .put("notes", PlanWords.remarks(task));
+    }
+
+    private static Fields deferred(Plan.Deferred deferred) {
+        Task task = deferred.task();
+        return named(deferred.examined().index())
+                .put("action", task == null ? null : task.step().action())
+                .put("frees_bytes", task == null ? null : task.cost().frees())
+                .put("code", PlanWords.code(deferred.why()))
+                .put("reason", PlanWords.text(deferred.why()));
+    }
+
+    private static Fields named(Index index) {
+        return new Fields()
+                .put("name", index.label().name())
+                .put("database", index.label().database());
+    }
+}

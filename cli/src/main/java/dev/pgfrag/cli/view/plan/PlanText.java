@@ -1,0 +1,136 @@
+package dev.pgfrag.cli.view.plan;
+
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.Unseen;
+import dev.pgfrag.advisor.duration.Seconds;
+import dev.pgfrag.advisor.plan.Cost;
+import dev.pgfrag.advisor.plan.Plan;
+import dev.pgfrag.advisor.plan.Task;
+import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.output.Renderer;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.view.TextSections;
+import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.words.PlanWords;
+import dev.pgfrag.cli.words.Units;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.index.Index;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/// `plan` for people: what is in the way, the outcome, the steps, and what was left out.
+public record PlanText(Supplier<Plan> made) implements Renderer<Assessment> {
+    private static final String BULLET = TextSections.INDENT + "- ";
+    private static final int MOST_DEFERRED = 20;
+
+    @Override
+    public void render(Report<Assessment> report, Screen screen) {
+        if (report.indexes().isEmpty()) {
+            return;
+        }
+        Plan plan = made.get();
+        TextSections.blockers(plan.blockers(), screen);
+        screen.paragraph("", PlanWords.summary(plan) + " " + PlanWords.limits(plan.allowance()));
+        if (!plan.steps().isEmpty()) {
+            screen.line();
+            table(plan, report).print(screen);
+        }
+        List<Plan.Deferred> deferred = plan.deferred();
+        if (!deferred.isEmpty()) {
+            screen.heading("Left out");
+            deferred.stream().limit(MOST_DEFERRED).forEach(one -> screen.paragraph(BULLET, leftOut(one, report)));
+            if (deferred.size() > MOST_DEFERRED) {
+                screen.paragraph(
+                        BULLET,
+                        "And " + Units.count(deferred.size() - MOST_DEFERRED) + " more, which --format json lists.");
+            }
+        }
+        List<String> notes = notes(plan);
+        Unseen.of(report).map(Notes::text).ifPresent(notes::add);
+        if (!notes.isEmpty()) {
+            screen.heading("Notes");
+            notes.forEach(note -> screen.paragraph(BULLET, note));
+        }
+        screen.line();
+        screen.paragraph(
+                "",
+                TextSections.counts(report) + "."
+                        + (plan.steps().isEmpty() ? "" : " --format sql writes the script for psql."));
+    }
+
+    @Override
+    public boolean listsSkipped() {
+        return false;
+    }
+
+    static Grid table(Plan plan, Report<?> report) {
+        Function<Index, String> database = TextSections.databaseColumn(report);
+        Grid table = new Grid("")
+                .right("#")
+                .left("Step", "Database", "On")
+                .right("Frees")
+                .optionalRight("Lasting")
+                .right("Peak disk", "WAL", "Time")
+                .optionalLeft("Range");
+        int number = 0;
+        for (Task step : plan.steps()) {
+            Cost cost = step.cost();
+            table.row(
+                    ++number,
+                    PlanWords.action(step.step().action()),
+                    database.apply(step.index()),
+                    PlanWords.subject(step),
+                    size(cost.frees()),
+                    cost.lasting() == 0 && cost.frees() > 0 ? "unknown" : size(cost.lasting()),
+                    size(cost.peakDisk()),
+                    size(cost.wal()),
+                    PlanWords.time(cost.seconds().expected()),
+                    range(cost.seconds()));
+        }
+        return table.row(
+                "",
+                "total",
+                "",
+                "",
+                size(plan.total(Cost::frees)),
+                size(plan.total(Cost::lasting)),
+                size(plan.peakDisk()),
+                size(plan.total(Cost::wal)),
+                PlanWords.time(plan.seconds().expected()),
+                range(plan.seconds()));
+    }
+
+    static String leftOut(Plan.Deferred deferred, Report<?> report) {
+        String database =
+                TextSections.databaseColumn(report).apply(deferred.examined().index());
+        return PlanWords.heading(deferred) + (database.isEmpty() ? "" : " in " + database) + ": "
+                + PlanWords.text(deferred.why());
+    }
+
+    /// Each remark once, with the numbers of its steps, and then the notes on the whole.
+    static List<String> notes(Plan plan) {
+        Map<String, List<String>> steps = new LinkedHashMap<>();
+        for (int n = 0; n < plan.steps().size(); n++) {
+            for (String remark : PlanWords.remarks(plan.steps().get(n))) {
+                steps.computeIfAbsent(remark, _ -> new ArrayList<>()).add(Integer.toString(n + 1));
+            }
+        }
+        List<String> notes = new ArrayList<>();
+        steps.forEach((remark, numbers) -> notes.add(
+                (numbers.size() > 1 ? "Each of steps " : "Step ") + String.join(", ", numbers) + ": " + remark));
+        notes.addAll(PlanWords.notes(plan));
+        return notes;
+    }
+
+    private static String size(long bytes) {
+        return bytes == 0 ? "-" : Units.size(bytes);
+    }
+
+    private static String range(Seconds seconds) {
+        return seconds.high() < 1.5 ? "" : PlanWords.range(seconds);
+    }
+}

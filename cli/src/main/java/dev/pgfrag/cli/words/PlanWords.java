@@ -1,0 +1,202 @@
+package dev.pgfrag.cli.words;
+
+import dev.pgfrag.advisor.advice.Reason;
+import dev.pgfrag.advisor.advice.Remedy;
+import dev.pgfrag.advisor.duration.Seconds;
+import dev.pgfrag.advisor.plan.Allowance;
+import dev.pgfrag.advisor.plan.Cost;
+import dev.pgfrag.advisor.plan.Deferral;
+import dev.pgfrag.advisor.plan.Plan;
+import dev.pgfrag.advisor.plan.Rank;
+import dev.pgfrag.advisor.plan.Task;
+import dev.pgfrag.advisor.step.Obstacle;
+import dev.pgfrag.advisor.step.Step;
+import dev.pgfrag.advisor.step.Steps;
+import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Placement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/// The sentences that all formats of a plan share.
+public final class PlanWords {
+    private PlanWords() {}
+
+    public static String action(Step.Action action) {
+        return Fields.word(action).replace('_', ' ');
+    }
+
+    /// A VACUUM is named by its table.
+    public static String subject(Task task) {
+        Index index = task.index();
+        return task.step().action() == Step.Action.VACUUM && index.definition() != null
+                ? Steps.userTable(index).quoted(index.version())
+                : index.label().name();
+    }
+
+    /// `41 s (20 s to 82 s)`.
+    public static String time(Seconds seconds) {
+        if (seconds.high() < 1.5) {
+            return time(seconds.expected());
+        }
+        return time(seconds.expected()) + " (" + range(seconds) + ")";
+    }
+
+    public static String range(Seconds seconds) {
+        return (seconds.low() < 1 ? "up" : time(seconds.low())) + " to " + time(Math.max(1, seconds.high()));
+    }
+
+    public static String time(double seconds) {
+        if (seconds < 1) {
+            return "under 1 s";
+        }
+        if (seconds < 120) {
+            return Math.round(seconds) + " s";
+        }
+        return seconds < 7200 ? Math.round(seconds / 60) + " min" : Units.decimal(seconds / 3600, 1) + " h";
+    }
+
+    /// For the cost of one rebuild.
+    public static String duration(Seconds seconds) {
+        return "It takes " + (seconds.expected() < 1 ? "" : "about ") + time(seconds)
+                + (seconds.measured() ? " at this server's speeds." : " on a typical server.")
+                + (seconds.holdsVacuumLong() ? " VACUUM is held back for as long." : "");
+    }
+
+    public static String summary(Plan plan) {
+        if (plan.steps().isEmpty()) {
+            return plan.deferred().isEmpty() ? "Nothing to do." : "No step can be planned.";
+        }
+        long frees = plan.total(Cost::frees);
+        long lasting = plan.total(Cost::lasting);
+        return Units.count(plan.steps().size(), "step frees ", "steps free ") + Units.size(frees)
+                + (lasting < frees && !Units.size(lasting).equals(Units.size(frees))
+                        ? ", of which " + Units.size(lasting) + " is known to last"
+                        : "")
+                + ". That takes " + (plan.seconds().expected() < 1 ? "" : "about ") + time(plan.seconds())
+                + ", up to " + Units.size(plan.peakDisk()) + " more disk than is in use now, and "
+                + Units.size(plan.total(Cost::wal)) + " of WAL.";
+    }
+
+    public static String limits(Allowance allowance) {
+        StringJoiner limits = new StringJoiner(", ", "Limits: ", ".").setEmptyValue("No limits were given.");
+        if (allowance.window() != null) {
+            limits.add("a window of " + time(allowance.window().toMillis() / 1000.0));
+        }
+        allowance
+                .freeDisk()
+                .forEach((tablespace, bytes) -> limits.add(
+                        Units.size(bytes) + " free" + (allowance.freeDisk().size() > 1 ? " in " + tablespace : "")));
+        if (allowance.maxWal() != null) {
+            limits.add(Units.size(allowance.maxWal()) + " of WAL");
+        }
+        return limits.toString();
+    }
+
+    /// What a reader has to know about one step.
+    public static List<String> remarks(Task task) {
+        List<String> remarks = new ArrayList<>();
+        if (task.rank() == Rank.MAY_NOT_LAST) {
+            remarks.add("Nothing tells whether its gain will last, so it comes after those that do.");
+        } else if (task.rank() == Rank.MAY_BE_DROPPED) {
+            remarks.add("It comes last, since " + doubt(task) + " and might be dropped instead.");
+        }
+        if (task.step().blocksWrites()) {
+            remarks.add("It cannot run concurrently: writes to the table wait, and so do most queries.");
+        }
+        if (task.step().action() == Step.Action.REBUILD && task.cost().seconds().holdsVacuumLong()) {
+            remarks.add("It holds VACUUM back for about "
+                    + time(task.cost().seconds().expected()) + ", so busy tables gather dead rows meanwhile.");
+        }
+        return remarks;
+    }
+
+    /// What holds for the plan as a whole.
+    public static List<String> notes(Plan plan) {
+        List<String> notes = new ArrayList<>();
+        if (plan.steps().isEmpty()) {
+            return notes;
+        }
+        if (plan.forOwner()) {
+            notes.add("This role may run none of the steps. Run them as the owner of the tables.");
+        }
+        if (plan.settings().keepsWal()) {
+            notes.add("The server keeps all new WAL, so that counts against the disk.");
+        } else if (isTightForWal(plan)) {
+            notes.add("WAL does not count against the disk, but pg_wal may grow to max_wal_size, which is "
+                    + Units.size(plan.settings().maxWal()) + ". If it is smaller now, limit it with --max-wal.");
+        }
+        Set<String> unlimited = plan.steps().stream()
+                .flatMap(step -> step.cost().needs().keySet().stream())
+                .filter(tablespace -> !plan.allowance().freeDisk().containsKey(tablespace))
+                .collect(Collectors.toCollection(TreeSet::new));
+        if (!unlimited.isEmpty()) {
+            notes.add(
+                    "The free space in " + String.join(" and ", unlimited) + " is unknown; state it with --free-disk.");
+        }
+        notes.add("Sizes are estimates. Times are modelled, "
+                + (plan.seconds().measured() ? "from speeds measured on this server" : "for a typical server")
+                + ", and leave out waits for other sessions.");
+        return notes;
+    }
+
+    public static String code(Deferral why) {
+        return switch (why) {
+            case Deferral.NoTime _ -> "window";
+            case Deferral.NoRoom _ -> "free_disk";
+            case Deferral.TooMuchWal _ -> "max_wal";
+            case Deferral.Withheld(Obstacle obstacle) -> StepWords.code(obstacle);
+            case Deferral.Undecided(Reason reason) -> Reasons.code(reason);
+        };
+    }
+
+    public static String text(Deferral why) {
+        return switch (why) {
+            case Deferral.NoTime(Seconds needs, double left) ->
+                "It may take " + Units.decimal(needs.high(), needs.high() < 10 ? 2 : 0) + " s, and the window has "
+                        + Units.decimal(left, left < 10 ? 2 : 0) + " s left.";
+            case Deferral.NoRoom(String tablespace, long needs, long free, boolean withWal) ->
+                "It needs " + Units.size(needs) + " of disk"
+                        + (tablespace.equals(Placement.DEFAULT_TABLESPACE) ? "" : " in " + tablespace)
+                        + (withWal ? " with its WAL" : "") + ", and only " + Units.size(free) + " will be free.";
+            case Deferral.TooMuchWal(long needs, long left) ->
+                "It writes " + Units.size(needs) + " of WAL, and the limit leaves " + Units.size(left) + ".";
+            case Deferral.Withheld(Obstacle obstacle) -> StepWords.text(obstacle);
+            case Deferral.Undecided(Reason reason) ->
+                Reasons.text(reason) + (reason instanceof Reason.NoStatistics ? "" : " That is for you to decide.");
+        };
+    }
+
+    /// `rebuild public.orders_pkey, 12 MB`, or just the name.
+    public static String heading(Plan.Deferred deferred) {
+        Task task = deferred.task();
+        if (task == null) {
+            return deferred.examined().index().label().name();
+        }
+        return action(task.step().action()) + " " + subject(task)
+                + (task.cost().frees() > 0 ? " (" + Units.size(task.cost().frees()) + ")" : "");
+    }
+
+    private static boolean isTightForWal(Plan plan) {
+        Long free = plan.allowance().freeDisk().get(Placement.DEFAULT_TABLESPACE);
+        return free != null
+                && plan.peakDisk()
+                                + Math.min(
+                                        plan.total(Cost::wal), plan.settings().maxWal())
+                        > free;
+    }
+
+    private static String doubt(Task task) {
+        for (Remedy remedy : task.examined().result().advice().remedies()) {
+            if (remedy instanceof Remedy.Superseded superseded) {
+                return (remedy instanceof Remedy.DropDuplicate ? "it is a duplicate of " : "it is covered by ")
+                        + superseded.kept().quoted(task.index().version());
+            }
+        }
+        return "it has not been scanned on this server";
+    }
+}

@@ -1,0 +1,44 @@
+package dev.pgfrag.storage.index;
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/// Where a rebuild of one index would write, and how much table it would read.
+///
+/// @param sortTablespace where the sort's temporary files would go
+/// @param tableRows null if nothing has counted them
+/// @param indexesBytes all indexes of the table, which a VACUUM reads
+/// @param correlation between the first key and the rows' order in the table, from -1 to 1; null if unknown
+/// @param workers the table's `parallel_workers`, if it is set
+/// @param file the index's first segment, if it is on this machine
+public record Placement(
+        String tablespace,
+        String sortTablespace,
+        long tableBytes,
+        @Nullable Long tableRows,
+        long indexesBytes,
+        @Nullable Double correlation,
+        @Nullable Integer workers,
+        @Nullable Path file) {
+    /// It lies in the data directory, as the WAL usually does.
+    public static final String DEFAULT_TABLESPACE = "pg_default";
+
+    /// What files tell without a server. A table that is not among them is taken to be as large as its index.
+    public static Placement ofFiles(Index index) {
+        Evidence.FilePages files = index.evidence() instanceof Evidence.FilePages pages ? pages : null;
+        TableFile table = files == null ? null : files.table();
+        String tablespace =
+                index.definition() == null ? null : index.definition().tablespace();
+        long size = index.listedSize();
+        long tableBytes = table == null ? 0 : table.firstSegment().forkSize();
+        return new Placement(
+                tablespace == null || index.is(Trait.SHARED) ? DEFAULT_TABLESPACE : tablespace,
+                DEFAULT_TABLESPACE,
+                tableBytes == 0 ? size : tableBytes,
+                null,
+                size,
+                null,
+                null,
+                files == null ? null : files.firstSegment().local().orElse(null));
+    }
+}

@@ -51,15 +51,15 @@ record Overlap(List<Definition> ofTable) {
     }
 
     /// For an index and its successor.
-    static boolean isDuplicate(Definition index, Definition kept) {
-        return index.keyColumns() == kept.keyColumns() && holdsColumnsOf(index, kept);
+    static boolean isDuplicate(Definition dropped, Definition kept) {
+        return dropped.keyColumns() == kept.keyColumns() && holdsColumnsOf(dropped, kept);
     }
 
-    private static boolean givesWay(Definition index, Definition other) {
-        return index.oid() != other.oid()
-                && standsIn(other, index)
-                && mayBeDropped(index)
-                && (!standsIn(index, other) || KEPT_FIRST.compare(other, index) < 0);
+    private static boolean givesWay(Definition dropped, Definition kept) {
+        return dropped.oid() != kept.oid()
+                && standsIn(kept, dropped)
+                && mayBeDropped(dropped)
+                && (!standsIn(dropped, kept) || KEPT_FIRST.compare(kept, dropped) < 0);
     }
 
     /// Whether it answers every query that `index` answers, in the same order, and refuses every row that it refuses.

@@ -139,7 +139,7 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
         Assessment assessment = examined.result();
         Rebuild rebuild = assessment.rebuild();
         html.open("ul");
-        assessment.advice().reasons().forEach(reason -> html.element("li", Reasons.text(reason)));
+        AdviseText.reasons(assessment.advice()).forEach(reason -> html.element("li", reason));
         html.close();
         if (assessment.trend() != null) {
             html.element("p", TrendText.summary(assessment.trend()));

@@ -3,12 +3,14 @@ package dev.pgfrag.cli.view;
 import dev.pgfrag.advisor.Unseen;
 import dev.pgfrag.advisor.forecast.Caveat;
 import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.words.RestOfDisk;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.ReadingNote;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.server.ServerNote;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +19,8 @@ import java.util.Optional;
 /// What limits the advice, with each thing said once: the steps of a run each note a lagging file or a closed route
 /// for themselves.
 public final class AdviseNotes {
+    private static final int USUAL_SKIPPED = 3;
+
     private AdviseNotes() {}
 
     /// Whether a note of the run is about the route to the indexes, which is no fault and so belongs in the report.
@@ -78,6 +82,19 @@ public final class AdviseNotes {
             }
         }
         unseen.map(Notes::text).ifPresent(notes::add);
+        return notes;
+    }
+
+    /// What takes space and was not judged.
+    static List<String> ofRest(Report<?> report, Extent extent) {
+        List<String> notes = new ArrayList<>(RestOfDisk.lines(report));
+        List<Omission> others =
+                report.skipped().stream().filter(one -> !RestOfDisk.tell(one)).toList();
+        List<Omission> shown = extent.of(others, USUAL_SKIPPED);
+        shown.forEach(one -> notes.add("Skipped " + Notes.text(one)));
+        if (shown.size() < others.size()) {
+            notes.add("Skipped " + Units.count(others.size() - shown.size()) + " more, which --all lists.");
+        }
         return notes;
     }
 

@@ -6,11 +6,8 @@ import dev.pgfrag.advisor.history.Trend;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.words.Answer;
-import dev.pgfrag.cli.words.Notes;
-import dev.pgfrag.cli.words.RestOfDisk;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.storage.index.Omission;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -18,7 +15,6 @@ import java.util.Optional;
 
 /// `advise` on many indexes: the answer, the indexes behind it, and then what limits it.
 final class AdviseOverview {
-    private static final int USUAL_SKIPPED = 3;
 
     private AdviseOverview() {}
 
@@ -42,14 +38,7 @@ final class AdviseOverview {
         growth(report).ifPresent(notes::add);
         notes.addAll(ScanRanking.modelled(report));
         notes.addAll(AdviseNotes.ofRun(report));
-        notes.addAll(RestOfDisk.lines(report));
-        List<Omission> others =
-                report.skipped().stream().filter(one -> !RestOfDisk.tell(one)).toList();
-        List<Omission> skipped = extent.of(others, USUAL_SKIPPED);
-        skipped.forEach(one -> notes.add("Skipped " + Notes.text(one)));
-        if (skipped.size() < others.size()) {
-            notes.add("Skipped " + Units.count(others.size() - skipped.size()) + " more, which --all lists.");
-        }
+        notes.addAll(AdviseNotes.ofRest(report, extent));
         TextSections.list("Notes", notes, screen);
         screen.line();
         screen.paragraph(

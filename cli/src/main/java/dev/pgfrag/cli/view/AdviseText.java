@@ -23,7 +23,6 @@ import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.PlanWords;
 import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.cli.words.Remedies;
-import dev.pgfrag.cli.words.RestOfDisk;
 import dev.pgfrag.cli.words.ScanConclusion;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.Inspection;
@@ -58,16 +57,14 @@ public record AdviseText(Supplier<Extent> extent) implements Renderer<Assessment
     }
 
     /// The verdict and what to run, then the evidence, then what limits it.
-    private static void one(Report<Assessment> report, Screen screen) {
+    private void one(Report<Assessment> report, Screen screen) {
         Examined<Assessment> examined = report.indexes().getFirst();
         Assessment assessment = examined.result();
         Inspection inspection = examined.inspection();
         TextSections.title(examined.index(), screen);
         screen.line();
         screen.print(Style.BOLD, "Verdict: ").line(style(assessment), verdict(assessment));
-        for (Reason reason : assessment.advice().reasons()) {
-            screen.paragraph(TextSections.INDENT, Reasons.text(reason));
-        }
+        reasons(assessment.advice()).forEach(reason -> screen.paragraph(TextSections.INDENT, reason));
         TextSections.findings(inspection.damage(), List.of(), inspection.unlistedFindings(), screen);
         action(examined, screen);
         remedies(assessment.advice(), screen);
@@ -91,11 +88,17 @@ public record AdviseText(Supplier<Extent> extent) implements Renderer<Assessment
         }
         notes.addAll(assumptions);
         notes.addAll(AdviseNotes.ofRun(report));
-        notes.addAll(RestOfDisk.lines(report));
-        report.skipped().stream()
-                .filter(one -> !RestOfDisk.tell(one))
-                .forEach(one -> notes.add("Skipped " + Notes.text(one)));
+        notes.addAll(AdviseNotes.ofRest(report, extent.get()));
         TextSections.list("Notes", notes, screen);
+    }
+
+    /// Without the one that a remedy says again.
+    public static List<String> reasons(Advice advice) {
+        boolean dropUnused = advice.remedies().stream().anyMatch(Remedy.DropUnused.class::isInstance);
+        return advice.reasons().stream()
+                .filter(reason -> !(dropUnused && reason instanceof Reason.Unused))
+                .map(Reasons::text)
+                .toList();
     }
 
     /// The statements, and what a rebuild costs.

@@ -96,14 +96,14 @@ final class ScanRanking {
         long unscanned = report.indexes().stream()
                 .filter(one -> one.result().scans() == null)
                 .count();
-        Set<String> remarks = new LinkedHashSet<>();
         if (rows.size() > shown.size()) {
-            remarks.add("and " + Units.count(rows.size() - shown.size()) + " more.");
+            screen.line("and " + Units.count(rows.size() - shown.size()) + " more");
         }
+        Set<String> remarks = remarks(shown);
         if (unscanned > 0) {
-            remarks.add("Not scanned: " + Units.count(unscanned) + " (small, unsound or beyond --budget).");
+            remarks.add("Not scanned: " + Units.count(unscanned, "index that is", "indexes that are")
+                    + " small, unsound or beyond --budget.");
         }
-        remarks.addAll(remarks(shown));
         if (!remarks.isEmpty()) {
             screen.paragraph("", String.join(" ", remarks));
         }

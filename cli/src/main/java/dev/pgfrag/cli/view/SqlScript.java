@@ -1,6 +1,7 @@
 package dev.pgfrag.cli.view;
 
 import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.SizeTotal;
 import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Statements;
@@ -11,6 +12,7 @@ import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.cli.words.RestOfDisk;
+import dev.pgfrag.cli.words.SizeWords;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Index;
@@ -53,6 +55,7 @@ public record SqlScript(Supplier<WhatIf> whatIf) implements Renderer<Assessment>
             screen.line();
             screen.line("-- " + index.label().name() + ": " + AdviseText.words(advice.verdict()));
             script.comment(Reasons.text(advice.reasons().getFirst()));
+            script.comment(SizeWords.phrase(SizeTotal.of(examined)) + ".");
             // One VACUUM serves all the indexes of a table.
             if (step != null
                     && (step.action() != Step.Action.VACUUM

@@ -15,6 +15,7 @@ import dev.pgfrag.advisor.regrowth.Regrowth;
 import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.index.Trait;
 import java.lang.ref.SoftReference;
 import java.util.Comparator;
 import java.util.List;
@@ -90,6 +91,13 @@ public record Assessment(
                 FileIdentity.of(examined.index()),
                 rebuild == null ? null : rebuild.forecast().entries(),
                 activity == null ? null : activity.writes());
+    }
+
+    /// Most tables with a text column have a TOAST index, which holds only its metapage.
+    public static boolean isEmptyToast(Examined<Assessment> examined) {
+        return examined.index().is(Trait.TOAST)
+                && examined.inspection().pages() <= 1
+                && examined.result().advice().verdict() == Verdict.KEEP;
     }
 
     /// Whether the index is kept only for want of a forecast.

@@ -53,6 +53,11 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
     }
 
     @Override
+    boolean isListed(Examined<Assessment> examined) {
+        return !Assessment.isEmptyToast(examined);
+    }
+
+    @Override
     void summary(Report<Assessment> report, Markup html) {
         Totals totals = Totals.of(report.indexes());
         List<String> answer = Answer.sentences(totals);
@@ -144,6 +149,8 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
         if (assessment.trend() != null) {
             html.element("p", TrendText.summary(assessment.trend()));
         }
+        action(examined, html);
+        remedies(assessment.advice().remedies(), html);
         PicturePanel.write(
                 examined,
                 rebuild == null ? null : rebuild.forecast(),
@@ -155,8 +162,6 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
         if (assessment.scans() != null) {
             ScanTimes.write(assessment.scans(), html);
         }
-        action(examined, html);
-        remedies(assessment.advice().remedies(), html);
     }
 
     private static void remedies(List<Remedy> remedies, Markup html) {
@@ -182,7 +187,7 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
         Advice advice = examined.result().advice();
         Rebuild rebuild = examined.result().rebuild();
         if (!advice.sql().isEmpty()) {
-            html.element("h3", "SQL").open("pre.sql");
+            html.open("pre.sql");
             advice.sql().forEach(statement -> html.text(statement).newline());
             html.close();
         }

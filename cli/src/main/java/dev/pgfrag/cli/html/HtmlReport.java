@@ -43,6 +43,11 @@ abstract class HtmlReport<T> implements Renderer<T> {
     /// Whether an index gets a section even among very many.
     abstract boolean needsAttention(Examined<T> examined);
 
+    /// Whether an index is worth a row among others.
+    boolean isListed(Examined<T> examined) {
+        return true;
+    }
+
     /// The totals above the ranking.
     void summary(Report<T> report, Markup html) {}
 
@@ -122,6 +127,9 @@ abstract class HtmlReport<T> implements Renderer<T> {
         html.close().close().open("tbody");
         for (int n = 0; n < report.indexes().size(); n++) {
             Examined<T> examined = report.indexes().get(n);
+            if (!isListed(examined)) {
+                continue;
+            }
             html.newline().open("tr").open("td.name");
             if (sections.get(n)) {
                 html.element("a", TextSections.name(examined.index()), "href", "#index-" + (n + 1));
@@ -146,6 +154,7 @@ abstract class HtmlReport<T> implements Renderer<T> {
         BitSet sections = new BitSet();
         IntStream.range(0, indexes.size())
                 .filter(n -> indexes.size() <= MOST_SECTIONS || needsAttention(indexes.get(n)))
+                .filter(n -> indexes.size() == 1 || isListed(indexes.get(n)))
                 .limit(MOST_SECTIONS)
                 .forEach(sections::set);
         return sections;

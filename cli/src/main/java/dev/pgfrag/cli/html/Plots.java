@@ -38,7 +38,7 @@ final class Plots {
                 points.append("M" + x((double) map.firstBlock(cell) / last) + " " + y(map.order(cell)) + "h0");
             }
         }
-        open("Key order", "of the leaves, by block number", html);
+        open("Key order", "of the leaves, by block", html);
         axes(List.of("0", Units.count(last / 2), Units.count(last)), last > 3, "first", "last", html);
         html.empty(map.cells() < CROWD ? "path.points" : "path.points.crowd", "d", points);
         close(

@@ -16,7 +16,6 @@ import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Index;
-import dev.pgfrag.storage.index.Trait;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -42,9 +41,10 @@ final class AdviseRanking {
     private AdviseRanking() {}
 
     static void print(Report<Assessment> report, Extent extent, Screen screen) {
-        List<IndexGroup> rows = IndexGroup.of(report, one -> !isEmptyToast(one), AdviseText::verdict, extent).stream()
-                .sorted(MOST_URGENT_FIRST)
-                .toList();
+        List<IndexGroup> rows =
+                IndexGroup.of(report, one -> !Assessment.isEmptyToast(one), AdviseText::verdict, extent).stream()
+                        .sorted(MOST_URGENT_FIRST)
+                        .toList();
         int due =
                 (int) rows.stream().filter(row -> !isHealthy(row.assessment())).count();
         List<IndexGroup> shown = extent.of(rows, Math.min(due, USUAL_ROWS));
@@ -120,7 +120,7 @@ final class AdviseRanking {
         Set<Examined<Assessment>> listed = Collections.newSetFromMap(new IdentityHashMap<>());
         shown.forEach(row -> listed.addAll(row.members()));
         List<Examined<Assessment>> rest = report.indexes().stream()
-                .filter(one -> !listed.contains(one) && (isHealthy(one.result()) || isEmptyToast(one)))
+                .filter(one -> !listed.contains(one) && (isHealthy(one.result()) || Assessment.isEmptyToast(one)))
                 .toList();
         if (rest.isEmpty()) {
             return;
@@ -129,7 +129,7 @@ final class AdviseRanking {
                 .filter(one -> one.result().advice().reasons().getFirst() instanceof Reason.WillNotLast)
                 .toList());
         String what =
-                rest.stream().allMatch(AdviseRanking::isEmptyToast) ? "empty TOAST " : shown.isEmpty() ? "" : "other ";
+                rest.stream().allMatch(Assessment::isEmptyToast) ? "empty TOAST " : shown.isEmpty() ? "" : "other ";
         screen.paragraph(
                 "",
                 "Keep " + Units.count(rest.size(), what + "index", what + "indexes") + " ("
@@ -161,13 +161,6 @@ final class AdviseRanking {
 
     private static boolean isHealthy(Assessment assessment) {
         return assessment.advice().verdict() == Verdict.KEEP && !assessment.isUnjudged();
-    }
-
-    /// Most tables with a text column have one, and it holds only its metapage.
-    private static boolean isEmptyToast(Examined<Assessment> examined) {
-        return examined.index().is(Trait.TOAST)
-                && examined.inspection().pages() <= 1
-                && examined.result().advice().verdict() == Verdict.KEEP;
     }
 
     private static Remedy best(Assessment assessment) {

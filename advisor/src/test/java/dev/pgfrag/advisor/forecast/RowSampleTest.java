@@ -33,7 +33,7 @@ class RowSampleTest {
         // The fillfactor makes a table of few rows too long to be read whole.
         cluster.sql("""
                 create user reader; create user watcher in role pg_stat_scan_tables, reader;
-                alter default privileges grant select on tables to reader;
+                create extension citext; alter default privileges grant select on tables to reader;
                 create table long (id int, customer int, region text, doc jsonb, pending bool) with (fillfactor = 10);
                 insert into long
                 select n, exp((hashint4(n) & 1023) / 100.0)::int + n % 7, case when n % 3 > 0 then 'r' || n % 5000 end,
@@ -84,7 +84,9 @@ class RowSampleTest {
     void aLongTableIsSampledAndNeverScanned() throws IOException {
         long scans = counter("pg_stat_get_numscans('long'::regclass)");
         Map<String, Assessed> indexes = reader.assess("long_*", Via.ROWS, Criteria.DEFAULT, WhatIf.UNCHANGED);
-        cluster.await("pg_stat_get_numscans('long_customer'::regclass) > 0");
+        // Before 13 a build merges no keys, so none is probed. The partial index is counted through itself.
+        String probed = cluster.major() >= 13 ? "long_customer" : "long_pending";
+        cluster.await("pg_stat_get_numscans('" + probed + "'::regclass) > 0");
 
         assertThat(counter("pg_stat_get_numscans('long'::regclass)")).isEqualTo(scans);
         assertThat(indexes).hasSize(4).allSatisfy((name, index) -> {
@@ -169,6 +171,71 @@ class RowSampleTest {
         assertThat(reader.assess("guarded_key", Via.ROWS).assumptions())
                 .filteredOn(note -> note instanceof Caveat.RowsNotSampled || note == Caveat.Plain.FROM_ALL_ROWS)
                 .containsExactly(cause == null ? Caveat.Plain.FROM_ALL_ROWS : new Caveat.RowsNotSampled(cause));
+    }
+
+    @Test
+    void aFunctionThatItsOwnerAddedToAnExtensionIsStillForeign() throws IOException {
+        cluster.sql("""
+                create user tenant; create schema rented authorization tenant; grant usage on schema rented to reader;
+                create function rented.same(n int) returns int language plpgsql immutable as 'begin return n; end';
+                alter function rented.same owner to tenant; alter extension citext add function rented.same;
+                create table leased as select n id, n::text::citext code from generate_series(1, 3000) n;
+                create index leased_theirs on leased (rented.same(id));
+                create index leased_own on leased (citext_hash(code))""");
+
+        assertThat(reader.assess("leased_theirs", Via.ROWS).assumptions())
+                .contains(new Caveat.RowsNotSampled(RowsNote.Plain.FOREIGN_CODE));
+        assertClose("leased_own", reader.assess("leased_own", Via.ROWS));
+    }
+
+    /// Long keys are probed even in a small table. Planning the other operator would fail the sample.
+    @Test
+    void aProbeUsesTheOperatorOfItsIndexAndNoNamesake() throws IOException {
+        cluster.sql("""
+                create domain address as citext;
+                create table letters as select repeat(md5(n::text), 20)::address sender from generate_series(1, 300) n;
+                create index letters_sender on letters (sender);
+                create function alike(address, address) returns bool language sql immutable as 'select 1 / 0 = 1';
+                create operator = (leftarg = address, rightarg = address, function = alike);
+                vacuum letters""");
+
+        assertClose("letters_sender", reader.assess("letters_sender", Via.ROWS));
+    }
+
+    @Test
+    void aPredicateIsTestedInItsOwnOrder() throws IOException {
+        cluster.sql("""
+                create table answers as
+                select n id, case when n % 2 = 0 then n::text else 'private' end answer from generate_series(1, 6000) n;
+                create index answers_numbers on answers (id)
+                 where lower(btrim(ltrim(rtrim(answer)))) ~ '^[0-9]+$' and answer::int > 9""");
+
+        assertClose("answers_numbers", reader.assess("answers_numbers", Via.ROWS));
+    }
+
+    /// A hosted service lets its administrator role past the extension's own test for a superuser.
+    @Test
+    void autoReadsPagesWhereTheyReallyAnswer() throws IOException {
+        cluster.sql("""
+                create user administrator in role reader;
+                create table hosted as select generate_series(1, 9000) id; create index hosted_id on hosted (id)""");
+        TestServer administrator = new TestServer(cluster, "administrator");
+        assertThat(administrator
+                        .assess("hosted_id", Via.AUTO)
+                        .rebuild()
+                        .forecast()
+                        .basis())
+                .isEqualTo(Basis.ROW_SAMPLE);
+
+        String alterAll = "select format('alter function %%s security %s', oid::regprocedure) from pg_proc"
+                + " where proname = 'get_raw_page' \\gexec";
+        cluster.sql(alterAll.formatted("definer"));
+        Forecast forecast =
+                administrator.assess("hosted_id", Via.AUTO).rebuild().forecast();
+        cluster.sql(alterAll.formatted("invoker"));
+
+        assertThat(forecast.basis()).isEqualTo(Basis.ENTRIES);
+        assertThat(forecast.pages()).isEqualTo(rebuilt("hosted_id"));
     }
 
     @ParameterizedTest

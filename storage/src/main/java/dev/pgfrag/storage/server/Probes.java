@@ -95,10 +95,10 @@ record Probes(ListedIndex index, RowSource source) {
         StringJoiner conditions = new StringJoiner(" and ").add(source.predicate());
         for (int i = 0; i < aliases.size(); i++) {
             RowSource.Term term = source.columns().get(i);
-            conditions.add(term.expression()
-                    + ((form.nulls >> i & 1) == 1
-                            ? " is null"
-                            : " " + term.equality() + " sampled." + aliases.get(i) + term.collation()));
+            conditions.add(
+                    (form.nulls >> i & 1) == 1
+                            ? term.expression() + " is null"
+                            : term.isEqualTo("sampled." + aliases.get(i)));
         }
         return """
                 select wanted.n, found.*

@@ -26,7 +26,9 @@ record RowSampler(ListedIndex index, RowSources sources, boolean mayScan) implem
     private static final int SELECTIVE_ENTRIES = 10_000;
 
     /// One page at a fixed but arbitrary place in each stretch, so that all indexes of a table read the same pages.
-    /// `offset 0` keeps the predicate from the scan, where it could lead the planner to an index.
+    /// `offset 0` keeps the predicate from the scan, where it could lead the planner to an index. `is true` keeps
+    /// its conditions in the order that the index tests them in. Sorted by cost, one could fail on a row that an
+    /// earlier one rules out, and quote the value.
     private static final String FROM_PAGES = """
             plan as (
                 select pages, greatest(1, round(pages / %1$s.0))::int8 as stretch
@@ -38,7 +40,7 @@ record RowSampler(ListedIndex index, RowSources sources, boolean mayScan) implem
                 select b.n, e.*
                   from blocks b,
                        lateral (select ctid, %4$s from (select ctid, xmin, * from only %5$s t where %6$s offset 0) t
-                                 where %7$s offset 0) e (tid, %8$s))""";
+                                 where %7$s is true offset 0) e (tid, %8$s))""";
 
     private static final String FROM_INDEX = """
             plan as (select pg_relation_size('%s'::oid) / %s as pages, 1 as stretch),

@@ -26,9 +26,14 @@ record RowSource(
     /// One column of the index.
     ///
     /// @param equality the operator class's; empty for an INCLUDE column
+    /// @param cast to the type that `equality` takes, so that no namesake in its schema fits better; or empty
     /// @param collation a COLLATE clause, or empty
     /// @param cstring whether the index cuts the value off at its end, as it does a `name`
-    record Term(String expression, String equality, String collation, boolean cstring) {}
+    record Term(String expression, String equality, String cast, String collation, boolean cstring) {
+        String isEqualTo(String value) {
+            return expression + cast + " " + equality + " " + value + cast + collation;
+        }
+    }
 
     /// The largest number of columns whose null bitmap fits in the padding of a row's header.
     private static final int COLUMNS_IN_PADDING = 8;

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /// query.
 final class RowSources {
     /// A query runs an index's expressions with our rights, so they may use only what came with the server or an
-    /// extension, or is ours. An enum has no code.
+    /// extension, or is ours. An enum has no code. Whoever installs a trusted extension may add functions to it,
+    /// so a member counts only if a superuser owns it, as is true of all that the extension's script made.
     ///
     /// Merely planning a query simplifies the expressions of all indexes and statistics on the table, which
     /// inlines SQL functions and calls those whose arguments are constant. So another role's function is harmless
@@ -41,8 +42,9 @@ final class RowSources {
               left join pg_type y on d.refclassid = 'pg_type'::regclass and y.oid = d.refobjid and y.typtype <> 'e'
                     and not exists (select from pg_type e where e.typarray = y.oid and e.typtype = 'e')
              where pg_get_userbyid(coalesce(p.proowner, o.oprowner, c.opcowner, y.typowner)) <> current_user
-               and not exists (select from pg_depend e
-                                where e.classid = d.refclassid and e.objid = d.refobjid and e.deptype = 'e')""";
+               and not exists (select from pg_depend e, pg_roles r
+                                where e.classid = d.refclassid and e.objid = d.refobjid and e.deptype = 'e'
+                                  and r.oid = coalesce(p.proowner, o.oprowner, c.opcowner, y.typowner) and r.rolsuper)""";
 
     /// Changes when a table gains or loses anything that holds expressions.
     private static final String EXPRESSION_HOLDERS = """
@@ -74,6 +76,9 @@ final class RowSources {
                                         order by a.attnum) as expressions,
                               array_agg(coalesce('operator(' || o.oprnamespace::regnamespace || '.' || o.oprname || ')', '')
                                         order by a.attnum) as equalities,
+                              array_agg(case when o.oprnamespace <> 'pg_catalog'::regnamespace
+                                             then '::' || format_type(c.opcintype, -1) else '' end
+                                        order by a.attnum) as casts,
                               array_agg(coalesce(' collate ' || l.collnamespace::regnamespace || '.' || quote_ident(l.collname), '')
                                         order by a.attnum) as collations,
                               array_agg(a.atttypid = 'cstring'::regtype order by a.attnum) as cstrings
@@ -131,6 +136,7 @@ final class RowSources {
     private static RowSource source(ResultSet row) throws SQLException {
         List<String> expressions = ResultColumns.list(row, "expressions", String.class);
         List<String> equalities = ResultColumns.list(row, "equalities", String.class);
+        List<String> casts = ResultColumns.list(row, "casts", String.class);
         List<String> collations = ResultColumns.list(row, "collations", String.class);
         List<Boolean> cstrings = ResultColumns.list(row, "cstrings", Boolean.class);
         return new RowSource(
@@ -140,6 +146,7 @@ final class RowSources {
                         .mapToObj(i -> new RowSource.Term(
                                 "(" + RowSource.escaped(expressions.get(i)) + ")",
                                 RowSource.escaped(equalities.get(i)),
+                                casts.get(i),
                                 collations.get(i),
                                 cstrings.get(i)))
                         .toList(),
@@ -149,8 +156,9 @@ final class RowSources {
                 obstacle(row));
     }
 
-    /// A view that had taken the table's name would run its owner's code, and so might a new index. LOCK refuses
-    /// a materialized view, and the cursor keeps the check from returning a row.
+    /// A view that had taken the table's name would run its owner's code, and so might a new index. Without its index,
+    /// each probe would scan the table. LOCK refuses a materialized view, and the cursor keeps the check from
+    /// returning a row.
     private static String guard(ResultSet row) throws SQLException {
         String lock = ResultColumns.letter(row, "relkind") == 'r'
                 ? "lock table only " + row.getString("name") + " in access share mode; "
@@ -158,10 +166,16 @@ final class RowSources {
         String oid = "'" + row.getLong("indrelid") + "'::oid";
         return lock
                 + """
-                declare guard cursor for select (case when %s::regclass = %s and %s = %s then '0'
+                declare guard cursor for select (case when %s::regclass = %s and %s = %s
+                                                       and (select indisvalid from pg_index where indexrelid = '%s'::oid)
+                                                 then '0'
                                                  else 'the table was changed during the run' end)::int; move guard;
                 """.formatted(
-                        row.getString("literal"), oid, EXPRESSION_HOLDERS.formatted(oid), row.getLong("holders"));
+                                row.getString("literal"),
+                                oid,
+                                EXPRESSION_HOLDERS.formatted(oid),
+                                row.getLong("holders"),
+                                row.getLong("indexrelid"));
     }
 
     private static @Nullable RowsNote obstacle(ResultSet row) throws SQLException {

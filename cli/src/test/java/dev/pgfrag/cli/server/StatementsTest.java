@@ -210,9 +210,27 @@ class StatementsTest {
                         .as(line)
                         .contains("forgotten", "idle in a");
             }
+            assertThat(text(client, "check --format junit --min-gain-size=0")).contains("forgotten", "idle in a");
+            assertThat(text(client, "check --format prometheus --min-gain-size=0")
+                            .lines())
+                    .contains("pgfrag_check_blockers 2");
         } finally {
             cluster.sql("select pg_drop_replication_slot('forgotten')");
         }
+    }
+
+    @Test
+    void checkSaysWhatTheRoleCouldNotSee() {
+        Client stranger = database("unseen", "create user stranger;" + BLOATED.formatted("t"))
+                .as("stranger");
+
+        for (String format : List.of("text", "markdown", "github", "junit", "nagios")) {
+            assertThat(text(stranger, "check -i t_n --format " + format))
+                    .as(format)
+                    .contains("could not be sampled", "GRANT SELECT ON");
+        }
+        assertThat(text(stranger, "check -i t_n --format prometheus").lines())
+                .contains("pgfrag_check_unsampled_indexes 1");
     }
 
     @Test

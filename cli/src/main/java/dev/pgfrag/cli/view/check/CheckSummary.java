@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.view.check;
 
+import dev.pgfrag.advisor.Unseen;
 import dev.pgfrag.advisor.advice.Blockers;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.check.CheckResult;
@@ -20,6 +21,7 @@ import java.util.StringJoiner;
 ///
 /// @param examined the ignored indexes included
 /// @param blockers what would stall or defeat the statements that the check gives
+/// @param unseen what the role could not see, and the grant that would help; at most one
 /// @param sampled what follows the counts if some indexes were only sampled
 record CheckSummary(
         Status status,
@@ -27,6 +29,7 @@ record CheckSummary(
         List<CheckEntry> entries,
         List<String> notes,
         List<Reason.Blocker> blockers,
+        List<String> unseen,
         String sampled) {
     static CheckSummary of(Report<CheckResult> report) {
         List<CheckEntry> entries = new ArrayList<>();
@@ -41,6 +44,7 @@ record CheckSummary(
                 Blockers.of(report.indexes().stream()
                         .filter(one -> !one.result().sql().isEmpty())
                         .map(Examined::index)),
+                Unseen.of(report).stream().map(Notes::text).toList(),
                 SampleView.counted(report));
     }
 

@@ -21,7 +21,10 @@ public final class CheckText implements Renderer<CheckResult> {
         List<CheckEntry> unjudged = summary.in(Group.IGNORED, Group.SKIPPED);
         unjudged.forEach(one -> entry(Fields.word(one.group()) + "  ", one.line(), screen));
         summary.inDoubt().forEach(one -> entry("doubt  ", one.doubtLine(), screen));
-        if (!unjudged.isEmpty() || !summary.inDoubt().isEmpty()) {
+        summary.unseen().forEach(one -> entry("not seen  ", one, screen));
+        if (!unjudged.isEmpty()
+                || !summary.inDoubt().isEmpty()
+                || !summary.unseen().isEmpty()) {
             screen.line();
         }
         Style style = switch (summary.status()) {

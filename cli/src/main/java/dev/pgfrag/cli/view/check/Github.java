@@ -24,6 +24,7 @@ public final class Github implements Renderer<CheckResult> {
         }
         summary.inDoubt()
                 .forEach(one -> screen.line(annotation("notice", "doubt " + one.name(), data(one.doubtLine()))));
+        summary.unseen().forEach(one -> screen.line(annotation("notice", "not seen", data(one))));
         summary.notes().forEach(note -> screen.line(annotation("notice", "note", data(note))));
         screen.line(summary.status().name() + ": " + summary.counts());
     }

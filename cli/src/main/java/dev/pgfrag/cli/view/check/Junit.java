@@ -6,6 +6,7 @@ import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.TerminalText;
 import dev.pgfrag.cli.view.check.CheckEntry.Group;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Report;
 import java.io.IOException;
 import java.util.List;
@@ -40,8 +41,12 @@ public final class Junit implements Renderer<CheckResult> {
         for (CheckEntry entry : summary.entries()) {
             testCase(entry, xml);
         }
-        List<String> notes = Stream.concat(
-                        summary.inDoubt().stream().map(CheckEntry::doubtLine), summary.notes().stream())
+        List<String> notes = Stream.of(
+                        Notes.texts(summary.blockers()),
+                        summary.inDoubt().stream().map(CheckEntry::doubtLine).toList(),
+                        summary.unseen(),
+                        summary.notes())
+                .flatMap(List::stream)
                 .toList();
         if (!notes.isEmpty()) {
             start("system-err", 2, xml);

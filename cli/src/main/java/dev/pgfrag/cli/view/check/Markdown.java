@@ -34,6 +34,7 @@ public final class Markdown implements Renderer<CheckResult> {
         list("In doubt", summary.inDoubt(), one -> prose(one.doubtLine()), screen);
         list("Ignored", summary.in(Group.IGNORED), Markdown::unjudged, screen);
         list("Skipped", summary.in(Group.SKIPPED), Markdown::unjudged, screen);
+        list("Not seen", summary.unseen(), Markdown::prose, screen);
         list("Notes", summary.notes(), Markdown::prose, screen);
         screen.line();
         screen.line(summary.counts());

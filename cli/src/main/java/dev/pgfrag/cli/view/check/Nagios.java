@@ -36,6 +36,7 @@ public final class Nagios implements Renderer<CheckResult> {
         summary.in(Group.CRITICAL, Group.FAILED, Group.UNKNOWN, Group.WARNING).forEach(one -> text.add(one.line()));
         summary.inDoubt().forEach(one -> text.add(one.doubtLine()));
         summary.notes().forEach(text::add);
+        summary.unseen().forEach(text::add);
         screen.line(status(summary.status(), text.toString()) + " | " + performance(report, summary));
     }
 

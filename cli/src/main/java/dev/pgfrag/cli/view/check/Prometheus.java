@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.view.check;
 
+import dev.pgfrag.advisor.Unseen;
 import dev.pgfrag.advisor.check.CheckResult;
 import dev.pgfrag.advisor.check.Status;
 import dev.pgfrag.advisor.history.Measurements;
@@ -63,6 +64,18 @@ public final class Prometheus implements Renderer<CheckResult> {
                 "Notes, such as of an expired ignore.",
                 run,
                 one -> one.notes().size(),
+                screen);
+        family(
+                "check_blockers",
+                "What would stall or defeat the statements.",
+                run,
+                one -> one.blockers().size(),
+                screen);
+        family(
+                "check_unsampled_indexes",
+                "Indexes whose forecast is wide or missing, as their rows could not be sampled.",
+                run,
+                _ -> Unseen.of(report).map(Unseen::withoutRows).orElse(0L),
                 screen);
         family("check_indexes", "Indexes by outcome.", counts, count -> count, screen);
 

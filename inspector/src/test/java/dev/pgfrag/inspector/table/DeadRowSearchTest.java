@@ -36,6 +36,7 @@ class DeadRowSearchTest {
     private static Cluster cluster;
     private static Path table;
     private static Path index;
+    private static Path indexOfOtherMethod;
     private static long liveRows;
 
     @BeforeAll
@@ -47,7 +48,10 @@ class DeadRowSearchTest {
                 vacuum t;
                 update t set n = 1 where id % 10 = 1;
                 begin; update t set n = 2 where id % 10 = 2; rollback;
-                delete from t where id < 150000 and hashint4(id) % 3 = 0""");
+                delete from t where id < 150000 and hashint4(id) % 3 = 0;
+                create access method other type table handler heap_tableam_handler;
+                create table u (id int primary key) using other""");
+        indexOfOtherMethod = cluster.file("u_pkey");
         table = cluster.file("t");
         index = cluster.file("t_pkey");
 
@@ -116,6 +120,15 @@ class DeadRowSearchTest {
         } finally {
             Files.write(table, original);
         }
+    }
+
+    @Test
+    void aTableOfAnotherAccessMethodIsNotReadAsAHeap() throws IOException {
+        Inventory inventory =
+                PathTargets.list(List.of(indexOfOtherMethod), null, Selection.everything(), StatedFacts.NONE);
+
+        assertThat(new Tables(OptionalInt.empty()).of(inventory.indexes().getFirst()))
+                .isEqualTo(Tables.TableReading.NONE);
     }
 
     private record Seen(EntryTotals totals, SampledDeaths.Share unseen) {}

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class DefinitionReader {
     private static final char RELKIND_INDEX = 'i';
     private static final char RELKIND_TOAST = 't';
+    private static final long HEAP_OID = 2;
     private static final int DEEPEST_PARTITIONING = 100;
 
     private final SystemTables tables;
@@ -86,7 +87,7 @@ final class DefinitionReader {
                             definition(row, index, table, columns),
                             tables.tablespace(index),
                             tables.file(index),
-                            tables.file(table)));
+                            isHeap(table) ? tables.file(table) : null));
                 }
             } catch (ReadException e) {
                 gaps.found(row.oid("indexrelid"), ReadException.cause(e));
@@ -97,6 +98,11 @@ final class DefinitionReader {
         findUnlisted(rows, gaps);
         indexes.sort(Comparator.comparing(index -> index.definition().name()));
         return indexes;
+    }
+
+    /// Another access method has pages and TIDs of its own. Before PostgreSQL 12, a table names none.
+    private static boolean isHeap(CatalogRow table) throws ReadException {
+        return table.oid("relam") == HEAP_OID || table.oid("relam") == 0;
     }
 
     /// A page of zeros is legal in a catalog, so the rows that it once held show only by what refers to them.

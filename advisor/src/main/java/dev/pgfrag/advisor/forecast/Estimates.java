@@ -61,26 +61,51 @@ final class Estimates {
 
     /// Empty where there is nothing to go by.
     Optional<Forecast> best() {
-        Optional<Forecast> ofStatistics = estimator.fromStatistics(now.pages()).map(this::ofStatistics);
+        Optional<Forecast> ofStatistics =
+                estimator.uncut(now.pages()).map(this::ofStatistics).map(live -> estimator.cut(live, now.pages()));
         IndexStats stats = now.stats();
         if (stats == null || stats.leafPages() == 0) {
-            return stats == null ? ofStatistics : Optional.of(estimator.fromFigures(stats));
+            return stats == null ? ofStatistics.map(this::withNewerRows) : Optional.of(estimator.fromFigures(stats));
         }
         Forecast ofFigures = estimator.fromFigures(stats);
         if (ofFigures.basis() == Basis.STATISTICS) {
-            return ofStatistics;
+            return ofStatistics.map(this::withNewerRows);
         }
         Forecast live = live(ofFigures, MEASURED_ERROR);
         if (!rules.deduplicate()) {
-            return Optional.of(index.is(Trait.PARTIAL) ? lessUncovered(stats, ofFigures, live) : live);
+            return Optional.of(index.is(Trait.PARTIAL) ? lessUncovered(stats, ofFigures, live) : withNewerRows(live));
         }
         // The figures count equal keys that are not merged yet in full, so they are an upper bound.
-        Forecast bounded = ofStatistics.isEmpty()
-                ? live.reaching(allMerged(live), live.pagesHigh())
-                : ofStatistics.get().pagesHigh() < live.pages()
-                        ? ofStatistics.get()
-                        : live.reaching(ofStatistics.get().pagesLow(), live.pagesHigh());
+        Forecast bounded = ofStatistics
+                .map(merged -> below(live, merged))
+                .orElseGet(() -> live.reaching(allMerged(live), live.pagesHigh()));
         return Optional.of(index.is(Trait.PARTIAL) ? lessUncovered(stats, ofFigures, bounded) : bounded);
+    }
+
+    private Forecast below(Forecast ofFigures, Forecast ofStatistics) {
+        Forecast wider = withNewerRows(ofStatistics);
+        return ofStatistics.pagesHigh() < ofFigures.pages()
+                ? wider.within(wider.pagesLow(), ofFigures.pagesHigh())
+                : ofFigures.reaching(wider.pagesLow(), ofFigures.pagesHigh());
+    }
+
+    /// Statistics say nothing of the rows that came after them. Those may repeat a few keys, and may be of another
+    /// width.
+    private Forecast withNewerRows(Forecast forecast) {
+        if (counted == null || counted.unanalyzed() == 0 || now.pages() <= 1) {
+            return forecast;
+        }
+        long live = Math.max(1, counted.live());
+        double newer = Math.min(1, (double) counted.unanalyzed() / live);
+        Forecast wider = entrySize.filter(EntrySize::allAlike).isPresent()
+                ? forecast
+                : forecast.widened(newer * WIDTH_ERROR, newer * WIDTH_ERROR);
+        // A column that tells all rows apart beside others is there for that purpose.
+        boolean numbered = definition.keyColumns() > 1 && keys().anyMatch(values -> values.distinct() >= live);
+        return rules.deduplicate() && !numbered
+                ? wider.reaching(
+                        Math.round((1 - newer) * wider.pagesLow() + newer * allMerged(forecast)), wider.pagesHigh())
+                : wider;
     }
 
     private Forecast ofStatistics(Forecast plain) {
@@ -99,11 +124,8 @@ final class Estimates {
             forecast = forecast.reaching(allMerged(forecast), forecast.pagesHigh());
         }
         if (merges && keys().anyMatch(values -> values.distinct() > FEW_VALUES)) {
-            double size = entrySize.map(EntrySize::overall).orElse(0.0);
-            long unmerged = new Packing((double) forecast.entries(), size, size, false)
-                    .forecast(rules, 0, Basis.STATISTICS, List.of())
-                    .pages();
-            forecast = forecast.widened(WIDTH_ERROR, 0).reaching(forecast.pagesLow(), Math.min(unmerged, now.pages()));
+            forecast = forecast.widened(WIDTH_ERROR, 0)
+                    .reaching(forecast.pagesLow(), Math.min(unmerged(forecast), now.pages()));
         }
         // Any update may have moved a row into a partial index.
         return index.is(Trait.PARTIAL) && (counted == null || counted.dead() > 0)
@@ -156,6 +178,14 @@ final class Estimates {
         return less.pages() >= forecast.pages()
                 ? forecast
                 : less.withDeadEntries(Math.round(dead)).reaching(forecast.pagesLow(), forecast.pagesHigh());
+    }
+
+    /// The pages of an index whose keys all differ.
+    private long unmerged(Forecast forecast) {
+        double size = entrySize.map(EntrySize::overall).orElse(2.0 * IndexTuple.HEADER_SIZE);
+        return new Packing((double) forecast.entries(), size, size, false)
+                .forecast(rules, 0, Basis.STATISTICS, List.of())
+                .pages();
     }
 
     /// The pages of an index that has one key only.

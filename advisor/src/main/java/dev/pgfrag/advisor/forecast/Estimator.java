@@ -68,9 +68,19 @@ public final class Estimator {
                 .forecast(rules, entries, Basis.FIGURES, List.copyOf(caveats));
     }
 
-    /// Empty where statistics are missing. A guess that exceeds the present size is more likely wrong than the
-    /// index is overfull, so it is cut to that size unless the user asked for other options.
+    /// Empty where statistics are missing.
     public Optional<Forecast> fromStatistics(long currentPages) {
+        return uncut(currentPages).map(forecast -> cut(forecast, currentPages));
+    }
+
+    /// A guess that exceeds the present size is more likely wrong than the index is overfull, so it is cut to that
+    /// size unless the user asked for other options.
+    Forecast cut(Forecast forecast, long currentPages) {
+        return whatIf.equals(WhatIf.UNCHANGED) ? forecast.atMost(currentPages) : forecast;
+    }
+
+    /// With an entry for each dead row, although the index may have shed many of them.
+    Optional<Forecast> uncut(long currentPages) {
         // A lone metapage needs no statistics.
         Long entries = currentPages <= 1 ? Long.valueOf(0) : statistics.entries();
         if (entries == null) {
@@ -81,8 +91,7 @@ public final class Estimator {
             caveats.add(Caveat.Plain.STATISTICS_OF_WHOLE_TABLE);
         }
         return packing(entries)
-                .map(packing -> packing.forecast(rules, entries, Basis.STATISTICS, List.copyOf(caveats)))
-                .map(forecast -> whatIf.equals(WhatIf.UNCHANGED) ? forecast.atMost(currentPages) : forecast);
+                .map(packing -> packing.forecast(rules, entries, Basis.STATISTICS, List.copyOf(caveats)));
     }
 
     private Optional<Packing> packing(long entries) {

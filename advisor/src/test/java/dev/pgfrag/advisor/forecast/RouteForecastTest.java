@@ -77,6 +77,39 @@ class RouteForecastTest {
         assertThat(pages(looser)).isBetween(rebuiltLooser - 3, rebuiltLooser + 3);
     }
 
+    /// The newer rows repeat keys that ANALYZE found to differ, and indexes have shed some of the dead entries.
+    @Test
+    void rangesHoldOnTablesInUse() throws Exception {
+        try (Cluster cluster = Cluster.started("autovacuum=off")) {
+            String[] phases = Files.readString(Repository.path("scripts/lib/route-cases.sql"))
+                    .split("(?=vacuum \\(analyze)|(?=\\\\if)");
+            String dice = phases[0].substring(0, phases[0].indexOf("select format"));
+            // Each phase has a session of its own, whose counts have arrived before the next begins.
+            cluster.sql("\\set rows 12000\n" + phases[0]);
+            cluster.await("pg_stat_get_tuples_updated('updated'::regclass) = 12000");
+            cluster.sql(phases[1]);
+            cluster.sql("\\set rows 12000\n\\set in_use 1\n" + dice + phases[2]);
+            cluster.await("pg_stat_get_tuples_deleted('updated'::regclass) > 0");
+            Map<Via, Map<String, Assessed>> routes = new HashMap<>();
+            for (Via route : List.of(Via.PGSTATINDEX, Via.ESTIMATE)) {
+                routes.put(route, new TestServer(cluster).assess("*", route, Criteria.DEFAULT, WhatIf.UNCHANGED));
+            }
+            cluster.sql("reindex schema public");
+            var rebuilt = Pgstatindex.ofAll(cluster);
+
+            assertThat(routes)
+                    .allSatisfy((route, indexes) -> assertThat(indexes.keySet())
+                            .hasSize(48)
+                            .filteredOn(name -> {
+                                Forecast forecast = indexes.get(name).rebuild().forecast();
+                                long real = rebuilt.get(name).pages();
+                                return real < forecast.pagesLow() || real > forecast.pagesHigh();
+                            })
+                            .as(route.name())
+                            .hasSizeLessThanOrEqualTo(2));
+        }
+    }
+
     private static long pages(Assessed index) {
         return index.rebuild().forecast().pages();
     }

@@ -48,10 +48,12 @@ public record Activity(
     /// The table's rows, as the server estimates them.
     ///
     /// @param dead those that indexes may still point to
+    /// @param unanalyzed about how many of the live rows are newer than the last ANALYZE, at most
     /// @param recounted whether VACUUM or ANALYZE has run since the counters began
     public record Rows(
             long live,
             long dead,
+            long unanalyzed,
             boolean recounted,
             @Nullable Instant lastVacuum) {}
 

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /// Where an index is and how it is doing, at the moment that it is listed.
 ///
 /// @param file relative to the data directory
+/// @param tableFile null unless the table is a heap
 /// @param size in bytes; only the planner's guess while the index is locked
 /// @param locked whether another session had an exclusive lock on it or on its table, or waited for one
 /// @param built whether its build has written all pages. A build bypasses shared buffers, so a page that is fetched
@@ -49,7 +50,8 @@ record IndexState(
                 from locks l left join pg_stat_progress_create_index p using (pid)
                where l.granted and l.mode <> 'AccessExclusiveLock'
                  and (p.pid is not null or not current_setting('track_activities')::bool))
-            select c.oid, pg_relation_filepath(c.oid) as file, pg_relation_filepath(t.oid) as table_file,
+            select c.oid, pg_relation_filepath(c.oid) as file,
+                   case when t.relam = 2 then pg_relation_filepath(t.oid) end as table_file,
                    pg_relation_filenode(c.oid) as filenode,
                    case when c.oid in (table closed)
                         then c.relpages::int8 * current_setting('block_size')::int
@@ -73,6 +75,7 @@ record IndexState(
                    t.reltuples::int8, pg_stat_get_live_tuples(t.oid) as live, pg_stat_get_dead_tuples(t.oid) as dead,
                    pg_stat_get_tuples_inserted(t.oid) as inserted, pg_stat_get_tuples_deleted(t.oid) as deleted,
                    pg_stat_get_tuples_updated(t.oid) as updated, pg_stat_get_tuples_hot_updated(t.oid) as hot,
+                   pg_stat_get_mod_since_analyze(t.oid) as changed,
                    greatest(pg_stat_get_last_vacuum_time(t.oid), pg_stat_get_last_autovacuum_time(t.oid)) as vacuumed,
                    greatest(pg_stat_get_last_analyze_time(t.oid), pg_stat_get_last_autoanalyze_time(t.oid)) as analyzed,
                    pg_stat_get_vacuum_count(t.oid) + pg_stat_get_autovacuum_count(t.oid) as vacuums, %s
@@ -160,6 +163,7 @@ record IndexState(
                 row.getLong("deleted"),
                 row.getLong("updated"),
                 row.getLong("hot"),
+                row.getLong("changed"),
                 ResultColumns.instant(row, "vacuumed"),
                 ResultColumns.instant(row, "analyzed"));
     }

@@ -16,19 +16,29 @@ record TableCounters(
         long deleted,
         long updated,
         long hotUpdated,
+        long changedSinceAnalyze,
         @Nullable Instant vacuumed,
         @Nullable Instant analyzed) {
 
     Activity.Rows rows() {
         if (vacuumed == null && analyzed == null) {
             // The counters start from zero after a reset or a crash, whatever the table holds.
-            return new Activity.Rows(Math.max(live, reltuples - deleted), indexed(dead), false, null);
+            return new Activity.Rows(Math.max(live, reltuples - deleted), indexed(dead), unanalyzed(), false, null);
         }
         if (countedTwice()) {
             return new Activity.Rows(
-                    reltuples, vacuumed == null ? indexed(Math.max(0, dead - deleted)) : 0, true, vacuumed);
+                    reltuples, vacuumed == null ? indexed(Math.max(0, dead - deleted)) : 0, 0, true, vacuumed);
         }
-        return new Activity.Rows(live, updatesCountedLate() ? 0 : indexed(dead), true, vacuumed);
+        return updatesCountedLate()
+                ? new Activity.Rows(live, 0, 0, true, vacuumed)
+                : new Activity.Rows(live, indexed(dead), unanalyzed(), true, vacuumed);
+    }
+
+    /// The changes are inserts plus deletes plus updates, and the growth is inserts less deletes. So this counts each
+    /// insert, and half the updates, of which only some change a given key.
+    private long unanalyzed() {
+        long growth = live - Math.max(0, reltuples);
+        return Math.clamp((changedSinceAnalyze + growth) / 2, 0, Math.max(0, changedSinceAnalyze));
     }
 
     Activity.Writes writes(long vacuums) {

@@ -146,6 +146,18 @@ class RouterTest {
         cluster.sql("drop table large");
     }
 
+    @Test
+    void onlyAHeapHasAFileToRead() throws Exception {
+        cluster.sql("""
+                create access method other type table handler heap_tableam_handler;
+                create table u (id int primary key) using other""");
+
+        assertThat(((Evidence.FilePages) visitor.only(Via.FILES, "t_pkey").evidence()).table())
+                .isNotNull();
+        assertThat(((Evidence.FilePages) visitor.only(Via.FILES, "u_pkey").evidence()).table())
+                .isNull();
+    }
+
     private List<Requirement> needs(Via via) throws ReadException {
         List<Omission> errors = visitor.list(via, "t_pkey").errors();
         assertThat(errors).hasSize(1);

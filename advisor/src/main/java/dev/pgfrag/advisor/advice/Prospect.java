@@ -1,5 +1,7 @@
 package dev.pgfrag.advisor.advice;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgfrag.advisor.regrowth.Landing;
 import dev.pgfrag.advisor.regrowth.Past;
 import dev.pgfrag.advisor.regrowth.Simulation;
@@ -15,6 +17,12 @@ public record Prospect(WritePattern pattern, @Nullable Simulation simulation, Pa
     public @Nullable Long lastingPages(long gainPages) {
         Long simulated =
                 simulation == null ? null : Long.valueOf(simulation.regrowth().lastingPages());
+        if (simulated != null
+                && gainPages > 0
+                && requireNonNull(simulation).regrowth().rough()) {
+            // Made-up leaves are no ground to expect that a gain grows.
+            simulated = Math.min(simulated, gainPages);
+        }
         if (undone == null) {
             return simulated;
         }

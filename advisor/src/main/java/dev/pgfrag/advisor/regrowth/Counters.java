@@ -68,7 +68,7 @@ record Counters(Index index, long entries, Past past) {
                 && activity.vacuuming() instanceof Activity.Vacuuming vacuuming
                 && vacuuming.insertedSince() instanceof Long inserted) {
             double arrived = inserted + (double) rows.dead() * entriesUpdated() / Math.max(1, all.removed());
-            if (all.vacuums() > 0 && arrived >= LEAST_TELLING * rows()) {
+            if (all.vacuums() > 0 && arrived >= LEAST_TELLING * rows() && rows.dead() <= Habits.PURGE * arrived) {
                 return rows.dead() / arrived;
             }
         }

@@ -23,8 +23,9 @@ record Habits(
     /// The default of `autovacuum_vacuum_scale_factor`, and of its twin for inserts.
     private static final double USUAL_SCALE_FACTOR = 0.2;
     /// More deaths than this for each arrival are a purge, which cannot go on.
-    private static final double PURGE = 2.5;
+    static final double PURGE = 2.5;
 
+    private static final double NEARLY_ALL = 0.9;
     private static final int FEWEST_VACUUMS = 3;
 
     static Habits of(Present present, Index index, Counters counters) {
@@ -36,11 +37,13 @@ record Habits(
         long twins = present.all().stream()
                 .filter(entry -> isOldVersion(present, entry))
                 .count();
+        // Where every row is updated once soon after its insert, the versions hide the inserts.
+        boolean rewritten = share(present.live().stream(), present::isUpdate) > NEARLY_ALL && !counters.neverDeletes();
         double marked = share(present.all().stream().filter(entry -> entry.dies == 0), entry -> entry.marked);
         return new Habits(
                 deaths,
                 updates,
-                index.options().unique() || twins > trace.updated / 2,
+                (index.options().unique() && !rewritten) || twins > trace.updated / 2,
                 Math.max(since, vacuumEvery(counters, deaths, updates)),
                 since,
                 marked);

@@ -170,12 +170,14 @@ final class KeyStream {
     }
 
     /// Entries that came and went have left no trace but loose leaves. A stream with such leaves goes on to make
-    /// the same ones.
+    /// the same ones, unless a backfill loosened them.
     private void findFences(LeafRules rules) {
         long bytes = 0;
         int leaves = 0;
+        boolean backfilled = false;
         for (int place = (int) live(run.getFirst()).place + 1, n = 1; n < run.size(); place++) {
             Entry entry = present.all().get(place);
+            backfilled |= present.isBackfilled(entry);
             LeafEntry.Start start = present.start(entry);
             bytes += start == LeafEntry.Start.NOTHING ? IndexTuple.TID_SIZE : LeafRules.tupleBytes(entry.size, 1);
             if (start == LeafEntry.Start.LEAF) {
@@ -185,6 +187,7 @@ final class KeyStream {
             n += live(run.get(n)).place == place ? 1 : 0;
         }
         if (!present.knowsLeaves()
+                || backfilled
                 || leaves < FEWEST_FENCES
                 || bytes > LOOSE_FILL * rules.fillfactor() / Options.DEFAULT_FILLFACTOR * leaves * rules.room()) {
             fences.clear();

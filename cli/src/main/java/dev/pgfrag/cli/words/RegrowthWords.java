@@ -23,17 +23,18 @@ public final class RegrowthWords {
         }
         return simulation == null
                 ? "pgfrag cannot tell where new entries arrive, so it counts none of the gain as lasting."
-                : outlook(simulation, rebuild.blockSize());
+                : outlook(simulation, rebuild);
     }
 
-    private static String outlook(Simulation simulation, int blockSize) {
+    private static String outlook(Simulation simulation, Rebuild rebuild) {
         Regrowth regrowth = simulation.regrowth();
         if (simulation.idle()) {
             return regrowth.turnoverEntries() == 0
                     ? "The index has no live entries, so the gain lasts until rows come back."
                     : "Nothing has been written to it for long, so the gain lasts.";
         }
-        long lasting = regrowth.lastingPages() * blockSize;
+        long lasting =
+                regrowth.lastingPages() > 0 ? rebuild.lastingBytes() : regrowth.lastingPages() * rebuild.blockSize();
         OptionalInt gone = regrowth.stepsUntilGone();
         return (simulation.landing() == null
                         ? "Even if new entries land among the old ones, "

@@ -32,7 +32,7 @@ public record Device(
                 name, latencyMicros, sequentialLatencyMicros, iops, megabytesPerSecond, cachedReadMicros, bytes);
     }
 
-    double transferMicros(long bytes) {
+    public double transferMicros(long bytes) {
         return bytes * 1e6 / (megabytesPerSecond * (1 << 20));
     }
 }

@@ -110,8 +110,8 @@ public final class PreparedScan {
     }
 
     @Nullable
-    Double tableScatterPercent() {
-        return table == null ? null : table.scatterPercent();
+    TableBlocks tableBlocks() {
+        return table == null ? null : table.blocks();
     }
 
     /// That many leaves from the middle of the range.

@@ -64,7 +64,7 @@ final class ScanRunner {
                 timed.timings(),
                 length == 0 ? List.of() : ladder(timed, budget),
                 readaheadBytes,
-                prepared.tableScatterPercent(),
+                prepared.tableBlocks(),
                 prepared.assumptionsAnd(notes));
     }
 

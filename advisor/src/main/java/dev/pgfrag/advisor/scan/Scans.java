@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /// @param timings empty for an empty range, and where nothing could be timed
 /// @param lengths the loss of short scans, by rising length
 /// @param readaheadBytes the device's readahead size, if known
-/// @param tableScatterPercent the table fetches that jump; null without any
+/// @param table null without table fetches
 /// @param notes what was shortened, refused or modelled, and why
 public record Scans(
         ServerVersion version,
@@ -20,7 +20,7 @@ public record Scans(
         List<Timing> timings,
         List<AtLength> lengths,
         @Nullable Integer readaheadBytes,
-        @Nullable Double tableScatterPercent,
+        @Nullable TableBlocks table,
         List<ScanNote> notes) {
 
     /// @param length in entries

@@ -24,6 +24,8 @@ final class TableOrder {
     /// The entries that come first in their tuple. The others continue a posting list.
     private final BitSet tupleStarts = new BitSet();
 
+    private final RowSpread.Tally rows = new RowSpread.Tally();
+
     TableOrder(BTree tree, Outline outline, Stretch stretch, long tableBlocks) throws IOException {
         this.tableBlocks = tableBlocks;
         firstEntry = stretch.firstEntry();
@@ -53,8 +55,8 @@ final class TableOrder {
         return Arrays.copyOf(fetches, count);
     }
 
-    /// The share of a forward scan's moves that go further than to a neighbouring block.
-    double scatterPercent() {
+    /// Of a forward scan.
+    TableBlocks blocks() {
         long moves = 0;
         long jumps = 0;
         for (int entry = 1; entry < blocks.length; entry++) {
@@ -62,7 +64,11 @@ final class TableOrder {
             moves += distance > 0 ? 1 : 0;
             jumps += distance > 1 ? 1 : 0;
         }
-        return 100.0 * jumps / Math.max(1, moves);
+        long needed = Math.min(blocks.length, moves + 1);
+        double fewest = rows.spread()
+                .map(spread -> Math.ceil(blocks.length / spread.rowsPerBlock()))
+                .orElse(1.0);
+        return new TableBlocks(needed, Math.min(needed, (long) fewest), 100.0 * jumps / Math.max(1, moves));
     }
 
     private int append(int first, int end, int[] fetches, int count) {
@@ -86,6 +92,7 @@ final class TableOrder {
                     int block = tuple.heapBlock(n);
                     blocks[(int) entry] = block >= 0 && block < tableBlocks ? block : NOWHERE;
                     tupleStarts.set((int) entry, n == 0);
+                    rows.add(block, tuple.heapItem(n));
                 }
             }
         }

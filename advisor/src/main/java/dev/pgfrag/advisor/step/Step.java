@@ -31,7 +31,8 @@ public record Step(
     public enum Action {
         DROP_LEFTOVER,
         VACUUM,
-        REBUILD
+        REBUILD,
+        CLUSTER
     }
 
     static Step impossible(Action action, Obstacle obstacle) {

@@ -9,6 +9,7 @@ import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Privileges;
 import dev.pgfrag.storage.index.Table;
 import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.name.Identifier;
 import dev.pgfrag.storage.name.QualifiedName;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +36,16 @@ public final class Steps {
 
     public static Step vacuum(Index index) {
         return of(index, Step.Action.VACUUM, Steps::vacuum);
+    }
+
+    /// Rewrites the table in the index's order. See [#canCluster].
+    public static Step cluster(Index index) {
+        return of(index, Step.Action.CLUSTER, Steps::cluster);
+    }
+
+    /// A partial index does not lead to all rows, and the server's own tables are not for a user to reorder.
+    public static boolean canCluster(Index index) {
+        return !index.is(Trait.PARTIAL) && !index.is(Trait.SYSTEM) && !index.is(Trait.TOAST);
     }
 
     public static Step dropLeftover(Index index) {
@@ -108,6 +119,25 @@ public final class Steps {
                                 : may.toastOwner().inSchema(),
                         Obstacle.Need.SCHEMA_USAGE));
         return single(Step.Action.VACUUM, "VACUUM (INDEX_CLEANUP ON) ", userTable(index), List.of(), obstacle);
+    }
+
+    private Step cluster() {
+        QualifiedName table = definition.table().name();
+        String by = Identifier.sql(definition.name().name());
+        String statement = index.version().repacks()
+                ? "REPACK " + spell(table) + " USING INDEX " + by + ";"
+                : "CLUSTER " + spell(table) + " USING " + by + ";";
+        Optional<Obstacle> obstacle =
+                lacking(Privileges::reindex, Obstacle.Need.MAINTENANCE).or(this::cannotNameIndex);
+        return new Step(
+                Step.Action.CLUSTER,
+                List.of(statement),
+                table.stored() != null || definition.name().stored() != null,
+                true,
+                List.of(),
+                obstacle.orElse(null),
+                null,
+                null);
     }
 
     private Step drop() {

@@ -4,6 +4,7 @@ import dev.pgfrag.advisor.scan.Coverage;
 import dev.pgfrag.advisor.scan.Latencies;
 import dev.pgfrag.advisor.scan.Loss;
 import dev.pgfrag.advisor.scan.Scans;
+import dev.pgfrag.advisor.scan.TableBlocks;
 import dev.pgfrag.advisor.scan.Timing;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
@@ -100,7 +101,7 @@ public final class ScanData implements ReportData<Optional<Scans>> {
 
     private static Fields summary(Scans scans) {
         Coverage coverage = scans.coverage();
-        Double scatter = scans.tableScatterPercent();
+        TableBlocks table = scans.table();
         return new Fields()
                 .put("basis", scans.timings().isEmpty() ? null : scans.timeSource())
                 .put("device", scans.device() == null ? null : scans.device().name())
@@ -108,7 +109,9 @@ public final class ScanData implements ReportData<Optional<Scans>> {
                 .put("entries", coverage.entries())
                 .put("places", coverage.places())
                 .put("shortened", !scans.timings().isEmpty() && coverage.isShortened())
-                .put("table_scatter_percent", scatter == null ? null : IndexStats.round(scatter))
+                .put("table_scatter_percent", table == null ? null : IndexStats.round(table.jumpPercent()))
+                .put("table_blocks", table == null ? null : table.needed())
+                .put("table_blocks_fewest", table == null ? null : table.fewest())
                 .put(
                         "lost_ms",
                         scans.loss()

@@ -70,7 +70,7 @@ public final class ScanText implements Renderer<Optional<Scans>> {
         Integer readahead = scans.readaheadBytes();
         screen.heading("Blocks and bytes of one scan"
                 + (readahead == null ? "" : " (the device reads up to " + Units.size(readahead) + " ahead)"));
-        boolean heap = scans.tableScatterPercent() != null;
+        boolean heap = scans.table() != null;
         Grid table = new Grid(TextSections.INDENT)
                 .left("")
                 .right("Index", "Table", "In index", "In table")

@@ -7,6 +7,7 @@ import dev.pgfrag.advisor.scan.Direction;
 import dev.pgfrag.advisor.scan.Io;
 import dev.pgfrag.advisor.scan.Loss;
 import dev.pgfrag.advisor.scan.Scans;
+import dev.pgfrag.advisor.scan.TableBlocks;
 import dev.pgfrag.advisor.scan.TimeSource;
 import dev.pgfrag.advisor.scan.Timing;
 import dev.pgfrag.advisor.scan.Variant;
@@ -18,8 +19,6 @@ import java.util.StringJoiner;
 public record ScanConclusion(Scans scans) {
     /// With this share of a scan's time, the table leaves a rebuild little to win.
     private static final double DOMINANT_SHARE = 0.75;
-
-    private static final double SCATTERED_TABLE_PERCENT = 50;
 
     /// A cause of less than this share of a loss is not worth naming.
     private static final double LEAST_SHARE = 0.01;
@@ -98,12 +97,14 @@ public record ScanConclusion(Scans scans) {
     }
 
     private String table(Timing timing) {
-        Double scatter = scans.tableScatterPercent();
+        TableBlocks blocks = scans.table();
         String share = subject(timing) + " spends "
                 + Units.percent(100 * timing.heapMs() / timing.time().median()) + " of its "
                 + millis(timing.time().median()) + " on the table";
-        return scatter != null && scatter >= SCATTERED_TABLE_PERCENT
-                ? share + ", whose rows are not in key order: a rebuild will not help much, but "
+        return blocks != null && blocks.isOutOfOrder()
+                ? share + ", whose rows are not in key order: the range takes " + Units.count(blocks.needed())
+                        + " block accesses, where about " + Units.count(blocks.fewest())
+                        + " would do. So a rebuild will not help much, but "
                         + (scans.version().repacks() ? "REPACK with USING INDEX" : "CLUSTER") + " would."
                 : share + ", which is mostly in key order already: a rebuild will not help much.";
     }

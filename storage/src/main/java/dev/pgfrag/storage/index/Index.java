@@ -70,6 +70,11 @@ public record Index(
         return new Index(label, version, method, options, definition, evidence, named, ofTable, assumptions, server);
     }
 
+    /// The same index, for a run that found it by a name that the user did not give.
+    public Index unasked() {
+        return new Index(label, version, method, options, definition, evidence, false, ofTable, assumptions, onServer);
+    }
+
     /// The same index by another route.
     public Index via(Evidence other) {
         Label shown = other instanceof Evidence.FilePages

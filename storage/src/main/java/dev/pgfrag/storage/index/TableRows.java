@@ -17,7 +17,7 @@ public interface TableRows {
     ///
     /// @param ranks for each key column, a number that rows share if they are equal up to and including that column
     /// @param age that of its `xmin`, in transactions
-    record DatedRow(List<Long> ranks, long age, int block) {}
+    record DatedRow(List<Long> ranks, long age, int block, int item) {}
 
     /// The rows of a share of the table's pages, up to those of the usual effort, in the index's order.
     ///

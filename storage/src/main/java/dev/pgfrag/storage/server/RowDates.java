@@ -13,7 +13,7 @@ final class RowDates {
 
     private static final String QUERY = """
             with %s
-            select %s as ranks, age, (tid::text::point)[0]::int8 as block
+            select %s as ranks, age, (tid::text::point)[0]::int8 as block, (tid::text::point)[1]::int as item
               from live order by %s, tid""";
 
     private RowDates() {}
@@ -36,7 +36,9 @@ final class RowDates {
                 .query(
                         source.guarded(query),
                         row -> new TableRows.DatedRow(
-                                ResultColumns.list(row, "ranks", Long.class), row.getLong("age"), (int)
-                                        row.getLong("block")));
+                                ResultColumns.list(row, "ranks", Long.class),
+                                row.getLong("age"),
+                                (int) row.getLong("block"),
+                                row.getInt("item")));
     }
 }

@@ -1,0 +1,72 @@
+package dev.pgfrag.advisor.explain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.advisor.forecast.Forecast;
+import dev.pgfrag.advisor.forecast.Forecasts;
+import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.inspector.sample.PageSample;
+import dev.pgfrag.inspector.sample.Sampling;
+import dev.pgfrag.inspector.survey.Examination;
+import dev.pgfrag.inspector.survey.Reading;
+import dev.pgfrag.inspector.table.Tables;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Trait;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/// Reads an index that a plan names, and explains each of its scans. A damaged index gets no diagnosis. One instance
+/// serves one run.
+public final class Explainer implements Examination<List<Diagnosis>> {
+    private final PlanIndexes indexes;
+    private final Sampling sampling;
+    private final Tables tables;
+
+    /// No verdict hangs on a forecast, so none has to be narrowed.
+    private final Forecasts forecasts = new Forecasts(WhatIf.UNCHANGED, (_, _) -> false);
+
+    public Explainer(PlanIndexes indexes, Sampling sampling) {
+        this.indexes = indexes;
+        this.sampling = sampling;
+        tables = new Tables(sampling.tablePages());
+    }
+
+    @Override
+    public Depth depth() {
+        return Depth.ENTRIES;
+    }
+
+    @Override
+    public Sampling sampling() {
+        return sampling;
+    }
+
+    @Override
+    public void refine(Reading reading, PageSample sample) throws IOException {
+        forecasts.refine(reading.index(), sample);
+    }
+
+    @Override
+    public Tables.TableReading table(Index index) throws IOException {
+        return tables.of(index);
+    }
+
+    @Override
+    public List<Diagnosis> examine(Reading reading) throws IOException {
+        if (!reading.inspection().damage().isEmpty()) {
+            return List.of();
+        }
+        Optional<Forecast> forecast =
+                reading.index().is(Trait.INVALID) ? Optional.empty() : forecasts.of(reading, null);
+        if (forecast.isEmpty()) {
+            throw new ReadException(new PlanNote.NoForecast());
+        }
+        forecast.get().caveats().forEach(reading::note);
+        IndexProfile profile = Profiler.of(reading, forecast.get());
+        return requireNonNull(indexes.scans().get(reading.index().definition())).stream()
+                .map(scan -> Attribution.of(scan, profile))
+                .toList();
+    }
+}

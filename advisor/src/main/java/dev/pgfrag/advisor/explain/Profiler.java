@@ -1,0 +1,118 @@
+package dev.pgfrag.advisor.explain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.advisor.forecast.Forecast;
+import dev.pgfrag.advisor.scan.RowSpread;
+import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.sample.SampledLeaf;
+import dev.pgfrag.inspector.survey.Reading;
+import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.inspector.work.Workers;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.index.Column;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.index.RowsNote;
+import dev.pgfrag.storage.index.TableRows;
+import dev.pgfrag.storage.page.BTreePage;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/// Takes an [IndexProfile] from whatever a reading offers.
+final class Profiler {
+    private static final int LEAVES_FOR_SPREAD = 500;
+    private static final int TABLE_PAGES_FOR_SPREAD = 300;
+
+    private Profiler() {}
+
+    static IndexProfile of(Reading reading, Forecast forecast) throws IOException {
+        Index index = reading.index();
+        Definition definition = requireNonNull(index.definition());
+        Inspection inspection = reading.inspection();
+        double tableBlocks = (double) tableSize(index) / inspection.blockSize();
+        // leaf_fragmentation counts only backward links, so it is a floor.
+        Double scatter = inspection.order() == null ? inspection.fragmentation() : inspection.scatterPercent();
+        return new IndexProfile(
+                definition.keys().stream().map(Column::name).toList(),
+                present(inspection, forecast),
+                new IndexProfile.Size(forecast.leafPages(), forecast.treeLevel() + 1),
+                forecast.entries(),
+                dead(index, forecast),
+                scatter == null ? null : scatter / 100,
+                spread(reading, tableBlocks).orElse(null),
+                tableBlocks,
+                inspection.blockSize(),
+                definition.table().toasted());
+    }
+
+    /// Where only the size is known, the index is taken to have the proportions of its rebuilt twin.
+    private static IndexProfile.Size present(Inspection inspection, Forecast forecast) {
+        IndexStats stats = inspection.stats();
+        if (stats != null) {
+            return new IndexProfile.Size(stats.leafPages(), stats.treeLevel() + 1);
+        }
+        double leaves = Math.max(0, inspection.pages() - 2);
+        int levels = forecast.treeLevel() + 1;
+        // A pivot is about as large as an entry, and no page holds more than one for each 20 bytes.
+        double fanOut = Math.clamp(
+                (double) forecast.entries() / Math.max(1, forecast.leafPages()), 2, inspection.blockSize() / 20.0);
+        boolean taller = leaves > forecast.leafPages() && leaves > Math.pow(fanOut, forecast.treeLevel());
+        return new IndexProfile.Size(leaves, taller ? levels + 1 : levels);
+    }
+
+    private static long dead(Index index, Forecast forecast) {
+        if (forecast.deadEntries() != null) {
+            return forecast.deadEntries();
+        }
+        Activity.Rows rows = index.activity() == null ? null : index.activity().rows();
+        return rows == null ? 0 : rows.dead();
+    }
+
+    private static long tableSize(Index index) throws IOException {
+        if (index.onServer() != null) {
+            return index.onServer().tableSize();
+        }
+        return index.evidence() instanceof Evidence.FilePages files && files.table() != null
+                ? files.table().firstSegment().forkSize()
+                : 0;
+    }
+
+    private static Optional<RowSpread> spread(Reading reading, double tableBlocks) throws IOException {
+        RowSpread.Tally tally = new RowSpread.Tally();
+        Index index = reading.index();
+        if (reading.sample().isPresent()) {
+            for (SampledLeaf leaf : reading.sample().orElseThrow().leaves()) {
+                tally.add(leaf.page());
+            }
+        } else if (index.evidence() instanceof Evidence.Pages) {
+            BTree tree = reading.tree();
+            BTreePage page = new BTreePage();
+            int stride = Math.max(1, tree.leafCount() / LEAVES_FOR_SPREAD);
+            for (int position = 0; position < tree.leafCount(); position += stride) {
+                tally.add(tree.relation().read(tree.leaf(position), page));
+            }
+        } else {
+            sampledRows(index, tableBlocks).forEach(row -> tally.add(row.block(), row.item()));
+        }
+        return tally.spread();
+    }
+
+    /// None where they cannot be read, the reason for which the forecast has noted.
+    private static List<TableRows.DatedRow> sampledRows(Index index, double tableBlocks) throws IOException {
+        Optional<TableRows> rows = requireNonNull(index.onServer()).rows();
+        try {
+            return rows.isEmpty() ? List.of() : rows.get().dated(TABLE_PAGES_FOR_SPREAD / Math.max(1, tableBlocks));
+        } catch (ReadException e) {
+            Workers.checkInterrupt();
+            if (e.note() instanceof RowsNote) {
+                return List.of();
+            }
+            throw e;
+        }
+    }
+}

@@ -7,7 +7,7 @@ _pgfrag() {
   if [[ $word == = ]]; then word=; elif [[ $before == = ]]; then before=${COMP_WORDS[COMP_CWORD - 2]}; fi
   COMPREPLY=()
   if ((COMP_CWORD == 1)); then
-    words='advise plan inspect scan cache check history map page shell --version --help'
+    words='advise plan explain inspect scan cache check history map page shell --version --help'
   else
     case ${COMP_WORDS[1]} in
       advise)
@@ -27,6 +27,14 @@ _pgfrag() {
           --deduplicate) words='on off' ;;
           --window | --free-disk | --max-wal | --min-gain | --min-gain-size | --rebuild-fillfactor | --sample-pages | -d | --dbname | --max-rate | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
           *) [[ $word == -* ]] && words='--window --free-disk --max-wal --min-gain --min-gain-size --rebuild-fillfactor --rebuild-deduplicate --sample --sample-pages --history --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
+        esac ;;
+      explain)
+        case $before in
+          --format) words='text json yaml csv' ;;
+          --via) words='auto files pages pgstatindex rows estimate' ;;
+          --deduplicate) words='on off' ;;
+          -d | --dbname | --max-rate | -j | --jobs | -i | --index | -t | --table | -s | --schema | -I | --exclude-index | -T | --exclude-table | -S | --exclude-schema | -h | --host | -p | --port | -U | --username | --lock-timeout | --statement-timeout | --pg-version | --fillfactor) return ;;
+          *) [[ $word == -* ]] && words='--input --dbname --max-rate --jobs --output --format --help --index --table --schema --exclude-index --exclude-table --exclude-schema --system --host --port --username --no-password --password --all-databases --via --lock-timeout --statement-timeout --pg-version --fillfactor --unique --deduplicate' ;;
         esac ;;
       inspect)
         case $before in

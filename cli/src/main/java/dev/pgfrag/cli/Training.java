@@ -63,6 +63,11 @@ public final class Training {
                 List.of("advise", shop, "--no-scan"),
                 List.of("plan", shop),
                 List.of("check", shop, "--format", "nagios"),
+                List.of(
+                        "explain",
+                        shop,
+                        "--input",
+                        sample.resolveSibling("slow-query.txt").toString()),
                 List.of("advise", "--help"),
                 List.of("--help"));
     }

@@ -9,6 +9,7 @@ import dev.pgfrag.advisor.scan.Io;
 import dev.pgfrag.advisor.scan.RunTimes;
 import dev.pgfrag.advisor.scan.ScanLayout;
 import dev.pgfrag.advisor.scan.Scans;
+import dev.pgfrag.advisor.scan.TableBlocks;
 import dev.pgfrag.advisor.scan.Timing;
 import dev.pgfrag.advisor.scan.Variant;
 import dev.pgfrag.cli.words.ScanConclusion;
@@ -43,8 +44,15 @@ class NewestMajorTest {
         Variant forward = new Variant(ScanLayout.CURRENT, Direction.FORWARD, Io.READAHEAD);
         Timing mostlyTable = new Timing(forward, new RunTimes(10, 10, 10, 0, 1), 9, 1, 9, null, null, null);
         Coverage whole = new Coverage(null, 0, 1, 9, 1, 1, 1);
-        Scans scans =
-                new Scans(ServerVersion.of(19), null, whole, List.of(mostlyTable), List.of(), null, 99.0, List.of());
+        Scans scans = new Scans(
+                ServerVersion.of(19),
+                null,
+                whole,
+                List.of(mostlyTable),
+                List.of(),
+                null,
+                new TableBlocks(900, 20, 99),
+                List.of());
 
         assertThat(new ScanConclusion(scans).text()).endsWith("but REPACK with USING INDEX would.");
     }

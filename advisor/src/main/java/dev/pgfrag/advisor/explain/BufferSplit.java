@@ -1,5 +1,7 @@
 package dev.pgfrag.advisor.explain;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pgfrag.advisor.scan.RowSpread;
 
 /// Divides the buffers that a scan touched between its index and its table.

@@ -11,7 +11,8 @@ import java.util.Map;
 /// @param after with the first fix of each scan
 /// @param cause the one that accounts for the most buffers; `NONE` if all together make little difference to the query
 /// @param complete whether every index scan of the plan was explained
-public record QueryOutlook(QueryPlan plan, BufferUse after, Cause cause, boolean complete) {
+/// @param orderKnown whether the order of the leaves and of the rows is known wherever it could matter
+public record QueryOutlook(QueryPlan plan, BufferUse after, Cause cause, boolean complete, boolean orderKnown) {
     /// Scans that have less than this share of the query's time are not why it is slow.
     private static final double LEAST_SHARE = 0.1;
 
@@ -37,7 +38,11 @@ public record QueryOutlook(QueryPlan plan, BufferUse after, Cause cause, boolean
                         ? Cause.NONE
                         : Collections.max(buffers.entrySet(), Map.Entry.comparingByValue())
                                 .getKey(),
-                all.size() == plan.scans().size());
+                all.size() == plan.scans().size(),
+                all.stream()
+                        .flatMap(one -> one.limits().stream())
+                        .noneMatch(limit -> limit == Diagnosis.Limit.LEAF_ORDER_UNKNOWN
+                                || limit == Diagnosis.Limit.ROW_ORDER_UNKNOWN));
     }
 
     /// Buffers stand in for a time that the plan does not give.

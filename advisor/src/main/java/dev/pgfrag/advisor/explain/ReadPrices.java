@@ -1,5 +1,7 @@
 package dev.pgfrag.advisor.explain;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pgfrag.advisor.scan.Device;
 import org.jspecify.annotations.Nullable;
 

@@ -59,8 +59,7 @@ public record RowSpread(double changeShare, double rowsPerBlock) {
         }
 
         /// Empty without two neighbouring entries. A block's rows are numbered from 1, so the mean number is half
-        /// of what it holds. Unlike rows over blocks, that also holds for a partial index and a table with
-        holes.
+        /// of what it holds. Unlike rows over blocks, that is also true of a partial index and a sparse table.
         public Optional<RowSpread> spread() {
             return pairs == 0
                     ? Optional.empty()

@@ -11,7 +11,7 @@ import picocli.CommandLine.Model.CommandSpec;
 /// The reporting commands, which the command line and the shell share.
 public final class Commands {
     public static final List<String> REPORTING =
-            List.of("advise", "plan", "inspect", "scan", "cache", "check", "history", "map", "page");
+            List.of("advise", "plan", "explain", "inspect", "scan", "cache", "check", "history", "map", "page");
 
     static {
         // picocli would look for Groovy, and load all of java.time and java.sql for converters that pgfrag does not
@@ -26,6 +26,7 @@ public final class Commands {
         return switch (name) {
             case "advise" -> new AdviseCommand();
             case "plan" -> new PlanCommand();
+            case "explain" -> new ExplainCommand();
             case "inspect" -> new InspectCommand();
             case "scan" -> new ScanCommand();
             case "cache" -> new CacheCommand();

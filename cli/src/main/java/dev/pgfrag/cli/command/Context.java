@@ -2,12 +2,20 @@ package dev.pgfrag.cli.command;
 
 import dev.pgfrag.cli.option.Caller;
 import dev.pgfrag.cli.output.Screen;
+import java.io.Console;
 import java.io.InputStream;
 import java.util.Map;
 
 /// All that a command may use of the world outside its targets.
 public record Context(InputStream in, Screen out, Screen err, Map<String, String> environment, ShellState shell)
         implements Caller {
+    /// Whether a person types the input.
+    @SuppressWarnings("ReferenceEquality") // The console is behind that one stream, and no other.
+    public boolean isAtTerminal() {
+        Console console = in == System.in ? System.console() : null;
+        return console != null && console.isTerminal();
+    }
+
     @Override
     public void complain(String message) {
         out.flush();

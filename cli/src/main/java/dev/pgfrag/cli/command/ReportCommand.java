@@ -57,6 +57,11 @@ public abstract class ReportCommand<T> extends Subcommand {
         return ExitCode.of(report);
     }
 
+    /// Whether a report without any index is a failure.
+    protected boolean needsIndexes() {
+        return true;
+    }
+
     /// For a command that offers `--sample`, before it reads.
     protected final void announceLongRead(CommandRun run, Sampling sampling) {
         LongRead.announce(run.targets().inventory(), sampling, targets.maxRate(), run.context());
@@ -110,7 +115,7 @@ public abstract class ReportCommand<T> extends Subcommand {
     private void print(Report<T> report, Renderer<T> renderer, Context context) throws IOException {
         if (output == null) {
             renderer.render(report, context.out());
-        } else if (!report.indexes().isEmpty()) {
+        } else if (!report.indexes().isEmpty() || report.errors().isEmpty()) {
             AtomicFile.write(output, writer -> renderer.render(report, new Screen(writer, Display.FILE)));
         } else {
             renderer.unsaved(report, context.out());
@@ -138,7 +143,7 @@ public abstract class ReportCommand<T> extends Subcommand {
 
     /// A run that examined nothing must not pass for a healthy one.
     private Report<T> requireSome(Report<T> report) {
-        if (!report.indexes().isEmpty() || !report.errors().isEmpty()) {
+        if (!report.indexes().isEmpty() || !report.errors().isEmpty() || !needsIndexes()) {
             return report;
         }
         Omission nothing = new Omission(

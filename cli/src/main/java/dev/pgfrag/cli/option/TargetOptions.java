@@ -8,6 +8,7 @@ import dev.pgfrag.storage.connection.Secrets;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.name.NamePattern;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.server.Server;
 import java.io.IOException;
@@ -91,6 +92,13 @@ public final class TargetOptions {
 
     public Selection selection() {
         return selection.selection();
+    }
+
+    /// Takes just these indexes, unless the user has made a selection.
+    public void selectByDefault(List<NamePattern> indexes) {
+        if (!selection().hasPatterns()) {
+            selection.indexes = indexes;
+        }
     }
 
     /// The targets without their selection, for whoever lists them more than once. The caller closes it.

@@ -6,7 +6,6 @@ import dev.pgfrag.cli.option.TargetOptions;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.storage.text.TextFile;
-import java.io.Console;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -21,7 +20,7 @@ record Shell(Workspace workspace, boolean interactive) {
     static ExitCode run(@Nullable TargetOptions target, Context outer) throws IOException {
         try (Workspace workspace = new Workspace()) {
             Context context = new Context(outer.in(), outer.out(), outer.err(), outer.environment(), workspace);
-            Shell shell = new Shell(workspace, isTerminal(context));
+            Shell shell = new Shell(workspace, context.isAtTerminal());
             if (target != null) {
                 workspace.replace(target, context);
             }
@@ -91,11 +90,5 @@ record Shell(Workspace workspace, boolean interactive) {
 
     private static String ago(Duration age) {
         return (age.toMinutes() < 2 ? age.toSeconds() + " s" : age.toMinutes() + " min") + " ago";
-    }
-
-    @SuppressWarnings("ReferenceEquality") // The console is behind that one stream, and no other.
-    private static boolean isTerminal(Context context) {
-        Console console = context.in() == System.in ? System.console() : null;
-        return console != null && console.isTerminal();
     }
 }

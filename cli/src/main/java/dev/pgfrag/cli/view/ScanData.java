@@ -135,7 +135,7 @@ public final class ScanData implements ReportData<Optional<Scans>> {
     }
 
     /// To the microsecond.
-    private static @Nullable Double millis(@Nullable Double millis) {
+    static @Nullable Double millis(@Nullable Double millis) {
         return millis == null ? null : Math.round(millis * 1000) / 1000.0;
     }
 }

@@ -4,6 +4,7 @@ import dev.pgfrag.advisor.Unseen;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.cache.CacheNote;
 import dev.pgfrag.advisor.check.CheckNote;
+import dev.pgfrag.advisor.explain.PlanNote;
 import dev.pgfrag.advisor.forecast.Caveat;
 import dev.pgfrag.advisor.policy.RuleProblem;
 import dev.pgfrag.advisor.remedy.RoomyTables;
@@ -37,6 +38,7 @@ public final class Notes {
             case Note.Text(String sentence) -> sentence;
             case ScanNote scan -> ScanWords.text(scan);
             case TimingObstacle obstacle -> ScanWords.text(obstacle);
+            case PlanNote plan -> ExplainWords.text(plan);
             case CacheNote cache -> CacheWords.text(cache);
             case CheckNote check -> CheckNotes.text(check);
             case RuleProblem problem -> CheckNotes.text(problem);

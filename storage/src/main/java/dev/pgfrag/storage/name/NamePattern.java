@@ -27,6 +27,11 @@ public record NamePattern(String text, List<Pattern> parts, boolean isLiteral) {
         return parse(text, 2);
     }
 
+    /// Matches the relations of this name, in any schema.
+    public static NamePattern named(String name) {
+        return new NamePattern(Identifier.sql(name), List.of(Pattern.compile(name, Pattern.LITERAL)), true);
+    }
+
     /// Matches this one relation.
     public static NamePattern exactly(String database, QualifiedName relation) {
         List<Pattern> parts = Stream.of(database, relation.schema(), relation.name())

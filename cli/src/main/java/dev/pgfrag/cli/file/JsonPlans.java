@@ -1,0 +1,68 @@
+package dev.pgfrag.cli.file;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.pgfrag.storage.ReadException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/// Finds the plans in EXPLAIN's JSON, whatever text lies between them.
+final class JsonPlans {
+    private static final Pattern START = Pattern.compile("\\{\\s*+\"(?:Plan|Query Text)\"\\s*+:");
+
+    private JsonPlans() {}
+
+    /// The root of each.
+    static List<PlanNode> find(String text, String fileName) throws IOException {
+        List<PlanNode> roots = new ArrayList<>();
+        char[] characters = text.toCharArray();
+        JsonFactory json = new JsonFactory();
+        Matcher start = START.matcher(text);
+        for (int at = 0; start.find(at); ) {
+            try (JsonParser parser = json.createParser(characters, start.start(), text.length() - start.start())) {
+                parser.nextToken();
+                PlanNode root = new PlanNode(null);
+                read(parser, root);
+                roots.add(root);
+                at = start.start() + (int) parser.currentLocation().getCharOffset();
+            } catch (JsonProcessingException _) {
+                // Jackson's message would quote the text, and a plan's conditions hold key values.
+                throw new ReadException(fileName + ": the plan's JSON is cut short or not valid");
+            }
+        }
+        roots.removeIf(root -> !root.has(PlanNode.TYPE));
+        return roots;
+    }
+
+    /// The object around the root has the query's own properties, which go to the root too.
+    private static void read(JsonParser parser, PlanNode node) throws IOException {
+        while (parser.nextToken() == JsonToken.FIELD_NAME) {
+            String name = parser.currentName();
+            JsonToken value = parser.nextToken();
+            if (name.equals("Plan") && value == JsonToken.START_OBJECT) {
+                read(parser, node);
+            } else if (name.equals("Plans") && value == JsonToken.START_ARRAY) {
+                while (parser.nextToken() != JsonToken.END_ARRAY) {
+                    if (parser.currentToken() != JsonToken.START_OBJECT) {
+                        throw new JsonParseException(parser, "not a node");
+                    }
+                    read(parser, new PlanNode(node));
+                }
+            } else if (name.equals(PlanNode.INDEX) && value.isScalarValue()) {
+                // Early releases of PostgreSQL 12 quote this one name as they do in text.
+                node.put(name, TextPlans.unquoted(parser.getText()));
+            } else if (value.isScalarValue()) {
+                // Before PostgreSQL 17, the time for shared buffers had no name of its own.
+                node.put(name.equals("I/O Read Time") ? PlanNode.READ_TIME : name, parser.getText());
+            } else {
+                parser.skipChildren();
+            }
+        }
+    }
+}

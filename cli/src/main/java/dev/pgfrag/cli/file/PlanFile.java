@@ -1,0 +1,52 @@
+package dev.pgfrag.cli.file;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgfrag.advisor.explain.QueryPlan;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.text.TextFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/// The output of `EXPLAIN (ANALYZE, BUFFERS)` or of auto_explain. No message quotes it, since it holds key values.
+///
+/// @param slowest the plan that took longest, or else touched the most buffers
+/// @param plans how many measured plans the file holds
+public record PlanFile(QueryPlan slowest, int plans) {
+    public static final int LIMIT_MEGABYTES = 16;
+
+    private static final String WAY_OUT = "run the query with EXPLAIN (ANALYZE, BUFFERS)";
+
+    public static PlanFile parse(TextFile file) throws IOException {
+        String text = PlanFrames.remove(file.text());
+        List<PlanNode> roots = new ArrayList<>(TextPlans.find(text));
+        roots.addAll(JsonPlans.find(text, file.name()));
+        require(roots, file, (text.isBlank() ? "is empty" : "holds no plan as text or JSON") + "; " + WAY_OUT);
+        roots.removeIf(root -> !root.has(PlanNode.LOOPS));
+        require(
+                roots,
+                file,
+                "the plan was made without ANALYZE, so it has only estimates; " + WAY_OUT
+                        + ", or turn on auto_explain.log_analyze and auto_explain.log_buffers");
+        roots.removeIf(root -> !root.has(PlanNode.HITS));
+        require(roots, file, "the plan has no BUFFERS; " + WAY_OUT + ", or turn on auto_explain.log_buffers");
+        try {
+            QueryPlan slowest = roots.stream()
+                    .map(PlanScans::of)
+                    .max(Comparator.comparingDouble((QueryPlan plan) -> requireNonNullElse(plan.millis(), 0.0))
+                            .thenComparingDouble(plan -> plan.io().buffers()))
+                    .orElseThrow();
+            return new PlanFile(slowest, roots.size());
+        } catch (NumberFormatException e) {
+            throw new ReadException(file.name() + ": the plan's " + e.getMessage() + " is not a number", e);
+        }
+    }
+
+    private static void require(List<PlanNode> roots, TextFile file, String problem) throws ReadException {
+        if (roots.isEmpty()) {
+            throw new ReadException(file.name() + ": " + problem);
+        }
+    }
+}

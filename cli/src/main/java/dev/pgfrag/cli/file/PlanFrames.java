@@ -1,0 +1,69 @@
+package dev.pgfrag.cli.file;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import java.io.IOException;
+import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/// Takes away what psql, pgAdmin and the server's log put around a plan. Each line keeps its indentation relative to
+/// the others.
+final class PlanFrames {
+    private static final String BARS = "|│║";
+    private static final String CONTINUATIONS = "+↵";
+
+    /// A border, and in an expanded display the column's name with the bar behind it.
+    private static final Pattern LEFT = Pattern.compile("^[|│║]?+(?: *+(?:QUERY PLAN)?+ *+[|│║])?+");
+
+    private static final Pattern IN_CSV_LOG =
+            Pattern.compile(",\"(duration: [\\d.]++ ms  plan:\n(?:[^\"]++|\"\")*+)\"");
+    private static final Pattern IN_JSON_LOG = Pattern.compile("\"message\": ?(?=\"duration: )");
+
+    private PlanFrames() {}
+
+    static String remove(String text) {
+        // psql's wrapped format marks both ends of a line that it has broken.
+        String whole = messages(text).replace(".\n.", "").replace("…\n…", "");
+        return whole.replace('\u00A0', ' ').lines().map(PlanFrames::unframed).collect(joining("\n"));
+    }
+
+    /// A structured log has each plan as one quoted value.
+    private static String messages(String text) {
+        StringJoiner messages = new StringJoiner("\n").setEmptyValue(text);
+        IN_CSV_LOG
+                .matcher(text)
+                .results()
+                .forEach(found -> messages.add(found.group(1).replace("\"\"", "\"")));
+        JsonFactory json = new JsonFactory();
+        text.lines().forEach(line -> {
+            Matcher message = IN_JSON_LOG.matcher(line);
+            if (message.find()) {
+                try (JsonParser parser = json.createParser(line.substring(message.end()))) {
+                    messages.add(parser.nextTextValue());
+                } catch (IOException _) {
+                    // The last line of a log that is being written may be cut short.
+                }
+            }
+        });
+        return messages.toString();
+    }
+
+    private static String unframed(String framed) {
+        String line = framed.stripTrailing();
+        // pgAdmin copies each row in quotes. A line of JSON that is quoted at both ends is indented.
+        if (line.length() > 1 && line.startsWith("\"") && line.endsWith("\"") && !line.contains("\": ")) {
+            return line.substring(1, line.length() - 1).replace("\"\"", "\"");
+        }
+        line = withoutLast(withoutLast(line, BARS), CONTINUATIONS);
+        return LEFT.matcher(line).replaceFirst("").replaceFirst("^QUERY PLAN ", " ".repeat("QUERY PLAN ".length()));
+    }
+
+    private static String withoutLast(String line, String marks) {
+        return !line.isEmpty() && marks.indexOf(line.charAt(line.length() - 1)) >= 0
+                ? line.substring(0, line.length() - 1).stripTrailing()
+                : line;
+    }
+}

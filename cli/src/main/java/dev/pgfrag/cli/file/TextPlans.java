@@ -1,0 +1,143 @@
+package dev.pgfrag.cli.file;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/// Finds the plans in EXPLAIN's text, whatever lines lie between them.
+final class TextPlans {
+    private static final String NAME = "(?:\"(?:[^\"]|\"\"){1,200}+\"|[^\\s\".]++)";
+    private static final String ARROW = "->";
+
+    private static final Pattern COSTS = Pattern.compile(" \\(cost=[\\d.]++ rows=\\d++ width=\\d++\\)");
+    private static final Pattern ACTUAL = Pattern.compile(
+            " \\((?:actual (?:time=\\d++\\.\\d++\\.\\.(?<time>[\\d.]++) )?rows=(?<rows>[\\d.]++) loops=(?<loops>\\d++)"
+                    + "|never executed)\\)$");
+    private static final Pattern TITLE = Pattern.compile("(?<parallel>Parallel )?(?:"
+            + "Bitmap Index Scan on (?<bitmap>" + NAME + ")"
+            + "|(?<type>Index Scan|Index Only Scan|Bitmap Heap Scan)(?<backward> Backward)?"
+            + "(?: using (?<index>" + NAME + "))? on (?:(?<schema>" + NAME + ")\\.)?(?<table>" + NAME + ")"
+            + "|(?<other>\\w++))");
+
+    private static final Pattern HITS = Pattern.compile("^shared hit=(\\d++)");
+    private static final Pattern READS = Pattern.compile("^shared (?:hit=\\d++ )?read=(\\d++)");
+    private static final Pattern READ_TIME = Pattern.compile("^(?:shared |shared/local )?read=([\\d.]++)");
+
+    /// Such a heading stands where a child's arrow would, and the subplan's arrow further in.
+    private static final Pattern SUBPLAN = Pattern.compile("(?:SubPlan|InitPlan|CTE) ");
+
+    /// What follows the nodes. Some of it has buffers of its own.
+    private static final Pattern TRAILER = Pattern.compile("Planning|Serialization:|Execution Time:|JIT:|Trigger ");
+
+    /// @param column that of its arrow
+    private record Open(PlanNode node, int column) {}
+
+    private final List<PlanNode> roots = new ArrayList<>();
+
+    /// The last node and those above it, innermost first. Empty between plans.
+    private final Deque<Open> open = new ArrayDeque<>();
+
+    /// That of the last node's own properties. Those of its workers lie further in.
+    private int propertyColumn;
+
+    private TextPlans() {}
+
+    /// The root of each.
+    static List<PlanNode> find(String text) {
+        TextPlans plans = new TextPlans();
+        text.lines().filter(line -> !line.isBlank()).forEach(plans::add);
+        return plans.roots;
+    }
+
+    private void add(String line) {
+        String text = line.stripLeading();
+        int column = line.length() - text.length();
+        Matcher actual = ACTUAL.matcher(text);
+        boolean analyzed = actual.find();
+        if (analyzed || COSTS.matcher(text).find()) {
+            PlanNode node = begin(text.startsWith(ARROW) ? column : -1);
+            describe(
+                    node,
+                    text.startsWith(ARROW) ? text.substring(ARROW.length()).stripLeading() : text);
+            if (analyzed) {
+                node.put(PlanNode.TIME, actual.group("time"));
+                node.put(PlanNode.ROWS, actual.group("rows"));
+                node.put(PlanNode.LOOPS, requireNonNullElse(actual.group("loops"), "0"));
+            }
+        } else if (TRAILER.matcher(text).lookingAt() || text.endsWith(" ms  plan:")) {
+            open.clear();
+            if (text.startsWith(PlanNode.EXECUTION_TIME) && !roots.isEmpty()) {
+                roots.getLast().put(PlanNode.EXECUTION_TIME, text.replaceAll("[^\\d.]", ""));
+            }
+        } else if (SUBPLAN.matcher(text).lookingAt()) {
+            closeFrom(column);
+        } else if (!open.isEmpty() && text.contains(": ")) {
+            propertyColumn = propertyColumn < 0 ? column : propertyColumn;
+            int colon = text.indexOf(": ");
+            if (column == propertyColumn) {
+                property(open.getFirst().node, text.substring(0, colon), text.substring(colon + 2));
+            }
+        }
+    }
+
+    /// A node without a parent starts a plan, so a part of one can be read too.
+    private PlanNode begin(int column) {
+        closeFrom(column);
+        PlanNode node = new PlanNode(open.isEmpty() ? null : open.getFirst().node);
+        if (open.isEmpty()) {
+            roots.add(node);
+        }
+        open.push(new Open(node, column));
+        propertyColumn = -1;
+        return node;
+    }
+
+    private void closeFrom(int column) {
+        while (!open.isEmpty() && open.getFirst().column >= column) {
+            open.pop();
+        }
+    }
+
+    /// Of a node that scans no index, the first word will do.
+    private static void describe(PlanNode node, String text) {
+        Matcher title = TITLE.matcher(text);
+        if (!title.lookingAt()) {
+            return;
+        }
+        node.put(PlanNode.TYPE, title.group("other"));
+        node.put(PlanNode.TYPE, title.group("bitmap") == null ? title.group("type") : "Bitmap Index Scan");
+        node.put(PlanNode.PARALLEL, String.valueOf(title.group("parallel") != null));
+        node.put(PlanNode.DIRECTION, title.group("backward") == null ? null : "Backward");
+        node.put(PlanNode.INDEX, unquoted(title.group(title.group("bitmap") == null ? "index" : "bitmap")));
+        node.put(PlanNode.SCHEMA, unquoted(title.group("schema")));
+        node.put(PlanNode.TABLE, unquoted(title.group("table")));
+    }
+
+    private static void property(PlanNode node, String name, String value) {
+        switch (name) {
+            case "Buffers" -> {
+                node.put(PlanNode.HITS, requireNonNullElse(first(HITS, value), "0"));
+                node.put(PlanNode.READS, first(READS, value));
+            }
+            case "I/O Timings" -> node.put(PlanNode.READ_TIME, first(READ_TIME, value));
+            default -> node.put(name, value);
+        }
+    }
+
+    private static @Nullable String first(Pattern pattern, String text) {
+        Matcher found = pattern.matcher(text);
+        return found.find() ? found.group(1) : null;
+    }
+
+    static @Nullable String unquoted(@Nullable String name) {
+        return name != null && name.length() > 2 && name.startsWith("\"") && name.endsWith("\"")
+                ? name.substring(1, name.length() - 1).replace("\"\"", "\"")
+                : name;
+    }
+}

@@ -1,0 +1,118 @@
+package dev.pgfrag.cli.file;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pgfrag.advisor.explain.PlanScan;
+import dev.pgfrag.advisor.explain.QueryPlan;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.text.TextFile;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/// Plans that real servers printed; `plans/record.sql` made them.
+class PlanFileTest {
+    static Stream<String> recorded() {
+        return IntStream.rangeClosed(12, 19).boxed().flatMap(major -> Stream.of(major + ".txt", major + ".json"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("recorded")
+    void everyVersionGivesTheSameTotals(String name) throws IOException {
+        QueryPlan plan = parse(text(name)).slowest();
+        PlanScan bitmap = plan.scans().getFirst();
+        PlanScan inner = plan.scans().getLast();
+
+        assertThat(plan.scans()).hasSize(2);
+        assertThat(bitmap.target()).isEqualTo(new PlanScan.Target("by \"tenant\"", "Odd on t", null));
+        assertThat(bitmap.rows()).isEqualTo(new PlanScan.Rows(400, true, 400));
+        assertThat(bitmap.bitmapHeap().buffers()).isEqualTo(345);
+        assertThat(bitmap.bitmapHeap().readMillis()).isPositive();
+        assertThat(inner.kind()).isEqualTo(PlanScan.Kind.INDEX_ONLY);
+        assertThat(inner.starts()).isEqualTo(400);
+        assertThat(inner.rows()).isEqualTo(new PlanScan.Rows(400, false, 0));
+        assertThat(bitmap.total().buffers() + inner.total().buffers())
+                .isEqualTo(plan.io().buffers());
+        assertThat(plan.toString()).doesNotContain("hunter2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"17.txt", "17.json"})
+    void theWayItWasSavedDoesNotMatter(String name) throws IOException {
+        String text = text(name);
+        PlanFile clean = parse(text);
+        for (String charset : List.of("UTF-8", "UTF-16LE", "UTF-16BE")) {
+            byte[] bytes = ("\uFEFF" + text.replace("\n", "\r\n")).getBytes(Charset.forName(charset));
+            assertThat(PlanFile.parse(TextFile.read(new ByteArrayInputStream(bytes), "plan", 1)))
+                    .isEqualTo(clean);
+        }
+        String message = "duration: 3.1 ms  plan:\n" + text;
+        assertThat(List.of(
+                        text.replace(' ', '\u00A0'),
+                        "2030-01-31,LOG,00000,\"" + message.replace("\"", "\"\"") + "\",,,\"psql\"\n",
+                        "{\"pid\":7,\"message\":" + new TextNode(message) + ",\"query_id\":0}\n"))
+                .allSatisfy(saved -> assertThat(parse(saved)).isEqualTo(clean));
+    }
+
+    @Test
+    void ofSeveralPlansTheSlowestIsTaken() throws IOException {
+        QueryPlan slowest = parse(text("18.txt")).slowest();
+        assertThat(parse(text("15.txt") + text("18.txt") + text("15.txt"))).isEqualTo(new PlanFile(slowest, 3));
+        assertThat(parse(text("15.json").repeat(3)).plans()).isEqualTo(3);
+    }
+
+    @Test
+    void whatIsNoMeasuredPlanSaysWhy() throws IOException {
+        Map.of(
+                        "",
+                        "is empty",
+                        "select 'hunter2'",
+                        "holds no plan",
+                        "Seq Scan on t  (cost=0.00..35.50 rows=2550 width=4)",
+                        "without ANALYZE",
+                        text("16.txt").replaceAll(".*Buffers.*\n", ""),
+                        "has no BUFFERS",
+                        text("16.json").substring(0, text("16.json").indexOf("hunter2") + 8),
+                        "cut short",
+                        text("16.json").replace("\"Actual Rows\": 400", "\"Actual Rows\": \"hunter2\""),
+                        "Actual Rows is not a number")
+                .forEach((text, message) -> assertThatThrownBy(() -> parse(text))
+                        .isInstanceOf(ReadException.class)
+                        .hasMessageContaining(message)
+                        .hasMessageNotContaining("hunter2"));
+    }
+
+    @Test
+    void conditionsKeepTheirColumnsAndDropTheirValues() {
+        assertThat(
+                        IndexConditions.parse(
+                                "(((\"A b\")::text = 'x AND (y'::text) AND (at >= o.at) AND (n = ANY ('{1,2}')) AND (z IS NULL))"))
+                .containsExactly(
+                        new PlanScan.Condition(Set.of("A b", "text"), true, false),
+                        new PlanScan.Condition(Set.of("at"), false, false),
+                        new PlanScan.Condition(Set.of("n"), true, true),
+                        new PlanScan.Condition(Set.of("z"), true, false));
+    }
+
+    private static PlanFile parse(String text) throws IOException {
+        return PlanFile.parse(new TextFile("plan", text));
+    }
+
+    private static String text(String name) throws IOException {
+        try (InputStream in = PlanFileTest.class.getResourceAsStream("plans/" + name)) {
+            return TextFile.read(in, name, 1).text();
+        }
+    }
+}

@@ -64,9 +64,9 @@ record IndexNames(Inventory inventory) {
         try {
             NamePattern pattern = NamePattern.relation(text);
             return label -> spellings(label).anyMatch(text::equals)
-                    || (label.database() instanceof String database
-                            && label.relation() instanceof QualifiedName name
-                            && pattern.matches(database, name));
+                    || (label.database() != null
+                            && label.relation() != null
+                            && pattern.matches(label.database(), label.relation()));
         } catch (IllegalArgumentException e) {
             throw new ReadException(String.valueOf(e.getMessage()), e);
         }

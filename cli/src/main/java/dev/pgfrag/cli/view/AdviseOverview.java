@@ -2,7 +2,6 @@ package dev.pgfrag.cli.view;
 
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.Totals;
-import dev.pgfrag.advisor.history.Trend;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.words.Answer;
@@ -41,13 +40,14 @@ final class AdviseOverview {
         notes.addAll(AdviseNotes.ofRest(report, extent));
         TextSections.list("Notes", notes, screen);
         screen.line();
-        screen.paragraph(
-                Style.DIM, "", "Add -i NAME for an index's reasons, --all for every index, --format sql to act.");
+        screen.paragraph(Style.DIM, "", "Next: -i NAME for an index's reasons, --all for every index, or plan to act.");
     }
 
     private static Optional<String> growth(Report<Assessment> report) {
         return report.indexes().stream()
-                .map(one -> one.result().trend() instanceof Trend trend ? trend.growthBytesPerDay() : null)
+                .map(one -> one.result().trend() == null
+                        ? null
+                        : one.result().trend().growthBytesPerDay())
                 .filter(Objects::nonNull)
                 .reduce(Long::sum)
                 .map(bytes -> "Between rebuilds, the indexes in the history grow by " + Units.size(bytes) + " a day.");

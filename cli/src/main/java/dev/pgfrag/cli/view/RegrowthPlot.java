@@ -75,6 +75,6 @@ public record RegrowthPlot(Regrowth regrowth, int blockSize, WritePattern patter
 
     /// Whole days are too coarse for a shorter turnover.
     private boolean inDays() {
-        return regrowth.turnoverDays() instanceof Double days && days >= 8;
+        return regrowth.turnoverDays() != null && regrowth.turnoverDays() >= 8;
     }
 }

@@ -28,14 +28,16 @@ final class Cures {
         }
         Regrowth regrowth = simulation.regrowth();
         List<Remedy> remedies = new ArrayList<>();
-        if (regrowth.cured() instanceof Regrowth.Curve cured) {
+        Regrowth.Curve cured = regrowth.cured();
+        if (cured != null) {
             int fillfactor = requireNonNull(cured.fillfactor());
             remedies.add(new Remedy.Fillfactor(
                     fillfactor,
                     regrowth.pagesSavedBy(cured) * blockSize,
                     Statements.rebuild(index, new WhatIf(fillfactor, whatIf.deduplicate()))));
         }
-        if (simulation.vacuumed() instanceof Regrowth.Curve vacuumed) {
+        Regrowth.Curve vacuumed = simulation.vacuumed();
+        if (vacuumed != null) {
             remedies.add(new Remedy.VacuumMoreOften(
                     Simulator.FREQUENT_VACUUM,
                     regrowth.pagesSavedBy(vacuumed) * blockSize,
@@ -52,9 +54,9 @@ final class Cures {
         if (definition == null || rebuild.isEmpty() || step.inStoredBytes()) {
             return List.of();
         }
-        boolean off = index.activity() instanceof Activity activity
-                && activity.vacuuming() instanceof Activity.Vacuuming vacuuming
-                && !vacuuming.automatic();
+        Activity.Vacuuming vacuuming =
+                index.activity() == null ? null : index.activity().vacuuming();
+        boolean off = vacuuming != null && !vacuuming.automatic();
         String alter = "ALTER TABLE %s SET (%sautovacuum_vacuum_scale_factor = %s);"
                 .formatted(
                         definition.table().name().sql(),

@@ -2,7 +2,6 @@ package dev.pgfrag.advisor.advice;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgfrag.advisor.regrowth.Landing;
 import dev.pgfrag.advisor.regrowth.Past;
 import dev.pgfrag.advisor.regrowth.Simulation;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +33,6 @@ public record Prospect(WritePattern pattern, @Nullable Simulation simulation, Pa
     boolean keepsOrder() {
         return simulation != null
                 && (simulation.idle()
-                        || (simulation.landing() instanceof Landing landing && landing.inStreams() >= 0.75));
+                        || (simulation.landing() != null && simulation.landing().inStreams() >= 0.75));
     }
 }

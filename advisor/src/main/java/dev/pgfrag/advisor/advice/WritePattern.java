@@ -35,12 +35,12 @@ public enum WritePattern {
         if (stats != null
                 && forecast.leafPages() < PURGED_FULLNESS * stats.leafPages()
                 && forecast.deadShare() < 0.5
-                && stats.avgLeafDensity() instanceof Double density
-                && density < PURGED_FULLNESS * Objects.requireNonNullElse(forecast.density(), 90.0)) {
+                && stats.avgLeafDensity() != null
+                && stats.avgLeafDensity() < PURGED_FULLNESS * Objects.requireNonNullElse(forecast.density(), 90.0)) {
             return PURGED;
         }
         if (landing == null) {
-            return inspection.scatterPercent() instanceof Double scatter && scatter < 100 * FEW ? ASCENDING : UNKNOWN;
+            return inspection.scatterPercent() != null && inspection.scatterPercent() < 100 * FEW ? ASCENDING : UNKNOWN;
         }
         double interleaved = landing.interleaved() + landing.grouped();
         double most =

@@ -62,11 +62,12 @@ record Counters(Index index, long entries, Past past) {
     @Nullable
     Double countedDeaths() {
         Activity activity = index.activity();
-        if (activity != null
-                && activity.rows() instanceof Activity.Rows rows
-                && activity.writes() instanceof Activity.Writes all
-                && activity.vacuuming() instanceof Activity.Vacuuming vacuuming
-                && vacuuming.insertedSince() instanceof Long inserted) {
+        Activity.Rows rows = activity == null ? null : activity.rows();
+        Activity.Writes all = lifetime();
+        Long inserted = activity == null || activity.vacuuming() == null
+                ? null
+                : activity.vacuuming().insertedSince();
+        if (rows != null && all != null && inserted != null) {
             double arrived = inserted + (double) rows.dead() * entriesUpdated() / Math.max(1, all.removed());
             if (all.vacuums() > 0 && arrived >= LEAST_TELLING * rows() && rows.dead() <= Habits.PURGE * arrived) {
                 return rows.dead() / arrived;

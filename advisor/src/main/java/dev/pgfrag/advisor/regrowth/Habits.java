@@ -83,11 +83,12 @@ record Habits(
     }
 
     private static double deaths(Present present, Counters counters, Trace trace, double updates) {
-        if (counters.recentDeaths() instanceof Double recent && recent <= PURGE) {
+        Double recent = counters.recentDeaths();
+        if (recent != null && recent <= PURGE) {
             return recent;
         }
         if (!present.seesDeaths()) {
-            return counters.countedDeaths() instanceof Double counted ? unlessPurge(counted) : 0;
+            return unlessPurge(Objects.requireNonNullElse(counters.countedDeaths(), 0.0));
         }
         if (trace.arrived >= Counters.LEAST_TELLING * present.live().size()) {
             // Each of the two can only fall short.

@@ -110,7 +110,8 @@ public final class Simulator {
             return Optional.of(
                     Miniature.read(index, reading.relation(), Stretches.of(reading.tree(), leaves), effort.tablePages));
         }
-        if (reading.sample().orElse(null) instanceof PageSample sample) {
+        PageSample sample = reading.sample().orElse(null);
+        if (sample != null) {
             // Whoever asks for a small sample wants little read.
             int most = Math.min(sample.pages().size(), Sampling.USUAL_PAGES);
             try {

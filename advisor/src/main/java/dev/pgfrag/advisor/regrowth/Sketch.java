@@ -40,10 +40,9 @@ record Sketch(Inspection inspection, Forecast forecast, BuildRules build) {
     /// Whether pgstatindex's figures are those of random inserts: a split in the middle of the key range jumps to the
     /// end of the file and back, so half the links go backward.
     boolean splitsEverywhere() {
-        return inspection.fragmentation() instanceof Double backward
-                && Math.abs(backward - 50) < 10
-                && inspection.density() instanceof Double density
-                && density >= LEAST_RANDOM_DENSITY;
+        Double backward = inspection.fragmentation();
+        Double density = inspection.density();
+        return backward != null && Math.abs(backward - 50) < 10 && density != null && density >= LEAST_RANDOM_DENSITY;
     }
 
     /// Keys that arrive in random order.

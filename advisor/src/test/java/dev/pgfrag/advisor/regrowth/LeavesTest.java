@@ -120,12 +120,13 @@ class LeavesTest {
         for (Row row : rows) {
             if (row.turn / ROWS != round) {
                 round = row.turn / ROWS;
-                replaced.forEach(old -> old.dies = entries.size());
+                replaced.forEach(version -> version.dies = entries.size());
                 replaced.clear();
             }
             Entry entry = new Entry(row.key, size, row.block, row.item, 0);
             entry.dies = deleted.test(row) ? rows.size() : Entry.NEVER;
-            if (rules.unique() && current.put(row.key[0], entry) instanceof Entry old) {
+            Entry old = rules.unique() ? current.put(row.key[0], entry) : null;
+            if (old != null) {
                 entry.version = true;
                 replaced.add(old);
             }

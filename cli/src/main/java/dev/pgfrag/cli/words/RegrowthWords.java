@@ -15,7 +15,8 @@ public final class RegrowthWords {
     /// How much is saved, and for how long.
     public static String outlook(Rebuild rebuild, Prospect prospect) {
         Simulation simulation = prospect.simulation();
-        if (prospect.undone() instanceof Past.Undone undone
+        Past.Undone undone = prospect.undone();
+        if (undone != null
                 && (simulation == null
                         || rebuild.lastingBytes() < simulation.regrowth().lastingPages() * rebuild.blockSize())) {
             return undone(undone) + " At that pace a rebuild saves " + Units.size(rebuild.lastingBytes())
@@ -55,7 +56,8 @@ public final class RegrowthWords {
     /// Why a gain fades. Empty if nothing showed it.
     static String cause(Prospect prospect) {
         Simulation simulation = prospect.simulation();
-        if (simulation == null || !(simulation.landing() instanceof Landing landing)) {
+        Landing landing = simulation == null ? null : simulation.landing();
+        if (simulation == null || landing == null) {
             return "";
         }
         if (landing.inStreams() >= 0.5) {

@@ -61,7 +61,8 @@ final class RowAges {
     /// Empty where the table cannot be read.
     static Optional<List<RowAge>> read(Index index, List<LeafEntry> entries, int mostPages) throws IOException {
         try {
-            if (index.evidence() instanceof Evidence.FilePages files && files.table() instanceof TableFile file) {
+            if (index.evidence() instanceof Evidence.FilePages files && files.table() != null) {
+                TableFile file = files.table();
                 try (SparseRelation table = file.firstSegment().openSparse(files.geometry(), files.throttle())) {
                     return new RowAges(entries, file.directory().control().nextTransaction()).read(table, mostPages);
                 }

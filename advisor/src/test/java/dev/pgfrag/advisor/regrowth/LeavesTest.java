@@ -25,6 +25,7 @@ class LeavesTest {
     private static Cluster cluster;
 
     /// One version of a row.
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Row(long[] key, int block, int item, int turn) {}
 
     @BeforeAll

@@ -82,7 +82,7 @@ class RouteForecastTest {
     void rangesHoldOnTablesInUse() throws Exception {
         try (Cluster cluster = Cluster.started("autovacuum=off")) {
             String[] phases = Files.readString(Repository.path("scripts/lib/route-cases.sql"))
-                    .split("(?=vacuum \\(analyze)|(?=\\\\if)");
+                    .split("(?=vacuum \\(analyze)|(?=\\\\if)", -1);
             String dice = phases[0].substring(0, phases[0].indexOf("select format"));
             // Each phase has a session of its own, whose counts have arrived before the next begins.
             cluster.sql("\\set rows 12000\n" + phases[0]);

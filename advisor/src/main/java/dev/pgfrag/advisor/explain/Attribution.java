@@ -118,14 +118,18 @@ final class Attribution {
     }
 
     private Work rebuilt() {
+        IndexProfile.Size size = profile.rebuilt();
+        // A skip scan walks along the leaves once each of them holds a value that it would search for.
+        if (passesOver && scan.searches() != null && now.searches() >= scan.starts() * Math.max(2, size.leaves())) {
+            double leaves = scan.starts() * Math.max(0, size.leaves() - 1);
+            return new Work(scan.starts(), size.levels(), leaves, now.rows(), 0, now.map(), now.other());
+        }
         double leaves = passesOver
-                ? now.leaves()
-                        * profile.rebuilt().leaves()
-                        / Math.max(1, profile.now().leaves())
+                ? now.leaves() * size.leaves() / Math.max(1, profile.now().leaves())
                 : Math.max(
-                        profile.steps(profile.rebuilt(), scan.rows().live()),
+                        profile.steps(size, scan.rows().live()),
                         now.leaves() - profile.spareLeaves() * Math.max(1, now.searches()));
-        return now.withIndex(profile.rebuilt().levels(), leaves).withTable(now.rows(), 0, now.map());
+        return now.withIndex(size.levels(), leaves).withTable(now.rows(), 0, now.map());
     }
 
     private Work vacuumed(Work work) {
@@ -138,12 +142,13 @@ final class Attribution {
         BufferUse unexplained = scan.total().less(prices.ofIndex(now, false)).less(prices.ofTable(now));
         BufferUse after =
                 prices.ofIndex(work, rebuilds).plus(prices.ofTable(work)).plus(unexplained);
-        double high = after.buffers() * (1 + MARGIN) + (candidate.cause == Cause.TABLE_ORDER ? 0 : inferred);
+        double margin = Math.max(1, MARGIN * after.buffers());
+        double high = after.buffers() + margin + (candidate.cause == Cause.TABLE_ORDER ? 0 : inferred);
         return new Fix(
                 candidate.cause,
                 candidate.actions,
                 after,
-                after.buffers() * (1 - MARGIN),
+                Math.max(0, after.buffers() - margin),
                 Math.min(high, Math.max(after.buffers(), now.total())));
     }
 
@@ -157,7 +162,7 @@ final class Attribution {
                         profile.scatter() == null && readsRunsOfLeaves() && !prices.areFromKernelCache();
                     case ROW_ORDER_UNKNOWN -> profile.spread() == null && matters(now.rows());
                     case COMBINED_BITMAP -> combined;
-                    case PASSES_OVER_ENTRIES -> passesOver && matters(now.leaves());
+                    case PASSES_OVER_ENTRIES -> passesOver && matters(now.index());
                     case INFERRED_WASTE -> !passesOver && matters(inferred);
                     case UNEXPLAINED_BUFFERS -> matters(now.other());
                 })

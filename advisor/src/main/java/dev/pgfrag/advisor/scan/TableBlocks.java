@@ -7,7 +7,7 @@ package dev.pgfrag.advisor.scan;
 /// @param jumpPercent the share of its moves that go further than to a neighbouring block
 public record TableBlocks(long needed, long fewest, double jumpPercent) {
     public boolean isOutOfOrder() {
-        return isOutOfOrder(needed, fewest);
+        return isOutOfOrder((double) needed, (double) fewest);
     }
 
     /// Rows may start in the middle of a block, so one more than the fewest is no sign of anything.

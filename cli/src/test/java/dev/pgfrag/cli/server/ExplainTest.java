@@ -74,8 +74,8 @@ class ExplainTest {
         return Stream.of(
                         "index_bloat | id | " + purge + " vacuum t | " + PLAIN + " | " + all,
                         "index_bloat | tenant, id | " + purge + " vacuum t | " + PLAIN + " | " + all + " where id < 99",
-                        "index_bloat | id | delete from t where id < 12000 and id % 50 <> 0; vacuum t | " + PLAIN
-                                + " | " + all + " where id < 12000",
+                        "index_bloat | id | delete from t where id < 12000 and id % 5 <> 0; vacuum t | " + PLAIN + " | "
+                                + all + " where id < 12000",
                         "index_scatter | shuffled | | " + PLAIN + " | " + all,
                         "dead_entries | id | " + head + " | " + PLAIN + " | select pad from t order by id limit 10",
                         "dead_entries | id | " + head + " | " + BITMAP + " | select max(pad) from t where id < 22000",

@@ -164,7 +164,8 @@ class CacheServerTest {
                     .isEqualTo(expected)
                     .contains(present);
             assertThat(cache.at("/shared_buffers/record_percent").asDouble()).isEqualTo(100);
-            assertThat(cache.has("leaf")).isFalse();
+            assertThat(cache.at("/leaf/hits").asLong()).isPositive();
+            assertThat(cache.get("rebuilt").isNull()).isTrue();
         }
     }
 

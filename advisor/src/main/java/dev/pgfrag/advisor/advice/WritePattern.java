@@ -3,6 +3,7 @@ package dev.pgfrag.advisor.advice;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.regrowth.Landing;
 import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.LeafOrder;
 import dev.pgfrag.storage.index.IndexStats;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,14 @@ public enum WritePattern {
         if (most == landing.random()) {
             return RANDOM;
         }
-        return most == interleaved ? INTERLEAVED : most == landing.ascending() ? ASCENDING : DESCENDING;
+        if (most == landing.ascending()) {
+            return skipsForward(inspection.order()) ? INTERLEAVED : ASCENDING;
+        }
+        return most == interleaved ? INTERLEAVED : DESCENDING;
+    }
+
+    /// The leaves of one stream are neighbours. If they are not, the stretches that were read missed the other streams.
+    private static boolean skipsForward(@Nullable LeafOrder order) {
+        return order != null && order.forwardLinks() > (1 - FEW) * order.links();
     }
 }

@@ -3,6 +3,7 @@ package dev.pgfrag.cli.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgfrag.cli.Pgfrag;
 import dev.pgfrag.testkit.Cluster;
 import dev.pgfrag.testkit.OtherSession;
@@ -58,9 +59,14 @@ class ManyIndexesTest {
                     .singleElement()
                     .satisfies(index -> {
                         assertThat(index.get("stats")).isEqualTo(alone.get("stats"));
-                        assertThat(index.get("rebuild")).isEqualTo(alone.get("rebuild"));
+                        // Only when it is named is so small an index simulated.
+                        assertThat(forecast(index)).isEqualTo(forecast(alone));
                     });
         }
+    }
+
+    private static JsonNode forecast(JsonNode index) {
+        return ((ObjectNode) index.get("rebuild")).without("settled_pages");
     }
 
     @Test

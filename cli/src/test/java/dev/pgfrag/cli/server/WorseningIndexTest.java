@@ -31,7 +31,7 @@ class WorseningIndexTest {
 
     private static void assertWarnings(Cluster cluster, String verdict) {
         for (String route : List.of("files", "pages", "pgstatindex", "estimate")) {
-            for (String policy : List.of("", " --warning reclaimable=50%", " --warning lasting=50%")) {
+            for (String policy : List.of("", " --warning reclaimable=50%", " --warning lasting=30%")) {
                 Pgfrag run =
                         Client.of(cluster).run("check -i t_pkey --via " + route + " --min-gain-size 100kB" + policy);
 

@@ -8,9 +8,9 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
 /// Chooses among steps and orders them. That is a knapsack whose room grows as it is packed, so it is solved nearly:
-/// greedily in several orders of preference, each of which is then tried without one of its largest steps.
+/// greedily in several orders of preference, each also with one of the largest steps put first or last.
 final class Scheduler<T> {
-    /// How many of a schedule's steps are left out on trial.
+    /// How many of the largest steps are moved on trial.
     private static final int SECOND_THOUGHTS = 12;
 
     private final Allowance allowance;
@@ -43,11 +43,13 @@ final class Scheduler<T> {
                 return greedy;
             }
             best = better(best, greedy);
-            for (T doubted : largest(greedy)) {
-                List<T> others = new ArrayList<>(preferred);
-                others.removeIf(one -> one == doubted);
-                others.add(doubted);
-                best = better(best, pack(others));
+            for (T moved : largest(preferred)) {
+                for (int place : List.of(0, preferred.size() - 1)) {
+                    List<T> others = new ArrayList<>(preferred);
+                    others.removeIf(one -> one == moved);
+                    others.add(place, moved);
+                    best = better(best, pack(others));
+                }
             }
         }
         return best;

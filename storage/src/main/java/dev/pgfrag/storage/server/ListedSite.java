@@ -41,17 +41,6 @@ record ListedSite(
     private static final String BY_TABLE =
             "set local enable_seqscan = on; set local enable_indexscan = off; set local enable_indexonlyscan = off; ";
 
-    private static final String SORT = """
-            with first as materialized (select %1$s from (select * from only %2$s limit %3$s) t where %6$s),
-            keys (%4$s) as materialized (select * from first order by random())
-            select (select count(*) from keys), quickest, mean from (%5$s) timed""";
-
-    private static final String READ = """
-            select extract(epoch from ended - began)::float8, rows
-              from (select clock_timestamp() as began,
-                           (select count(*) from only %s where ctid >= '(%s,0)' and ctid < '(%s,0)') as rows,
-                           clock_timestamp() as ended) timed""";
-
     @Override
     public BuildSettings settings() throws ReadException {
         return Placements.settings(index.channel());
@@ -80,13 +69,16 @@ record ListedSite(
         String order = IntStream.range(0, keys.size())
                 .mapToObj(i -> keys.get(i) + collation(source, i))
                 .collect(Collectors.joining(", "));
-        String query = SORT.formatted(
-                String.join(", ", source.expressions().subList(0, keys.size())),
-                source.table(),
-                SORTED_KEYS,
-                String.join(", ", keys),
-                TIMED.formatted("select from keys where run > 0 order by " + order, 6),
-                source.predicate());
+        String query = """
+                with first as materialized (select %1$s from (select * from only %2$s limit %3$s) t where %6$s),
+                keys (%4$s) as materialized (select * from first order by random())
+                select (select count(*) from keys), quickest, mean from (%5$s) timed""".formatted(
+                        String.join(", ", source.expressions().subList(0, keys.size())),
+                        source.table(),
+                        SORTED_KEYS,
+                        String.join(", ", keys),
+                        TIMED.formatted("select from keys where run > 0 order by " + order, 6),
+                        source.predicate());
         return Optional.of(index.channel()
                 .one(source.guarded(BY_TABLE + query), row -> new SortTime(row.getLong(1), row.getDouble(2))));
     }
@@ -102,7 +94,11 @@ record ListedSite(
         double seconds = 0;
         for (int n = 0; n < STRETCHES; n++) {
             long first = n * pagesEach + new SplittableRandom().nextLong(pagesEach - STRETCH_PAGES);
-            String query = READ.formatted(source.table(), first, first + STRETCH_PAGES);
+            String query = """
+                    select extract(epoch from ended - began)::float8, rows
+                      from (select clock_timestamp() as began,
+                                   (select count(*) from only %s where ctid >= '(%s,0)' and ctid < '(%s,0)') as rows,
+                                   clock_timestamp() as ended) timed""".formatted(source.table(), first, first + STRETCH_PAGES);
             seconds += index.channel()
                     .one(
                             source.guarded(BY_TABLE + "set local enable_seqscan = off; " + query),

@@ -12,11 +12,11 @@ import dev.pgfrag.advisor.plan.Task;
 import dev.pgfrag.advisor.step.Obstacle;
 import dev.pgfrag.advisor.step.Step;
 import dev.pgfrag.advisor.step.Steps;
-import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Placement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
@@ -27,7 +27,7 @@ public final class PlanWords {
     private PlanWords() {}
 
     public static String action(Step.Action action) {
-        return Fields.word(action).replace('_', ' ');
+        return action.name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
 
     /// A VACUUM is named by its table.

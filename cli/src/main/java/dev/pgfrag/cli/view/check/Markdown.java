@@ -111,6 +111,7 @@ public final class Markdown implements Renderer<CheckResult> {
         return TerminalText.printable(text)
                 .strip()
                 .replaceAll(
-                        "[\\\\`*\\[\\]<>&|~$@#]|(?<!\\p{Alnum})_|_(?!\\p{Alnum})|^[-+]|(?<=^\\d{1,9})[.)]", "\\\\$0");
+                        "[\\\\`*\\[\\]<>&|~$@#]|(?<!\\p{Alnum})_|_(?!\\p{Alnum})|^[-+]|(?<=^\\d{1,9})[.)](?!\\d)",
+                        "\\\\$0");
     }
 }

@@ -122,7 +122,10 @@ final class KeyGroups {
                 switch (guess) {
                     case SMALLEST -> Math.min(most, 3 * scaled);
                     case LIKELY -> Math.min(key.pages() > 1 ? most : Math.sqrt(most * key.rows()), scaled);
-                    case LARGEST -> key.pages() > 2 ? Math.max(key.rows(), Math.min(most, scaled) / 3) : key.rows();
+                    case LARGEST ->
+                        key.pages() > 2
+                                ? Math.max((double) key.rows(), Math.min(most, scaled) / 3)
+                                : (double) key.rows();
                 });
     }
 

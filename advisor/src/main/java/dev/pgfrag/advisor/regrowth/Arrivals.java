@@ -32,7 +32,7 @@ final class Arrivals {
     /// By the number of columns that make a group, a bit for each live entry that begins one.
     private final Map<Integer, BitSet> groupStarts = new HashMap<>();
     /// The newest version of each row that has got one.
-    private final Map<Entry, Entry> newest = new IdentityHashMap<>();
+    private final IdentityHashMap<Entry, Entry> newest = new IdentityHashMap<>();
 
     private final List<Entry> superseded = new ArrayList<>();
     private final List<Entry> arrived = new ArrayList<>();

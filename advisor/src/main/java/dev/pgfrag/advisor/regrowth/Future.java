@@ -73,7 +73,8 @@ final class Future {
         double interval = Math.max(vacuumEvery, 0.01) * total;
         double nextVacuum = Math.max(0, interval - habits.sinceVacuum() * total);
         // The last VACUUM is taken to have deleted as many pages as a cycle's departures fill.
-        double waiting = Math.min(start.deletedPages, habits.departures() * vacuumEvery * leaves.count() * start.scale);
+        double waiting =
+                Math.min((double) start.deletedPages, habits.departures() * vacuumEvery * leaves.count() * start.scale);
         double free = start.deletedPages - waiting;
         double size = start.pages;
         List<Long> pages = new ArrayList<>(List.of(start.pages));

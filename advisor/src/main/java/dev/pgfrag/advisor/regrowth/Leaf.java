@@ -103,7 +103,7 @@ final class Leaf {
         for (int slot = 0; slot < count; slot++) {
             tupleBegun &= isMerged(slot);
             if (!gone.test(entry(slot))) {
-                slots[kept++] = slots[slot] & ~MERGED | (tupleBegun ? MERGED : 0);
+                slots[kept++] = (slots[slot] & ~MERGED) | (tupleBegun ? MERGED : 0);
                 tupleBegun = true;
             }
         }

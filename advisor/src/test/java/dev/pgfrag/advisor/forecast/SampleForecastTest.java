@@ -110,14 +110,17 @@ class SampleForecastTest {
                 misses += pages < forecast.pagesLow() || pages > forecast.pagesHigh() ? 1 : 0;
                 sum += forecast.pages();
                 Inspection truth = whole.inspection();
-                missed.merge("leaves", miss(sampled.leafPages(), truth.stats().leafPages()), Integer::sum);
+                missed.merge(
+                        "leaves",
+                        miss(sampled.leafPages(), (double) truth.stats().leafPages()),
+                        Integer::sum);
                 missed.merge("density", miss(sampled.density(), truth.density()), Integer::sum);
                 missed.merge("fragmentation", miss(sampled.fragmentation(), truth.fragmentation()), Integer::sum);
                 missed.merge("scatter", miss(sampled.scatter(), truth.scatterPercent()), Integer::sum);
             }
             assertThat(misses).as(index.label().name()).isLessThanOrEqualTo(DRAWS / 5);
             // A range could hold by being wide, so the forecasts themselves have to centre on the truth.
-            assertThat(sum / DRAWS).as(index.label().name()).isCloseTo(pages, within(1 + 0.05 * pages));
+            assertThat(sum / DRAWS).as(index.label().name()).isCloseTo((double) pages, within(1 + 0.05 * pages));
             missed.merge("forecast", misses, Integer::sum);
         }
         assertThat(missed).allSatisfy((_, count) -> assertThat(count).isLessThanOrEqualTo(WHOLE.size() * DRAWS / 20));

@@ -188,12 +188,12 @@ class RegrowthTest {
 
     private static List<Double> follow(Workload workload, int fillfactor) {
         String twins =
-                "create index %1$s_90 on %1$s (%2$s); create index %1$s_cured on %1$s (%2$s) with (fillfactor = %3$s);";
+                "create index %1$s_90 on %1$s (%2$s); create index %1$s_cured on %1$s (%2$s) with (fillfactor = %3$s);"
+                        .formatted(workload.name, workload.columns, fillfactor);
         String savings =
                 "select pg_relation_size('%1$s_i') - pg_relation_size('%1$s_90'), pg_relation_size('%1$s_i') - pg_relation_size('%1$s_cured');"
                         .formatted(workload.name);
-        List<String> lines = cluster.sql(twins.formatted(workload.name, workload.columns, fillfactor)
-                        + workload.batches(NOW + 1, NOW + KEPT_BATCHES, savings))
+        List<String> lines = cluster.sql(twins + workload.batches(NOW + 1, NOW + KEPT_BATCHES, savings))
                 .lines()
                 .toList();
         return IntStream.of(0, 1)

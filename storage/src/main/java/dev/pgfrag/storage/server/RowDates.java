@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /// Has the server sort sampled rows as the index does, and tell their ages. No key value leaves it.
+@SuppressWarnings("InlineFormatString") // A long query reads better under its own name and comment.
 final class RowDates {
     /// `age(xmin)` wraps to below zero for a row that was frozen two billion transactions ago.
     static final String AGE = "age(xmin)::int8 & 4294967295";

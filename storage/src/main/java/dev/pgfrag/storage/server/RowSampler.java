@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /// sizes, counts and the places of a few rows leave it.
 ///
 /// @param mayScan whether the index itself may be read, which its `idx_scan` will show
+@SuppressWarnings("InlineFormatString") // A long query reads better under its own name and comment.
 record RowSampler(ListedIndex index, RowSources sources, boolean mayScan) implements TableRows {
     /// A partial index of up to this size is counted through itself, if it seems to have few live entries.
     private static final long SELECTIVE_BYTES = 16 << 20;

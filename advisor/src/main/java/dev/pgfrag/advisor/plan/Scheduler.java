@@ -46,7 +46,7 @@ final class Scheduler<T> {
             for (T moved : largest(preferred)) {
                 for (int place : List.of(0, preferred.size() - 1)) {
                     List<T> others = new ArrayList<>(preferred);
-                    others.removeIf(one -> one == moved);
+                    others.remove(moved);
                     others.add(place, moved);
                     best = better(best, pack(others));
                 }
@@ -102,6 +102,7 @@ final class Scheduler<T> {
     }
 
     /// By rank.
+    @SuppressWarnings("EnumOrdinal") // Never leaves the comparison.
     private long[] gains(List<T> steps) {
         long[] gains = new long[Rank.values().length];
         steps.forEach(step -> gains[rank.apply(step).ordinal()] += 1 + gain(cost.apply(step)));

@@ -37,7 +37,7 @@ public final class Sites {
     private static final int MOST_MEASURED = 20;
 
     private final BuildSettings settings;
-    private final Map<Index, DurationModel> models = new IdentityHashMap<>();
+    private final IdentityHashMap<Index, DurationModel> models = new IdentityHashMap<>();
 
     private Sites(BuildSettings settings, Map<Index, Placement> placements) {
         this.settings = settings;
@@ -47,7 +47,7 @@ public final class Sites {
 
     /// Asks each database once, and measures the server if a long rebuild is in question.
     public static Sites of(Report<Assessment> report) throws IOException {
-        Map<Index, Placement> placements = new IdentityHashMap<>();
+        IdentityHashMap<Index, Placement> placements = new IdentityHashMap<>();
         Map<Long, List<Index>> byDatabase = new LinkedHashMap<>();
         for (Examined<Assessment> examined : report.indexes()) {
             Index index = examined.index();

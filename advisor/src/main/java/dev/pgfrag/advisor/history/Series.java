@@ -62,6 +62,7 @@ public record Series(IndexName name, long runs, List<Sighting> sightings) {
         }
         Past.Run recent = null;
         List<Past.Run> beforeRebuilds = new ArrayList<>();
+        List<Past.Run> sinceRebuild = new ArrayList<>();
         for (int n = sightings.size() - 1;
                 n >= 0 && isSameTable(sightings.get(n).record.storage(), storage);
                 n--) {
@@ -84,9 +85,11 @@ public record Series(IndexName name, long runs, List<Sighting> sightings) {
             }
             if (replaced.contains(n)) {
                 beforeRebuilds.addFirst(run);
+            } else if (!replaced.isEmpty() && n > replaced.getLast()) {
+                sinceRebuild.addFirst(run);
             }
         }
-        return new Past(recent, List.copyOf(beforeRebuilds));
+        return new Past(recent, List.copyOf(beforeRebuilds), List.copyOf(sinceRebuild));
     }
 
     /// The places of the last sightings before the latest rebuilds.

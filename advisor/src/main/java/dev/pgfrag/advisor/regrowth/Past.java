@@ -10,39 +10,65 @@ import org.jspecify.annotations.Nullable;
 /// @param recent the run from which rates are measured: best about a week old, and otherwise the oldest. Null if
 ///     there is none.
 /// @param beforeRebuilds for each rebuild that has been seen, the last run before it; the oldest first
-public record Past(@Nullable Run recent, List<Run> beforeRebuilds) {
-    public static final Past NONE = new Past(null, List.of());
+/// @param sinceRebuild the runs after the last of those rebuilds; the oldest first
+public record Past(@Nullable Run recent, List<Run> beforeRebuilds, List<Run> sinceRebuild) {
+    public static final Past NONE = new Past(null, List.of(), List.of());
 
     /// An index with this share of the pages for each entry that it had before a rebuild is back where it was.
     private static final double AS_BLOATED = 0.9;
 
+    /// A rebuild that frees less than a fifth has no gain that could be undone.
+    private static final double LEAST_BLOAT = 1.25;
+
+    /// A drained queue turns over many times a night, so a gain is also measured against this time.
+    private static final Duration MONTH = Duration.ofDays(30);
+
+    /// As long as a baseline remembers a rebuild. After that, the cause may have gone.
+    private static final Duration REMEMBERED = Duration.ofDays(90);
+
     /// A rebuild whose gain has gone.
     ///
     /// @param ago since the last run before it
-    /// @param turnovers how many have passed since then
-    public record Undone(Duration ago, double turnovers) {
-        /// Over one turnover, if the gain went at an even pace.
+    /// @param lasted for which share of a turnover, or of a month if that is less
+    public record Undone(Duration ago, double lasted) {
+        /// If the gain went at an even pace.
         public double meanShareKept() {
-            return turnovers / 2;
+            return lasted / 2;
         }
     }
 
-    /// The last rebuild, if the counters show that it was undone within one turnover.
-    public @Nullable Undone undone(long pages, long entries, Activity.@Nullable Writes writes) {
+    /// The last rebuild, if it was undone within one turnover or one month.
+    ///
+    /// @param rebuiltPages what another rebuild would leave
+    public @Nullable Undone undone(long pages, long rebuiltPages, long entries, Activity.@Nullable Writes writes) {
         if (beforeRebuilds.isEmpty() || writes == null) {
             return null;
         }
         Run before = beforeRebuilds.getLast();
+        Run now = new Run(Duration.ZERO, pages, entries, writes);
         Activity.Writes since = before.writes == null ? null : writes.since(before.writes);
-        boolean back = (double) pages * before.entries >= AS_BLOATED * before.pages * entries;
+        boolean hadGain = before.pagesPerEntry() >= LEAST_BLOAT * rebuiltPages / Math.max(1, entries);
         // An index that has lost half its entries since was purged, and has not grown back.
-        if (since == null || !back || 2 * entries < before.entries || since.added() == 0 || since.added() > entries) {
+        if (since == null || since.added() == 0 || !hadGain || !now.isBackAt(before) || 2 * entries < before.entries) {
             return null;
         }
-        return new Undone(before.ago, (double) since.added() / entries);
+        double lasted = (double) since.added() / Math.max(1, entries);
+        if (before.ago.compareTo(REMEMBERED) <= 0) {
+            Run back = sinceRebuild.stream().filter(run -> run.isBackAt(before)).findFirst().orElse(now);
+            lasted = Math.min(lasted, (double) before.ago.minus(back.ago).toSeconds() / MONTH.toSeconds());
+        }
+        return lasted > 1 ? null : new Undone(before.ago, lasted);
     }
 
     /// @param entries the live ones
     /// @param writes the table's counters; null if the run had none, or if they have been reset since
-    public record Run(Duration ago, long pages, long entries, Activity.@Nullable Writes writes) {}
+    public record Run(Duration ago, long pages, long entries, Activity.@Nullable Writes writes) {
+        private double pagesPerEntry() {
+            return (double) pages / Math.max(1, entries);
+        }
+
+        private boolean isBackAt(Run before) {
+            return pagesPerEntry() >= AS_BLOATED * before.pagesPerEntry();
+        }
+    }
 }

@@ -31,5 +31,15 @@ insert into jobs select generate_series(1, 60000);
 delete from jobs where id <= 57000;
 
 vacuum (freeze, analyze, index_cleanup on);
+
+-- Random keys that expire oldest first, with a VACUUM after each batch. The leaves of a rebuild have too little room
+-- for one batch, so they all split.
+create table vouchers (id int not null, code varchar(32) not null);
+create index vouchers_code on vouchers (code);
+select format('insert into vouchers select n, md5(n::text) from generate_series(%s, %s) n', newest - 5599, newest),
+       format('delete from vouchers where id <= %s', newest - 28000),
+       'vacuum (analyze, index_cleanup on) vouchers'
+from generate_series(5600, 84000, 5600) newest \gexec
+
 -- ANALYZE wrote to the catalogs; this leaves them all-visible too.
 vacuum (freeze, index_cleanup on);

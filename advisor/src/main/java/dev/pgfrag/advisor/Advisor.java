@@ -157,6 +157,10 @@ public final class Advisor implements Examination<Assessment> {
         return new Prospect(
                 WritePattern.of(inspection, forecast, simulation == null ? null : simulation.landing()),
                 simulation,
-                past.undone(inspection.pages(), forecast.pages(), forecast.entries(), activity == null ? null : activity.writes()));
+                past.undone(
+                        inspection.pages(),
+                        forecast.pages(),
+                        forecast.entries(),
+                        activity == null ? null : activity.writes()));
     }
 }

@@ -109,7 +109,7 @@ class ColdScanTest {
             assertThat(index.get("name").asText()).isEqualTo("public.orders_newest_first");
             assertThat(index.get("scans")).hasSize(9);
         });
-        assertThat(run.err()).contains("the time budget left 5 indexes without scans");
+        assertThat(run.err()).contains("the time budget left 6 indexes without scans");
         assertThat(run.exit()).isZero();
     }
 

@@ -41,13 +41,33 @@ class FindingsOutputTest {
         }
         assertThat(advice)
                 .isEqualTo(Map.of(
-                        "public.orders_pkey", "keep ascending",
-                        "public.orders_token_key", "keep random",
-                        "public.orders_newest_first", "rebuild descending",
-                        "public.events_tenant_seq", "rebuild_if_scanned interleaved",
-                        "public.parcels_carrier", "rebuild_if_scanned interleaved",
-                        "public.sessions_pkey", "rebuild purged",
-                        "public.jobs_pkey", "rebuild queue"));
+                        "public.orders_pkey",
+                        "keep ascending",
+                        "public.orders_token_key",
+                        "keep random",
+                        "public.orders_newest_first",
+                        "rebuild descending",
+                        "public.events_tenant_seq",
+                        "rebuild_if_scanned interleaved",
+                        "public.parcels_carrier",
+                        "rebuild_if_scanned interleaved",
+                        "public.sessions_pkey",
+                        "rebuild purged",
+                        "public.jobs_pkey",
+                        "rebuild queue",
+                        "public.vouchers_code",
+                        "keep random"));
+    }
+
+    @Test
+    void theSampleShowsARebuildThatBackfiresAndItsCure() {
+        assertThat(Pgfrag.run("advise", Pgfrag.SHOP, "-i", "vouchers_code", "--no-scan")
+                        .out()
+                        .replaceAll("\\s+", " "))
+                .contains(
+                        "Verdict: keep",
+                        "larger on average",
+                        "ALTER INDEX public.vouchers_code SET (fillfactor = 70);");
     }
 
     @Test

@@ -35,7 +35,8 @@ class RebuildCycleTest {
                     create table prices (id int primary key, price int);
                     insert into prices select generate_series(1, 10000), 0""");
             night(cluster, 1);
-            assertThat(verdicts(run(cluster, "advise", "--no-scan", "--history", history))).containsExactly("rebuild", "rebuild");
+            assertThat(verdicts(run(cluster, "advise", "--no-scan", "--history", history)))
+                    .containsExactly("rebuild", "rebuild");
             moveBack(history, Duration.ofDays(1));
             cluster.sql("reindex table queue; reindex table prices");
             night(cluster, 2);
@@ -43,13 +44,17 @@ class RebuildCycleTest {
             assertThat(verdicts(run(cluster, "advise", "--no-scan"))).containsExactly("rebuild", "rebuild");
             JsonNode advice = run(cluster, "advise", "--no-scan", "--history", history);
             assertThat(verdicts(advice)).containsExactly("keep", "keep");
-            assertThat(advice).allSatisfy(index -> assertThat(index.at("/advice/reasons").toString()).contains("as bloated again"));
+            assertThat(advice)
+                    .allSatisfy(index ->
+                            assertThat(index.at("/advice/reasons").toString()).contains("as bloated again"));
             // A few of the updates are HOT, and add no entry.
             assertThat(turnoverDays(advice, "prices_pkey")).isBetween(0.99, 1.05);
             assertThat(turnoverDays(advice, "queue_pkey")).isBetween(0.049, 0.051);
 
-            assertThat(verdicts(run(cluster, "advise", "--no-scan", "--history", history))).containsExactly("keep", "keep");
-            assertThat(run(cluster, "check", "--history", history).findValuesAsText("status")).containsExactly("ok", "ok");
+            assertThat(verdicts(run(cluster, "advise", "--no-scan", "--history", history)))
+                    .containsExactly("keep", "keep");
+            assertThat(run(cluster, "check", "--history", history).findValuesAsText("status"))
+                    .containsExactly("ok", "ok");
         }
     }
 
@@ -62,19 +67,33 @@ class RebuildCycleTest {
     /// As if its runs had been made that much earlier.
     private static void moveBack(Path history, Duration time) throws IOException {
         String earlier = "\"kept\":[[" + Instant.now().minus(time).getEpochSecond();
-        Files.writeString(history, Pattern.compile("\"kept\":\\[\\[\\d+").matcher(Files.readString(history)).replaceAll(earlier));
+        Files.writeString(
+                history,
+                Pattern.compile("\"kept\":\\[\\[\\d+")
+                        .matcher(Files.readString(history))
+                        .replaceAll(earlier));
     }
 
     private static JsonNode run(Cluster cluster, Object... arguments) {
-        Stream<String> target = Stream.of("-d", "postgres", "-i", "public.*", "--min-gain-size", "0", "--format", "json");
-        return Pgfrag.run(cluster.environment(), "", Stream.concat(Stream.of(arguments), target).toArray()).json().get("indexes");
+        Stream<String> target =
+                Stream.of("-d", "postgres", "-i", "public.*", "--min-gain-size", "0", "--format", "json");
+        return Pgfrag.run(
+                        cluster.environment(),
+                        "",
+                        Stream.concat(Stream.of(arguments), target).toArray())
+                .json()
+                .get("indexes");
     }
 
     private static List<String> verdicts(JsonNode indexes) {
-        return indexes.valueStream().map(index -> index.at("/advice/verdict").asText()).toList();
+        return indexes.valueStream()
+                .map(index -> index.at("/advice/verdict").asText())
+                .toList();
     }
 
     private static double turnoverDays(JsonNode indexes, String name) {
-        return Pgfrag.named(indexes, "public." + name).at("/regrowth/turnover_days").asDouble();
+        return Pgfrag.named(indexes, "public." + name)
+                .at("/regrowth/turnover_days")
+                .asDouble();
     }
 }

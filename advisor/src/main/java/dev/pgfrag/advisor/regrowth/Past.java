@@ -54,7 +54,10 @@ public record Past(@Nullable Run recent, List<Run> beforeRebuilds, List<Run> sin
         }
         double lasted = (double) since.added() / Math.max(1, entries);
         if (before.ago.compareTo(REMEMBERED) <= 0) {
-            Run back = sinceRebuild.stream().filter(run -> run.isBackAt(before)).findFirst().orElse(now);
+            Run back = sinceRebuild.stream()
+                    .filter(run -> run.isBackAt(before))
+                    .findFirst()
+                    .orElse(now);
             lasted = Math.min(lasted, (double) before.ago.minus(back.ago).toSeconds() / MONTH.toSeconds());
         }
         return lasted > 1 ? null : new Undone(before.ago, lasted);

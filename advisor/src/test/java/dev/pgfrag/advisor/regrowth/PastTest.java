@@ -33,14 +33,18 @@ class PastTest {
         "counters reset, 1000, 400, 100000, 30000"
     })
     void otherwiseItIsNot(String why, long pages, long rebuiltPages, long entries, long inserted) {
-        assertThat(rebuilt(31).undone(pages, rebuiltPages, entries, inserted(inserted))).as(why).isNull();
+        assertThat(rebuilt(31).undone(pages, rebuiltPages, entries, inserted(inserted)))
+                .as(why)
+                .isNull();
     }
 
     @Test
     void theFirstRunThatSawItBackCountsFor90Days() {
-        assertThat(rebuilt(90, run(89, 400), run(87, 1000), run(1, 1000)).undone(1000, 400, 100_000, inserted(9_000_000)))
+        assertThat(rebuilt(90, run(89, 400), run(87, 1000), run(1, 1000))
+                        .undone(1000, 400, 100_000, inserted(9_000_000)))
                 .isEqualTo(new Past.Undone(Duration.ofDays(90), 0.1));
-        assertThat(rebuilt(91, run(88, 1000)).undone(1000, 400, 100_000, inserted(9_000_000))).isNull();
+        assertThat(rebuilt(91, run(88, 1000)).undone(1000, 400, 100_000, inserted(9_000_000)))
+                .isNull();
     }
 
     private static Past rebuilt(int daysAgo, Past.Run... since) {

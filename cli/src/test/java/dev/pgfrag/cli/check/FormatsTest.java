@@ -150,7 +150,7 @@ class FormatsTest {
         assertThat(Program.run(List.of("promtool", "check", "metrics"), metrics))
                 .isEqualTo(new Program(0, "", ""));
         assertThat(metrics.lines().filter(line -> line.startsWith("pgfrag_index_status{")))
-                .hasSize(9 + 7);
+                .hasSize(9 + 8);
         assertThat(metrics.lines())
                 .contains(
                         "pgfrag_check_status 1",

@@ -30,7 +30,7 @@ class HtmlReportTest {
         Document page = html("advise", Pgfrag.SHOP, "--no-scan");
         JsonNode indexes = Pgfrag.json("advise", Pgfrag.SHOP, "--no-scan").get("indexes");
 
-        assertThat(page.select("details h2").eachText()).hasSize(7).isEqualTo(Pgfrag.names(indexes));
+        assertThat(page.select("details h2").eachText()).hasSize(8).isEqualTo(Pgfrag.names(indexes));
         for (int n = 0; n < indexes.size(); n++) {
             JsonNode index = indexes.get(n);
             Element section = page.select("details").get(n);

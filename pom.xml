@@ -99,7 +99,7 @@
         <version>3.5.4</version>
         <configuration>
           <!-- /tmp is often in memory, where no file can be made cold. -->
-          <argLine>--enable-native-access=ALL-UNNAMED -Xmx1g -Djava.io.tmpdir=/var/tmp</argLine>
+          <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Xmx1g -Djava.io.tmpdir=/var/tmp</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <properties>
             <configurationParameters>

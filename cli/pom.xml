@@ -116,6 +116,8 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>**/module-info.class</exclude>
+                    <!-- Native codecs, which pgfrag does not use. -->
+                    <exclude>aircompressor/**</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -33,6 +33,17 @@
       <artifactId>commons-io</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+    </dependency>
+    <!-- For its Zstandard in Java. commons-compress would load a native library from the temporary directory. -->
+    <dependency>
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor-v3</artifactId>
+      <version>3.16</version>
+    </dependency>
+    <dependency>
       <groupId>dev.pgfrag</groupId>
       <artifactId>pgfrag-testkit</artifactId>
       <version>${project.version}</version>

@@ -8,6 +8,9 @@ promtool prometheus prometheus
 zsh zsh zsh
 tmux tmux tmux
 openssl openssl openssl
+pgbackrest pgbackrest -
+lz4 lz4 lz4-c
+zstd zstd zstd
 chromium chromium -
 chromedriver chromium-driver -'
 

@@ -25,6 +25,7 @@ import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Reading;
 import dev.pgfrag.inspector.survey.ReadingNote;
 import dev.pgfrag.inspector.table.Tables;
+import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.Outline;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Activity;
@@ -34,6 +35,7 @@ import dev.pgfrag.storage.page.AccessMethod;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Takes an index from its reading to its advice. One instance serves one run: it reads each table once.
@@ -99,6 +101,11 @@ public final class Advisor implements Examination<Assessment> {
     @Override
     public Tables.TableReading table(Index index) throws IOException {
         return index.is(Trait.INVALID) ? Tables.TableReading.NONE : tables.of(index);
+    }
+
+    @Override
+    public IntStream leavesReadAgain(BTree tree, long entries) {
+        return Simulator.leaves(tree, entries);
     }
 
     @Override

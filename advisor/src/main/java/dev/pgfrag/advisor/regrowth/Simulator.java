@@ -102,17 +102,33 @@ public final class Simulator {
                 : Optional.empty();
     }
 
-    private Optional<Miniature> miniature(Effort effort) throws IOException {
-        long allLeaves = inspection.stats() == null ? 0 : inspection.stats().leafPages();
-        double allEntries = forecast.entries() / (1 - forecast.deadShare());
-        int leaves = (int) Math.min(MOST_LEAVES, effort.entries / allEntries * allLeaves + 1);
+    /// The blocks of the leaves that a simulation may read, with any effort.
+///
+/// @param entries in all leaves, dead ones included
+public static IntStream leaves(BTree tree, long entries) {
+return Stream.of(Effort.values()).flatMapToInt(effort -> IntStream.of(leaves(tree, entries, effort)));
+}
+
+private static int[] leaves(BTree tree, long entries, Effort effort) {
+return Stretches.of(tree, leafCount(tree.leafCount(), (double) Math.max(1, entries), effort));
+}
+
+private static int leafCount(long allLeaves, double allEntries, Effort effort) {
+return (int) Math.min(MOST_LEAVES, effort.entries / allEntries * allLeaves + 1);
+}
+
+private Optional<Miniature> miniature(Effort effort) throws IOException {
+        
         if (reading.entries().isPresent()) {
-            return Optional.of(
-                    Miniature.read(index, reading.relation(), Stretches.of(reading.tree(), leaves), effort.tablePages));
+            EntryTotals totals = reading.entries().get().totals();
+int[] blocks = leaves(reading.tree(), totals.entries() + totals.dead(), effort);
+return Optional.of(Miniature.read(index, reading.relation(), blocks, effort.tablePages));
         }
         PageSample sample = reading.sample().orElse(null);
-        if (sample != null) {
-            // Whoever asks for a small sample wants little read.
+if (sample != null) {
+            long allLeaves = inspection.stats() == null ? 0 : inspection.stats().leafPages();
+int leaves = leafCount(allLeaves, forecast.entries() / (1 - forecast.deadShare()), effort);
+// Whoever asks for a small sample wants little read.
             int most = Math.min(sample.pages().size(), Sampling.USUAL_PAGES);
             try {
                 return Optional.of(Miniature.read(

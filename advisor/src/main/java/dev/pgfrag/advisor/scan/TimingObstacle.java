@@ -9,6 +9,8 @@ public sealed interface TimingObstacle extends Note {
 
     record PagesOverSql() implements TimingObstacle {}
 
+    record InBackup() implements TimingObstacle {}
+
     record UnsupportedSystem() implements TimingObstacle {}
 
     record RateLimited() implements TimingObstacle {}

@@ -21,6 +21,9 @@ public record TimingRules(boolean evict, @Nullable Device device) {
         if (!(index.evidence() instanceof Evidence.FilePages files)) {
             return Optional.of(new TimingObstacle.PagesOverSql());
         }
+        if (files.firstSegment().local().isEmpty()) {
+            return Optional.of(new TimingObstacle.InBackup());
+        }
         if (!OsCache.isSupported()) {
             return Optional.of(new TimingObstacle.UnsupportedSystem());
         }

@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.option;
 
+import dev.pgfrag.cli.output.Screen;
 import java.io.InputStream;
 import java.util.Map;
 
@@ -8,6 +9,9 @@ public interface Caller {
     InputStream in();
 
     Map<String, String> environment();
+
+    /// Where progress is shown.
+    Screen err();
 
     /// One line on stderr, never wrapped, so that scripts can match it.
     void complain(String message);

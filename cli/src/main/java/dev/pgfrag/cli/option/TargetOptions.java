@@ -32,7 +32,7 @@ public final class TargetOptions {
     @Parameters(
             paramLabel = "PATH",
             arity = "0..*",
-            description = "An index file or a data directory. With none, connect as psql would.")
+            description = "An index file, a data directory or a backup. With none, connect as psql would.")
     List<Path> paths = new ArrayList<>();
 
     @Option(
@@ -111,11 +111,12 @@ public final class TargetOptions {
         Throttle throttle = maxRate == 0 ? Throttle.NONE : new Throttle(maxRate);
         if (!paths.isEmpty()) {
             refuseServer();
-            return new TargetSource() {
+ProgressBar progress = new ProgressBar(caller.err());
+Backups backups = new Backups(KeepingLimits.usual(), throttle, (archive, bytes, of) -> progress.update(bytes >> 20, of >> 20, "MB of " + archive));
+return new TargetSource() {
                 @Override
                 public Inventory list(Selection chosen) throws IOException {
-                    return PathTargets.list(paths, database, chosen, facts.facts())
-                            .pacedBy(throttle);
+                    try (progress) { return PathTargets.list(paths, database, chosen, facts.facts(), backups).pacedBy(throttle); }
                 }
 
                 @Override

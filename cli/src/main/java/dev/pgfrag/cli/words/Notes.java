@@ -13,6 +13,7 @@ import dev.pgfrag.advisor.scan.TimingObstacle;
 import dev.pgfrag.inspector.survey.ReadingNote;
 import dev.pgfrag.inspector.table.TableNote;
 import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.archive.BackupNote;
 import dev.pgfrag.storage.cluster.NewerFiles;
 import dev.pgfrag.storage.connection.LoginNote;
 import dev.pgfrag.storage.index.IndexNote;
@@ -43,6 +44,7 @@ public final class Notes {
             case CheckNote check -> CheckNotes.text(check);
             case RuleProblem problem -> CheckNotes.text(problem);
             case Reason reason -> Reasons.text(reason);
+            case BackupNote backup -> BackupWords.text(backup);
             case PathNote path -> PathWords.text(path);
             case NewerFiles files -> PathWords.text(files);
             case ReadingNote reading -> ReadingWords.text(reading);

@@ -62,6 +62,7 @@ public final class ScanWords {
         return switch (obstacle) {
             case TimingObstacle.ModelAskedFor _ -> "--device asks for the model";
             case TimingObstacle.PagesOverSql _ -> "the pages came over SQL";
+            case TimingObstacle.InBackup _ -> "the file is inside a backup";
             case TimingObstacle.UnsupportedSystem _ -> "only on 64-bit Linux can pgfrag make a file cold";
             case TimingObstacle.RateLimited _ -> "--max-rate limits reading";
             case TimingObstacle.InUse(Custody custody) -> user(custody) + ", whose cache only --evict may empty";

@@ -3,9 +3,11 @@ package dev.pgfrag.inspector.survey;
 import dev.pgfrag.inspector.sample.PageSample;
 import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.table.Tables;
+import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.page.AccessMethod;
 import java.io.IOException;
+import java.util.stream.IntStream;
 
 /// A question to ask of each index. It is called from several threads at once.
 public interface Examination<T> {
@@ -35,6 +37,13 @@ public interface Examination<T> {
     /// The table whose dead rows are to be left out of an index's digests.
     default Tables.TableReading table(Index index) throws IOException {
         return Tables.TableReading.NONE;
+    }
+
+    /// The blocks of the leaves that [#examine] reads, which a compressed backup has to keep as they pass.
+    ///
+    /// @param entries in all leaves, dead ones included
+    default IntStream leavesReadAgain(BTree tree, long entries) {
+        return IntStream.empty();
     }
 
     /// Whether the question has no answer without pages, so that files which may lag are better than current figures.

@@ -18,6 +18,7 @@ import dev.pgfrag.inspector.tree.Pass;
 import dev.pgfrag.inspector.tree.Verifier;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.archive.BackupNote;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexOnServer;
@@ -48,6 +49,29 @@ public final class Reading {
     private Reading(Index index) {
         this.index = index;
         findings = new Findings(isSettled());
+    }
+
+    private Reading(Index index, Findings findings) {
+        this.index = index;
+        this.findings = findings;
+    }
+
+    /// Of an index whose leaves have been digested or verified already, as they passed.
+    static <T> Examined<T> examine(Index index, PassingIndex passed, Examination<T> examination, int mapCells)
+            throws IOException {
+        Reading reading = new Reading(index, passed.findings());
+        Depth depth = index.method() == AccessMethod.BTREE ? examination.depth() : Depth.NOTHING;
+        if (examination.sampling().route(index).isPresent()) {
+            reading.note(BackupNote.Limit.NOT_SAMPLED);
+        }
+        if (depth == Depth.ENTRIES) {
+            Optional.ofNullable(examination.table(index).failure()).ifPresent(reading::note);
+        }
+        try (Relation relation = index.pages().open()) {
+            reading.read(relation, depth, null);
+            reading.digests = passed.digests();
+            return reading.conclude(reading.ask(examination), mapCells);
+        }
     }
 
     /// @param mapCells the size of the map to draw, or 0 for none

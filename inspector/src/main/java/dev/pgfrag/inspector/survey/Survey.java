@@ -54,21 +54,28 @@ public record Survey(int jobs, Progress progress, boolean maps, Recall recall) {
         }
 
         int cells = maps ? Math.clamp(CELLS_IN_ALL / Math.max(1, indexes.size()), FEWEST_CELLS, MOST_CELLS) : 0;
-        IndexTask<U> whole = index -> then.take(examine(index, examination, cells));
+
         Map<Integer, Examined<U>> results = new ConcurrentHashMap<>();
         Map<Integer, Omission> failures = new ConcurrentHashMap<>();
         AtomicInteger done = new AtomicInteger();
-        Workers.run(indexes.size(), jobs, n -> {
-            Index index = indexes.get(n);
-            progress.update(done.get(), indexes.size(), index.label().name());
-            try {
-                results.put(n, guarded(index, whole));
-            } catch (IOException e) {
-                Workers.checkInterrupt();
-                failures.put(n, Omission.of(index.label(), e));
-            }
-            done.incrementAndGet();
-        });
+        try (Procession procession = new Procession(indexes, examination, progress)) {
+            IndexTask<U> whole =
+                    index -> then.take(examine(index, routed -> procession.examine(routed, examination, cells)));
+            int[] order = procession.order();
+            Workers.run(indexes.size(), jobs, turn -> {
+                int n = order[turn];
+                Index index = indexes.get(n);
+                progress.update(done.get(), indexes.size(), index.label().name());
+                try {
+                    results.put(n, guarded(index, whole));
+                } catch (IOException e) {
+                    Workers.checkInterrupt();
+                    failures.put(n, Omission.of(index.label(), e));
+                }
+                procession.dismiss(index);
+                done.incrementAndGet();
+            });
+        }
 
         List<Examined<U>> examined = new ArrayList<>();
         for (int n = 0; n < indexes.size(); n++) {
@@ -93,12 +100,11 @@ public record Survey(int jobs, Progress progress, boolean maps, Recall recall) {
 
     /// Examines a single index, and throws what would be its error.
     public static <T> Examined<T> one(Index index, Examination<T> examination) throws IOException {
-        return QUIET.examine(index, examination, 0);
+        return QUIET.examine(index, routed -> Reading.examine(routed, examination, 0));
     }
 
     /// On a running server, the answer may come by another route than the index names.
-    private <T> Examined<T> examine(Index index, Examination<T> examination, int cells) throws IOException {
-        IndexTask<T> read = routed -> Reading.examine(routed, examination, cells);
+    private <T> Examined<T> examine(Index index, IndexTask<T> read) throws IOException {
         IndexTask<T> once = routed -> recall.answer(routed, same -> guarded(same, read));
         return index.onServer() == null ? once.on(index) : new LiveReading<>(index.onServer(), once).examine(index);
     }

@@ -41,7 +41,7 @@ final class Checkpoint {
         DataDirectory directory = files.table().directory();
         // A torn page can have an old header and new links, and only a checksum shows that.
         boolean datable = !index.is(Trait.UNLOGGED) && (files.checksums() || !files.torn());
-        try (Relation relation = files.open()) {
+        try (Relation relation = files.openSkimmed()) {
             Checkpoint checkpoint = new Checkpoint(files, relation, datable ? directory.writtenLsn() : 0);
             // A build may have been under way at the checkpoint. A primary writes its pages at once; in replay and in
             // a copy they can be missing unless the metapage, which comes last, is old.

@@ -50,11 +50,8 @@ public final class PageTable {
                             ? PageKind.byFlags(page.flags())
                             : PageKind.of(relation.read(block, page));
                     table.record(page, kind, findings);
-                    if (reader != null && checksums && kind != PageKind.UNREADABLE) {
-                        Verifier.verifyChecksum(page, findings);
-                    }
-                    if (reader != null && table.kind(block) == PageKind.LEAF) {
-                        reader.read(page);
+                    if (reader != null) {
+                        digest(page, reader, checksums, findings);
                     }
                 } catch (CorruptPageException e) {
                     findings.inconsistent(Doubt.Grounds.CONTENTS, e);
@@ -65,6 +62,21 @@ public final class PageTable {
             }
         });
         return table;
+    }
+
+    /// Does for one page what a pass with a reader of leaves does beyond a pass over the headers.
+    public static void digest(BTreePage page, LeafReader reader, boolean checksums, Findings findings) {
+        PageKind kind = PageKind.of(page);
+        if (checksums && kind != PageKind.UNREADABLE) {
+            Verifier.verifyChecksum(page, findings);
+        }
+        try {
+            if (kind == PageKind.LEAF && page.block() > 0 && levelFits(page)) {
+                reader.read(page);
+            }
+        } catch (CorruptPageException e) {
+            findings.inconsistent(Doubt.Grounds.CONTENTS, e);
+        }
     }
 
     public int blockCount() {

@@ -58,6 +58,10 @@ public final class Verifier {
         BTreePage page = new BTreePage();
         BitSet used = new BitSet(tree.relation().blockSize());
         for (int block = first; block < end; block++) {
+            // Any other was verified alone as it passed.
+            if (!tree.relation().isAtHand(block)) {
+                continue;
+            }
             Doubt.Grounds grounds = Doubt.Grounds.CONTENTS;
             try {
                 tree.relation().read(block, page);
@@ -166,7 +170,7 @@ public final class Verifier {
         int left = pages.left(block);
         if (left != BTreePage.NONE
                 && pages.contains(left)
-                && tree.relation().read(left, page).has(BTreePage.INCOMPLETE_SPLIT)) {
+                && tree.relation().peek(left, page).has(BTreePage.INCOMPLETE_SPLIT)) {
             return true;
         }
         int below = block;

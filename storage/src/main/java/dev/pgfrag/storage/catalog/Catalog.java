@@ -6,6 +6,7 @@ import dev.pgfrag.storage.cluster.RelationMap;
 import dev.pgfrag.storage.file.SourcePath;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 
@@ -36,6 +37,11 @@ public final class Catalog {
             throw new ReadException("the catalog pg_database is damaged: it lists no database");
         }
         databases.sort(Comparator.comparing(row -> row.database().name()));
+    }
+
+    /// Whether the relation with this OID is among the catalogs that describe an index.
+    public static boolean reads(long oid) {
+        return Arrays.stream(SystemTable.values()).anyMatch(table -> table.oid == oid);
     }
 
     public List<DatabaseRow> databases() {

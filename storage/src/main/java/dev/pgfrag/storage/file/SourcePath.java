@@ -39,6 +39,17 @@ public interface SourcePath {
         return SparseRelation.of(throttle.pace(open(geometry)));
     }
 
+    /// The same place for a reader who needs no values: of a table page the headers of its rows, of a leaf its header
+    /// and special space, and of both whether the checksum holds. A compressed backup keeps no more than that.
+    default SourcePath skimmed() {
+        return this;
+    }
+
+    /// Present for a file whose pages cannot be read at will.
+    default Optional<StreamedFile> streamed() {
+        return Optional.empty();
+    }
+
     /// The file itself, if the kernel knows it as one. Only then can it be timed or evicted, or a server be using it.
     Optional<Path> local();
 

@@ -67,17 +67,25 @@ public sealed interface Evidence {
                     directory.state() == ClusterState.SHUT_DOWN,
                     directory.control().checksums(),
                     directory.state().tearsPages(),
-                    table == null ? null : new TableFile(table, directory),
+                    table == null ? null : new TableFile(table.skimmed(), directory),
                     Throttle.NONE);
         }
 
+        /// A compressed backup paces itself, by the bytes that it reads of its file.
         public FilePages pacedBy(Throttle limit) {
-            return new FilePages(firstSegment, geometry, settled, checksums, torn, table, limit);
+            return firstSegment.streamed().isPresent()
+                    ? this
+                    : new FilePages(firstSegment, geometry, settled, checksums, torn, table, limit);
         }
 
         @Override
         public Relation open() throws IOException {
             return throttle.pace(firstSegment.open(geometry));
+        }
+
+        /// See [SourcePath#skimmed].
+        public Relation openSkimmed() throws IOException {
+            return throttle.pace(firstSegment.skimmed().open(geometry));
         }
 
         @Override

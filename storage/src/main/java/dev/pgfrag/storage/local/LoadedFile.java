@@ -14,10 +14,12 @@ import org.jspecify.annotations.Nullable;
 final class LoadedFile extends RelationFile {
     static final int MOST_BYTES = 4 << 20;
 
+    private final FileRegion region;
     private byte @Nullable [] bytes;
 
-    LoadedFile(Segments segments) {
+    LoadedFile(Segments segments, FileRegion region) {
         super(segments);
+        this.region = region;
     }
 
     @Override
@@ -32,15 +34,15 @@ final class LoadedFile extends RelationFile {
     private synchronized byte[] bytes() throws IOException {
         if (bytes == null) {
             byte[] all = new byte[blockCount * blockSize];
-            try (RandomAccessFile file =
-                    new RandomAccessFile(segments.first().shown().toFile(), "r")) {
+            try (RandomAccessFile file = new RandomAccessFile(region.file().toFile(), "r")) {
+                file.seek(region.offset());
                 file.readFully(all);
             } catch (EOFException _) {
                 throw Segments.shrank();
             } catch (FileNotFoundException e) {
                 // This exception stands for any failure to open. The newer API tells them apart.
                 segments.confirm();
-                FileChannel.open(segments.first().shown()).close();
+                FileChannel.open(region.file()).close();
                 throw e;
             }
             bytes = all;

@@ -67,9 +67,8 @@ public record LocalPath(Path shown) implements SourcePath {
     @Override
     public Relation open(Geometry geometry) throws IOException {
         Segments segments = Segments.find(this, geometry);
-        return segments.sizes().size() == 1 && segments.sizes().getFirst() <= LoadedFile.MOST_BYTES
-                ? new LoadedFile(segments)
-                : MappedFile.map(segments);
+        return FileRegion.open(
+                segments, segment -> new FileRegion(segments.path(segment).shown(), 0));
     }
 
     @Override

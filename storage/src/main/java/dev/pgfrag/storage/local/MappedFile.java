@@ -8,6 +8,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.util.Arrays;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /// A large relation, mapped read-only.
@@ -28,15 +29,18 @@ final class MappedFile extends RelationFile {
     }
 
     @SuppressWarnings("MustBeClosedChecker") // The arena is closed with the file.
-    static MappedFile map(Segments segments) throws IOException {
+    static MappedFile map(Segments segments, IntFunction<FileRegion> place) throws IOException {
         MemorySegment[] mapped = new MemorySegment[segments.sizes().size()];
         Arena arena = Arena.ofShared();
         try {
             for (int segment = 0; segment < mapped.length; segment++) {
-                try (FileChannel channel =
-                        FileChannel.open(segments.path(segment).shown())) {
+                FileRegion region = place.apply(segment);
+                try (FileChannel channel = FileChannel.open(region.file())) {
                     mapped[segment] = channel.map(
-                            FileChannel.MapMode.READ_ONLY, 0, segments.sizes().get(segment), arena);
+                            FileChannel.MapMode.READ_ONLY,
+                            region.offset(),
+                            segments.sizes().get(segment),
+                            arena);
                 }
             }
             return new MappedFile(segments, arena, mapped);

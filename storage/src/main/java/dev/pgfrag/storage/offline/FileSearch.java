@@ -46,7 +46,7 @@ record FileSearch(DataDirectory directory, boolean system, Inventory.Builder inv
 
     private void examine(SourcePath file, BiConsumer<SourcePath, AccessMethod> found) {
         try {
-            found.accept(file, IndexFile.recognise(file).method());
+            found.accept(file, IndexFile.recognise(file.skimmed()).method());
         } catch (IndexFile.OtherRelationException _) {
             // Tables and sequences are not left out of anything: they were never candidates.
         } catch (ReadException e) {

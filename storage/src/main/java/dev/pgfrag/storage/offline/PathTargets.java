@@ -2,10 +2,14 @@ package dev.pgfrag.storage.offline;
 
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ServerVersion;
+import dev.pgfrag.storage.archive.KeepingLimits;
+import dev.pgfrag.storage.archive.Backup;
+import dev.pgfrag.storage.archive.Backups;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.Geometry;
 import dev.pgfrag.storage.file.IndexFile;
 import dev.pgfrag.storage.file.SourcePath;
+import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
@@ -26,15 +30,17 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/// Lists the indexes in files and data directories.
+/// Lists the indexes in files, data directories and backups.
 public final class PathTargets {
     private final @Nullable String database;
     private final Selection selection;
     private final StatedFacts facts;
+    private final Backups backups;
     private final Inventory.Builder inventory = new Inventory.Builder();
     private final Map<Path, DirectoryTarget> directories = new HashMap<>();
 
-    private PathTargets(@Nullable String database, Selection selection, StatedFacts facts) {
+    private PathTargets(@Nullable String database, Selection selection, StatedFacts facts, Backups backups) {
+        this.backups = backups;
         this.database = database;
         this.selection = selection;
         this.facts = facts;
@@ -42,7 +48,14 @@ public final class PathTargets {
 
     /// @param database the one database to take from each data directory, or null for all
     public static Inventory list(List<Path> paths, @Nullable String database, Selection selection, StatedFacts facts) {
-        PathTargets targets = new PathTargets(database, selection, facts);
+        return list(
+                paths, database, selection, facts, new Backups(KeepingLimits.usual(), Throttle.NONE, Backups.Watcher.NONE));
+    }
+
+    /// @param backups remembers those that it has opened, for whoever lists more than once
+    public static Inventory list(
+            List<Path> paths, @Nullable String database, Selection selection, StatedFacts facts, Backups backups) {
+        PathTargets targets = new PathTargets(database, selection, facts, backups);
         for (Path path : paths) {
             try {
                 targets.add(path);
@@ -56,7 +69,22 @@ public final class PathTargets {
         return targets.inventory.build();
     }
 
+    private void add(Backup backup) throws IOException {
+        DataDirectory directory = DataDirectory.open(backup.root());
+        inventory.note(backup.identity());
+        backup.gaps()
+                .forEach(gap ->
+                        inventory.fail(new Omission(Label.of(backup.root().shown()), gap)));
+        new DirectoryTarget(directory, selection, facts, inventory).addAll(database);
+        backup.takeExtraPasses().forEach(inventory::note);
+    }
+
     private void add(Path path) throws IOException {
+        Optional<Backup> backup = backups.open(path);
+        if (backup.isPresent()) {
+            add(backup.get());
+            return;
+        }
         if (Files.isDirectory(path)) {
             directory(path).addAll(database);
             return;

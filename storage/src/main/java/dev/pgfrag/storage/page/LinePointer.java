@@ -7,6 +7,10 @@ public record LinePointer(int word) {
     public static final int REDIRECT = 2;
     public static final int DEAD = 3;
 
+    public static LinePointer of(int offset, int state, int length) {
+        return new LinePointer(offset | state << 15 | length << 17);
+    }
+
     public int offset() {
         return word & 0x7FFF;
     }

@@ -16,6 +16,15 @@ public final class PageChecksum {
     private PageChecksum() {}
 
     public static int of(Page page) {
+        return ofSum(sum(page), page.block());
+    }
+
+    public static int ofSum(int sum, int block) {
+        return Integer.remainderUnsigned(sum ^ block, 65535) + 1;
+    }
+
+    /// The part that does not depend on the block number.
+    public static int sum(Page page) {
         // The first row takes in the base offsets, each later row the sums of the row before, and two rows of zeros
         // follow. As one flat loop this is vectorised, which a loop over 32 sums is too short for.
         int count = page.size() / Integer.BYTES;
@@ -28,11 +37,11 @@ public final class PageChecksum {
         for (int i = LANES; i < words.length; i++) {
             words[i] = mix(words[i - LANES], words[i]);
         }
-        int result = page.block();
+        int result = 0;
         for (int i = count + LANES; i < words.length; i++) {
             result ^= words[i];
         }
-        return Integer.remainderUnsigned(result, 65535) + 1;
+        return result;
     }
 
     /// A page that was never initialised has no checksum.

@@ -1,0 +1,112 @@
+package dev.pgfrag.advisor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pgfrag.advisor.advice.Criteria;
+import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.survey.Examination;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Reading;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.inspector.survey.Survey;
+import dev.pgfrag.storage.archive.KeepingLimits;
+import dev.pgfrag.storage.archive.Backup;
+import dev.pgfrag.storage.archive.BackupNote;
+import dev.pgfrag.storage.archive.Backups;
+import dev.pgfrag.storage.file.Throttle;
+import dev.pgfrag.storage.index.Inventory;
+import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.offline.PathTargets;
+import dev.pgfrag.storage.offline.StatedFacts;
+import dev.pgfrag.testkit.BackupSource;
+import dev.pgfrag.testkit.Program;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/// An index that is too large to be held gives the same results from one look at each leaf.
+class StreamedBackupTest {
+    /// No index is held, and all that is kept goes to the temporary file.
+    private static final KeepingLimits TIGHT = new KeepingLimits(0, 8192, 50);
+
+    private static BackupSource source;
+    private static Path data;
+
+    @BeforeAll
+    static void start() {
+        source = BackupSource.started();
+        data = source.unpack(source.tars("plain"));
+    }
+
+    @AfterAll
+    static void stop() {
+        source.close();
+    }
+
+    @Test
+    void adviceIsTheSameWhateverTheOrderOfTheFiles() throws IOException {
+        List<Examined<Assessment>> expected = survey(data, advisor());
+
+        assertThat(expected).anyMatch(one -> one.result().regrowth() != null);
+        for (String order : List.of("sort", "sort -r")) {
+            assertThat(survey(pack(data, order), advisor()))
+                    .usingRecursiveComparison()
+                    .ignoringFields("index")
+                    .isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void damageIsFoundInTheLeavesThatPass() throws IOException {
+        Path copy = source.directory("damaged");
+        Program.run(List.of("cp", "-a", data + "/.", copy.toString()), "").checked();
+        Path index =
+                copy.resolve(source.cluster().data().relativize(source.cluster().file("events_token")));
+        try (RandomAccessFile file = new RandomAccessFile(index.toFile(), "rw")) {
+            file.seek(5 * 8192 + 8000);
+            file.writeLong(0x5555_5555_5555_5555L);
+        }
+        Path archive = pack(copy, "sort");
+
+        for (Examination.Depth depth : List.of(Examination.Depth.VERIFIED, Examination.Depth.ENTRIES)) {
+            Examination<Inspection> examination = Examination.of(depth, Reading::inspection);
+            List<Examined<Inspection>> expected = survey(copy, examination);
+            assertThat(expected).anyMatch(one -> !one.result().doubts().isEmpty() || one.isDamaged());
+            assertThat(survey(archive, examination))
+                    .usingRecursiveComparison()
+                    .ignoringFields("index")
+                    .isEqualTo(expected);
+        }
+    }
+
+    private static Advisor advisor() {
+        return new Advisor(new Criteria(10, 8192), WhatIf.UNCHANGED, false);
+    }
+
+    private static Path pack(Path directory, String order) throws IOException {
+        Path archive = Files.createTempFile(source.cluster().root(), "packed", ".tar.gz");
+        String script = "cd \"$1\" && find . | " + order + " | tar -c --no-recursion -T - | gzip -1 > \"$2\"";
+        Program.run(List.of("sh", "-c", script, "sh", directory.toString(), archive.toString()), "")
+                .checked();
+        return archive;
+    }
+
+    private static <T> List<Examined<T>> survey(Path target, Examination<T> examination) throws IOException {
+        Backups backups = new Backups(TIGHT, Throttle.NONE, Backups.Watcher.NONE);
+        Inventory inventory =
+                PathTargets.list(List.of(target), null, Selection.everything(), StatedFacts.NONE, backups);
+        Report<T> report = Survey.QUIET.run(inventory, examination);
+        assertThat(report.errors()).isEmpty();
+        assertThat(report.indexes()).hasSizeGreaterThan(2);
+        assertThat(backups.open(target).map(Backup::takeExtraPasses).orElse(List.of()))
+                .isEmpty();
+        assertThat(report.notes()).noneMatch(BackupNote.ExtraPasses.class::isInstance);
+        return report.indexes();
+    }
+}

@@ -1,0 +1,129 @@
+package dev.pgfrag.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pgfrag.testkit.BackupSource;
+import dev.pgfrag.testkit.Program;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/// Each kind of backup, made by the real program, gives the report of its restored copy.
+class BackupTest {
+    private static BackupSource source;
+
+    @BeforeAll
+    static void start() {
+        source = BackupSource.started();
+    }
+
+    @AfterAll
+    static void stop() {
+        source.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"none", "gzip:1", "lz4", "zstd"})
+    void aBaseBackupEqualsItsUnpackedCopy(String compression) {
+        Path folder = source.tars(compression.replace(":", ""), "--compress=" + compression);
+        Path unpacked = source.unpack(folder);
+
+        assertSameReports(folder, unpacked);
+        assertThat(Pgfrag.run("advise", folder).err())
+                .containsPattern(
+                        "describe the backup \"" + folder.getFileName() + "\" in .*base.tar.*, begun at 20\\d\\d-")
+                .doesNotContain("had to be decompressed");
+        assertThat(Pgfrag.run("scan", folder, "-i", "events_pkey").out())
+                .containsIgnoringWhitespaces("the file is inside a backup");
+    }
+
+    @Test
+    void aTarOfADataDirectoryEqualsTheDirectory() {
+        Path tar = source.cluster().root().resolve("shop.tar");
+        Program.run(List.of("tar", "-cf", tar.toString(), Pgfrag.SHOP.toString()), "")
+                .checked();
+
+        assertThat(figures(tar, "inspect --verify")).isEqualTo(figures(Pgfrag.SHOP, "inspect --verify"));
+        assertThat(Pgfrag.run("inspect", tar).err()).contains("describe the data directory in " + tar);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"gz, n", "zst, y"})
+    void eachPgBackRestBackupEqualsItsRestoredCopy(String compression, String bundles) throws IOException {
+        Path repository = source.directory("repository-" + compression);
+        source.pgBackRest(repository, "stanza-create");
+        for (String type : List.of("full", "diff", "incr")) {
+            source.cluster().sql("update events set kind = kind + 1 where id % 97 = 0 and '" + type + "' <> 'incr'");
+            source.pgBackRest(
+                    repository,
+                    "backup",
+                    "--type=" + type,
+                    "--compress-type=" + compression,
+                    "--compress-level=1",
+                    bundles.equals("y") ? "--repo1-bundle" : "--no-repo1-bundle");
+        }
+        Path full;
+        try (Stream<Path> backups = Files.list(repository.resolve("backup/main"))) {
+            full = backups.filter(backup -> backup.toString().endsWith("F"))
+                    .findFirst()
+                    .orElseThrow();
+        }
+
+        assertSameReports(repository, restore(repository, "latest"));
+        assertThat(figures(full, "inspect"))
+                .isEqualTo(figures(restore(repository, full.getFileName().toString()), "inspect"));
+        assertThat(Pgfrag.run("inspect", repository).err())
+                .contains("pgBackRest's incremental backup " + full.getFileName() + "_");
+
+        Files.move(full, full.resolveSibling("elsewhere"));
+        Pgfrag broken = Pgfrag.run("inspect", repository);
+        assertThat(broken.exit()).isEqualTo(3);
+        assertThat(broken.err()).contains(full + ", a backup that this one refers to, is missing");
+    }
+
+    private static Path restore(Path repository, String backup) {
+        String name = repository.getFileName() + "-" + backup;
+        Path data = source.directory(name);
+        source.pgBackRest(
+                repository,
+                "restore",
+                "--set=" + backup,
+                "--pg1-path=" + data,
+                "--tablespace-map-all=" + source.directory(name + "-far"));
+        return data;
+    }
+
+    private static void assertSameReports(Path backup, Path restored) {
+        for (String command : List.of(
+                "inspect --verify",
+                "advise --no-scan",
+                "map --by age",
+                "cache -i events_hash -i events_kind",
+                "page -i events_token --items 7")) {
+            assertThat(figures(backup, command)).as(command).isEqualTo(figures(restored, command));
+        }
+    }
+
+    /// The report on each index, but for where its file is.
+    private static String figures(Path target, String command) {
+        List<Object> arguments = new ArrayList<>(List.of(command.split(" ")));
+        arguments.addAll(1, List.of(target, "--format", "json"));
+        Pgfrag run = Pgfrag.run(arguments.toArray());
+        assertThat(run.exit()).as(run.err()).isZero();
+        JsonNode indexes = run.json().get("indexes");
+        assertThat(indexes).isNotEmpty();
+        indexes.forEach(index -> ((ObjectNode) index).remove(List.of("path", "os_cache", "assumptions")));
+        return indexes.toPrettyString();
+    }
+}

@@ -1,0 +1,48 @@
+package dev.pgfrag.storage.archive;
+
+import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.file.SourcePath;
+import java.util.ArrayList;
+import java.util.List;
+
+/// An open backup: a data directory that is not in the file system.
+public final class Backup {
+    private final SourcePath root;
+    private final BackupNote identity;
+    private final List<Note> gaps;
+    private final List<Reel> archives;
+
+    /// @param archives those that hold many files, so that going back to one is dear
+    Backup(SourcePath root, BackupNote identity, List<Note> gaps, List<Reel> archives) {
+        this.root = root;
+        this.identity = identity;
+        this.gaps = gaps;
+        this.archives = archives;
+    }
+
+    public SourcePath root() {
+        return root;
+    }
+
+    /// Which backup it is, and of what time.
+    public BackupNote identity() {
+        return identity;
+    }
+
+    /// The parts of the cluster that it lacks.
+    public List<Note> gaps() {
+        return gaps;
+    }
+
+    /// The passes that were made for pages that the first one did not keep, since this was last asked.
+    public List<Note> takeExtraPasses() {
+        List<Note> notes = new ArrayList<>();
+        for (Reel reel : archives) {
+            int passes = reel.fetches.getAndSet(0);
+            if (passes > 0) {
+                notes.add(new BackupNote.ExtraPasses(reel.file, passes));
+            }
+        }
+        return notes;
+    }
+}

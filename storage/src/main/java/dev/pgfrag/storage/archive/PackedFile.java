@@ -1,0 +1,226 @@
+package dev.pgfrag.storage.archive;
+
+import dev.pgfrag.storage.file.StreamedFile;
+import dev.pgfrag.storage.page.BTreePage;
+import dev.pgfrag.storage.page.Page;
+import java.io.IOException;
+import java.lang.ref.SoftReference;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/// A file in a [Reel], and what is at hand of it.
+final class PackedFile implements Member, StreamedFile {
+    /// A whole number of pages of any size.
+    private static final int PIECE_BYTES = 1 << 18;
+
+    private interface Pieces {
+        /// The array is used again for the next.
+        void take(byte[] piece, int length) throws IOException;
+    }
+
+    /// A stretch of the file, decompressed.
+    record Window(long start, List<byte[]> pieces) {
+        boolean covers(long offset) {
+            return offset >= start && (offset - start) / PIECE_BYTES < pieces.size();
+        }
+
+        void show(long offset, int size, int block, Page page) {
+            page.moveTo(pieces.get((int) ((offset - start) / PIECE_BYTES)), (int) (offset % PIECE_BYTES), size, block);
+        }
+    }
+
+    private final String name;
+    private final long size;
+    private final Reel reel;
+    private final long position;
+    private final @Nullable String sha1;
+    private final Stash stash;
+    private final Map<Integer, Stash.Item> kept = new ConcurrentHashMap<>(0);
+    private volatile @Nullable Skeleton skeleton;
+    private volatile @Nullable Window held;
+    private SoftReference<@Nullable Window> fetched = new SoftReference<>(null);
+
+    /// @param sha1 given for a file that has its reel to itself, which is then read only when it is needed
+    PackedFile(String name, long size, Reel reel, long position, @Nullable String sha1, Stash stash) {
+        this.name = name;
+        this.size = size;
+        this.reel = reel;
+        this.position = position;
+        this.sha1 = sha1;
+        this.stash = stash;
+    }
+
+    @Override
+    public long size() {
+        return size;
+    }
+
+    @Override
+    public byte[] head(int limit) throws IOException {
+        return head(limit, false);
+    }
+
+    /// @param skimmed whether pages may lack what their skeleton lacks
+    byte[] head(int limit, boolean skimmed) throws IOException {
+        byte[] head = new byte[(int) Math.min(limit, size)];
+        Skeleton bones = skimmed ? skeleton() : skeleton;
+        int step = bones == null ? Page.DEFAULT_SIZE : bones.blockSize;
+        Page page = new Page();
+        for (int start = 0; start < head.length; start += step) {
+            if (bones != null && (skimmed ? !bones.isDropped() : bones.hasWhole(start / step))) {
+                page.moveTo(bones.new Reader().read(start / step, -1), 0, step, 0);
+            } else {
+                fetch(start).show(start, step, 0, page);
+            }
+            int length = Math.min(step, head.length - start);
+            System.arraycopy(page.copy(0, length), 0, head, start, length);
+        }
+        return head;
+    }
+
+    @Override
+    public int stream() {
+        return reel.number;
+    }
+
+    @Override
+    public long position() {
+        return position;
+    }
+
+    @Override
+    public long mostHeldBytes() {
+        return stash.limits.heldBytes();
+    }
+
+    @Override
+    public void hold() throws IOException {
+        held = readOn(in -> window(in, 0, size));
+    }
+
+    @Override
+    public void release() {
+        held = null;
+    }
+
+    @Override
+    public void pass(int firstBlock, Visitor visitor) throws IOException {
+        int blockSize = skeleton().blockSize;
+        BTreePage page = new BTreePage();
+        AtomicInteger pages = new AtomicInteger();
+        Pieces visit = (piece, length) -> {
+            for (int start = 0; start + blockSize <= length; start += blockSize) {
+                int number = pages.getAndIncrement();
+                page.moveTo(piece, start, blockSize, firstBlock + number);
+                if (visitor.visit(page) && !kept.containsKey(number)) {
+                    kept.put(number, stash.put(page.copy(0, blockSize)));
+                }
+            }
+        };
+        readOn(in -> stream(in, size, visit));
+    }
+
+    @Override
+    public void stop() throws IOException {
+        reel.stop();
+    }
+
+    @Override
+    public long entries() throws IOException {
+        return skeleton().entries;
+    }
+
+    /// Makes the skeleton from the bytes that come next.
+    Skeleton skim(Unpacking in, Runnable progress) throws IOException {
+        SkeletonWriter writer = new SkeletonWriter(stash, name, size);
+        stream(in, size, (piece, length) -> {
+            // A tar's size is known only as far as it has been read.
+            stash.earn(isAlone() ? 0 : length);
+            writer.add(piece, length);
+            progress.run();
+        });
+        Skeleton made = writer.finish();
+        skeleton = made;
+        return made;
+    }
+
+    synchronized Skeleton skeleton() throws IOException {
+        Skeleton made = skeleton;
+        return made != null ? made : reel.readApart(position, in -> skim(in, () -> {}));
+    }
+
+    /// Whether reading all of it costs no more than making its skeleton would.
+    boolean isBestFetched() {
+        return isAlone() && skeleton == null && size <= mostHeldBytes();
+    }
+
+    boolean isDropped() {
+        Skeleton made = skeleton;
+        return made != null && made.isDropped();
+    }
+
+    @Nullable
+    Window held() {
+        return held;
+    }
+
+    Stash.@Nullable Item kept(int page) {
+        return kept.get(page);
+    }
+
+    /// As much as may be held around an offset. It costs a pass, unless the last such window is still in memory.
+    synchronized Window fetch(long offset) throws IOException {
+        Window window = fetched.get();
+        if (window == null || !window.covers(offset)) {
+            long length = Math.ceilDiv(mostHeldBytes(), PIECE_BYTES) * PIECE_BYTES;
+            long start = offset - offset % length;
+            window = reel.readApart(position + start, in -> window(in, start, Math.min(length, size - start)));
+            fetched = new SoftReference<>(window);
+            reel.fetches.incrementAndGet();
+        }
+        return window;
+    }
+
+    private boolean isAlone() {
+        return sha1 != null;
+    }
+
+    private <T> T readOn(Reel.Reader<T> reader) throws IOException {
+        return isAlone() ? reel.readApart(position, reader) : reel.readOn(position, reader);
+    }
+
+    private Window window(Unpacking in, long start, long length) throws IOException {
+        List<byte[]> pieces = new ArrayList<>();
+        stream(
+                in,
+                length,
+                (piece, count) ->
+                        pieces.add(Arrays.copyOf(piece, Math.ceilDiv(count, Page.DEFAULT_SIZE) * Page.DEFAULT_SIZE)));
+        return new Window(start, pieces);
+    }
+
+    /// Returns the length. The checksum can be checked only where that is the whole file.
+    private long stream(Unpacking in, long length, Pieces pieces) throws IOException {
+        MessageDigest digest = isAlone() && length == size ? BackRestFile.sha1() : null;
+        byte[] piece = new byte[(int) Math.min(PIECE_BYTES, length)];
+        for (long left = length; left > 0; left -= piece.length) {
+            int count = (int) Math.min(piece.length, left);
+            in.readFully(piece, count);
+            if (digest != null) {
+                digest.update(piece, 0, count);
+            }
+            pieces.take(piece, count);
+        }
+        if (digest != null && !HexFormat.of().formatHex(digest.digest()).equals(sha1)) {
+            throw in.corrupt(name + " does not have the checksum that the manifest gives");
+        }
+        return length;
+    }
+}

@@ -1,0 +1,149 @@
+package dev.pgfrag.storage.archive;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.file.Segments;
+import dev.pgfrag.storage.page.CorruptPageException;
+import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.Relation;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/// A relation in a compressed backup. A page that is not at hand is fetched, which costs a pass over the stream.
+final class PackedRelation implements Relation {
+    /// Enough for the two ends of a range of keys. Whoever needs more would need very many.
+    private static final int MOST_FETCHES = 4;
+
+    private final Segments segments;
+    private final List<PackedFile> files;
+    private final boolean skimmed;
+    private final int blockSize;
+    private final int blockCount;
+    private final int segmentBlocks;
+    private final AtomicReferenceArray<Skeleton.@Nullable Reader> readers;
+    private final List<Fetched> fetched = new ArrayList<>();
+
+    private record Fetched(PackedFile file, PackedFile.Window window) {}
+
+    /// @param skimmed see [SourcePath#skimmed]
+    PackedRelation(Segments segments, List<PackedFile> files, boolean skimmed) throws IOException {
+        this.segments = segments;
+        this.files = files;
+        this.skimmed = skimmed;
+        blockSize = segments.geometry().blockSize();
+        blockCount = segments.blockCount();
+        segmentBlocks = segments.geometry().segmentBlocks();
+        readers = new AtomicReferenceArray<>(files.size());
+        for (PackedFile file : files) {
+            if (skimmed && file.isDropped()) {
+                throw dropped();
+            }
+        }
+    }
+
+    @Override
+    public int blockSize() {
+        return blockSize;
+    }
+
+    @Override
+    public int blockCount() {
+        return blockCount;
+    }
+
+    @Override
+    public List<CorruptPageException> flaws() {
+        return segments.flaws();
+    }
+
+    @Override
+    public boolean isAtHand(int block) throws IOException {
+        PackedFile file = files.get(block / segmentBlocks);
+        return file.held() != null
+                || file.isBestFetched()
+                || (fits(file) && file.skeleton().hasWhole(block % segmentBlocks));
+    }
+
+    @Override
+    public <P extends Page> P peek(int block, P page) throws IOException {
+        return show(block, page, true, -1);
+    }
+
+    @Override
+    public <P extends Page> P read(int block, P page) throws IOException {
+        if (!skimmed) {
+            return show(block, page, false, -1);
+        }
+        try {
+            return show(block, page, true, block);
+        } catch (ReadException e) {
+            // Readers of a table make do without it, but a broken backup must not end in a clean report.
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {}
+
+    /// @param partly whether the page's skeleton will do
+    /// @param checked see [Skeleton.Reader#read]
+    private <P extends Page> P show(int block, P page, boolean partly, int checked) throws IOException {
+        int segment = Objects.checkIndex(block, blockCount) / segmentBlocks;
+        int number = block % segmentBlocks;
+        long offset = (long) number * blockSize;
+        PackedFile file = files.get(segment);
+        PackedFile.Window window = file.held();
+        if (window == null && !file.isBestFetched() && fits(file)) {
+            Skeleton skeleton = file.skeleton();
+            if (skimmed && skeleton.isDropped()) {
+                throw dropped();
+            }
+            Stash.Item kept = file.kept(number);
+            if (kept != null || skeleton.hasWhole(number) || (partly && !skeleton.isDropped())) {
+                page.moveTo(
+                        kept != null ? kept.bytes() : reader(segment, skeleton).read(number, checked),
+                        0,
+                        blockSize,
+                        block);
+                return page;
+            }
+        }
+        (window != null ? window : fetch(file, offset)).show(offset, blockSize, block, page);
+        return page;
+    }
+
+    /// A file that begins with an empty page does not show the size of its pages.
+    private boolean fits(PackedFile file) throws IOException {
+        return file.skeleton().blockSize == blockSize;
+    }
+
+    private Skeleton.Reader reader(int segment, Skeleton skeleton) {
+        return requireNonNull(readers.updateAndGet(segment, known -> known != null ? known : skeleton.new Reader()));
+    }
+
+    private synchronized PackedFile.Window fetch(PackedFile file, long offset) throws IOException {
+        for (Fetched earlier : fetched) {
+            if (earlier.file.equals(file) && earlier.window.covers(offset)) {
+                return earlier.window;
+            }
+        }
+        if (fetched.size() >= MOST_FETCHES && segments.first().forkSize() > file.mostHeldBytes()) {
+            throw new ReadException(BackupNote.Limit.NO_RANDOM_ACCESS);
+        }
+        fetched.add(new Fetched(file, file.fetch(offset)));
+        return fetched.getLast().window;
+    }
+
+    /// Of the kind that puts a table out of reach, where others would call it damaged.
+    private FileSystemException dropped() {
+        return new FileSystemException(
+                segments.first().toString(), null, "no temporary space was left for its rows; decompress the backup");
+    }
+}

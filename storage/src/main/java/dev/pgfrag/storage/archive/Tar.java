@@ -1,0 +1,137 @@
+package dev.pgfrag.storage.archive;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.file.IndexFile;
+import dev.pgfrag.storage.local.FileRegion;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.SequenceInputStream;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.jspecify.annotations.Nullable;
+
+/// One tar archive, read from end to end. Of a plain one that takes only the headers. Of a compressed one it is the
+/// first pass, which leaves a [Skeleton] of each file.
+final class Tar {
+    static final int RECORD_BYTES = 512;
+
+    /// For a header with its long names and extended attributes, so that no size that it claims fills the memory.
+    private static final int MOST_HEADER_BYTES = 1 << 16;
+
+    private static final int LONGEST_NAME = 4096;
+    private static final String CONTROL_FILE = "global/pg_control";
+
+    final Contents contents = new Contents();
+
+    /// Where each symbolic link points.
+    final Map<String, String> links = new TreeMap<>();
+
+    /// The data directories in it, each with the time of its control file.
+    final Map<String, Instant> clusters = new TreeMap<>();
+
+    final Reel reel;
+    private final Stash stash;
+    private final Backups.Watcher watcher;
+
+    Tar(Reel reel, Stash stash, Backups.Watcher watcher) throws IOException {
+        this.reel = reel;
+        this.stash = stash;
+        this.watcher = watcher;
+        try (Unpacking in = new Unpacking(reel)) {
+            for (TarArchiveEntry entry = next(in); entry != null; entry = next(in)) {
+                long end = in.position() + (entry.isDirectory() ? 0 : entry.getSize());
+                if (end < 0 || end > Long.MAX_VALUE - RECORD_BYTES) {
+                    throw in.corrupt("a header gives an impossible size");
+                }
+                add(entry, in);
+                in.skipTo(Math.ceilDiv(end, RECORD_BYTES) * RECORD_BYTES);
+                report(in);
+            }
+            in.finish();
+        }
+    }
+
+    /// Null at the records of zeros that end an archive. The library takes the end of the file for the same, and would
+    /// read the data that it skips, so it gets to see one header at a time.
+    private static @Nullable TarArchiveEntry next(Unpacking in) throws IOException {
+        long start = in.position();
+        InputStream header = BoundedInputStream.builder()
+                .setInputStream(in)
+                .setMaxCount(MOST_HEADER_BYTES)
+                .setPropagateClose(false)
+                .get();
+        byte[] first = new byte[RECORD_BYTES];
+        in.readFully(first, RECORD_BYTES);
+        if (Arrays.equals(first, new byte[RECORD_BYTES])) {
+            in.readFully(first, RECORD_BYTES);
+            if (Arrays.equals(first, new byte[RECORD_BYTES])) {
+                return null;
+            }
+        } else {
+            try (TarArchiveInputStream tar = new TarArchiveInputStream(
+                    new SequenceInputStream(new ByteArrayInputStream(first), header), RECORD_BYTES, "UTF-8")) {
+                TarArchiveEntry entry = tar.getNextEntry();
+                if (entry != null && entry.isCheckSumOK()) {
+                    return entry;
+                }
+            } catch (ReadException | InterruptedIOException e) {
+                throw e;
+            } catch (IOException | RuntimeException _) {
+                // Said below, in words that do not quote the damaged bytes.
+            }
+        }
+        throw in.read() < 0 ? in.cutShort() : in.corrupt("there is no valid tar header at byte " + start);
+    }
+
+    private void add(TarArchiveEntry entry, Unpacking in) throws IOException {
+        String name = Contents.normalize(entry.getName())
+                .filter(normal -> normal.length() <= LONGEST_NAME)
+                .orElseThrow(() -> in.corrupt("a name leads outside the archive, or is no file's name"));
+        if (entry.isSparse()) {
+            throw new ReadException(BackupNote.Unreadable.SPARSE_TAR);
+        } else if (entry.isSymbolicLink()) {
+            links.put(name, entry.getLinkName());
+        } else if (entry.isLink()) {
+            Contents.normalize(entry.getLinkName()).map(contents::file).ifPresent(file -> contents.add(name, file));
+        } else if (entry.isDirectory()) {
+            contents.addName(name);
+        } else {
+            addFile(name, entry.getSize(), in);
+        }
+        if (("/" + name).endsWith("/" + CONTROL_FILE)) {
+            clusters.put(
+                    Contents.parent(Contents.parent(name)),
+                    entry.getLastModifiedTime().toInstant());
+        }
+    }
+
+    private void addFile(String name, long size, Unpacking in) throws IOException {
+        if (name.equals(Dumps.TABLE_OF_CONTENTS)) {
+            throw new ReadException(BackupNote.Unreadable.DUMP);
+        }
+        // Known long before the end of the archive, where the backup's state is looked at.
+        if (("/" + name).contains("/INCREMENTAL.")) {
+            throw new ReadException(IndexFile.INCREMENTAL);
+        }
+        if (reel.codec == Codec.NONE) {
+            contents.add(name, new Member.InPlace(new FileRegion(reel.file, in.position()), size));
+            return;
+        }
+        PackedFile file = new PackedFile(name, size, reel, in.position(), null, stash);
+        contents.add(name, file);
+        if (SkeletonWriter.matters(name, size)) {
+            file.skim(in, () -> report(in));
+        }
+    }
+
+    private void report(Unpacking in) {
+        watcher.reached(reel.file, in.consumed(), reel.length);
+    }
+}

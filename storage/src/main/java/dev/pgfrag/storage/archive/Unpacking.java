@@ -1,0 +1,135 @@
+package dev.pgfrag.storage.archive;
+
+import dev.pgfrag.storage.ReadException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import org.jspecify.annotations.Nullable;
+
+/// One pass over the decompressed bytes of a [Reel]. Each of its failures names the file and the cause.
+final class Unpacking extends InputStream {
+    private static final int SKIP_BYTES = 1 << 16;
+
+    private final Reel reel;
+    private final Stored stored;
+    private @Nullable InputStream bytes;
+    private long position;
+
+    Unpacking(Reel reel) throws IOException {
+        this.reel = reel;
+        stored = new Stored(Files.newByteChannel(reel.file).position(reel.start));
+    }
+
+    /// In the decompressed bytes.
+    long position() {
+        return position;
+    }
+
+    /// How much of the file has been read.
+    long consumed() {
+        return stored.count;
+    }
+
+    @Override
+    public int read() throws IOException {
+        byte[] one = new byte[1];
+        return readNBytes(one, 0, 1) == 0 ? -1 : Byte.toUnsignedInt(one[0]);
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+        try {
+            if (bytes == null) {
+                bytes = reel.codec.decompress(stored);
+            }
+            int count = bytes.read(into, offset, length);
+            position += Math.max(0, count);
+            return count;
+        } catch (IOException | RuntimeException e) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw new InterruptedIOException("cancelled");
+            }
+            throw stored.ended ? cutShort() : corrupt(String.valueOf(e.getMessage()));
+        }
+    }
+
+    void readFully(byte[] into, int length) throws IOException {
+        if (readNBytes(into, 0, length) < length) {
+            throw cutShort();
+        }
+    }
+
+    void skipTo(long target) throws IOException {
+        if (reel.codec == Codec.NONE && target <= reel.length) {
+            stored.seek(target);
+            position = target;
+        } else if (reel.codec == Codec.NONE) {
+            throw cutShort();
+        }
+        byte[] skipped = new byte[Math.clamp(target - position, 0, SKIP_BYTES)];
+        while (position < target) {
+            readFully(skipped, (int) Math.min(skipped.length, target - position));
+        }
+    }
+
+    /// A codec checks its checksum only at the end.
+    void finish() throws IOException {
+        if (reel.codec != Codec.NONE) {
+            transferTo(OutputStream.nullOutputStream());
+        }
+    }
+
+    ReadException cutShort() {
+        return new ReadException(reel.file + " is cut short");
+    }
+
+    ReadException corrupt(String cause) {
+        return new ReadException(reel.file + " is corrupt: " + cause);
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (stored.channel) {
+            if (bytes != null) {
+                bytes.close();
+            }
+        }
+    }
+
+    /// The reel's part of its file.
+    private final class Stored extends InputStream {
+        final SeekableByteChannel channel;
+        long count;
+        boolean ended;
+
+        Stored(SeekableByteChannel channel) {
+            this.channel = channel;
+        }
+
+        void seek(long target) throws IOException {
+            channel.position(reel.start + target);
+            count = target;
+        }
+
+        @Override
+        public int read() throws IOException {
+            byte[] one = new byte[1];
+            return readNBytes(one, 0, 1) == 0 ? -1 : Byte.toUnsignedInt(one[0]);
+        }
+
+        @Override
+        public int read(byte[] into, int offset, int length) throws IOException {
+            int read = count == reel.length
+                    ? -1
+                    : channel.read(ByteBuffer.wrap(into, offset, (int) Math.min(length, reel.length - count)));
+            ended = read < 0;
+            count += Math.max(0, read);
+            reel.throttle.spend(Math.max(0, read));
+            return read;
+        }
+    }
+}

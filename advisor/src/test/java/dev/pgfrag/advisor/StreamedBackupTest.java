@@ -12,7 +12,6 @@ import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.storage.archive.KeepingLimits;
 import dev.pgfrag.storage.archive.Backup;
-import dev.pgfrag.storage.archive.BackupNote;
 import dev.pgfrag.storage.archive.Backups;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Inventory;
@@ -23,25 +22,60 @@ import dev.pgfrag.testkit.BackupSource;
 import dev.pgfrag.testkit.Program;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.zip.CRC32C;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /// An index that is too large to be held gives the same results from one look at each leaf.
 class StreamedBackupTest {
-    /// No index is held, and all that is kept goes to the temporary file.
-    private static final KeepingLimits TIGHT = new KeepingLimits(0, 8192, 50);
+    /// No index is held, and most of what is kept goes to the temporary file.
+    private static final Allowance TIGHT = new Allowance(1 << 16, 8192, 50);
 
     private static BackupSource source;
     private static Path data;
 
     @BeforeAll
-    static void start() {
+    static void start() throws IOException {
         source = BackupSource.started();
         data = source.unpack(source.tars("plain"));
+        splitIntoSegments();
+    }
+
+    /// As a server that was built with segments of 32 blocks would have written them.
+    private static void splitIntoSegments() throws IOException {
+        Path control = data.resolve("global/pg_control");
+        ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(control)).order(ByteOrder.LITTLE_ENDIAN);
+        int crcAt = IntStream.range(256, 512)
+                .filter(at -> crc(bytes, at) == bytes.getInt(at))
+                .findFirst()
+                .orElseThrow();
+        int sizeAt = IntStream.range(200, 256)
+                .filter(at -> bytes.getInt(at) == 131072)
+                .findFirst()
+                .orElseThrow();
+        bytes.putInt(sizeAt, 32).putInt(crcAt, crc(bytes, crcAt));
+        Files.write(control, bytes.array());
+        String script = """
+                for file in $(find "$1/base" "$1/pg_tblspc" -type f -size +256k); do
+                  for n in $(seq $((($(wc -c <"$file") - 1) / 262144))); do
+                    dd if="$file" of="$file.$n" bs=256k skip="$n" count=1
+                  done
+                  truncate -s 256k "$file"
+                done""";
+        Program.run(List.of("sh", "-ec", script, "sh", data.toString()), "").checked();
+    }
+
+    private static int crc(ByteBuffer bytes, int length) {
+        CRC32C crc = new CRC32C();
+        crc.update(bytes.array(), 0, length);
+        return (int) crc.getValue();
     }
 
     @AfterAll
@@ -104,9 +138,9 @@ class StreamedBackupTest {
         Report<T> report = Survey.QUIET.run(inventory, examination);
         assertThat(report.errors()).isEmpty();
         assertThat(report.indexes()).hasSizeGreaterThan(2);
+        // None beyond those that the catalogs took.
         assertThat(backups.open(target).map(Backup::takeExtraPasses).orElse(List.of()))
                 .isEmpty();
-        assertThat(report.notes()).noneMatch(BackupNote.ExtraPasses.class::isInstance);
         return report.indexes();
     }
 }

@@ -115,7 +115,7 @@ class BackupTest {
         }
     }
 
-    /// The report on each index, but for where its file is.
+    /// The report on each index, but for where its file is and whether that is cached.
     private static String figures(Path target, String command) {
         List<Object> arguments = new ArrayList<>(List.of(command.split(" ")));
         arguments.addAll(1, List.of(target, "--format", "json"));
@@ -123,7 +123,8 @@ class BackupTest {
         assertThat(run.exit()).as(run.err()).isZero();
         JsonNode indexes = run.json().get("indexes");
         assertThat(indexes).isNotEmpty();
-        indexes.forEach(index -> ((ObjectNode) index).remove(List.of("path", "os_cache", "assumptions")));
+        indexes.forEach(index -> ((ObjectNode) index).remove("path"));
+        indexes.findParents("os_cache").forEach(cache -> ((ObjectNode) cache).remove("os_cache"));
         return indexes.toPrettyString();
     }
 }

@@ -7,9 +7,11 @@ import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.age.Miniature;
 import dev.pgfrag.inspector.age.SampledRows;
 import dev.pgfrag.inspector.age.Stretches;
+import dev.pgfrag.inspector.digest.EntryTotals;
 import dev.pgfrag.inspector.sample.PageSample;
 import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Reading;
+import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.TableRows;
 import dev.pgfrag.storage.page.CorruptPageException;
@@ -19,6 +21,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -103,32 +106,32 @@ public final class Simulator {
     }
 
     /// The blocks of the leaves that a simulation may read, with any effort.
-///
-/// @param entries in all leaves, dead ones included
-public static IntStream leaves(BTree tree, long entries) {
-return Stream.of(Effort.values()).flatMapToInt(effort -> IntStream.of(leaves(tree, entries, effort)));
-}
+    ///
+    /// @param entries in all leaves, dead ones included
+    public static IntStream leaves(BTree tree, long entries) {
+        return Stream.of(Effort.values()).flatMapToInt(effort -> IntStream.of(leaves(tree, entries, effort)));
+    }
 
-private static int[] leaves(BTree tree, long entries, Effort effort) {
-return Stretches.of(tree, leafCount(tree.leafCount(), (double) Math.max(1, entries), effort));
-}
+    private static int[] leaves(BTree tree, long entries, Effort effort) {
+        return Stretches.of(tree, leafCount(tree.leafCount(), (double) Math.max(1, entries), effort));
+    }
 
-private static int leafCount(long allLeaves, double allEntries, Effort effort) {
-return (int) Math.min(MOST_LEAVES, effort.entries / allEntries * allLeaves + 1);
-}
+    private static int leafCount(long allLeaves, double allEntries, Effort effort) {
+        return (int) Math.min(MOST_LEAVES, effort.entries / allEntries * allLeaves + 1);
+    }
 
-private Optional<Miniature> miniature(Effort effort) throws IOException {
-        
+    private Optional<Miniature> miniature(Effort effort) throws IOException {
+
         if (reading.entries().isPresent()) {
             EntryTotals totals = reading.entries().get().totals();
-int[] blocks = leaves(reading.tree(), totals.entries() + totals.dead(), effort);
-return Optional.of(Miniature.read(index, reading.relation(), blocks, effort.tablePages));
+            int[] blocks = leaves(reading.tree(), totals.entries() + totals.dead(), effort);
+            return Optional.of(Miniature.read(index, reading.relation(), blocks, effort.tablePages));
         }
         PageSample sample = reading.sample().orElse(null);
 if (sample != null) {
             long allLeaves = inspection.stats() == null ? 0 : inspection.stats().leafPages();
-int leaves = leafCount(allLeaves, forecast.entries() / (1 - forecast.deadShare()), effort);
-// Whoever asks for a small sample wants little read.
+            int leaves = leafCount(allLeaves, forecast.entries() / (1 - forecast.deadShare()), effort);
+            // Whoever asks for a small sample wants little read.
             int most = Math.min(sample.pages().size(), Sampling.USUAL_PAGES);
             try {
                 return Optional.of(Miniature.read(

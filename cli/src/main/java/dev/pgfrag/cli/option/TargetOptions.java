@@ -2,8 +2,11 @@ package dev.pgfrag.cli.option;
 
 import dev.pgfrag.cli.manual.Argument;
 import dev.pgfrag.cli.manual.Heading;
+import dev.pgfrag.cli.output.ProgressBar;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.archive.Allowance;
+import dev.pgfrag.storage.archive.Backups;
 import dev.pgfrag.storage.connection.Secrets;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Inventory;
@@ -111,12 +114,18 @@ public final class TargetOptions {
         Throttle throttle = maxRate == 0 ? Throttle.NONE : new Throttle(maxRate);
         if (!paths.isEmpty()) {
             refuseServer();
-ProgressBar progress = new ProgressBar(caller.err());
-Backups backups = new Backups(KeepingLimits.usual(), throttle, (archive, bytes, of) -> progress.update(bytes >> 20, of >> 20, "MB of " + archive));
-return new TargetSource() {
+            ProgressBar progress = new ProgressBar(caller.err());
+            Backups backups = new Backups(
+                    Allowance.usual(),
+                    throttle,
+                    (archive, bytes, of) -> progress.update(bytes >> 20, of >> 20, "MB of " + archive));
+            return new TargetSource() {
                 @Override
                 public Inventory list(Selection chosen) throws IOException {
-                    try (progress) { return PathTargets.list(paths, database, chosen, facts.facts(), backups).pacedBy(throttle); }
+                    try (progress) {
+                        return PathTargets.list(paths, database, chosen, facts.facts(), backups)
+                                .pacedBy(throttle);
+                    }
                 }
 
                 @Override

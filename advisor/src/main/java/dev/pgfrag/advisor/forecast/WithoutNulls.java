@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.digest.EntryRuns;
-import dev.pgfrag.inspector.digest.NullKeys;
 import dev.pgfrag.inspector.sample.PageSample;
 import dev.pgfrag.inspector.sample.SampledLeaf;
 import dev.pgfrag.inspector.survey.Reading;
@@ -47,7 +46,7 @@ public record WithoutNulls(double nullShare, long pages, Accuracy accuracy) {
         boolean nullsFirst =
                 requireNonNull(index.definition()).keys().getFirst().nullsFirst();
         long all = entries.totals().entries();
-        long nulls = NullKeys.count(entries, nullsFirst);
+        long nulls = entries.nullKeys();
         if (nulls <= MOSTLY * all) {
             return Optional.empty();
         }

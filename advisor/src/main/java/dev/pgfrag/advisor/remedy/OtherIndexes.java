@@ -36,7 +36,7 @@ public final class OtherIndexes {
         if (!(evidence instanceof Evidence.Pages) && server != null && server.grantsSample()) {
             evidence = new Evidence.RemotePages(server, false);
         }
-        if (!(evidence instanceof Evidence.Pages pages)) {
+        if (!(evidence instanceof Evidence.Pages pages) || index.isStreamed()) {
             return 0;
         }
         try (SparseRelation relation = pages.openSparse()) {

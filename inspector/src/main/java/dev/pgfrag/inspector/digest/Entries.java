@@ -38,6 +38,11 @@ public final class Entries {
         return digests.deadRows();
     }
 
+    /// See [LeafDigests#nullKeys].
+    public long nullKeys() {
+        return digests.nullKeys();
+    }
+
     /// See [LeafDigests#unseenDeaths].
     public SampledDeaths.Share unseenDeaths() {
         return digests.unseenDeaths();
@@ -53,11 +58,6 @@ public final class Entries {
             outline = Outline.of(tree, digests::entries);
         }
         return outline;
-    }
-
-    /// How many of them a leaf has.
-    int onLeaf(int block) {
-        return digests.entries(block);
     }
 
     /// The place in key order of the leaf where a descent ended.

@@ -30,6 +30,7 @@ public final class LeafDigests implements Closeable {
     private final char[] entries;
 
     private final SampledDeaths sampled = new SampledDeaths();
+    private final AtomicLong nullKeys = new AtomicLong();
     private EntryTotals totals = EntryTotals.NONE;
 
     /// @param deadRows those whose entries to leave out; null if the table was not read
@@ -55,22 +56,31 @@ public final class LeafDigests implements Closeable {
     public LeafReader readerFrom(int firstBlock) {
         Digester digester = new Digester(keys, deadRows, tableEnd);
         return new LeafReader() {
+            private long nulls;
+
             @Override
             public void read(BTreePage leaf) throws CorruptPageException {
                 offsets[leaf.block()] = digester.position();
                 entries[leaf.block()] = (char) digester.digest(leaf);
+                nulls += NullKeys.onLeaf(leaf, entries[leaf.block()], deadRows);
             }
 
             @Override
             public void finish() throws IOException {
                 store.put(firstBlock / chunkBlocks, digester.digests());
                 add(digester);
+                nullKeys.addAndGet(nulls);
             }
         };
     }
 
     public synchronized EntryTotals totals() {
         return totals;
+    }
+
+    /// The live entries whose first key is NULL.
+    public long nullKeys() {
+        return nullKeys.get();
     }
 
     /// Null if the table was not read.

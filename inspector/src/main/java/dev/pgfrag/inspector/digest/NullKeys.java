@@ -1,43 +1,24 @@
 package dev.pgfrag.inspector.digest;
 
 import dev.pgfrag.inspector.table.DeadRows;
-import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.storage.page.BTreePage;
+import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.IndexTuple;
-import java.io.IOException;
-import java.util.Arrays;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/// Counts the entries whose first key is NULL. They lie together at one end, so bisection finds where they stop.
-public final class NullKeys {
+/// Counts the live entries whose first key is NULL. They lie together at one end, so a leaf's two ends mostly tell.
+final class NullKeys {
     private NullKeys() {}
 
-    public static long count(Entries entries, boolean nullsFirst) throws IOException {
-        if (!entries.totals().nulls()) {
+    /// @param live how many live entries the leaf has
+    static int onLeaf(BTreePage leaf, int live, @Nullable DeadRows dead) throws CorruptPageException {
+        if (live == 0) {
             return 0;
         }
-        BTree tree = entries.tree();
-        int[] fromNulls = IntStream.range(0, tree.leafCount())
-                .map(n -> tree.leaf(nullsFirst ? n : tree.leafCount() - 1 - n))
-                .filter(block -> entries.onLeaf(block) > 0)
-                .toArray();
-        // The leaves before `low` have nothing else, and the one at `high` has a key.
-        int low = 0;
-        for (int high = fromNulls.length; low < high; ) {
-            int middle = (low + high) >>> 1;
-            if (onLeaf(entries, fromNulls[middle]) >= entries.onLeaf(fromNulls[middle])) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
+        boolean first = leaf.tuple(leaf.firstDataItem()).isNull(0);
+        if (first == leaf.tuple(leaf.itemCount()).isNull(0)) {
+            return first ? live : 0;
         }
-        return Arrays.stream(fromNulls, 0, low).mapToLong(entries::onLeaf).sum()
-                + (low < fromNulls.length ? onLeaf(entries, fromNulls[low]) : 0);
-    }
-
-    private static int onLeaf(Entries entries, int block) throws IOException {
-        BTreePage leaf = entries.tree().relation().read(block, new BTreePage());
-        DeadRows dead = entries.deadRows();
         int count = 0;
         for (int item = leaf.firstDataItem(); item <= leaf.itemCount(); item++) {
             IndexTuple tuple = leaf.tuple(item);

@@ -6,6 +6,7 @@ import dev.pgfrag.inspector.work.Progress;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.archive.BackupNote;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
@@ -87,6 +88,10 @@ public record Survey(int jobs, Progress progress, boolean maps, Recall recall) {
             }
         }
         List<Note> notes = new ArrayList<>(inventory.notes());
+        if (examination.depth() == Examination.Depth.ENTRIES
+                && inventory.indexes().stream().anyMatch(index -> index.isStreamed() && !examination.accepts(index))) {
+            notes.add(BackupNote.Limit.OTHER_KINDS_UNREAD);
+        }
         boolean rerouted = examination.needsPages()
                 || examined.stream().anyMatch(one -> one.inspection().sampled() != null);
         if (rerouted

@@ -147,6 +147,12 @@ public record Index(
         return onServer == null ? 0 : onServer.filenode();
     }
 
+    /// Whether it lies in a compressed backup, where a page that is out of turn costs a pass.
+    public boolean isStreamed() {
+        return evidence instanceof Evidence.FilePages files
+                && files.firstSegment().streamed().isPresent();
+    }
+
     /// False without a catalog.
     public boolean is(Trait trait) {
         return definition != null && definition.is(trait);

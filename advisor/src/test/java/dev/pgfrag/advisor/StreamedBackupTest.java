@@ -10,9 +10,9 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Reading;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.survey.Survey;
-import dev.pgfrag.storage.archive.KeepingLimits;
 import dev.pgfrag.storage.archive.Backup;
 import dev.pgfrag.storage.archive.Backups;
+import dev.pgfrag.storage.archive.KeepingLimits;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Selection;
@@ -36,7 +36,7 @@ import org.junit.jupiter.api.Test;
 /// An index that is too large to be held gives the same results from one look at each leaf.
 class StreamedBackupTest {
     /// No index is held, and most of what is kept goes to the temporary file.
-    private static final Allowance TIGHT = new Allowance(1 << 16, 8192, 50);
+    private static final KeepingLimits TIGHT = new KeepingLimits(1 << 16, 8192, 50);
 
     private static BackupSource source;
     private static Path data;

@@ -124,8 +124,10 @@ class BackupTest {
         JsonNode indexes = run.json().get("indexes");
         assertThat(indexes).isNotEmpty();
         indexes.forEach(index -> ((ObjectNode) index).remove("path"));
-        if (command.startsWith("cache")) { indexes.forEach(index -> ((ObjectNode) index).remove("assumptions")); }
-indexes.findParents("os_cache").forEach(cache -> ((ObjectNode) cache).remove("os_cache"));
+        if (command.startsWith("cache")) {
+            indexes.forEach(index -> ((ObjectNode) index).remove("assumptions"));
+        }
+        indexes.findParents("os_cache").forEach(cache -> ((ObjectNode) cache).remove("os_cache"));
         return indexes.toPrettyString();
     }
 }

@@ -53,11 +53,12 @@ public record BackupSource(Cluster cluster) implements AutoCloseable {
     public Path unpack(Path folder) {
         Path data = directory(folder.getFileName() + "-unpacked");
         Program.run(List.of("sh", "-ec", """
-                tar -xf "$1"/base.tar* -C "$2"
+                untar() { case $1 in *.lz4) lz4 -dc "$1" | tar -x -C "$2" ;; *) tar -xf "$1" -C "$2" ;; esac; }
+                untar "$1"/base.tar* "$2"
                 for archive in "$1"/[0-9]*.tar*; do
                   name=${archive##*/}
                   mkdir "$2/pg_tblspc/${name%%.*}"
-                  tar -xf "$archive" -C "$2/pg_tblspc/${name%%.*}"
+                  untar "$archive" "$2/pg_tblspc/${name%%.*}"
                 done""", "sh", folder.toString(), data.toString()), "")
                 .checked();
         return data;
@@ -82,6 +83,9 @@ public record BackupSource(Cluster cluster) implements AutoCloseable {
                     "--pg1-socket-path=" + cluster.root(),
                     "--pg1-port=" + cluster.port(),
                     "--pg1-user=postgres"));
+        }
+        if (arguments[0].equals("restore")) {
+            command.add("--spool-path=" + cluster.root());
         }
         if (arguments[0].equals("backup")) {
             command.addAll(List.of("--start-fast", "--no-archive-check"));

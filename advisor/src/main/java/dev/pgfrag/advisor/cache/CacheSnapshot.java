@@ -47,6 +47,9 @@ public final class CacheSnapshot {
     }
 
     private static Sighting askKernel(Evidence.FilePages files) {
+        if (files.firstSegment().local().isEmpty()) {
+            return Sighting.NONE;
+        }
         try {
             return OsCache.cachedBlocks(Segments.find(files.firstSegment(), files.geometry()))
                     .map(blocks -> new Sighting(blocks, CacheNote.Remark.OS_CACHE_SEEN_BEFORE_READING))

@@ -128,7 +128,7 @@ public final class Simulator {
             return Optional.of(Miniature.read(index, reading.relation(), blocks, effort.tablePages));
         }
         PageSample sample = reading.sample().orElse(null);
-if (sample != null) {
+        if (sample != null) {
             long allLeaves = inspection.stats() == null ? 0 : inspection.stats().leafPages();
             int leaves = leafCount(allLeaves, forecast.entries() / (1 - forecast.deadShare()), effort);
             // Whoever asks for a small sample wants little read.

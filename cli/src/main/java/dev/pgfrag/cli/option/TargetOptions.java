@@ -5,8 +5,8 @@ import dev.pgfrag.cli.manual.Heading;
 import dev.pgfrag.cli.output.ProgressBar;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.archive.Allowance;
 import dev.pgfrag.storage.archive.Backups;
+import dev.pgfrag.storage.archive.KeepingLimits;
 import dev.pgfrag.storage.connection.Secrets;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Inventory;
@@ -116,7 +116,7 @@ public final class TargetOptions {
             refuseServer();
             ProgressBar progress = new ProgressBar(caller.err());
             Backups backups = new Backups(
-                    Allowance.usual(),
+                    KeepingLimits.usual(),
                     throttle,
                     (archive, bytes, of) -> progress.update(bytes >> 20, of >> 20, "MB of " + archive));
             return new TargetSource() {

@@ -2,9 +2,9 @@ package dev.pgfrag.storage.offline;
 
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ServerVersion;
-import dev.pgfrag.storage.archive.KeepingLimits;
 import dev.pgfrag.storage.archive.Backup;
 import dev.pgfrag.storage.archive.Backups;
+import dev.pgfrag.storage.archive.KeepingLimits;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.Geometry;
 import dev.pgfrag.storage.file.IndexFile;
@@ -49,7 +49,11 @@ public final class PathTargets {
     /// @param database the one database to take from each data directory, or null for all
     public static Inventory list(List<Path> paths, @Nullable String database, Selection selection, StatedFacts facts) {
         return list(
-                paths, database, selection, facts, new Backups(KeepingLimits.usual(), Throttle.NONE, Backups.Watcher.NONE));
+                paths,
+                database,
+                selection,
+                facts,
+                new Backups(KeepingLimits.usual(), Throttle.NONE, Backups.Watcher.NONE));
     }
 
     /// @param backups remembers those that it has opened, for whoever lists more than once

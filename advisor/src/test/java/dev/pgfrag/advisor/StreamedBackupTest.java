@@ -74,7 +74,7 @@ class StreamedBackupTest {
 
     private static int crc(ByteBuffer bytes, int length) {
         CRC32C crc = new CRC32C();
-        crc.update(bytes.array(), 0, length);
+        crc.update(bytes.slice(0, length));
         return (int) crc.getValue();
     }
 

@@ -80,7 +80,12 @@ class BackupTest {
                     .orElseThrow();
         }
 
-        assertSameReports(repository, restore(repository, "latest"));
+        assertSameReports(
+                repository,
+                restore(
+                        repository,
+                        Files.readSymbolicLink(repository.resolve("backup/main/latest"))
+                                .toString()));
         assertThat(figures(full, "inspect"))
                 .isEqualTo(figures(restore(repository, full.getFileName().toString()), "inspect"));
         assertThat(Pgfrag.run("inspect", repository).err())

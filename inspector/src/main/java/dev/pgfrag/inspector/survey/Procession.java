@@ -27,7 +27,7 @@ final class Procession implements Closeable {
         }
     }
 
-    private final Map<Index, PassingIndex> passing = new IdentityHashMap<>();
+    private final IdentityHashMap<Index, PassingIndex> passing = new IdentityHashMap<>();
 
     /// By stream, what is still to come. Each queue is also the lock on its stream.
     private final Map<Integer, Queue<Arrival>> streams = new HashMap<>();

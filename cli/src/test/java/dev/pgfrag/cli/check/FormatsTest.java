@@ -101,7 +101,7 @@ class FormatsTest {
         JsonNode json = run("json").json();
         assertThat(Pgfrag.names(json.get("indexes"))).containsAll(quoted);
         assertThat(json.get("check").toString()).isEqualTo("""
-                {"status":"warning","examined":9,"critical":0,"unknown":0,"warning":6,"ok":2,"ignored":1,"skipped":1,"failed":0,"in_doubt":0}""");
+                {"status":"warning","examined":9,"critical":0,"unknown":0,"warning":6,"ok":2,"ignored":1,"skipped":1,"failed":0,"in_doubt":0,"sampled":0}""");
         assertThat(new YAMLMapper().readTree(run("yaml").out())).isEqualTo(json);
     }
 

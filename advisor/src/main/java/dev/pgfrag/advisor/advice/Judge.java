@@ -75,13 +75,13 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
     /// to depend on it.
     public Optional<Simulator.Effort> effort(Index index, Inspection inspection, Forecast forecast) {
         long gain = (inspection.pages() - forecast.pages()) * inspection.blockSize();
-        if (criteria.areMet(gain, inspection.size()) || whatIf.fillfactor() != null || index.named()) {
+        if (criteria.areMet(gain, inspection.size()) || whatIf.fillfactor() != null) {
             return Optional.of(Simulator.Effort.THOROUGH);
         }
         boolean notable = gain >= NOTABLE_GAIN_BYTES
                 || (gain >= FEWEST_HIDDEN_PAGES * (long) inspection.blockSize()
                         && 100.0 * gain >= NOTABLE_GAIN_PERCENT * inspection.size());
-        return notable || scatter(inspection) >= SCATTERED_PERCENT
+        return notable || index.named() || scatter(inspection) >= SCATTERED_PERCENT
                 ? Optional.of(Simulator.Effort.GLANCE)
                 : Optional.empty();
     }

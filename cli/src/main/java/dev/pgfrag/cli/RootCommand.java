@@ -15,8 +15,8 @@ import picocli.CommandLine.Option;
         customSynopsis = "pgfrag COMMAND [OPTIONS] [PATH...]",
         description = {
             "Tell whether a PostgreSQL B-tree index is worth rebuilding.",
-            "A PATH is an index file or a data directory; without one, pgfrag connects as psql would. It never changes"
-                    + " a database or its files. 'pgfrag COMMAND --help' lists a command's options."
+            "A PATH is an index file, a data directory or a backup; without one, pgfrag connects as psql would. It never"
+                    + " changes a database or its files. 'pgfrag COMMAND --help' lists a command's options."
         },
         footer = {
             "  pgfrag advise samples/shop",

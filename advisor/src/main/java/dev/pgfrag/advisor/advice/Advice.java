@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 ///
 /// @param reasons the decisive one first
 /// @param sql one statement each; empty where there is nothing to do, or no name to do it with
-/// @param lastingBytes what following the advice frees for good
+/// @param lastingBytes what following the advice saves on average while writes go on
 /// @param afterVacuum the verdict that stands behind `VACUUM_FIRST`, and otherwise the same as `verdict`
 public record Advice(
         Verdict verdict,

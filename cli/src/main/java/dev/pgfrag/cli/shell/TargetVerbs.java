@@ -63,7 +63,7 @@ final class TargetVerbs {
 
     @Command(
             name = "open",
-            description = "Open index files or data directories.",
+            description = "Open index files, data directories or backups.",
             footer = {"  open samples/shop", "  open samples/shop --system", "  open samples/shop/base/16384/16404"})
     static final class Open extends Verb {
 
@@ -78,7 +78,7 @@ final class TargetVerbs {
         @Override
         ExitCode run(Workspace workspace, Context context) throws IOException {
             if (spec.positionalParameters().getFirst().stringValues().isEmpty()) {
-                throw usage("give an index file or a data directory; 'connect' is for a server");
+                throw usage("give an index file, a data directory or a backup; 'connect' is for a server");
             }
             workspace.replace(target, context);
             return describe(workspace, context);

@@ -102,7 +102,7 @@ final class ScanRanking {
         Set<String> remarks = remarks(shown);
         if (unscanned > 0) {
             remarks.add("Not scanned: " + Units.count(unscanned, "index that is", "indexes that are")
-                    + " small, unsound or beyond --budget.");
+                    + " small, damaged, invalid or beyond --budget.");
         }
         if (!remarks.isEmpty()) {
             screen.paragraph("", String.join(" ", remarks));

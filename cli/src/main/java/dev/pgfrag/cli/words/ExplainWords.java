@@ -113,7 +113,7 @@ public final class ExplainWords {
         return switch (note) {
             case PlanNote.IndexMissing(String table) ->
                 "the plan names this index" + (table == null ? "" : " on " + Identifier.sql(table))
-                        + ", and the target has none such; give the database that the query ran in with -d, or its"
+                        + ", and the target does not have it; give the database that the query ran in with -d, or its"
                         + " data directory";
             case PlanNote.IndexNotSelected _ -> "the plan names it, and it is not among the selected indexes";
             case PlanNote.AmbiguousName(List<Label> candidates) ->

@@ -32,7 +32,7 @@ public final class RegrowthWords {
         if (simulation.idle()) {
             return regrowth.turnoverEntries() == 0
                     ? "The index has no live entries, so the gain lasts until rows come back."
-                    : "Nothing has been written to it for long, so the gain lasts.";
+                    : "Nothing has been written to it for a long time, so the gain lasts.";
         }
         long lasting =
                 regrowth.lastingPages() > 0 ? rebuild.lastingBytes() : regrowth.lastingPages() * rebuild.blockSize();

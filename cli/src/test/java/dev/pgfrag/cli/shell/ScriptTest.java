@@ -67,7 +67,7 @@ class ScriptTest {
             use *_pkey           | indexes match *_pkey: public.
             list (               | ( is not a valid pattern
             root                 | choose an index first
-            open                 | give an index file or a data directory
+            open                 | give an index file, a data directory or a backup
             open /nonexistent    | /nonexistent: no such file
             inspect --unique     | --unique belongs to a target
             inspect --via pages  | --via belongs to a target

@@ -33,7 +33,8 @@ public final class Prometheus implements Renderer<CheckResult> {
     private static final List<Metric> METRICS = List.of(
             new Metric("size_bytes", "Size of the main fork.", Measurements::size),
             new Metric("reclaimable_bytes", "What a rebuild frees at once.", Measurements::reclaimableBytes),
-            new Metric("lasting_bytes", "What a rebuild frees for good.", Measurements::lastingBytes),
+            new Metric(
+                    "lasting_bytes", "What a rebuild saves on average while writes go on.", Measurements::lastingBytes),
             new Metric("leaf_density_ratio", "How full the leaves are.", one -> ratio(one.density())),
             new Metric(
                     "leaf_fragmentation_ratio",

@@ -28,7 +28,6 @@ import dev.pgfrag.inspector.table.Tables;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.Outline;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.AccessMethod;
@@ -160,14 +159,10 @@ public final class Advisor implements Examination<Assessment> {
                 : new Simulator(reading, forecast, judge.whatIf(), past, worthwhile)
                         .simulate(effort)
                         .orElse(null);
-        Activity activity = index.activity();
+
         return new Prospect(
                 WritePattern.of(inspection, forecast, simulation == null ? null : simulation.landing()),
                 simulation,
-                past.undone(
-                        inspection.pages(),
-                        forecast.pages(),
-                        forecast.entries(),
-                        activity == null ? null : activity.writes()));
+                past.undone(inspection.pages(), forecast.pages(), forecast.entries(), index.writes()));
     }
 }

@@ -17,15 +17,4 @@ public record Shape(List<Long> pagesPerLevel, List<Long> fill, long zeroPages, l
         int room = BTreePage.room(blockSize);
         return Math.clamp((long) (room - freeSpace) * steps / room, 0, steps - 1);
     }
-
-    /// The share of leaves, from 0 to 1, that are less full than a multiple of [#FILL_STEP].
-    public double shareFilledBelow(int percent) {
-        long below = 0;
-        long all = 0;
-        for (int step = 0; step < fill.size(); step++) {
-            below += step < percent / FILL_STEP ? fill.get(step) : 0;
-            all += fill.get(step);
-        }
-        return all == 0 ? 0 : (double) below / all;
-    }
 }

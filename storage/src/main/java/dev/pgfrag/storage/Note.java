@@ -9,9 +9,6 @@ public interface Note {
     /// A failure in the one line that the system, a library or a reader gave for it.
     record Failure(String cause) implements Note {}
 
-    /// A finished sentence, from code that has no family of notes yet.
-    record Text(String sentence) implements Note {}
-
     /// The note that a failure carries, or else its one line.
     static Note of(IOException failure) {
         return failure instanceof ReadException read ? read.note() : new Failure(ReadException.describe(failure));

@@ -36,6 +36,15 @@ public class ReadException extends IOException {
         return note;
     }
 
+    /// For a temporary file that could not be made or written.
+    ///
+    /// @param what such as "pages"
+    public static ReadException cannotKeep(String what, IOException failure) {
+        return new ReadException(
+                "cannot keep its " + what + " in " + System.getProperty("java.io.tmpdir") + ": " + cause(failure),
+                failure);
+    }
+
     /// The cause of any I/O failure in plain words. The JDK's own messages are often just a path.
     public static String describe(IOException failure) {
         return failure instanceof FileSystemException onFile ? onFile.getFile() + ": " + cause(onFile) : cause(failure);

@@ -54,8 +54,7 @@ final class Cures {
         if (definition == null || rebuild.isEmpty() || step.inStoredBytes()) {
             return List.of();
         }
-        Activity.Vacuuming vacuuming =
-                index.activity() == null ? null : index.activity().vacuuming();
+        Activity.Vacuuming vacuuming = index.vacuuming();
         boolean off = vacuuming != null && !vacuuming.automatic();
         String alter = "ALTER TABLE %s SET (%sautovacuum_vacuum_scale_factor = %s);"
                 .formatted(

@@ -4,6 +4,7 @@ import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.regrowth.Simulation;
 import dev.pgfrag.advisor.regrowth.Simulator;
+import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.LeafOrder;
 import dev.pgfrag.storage.index.Activity;
@@ -67,7 +68,7 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
                 Verdict.DROP,
                 WritePattern.UNKNOWN,
                 List.of(new Reason.Leftover(twin, index.version())),
-                Statements.drop(index),
+                Steps.dropLeftover(index).sql(),
                 inspection.size());
     }
 
@@ -110,7 +111,7 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
                 /* verdict= */ Verdict.VACUUM_FIRST,
                 behind.pattern(),
                 reasons,
-                Statements.vacuum(index),
+                Steps.vacuum(index).sql(),
                 behind.lastingBytes(),
                 /* afterVacuum= */ behind.verdict());
     }
@@ -120,7 +121,7 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
         List<Activity.Holder.Kind> kinds = index.activity() == null
                 ? List.of()
                 : index.activity().holders().stream().map(Activity.Holder::kind).toList();
-        return Statements.rebuildsConcurrently(index)
+        return Steps.rebuildsConcurrently(index)
                 && (kinds.contains(Activity.Holder.Kind.REPLICATION_SLOT)
                         || kinds.contains(Activity.Holder.Kind.STANDBY));
     }

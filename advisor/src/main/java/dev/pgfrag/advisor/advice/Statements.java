@@ -27,20 +27,8 @@ public final class Statements {
         };
     }
 
-    public static boolean rebuildsConcurrently(Index index) {
-        return Steps.rebuildsConcurrently(index);
-    }
-
     public static List<String> rebuild(Index index, WhatIf whatIf) {
         return Steps.rebuild(index, whatIf).sql();
-    }
-
-    static List<String> drop(Index index) {
-        return Steps.dropLeftover(index).sql();
-    }
-
-    static List<String> vacuum(Index index) {
-        return Steps.vacuum(index).sql();
     }
 
     /// The advice, with the remarks on its step.

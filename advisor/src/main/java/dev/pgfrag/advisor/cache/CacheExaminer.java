@@ -53,8 +53,7 @@ public record CacheExaminer(WorkloadSimulator simulator, CacheSnapshot snapshot)
             this.reading = reading;
             index = reading.index();
 
-            Activity.Usage usage =
-                    index.activity() == null ? null : index.activity().usage();
+            Activity.Usage usage = index.usage();
             if (usage != null) {
                 observed = new ServerCounters(new Accesses(usage.blocksHit(), usage.blocksRead()), usage.scans(), null);
             }

@@ -69,7 +69,7 @@ final class Profiler {
         if (forecast.deadEntries() != null) {
             return forecast.deadEntries();
         }
-        Activity.Rows rows = index.activity() == null ? null : index.activity().rows();
+        Activity.Rows rows = index.countedRows();
         return rows == null ? 0 : rows.dead();
     }
 

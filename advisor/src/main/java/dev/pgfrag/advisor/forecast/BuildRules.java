@@ -24,7 +24,7 @@ public record BuildRules(
         Options options = whatIf.applyTo(index.options());
         boolean deduplicate = index.version().deduplicates()
                 && !options.unique()
-                && !Boolean.FALSE.equals(options.deduplicate())
+                && options.effectiveDeduplicate()
                 && (index.definition() == null
                         ? allEqualImage || options.deduplicate() != null
                         : allowsDeduplication(index, index.definition(), allEqualImage));
@@ -35,6 +35,11 @@ public record BuildRules(
     /// A tenth of the page less a line pointer, whatever the fillfactor, and rounded down as tuples are aligned.
     int maxPostingSize() {
         return ((blockSize / 10 & ~7) - Page.LINE_POINTER_SIZE) & ~7;
+    }
+
+    /// Whether deduplication was asked for, and cannot be had.
+    boolean denies(WhatIf whatIf) {
+        return Boolean.TRUE.equals(whatIf.deduplicate()) && !deduplicate;
     }
 
     boolean truncatesPivots() {

@@ -7,7 +7,6 @@ import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.BTreePage;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /// What can be told of an index's dead entries where its table's files were not read.
 final class DeadEntries {
@@ -50,7 +49,7 @@ final class DeadEntries {
                 return ofRows.withDeadEntries(excess > FIGURES_ERROR ? Math.round(live * excess) : 0);
             }
         }
-        Activity.Rows rows = countersOf(index);
+        Activity.Rows rows = index.countedRows();
         if (rows == null || (index.is(Trait.PARTIAL) && rows.dead() > 0)) {
             return ofRows;
         }
@@ -62,7 +61,7 @@ final class DeadEntries {
     ///
     /// @param killed the entries that the forecast has left out as dead
     static Forecast lessCounted(Index index, Forecast forecast, long killed) {
-        Activity.Rows rows = countersOf(index);
+        Activity.Rows rows = index.countedRows();
         long entries = forecast.entries();
         if (rows == null || rows.dead() == 0 || entries == 0) {
             return forecast;
@@ -73,9 +72,5 @@ final class DeadEntries {
                 : Math.min(rows.dead(), entries + killed - rows.live());
         return forecast.without(Math.clamp((dead - killed) / entries, 0, 1))
                 .reaching(forecast.pagesLow(), forecast.pagesHigh());
-    }
-
-    static Activity.@Nullable Rows countersOf(Index index) {
-        return index.activity() == null ? null : index.activity().rows();
     }
 }

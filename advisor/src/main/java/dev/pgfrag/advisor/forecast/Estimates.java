@@ -56,7 +56,7 @@ final class Estimates {
         estimator = new Estimator(index, whatIf, now.blockSize(), statistics);
         rules = BuildRules.of(index, whatIf, now.blockSize(), false);
         entrySize = EntrySize.of(definition.columns(), statistics);
-        counted = DeadEntries.countersOf(index);
+        counted = index.countedRows();
     }
 
     /// Empty where there is nothing to go by.

@@ -48,9 +48,7 @@ public final class Forecaster {
         if (rules.deduplicate() && stream.sawDuplicates()) {
             forecast = orWithoutDeduplication(forecast, index, entries, whatIf);
         }
-        return Boolean.TRUE.equals(whatIf.deduplicate()) && !rules.deduplicate()
-                ? forecast.withCaveat(Caveat.Plain.CANNOT_DEDUPLICATE)
-                : forecast;
+        return rules.denies(whatIf) ? forecast.withCaveat(Caveat.Plain.CANNOT_DEDUPLICATE) : forecast;
     }
 
     /// With a second size, if it is up to the server's minor version whether a key is deduplicated.

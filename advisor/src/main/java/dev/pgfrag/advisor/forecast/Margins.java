@@ -34,8 +34,7 @@ final class Margins {
         Forecast forecast =
                 found != null && found.isSampled() ? lessSampled(simulated, entries.unseenDeaths()) : simulated;
 
-        Activity.Rows counted =
-                index.activity() == null ? null : index.activity().rows();
+        Activity.Rows counted = index.countedRows();
         long unseen = counted == null ? 0 : Math.max(0, counted.dead() - (found == null ? 0 : found.count()));
         double doubtful = found == null && counted == null
                 ? USUAL_DEAD_SHARE

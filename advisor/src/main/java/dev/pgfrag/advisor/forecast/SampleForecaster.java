@@ -228,7 +228,7 @@ final class SampleForecaster {
             if (survival.undecided > 0) {
                 caveats.add(Caveat.Plain.OPEN_TRANSACTION);
             }
-            if (Boolean.TRUE.equals(whatIf.deduplicate()) && !rules.deduplicate()) {
+            if (rules.denies(whatIf)) {
                 caveats.add(Caveat.Plain.CANNOT_DEDUPLICATE);
             }
             return List.copyOf(caveats);

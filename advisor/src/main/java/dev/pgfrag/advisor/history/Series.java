@@ -54,8 +54,7 @@ public record Series(IndexName name, long runs, List<Sighting> sightings) {
     /// What the series tells of the index as it is now.
     public Past pastOf(Index index, Instant now) {
         FileIdentity storage = FileIdentity.of(index);
-        Activity.Writes writes =
-                index.activity() == null ? null : index.activity().writes();
+        Activity.Writes writes = index.writes();
         List<Integer> replaced = new ArrayList<>(beforeRebuilds());
         if (sightings.getLast().record.isReplacedBy(storage)) {
             replaced.add(sightings.size() - 1);

@@ -23,7 +23,7 @@ record Counters(Index index, long entries, Past past) {
     /// Whether the table has had no write for days.
     boolean showNoWrites() {
         Activity.Writes recent = recent();
-        Activity.Writes all = lifetime();
+        Activity.Writes all = index.writes();
         Duration counted = counted();
         return (recent != null
                         && isNone(recent)
@@ -32,23 +32,23 @@ record Counters(Index index, long entries, Past past) {
     }
 
     boolean neverDeletes() {
-        Activity.Writes all = lifetime();
+        Activity.Writes all = index.writes();
         return all != null && all.added() > 0 && all.deleted() == 0 && !index.is(Trait.PARTIAL);
     }
 
     /// The share of the rows that HOT updates may have given a new `xmin`.
     double hotShare() {
-        Activity.Writes all = lifetime();
+        Activity.Writes all = index.writes();
         return all == null ? 0 : (double) all.hotUpdated() / Math.max(1, all.added());
     }
 
     long entriesUpdated() {
-        Activity.Writes all = lifetime();
+        Activity.Writes all = index.writes();
         return all == null ? 0 : all.updated() - all.hotUpdated();
     }
 
     boolean mostlyDeletes() {
-        Activity.Writes all = lifetime();
+        Activity.Writes all = index.writes();
         return all != null && 2 * all.deleted() > all.removed();
     }
 
@@ -61,19 +61,17 @@ record Counters(Index index, long entries, Past past) {
     /// For each arrival since the last VACUUM, or else since the counters began.
     @Nullable
     Double countedDeaths() {
-        Activity activity = index.activity();
-        Activity.Rows rows = activity == null ? null : activity.rows();
-        Activity.Writes all = lifetime();
-        Long inserted = activity == null || activity.vacuuming() == null
-                ? null
-                : activity.vacuuming().insertedSince();
+        Activity.Rows rows = index.countedRows();
+        Activity.Vacuuming vacuuming = index.vacuuming();
+        Activity.Writes all = index.writes();
+        Long inserted = vacuuming == null ? null : vacuuming.insertedSince();
         if (rows != null && all != null && inserted != null) {
             double arrived = inserted + (double) rows.dead() * entriesUpdated() / Math.max(1, all.removed());
             if (all.vacuums() > 0 && arrived >= LEAST_TELLING * rows() && rows.dead() <= Habits.PURGE * arrived) {
                 return rows.dead() / arrived;
             }
         }
-        return deaths(lifetime());
+        return deaths(index.writes());
     }
 
     /// In turnovers.
@@ -84,14 +82,13 @@ record Counters(Index index, long entries, Past past) {
 
     @Nullable
     Double lifetimeVacuumEvery(int fewestVacuums) {
-        return vacuumEvery(lifetime(), fewestVacuums);
+        return vacuumEvery(index.writes(), fewestVacuums);
     }
 
     /// The share of dead rows at which autovacuum starts.
     @Nullable
     Double autovacuumShare() {
-        Activity.Vacuuming vacuuming =
-                index.activity() == null ? null : index.activity().vacuuming();
+        Activity.Vacuuming vacuuming = index.vacuuming();
         return vacuuming == null || !vacuuming.automatic() ? null : Math.max(1, vacuuming.trigger(rows())) / rows();
     }
 
@@ -103,7 +100,7 @@ record Counters(Index index, long entries, Past past) {
             return days(earlier.ago(), (double) recent.added() / rows());
         }
         // Without counters only growth shows, and entries that came and went make the true time shorter.
-        return earlier == null || lifetime() != null || earlier.entries() >= entries
+        return earlier == null || index.writes() != null || earlier.entries() >= entries
                 ? null
                 : days(earlier.ago(), (double) (entries - earlier.entries()) / entries);
     }
@@ -133,14 +130,13 @@ record Counters(Index index, long entries, Past past) {
     }
 
     private long rows() {
-        Activity.Rows rows = index.activity() == null ? null : index.activity().rows();
+        Activity.Rows rows = index.countedRows();
         return Math.max(1, Math.max(entries, rows == null || !index.is(Trait.PARTIAL) ? 0 : rows.live()));
     }
 
     /// The counters have run for at least this long.
     private @Nullable Duration counted() {
-        Activity.Usage usage =
-                index.activity() == null ? null : index.activity().usage();
+        Activity.Usage usage = index.usage();
         if (usage == null) {
             return null;
         }
@@ -149,16 +145,12 @@ record Counters(Index index, long entries, Past past) {
                 since != null && since.isAfter(usage.started()) ? since : usage.started(), Instant.now());
     }
 
-    private Activity.@Nullable Writes lifetime() {
-        return index.activity() == null ? null : index.activity().writes();
-    }
-
     private Activity.@Nullable Writes recent() {
         return past.recent() == null ? null : since(past.recent());
     }
 
     private Activity.@Nullable Writes since(Past.Run run) {
-        Activity.Writes now = lifetime();
+        Activity.Writes now = index.writes();
         return now == null || run.writes() == null ? null : now.since(run.writes());
     }
 }

@@ -13,8 +13,7 @@ record LeafRules(int blockSize, int fillfactor, boolean unique, boolean deduplic
     /// @param build the rules of the build that made the index
     static LeafRules of(Index index, BuildRules build, boolean allEqualImage) {
         boolean unique = index.options().unique();
-        boolean versions =
-                unique && allEqualImage && !Boolean.FALSE.equals(index.options().deduplicate());
+        boolean versions = unique && allEqualImage && index.options().effectiveDeduplicate();
         return new LeafRules(
                 build.blockSize(),
                 build.fillfactor(),

@@ -65,7 +65,7 @@ public final class Alternatives {
 
     private Optional<Remedy> deduplicate(WhatIf asked) throws IOException {
         Index index = reading.index();
-        if (!Boolean.FALSE.equals(index.options().deduplicate()) || asked.deduplicate() != null) {
+        if (index.options().effectiveDeduplicate() || asked.deduplicate() != null) {
             return Optional.empty();
         }
         WhatIf on = new WhatIf(asked.fillfactor(), true);

@@ -9,9 +9,8 @@ import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.page.OtherIndexPage;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.SparseRelation;
+import dev.pgfrag.storage.page.Strata;
 import java.io.IOException;
-import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 
 /// Looks into an index that is no B-tree, only to tell whether it is mostly empty.
 public final class OtherIndexes {
@@ -40,7 +39,7 @@ public final class OtherIndexes {
             return 0;
         }
         try (SparseRelation relation = pages.openSparse()) {
-            int[] blocks = draw(relation.blockCount());
+            int[] blocks = Strata.draw(relation.blockCount(), Math.min(relation.blockCount(), SAMPLED_PAGES), 0);
             long used = 0;
             Page page = new Page();
             for (byte[] copy : relation.fetch(blocks)) {
@@ -54,14 +53,5 @@ public final class OtherIndexes {
             Workers.checkInterrupt();
             return 0;
         }
-    }
-
-    /// One block from each of many equal stretches.
-    private static int[] draw(int blockCount) {
-        int count = Math.min(blockCount, SAMPLED_PAGES);
-        SplittableRandom random = new SplittableRandom(0);
-        return IntStream.range(0, count)
-                .map(n -> (int) random.nextLong((long) n * blockCount / count, (n + 1L) * blockCount / count))
-                .toArray();
     }
 }

@@ -231,9 +231,9 @@ public final class Steps {
                 && whatIf.fillfactor() != index.options().effectiveFillfactor()) {
             options.add("fillfactor = " + whatIf.fillfactor());
         }
-        boolean deduplicates = !Boolean.FALSE.equals(index.options().deduplicate());
+
         if (whatIf.deduplicate() != null
-                && whatIf.deduplicate() != deduplicates
+                && whatIf.deduplicate() != index.options().effectiveDeduplicate()
                 && index.version().deduplicates()) {
             options.add("deduplicate_items = " + (whatIf.deduplicate() ? "on" : "off"));
         }

@@ -12,10 +12,10 @@ import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.view.ExplainData;
 import dev.pgfrag.cli.view.ExplainText;
+import dev.pgfrag.cli.words.Sentence;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.name.NamePattern;
 import dev.pgfrag.storage.text.TextFile;
@@ -76,7 +76,7 @@ final class ExplainCommand extends ReportCommand<List<Diagnosis>> {
         int count = requireNonNull(plans).plans();
         return count == 1
                 ? report
-                : report.noting(new Note.Text("The input has " + Units.count(count) + " plans; this is the slowest."));
+                : report.noting(new Sentence("The input has " + Units.count(count) + " plans; this is the slowest."));
     }
 
     /// That a plan scans no B-tree is an answer.

@@ -6,6 +6,7 @@ import dev.pgfrag.advisor.history.IndexName;
 import dev.pgfrag.advisor.policy.Policy;
 import dev.pgfrag.cli.file.BaselineFile;
 import dev.pgfrag.cli.output.AtomicFile;
+import dev.pgfrag.cli.words.Sentence;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Label;
@@ -87,14 +88,13 @@ public final class BaselineOptions {
             return report;
         }
         if (report.indexes().isEmpty() || !report.errors().isEmpty()) {
-            return report.noting(new Note.Text("The baseline was not saved, since the run is not complete."));
+            return report.noting(new Sentence("The baseline was not saved, since the run is not complete."));
         }
         Optional<IndexName> twice = Baseline.namesake(report.indexes());
         if (twice.isPresent()) {
             return unsaved(
                     report,
-                    new Note.Text(
-                            twice.get().name() + " is in two of the targets; keep one baseline for each cluster"));
+                    new Sentence(twice.get().name() + " is in two of the targets; keep one baseline for each cluster"));
         }
         try {
             Baseline fresh = Baseline.of(report.indexes(), today, baseline == null ? replaced : baseline);
@@ -104,7 +104,7 @@ public final class BaselineOptions {
         }
         return baseline == null && comparisonWanted
                 ? report.noting(
-                        new Note.Text("There was no baseline to compare with; " + destination + " is the first."))
+                        new Sentence("There was no baseline to compare with; " + destination + " is the first."))
                 : report;
     }
 

@@ -7,8 +7,8 @@ import dev.pgfrag.advisor.policy.Policy;
 import dev.pgfrag.advisor.policy.Thresholds;
 import dev.pgfrag.cli.file.LimitSyntax;
 import dev.pgfrag.cli.file.PolicyFile;
+import dev.pgfrag.cli.words.Sentence;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.storage.Note;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -67,7 +67,7 @@ public final class PolicyOptions {
 
     /// An empty file is likely a mistake, so the report mentions it.
     public Report<CheckResult> annotate(Report<CheckResult> report) {
-        return emptyFile ? report.noting(new Note.Text(file() + ": the policy is empty.")) : report;
+        return emptyFile ? report.noting(new Sentence(file() + ": the policy is empty.")) : report;
     }
 
     /// A broken link counts as a file, so that it is reported rather than passed over.

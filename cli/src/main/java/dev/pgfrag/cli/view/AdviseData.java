@@ -7,11 +7,11 @@ import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Blockers;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Rebuild;
-import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.duration.Seconds;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.regrowth.Regrowth;
 import dev.pgfrag.advisor.remedy.RoomyTables;
+import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.cli.words.Notes;
@@ -109,7 +109,7 @@ public final class AdviseData implements ReportData<Assessment> {
                                 new Fields()
                                         .put("peak_disk_bytes", rebuild.peakDiskBytes())
                                         .put("wal_bytes", index.is(Trait.UNLOGGED) ? 0 : rebuild.walBytes())
-                                        .put("blocks_writes", !Statements.rebuildsConcurrently(index))));
+                                        .put("blocks_writes", !Steps.rebuildsConcurrently(index))));
     }
 
     /// Adds a modelled time and its range, to the millisecond.

@@ -5,7 +5,6 @@ import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Remedy;
-import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.advice.WritePattern;
 import dev.pgfrag.advisor.duration.Seconds;
@@ -140,7 +139,7 @@ public record AdviseText(Supplier<Extent> extent) implements Renderer<Assessment
         return "Up to " + Units.size(rebuild.peakDiskBytes()) + " of extra disk, and "
                 + (index.is(Trait.UNLOGGED) ? "next to no" : Units.size(rebuild.walBytes()) + " of") + " WAL. "
                 + (duration == null ? "" : PlanWords.duration(duration) + " ")
-                + (Statements.rebuildsConcurrently(index)
+                + (Steps.rebuildsConcurrently(index)
                         ? "Its SHARE UPDATE EXCLUSIVE lock lets reads and writes go on."
                         : "It cannot run concurrently: writes to the table wait, and so do most queries.");
     }

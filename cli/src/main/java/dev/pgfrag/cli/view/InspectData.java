@@ -91,7 +91,7 @@ public final class InspectData implements ReportData<Inspection> {
                 .put("predicate", index.predicateSql())
                 .put("valid", !index.is(Trait.INVALID))
                 .put("fillfactor", index.options().effectiveFillfactor())
-                .put("deduplicate_items", !Boolean.FALSE.equals(index.options().deduplicate()))
+                .put("deduplicate_items", index.options().effectiveDeduplicate())
                 .put("tablespace", index.tablespace())
                 .put(
                         "parent",

@@ -16,7 +16,6 @@ import dev.pgfrag.inspector.survey.Report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /// `scan` for people: the times, and then where they come from.
 public final class ScanText implements Renderer<Optional<Scans>> {
@@ -82,8 +81,8 @@ public final class ScanText implements Renderer<Optional<Scans>> {
                     heap ? Units.count(timing.heapBlocks()) : "",
                     heap ? Units.millis(timing.indexMs()) : "",
                     heap ? Units.millis(timing.heapMs()) : "",
-                    size(timing.deviceBytes()),
-                    size(timing.unusedBytes()));
+                    TextSections.size(timing.deviceBytes()),
+                    TextSections.size(timing.unusedBytes()));
         }
         table.print(screen);
     }
@@ -120,9 +119,5 @@ public final class ScanText implements Renderer<Optional<Scans>> {
 
     private static String micros(int micros) {
         return micros < 1000 ? micros + "µs" : micros / 1000 + "ms";
-    }
-
-    private static String size(@Nullable Long bytes) {
-        return bytes == null ? TextSections.NOT_AVAILABLE : Units.size(bytes);
     }
 }

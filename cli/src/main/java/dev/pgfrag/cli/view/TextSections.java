@@ -149,6 +149,10 @@ public final class TextSections {
         return databases.size() > 1 ? TextSections::database : _ -> "";
     }
 
+    static String size(@Nullable Long bytes) {
+        return bytes == null ? NOT_AVAILABLE : Units.size(bytes);
+    }
+
     public static String percent(@Nullable Double value, int decimals) {
         return value == null ? NOT_AVAILABLE : Units.decimal(value, decimals) + "%";
     }

@@ -10,7 +10,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /// `history` for people: how each index has grown, and what came of each rebuild.
 public final class TrendText {
@@ -63,7 +62,7 @@ public final class TrendText {
                     database.apply(trend),
                     trend.name().name(),
                     Units.size(trend.size()),
-                    size(trend.growthBytesPerDay()),
+                    TextSections.size(trend.growthBytesPerDay()),
                     line(trend.sizes(), unicode ? BLOCKS : ASCII),
                     Units.count(trend.runs()),
                     day(trend.sizes().getLast().time()));
@@ -80,7 +79,7 @@ public final class TrendText {
                         database.apply(trend),
                         trend.name().name(),
                         day(rebuild.seen()),
-                        size(rebuild.promisedBytes()),
+                        TextSections.size(rebuild.promisedBytes()),
                         Units.size(rebuild.deliveredBytes()),
                         Units.size(rebuild.stillSavedBytes()));
             }
@@ -113,10 +112,6 @@ public final class TrendText {
                         .count()
                 > 1;
         return trend -> several ? String.valueOf(trend.name().database()) : "";
-    }
-
-    private static String size(@Nullable Long bytes) {
-        return bytes == null ? TextSections.NOT_AVAILABLE : Units.size(bytes);
     }
 
     private static String day(Instant time) {

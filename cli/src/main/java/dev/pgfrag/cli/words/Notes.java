@@ -36,7 +36,7 @@ public final class Notes {
             case ServerNote server -> ServerWords.text(server);
             case Requirement need -> ServerWords.text(need);
             case LoginNote login -> ServerWords.text(login);
-            case Note.Text(String sentence) -> sentence;
+            case Sentence(String sentence) -> sentence;
             case ScanNote scan -> ScanWords.text(scan);
             case TimingObstacle obstacle -> ScanWords.text(obstacle);
             case PlanNote plan -> ExplainWords.text(plan);

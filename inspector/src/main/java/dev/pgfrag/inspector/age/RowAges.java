@@ -82,12 +82,9 @@ final class RowAges {
 
     private Optional<List<RowAge>> read(SparseRelation table, int mostPages) throws IOException {
         int[] blocks = IntStream.of(blocks(mostPages)).filter(table::contains).toArray();
-        Page page = new Page();
         for (int first = 0; first < blocks.length; first += BATCH) {
-            List<byte[]> copies =
-                    table.fetch(Arrays.copyOfRange(blocks, first, Math.min(blocks.length, first + BATCH)));
-            for (int n = 0; n < copies.size(); n++) {
-                page.moveTo(copies.get(n), 0, table.blockSize(), blocks[first + n]);
+            int[] batch = Arrays.copyOfRange(blocks, first, Math.min(blocks.length, first + BATCH));
+            for (Page page : table.fetchPages(batch, Page::new)) {
                 read(page);
             }
         }

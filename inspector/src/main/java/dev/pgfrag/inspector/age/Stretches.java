@@ -5,7 +5,6 @@ import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.SparseRelation;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -48,14 +47,10 @@ public final class Stretches {
     /// The pages of these blocks, in the order given.
     static List<BTreePage> fetch(SparseRelation relation, int[] blocks) throws IOException {
         int[] sorted = IntStream.of(blocks).sorted().toArray();
-        List<byte[]> copies = relation.fetch(sorted);
-        List<BTreePage> pages = new ArrayList<>();
-        for (int block : blocks) {
-            BTreePage page = new BTreePage();
-            page.moveTo(copies.get(Arrays.binarySearch(sorted, block)), 0, relation.blockSize(), block);
-            pages.add(page);
-        }
-        return pages;
+        List<BTreePage> pages = relation.fetchPages(sorted, BTreePage::new);
+        return IntStream.of(blocks)
+                .mapToObj(block -> pages.get(Arrays.binarySearch(sorted, block)))
+                .toList();
     }
 
     private static int[] pick(int[] blocks, IntStream places) {

@@ -55,10 +55,7 @@ final class DigestStore implements Closeable {
             }
         } catch (IOException e) {
             Workers.checkInterrupt();
-            throw new ReadException(
-                    "cannot keep its digests in " + System.getProperty("java.io.tmpdir") + ": "
-                            + ReadException.cause(e),
-                    e);
+            throw ReadException.cannotKeep("digests", e);
         }
     }
 

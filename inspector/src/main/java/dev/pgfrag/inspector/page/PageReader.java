@@ -6,7 +6,6 @@ import dev.pgfrag.inspector.page.DecodedPage.Special;
 import dev.pgfrag.inspector.tree.Findings;
 import dev.pgfrag.inspector.tree.PageKind;
 import dev.pgfrag.inspector.tree.Verifier;
-import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.page.BTreePage;
@@ -31,7 +30,7 @@ public record PageReader(boolean withItems, boolean withHex) {
         byte[] bytes = page.copy(0, page.size());
         page.moveTo(bytes, 0, bytes.length, (int) block);
 
-        boolean checksums = index.evidence() instanceof Evidence.FilePages files && files.checksums();
+        boolean checksums = index.hasChecksums();
         PageKind kind = Verifier.verifyAlone(page, checksums, findings);
         MetaPage meta = block == 0 ? meta(page, findings) : null;
         List<Item> items = List.of();

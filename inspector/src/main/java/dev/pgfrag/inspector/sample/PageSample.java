@@ -7,7 +7,6 @@ import dev.pgfrag.inspector.tree.PageKind;
 import dev.pgfrag.inspector.tree.PageTable;
 import dev.pgfrag.inspector.tree.Verifier;
 import dev.pgfrag.inspector.work.Workers;
-import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.CorruptPageException;
@@ -25,8 +24,6 @@ import java.util.function.ToDoubleFunction;
 /// One page from each of many equal stretches of an open index. The draw is seeded, so two runs on the same state
 /// agree. For one thread.
 public final class PageSample {
-    /// Stands in for a metapage that cannot be read.
-    private static final MetaPage LOST_META = new MetaPage(0, 0, 0, 0, 0, false);
 
     private final Index index;
     private final SparseRelation relation;
@@ -139,13 +136,11 @@ public final class PageSample {
         int[] blocks = Arrays.stream(places)
                 .mapToInt(place -> Math.min(last, 1 + (int) (place * last)))
                 .toArray();
-        List<byte[]> copies = relation.fetch(blocks);
+        List<BTreePage> drawn = relation.fetchPages(blocks, BTreePage::new);
         List<SampledPage> all = new ArrayList<>(pages);
         for (int n = 0; n < blocks.length; n++) {
             Workers.checkInterrupt();
-            BTreePage page = new BTreePage();
-            page.moveTo(copies.get(n), 0, relation.blockSize(), blocks[n]);
-            all.add(classify(places[n], page));
+            all.add(classify(places[n], drawn.get(n)));
         }
         all.sort(Comparator.comparingDouble(SampledPage::place));
         pages = List.copyOf(all);
@@ -154,7 +149,7 @@ public final class PageSample {
 
     private SampledPage classify(double place, BTreePage page) {
         PageKind kind = PageKind.of(page);
-        if (index.evidence() instanceof Evidence.FilePages files && files.checksums()) {
+        if (index.hasChecksums()) {
             Verifier.verifyChecksum(page, findings);
         }
         try {
@@ -173,7 +168,7 @@ public final class PageSample {
             return MetaPage.of(relation.read(0, new BTreePage()));
         } catch (CorruptPageException e) {
             findings.inconsistent(e);
-            return LOST_META;
+            return MetaPage.LOST;
         }
     }
 }

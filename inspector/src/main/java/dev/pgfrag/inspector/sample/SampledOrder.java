@@ -47,7 +47,6 @@ final class SampledOrder {
 
     /// Reads what [#isAdjacent] needs for these leaves.
     void lookBetween(List<SampledLeaf> leaves) throws IOException {
-        BTreePage page = new BTreePage();
         for (int step = 0; step < LONGEST_GAP; step++) {
             int[] blocks = leaves.stream()
                     .map(SampledLeaf::page)
@@ -58,10 +57,8 @@ final class SampledOrder {
                     .distinct()
                     .sorted()
                     .toArray();
-            List<byte[]> copies = relation.fetch(blocks);
-            for (int n = 0; n < blocks.length; n++) {
-                page.moveTo(copies.get(n), 0, relation.blockSize(), blocks[n]);
-                internal.put(blocks[n], PageKind.of(page) == PageKind.INTERNAL);
+            for (BTreePage page : relation.fetchPages(blocks, BTreePage::new)) {
+                internal.put(page.block(), PageKind.of(page) == PageKind.INTERNAL);
             }
         }
     }

@@ -179,7 +179,7 @@ public final class Reading {
         if (depth == Depth.NOTHING) {
             return;
         }
-        boolean checksums = index.evidence() instanceof Evidence.FilePages files && files.checksums();
+        boolean checksums = index.hasChecksums();
         tree = BTree.read(
                 open,
                 depth == Depth.HEADERS ? Pass.LAST : Pass.FIRST,

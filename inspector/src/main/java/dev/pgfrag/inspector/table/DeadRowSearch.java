@@ -12,12 +12,12 @@ import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageChecksum;
 import dev.pgfrag.storage.page.Relation;
+import dev.pgfrag.storage.page.Strata;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Queue;
-import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -90,13 +90,12 @@ final class DeadRowSearch {
 
     /// One page from each of so many equal stretches. The seed is fixed, so two runs agree.
     private static DeadRows.PageSample draw(BitSet uncovered, int count) {
-        long all = uncovered.cardinality();
-        SplittableRandom random = new SplittableRandom(all);
+        int all = uncovered.cardinality();
         BitSet read = new BitSet();
         int block = uncovered.nextSetBit(0);
-        long rank = 0;
-        for (int n = 0; n < count; n++) {
-            for (long wanted = random.nextLong(n * all / count, (n + 1) * all / count); rank < wanted; rank++) {
+        int rank = 0;
+        for (int wanted : Strata.draw(all, count, all)) {
+            for (; rank < wanted; rank++) {
                 block = uncovered.nextSetBit(block + 1);
             }
             read.set(block);

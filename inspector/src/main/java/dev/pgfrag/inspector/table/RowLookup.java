@@ -156,11 +156,8 @@ public final class RowLookup implements Closeable {
 
     private void load(SparseRelation relation, int[] blocks, Map<Integer, @Nullable Page> pages) throws IOException {
         Workers.checkInterrupt();
-        List<byte[]> copies = relation.fetch(blocks);
-        for (int n = 0; n < blocks.length; n++) {
-            Page page = new Page();
-            page.moveTo(copies.get(n), 0, relation.blockSize(), blocks[n]);
-            pages.put(blocks[n], isSound(page) ? page : null);
+        for (Page page : relation.fetchPages(blocks, Page::new)) {
+            pages.put(page.block(), isSound(page) ? page : null);
         }
     }
 

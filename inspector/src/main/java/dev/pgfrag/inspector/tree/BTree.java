@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /// An open B-tree whose pages have all been seen once.
 public final class BTree {
-    /// Stands in for a metapage that cannot be read, so that the rest can still be counted.
-    private static final MetaPage LOST_META = new MetaPage(0, 0, 0, 0, 0, false);
 
     private final Relation relation;
     private final MetaPage meta;
@@ -51,7 +49,7 @@ public final class BTree {
     }
 
     public boolean hasMetaPage() {
-        return meta.version() != LOST_META.version();
+        return meta.version() != MetaPage.LOST.version();
     }
 
     /// All zero unless it [#hasMetaPage()].
@@ -81,7 +79,7 @@ public final class BTree {
     private static MetaPage readMeta(Relation relation, Findings findings) throws IOException {
         if (relation.blockCount() == 0) {
             findings.disagree(0, 0, "the file is empty");
-            return LOST_META;
+            return MetaPage.LOST;
         }
         BTreePage page = new BTreePage();
         try {
@@ -92,7 +90,7 @@ public final class BTree {
             } else {
                 findings.disagree(0, Math.min(1, relation.blockCount() - 1), e.problem());
             }
-            return LOST_META;
+            return MetaPage.LOST;
         }
     }
 

@@ -52,9 +52,7 @@ final class Stash {
             file().seek(position);
             file().write(bytes);
         } catch (IOException e) {
-            throw new ReadException(
-                    "cannot keep its pages in " + System.getProperty("java.io.tmpdir") + ": " + ReadException.cause(e),
-                    e);
+            throw ReadException.cannotKeep("pages", e);
         }
         inFile += length;
         return () -> get(position, length);

@@ -104,6 +104,31 @@ public record Index(
         return onServer == null ? null : onServer.activity();
     }
 
+    /// Null wherever [Activity#usage] is not to be had.
+    public Activity.@Nullable Usage usage() {
+        return onServer == null ? null : onServer.activity().usage();
+    }
+
+    /// Null wherever [Activity#rows] is not to be had.
+    public Activity.@Nullable Rows countedRows() {
+        return onServer == null ? null : onServer.activity().rows();
+    }
+
+    /// Null wherever [Activity#writes] is not to be had.
+    public Activity.@Nullable Writes writes() {
+        return onServer == null ? null : onServer.activity().writes();
+    }
+
+    /// Null wherever [Activity#vacuuming] is not to be had.
+    public Activity.@Nullable Vacuuming vacuuming() {
+        return onServer == null ? null : onServer.activity().vacuuming();
+    }
+
+    /// Whether its pages carry checksums to verify. Those from shared buffers do not.
+    public boolean hasChecksums() {
+        return evidence instanceof Evidence.FilePages files && files.checksums();
+    }
+
     /// The pages, for work that cannot do without them.
     public Evidence.Pages pages() throws ReadException {
         if (evidence instanceof Evidence.Pages pages) {

@@ -40,6 +40,11 @@ public record Options(
         return fillfactor == null ? DEFAULT_FILLFACTOR : fillfactor;
     }
 
+    /// `deduplicate_items`, which is on unless it is set.
+    public boolean effectiveDeduplicate() {
+        return deduplicate == null || deduplicate;
+    }
+
     /// The server tries C's `strtol` first, then `strtod`, and rounds.
     private static @Nullable Integer fillfactor(String value) {
         try {

@@ -11,6 +11,9 @@ public record MetaPage(int version, int root, int level, int fastRoot, int fastL
     /// From this version on, equal keys are in table order and pivots are truncated.
     public static final int HEAP_KEY_SPACE_VERSION = 4;
 
+    /// Stands in for a metapage that cannot be read, so that the rest can still be counted.
+    public static final MetaPage LOST = new MetaPage(0, 0, 0, 0, 0, false);
+
     static final int BTM_MAGIC = 24;
     private static final int BTM_VERSION = 28;
     private static final int BTM_ROOT = 32;

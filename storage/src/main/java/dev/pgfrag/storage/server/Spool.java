@@ -31,7 +31,7 @@ record Spool(Arena arena, MemorySegment bytes, @Nullable FileChannel file) imple
             return new Spool(arena, file.map(FileChannel.MapMode.READ_WRITE, 0, size, arena), file);
         } catch (IOException e) {
             new Spool(arena, MemorySegment.NULL, file).close();
-            throw noRoom(e);
+            throw ReadException.cannotKeep("pages", e);
         }
     }
 
@@ -46,7 +46,7 @@ record Spool(Arena arena, MemorySegment bytes, @Nullable FileChannel file) imple
                 file.write(rest, position + rest.position());
             }
         } catch (IOException e) {
-            throw noRoom(e);
+            throw ReadException.cannotKeep("pages", e);
         }
     }
 
@@ -55,10 +55,5 @@ record Spool(Arena arena, MemorySegment bytes, @Nullable FileChannel file) imple
         try (file) {
             arena.close();
         }
-    }
-
-    private static ReadException noRoom(IOException e) {
-        return new ReadException(
-                "cannot keep its pages in " + System.getProperty("java.io.tmpdir") + ": " + ReadException.cause(e), e);
     }
 }

@@ -3,6 +3,7 @@ package dev.pgfrag.advisor.scan;
 import dev.pgfrag.advisor.scan.ReadSequence.ScannedFile;
 import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.os.BlockFile;
+import dev.pgfrag.storage.os.BufferArea;
 import dev.pgfrag.storage.os.OsCache;
 import java.io.IOException;
 import java.util.BitSet;
@@ -16,6 +17,9 @@ final class ColdDisk implements Disk {
 
     /// Enough for the JVM to have compiled the way to `pread`.
     private static final int WARM_UP_READS = 12_000;
+
+    /// What a server spends on an entry of an index-only scan that only counts, which is the least that a scan can do.
+    private static final int NANOS_PER_ENTRY = 90;
 
     private final Eviction index;
     private final @Nullable Eviction table;
@@ -79,8 +83,9 @@ final class ColdDisk implements Disk {
         };
         Segments heap = (table == null ? index : table).segments();
         try (BlockFile indexFile = BlockFile.open(index.segments(), access);
-                BlockFile tableFile = BlockFile.open(heap, access)) {
-            Stopwatch stopwatch = new Stopwatch(indexFile, tableFile, cost);
+                BlockFile tableFile = BlockFile.open(heap, access);
+                BufferArea buffers = new BufferArea()) {
+            Stopwatch stopwatch = new Stopwatch(indexFile, tableFile, buffers, cost);
             long before = OsCache.deviceBytesRead().orElse(0);
             scan.play(stopwatch);
             cost.transfer(OsCache.deviceBytesRead().orElse(0) - before);
@@ -91,11 +96,13 @@ final class ColdDisk implements Disk {
     private final class Stopwatch implements ReadSequence.Reader {
         private final BlockFile indexFile;
         private final BlockFile tableFile;
+        private final BufferArea buffers;
         private final int indexBlocks = index.segments().blockCount();
         private final RunCost cost;
         private final BitSet indexBlocksRead = new BitSet();
 
-        Stopwatch(BlockFile indexFile, BlockFile tableFile, RunCost cost) {
+        Stopwatch(BlockFile indexFile, BlockFile tableFile, BufferArea buffers, RunCost cost) {
+            this.buffers = buffers;
             this.indexFile = indexFile;
             this.tableFile = tableFile;
             this.cost = cost;
@@ -106,7 +113,7 @@ final class ColdDisk implements Disk {
             boolean inIndex = source == ScannedFile.INDEX;
             int place = inIndex ? coldStandIn(block) : block;
             long start = System.nanoTime();
-            (inIndex ? indexFile : tableFile).read(place);
+            (inIndex ? indexFile : tableFile).read(place, buffers);
             cost.read(source, System.nanoTime() - start);
         }
 
@@ -117,6 +124,14 @@ final class ColdDisk implements Disk {
             long start = System.nanoTime();
             (inIndex ? indexFile : tableFile).prefetch(place, place + 1);
             cost.spend(source, System.nanoTime() - start);
+        }
+
+        /// This time is not counted. But readahead gets on meanwhile, and a device that is left waiting answers later.
+        @Override
+        public void process(long entries) {
+            for (long end = System.nanoTime() + entries * NANOS_PER_ENTRY; System.nanoTime() - end < 0; ) {
+                Thread.onSpinWait();
+            }
         }
 
         /// A rebuilt index can be longer than the file. Its scan then starts another lap through it.

@@ -15,6 +15,9 @@ interface ReadSequence {
         void read(ScannedFile source, int block) throws IOException;
 
         void prefetch(ScannedFile source, int block) throws IOException;
+
+        /// The server now works through so many entries, and reads nothing meanwhile.
+        default void process(long entries) {}
     }
 
     void play(Reader reader) throws IOException;

@@ -85,6 +85,7 @@ final class ScanReads implements ReadSequence {
             for (int step = 0; step < stretch.leaves(); step++) {
                 announceLeaves((long) step + distance);
                 read(ScannedFile.INDEX, outline.leaf(position(step)), indexBuffers);
+                reader.process(outline.firstRank(position(step) + 1) - outline.firstRank(position(step)));
                 for (long end = (step + 1L) * fetches.length / stretch.leaves(); fetch < end; fetch++) {
                     announceFetches((long) fetch + distance);
                     read(ScannedFile.TABLE, fetches[fetch], tableBuffers);

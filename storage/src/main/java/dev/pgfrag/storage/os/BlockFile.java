@@ -66,9 +66,18 @@ public final class BlockFile implements AutoCloseable {
         }
     }
 
-    /// Reads a block, for the sake of the time that it takes or of the cache.
+    /// Reads a block for the sake of the cache.
     public void read(int block) throws IOException {
-        if (descriptors.get(block / segmentBlocks).read(buffer, offset(block)) < blockSize) {
+        read(block, buffer);
+    }
+
+    /// Reads a block for the sake of the time that it takes.
+    public void read(int block, BufferArea buffers) throws IOException {
+        read(block, buffers.next(blockSize));
+    }
+
+    private void read(int block, MemorySegment into) throws IOException {
+        if (descriptors.get(block / segmentBlocks).read(into, offset(block)) < blockSize) {
             throw Segments.shrank();
         }
     }

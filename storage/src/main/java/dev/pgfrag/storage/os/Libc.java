@@ -40,7 +40,9 @@ enum Libc {
     static final int FADV_DONTNEED = 4;
 
     static final int PROT_READ = 1;
+    static final int PROT_WRITE = 2;
     static final int MAP_SHARED = 1;
+    static final int MAP_ANONYMOUS = 0x20;
 
     private static final int LONGEST_MESSAGE = 256;
 

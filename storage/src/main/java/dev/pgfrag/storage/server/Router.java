@@ -8,7 +8,6 @@ import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.BuildSite;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
-import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.index.TableRows;
 import dev.pgfrag.storage.index.TableSpace;

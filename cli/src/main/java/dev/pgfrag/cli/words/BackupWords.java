@@ -52,7 +52,8 @@ final class BackupWords {
 
     private static String limit(BackupNote.Limit limit) {
         return switch (limit) {
-            case NO_ROOM -> "reading it compressed would take more temporary space than a tenth of its size; " + UNPACK;
+            case NO_ROOM ->
+                "reading it compressed would take more temporary space than pgfrag allows itself; " + UNPACK;
             case NO_RANDOM_ACCESS ->
                 "this takes pages from all over a large index, which a compressed backup gives only in order; "
                         + UNPACK;

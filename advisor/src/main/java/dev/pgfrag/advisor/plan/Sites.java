@@ -149,8 +149,13 @@ public final class Sites {
         if (longest.isEmpty()) {
             return;
         }
-        BuildSite.Pace pace =
-                requireNonNull(longest.getFirst().onServer()).buildSite().pace();
+        BuildSite.Pace pace;
+        try {
+            pace = requireNonNull(longest.getFirst().onServer()).buildSite().pace();
+        } catch (ReadException _) {
+            // The durations then say that they rest on typical speeds.
+            return;
+        }
         models.replaceAll((_, model) -> new DurationModel(settings, model.placement(), new Speeds(pace, null, null)));
         for (Index index : longest) {
             Placement placement = model(index).placement();

@@ -53,6 +53,9 @@ final class Unpacking extends InputStream {
             if (Thread.currentThread().isInterrupted()) {
                 throw new InterruptedIOException("cancelled");
             }
+            if (stored.failure != null) {
+                throw new ReadException(reel.file + ": " + ReadException.cause(stored.failure), e);
+            }
             throw stored.ended ? cutShort() : corrupt(String.valueOf(e.getMessage()));
         }
     }
@@ -106,6 +109,10 @@ final class Unpacking extends InputStream {
         long count;
         boolean ended;
 
+        /// Of the device, which says nothing against the backup. A codec may wrap it in one of its own.
+        @Nullable
+        IOException failure;
+
         Stored(SeekableByteChannel channel) {
             this.channel = channel;
         }
@@ -123,9 +130,15 @@ final class Unpacking extends InputStream {
 
         @Override
         public int read(byte[] into, int offset, int length) throws IOException {
-            int read = count == reel.length
-                    ? -1
-                    : channel.read(ByteBuffer.wrap(into, offset, (int) Math.min(length, reel.length - count)));
+            int read;
+            try {
+                read = count == reel.length
+                        ? -1
+                        : channel.read(ByteBuffer.wrap(into, offset, (int) Math.min(length, reel.length - count)));
+            } catch (IOException e) {
+                failure = e;
+                throw e;
+            }
             ended = read < 0;
             count += Math.max(0, read);
             reel.throttle.spend(Math.max(0, read));

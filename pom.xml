@@ -99,11 +99,13 @@
         <version>3.5.4</version>
         <configuration>
           <!-- /tmp is often in memory, where no file can be made cold. -->
-          <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Xmx1g -Djava.io.tmpdir=/var/tmp</argLine>
+          <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Xmx1g -XX:+UseSerialGC -Djava.io.tmpdir=/var/tmp</argLine>
+          <!-- A test mostly waits for its server. One that makes a file cold works on a copy of its own. -->
+          <forkCount>2</forkCount>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <properties>
             <configurationParameters>
-              jqwik.database = target/jqwik-database
+              jqwik.database =
               jqwik.reporting.onlyfailures = true
             </configurationParameters>
           </properties>

@@ -2,6 +2,7 @@ package dev.pgfrag.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgfrag.testkit.Repository;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -21,6 +22,7 @@ class InputsUnchangedTest {
     private static final List<String> COMMANDS = List.of(
             "inspect --verify --system",
             "plan",
+            "explain --input " + Repository.path("samples/slow-query.txt"),
             "advise --budget 1s",
             "advise --format html -i jobs_pkey",
             "scan -i jobs_pkey --runs 1 --heap --evict --io readahead,no-readahead,direct,prefetch",
@@ -38,7 +40,8 @@ class InputsUnchangedTest {
         Map<Path, State> before = states(directory);
 
         for (String command : COMMANDS) {
-            List<Object> arguments = new ArrayList<>(List.of(command.split(" ", -1)));
+            List<Object> arguments =
+                    new ArrayList<>(List.of(command.split(" ", command.startsWith("explain") ? 3 : -1)));
             arguments.add(1, directory);
             Pgfrag run = Pgfrag.run(Map.of(), "use jobs_pkey\nroot\nfind 1\nadvise\n", arguments.toArray());
             assertThat(run.exit()).as(command + ": " + run.err()).isEqualTo(command.equals("check") ? 1 : 0);

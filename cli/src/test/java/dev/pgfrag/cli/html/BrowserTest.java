@@ -34,10 +34,12 @@ class BrowserTest {
     @BeforeAll
     static void start() throws Exception {
         cluster = Cluster.started("autovacuum=off");
+        // Each of the many has its own predicate, since a duplicate would need attention.
         StringBuilder script = new StringBuilder("""
                 CREATE SCHEMA many;
                 CREATE TABLE many.t AS SELECT generate_series(1, 500) "</noscript><img src=x>";
                 SELECT 'CREATE INDEX i' || n || ' ON many.t ("</noscript><img src=x>")'
+                       || ' WHERE "</noscript><img src=x>" > -' || n
                 FROM generate_series(1, 250) n \\gexec
                 CREATE TABLE "<b>" AS SELECT generate_series(1, 2000) "<i>";
                 CREATE INDEX "<u>" ON "<b>" USING hash ("<i>");

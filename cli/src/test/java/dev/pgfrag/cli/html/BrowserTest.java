@@ -132,7 +132,8 @@ class BrowserTest {
         browser.click("#ranking tbody tr:not([hidden]) a");
         assertThat(browser.texts("details[open] h2")).containsExactly("many.i187");
         browser.await("details[open]:not([hidden]) svg.map");
-        assertThat(browser.texts("details p").getFirst()).startsWith("index on many.t (\"</noscript><img src=x>\")");
+        assertThat(browser.texts("details p").getFirst())
+                .startsWith("partial index on many.t (\"</noscript><img src=x>\")");
         assertThat(browser.evaluate("document.querySelectorAll('svg.map').length")
                         .asInt())
                 .as("the sections that the browser had to build")

@@ -10,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jsoup.Jsoup;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -84,7 +83,6 @@ class HistoryTest {
                 Files.writeString(file, good.substring(0, good.length() - 20)),
                 "history:" + good.lines().count() + ": this line is cut short");
         assertRefused(Files.writeString(file, "rules: []\n"), "not a history");
-        assertRefused(Files.writeString(file, good), "each need a file of their own", "-o", file.toString());
     }
 
     @Test
@@ -130,15 +128,13 @@ class HistoryTest {
                 """);
     }
 
-    private static Pgfrag advise(Path file, String... more) {
-        return Pgfrag.run(
-                Stream.concat(Stream.of("advise", Pgfrag.SHOP, "--no-scan", "--history", file), Stream.of(more))
-                        .toArray());
+    private static Pgfrag advise(Path file) {
+        return Pgfrag.run("advise", Pgfrag.SHOP, "-t", "jobs", "-t", "sessions", "--no-scan", "--history", file);
     }
 
-    private static void assertRefused(Path file, String cause, String... more) throws IOException {
+    private static void assertRefused(Path file, String cause) throws IOException {
         String before = Files.readString(file);
-        Pgfrag run = advise(file, more);
+        Pgfrag run = advise(file);
         assertThat(run.exit()).isEqualTo(3);
         assertThat(run.err()).contains(cause);
         assertThat(file).hasContent(before);

@@ -7,7 +7,6 @@ import dev.pgfrag.cli.file.PolicyFile;
 import dev.pgfrag.cli.option.AdviceOptions;
 import dev.pgfrag.cli.option.BaselineOptions;
 import dev.pgfrag.cli.option.PolicyOptions;
-import dev.pgfrag.cli.output.AtomicFile;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.view.check.CheckData;
@@ -39,7 +38,7 @@ import picocli.CommandLine.Option;
             "  pgfrag check samples/shop --policy samples/ci.yml --format junit",
             "  pgfrag check --init"
         })
-public final class CheckCommand extends ReportCommand<CheckResult> {
+final class CheckCommand extends ReportCommand<CheckResult> {
     private static final String NAGIOS = "nagios";
 
     @Mixin
@@ -58,7 +57,7 @@ public final class CheckCommand extends ReportCommand<CheckResult> {
 
     /// Gives a monitor its status line when a command line ends without a report. It goes by the words, since the
     /// failure may be that they could not be parsed.
-    public static void announceFailure(List<String> arguments, String message, Context context) {
+    static void announceFailure(List<String> arguments, String message, Context context) {
         String format = "";
         for (int n = 0; n < arguments.size(); n++) {
             if (arguments.get(n).startsWith("--format=")) {
@@ -77,9 +76,7 @@ public final class CheckCommand extends ReportCommand<CheckResult> {
         if (init) {
             return printTemplate(context);
         }
-        if (AtomicFile.isSame(output, policyOptions.file()) || baselines.collidesWith(output, policyOptions.file())) {
-            throw usage("the policy, the baseline and the report each need a file of their own");
-        }
+
         policy = policyOptions.read();
         baselines.prepare(policy);
         return super.run(context);
@@ -113,14 +110,11 @@ public final class CheckCommand extends ReportCommand<CheckResult> {
     }
 
     private ExitCode printTemplate(Context context) throws IOException {
-        String template = PolicyFile.template().text();
-        if (output == null) {
-            context.out().writer().print(template);
-        } else if (Files.isRegularFile(output) && Files.size(output) > 0) {
+        if (output != null && Files.isRegularFile(output) && Files.size(output) > 0) {
             throw new IOException(output + " exists, and --init does not replace a policy");
-        } else {
-            AtomicFile.write(output, writer -> writer.print(template));
         }
+        String template = PolicyFile.template().text();
+        print(screen -> screen.writer().print(template), context);
         return ExitCode.OK;
     }
 }

@@ -19,12 +19,12 @@ import java.io.IOException;
 import java.util.List;
 
 /// A command at work on its open targets.
-public record CommandRun(Context context, Targets targets, int jobs, Progress progress, boolean maps) {
+record CommandRun(Context context, Targets targets, int jobs, Progress progress, boolean maps) {
 
     /// Examines every index of the targets.
     ///
     /// @param question see [ShellState#recall]
-    public <T> Report<T> survey(Object question, Examination<T> examination) throws IOException {
+    <T> Report<T> survey(Object question, Examination<T> examination) throws IOException {
         Recall recall = context.shell().recall(List.of(question, maps, examination.sampling()));
         return new Survey(jobs, progress, maps, recall).run(targets.inventory(), examination);
     }
@@ -32,7 +32,7 @@ public record CommandRun(Context context, Targets targets, int jobs, Progress pr
     /// Advice on every index of the targets, the most urgent first.
     ///
     /// @param forScans whether scans will follow
-    public Report<Assessment> assess(AdviceOptions options, boolean forScans) throws IOException {
+    Report<Assessment> assess(AdviceOptions options, boolean forScans) throws IOException {
         Criteria criteria = options.criteria();
         WhatIf whatIf = options.whatIf();
         Sampling sampling = options.sampling();
@@ -55,7 +55,7 @@ public record CommandRun(Context context, Targets targets, int jobs, Progress pr
     }
 
     /// For answers that the shell must not remember.
-    public Survey afresh(int atOnce) {
+    Survey afresh(int atOnce) {
         return new Survey(atOnce, progress, maps, Recall.NOTHING);
     }
 }

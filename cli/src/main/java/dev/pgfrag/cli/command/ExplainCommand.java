@@ -7,7 +7,6 @@ import dev.pgfrag.advisor.explain.Explainer;
 import dev.pgfrag.advisor.explain.PlanIndexes;
 import dev.pgfrag.advisor.explain.QueryPlan;
 import dev.pgfrag.cli.file.PlanFile;
-import dev.pgfrag.cli.output.AtomicFile;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.view.ExplainData;
@@ -52,9 +51,7 @@ final class ExplainCommand extends ReportCommand<List<Diagnosis>> {
     /// The plan comes first, since it says which indexes to list.
     @Override
     public ExitCode run(Context context) throws IOException {
-        if (input != null && output != null && AtomicFile.isSame(input, output)) {
-            throw usage("--input and --output each need a file of their own");
-        }
+
         plans = PlanFile.parse(read(context));
         selected = targets.selection().hasPatterns();
         targets.selectByDefault(plan().scans().stream()

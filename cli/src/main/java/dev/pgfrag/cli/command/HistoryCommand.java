@@ -3,7 +3,6 @@ package dev.pgfrag.cli.command;
 import dev.pgfrag.advisor.history.Trend;
 import dev.pgfrag.cli.file.HistoryFile;
 import dev.pgfrag.cli.html.HistoryHtml;
-import dev.pgfrag.cli.output.AtomicFile;
 import dev.pgfrag.cli.output.Csv;
 import dev.pgfrag.cli.output.Display;
 import dev.pgfrag.cli.output.Document;
@@ -20,8 +19,6 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -31,7 +28,7 @@ import picocli.CommandLine.Parameters;
             "FILE is one that --history has filled."
         },
         footer = {"  pgfrag history shop.history", "  pgfrag history shop.history --format html -o history.html"})
-final class HistoryCommand extends Subcommand {
+final class HistoryCommand extends OutputCommand {
     private static final Comparator<Trend> FASTEST_FIRST = Comparator.comparingLong(
                     (Trend trend) -> Objects.requireNonNullElse(trend.growthBytesPerDay(), 0L))
             .thenComparingLong(Trend::size)
@@ -40,33 +37,19 @@ final class HistoryCommand extends Subcommand {
     @Parameters(paramLabel = "FILE", description = "The history to show.")
     Path file = Path.of("");
 
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "FILE",
-            description = "Write the report to a file, which is replaced only by a complete one.")
-    @Nullable
-    Path output;
-
     @Override
-    protected void complete(CommandSpec command) {
-        addFormatOption(command, List.of("text", "json", "yaml", "csv", "html"));
+    List<String> formatNames() {
+        return List.of("text", "json", "yaml", "csv", "html");
     }
 
     @Override
     public ExitCode run(Context context) throws IOException {
-        if (AtomicFile.isSame(output, file)) {
-            throw usage("the history and the report each need a file of their own");
-        }
+        FileGuard.check(spec);
         List<Trend> trends = new ArrayList<>();
         String cluster = new HistoryFile(file).read(null, series -> trends.add(Trend.of(series)));
         trends.sort(FASTEST_FIRST);
         boolean unicode = Display.speaksUtf8(context.environment());
-        if (output == null) {
-            render(cluster, trends, unicode, context.out());
-        } else {
-            AtomicFile.checkWritable(output);
-            AtomicFile.write(output, writer -> render(cluster, trends, unicode, new Screen(writer, Display.FILE)));
-        }
+        print(screen -> render(cluster, trends, unicode, screen), context);
         return ExitCode.OK;
     }
 

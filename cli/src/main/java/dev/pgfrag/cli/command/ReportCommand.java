@@ -4,13 +4,10 @@ import dev.pgfrag.advisor.remedy.RoomyTables;
 import dev.pgfrag.cli.option.Converters;
 import dev.pgfrag.cli.option.TargetOptions;
 import dev.pgfrag.cli.option.Targets;
-import dev.pgfrag.cli.output.AtomicFile;
-import dev.pgfrag.cli.output.Display;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.output.ProgressBar;
 import dev.pgfrag.cli.output.Renderer;
-import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Report;
@@ -19,15 +16,12 @@ import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
 import java.io.IOException;
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 
-/// The one path from targets to a printed report, which every reporting command takes.
-public abstract class ReportCommand<T> extends Subcommand {
+/// The one path from targets to a printed report, which every command takes that examines indexes.
+abstract class ReportCommand<T> extends OutputCommand {
     @Mixin
     protected TargetOptions targets;
 
@@ -37,13 +31,6 @@ public abstract class ReportCommand<T> extends Subcommand {
             converter = Converters.Positive.class,
             description = "Examine this many indexes at once (default: one for each core).")
     int jobs = Workers.CORES;
-
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "FILE",
-            description = "Write the report to a file, which is replaced only by a complete one.")
-    @Nullable
-    Path output;
 
     /// What the targets are called, once they have been opened.
     protected String targetName = "";
@@ -68,16 +55,13 @@ public abstract class ReportCommand<T> extends Subcommand {
     }
 
     @Override
-    protected void complete(CommandSpec command) {
-        addFormatOption(command, formats().names());
+    final List<String> formatNames() {
+        return formats().names();
     }
 
     @Override
     public ExitCode run(Context context) throws IOException {
-        if (output != null) {
-            AtomicFile.checkWritable(output);
-        }
-        protectHistory();
+        FileGuard.check(spec);
         Report<T> report;
         Renderer<T> renderer = formats().get(format());
         try (Targets open = context.shell().open(targets, context);
@@ -92,39 +76,22 @@ public abstract class ReportCommand<T> extends Subcommand {
             context.complain(Notes.text(e));
             return outcome(report).worse(ExitCode.FAILED);
         } finally {
-            complain(report, context);
+            complain(report, renderer, context);
         }
         return outcome(report);
     }
 
-    /// A history cannot be made again, so no other option may name its file.
-    private void protectHistory() throws IOException {
-        OptionSpec history = spec.findOption("--history");
-        if (history == null) {
-            return;
-        }
-        for (OptionSpec other : spec.options()) {
-            if (!other.equals(history)
-                    && other.getValue() instanceof Path path
-                    && AtomicFile.isSame(path, history.getValue())) {
-                throw usage("--history and " + other.longestName() + " each need a file of their own");
-            }
-        }
-    }
-
+    /// A run in which everything failed leaves the last good report in its file.
     private void print(Report<T> report, Renderer<T> renderer, Context context) throws IOException {
-        if (output == null) {
-            renderer.render(report, context.out());
-        } else if (!report.indexes().isEmpty() || report.errors().isEmpty()) {
-            AtomicFile.write(output, writer -> renderer.render(report, new Screen(writer, Display.FILE)));
-        } else {
+        if (output != null && report.indexes().isEmpty() && !report.errors().isEmpty()) {
             renderer.unsaved(report, context.out());
+        } else {
+            print(screen -> renderer.render(report, screen), context);
         }
     }
 
     /// After the report: a monitor that joins both streams takes the first line for the status.
-    private void complain(Report<T> report, Context context) {
-        Renderer<T> renderer = formats().get(format());
+    private void complain(Report<T> report, Renderer<T> renderer, Context context) {
         for (Note note : report.notes()) {
             // Roomy tables are part of the report in every format.
             if (!(note instanceof RoomyTables) && (report.indexes().isEmpty() || !renderer.covers(note))) {

@@ -68,11 +68,8 @@ final class ScanCommand extends ReportCommand<Optional<Scans>> {
     protected Report<Optional<Scans>> report(CommandRun run) throws IOException {
         ScanRequest request = scans.request(spec);
         TimingRules conditions = timing.conditions();
-        if (profile != null) {
-            if (conditions.device() != null) {
-                throw usage("--save-profile measures a device and --device models one; give one of them");
-            }
-            AtomicFile.checkWritable(profile);
+        if (profile != null && conditions.device() != null) {
+            throw usage("--save-profile measures a device and --device models one; give one of them");
         }
         Inventory inventory = run.targets().inventory();
         IndexScanner scanner = new IndexScanner(conditions, run.progress());

@@ -1,11 +1,8 @@
 package dev.pgfrag.cli.command;
 
-import dev.pgfrag.cli.option.Converters;
 import dev.pgfrag.cli.output.ExitCode;
 import java.io.IOException;
-import java.util.List;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
@@ -27,22 +24,6 @@ public abstract class Subcommand {
 
     /// Adds what annotations cannot say.
     protected void complete(CommandSpec command) {}
-
-    /// @param names the default first
-    protected static void addFormatOption(CommandSpec command, List<String> names) {
-        command.addOption(OptionSpec.builder("--format")
-                .paramLabel("FORMAT")
-                .type(String.class)
-                .defaultValue(names.getFirst())
-                .completionCandidates(names)
-                .converters(text -> Converters.oneOf(text, names))
-                .description("One of " + String.join(", ", names) + " (default: " + names.getFirst() + ").")
-                .build());
-    }
-
-    protected final String format() {
-        return spec.findOption("--format").getValue();
-    }
 
     /// A mistake that parsing alone does not catch.
     protected final ParameterException usage(String message) {

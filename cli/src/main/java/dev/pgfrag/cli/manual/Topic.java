@@ -16,6 +16,9 @@ public record Topic(CommandSpec command) {
     private static final List<String> HEADINGS =
             List.of(Heading.OWN, Heading.SELECTION, Heading.SERVER, Heading.BARE_FILE);
 
+    /// These come after the options that set a command apart.
+    private static final List<String> COMMON = List.of("--dbname", "--max-rate", "--jobs", "--output", "--format");
+
     /// A command, a parameter or an option, and its meaning.
     record Entry(String term, String text) {}
 
@@ -54,7 +57,7 @@ public record Topic(CommandSpec command) {
                 .filter(option -> !option.hidden())
                 .sorted(Comparator.comparingInt((OptionSpec option) -> HEADINGS.indexOf(Argument.heading(option)))
                         .thenComparing(OptionSpec::usageHelp)
-                        .thenComparing(Topic::isCommon))
+                        .thenComparingInt(option -> COMMON.indexOf(option.longestName())))
                 .toList();
     }
 
@@ -91,12 +94,6 @@ public record Topic(CommandSpec command) {
 
     static String text(ArgSpec argument) {
         return String.join(" ", lines(argument.description()));
-    }
-
-    /// What sets a command apart comes before what they all have.
-    private static boolean isCommon(OptionSpec option) {
-        return List.of("--dbname", "--max-rate", "--jobs", "--output", "--format")
-                .contains(option.longestName());
     }
 
     private static void add(Map<String, List<Entry>> sections, String title, String term, String text) {

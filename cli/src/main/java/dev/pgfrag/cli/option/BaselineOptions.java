@@ -48,7 +48,7 @@ public final class BaselineOptions {
     private @Nullable Baseline replaced;
     private boolean comparisonWanted;
 
-    /// Does all that can fail before the indexes are read.
+    /// Reads the baselines, so that a bad one fails before the indexes are read.
     public void prepare(Policy policy) throws IOException {
         if (source == null && (onlyNew || (policy.limitsGrowth() && destination == null))) {
             throw new ParameterException(
@@ -61,7 +61,7 @@ public final class BaselineOptions {
             baseline = BaselineFile.read(source);
         }
         if (destination != null) {
-            AtomicFile.checkWritable(destination);
+
             replaced = baseline == null || !rolling ? BaselineFile.replacedAt(destination) : baseline;
         }
     }
@@ -72,13 +72,6 @@ public final class BaselineOptions {
 
     public boolean onlyNew() {
         return onlyNew;
-    }
-
-    /// Whether the report would overwrite a baseline, or the saved baseline the policy.
-    public boolean collidesWith(@Nullable Path report, @Nullable Path policy) throws IOException {
-        return AtomicFile.isSame(report, source)
-                || AtomicFile.isSame(report, destination)
-                || AtomicFile.isSame(destination, policy);
     }
 
     /// Saves a baseline if one was asked for. What goes wrong becomes part of the report, so that every format shows

@@ -9,7 +9,6 @@ import dev.pgfrag.advisor.history.IndexRecord;
 import dev.pgfrag.advisor.history.Trend;
 import dev.pgfrag.advisor.regrowth.Past;
 import dev.pgfrag.cli.file.HistoryFile;
-import dev.pgfrag.cli.output.AtomicFile;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.work.Workers;
@@ -55,7 +54,7 @@ public final class HistoryOptions {
     /// Refuses a wrong file before the work. A failure to save comes after it, and so is one of the report's errors.
     public Report<Assessment> around(Inventory inventory, Assessor assessor) throws IOException {
         HistoryFile history = new HistoryFile(requireNonNull(file));
-        AtomicFile.checkWritable(file);
+
         Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
         String cluster = cluster(inventory);
         Map<IndexName, Index> indexes = new HashMap<>();

@@ -34,7 +34,7 @@ public final class PolicyOptions {
             paramLabel = "FILE",
             description = "Read the policy from this YAML file (default: pgfrag.yml, if there is one).")
     @Nullable
-    Path file;
+    Path file = inWorkingDirectory();
 
     @Option(
             names = "--warning",
@@ -59,26 +59,23 @@ public final class PolicyOptions {
 
     public Policy read() throws IOException {
         Thresholds flags = new Thresholds(minSize, limits("--warning", warning), limits("--critical", critical));
-        Path path = file();
-        Optional<Policy> written = path == null ? Optional.of(Policy.DEFAULT) : PolicyFile.read(path);
+        Optional<Policy> written = file == null ? Optional.of(Policy.DEFAULT) : PolicyFile.read(file);
         emptyFile = written.isEmpty();
         return written.orElse(Policy.DEFAULT).overriddenBy(flags);
     }
 
     /// An empty file is likely a mistake, so the report mentions it.
     public Report<CheckResult> annotate(Report<CheckResult> report) {
-        return emptyFile ? report.noting(new Sentence(file() + ": the policy is empty.")) : report;
+        return emptyFile ? report.noting(new Sentence(file + ": the policy is empty.")) : report;
     }
 
     /// A broken link counts as a file, so that it is reported rather than passed over.
-    public @Nullable Path file() {
-        return file != null
-                ? file
-                : DEFAULT_NAMES.stream()
-                        .map(Path::of)
-                        .filter(path -> Files.exists(path, LinkOption.NOFOLLOW_LINKS))
-                        .findFirst()
-                        .orElse(null);
+    private static @Nullable Path inWorkingDirectory() {
+        return DEFAULT_NAMES.stream()
+                .map(Path::of)
+                .filter(path -> Files.exists(path, LinkOption.NOFOLLOW_LINKS))
+                .findFirst()
+                .orElse(null);
     }
 
     /// A repeated flag adds its conditions to the level.

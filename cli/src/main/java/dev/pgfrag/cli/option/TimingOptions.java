@@ -55,13 +55,24 @@ public final class TimingOptions {
         return new TimingRules(evict, device == null ? null : device(device));
     }
 
+    /// The file that a value of `--device` names, or null for a preset.
+    public static @Nullable Path profile(String device) {
+        return preset(device) == null ? Path.of(device) : null;
+    }
+
+    private static @Nullable Device preset(String name) {
+        return Device.PRESETS.stream()
+                .filter(preset -> preset.name().equalsIgnoreCase(name.strip()))
+                .findFirst()
+                .orElse(null);
+    }
+
     private static Device device(String name) throws IOException {
-        for (Device preset : Device.PRESETS) {
-            if (preset.name().equalsIgnoreCase(name.strip())) {
-                return preset;
-            }
+        Device preset = preset(name);
+        if (preset != null) {
+            return preset;
         }
-        if (name.isEmpty() || name.indexOf('\0') >= 0 || !Files.exists(Path.of(name))) {
+        if (name.isEmpty() || !Files.exists(Path.of(name))) {
             throw new ReadException("--device '" + name + "' is neither ssd, hdd or cloud, nor a profile that exists");
         }
         return DeviceProfile.read(Path.of(name));

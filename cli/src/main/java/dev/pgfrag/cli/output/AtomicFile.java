@@ -3,6 +3,8 @@ package dev.pgfrag.cli.output;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.text.TextFile;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -40,8 +42,8 @@ public final class AtomicFile {
         if (!Files.isDirectory(directory) || !Files.isWritable(directory)) {
             throw failure(path, Files.isDirectory(directory) ? "permission denied" : "no such directory");
         }
-        if (holdsPages(path)) {
-            throw failure(path, "it looks like a PostgreSQL file");
+        if (isBinary(path)) {
+            throw failure(path, "it looks like a PostgreSQL file or a backup");
         }
     }
 
@@ -114,13 +116,20 @@ public final class AtomicFile {
                 && (!Files.isRegularFile(path) || path.toString().matches("/dev/(std(out|err)|fd/\\d+)|/proc/.*"));
     }
 
-    /// With its own file name forgotten, `--output` takes the index file that follows it. No report holds a zero byte.
-    private static boolean holdsPages(Path path) throws IOException {
-        if (!Files.isReadable(path) || Files.size(path) % SMALLEST_BLOCK != 0) {
+    /// With its own file name forgotten, `--output` takes the index file or the backup that follows it.
+    private static boolean isBinary(Path path) throws IOException {
+        if (!Files.isReadable(path)) {
             return false;
         }
         try (InputStream in = Files.newInputStream(path)) {
-            return new String(in.readNBytes(SMALLEST_BLOCK), ISO_8859_1).indexOf('\0') >= 0;
+            byte[] start = in.readNBytes(SMALLEST_BLOCK);
+            // Text in UTF-16 has zero bytes too, but no zero character. A page can start like such text.
+            String characters = Files.size(path) % SMALLEST_BLOCK == 0
+                    ? new String(start, ISO_8859_1)
+                    : TextFile.lenient(path.toString(), start).text();
+            return characters.contains("\0");
+        } catch (CharConversionException _) {
+            return true;
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.pgfrag.cli.check;
 
 import static dev.pgfrag.cli.Pgfrag.SHOP;
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.cli.Pgfrag;
@@ -12,6 +13,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -86,13 +88,51 @@ class SavedFilesTest {
     void neverReplacesAnIndexOrThePolicy(String flag) throws IOException {
         Path index = Files.copy(Pgfrag.sample("jobs_pkey"), directory.resolve("16421"));
         assertThat(Pgfrag.run("check", flag, index, SHOP))
-                .isEqualTo(new Pgfrag(3, "", "pgfrag: cannot write " + index + ": it looks like a PostgreSQL file\n"));
+                .isEqualTo(new Pgfrag(
+                        3, "", "pgfrag: cannot write " + index + ": it looks like a PostgreSQL file or a backup\n"));
         assertThat(index).hasSameBinaryContentAs(Pgfrag.sample("jobs_pkey"));
 
         Path policy = Files.writeString(directory.resolve("policy.yml"), "min_size: 1MB");
         assertThat(Pgfrag.run("check", SHOP, "--policy", policy, flag, policy).exit())
                 .isEqualTo(3);
         assertThat(policy).hasContent("min_size: 1MB");
+    }
+
+    @Test
+    void aForgottenFileNameCostsNoCompressedBackup() throws IOException {
+        Path backup = directory.resolve("base.tar.gz");
+        Program.run(List.of("tar", "-czf", backup.toString(), "-C", SHOP.toString(), "global"), "")
+                .checked();
+        byte[] before = Files.readAllBytes(backup);
+
+        assertThat(Pgfrag.run("inspect", "-o", backup, SHOP).err()).contains("or a backup");
+        assertThat(backup).hasBinaryContent(before);
+
+        Path report = Files.writeString(directory.resolve("report"), "saved by PowerShell", UTF_16);
+        assertThat(Pgfrag.run("inspect", "-o", report, SHOP).exit()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "cache SHOP --keys FILE -o FILE",
+                "advise SHOP --device FILE -o FILE",
+                "scan SHOP --save-profile FILE -o FILE",
+                "plan SHOP --history FILE -o FILE",
+                "check SHOP --history FILE --save-baseline FILE",
+                "inspect SHOP FILE -o FILE",
+                "history FILE -o FILE"
+            })
+    void aFileThatIsWrittenIsNoOtherArguments(String line) throws IOException {
+        Path file = Files.writeString(directory.resolve("file"), "1\n");
+
+        Pgfrag run = Pgfrag.run(Stream.of(line.split(" ", -1))
+                .map(word -> word.equals("FILE") ? file : word.equals("SHOP") ? SHOP : word)
+                .toArray());
+
+        assertThat(run.exit()).isEqualTo(3);
+        assertThat(run.err()).contains("each need a file of their own");
+        assertThat(file).hasContent("1\n");
     }
 
     @ParameterizedTest

@@ -2,8 +2,8 @@ package dev.pgfrag.cli.command;
 
 import dev.pgfrag.cli.option.SampleOptions;
 import dev.pgfrag.cli.output.Formats;
-import dev.pgfrag.cli.view.InspectData;
-import dev.pgfrag.cli.view.InspectText;
+import dev.pgfrag.cli.view.inspect.InspectData;
+import dev.pgfrag.cli.view.inspect.InspectText;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Examination;

@@ -2,8 +2,8 @@ package dev.pgfrag.cli.command;
 
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Formats;
-import dev.pgfrag.cli.view.PageData;
-import dev.pgfrag.cli.view.PageText;
+import dev.pgfrag.cli.view.page.PageData;
+import dev.pgfrag.cli.view.page.PageText;
 import dev.pgfrag.inspector.page.DecodedPage;
 import dev.pgfrag.inspector.page.PageReader;
 import dev.pgfrag.inspector.survey.Examination;

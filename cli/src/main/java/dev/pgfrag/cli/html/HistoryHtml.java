@@ -3,7 +3,7 @@ package dev.pgfrag.cli.html;
 import dev.pgfrag.advisor.history.Trend;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Screen;
-import dev.pgfrag.cli.view.TrendText;
+import dev.pgfrag.cli.view.history.TrendText;
 import dev.pgfrag.cli.words.Units;
 import java.io.IOException;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.pgfrag.cli.html;
 
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
-import dev.pgfrag.cli.view.AdviseNotes;
 import dev.pgfrag.cli.view.TextSections;
+import dev.pgfrag.cli.view.advise.AdviseNotes;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;

@@ -1,8 +1,8 @@
 package dev.pgfrag.cli.html;
 
 import dev.pgfrag.cli.output.Fields;
-import dev.pgfrag.cli.view.MapText;
-import dev.pgfrag.cli.view.Shading;
+import dev.pgfrag.cli.view.map.MapText;
+import dev.pgfrag.cli.view.map.Shading;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.map.PageMap;
 import dev.pgfrag.inspector.tree.PageKind;

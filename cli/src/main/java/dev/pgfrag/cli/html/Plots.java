@@ -1,7 +1,7 @@
 package dev.pgfrag.cli.html;
 
 import dev.pgfrag.advisor.regrowth.Regrowth;
-import dev.pgfrag.cli.view.RegrowthPlot;
+import dev.pgfrag.cli.view.advise.RegrowthPlot;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.Shape;
 import dev.pgfrag.inspector.map.PageMap;

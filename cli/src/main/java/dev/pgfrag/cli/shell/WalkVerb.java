@@ -4,7 +4,7 @@ import dev.pgfrag.cli.command.Context;
 import dev.pgfrag.cli.option.Converters;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Screen;
-import dev.pgfrag.cli.view.PageText;
+import dev.pgfrag.cli.view.page.PageText;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.page.DecodedPage;
 import dev.pgfrag.inspector.page.PageReader;

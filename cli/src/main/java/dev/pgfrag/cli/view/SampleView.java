@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /// What the reports say of a sample.
 public final class SampleView {
-    static final String COLUMN = "sample_pages=sample.pages";
+    public static final String COLUMN = "sample_pages=sample.pages";
 
     private record SampledFigure(String name, Estimate estimate, boolean percent) {
         Number low() {
@@ -50,7 +50,7 @@ public final class SampleView {
     }
 
     /// Null where all was read.
-    static @Nullable Fields fields(Inspection inspection) {
+    public static @Nullable Fields fields(Inspection inspection) {
         Sampled sampled = inspection.sampled();
         if (sampled == null) {
             return null;
@@ -65,7 +65,7 @@ public final class SampleView {
         return fields;
     }
 
-    static void ranges(Inspection inspection, Screen screen) {
+    public static void ranges(Inspection inspection, Screen screen) {
         Sampled sampled = inspection.sampled();
         if (sampled != null) {
             screen.heading("Ranges that hold 19 times in 20");

@@ -13,14 +13,14 @@ import java.util.stream.IntStream;
 ///
 /// @param rows how many there are above the one for 0. Every second has a label.
 /// @param top the value of the highest row
-record TextPlot(int rows, double top, DoubleFunction<String> label, List<Curve> curves) {
+public record TextPlot(int rows, double top, DoubleFunction<String> label, List<Curve> curves) {
     private static final String MARKS = "o+x";
     private static final int WIDEST_STEP = 3;
 
-    record Curve(String name, List<Double> values) {}
+    public record Curve(String name, List<Double> values) {}
 
     /// Whether the curves would hide each other all the way.
-    boolean coincides() {
+    public boolean coincides() {
         return curves.stream()
                         .map(curve -> curve.values.stream().map(this::row).toList())
                         .distinct()
@@ -30,7 +30,7 @@ record TextPlot(int rows, double top, DoubleFunction<String> label, List<Curve> 
 
     /// @param origin stands under the upright axis
     /// @param tick what stands under the point at this place
-    void print(String origin, IntFunction<String> tick, Screen screen) {
+    public void print(String origin, IntFunction<String> tick, Screen screen) {
         int points = curves.getFirst().values.size();
         int widest = IntStream.rangeClosed(0, rows)
                 .map(row -> labelOf(row).length())

@@ -88,13 +88,13 @@ public final class TextSections {
         findings(inspection.damage(), inspection.doubts(), inspection.unlistedFindings(), screen);
     }
 
-    static void findings(List<Damage> damage, List<Damage> doubts, long unlisted, Screen screen) {
+    public static void findings(List<Damage> damage, List<Damage> doubts, long unlisted, Screen screen) {
         findings(Style.BAD, "Damage", damage, unlisted, screen);
         findings(Style.WARN, "Doubts", doubts, unlisted, screen);
     }
 
     /// A screen for each index, from its title to its assumptions, and then what was skipped.
-    static <T> void each(Report<T> report, Screen screen, Consumer<Examined<T>> body) {
+    public static <T> void each(Report<T> report, Screen screen, Consumer<Examined<T>> body) {
         for (int n = 0; n < report.indexes().size(); n++) {
             Examined<T> examined = report.indexes().get(n);
             if (n > 0) {
@@ -124,7 +124,7 @@ public final class TextSections {
         list("Skipped", report.skipped().stream().map(Notes::text).toList(), screen);
     }
 
-    static void list(String title, List<String> items, Screen screen) {
+    public static void list(String title, List<String> items, Screen screen) {
         if (!items.isEmpty()) {
             screen.heading(title);
             items.forEach(item -> screen.paragraph(INDENT + "- ", item));
@@ -149,7 +149,7 @@ public final class TextSections {
         return databases.size() > 1 ? TextSections::database : _ -> "";
     }
 
-    static String size(@Nullable Long bytes) {
+    public static String size(@Nullable Long bytes) {
         return bytes == null ? NOT_AVAILABLE : Units.size(bytes);
     }
 

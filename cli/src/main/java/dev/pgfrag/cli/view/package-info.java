@@ -1,4 +1,4 @@
-/// How each command's results look, as text and as data.
+/// What the commands' reports share. Each command has a folder of its own below this one.
 @NullMarked
 package dev.pgfrag.cli.view;
 

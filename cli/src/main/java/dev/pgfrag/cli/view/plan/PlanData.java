@@ -7,7 +7,7 @@ import dev.pgfrag.advisor.plan.Plan;
 import dev.pgfrag.advisor.plan.Task;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
-import dev.pgfrag.cli.view.AdviseData;
+import dev.pgfrag.cli.view.advise.AdviseData;
 import dev.pgfrag.cli.words.PlanWords;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;

@@ -1,0 +1,107 @@
+package dev.pgfrag.cli.view.advise;
+
+import dev.pgfrag.advisor.Unseen;
+import dev.pgfrag.advisor.forecast.Caveat;
+import dev.pgfrag.cli.view.SampleView;
+import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.words.RestOfDisk;
+import dev.pgfrag.cli.words.Units;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.ReadingNote;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Omission;
+import dev.pgfrag.storage.server.ServerNote;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/// What limits the advice, with each thing said once: the steps of a run each note a lagging file or a closed route
+/// for themselves.
+public final class AdviseNotes {
+    private static final int USUAL_SKIPPED = 3;
+
+    private AdviseNotes() {}
+
+    /// Whether a note of the run is about the route to the indexes, which is no fault and so belongs in the report.
+    public static boolean isOnRoute(Note note) {
+        return note instanceof ServerNote.TookPages
+                || note instanceof ServerNote.TookPgstatindex
+                || note instanceof ServerNote.TookEstimate
+                || note instanceof ServerNote.MayTakeEstimate;
+    }
+
+    /// One index's assumptions, with all signs of lag as one.
+    public static List<String> ofIndex(Examined<?> examined) {
+        boolean doubts = !examined.inspection().doubts().isEmpty();
+        boolean asOfCheckpoint =
+                examined.assumptions().stream().anyMatch(ServerNote.FileAsOfCheckpoint.class::isInstance);
+        List<String> notes = new ArrayList<>();
+        String listed = doubts ? " inspect lists the pages that lag." : "";
+        for (Note note : examined.assumptions()) {
+            if (note instanceof ServerNote.FileAsOfCheckpoint) {
+                notes.add(Notes.text(note) + listed);
+            } else if (!isLag(note) || !(doubts || asOfCheckpoint)) {
+                notes.add(Notes.text(note));
+            }
+        }
+        if (doubts && !asOfCheckpoint) {
+            notes.add("Recent writes may be missing, which is normal while a server writes." + listed);
+        }
+        return notes;
+    }
+
+    /// What the run could not see, and what would help.
+    public static List<String> ofRun(Report<?> report) {
+        List<String> notes = new ArrayList<>();
+        if (report.indexes().size() > 1) {
+            long lagging = report.indexes().stream()
+                    .filter(one -> !one.inspection().doubts().isEmpty())
+                    .count();
+            if (lagging > 0) {
+                notes.add("Some pages of " + Units.count(lagging, "index", "indexes")
+                        + " lag, which is normal while a server writes.");
+            }
+            long sampled = SampleView.count(report);
+            if (sampled > 0) {
+                notes.add(Units.count(sampled, "index was", "indexes were") + " sampled, and not searched for damage.");
+            }
+        }
+        boolean withoutPages =
+                report.indexes().stream().anyMatch(one -> !(one.index().evidence() instanceof Evidence.Pages));
+        Optional<Unseen> unseen = Unseen.of(report);
+        for (Note note : report.notes()) {
+            if (note instanceof ServerNote.TookPgstatindex) {
+                // It says more of the pages than the count does.
+                unseen = unseen.filter(all -> all.withoutRows() > 0)
+                        .map(all -> new Unseen(all.withoutRows(), 0, all.needs()));
+                notes.add(Notes.text(note));
+            } else if (note instanceof ServerNote.TookPages
+                    || (note instanceof ServerNote.MayTakeEstimate && withoutPages)) {
+                notes.add(Notes.text(note));
+            }
+        }
+        unseen.map(Notes::text).ifPresent(notes::add);
+        return notes;
+    }
+
+    /// What takes space and was not judged.
+    static List<String> ofRest(Report<?> report, Extent extent) {
+        List<String> notes = new ArrayList<>(RestOfDisk.lines(report));
+        List<Omission> others =
+                report.skipped().stream().filter(one -> !RestOfDisk.tell(one)).toList();
+        List<Omission> shown = extent.of(others, USUAL_SKIPPED);
+        shown.forEach(one -> notes.add("Skipped " + Notes.text(one)));
+        if (shown.size() < others.size()) {
+            notes.add("Skipped " + Units.count(others.size() - shown.size()) + " more, which --all lists.");
+        }
+        return notes;
+    }
+
+    private static boolean isLag(Note note) {
+        return note instanceof ReadingNote.Unwritten
+                || note instanceof ReadingNote.Disagreement
+                || note == Caveat.Plain.UNSETTLED_PAGES;
+    }
+}

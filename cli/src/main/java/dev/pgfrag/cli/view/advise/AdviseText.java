@@ -1,0 +1,222 @@
+package dev.pgfrag.cli.view.advise;
+
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.advice.Advice;
+import dev.pgfrag.advisor.advice.Reason;
+import dev.pgfrag.advisor.advice.Rebuild;
+import dev.pgfrag.advisor.advice.Remedy;
+import dev.pgfrag.advisor.advice.Verdict;
+import dev.pgfrag.advisor.advice.WritePattern;
+import dev.pgfrag.advisor.duration.Seconds;
+import dev.pgfrag.advisor.forecast.Forecast;
+import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.scan.Scans;
+import dev.pgfrag.advisor.scan.TimeSource;
+import dev.pgfrag.advisor.step.Steps;
+import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.output.Renderer;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.cli.view.Psql;
+import dev.pgfrag.cli.view.TextSections;
+import dev.pgfrag.cli.view.history.TrendText;
+import dev.pgfrag.cli.view.scan.ScanTable;
+import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.words.PlanWords;
+import dev.pgfrag.cli.words.Reasons;
+import dev.pgfrag.cli.words.Remedies;
+import dev.pgfrag.cli.words.ScanConclusion;
+import dev.pgfrag.cli.words.Units;
+import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.index.Trait;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/// `advise` for people: a report on one index, or an overview of many.
+public record AdviseText(Supplier<Extent> extent) implements Renderer<Assessment> {
+    /// A narrower range does not show in a rounded size.
+    private static final double NOTABLE_RANGE = 0.05;
+
+    @Override
+    public void render(Report<Assessment> report, Screen screen) {
+        if (report.indexes().size() == 1) {
+            one(report, screen);
+        } else if (!report.indexes().isEmpty()) {
+            AdviseOverview.print(report, extent.get(), screen);
+        }
+    }
+
+    @Override
+    public boolean covers(Note note) {
+        return AdviseNotes.isOnRoute(note);
+    }
+
+    /// The verdict and what to run, then the evidence, then what limits it.
+    private void one(Report<Assessment> report, Screen screen) {
+        Examined<Assessment> examined = report.indexes().getFirst();
+        Assessment assessment = examined.result();
+        Inspection inspection = examined.inspection();
+        TextSections.title(examined.index(), screen);
+        screen.line();
+        screen.print(Style.BOLD, "Verdict: ").line(style(assessment), verdict(assessment));
+        reasons(assessment.advice()).forEach(reason -> screen.paragraph(TextSections.INDENT, reason));
+        TextSections.findings(inspection.damage(), List.of(), inspection.unlistedFindings(), screen);
+        action(examined, screen);
+        remedies(assessment.advice(), screen);
+        if (assessment.rebuild() != null) {
+            screen.line();
+            sizes(inspection, assessment.rebuild()).print(screen);
+        }
+        RegrowthPlot.of(examined).ifPresent(plot -> plot.print(screen));
+
+        List<String> notes = new ArrayList<>();
+        if (assessment.trend() != null) {
+            notes.add(TrendText.summary(assessment.trend()));
+        }
+        Scans scans = assessment.scans();
+        List<String> assumptions = new ArrayList<>(AdviseNotes.ofIndex(examined));
+        if (scans != null && scans.timeSource() == TimeSource.MEASURED) {
+            ScanTable.print(scans, screen);
+        } else if (scans != null) {
+            assumptions.removeAll(Notes.texts(scans.notes()));
+            notes.add(new ScanConclusion(scans).text());
+        }
+        notes.addAll(assumptions);
+        notes.addAll(AdviseNotes.ofRun(report));
+        notes.addAll(AdviseNotes.ofRest(report, extent.get()));
+        TextSections.list("Notes", notes, screen);
+    }
+
+    /// Without the one that a remedy says again.
+    public static List<String> reasons(Advice advice) {
+        boolean dropUnused = advice.remedies().stream().anyMatch(Remedy.DropUnused.class::isInstance);
+        return advice.reasons().stream()
+                .filter(reason -> !(dropUnused && reason instanceof Reason.Unused))
+                .map(Reasons::text)
+                .toList();
+    }
+
+    /// The statements, and what a rebuild costs.
+    private static void action(Examined<Assessment> examined, Screen screen) {
+        Advice advice = examined.result().advice();
+        Rebuild rebuild = examined.result().rebuild();
+        boolean costs = rebuild != null
+                && (advice.verdict() == Verdict.REBUILD || advice.verdict() == Verdict.REBUILD_IF_SCANNED);
+        if (costs || !advice.sql().isEmpty()) {
+            screen.line();
+        }
+        advice.sql().forEach(statement -> screen.line(Style.BOLD, TextSections.INDENT + statement));
+        if (rebuild != null && costs) {
+            screen.paragraph(
+                    TextSections.INDENT,
+                    "Cost (estimated): "
+                            + cost(examined.index(), rebuild, examined.result().duration())
+                            + Psql.cleanUp(Steps.rebuild(examined.index(), WhatIf.UNCHANGED))
+                                    .map(_ -> " If it fails, --format sql has the clean-up.")
+                                    .orElse(""));
+        }
+    }
+
+    private static void remedies(Advice advice, Screen screen) {
+        if (!advice.remedies().isEmpty()) {
+            screen.heading("Yours to decide");
+        }
+        for (Remedy remedy : advice.remedies()) {
+            screen.paragraph(TextSections.INDENT + "- ", Remedies.text(remedy));
+            remedy.sql().forEach(statement -> screen.line(TextSections.INDENT.repeat(2) + statement));
+            Remedies.restore(remedy).ifPresent(restore -> {
+                screen.paragraph(Style.DIM, TextSections.INDENT.repeat(2), Remedies.text(restore));
+                screen.line(Style.DIM, TextSections.INDENT.repeat(2) + restore.sql());
+            });
+        }
+    }
+
+    public static String cost(Index index, Rebuild rebuild, @Nullable Seconds duration) {
+        return "Up to " + Units.size(rebuild.peakDiskBytes()) + " of extra disk, and "
+                + (index.is(Trait.UNLOGGED) ? "next to no" : Units.size(rebuild.walBytes()) + " of") + " WAL. "
+                + (duration == null ? "" : PlanWords.duration(duration) + " ")
+                + (Steps.rebuildsConcurrently(index)
+                        ? "Its SHARE UPDATE EXCLUSIVE lock lets reads and writes go on."
+                        : "It cannot run concurrently: writes to the table wait, and so do most queries.");
+    }
+
+    /// `rebuild if scanned`, `upper bound`.
+    public static String words(Enum<?> constant) {
+        return constant == WritePattern.UNKNOWN
+                ? "cannot tell"
+                : Fields.word(constant).replace('_', ' ');
+    }
+
+    /// An index that is kept for want of a forecast must not read like one that was found healthy.
+    public static String verdict(Assessment assessment) {
+        return assessment.isUnjudged()
+                ? "not judged"
+                : words(assessment.advice().verdict());
+    }
+
+    public static Style style(Assessment assessment) {
+        return assessment.isUnjudged() ? Style.DIM : style(assessment.advice().verdict());
+    }
+
+    public static Style style(Verdict verdict) {
+        return switch (verdict) {
+            case KEEP -> Style.GOOD;
+            case REBUILD, REBUILD_IF_SCANNED, VACUUM_FIRST, DROP -> Style.WARN;
+            case DAMAGED -> Style.BAD;
+        };
+    }
+
+    /// The index as it is and as it would be. A figure that is unknown today has no column.
+    public static Grid sizes(Inspection inspection, Rebuild rebuild) {
+        IndexStats stats = inspection.stats();
+        Forecast forecast = rebuild.forecast();
+        Double inOrder = forecast.leafPages() == 0 ? null : 0.0;
+        return new Grid(TextSections.INDENT)
+                .left("")
+                .right("Size", "Pages")
+                .optionalRight("Density", "Scatter", "Frag.", "Leaves", "Level")
+                .left("")
+                .row(
+                        "now",
+                        Units.size(rebuild.currentBytes()),
+                        Units.count(rebuild.currentPages()),
+                        beside(inspection.density(), inspection.density(), 2),
+                        beside(inspection.scatterPercent(), inspection.scatterPercent(), 0),
+                        beside(inspection.fragmentation(), inspection.fragmentation(), 2),
+                        stats == null ? "" : Units.count(stats.leafPages()),
+                        stats == null ? "" : stats.treeLevel(),
+                        inspection.sampled() == null ? "" : "sampled")
+                .row(
+                        "rebuilt",
+                        Units.size(rebuild.bytes()),
+                        Units.count(forecast.pages()),
+                        beside(inspection.density(), forecast.density(), 2),
+                        beside(inspection.scatterPercent(), inOrder, 0),
+                        beside(inspection.fragmentation(), inOrder, 2),
+                        stats == null ? "" : Units.count(forecast.leafPages()),
+                        stats == null ? "" : forecast.treeLevel(),
+                        words(forecast.accuracy()) + range(inspection, rebuild));
+    }
+
+    private static String beside(@Nullable Double today, @Nullable Double percent, int decimals) {
+        return today == null ? "" : TextSections.percent(percent, decimals);
+    }
+
+    private static String range(Inspection inspection, Rebuild rebuild) {
+        Forecast forecast = rebuild.forecast();
+        boolean notable = inspection.sampled() != null
+                || forecast.pagesHigh() - forecast.pagesLow() > Math.max(2, NOTABLE_RANGE * forecast.pages());
+        return notable
+                ? ", " + Units.size(forecast.pagesLow() * rebuild.blockSize()) + " to "
+                        + Units.size(forecast.pagesHigh() * rebuild.blockSize())
+                : "";
+    }
+}

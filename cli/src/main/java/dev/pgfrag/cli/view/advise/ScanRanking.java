@@ -1,0 +1,142 @@
+package dev.pgfrag.cli.view.advise;
+
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.advice.Verdict;
+import dev.pgfrag.advisor.scan.Coverage;
+import dev.pgfrag.advisor.scan.Direction;
+import dev.pgfrag.advisor.scan.Io;
+import dev.pgfrag.advisor.scan.Loss;
+import dev.pgfrag.advisor.scan.Scans;
+import dev.pgfrag.advisor.scan.TimeSource;
+import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.view.TextSections;
+import dev.pgfrag.cli.view.scan.ScanTable;
+import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.words.Units;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.index.Index;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/// The scans of many assessments as a table where they were measured, the largest loss first, and as one line where
+/// they were modelled.
+final class ScanRanking {
+    private static final int USUAL_ROWS = 5;
+
+    private record RankedScan(Index index, boolean advised, Scans scans, Loss loss) {
+        double lostMillis() {
+            return loss.isNoise() ? 0 : scans.coverage().wholeRange(loss.millis());
+        }
+    }
+
+    private ScanRanking() {}
+
+    /// The largest modelled loss, and the first advised rebuild that would slow a scan.
+    static List<String> modelled(Report<Assessment> report) {
+        List<RankedScan> rows = ranked(report, TimeSource.MODELLED);
+        return Stream.concat(
+                        rows.stream()
+                                .limit(1)
+                                .filter(row -> row.lostMillis() > 0)
+                                .map(row -> "A cold scan loses up to " + Units.millis(row.lostMillis())
+                                        + " (modelled), on " + row.index.label().name() + "."),
+                        rows.stream()
+                                .filter(RankedScan::advised)
+                                .flatMap(row -> slowed(row).stream())
+                                .limit(1))
+                .toList();
+    }
+
+    private static List<RankedScan> ranked(Report<Assessment> report, TimeSource source) {
+        List<RankedScan> rows = new ArrayList<>();
+        for (Examined<Assessment> examined : report.indexes()) {
+            Scans scans = examined.result().scans();
+            if (scans != null && scans.timeSource() == source) {
+                scans.loss()
+                        .ifPresent(loss -> rows.add(new RankedScan(
+                                examined.index(), examined.result().advice().verdict() != Verdict.KEEP, scans, loss)));
+            }
+        }
+        rows.sort(Comparator.comparingDouble(RankedScan::lostMillis).reversed());
+        return rows;
+    }
+
+    static void measured(Report<Assessment> report, Extent extent, Screen screen) {
+        List<RankedScan> rows = ranked(report, TimeSource.MEASURED);
+        if (rows.isEmpty()) {
+            return;
+        }
+        List<RankedScan> shown = extent.of(rows, USUAL_ROWS);
+        screen.line();
+        Function<Index, String> database = TextSections.databaseColumn(report);
+        Grid table = new Grid("")
+                .left("Database", "Cold scan (measured)")
+                .right("Now", "Rebuilt", "Lost")
+                .optionalRight("Lost, no readahead");
+        for (RankedScan row : shown) {
+            Coverage coverage = row.scans.coverage();
+            table.row(
+                    database.apply(row.index),
+                    row.index.label().name(),
+                    time(row.loss.current().time().median(), coverage),
+                    time(row.loss.rebuilt().time().median(), coverage),
+                    ScanTable.lost(row.loss, millis -> time(millis, coverage)),
+                    row.scans
+                            .loss(Direction.FORWARD, Io.NO_READAHEAD)
+                            .map(loss -> (Object) ScanTable.lost(loss, millis -> time(millis, coverage)))
+                            .orElse(""));
+        }
+        table.print(screen);
+        long unscanned = report.indexes().stream()
+                .filter(one -> one.result().scans() == null)
+                .count();
+        if (rows.size() > shown.size()) {
+            screen.line("and " + Units.count(rows.size() - shown.size()) + " more");
+        }
+        Set<String> remarks = remarks(shown);
+        if (unscanned > 0) {
+            remarks.add("Not scanned: " + Units.count(unscanned, "index that is", "indexes that are")
+                    + " small, damaged, invalid or beyond --budget.");
+        }
+        if (!remarks.isEmpty()) {
+            screen.paragraph("", String.join(" ", remarks));
+        }
+    }
+
+    private static String time(double millis, Coverage coverage) {
+        return (coverage.isShortened() ? "~" : "") + Units.millis(coverage.wholeRange(millis));
+    }
+
+    private static Set<String> remarks(List<RankedScan> rows) {
+        Set<String> remarks = new LinkedHashSet<>();
+        for (RankedScan row : rows) {
+            Coverage coverage = row.scans.coverage();
+            if (coverage.isShortened()) {
+                remarks.add("Times marked ~ are scaled up from a part of the index.");
+            } else {
+                remarks.addAll(Notes.texts(row.scans.notes()));
+            }
+            slowed(row).ifPresent(remarks::add);
+        }
+        return remarks;
+    }
+
+    private static Optional<String> slowed(RankedScan row) {
+        Coverage coverage = row.scans.coverage();
+        return row.scans
+                .loss(Direction.BACKWARD, Io.READAHEAD)
+                .filter(Loss::isSlowedByRebuild)
+                .map(loss -> "A rebuild would slow a backward scan of "
+                        + row.index.label().name() + " from "
+                        + time(loss.current().time().median(), coverage) + " to "
+                        + time(loss.rebuilt().time().median(), coverage) + ".");
+    }
+}

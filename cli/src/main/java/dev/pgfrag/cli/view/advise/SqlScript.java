@@ -1,0 +1,90 @@
+package dev.pgfrag.cli.view.advise;
+
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.SizeTotal;
+import dev.pgfrag.advisor.advice.Advice;
+import dev.pgfrag.advisor.advice.Rebuild;
+import dev.pgfrag.advisor.advice.Statements;
+import dev.pgfrag.advisor.advice.Verdict;
+import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.step.Step;
+import dev.pgfrag.cli.output.Renderer;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.view.Psql;
+import dev.pgfrag.cli.view.TextSections;
+import dev.pgfrag.cli.words.Reasons;
+import dev.pgfrag.cli.words.RestOfDisk;
+import dev.pgfrag.cli.words.SizeWords;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.index.Index;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/// The advice of a whole run as a psql script. What needs a person's decision is there as a comment.
+///
+/// Leftovers go first, since dropping them frees space. The rebuilds follow by the disk space they need, the least
+/// first, so that each can use what the earlier ones freed.
+public record SqlScript(Supplier<WhatIf> whatIf) implements Renderer<Assessment> {
+    private static final List<Verdict> ORDER =
+            List.of(Verdict.DAMAGED, Verdict.DROP, Verdict.VACUUM_FIRST, Verdict.REBUILD, Verdict.REBUILD_IF_SCANNED);
+
+    @Override
+    public void render(Report<Assessment> report, Screen screen) {
+        List<Examined<Assessment>> due = report.indexes().stream()
+                .filter(examined -> examined.result().advice().verdict() != Verdict.KEEP)
+                .sorted(Comparator.comparingInt((Examined<Assessment> one) ->
+                                ORDER.indexOf(one.result().advice().verdict()))
+                        .thenComparingLong(SqlScript::diskNeeded))
+                .toList();
+        Psql script = new Psql(screen);
+        script.comment("pgfrag's advice: " + TextSections.counts(report) + ".");
+        script.begin(Assessment.blockers(report.indexes()));
+        if (due.isEmpty()) {
+            script.comment("Nothing to do.");
+        }
+        Set<List<String>> written = new HashSet<>();
+        for (Examined<Assessment> examined : due) {
+            Index index = examined.index();
+            Advice advice = examined.result().advice();
+            Step step = Statements.step(index, advice, whatIf.get()).orElse(null);
+            if (step != null && !step.statements().isEmpty()) {
+                script.enter(index);
+            }
+            screen.line();
+            screen.line("-- " + index.label().name() + ": " + AdviseText.words(advice.verdict()));
+            script.comment(Reasons.text(advice.reasons().getFirst()));
+            script.comment(SizeWords.phrase(SizeTotal.of(examined)) + ".");
+            // One VACUUM serves all the indexes of a table.
+            if (step != null
+                    && (step.action() != Step.Action.VACUUM
+                            || written.add(List.of(
+                                    String.valueOf(index.label().database()),
+                                    step.statements().toString())))) {
+                script.step(
+                        index.label().name(),
+                        step,
+                        advice.verdict() != Verdict.DAMAGED && advice.verdict() != Verdict.REBUILD_IF_SCANNED);
+            }
+        }
+        script.leave();
+        RemedyComments.write(report.indexes(), script, screen);
+        for (String line : RestOfDisk.lines(report)) {
+            screen.line();
+            script.comment(line);
+        }
+    }
+
+    @Override
+    public boolean listsSkipped() {
+        return false;
+    }
+
+    private static long diskNeeded(Examined<Assessment> examined) {
+        Rebuild rebuild = examined.result().rebuild();
+        return rebuild == null ? 0 : rebuild.peakDiskBytes();
+    }
+}

@@ -1,0 +1,175 @@
+package dev.pgfrag.cli.view.cache;
+
+import static dev.pgfrag.cli.view.TextSections.INDENT;
+
+import dev.pgfrag.advisor.cache.CacheReport;
+import dev.pgfrag.advisor.cache.PageCensus;
+import dev.pgfrag.advisor.cache.Replay;
+import dev.pgfrag.advisor.cache.Residency;
+import dev.pgfrag.advisor.cache.ServerCounters;
+import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.cli.view.TextSections;
+import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.words.Units;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.page.AccessMethod;
+import dev.pgfrag.storage.page.PageType.Purpose;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/// Many indexes, the largest first: a table for each kind of figure that any of them has.
+final class CacheOverview {
+    private static final int MOST_NAMES_SHOWN = 3;
+
+    private final List<Examined<CacheReport>> indexes;
+    private final Function<Index, String> database;
+    private final Screen screen;
+
+    private CacheOverview(Report<CacheReport> report, Screen screen) {
+        indexes = report.indexes().stream()
+                .sorted(Comparator.comparingLong(one -> -one.inspection().size()))
+                .toList();
+        database = TextSections.databaseColumn(report);
+        this.screen = screen;
+    }
+
+    static void print(Report<CacheReport> report, Screen screen) {
+        CacheOverview overview = new CacheOverview(report, screen);
+        overview.pages();
+        overview.observed();
+        overview.replays();
+        overview.assumptions();
+        TextSections.skipped(report, screen);
+        screen.line();
+        screen.paragraph("", TextSections.counts(report) + ". Select one index with -i for its levels and its curve.");
+    }
+
+    private void pages() {
+        boolean cached = any(one -> one.sharedBuffers() != null || one.osCache() != null);
+        boolean mixed = indexes.stream().anyMatch(one -> one.index().method() != AccessMethod.BTREE);
+        String records = mixed ? "Records" : "Leaves";
+        screen.line(Style.BOLD, cached ? "Pages, and the cached shares (Metadata / " + records + ")" : "Pages");
+        Grid grid = grid().left("Type").optionalRight("Metadata").right(records);
+        grid.right("Shared buffers", "OS cache").left("");
+        for (Examined<CacheReport> one : indexes) {
+            CacheReport report = one.result();
+            PageCensus census = report.census();
+            grid.row(
+                    one.index().label().name(),
+                    database.apply(one.index()),
+                    mixed ? one.index().method().title() : "",
+                    census == null ? "" : Units.count(census.pages(Purpose.METADATA)),
+                    census == null ? "" : Units.count(census.pages(Purpose.RECORD)),
+                    shares(report, report.sharedBuffers()),
+                    shares(report, report.osCache()),
+                    new Grid.Cell(Style.BAD, one.isDamaged() ? "damaged" : ""));
+        }
+        grid.print(screen);
+    }
+
+    private static String shares(CacheReport report, @Nullable Residency residency) {
+        if (residency == null || residency.census() == null) {
+            return residency == null ? "" : CacheText.share(report, residency) + " of all";
+        }
+        return TextSections.percent(report.percent(residency, Purpose.METADATA), 0) + " / "
+                + TextSections.percent(report.percent(residency, Purpose.RECORD), 0);
+    }
+
+    private void observed() {
+        if (!any(one -> one.observed() != null)) {
+            return;
+        }
+        screen.heading("On the server, since its statistics were reset");
+        Grid grid = grid().optionalRight("Scans", "Reads");
+        grid.right("Hit ratio", "Leaves (est.)").left("");
+        for (Examined<CacheReport> one : indexes) {
+            ServerCounters observed = one.result().observed();
+            if (observed != null) {
+                grid.row(
+                        one.index().label().name(),
+                        database.apply(one.index()),
+                        Units.count(observed.scans()),
+                        Units.count(observed.overall().reads()),
+                        TextSections.percent(observed.overall().hitPercent(), 1),
+                        TextSections.percent(observed.leafHitPercent(), 1),
+                        new Grid.Cell(Style.WARN, observed.hidesPoorLeaves() ? "!" : ""));
+            }
+        }
+        grid.print(screen);
+        if (any(one -> one.observed() != null && one.observed().hidesPoorLeaves())) {
+            screen.line(Style.WARN, INDENT + "! The overall ratio hides a poor leaf ratio.");
+        }
+    }
+
+    private void replays() {
+        Grid grid = grid().optionalRight("Overall").right("Leaves", "if rebuilt");
+        grid.right("99% needs").optionalRight("if rebuilt");
+        Replay last = null;
+        for (Examined<CacheReport> one : indexes) {
+            Replay replay = one.result().replay();
+            if (replay != null) {
+                last = replay;
+                grid.row(
+                        one.index().label().name(),
+                        database.apply(one.index()),
+                        TextSections.percent(
+                                replay.current().accesses().overall().hitPercent(), 1),
+                        TextSections.percent(replay.current().accesses().leaf().hitPercent(), 1),
+                        replay.rebuilt() == null
+                                ? ""
+                                : TextSections.percent(
+                                        replay.rebuilt().accesses().leaf().hitPercent(), 1),
+                        CacheReplayText.size(replay.current().needs().getLast()),
+                        replay.rebuilt() == null
+                                ? ""
+                                : CacheReplayText.size(replay.rebuilt().needs().getLast()));
+            }
+        }
+        if (last != null) {
+            screen.heading("Replay (modelled): hit ratios, and the pool that the leaves need");
+            screen.paragraph(
+                    INDENT,
+                    "Each index alone (" + CacheReplayText.source(last.workload()) + "), " + CacheReplayText.pool(last)
+                            + ".");
+            screen.line();
+            grid.print(screen);
+        }
+    }
+
+    /// Each sentence once, with the indexes that it is about unless they are many.
+    private void assumptions() {
+        Map<String, List<String>> names = new LinkedHashMap<>();
+        for (Examined<CacheReport> one : indexes) {
+            for (String sentence : Notes.texts(one.assumptions())) {
+                names.computeIfAbsent(sentence, _ -> new ArrayList<>())
+                        .add(one.index().label().name());
+            }
+        }
+        if (!names.isEmpty()) {
+            screen.heading("Assumptions");
+        }
+        names.forEach((sentence, about) -> {
+            String which =
+                    about.size() > MOST_NAMES_SHOWN ? Units.count(about.size()) + " indexes" : String.join(", ", about);
+            screen.paragraph(INDENT + "- ", sentence + (about.size() == indexes.size() ? "" : " (" + which + ")"));
+        });
+    }
+
+    private boolean any(Predicate<CacheReport> part) {
+        return indexes.stream().anyMatch(one -> part.test(one.result()));
+    }
+
+    private static Grid grid() {
+        return new Grid(INDENT).left("Index", "Database");
+    }
+}

@@ -1,0 +1,122 @@
+package dev.pgfrag.cli.view.cache;
+
+import static dev.pgfrag.cli.view.TextSections.INDENT;
+
+import dev.pgfrag.advisor.cache.CacheReport;
+import dev.pgfrag.advisor.cache.PageCensus;
+import dev.pgfrag.advisor.cache.Residency;
+import dev.pgfrag.advisor.cache.ServerCounters;
+import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.output.Renderer;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.cli.view.TextSections;
+import dev.pgfrag.cli.words.Units;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.page.AccessMethod;
+import dev.pgfrag.storage.page.PageType.Purpose;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/// `cache` for people: one screen for one index, tables for many.
+public final class CacheText implements Renderer<CacheReport> {
+    @Override
+    public void render(Report<CacheReport> report, Screen screen) {
+        if (report.indexes().size() == 1) {
+            TextSections.each(report, screen, examined -> one(examined, screen));
+        } else if (!report.indexes().isEmpty()) {
+            CacheOverview.print(report, screen);
+        }
+    }
+
+    private static void one(Examined<CacheReport> examined, Screen screen) {
+        CacheReport report = examined.result();
+
+        TextSections.findings(examined.inspection(), screen);
+        if (report.observed() != null) {
+            observed(report.observed(), screen);
+        }
+        pages(examined, screen);
+        if (report.replay() != null) {
+            CacheReplayText.print(report.replay(), screen);
+        }
+    }
+
+    private static void observed(ServerCounters observed, Screen screen) {
+        screen.heading("On the server, since its statistics were reset");
+        Grid grid = new Grid(INDENT).left("").right("").optionalLeft("");
+        grid.row(
+                "Hit ratio",
+                TextSections.percent(observed.overall().hitPercent(), 2),
+                Units.count(observed.overall().hits(), "hit", "hits") + " and "
+                        + Units.count(observed.overall().reads(), "read", "reads"));
+        if (observed.leafHitPercent() != null) {
+            grid.row(
+                    "Leaf hit ratio",
+                    TextSections.percent(observed.leafHitPercent(), 2),
+                    "estimated from " + Units.count(observed.scans(), "scan", "scans"));
+        }
+        grid.print(screen);
+        if (observed.hidesPoorLeaves()) {
+            screen.line(Style.WARN, INDENT + "The overall ratio hides a poor leaf ratio.");
+        }
+    }
+
+    private static void pages(Examined<CacheReport> examined, Screen screen) {
+        Index index = examined.index();
+        CacheReport report = examined.result();
+        boolean btree = index.method() == AccessMethod.BTREE;
+        screen.heading(btree ? "Pages" : "Pages of this " + index.method().title() + " index");
+        Grid grid = new Grid(INDENT)
+                .left("")
+                .right("Pages")
+                .optionalRight("Size")
+                .right("In shared buffers", "In OS cache")
+                .optionalLeft("Types");
+        PageCensus census = report.census();
+        for (Purpose purpose : Purpose.values()) {
+            if (census != null && (purpose != Purpose.OTHER || census.pages(purpose) > 0)) {
+                grid.row(
+                        purpose == Purpose.METADATA
+                                ? "Metadata"
+                                : purpose == Purpose.OTHER ? "Other" : btree ? "Leaves" : "Records",
+                        Units.count(census.pages(purpose)),
+                        Units.size(census.pages(purpose) * examined.inspection().blockSize()),
+                        share(report, report.sharedBuffers(), purpose),
+                        share(report, report.osCache(), purpose),
+                        btree ? "" : types(census, purpose));
+            }
+        }
+        grid.row(
+                "All",
+                Units.count(examined.inspection().pages()),
+                Units.size(examined.inspection().size()),
+                share(report, report.sharedBuffers()),
+                share(report, report.osCache()));
+        grid.print(screen);
+    }
+
+    /// Empty where it is unknown, so that a column of unknowns vanishes.
+    static String share(CacheReport report, @Nullable Residency residency, Purpose purpose) {
+        return residency == null || residency.census() == null
+                ? ""
+                : TextSections.percent(report.percent(residency, purpose), 1);
+    }
+
+    static String share(CacheReport report, @Nullable Residency residency) {
+        return residency == null ? "" : TextSections.percent(report.percent(residency), 1);
+    }
+
+    private static String types(PageCensus census, Purpose purpose) {
+        StringJoiner types = new StringJoiner(", ");
+        census.types().forEach((type, pages) -> {
+            if (type.purpose() == purpose) {
+                types.add(Units.count(pages) + " " + Fields.word(type).replace('_', ' '));
+            }
+        });
+        return types.toString();
+    }
+}

@@ -1,0 +1,87 @@
+package dev.pgfrag.cli.view.explain;
+
+import dev.pgfrag.advisor.explain.BufferUse;
+import dev.pgfrag.advisor.explain.Diagnosis;
+import dev.pgfrag.advisor.explain.Fix;
+import dev.pgfrag.advisor.explain.PlanScan;
+import dev.pgfrag.advisor.explain.QueryOutlook;
+import dev.pgfrag.advisor.explain.QueryPlan;
+import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.output.Renderer;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.cli.view.TextSections;
+import dev.pgfrag.cli.words.ExplainWords;
+import dev.pgfrag.cli.words.Units;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.index.Index;
+import java.util.List;
+import java.util.function.Supplier;
+
+/// The conclusion for the query, and then each index with its scans.
+public record ExplainText(Supplier<QueryPlan> plan) implements Renderer<List<Diagnosis>> {
+    private static final String INDENT = TextSections.INDENT;
+
+    @Override
+    public void render(Report<List<Diagnosis>> report, Screen screen) {
+        screen.paragraph("", ExplainWords.conclusion(QueryOutlook.of(plan.get(), report)));
+        if (!report.indexes().isEmpty()) {
+            screen.line();
+        }
+        TextSections.blockers(ExplainData.blockers(report), screen);
+        TextSections.each(report, screen, examined -> {
+            TextSections.findings(examined.inspection(), screen);
+            examined.result().forEach(diagnosis -> scan(diagnosis, examined.index(), screen));
+        });
+    }
+
+    private static void scan(Diagnosis diagnosis, Index index, Screen screen) {
+        PlanScan scan = diagnosis.scan();
+        screen.heading(ExplainWords.node(scan) + ": " + Fields.word(diagnosis.cause()));
+        screen.paragraph(INDENT, facts(scan));
+        Grid grid =
+                new Grid(INDENT).left("").right("buffers", "reads", "read time").optionalLeft("");
+        String split = scan.kind() == PlanScan.Kind.BITMAP ? "measured" : "modelled";
+        row(grid, "now", scan.total(), "measured");
+        row(grid, INDENT + "index", diagnosis.index(), split);
+        row(grid, INDENT + "table", diagnosis.table(), split);
+        if (diagnosis.limits().contains(Diagnosis.Limit.UNEXPLAINED_BUFFERS)) {
+            grid.row(INDENT + "unexplained", count(diagnosis.unexplained()));
+        }
+        for (Fix fix : diagnosis.fixes()) {
+            String range = count(fix.buffersLow()) + " to " + count(fix.buffersHigh());
+            row(grid, "without " + Fields.word(fix.cause()), fix.after(), "modelled, " + range + " buffers");
+        }
+        grid.print(screen);
+        screen.line();
+        if (diagnosis.fixes().isEmpty()) {
+            screen.paragraph(INDENT, ExplainWords.text());
+        }
+        for (Fix fix : diagnosis.fixes()) {
+            screen.paragraph(INDENT, ExplainWords.text(fix, index));
+            fix.sql(index).forEach(statement -> screen.line(Style.BOLD, INDENT + INDENT + statement));
+            ExplainData.obstacles(fix, index).forEach(obstacle -> screen.paragraph(INDENT, obstacle));
+        }
+        diagnosis.limits().forEach(limit -> screen.paragraph(INDENT + "- ", ExplainWords.text(limit)));
+    }
+
+    private static String facts(PlanScan scan) {
+        return Units.count(Math.round(scan.rows().live()), "row", "rows")
+                + (scan.starts() > 1 ? " in " + count(scan.starts()) + " loops" : "")
+                + (scan.kind() == PlanScan.Kind.INDEX_ONLY
+                        ? ", " + Units.count(Math.round(scan.rows().sought()), "heap fetch", "heap fetches")
+                        : "")
+                + (scan.bitmapHeap() == null ? "" : ", with its Bitmap Heap Scan")
+                + (scan.millis() == null ? "" : ", " + Units.millis(scan.millis()));
+    }
+
+    private static void row(Grid grid, String title, BufferUse use, String basis) {
+        String time = use.readMillis() == null ? TextSections.NOT_AVAILABLE : Units.millis(use.readMillis());
+        grid.row(title, count(use.buffers()), count(use.reads()), time, basis);
+    }
+
+    private static String count(double number) {
+        return Units.count(Math.round(number));
+    }
+}

@@ -1,0 +1,57 @@
+package dev.pgfrag.cli.view.history;
+
+import dev.pgfrag.advisor.history.Trend;
+import dev.pgfrag.cli.output.Fields;
+import java.util.List;
+
+/// Trends as data, for `history` and for the commands that add to one.
+public final class TrendData {
+    /// A row for each rebuild, and one for an index that has had none.
+    public static final List<String> COLUMNS = List.of(
+            "name",
+            "database",
+            "index_size",
+            "history.runs",
+            "history.growth_bytes_per_day",
+            "rebuild.seen",
+            "rebuild.promised_bytes",
+            "rebuild.delivered_bytes",
+            "rebuild.still_saved_bytes");
+
+    private TrendData() {}
+
+    public static Fields index(Trend trend) {
+        return new Fields()
+                .put("name", trend.name().name())
+                .put("database", trend.name().database())
+                .put("index_size", trend.size())
+                .put("history", summary(trend))
+                .put(
+                        "sizes",
+                        trend.sizes(),
+                        size -> new Fields().put("seen", size.time().toString()).put("bytes", size.bytes()));
+    }
+
+    public static List<Fields> rows(Trend trend) {
+        return trend.rebuilds().isEmpty()
+                ? List.of(index(trend))
+                : trend.rebuilds().stream()
+                        .map(rebuild -> index(trend).put("rebuild", rebuild(rebuild)))
+                        .toList();
+    }
+
+    public static Fields summary(Trend trend) {
+        return new Fields()
+                .put("runs", trend.runs())
+                .put("growth_bytes_per_day", trend.growthBytesPerDay())
+                .put("rebuilds", trend.rebuilds(), TrendData::rebuild);
+    }
+
+    private static Fields rebuild(Trend.SeenRebuild rebuild) {
+        return new Fields()
+                .put("seen", rebuild.seen().toString())
+                .put("promised_bytes", rebuild.promisedBytes())
+                .put("delivered_bytes", rebuild.deliveredBytes())
+                .put("still_saved_bytes", rebuild.stillSavedBytes());
+    }
+}

@@ -1,0 +1,122 @@
+package dev.pgfrag.cli.view.history;
+
+import dev.pgfrag.advisor.history.Trend;
+import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.view.TextSections;
+import dev.pgfrag.cli.view.map.Shading;
+import dev.pgfrag.cli.words.Units;
+import dev.pgfrag.storage.connection.LocalZone;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.function.Function;
+
+/// `history` for people: how each index has grown, and what came of each rebuild.
+public final class TrendText {
+    public static final String LEGEND =
+            "Promised is the forecast in the run before a rebuild, and freed is the change in size up to the run after it."
+                    + " Left is what was freed, less the waste that has come back. Growth leaves rebuilds out.";
+
+    private static final int LINE_WIDTH = 16;
+    private static final String BLOCKS = "▁▂▃▄▅▆▇█";
+    private static final String ASCII = "_.-~=*#@";
+
+    private TrendText() {}
+
+    public static void print(List<Trend> trends, boolean unicode, Screen screen) {
+        growth(trends, unicode).print(screen);
+        Grid rebuilds = rebuilds(trends);
+        if (rebuilds.rows().isEmpty()) {
+            screen.line();
+            screen.line("No rebuild has been seen yet.");
+        } else {
+            screen.heading("Rebuilds");
+            rebuilds.print(screen);
+            screen.line();
+            screen.paragraph("", LEGEND);
+        }
+    }
+
+    /// One index's history, for a report on it.
+    public static String summary(Trend trend) {
+        Long growth = trend.growthBytesPerDay();
+        String text = "The history has " + Units.count(trend.runs(), "run", "runs")
+                + (growth == null ? "." : ", and shows growth of " + Units.size(growth) + " a day.");
+        if (trend.rebuilds().isEmpty()) {
+            return text;
+        }
+        Trend.SeenRebuild last = trend.rebuilds().getLast();
+        return text + " The rebuild seen on " + day(last.seen()) + " freed " + Units.size(last.deliveredBytes())
+                + ", of which " + Units.size(last.stillSavedBytes()) + " is left.";
+    }
+
+    public static Grid growth(List<Trend> trends, boolean unicode) {
+        Grid table = new Grid("")
+                .left("Database", "Index")
+                .right("Size", "Growth a day")
+                .optionalLeft("Trend")
+                .optionalRight("Runs", "Last seen");
+        Function<Trend, String> database = databaseColumn(trends);
+        for (Trend trend : trends) {
+            table.row(
+                    database.apply(trend),
+                    trend.name().name(),
+                    Units.size(trend.size()),
+                    TextSections.size(trend.growthBytesPerDay()),
+                    line(trend.sizes(), unicode ? BLOCKS : ASCII),
+                    Units.count(trend.runs()),
+                    day(trend.sizes().getLast().time()));
+        }
+        return table;
+    }
+
+    public static Grid rebuilds(List<Trend> trends) {
+        Grid table = new Grid("").left("Database", "Index", "Seen").right("Promised", "Freed", "Left");
+        Function<Trend, String> database = databaseColumn(trends);
+        for (Trend trend : trends) {
+            for (Trend.SeenRebuild rebuild : trend.rebuilds()) {
+                table.row(
+                        database.apply(trend),
+                        trend.name().name(),
+                        day(rebuild.seen()),
+                        TextSections.size(rebuild.promisedBytes()),
+                        Units.size(rebuild.deliveredBytes()),
+                        Units.size(rebuild.stillSavedBytes()));
+            }
+        }
+        return table;
+    }
+
+    /// The sizes at even steps of time, from nothing up to the largest.
+    private static String line(List<Trend.Size> sizes, String levels) {
+        long largest =
+                Math.max(1, sizes.stream().mapToLong(Trend.Size::bytes).max().orElseThrow());
+        Instant first = sizes.getFirst().time();
+        Duration span = Duration.between(first, sizes.getLast().time());
+        StringBuilder line = new StringBuilder();
+        for (int step = 0, at = 0; step < LINE_WIDTH && !span.isZero(); step++) {
+            Instant moment = first.plus(span.multipliedBy(step).dividedBy(LINE_WIDTH - 1));
+            while (at + 1 < sizes.size() && !sizes.get(at + 1).time().isAfter(moment)) {
+                at++;
+            }
+            line.append(levels.charAt(Shading.step((double) sizes.get(at).bytes() / largest, levels.length())));
+        }
+        return line.toString();
+    }
+
+    /// Empty where all are of one database.
+    private static Function<Trend, String> databaseColumn(List<Trend> trends) {
+        boolean several = trends.stream()
+                        .map(trend -> String.valueOf(trend.name().database()))
+                        .distinct()
+                        .count()
+                > 1;
+        return trend -> several ? String.valueOf(trend.name().database()) : "";
+    }
+
+    private static String day(Instant time) {
+        return LocalDate.ofInstant(time, LocalZone.get()).toString();
+    }
+}

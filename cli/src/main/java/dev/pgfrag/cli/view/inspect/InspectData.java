@@ -1,0 +1,126 @@
+package dev.pgfrag.cli.view.inspect;
+
+import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.output.ReportData;
+import dev.pgfrag.cli.view.SampleView;
+import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.LeafOrder;
+import dev.pgfrag.inspector.Shape;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.inspector.tree.Damage;
+import dev.pgfrag.storage.ServerVersion;
+import dev.pgfrag.storage.index.Column;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.index.Term;
+import dev.pgfrag.storage.index.Trait;
+import java.util.List;
+import java.util.stream.Stream;
+
+/// An inspection as data. The `stats` have pgstatindex's names and order.
+public final class InspectData implements ReportData<Inspection> {
+    public static final List<String> COLUMNS = List.of(
+            "stats.version",
+            "stats.tree_level",
+            "stats.index_size",
+            "stats.root_block_no",
+            "stats.internal_pages",
+            "stats.leaf_pages",
+            "stats.empty_pages",
+            "stats.deleted_pages",
+            "stats.avg_leaf_density",
+            "stats.leaf_fragmentation",
+            "order.sequential_links",
+            "order.forward_links",
+            "order.backward_links",
+            "order.scatter_percent",
+            "damage");
+
+    @Override
+    public void describe(Examined<Inspection> examined, Fields index) {
+        describe(examined.index(), examined.result(), index);
+    }
+
+    @Override
+    public List<String> columns() {
+        return Stream.concat(COLUMNS.stream(), Stream.of(SampleView.COLUMN)).toList();
+    }
+
+    /// The parts that every report on a measured index starts with.
+    public static void describe(Index index, Inspection inspection, Fields fields) {
+        fields.put("definition", index.definition() == null ? null : definition(index.definition(), index.version()))
+                .put("size_bytes", inspection.size())
+                .put("block_size", inspection.blockSize())
+                .put("stats", inspection.stats() == null ? null : stats(inspection.stats()))
+                .put("order", inspection.order() == null ? null : order(inspection.order()))
+                .put("shape", inspection.shape() == null ? null : shape(inspection.shape()))
+                .put("damage", inspection.damage(), InspectData::damage)
+                .put("doubts", inspection.doubts(), InspectData::damage)
+                .put("unlisted_findings", inspection.unlistedFindings())
+                .put("sample", SampleView.fields(inspection));
+    }
+
+    static Fields stats(IndexStats stats) {
+        return new Fields()
+                .put("version", stats.version())
+                .put("tree_level", stats.treeLevel())
+                .put("index_size", stats.indexSize())
+                .put("root_block_no", stats.rootBlockNo())
+                .put("internal_pages", stats.internalPages())
+                .put("leaf_pages", stats.leafPages())
+                .put("empty_pages", stats.emptyPages())
+                .put("deleted_pages", stats.deletedPages())
+                .put("avg_leaf_density", stats.avgLeafDensity())
+                .put("leaf_fragmentation", stats.leafFragmentation());
+    }
+
+    private static Fields definition(Definition index, ServerVersion version) {
+        List<String> names = index.columns().stream().map(Column::name).toList();
+        return new Fields()
+                .put("table", index.table().name().quoted(version))
+                .put("columns", names.subList(0, index.keyColumns()))
+                .put("include", names.subList(index.keyColumns(), names.size()))
+                .put("unique", index.is(Trait.UNIQUE))
+                .put("partial", index.is(Trait.PARTIAL))
+                .put(
+                        "expressions",
+                        index.terms().stream()
+                                .limit(index.keyColumns())
+                                .map(Term::sql)
+                                .toList())
+                .put("predicate", index.predicateSql())
+                .put("valid", !index.is(Trait.INVALID))
+                .put("fillfactor", index.options().effectiveFillfactor())
+                .put("deduplicate_items", index.options().effectiveDeduplicate())
+                .put("tablespace", index.tablespace())
+                .put(
+                        "parent",
+                        index.parents().isEmpty()
+                                ? null
+                                : index.parents().getFirst().quoted(version));
+    }
+
+    private static Fields order(LeafOrder order) {
+        return new Fields()
+                .put("sequential_links", order.sequentialLinks())
+                .put("forward_links", order.forwardLinks())
+                .put("backward_links", order.backwardLinks())
+                .put("scatter_percent", order.scatterPercent())
+                .put("runs", order.runs())
+                .put("mean_run", order.meanRun())
+                .put("longest_run", order.longestRun());
+    }
+
+    private static Fields shape(Shape shape) {
+        return new Fields()
+                .put("pages_per_level", shape.pagesPerLevel())
+                .put("fill_histogram", shape.fill())
+                .put("zero_pages", shape.zeroPages())
+                .put("unreadable_pages", shape.unreadablePages());
+    }
+
+    public static Fields damage(Damage damage) {
+        return new Fields().put("block", damage.block()).put("problem", damage.problem());
+    }
+}

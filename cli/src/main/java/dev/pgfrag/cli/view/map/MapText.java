@@ -1,0 +1,161 @@
+package dev.pgfrag.cli.view.map;
+
+import static dev.pgfrag.cli.view.TextSections.INDENT;
+import static java.util.Objects.requireNonNull;
+
+import dev.pgfrag.cli.output.Renderer;
+import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.cli.view.TextSections;
+import dev.pgfrag.cli.words.Units;
+import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.map.Ages;
+import dev.pgfrag.inspector.map.PageMap;
+import dev.pgfrag.inspector.map.Picture;
+import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.inspector.tree.PageKind;
+import java.util.ArrayList;
+import java.util.List;
+
+/// Maps for people: the file runs like text, and each line starts with the number of its first block.
+///
+/// @param unicode whether a terminal may be sent block characters
+public record MapText(Shading shading, boolean unicode) implements Renderer<Picture> {
+    /// Room for the block numbers.
+    private static final int MARGIN = 10;
+
+    private static final List<PageKind> LEGEND_ORDER = List.of(
+            PageKind.LEAF,
+            PageKind.INTERNAL,
+            PageKind.META,
+            PageKind.DELETED,
+            PageKind.HALF_DEAD,
+            PageKind.ZERO,
+            PageKind.UNREADABLE);
+
+    /// Cells in a line: a multiple of ten, which makes the block numbers round.
+    public static int columns(int width) {
+        return (width - MARGIN) / 10 * 10;
+    }
+
+    @Override
+    public void render(Report<Picture> report, Screen screen) {
+        MapPalette ink = new MapPalette(
+                screen.display().colour(), unicode && screen.display().terminal());
+        TextSections.each(report, screen, examined -> {
+            Picture mapped = examined.result();
+            screen.paragraph(INDENT, figures(examined.inspection()));
+            if (mapped.map().cells() > 0) {
+                screen.line();
+                cells(mapped, ink, screen);
+                screen.line();
+                scale(mapped, ink, screen);
+                kinds(mapped.map(), ink, screen);
+                screen.paragraph(INDENT, resolution(mapped.map()));
+            }
+            TextSections.findings(examined.inspection(), screen);
+        });
+    }
+
+    /// `deleted`, `all zero`.
+    public static String words(PageKind kind) {
+        return switch (kind) {
+            case LEAF -> "leaf";
+            case INTERNAL -> "internal";
+            case META -> "metapage";
+            case HALF_DEAD, DELETED, ZERO, UNREADABLE -> kind.phrase();
+        };
+    }
+
+    private static String figures(Inspection inspection) {
+        String size = Units.size(inspection.size()) + " in " + Units.count(inspection.pages(), "block", "blocks");
+        if (inspection.stats() == null
+                || inspection.order() == null
+                || inspection.order().runs() == 0) {
+            return size + ", no leaves";
+        }
+        return size + ", density " + TextSections.percent(inspection.stats().avgLeafDensity(), 0) + ", scatter "
+                + TextSections.percent(inspection.order().scatterPercent(), 0);
+    }
+
+    private void cells(Picture mapped, MapPalette ink, Screen screen) {
+        PageMap map = mapped.map();
+        int columns = columns(screen.width());
+        int margin = Math.min(MARGIN - 1, (INDENT + map.firstBlock(map.cells() - 1)).length());
+        for (int start = 0; start < map.cells(); start += columns) {
+            List<MapPalette.Mark> marks = new ArrayList<>();
+            for (int cell = start; cell < Math.min(map.cells(), start + columns); cell++) {
+                PageKind kind = map.kind(cell);
+                marks.add(kind == PageKind.LEAF ? ink.leaf(shading.of(mapped, cell)) : ink.of(kind));
+            }
+            String block = Integer.toString(map.firstBlock(start));
+            screen.print(" ".repeat(Math.max(0, margin - block.length())))
+                    .print(Style.DIM, block)
+                    .print(" ");
+            ink.draw(marks, screen);
+            screen.line();
+        }
+    }
+
+    private void scale(Picture mapped, MapPalette ink, Screen screen) {
+        if (!mapped.map().shows(PageKind.LEAF)) {
+            return;
+        }
+        switch (shading) {
+            case ORDER -> scale("first key", "last key", ink, screen);
+            case FILL -> scale("0% full", "100% full", ink, screen);
+            case KIND -> {}
+            case AGE -> {
+                Ages ages = requireNonNull(mapped.ages());
+                String oldest = Units.lsn(ages.oldestLsn());
+                if (ages.oldestLsn() == ages.newestLsn()) {
+                    screen.paragraph(INDENT, "Every leaf has the LSN " + oldest + ", so there are no ages to show.");
+                } else {
+                    scale("oldest", "newest", ink, screen);
+                    screen.paragraph(
+                            INDENT, "Last changed between LSN " + oldest + " and " + Units.lsn(ages.newestLsn()) + ".");
+                }
+            }
+        }
+    }
+
+    private static void scale(String lowest, String highest, MapPalette ink, Screen screen) {
+        screen.print(INDENT + lowest + " ");
+        ink.draw(ink.scale(), screen);
+        screen.line(" " + highest);
+    }
+
+    /// A map by kind counts every kind, even one too rare to win a cell.
+    private void kinds(PageMap map, MapPalette ink, Screen screen) {
+        int column = 0;
+        for (PageKind kind : LEGEND_ORDER) {
+            if (shading == Shading.KIND ? map.pages(kind) > 0 : (kind != PageKind.LEAF && map.shows(kind))) {
+                String entry = " " + words(kind) + " (" + Units.count(map.pages(kind)) + ")";
+                int width = INDENT.length() + 1 + entry.length();
+                if (column + width > screen.width()) {
+                    screen.line();
+                    column = 0;
+                }
+                ink.draw(List.of(ink.of(kind)), screen.print(INDENT));
+                screen.print(entry);
+                column += width;
+            }
+        }
+        if (column > 0) {
+            screen.line();
+        }
+    }
+
+    private String resolution(PageMap map) {
+        if (map.blocksPerCell() == 1) {
+            return "Each cell is one block.";
+        }
+        String shown = switch (shading) {
+            case ORDER -> "its first leaf";
+            case FILL, AGE -> "its leaves' mean";
+            case KIND -> "its commonest kind";
+        };
+        return "Each cell is " + Units.count(map.blocksPerCell()) + " blocks and shows " + shown
+                + "; --blocks zooms in.";
+    }
+}

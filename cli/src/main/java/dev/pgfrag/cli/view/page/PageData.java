@@ -1,0 +1,148 @@
+package dev.pgfrag.cli.view.page;
+
+import dev.pgfrag.cli.output.Fields;
+import dev.pgfrag.cli.output.ReportData;
+import dev.pgfrag.cli.view.inspect.InspectData;
+import dev.pgfrag.cli.words.Units;
+import dev.pgfrag.inspector.page.DecodedPage;
+import dev.pgfrag.inspector.page.Item;
+import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.storage.page.MetaPage;
+import java.util.ArrayList;
+import java.util.List;
+
+/// A page as data, under pageinspect's names where it has one.
+///
+/// @param rowPerItem whether CSV lists the items, and not the page
+public record PageData(boolean rowPerItem) implements ReportData<DecodedPage> {
+
+    @Override
+    public void describe(Examined<DecodedPage> examined, Fields index) {
+        DecodedPage page = examined.result();
+        Fields fields = new Fields()
+                .put("block", page.block())
+                .put("block_count", page.blockCount())
+                .put("kind", page.kind())
+                .put("header", header(page.header()))
+                .put("special", page.special() == null ? null : special(page.special()))
+                .put("meta", page.meta() == null ? null : meta(page.meta()))
+                .put("contents", page.contents() == null ? null : contents(page.contents()));
+        if (page.items() != null) {
+            fields.put("items", page.items(), PageData::item);
+        }
+        if (page.hex() != null) {
+            fields.put("hex", page.hex());
+        }
+        index.put("damage", page.damage(), InspectData::damage)
+                .put("doubts", page.doubts(), InspectData::damage)
+                .put("page", fields);
+    }
+
+    @Override
+    public List<String> columns() {
+        return rowPerItem
+                ? List.of(
+                        "page.block",
+                        "item.item",
+                        "item.role",
+                        "item.offset",
+                        "item.length",
+                        "item.dead",
+                        "item.child",
+                        "tids",
+                        "key=item.key_text",
+                        "item.data")
+                : List.of(
+                        "page.block",
+                        "page.kind",
+                        "page.header.lsn",
+                        "page.header.checksum",
+                        "page.header.lower",
+                        "page.header.upper",
+                        "page.special.btpo_prev",
+                        "page.special.btpo_next",
+                        "page.special.btpo_level",
+                        "page.special.btpo_flags",
+                        "page.contents.live_items",
+                        "page.contents.dead_items",
+                        "page.contents.free_bytes",
+                        "page.contents.fill_percent",
+                        "damage",
+                        "page.hex");
+    }
+
+    @Override
+    public List<Fields> rows(Fields index) {
+        if (!(index.at("page.items") instanceof List<?> items)) {
+            return List.of(index);
+        }
+        List<Fields> rows = new ArrayList<>();
+        for (Object item : items) {
+            List<?> tids = ((Fields) item).at("tids") instanceof List<?> list ? list : List.of();
+            rows.add(index.copy()
+                    .put("item", item)
+                    .put(
+                            "tids",
+                            String.join(" ", tids.stream().map(String::valueOf).toList())));
+        }
+        return rows;
+    }
+
+    private static Fields header(DecodedPage.Header header) {
+        return new Fields()
+                .put("lsn", Units.lsn(header.lsn()))
+                .put("checksum", header.checksum())
+                .put("checksum_valid", header.checksumValid())
+                .put("flags", header.flags())
+                .put("lower", header.lower())
+                .put("upper", header.upper())
+                .put("special", header.special())
+                .put("pagesize", header.pageSize())
+                .put("version", header.version());
+    }
+
+    private static Fields special(DecodedPage.Special special) {
+        return new Fields()
+                .put("btpo_prev", special.left())
+                .put("btpo_next", special.right())
+                .put("btpo_level", special.level())
+                .put("btpo_flags", special.flags())
+                .put("flag_names", special.flagNames())
+                .put("btpo_cycleid", special.cycleId())
+                .put("safe_xid", special.safeXid());
+    }
+
+    private static Fields meta(MetaPage meta) {
+        return new Fields()
+                .put("version", meta.version())
+                .put("root", Integer.toUnsignedLong(meta.root()))
+                .put("level", Integer.toUnsignedLong(meta.level()))
+                .put("fastroot", Integer.toUnsignedLong(meta.fastRoot()))
+                .put("fastlevel", Integer.toUnsignedLong(meta.fastLevel()))
+                .put("allequalimage", meta.allEqualImage());
+    }
+
+    private static Fields contents(DecodedPage.Contents contents) {
+        return new Fields()
+                .put("live_items", contents.liveItems())
+                .put("dead_items", contents.deadItems())
+                .put("posting_lists", contents.postingLists())
+                .put("rows", contents.rows())
+                .put("free_bytes", contents.freeBytes())
+                .put("fill_percent", contents.fillPercent());
+    }
+
+    private static Fields item(Item item) {
+        return new Fields()
+                .put("item", item.number())
+                .put("role", item.role())
+                .put("offset", item.pointer().offset())
+                .put("length", item.pointer().length())
+                .put("dead", item.pointer().isDead())
+                .put("child", item.child())
+                .put("tids", item.tids().stream().map(Item.Tid::toString).toList())
+                .put("key", item.key())
+                .put("key_text", item.key() == null ? null : PageText.key(item.key()))
+                .put("data", item.data());
+    }
+}

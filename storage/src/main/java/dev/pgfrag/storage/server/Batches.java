@@ -9,6 +9,8 @@ import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.PlannerStatistics;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.AccessMethod;
+import dev.pgfrag.storage.server.listing.ListedIndex;
+import dev.pgfrag.storage.server.rows.RowSources;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,6 +39,7 @@ final class Batches {
     private final ReadAhead<IndexStats> figures;
     private final ReadAhead<byte[]> pages;
     private final ReadAhead<PlannerStatistics> statistics;
+    private final RowSources rowSources = new RowSources();
 
     /// The indexes that the server has read in a statement of their own, at a time that is not known here.
     private final Set<Long> readAlone = new HashSet<>();
@@ -63,6 +66,15 @@ final class Batches {
     synchronized void add(ListedIndex index, Evidence route) {
         places.put(index.oid(), new Place(listed.size(), route));
         listed.add(index);
+        rowSources.expect(index.oid());
+    }
+
+    RowSources rowSources() {
+        return rowSources;
+    }
+
+    synchronized void readsAlone(ListedIndex index) {
+        readAlone.add(index.oid());
     }
 
     synchronized Optional<Long> size(ListedIndex index) {
@@ -131,7 +143,7 @@ final class Batches {
         return place(index).route;
     }
 
-    /// Who reads pages needs the size of that very moment, and no statistics.
+    /// A route with pages needs the size of the very moment at which it reads them, and no statistics.
     private boolean goesWithoutPages(ListedIndex index) {
         return !(route(index) instanceof Evidence.Pages);
     }

@@ -1,12 +1,13 @@
 package dev.pgfrag.storage.server;
 
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.server.query.DatabaseChannel;
+import dev.pgfrag.storage.server.query.ResultColumns;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /// Asks pg_buffercache which blocks of some indexes are in shared buffers.
 final class BufferCache {
@@ -28,13 +29,12 @@ final class BufferCache {
     /// @param schema the extension's, quoted
     static Map<Long, BitSet> read(DatabaseChannel channel, String schema, List<Long> indexes) throws ReadException {
         Object oids = indexes.toArray(Long[]::new);
-        return channel.query(BLOCKS.replace("SCHEMA", schema), BufferCache::blocks, oids).stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        return channel.byOid(BLOCKS.replace("SCHEMA", schema), BufferCache::blocks, oids);
     }
 
-    private static Map.Entry<Long, BitSet> blocks(ResultSet row) throws SQLException {
+    private static BitSet blocks(ResultSet row) throws SQLException {
         BitSet blocks = new BitSet();
         ResultColumns.list(row, "blocks", Integer.class).forEach(blocks::set);
-        return Map.entry(row.getLong("oid"), blocks);
+        return blocks;
     }
 }

@@ -3,6 +3,9 @@ package dev.pgfrag.storage.server;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.server.listing.Extensions;
+import dev.pgfrag.storage.server.listing.ListedIndex;
+import dev.pgfrag.storage.server.query.DatabaseChannel;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -44,7 +47,7 @@ final class IndexQueries {
     static Map<Long, byte[]> pages(DatabaseChannel channel, List<ListedIndex> indexes, long largest)
             throws ReadException {
         ListedIndex any = indexes.getFirst();
-        String page = any.getRawPage().rawPage("i.oid", "block");
+        String page = any.extensions().rawPage("i.oid", "main", "block");
         return channel.byOid(
                 "select i.oid, (select coalesce(string_agg(" + page + ", '' order by block), '')"
                         + " from generate_series(0, i.size / ? - 1) block) from " + SIZED,

@@ -1,6 +1,9 @@
 package dev.pgfrag.storage.server;
 
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.server.listing.ListedIndex;
+import dev.pgfrag.storage.server.query.DatabaseChannel;
+import dev.pgfrag.storage.server.query.Patience;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,26 +1,25 @@
 package dev.pgfrag.storage.server;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Activity;
-import dev.pgfrag.storage.index.BuildSite;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Selection;
-import dev.pgfrag.storage.index.TableRows;
 import dev.pgfrag.storage.index.TableSpace;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.index.Via;
 import dev.pgfrag.storage.page.AccessMethod;
+import dev.pgfrag.storage.server.listing.Extensions;
+import dev.pgfrag.storage.server.listing.ListedIndex;
+import dev.pgfrag.storage.server.listing.ServerFacts;
+import dev.pgfrag.storage.server.query.DatabaseChannel;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -46,9 +45,7 @@ final class Router {
     /// The indexes that left their files for another route, as they would be by the files.
     private final IdentityHashMap<ListedIndex, Index> passedOver = new IdentityHashMap<>();
 
-    // Both by database.
-    private final Map<String, Boolean> givesPages = new ConcurrentHashMap<>();
-    private final Map<String, RowSources> rowSources = new ConcurrentHashMap<>();
+    private final RouteNeeds routeNeeds;
 
     private final TableSpaces tableSpaces = new TableSpaces();
     private @Nullable Note hint;
@@ -57,6 +54,7 @@ final class Router {
     Router(Via via, ServerFacts server, DatabaseChannel channel, @Nullable String pgdata) throws ReadException {
         this.via = via;
         this.server = server;
+        routeNeeds = new RouteNeeds(server);
         pagesBudget = new AtomicLong(Math.max(LEAST_PAGES_BUDGET, server.sharedBuffersBytes() / 4));
         LocalFiles found = null;
         List<Requirement> needs = List.of();
@@ -75,8 +73,8 @@ final class Router {
     /// Fails if the route that the user chose is closed in this database.
     void check(Extensions extensions, DatabaseChannel channel) throws ReadException {
         List<Requirement> needs = switch (via) {
-            case PAGES -> needsForPages(extensions, channel);
-            case PGSTATINDEX -> extensions.needsForPgstatindex(server);
+            case PAGES -> routeNeeds.forPages(extensions, channel);
+            case PGSTATINDEX -> routeNeeds.forPgstatindex(extensions);
             case AUTO, FILES, ROWS, ESTIMATE -> List.of();
         };
         if (!needs.isEmpty()) {
@@ -84,21 +82,18 @@ final class Router {
         }
     }
 
-    Index route(Selection.Chosen chosen, ListedIndex listed) {
-        Index index = Index.of(chosen, server.version(), null, new Evidence.Statistics(listed))
-                .on(listed);
-        rowSources
-                .computeIfAbsent(listed.channel().database(), _ -> new RowSources())
-                .expect(listed.definition().oid());
+    Index route(Selection.Chosen chosen, RoutedIndex routed) {
+        Index index = Index.of(chosen, server.version(), null, new Evidence.Statistics(routed))
+                .on(routed);
         return switch (via) {
             case ESTIMATE -> index;
-            case ROWS -> index.via(new Evidence.Rows(listed));
-            case PGSTATINDEX -> index.via(new Evidence.Pgstatindex(listed));
-            case PAGES -> listed.state().built() ? index.via(new Evidence.RemotePages(listed, false)) : index;
+            case ROWS -> index.via(new Evidence.Rows(routed));
+            case PGSTATINDEX -> index.via(new Evidence.Pgstatindex(routed));
+            case PAGES -> routed.listed().state().built() ? index.via(new Evidence.RemotePages(routed, false)) : index;
             case FILES, AUTO -> {
-                Index routed = local == null ? index.via(overSql(listed)) : nearFiles(chosen, listed, local);
-                consider(routed, listed);
-                yield routed;
+                Index best = local == null ? index.via(overSql(routed)) : nearFiles(chosen, routed, local);
+                updateHint(best, routed.listed());
+                yield best;
             }
         };
     }
@@ -106,8 +101,8 @@ final class Router {
     /// Where an index goes whose files prove to lag.
     ///
     /// @param badly whether they are of no use; otherwise only the pages are better
-    Optional<Evidence> fallback(ListedIndex listed, boolean badly) {
-        return via != Via.AUTO ? Optional.empty() : badly ? Optional.of(overSql(listed)) : pages(listed);
+    Optional<Evidence> fallback(RoutedIndex routed, boolean badly) {
+        return via != Via.AUTO ? Optional.empty() : badly ? Optional.of(overSql(routed)) : pages(routed);
     }
 
     /// See [IndexOnServer#byFiles()].
@@ -120,15 +115,15 @@ final class Router {
         return via == Via.PAGES || (via == Via.AUTO && needsForPages(listed).isEmpty());
     }
 
-    /// See [IndexOnServer#rows()]. That an index has never been scanned is worth knowing, and a probe would hide it for
-    /// good, so `auto` leaves such an index alone.
-    Optional<TableRows> rows(ListedIndex listed) {
-        Activity.Usage usage = listed.activity().usage();
-        boolean mayScan = via == Via.ROWS || usage == null || usage.scans() > 0 || usage.constraint();
-        return via == Via.AUTO || via == Via.ROWS
-                ? Optional.of(new RowSampler(
-                        listed, requireNonNull(rowSources.get(listed.channel().database())), mayScan))
-                : Optional.empty();
+    boolean readsRows() {
+        return via == Via.AUTO || via == Via.ROWS;
+    }
+
+    /// Whether a row sample may probe the index. That an index has never been scanned is worth knowing, and a probe
+    /// would hide it for good, so `auto` leaves such an index alone.
+    boolean mayScan(ListedIndex listed) {
+        Activity.Usage usage = listed.state().activity().usage();
+        return via == Via.ROWS || usage == null || usage.scans() > 0 || usage.constraint();
     }
 
     /// See [IndexOnServer#tableSpace]. The other routes promise to call no extension.
@@ -140,13 +135,10 @@ final class Router {
                 : Optional.empty();
     }
 
-    BuildSite buildSite(ListedIndex listed) {
-        return new ListedSite(
-                listed,
-                via == Via.AUTO || via == Via.ROWS
-                        ? rowSources.get(listed.channel().database())
-                        : null,
-                local == null ? null : local.directory().root().local().orElse(null));
+    /// Null unless it is on this machine, and the route reads files.
+    @Nullable
+    Path dataDirectory() {
+        return local == null ? null : local.directory().root().local().orElse(null);
     }
 
     /// See [IndexOnServer#grantsSample()].
@@ -169,13 +161,14 @@ final class Router {
         return Optional.ofNullable(hint);
     }
 
-    private Index nearFiles(Selection.Chosen chosen, ListedIndex listed, LocalFiles directory) {
+    private Index nearFiles(Selection.Chosen chosen, RoutedIndex routed, LocalFiles directory) {
+        ListedIndex listed = routed.listed();
         Evidence.FilePages files = directory.of(listed.state()).pacedBy(listed.throttle());
         Index index = Index.of(chosen, server.version(), files.firstSegment().shown(), files)
-                .on(listed);
+                .on(routed);
         boolean unlogged = index.is(Trait.UNLOGGED);
-        boolean vacuumed = isVacuumedSince(directory.checkpoint(), listed.activity());
-        Optional<Evidence> better = via == Via.AUTO ? betterThan(files, listed, unlogged, vacuumed) : Optional.empty();
+        boolean vacuumed = isVacuumedSince(directory.checkpoint(), routed.activity());
+        Optional<Evidence> better = via == Via.AUTO ? betterThan(files, routed, unlogged, vacuumed) : Optional.empty();
         Index byFiles = index.assuming(
                 unlogged
                         ? new ServerNote.UnloggedFile()
@@ -189,27 +182,28 @@ final class Router {
 
     /// The stronger the sign of lag, the more it is worth giving up what only the files offer.
     private Optional<Evidence> betterThan(
-            Evidence.FilePages files, ListedIndex listed, boolean unlogged, boolean vacuumed) {
+            Evidence.FilePages files, RoutedIndex routed, boolean unlogged, boolean vacuumed) {
+        ListedIndex listed = routed.listed();
         boolean growing;
         try {
             growing = LocalFiles.endsInZeros(files);
         } catch (IOException _) {
             // A tablespace need not be as readable as the data directory.
-            return Optional.of(overSql(listed));
+            return Optional.of(overSql(routed));
         }
         if (unlogged) {
-            return Optional.of(overSql(listed));
+            return Optional.of(overSql(routed));
         }
         if (vacuumed) {
-            return pages(listed).or(() -> isSmall(listed) ? pgstatindex(listed) : Optional.empty());
+            return pages(routed).or(() -> isSmall(listed) ? pgstatindex(routed) : Optional.empty());
         }
         if (growing
                 && hint == null
                 && !needsForPages(listed).isEmpty()
-                && pgstatindex(listed).isEmpty()) {
+                && pgstatindex(routed).isEmpty()) {
             hint = new ServerNote.MayTakeEstimate(database(listed), needsForPgstatindex(listed));
         }
-        return growing || server.standby() ? pages(listed) : Optional.empty();
+        return growing || server.standby() ? pages(routed) : Optional.empty();
     }
 
     private static boolean isVacuumedSince(Instant checkpoint, Activity activity) {
@@ -217,13 +211,14 @@ final class Router {
         return vacuum != null && vacuum.isAfter(checkpoint);
     }
 
-    private Evidence overSql(ListedIndex listed) {
-        return pages(listed).or(() -> pgstatindex(listed)).orElseGet(() -> new Evidence.Statistics(listed));
+    private Evidence overSql(RoutedIndex routed) {
+        return pages(routed).or(() -> pgstatindex(routed)).orElseGet(() -> new Evidence.Statistics(routed));
     }
 
-    private Optional<Evidence> pages(ListedIndex listed) {
+    private Optional<Evidence> pages(RoutedIndex routed) {
+        ListedIndex listed = routed.listed();
         boolean allowed = isSmall(listed) && affords(listed, listed.state().size());
-        return allowed ? Optional.of(new Evidence.RemotePages(listed, false)) : Optional.empty();
+        return allowed ? Optional.of(new Evidence.RemotePages(routed, false)) : Optional.empty();
     }
 
     private boolean affords(ListedIndex listed, long bytes) {
@@ -232,15 +227,18 @@ final class Router {
                 && pagesBudget.getAndUpdate(left -> left >= bytes ? left - bytes : left) >= bytes;
     }
 
-    private Optional<Evidence> pgstatindex(ListedIndex listed) {
-        return needsForPgstatindex(listed).isEmpty() ? Optional.of(new Evidence.Pgstatindex(listed)) : Optional.empty();
+    private Optional<Evidence> pgstatindex(RoutedIndex routed) {
+        return needsForPgstatindex(routed.listed()).isEmpty()
+                ? Optional.of(new Evidence.Pgstatindex(routed))
+                : Optional.empty();
     }
 
     private static boolean isSmall(ListedIndex listed) {
         return listed.state().size() <= SMALL_INDEX_BYTES;
     }
 
-    private void consider(Index index, ListedIndex listed) {
+    /// The hint speaks of the worst route that any valid B-tree has taken.
+    private void updateHint(Index index, ListedIndex listed) {
         Via taken = index.evidence().via();
         if (index.method() != AccessMethod.BTREE || index.is(Trait.INVALID) || taken.compareTo(worst) <= 0) {
             return;
@@ -254,19 +252,11 @@ final class Router {
     }
 
     private List<Requirement> needsForPages(ListedIndex listed) {
-        return needsForPages(listed.extensions(), listed.channel());
-    }
-
-    /// Some hosted services let their own administrator role read pages, so the server has the last word.
-    private List<Requirement> needsForPages(Extensions extensions, DatabaseChannel channel) {
-        List<Requirement> usual = extensions.needsForPages(server);
-        return usual.isEmpty() || givesPages.computeIfAbsent(channel.database(), _ -> extensions.givesPages(channel))
-                ? List.of()
-                : usual;
+        return routeNeeds.forPages(listed.extensions(), listed.channel());
     }
 
     private List<Requirement> needsForPgstatindex(ListedIndex listed) {
-        return listed.extensions().needsForPgstatindex(server);
+        return routeNeeds.forPgstatindex(listed.extensions());
     }
 
     private static String database(ListedIndex listed) {

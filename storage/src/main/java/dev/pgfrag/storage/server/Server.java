@@ -17,6 +17,15 @@ import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.index.Via;
 import dev.pgfrag.storage.name.Identifier;
 import dev.pgfrag.storage.name.QualifiedName;
+import dev.pgfrag.storage.server.listing.CatalogSizes;
+import dev.pgfrag.storage.server.listing.Definitions;
+import dev.pgfrag.storage.server.listing.Extensions;
+import dev.pgfrag.storage.server.listing.IndexState;
+import dev.pgfrag.storage.server.listing.ListedIndex;
+import dev.pgfrag.storage.server.listing.ServerFacts;
+import dev.pgfrag.storage.server.query.DatabaseChannel;
+import dev.pgfrag.storage.server.query.Patience;
+import dev.pgfrag.storage.server.query.SharedConnection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -176,9 +185,8 @@ public final class Server implements AutoCloseable {
             } else {
                 DatabaseChannel own =
                         tables.computeIfAbsent(outermost(definition.table()), _ -> channel.with(Patience.once()));
-                ListedIndex listed =
-                        new ListedIndex(own, server, extensions, router, batches, settings.throttle, definition, state);
-                Index index = router.route(chosen, listed);
+                ListedIndex listed = new ListedIndex(own, server, extensions, settings.throttle, definition, state);
+                Index index = router.route(chosen, new RoutedIndex(listed, router, batches));
                 batches.add(listed, index.evidence());
                 inventory.add(index);
             }

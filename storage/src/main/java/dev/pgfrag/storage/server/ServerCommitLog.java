@@ -2,6 +2,7 @@ package dev.pgfrag.storage.server;
 
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.CommitLog;
+import dev.pgfrag.storage.server.query.DatabaseChannel;
 import java.util.HashMap;
 import java.util.Map;
 

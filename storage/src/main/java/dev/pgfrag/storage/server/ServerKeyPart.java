@@ -8,6 +8,7 @@ import dev.pgfrag.storage.index.KeyPart;
 import dev.pgfrag.storage.key.ValueText;
 import dev.pgfrag.storage.key.Varlena;
 import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.server.query.DatabaseChannel;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;

@@ -7,6 +7,9 @@ import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.PlannerStatistics;
 import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.server.listing.ListedIndex;
+import dev.pgfrag.storage.server.query.DatabaseChannel;
+import dev.pgfrag.storage.server.query.ResultColumns;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -63,7 +66,7 @@ final class StatisticsReader {
         for (ListedIndex index : indexes) {
             RowCounts counts = found.get(index.oid());
             if (counts != null && counts.known()) {
-                rows.put(index.oid(), rowsNow(counts, index.activity().rows()));
+                rows.put(index.oid(), rowsNow(counts, index.state().activity().rows()));
             }
         }
         Map<Long, Map<Integer, PlannerStatistics.ColumnValues>> columns = columns(channel, rows);
@@ -94,11 +97,10 @@ final class StatisticsReader {
             DatabaseChannel channel, Map<Long, Double> rows) throws ReadException {
         Map<Long, Map<Integer, PlannerStatistics.ColumnValues>> columns = new HashMap<>();
         if (!rows.isEmpty()) {
-            channel.query(
+            channel.forEach(
                     COLUMNS,
                     row -> columns.computeIfAbsent(row.getLong(1), _ -> new HashMap<>())
-                                    .put(row.getInt("position"), values(row, requireNonNull(rows.get(row.getLong(1)))))
-                            == null,
+                            .put(row.getInt("position"), values(row, requireNonNull(rows.get(row.getLong(1))))),
                     (Object) rows.keySet().stream().mapToLong(Long::longValue).toArray());
         }
         return columns;

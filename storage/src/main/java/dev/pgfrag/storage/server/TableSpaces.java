@@ -2,6 +2,8 @@ package dev.pgfrag.storage.server;
 
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.TableSpace;
+import dev.pgfrag.storage.server.listing.ListedIndex;
+import dev.pgfrag.storage.server.query.DatabaseChannel;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,4 +1,4 @@
-/// A running server as a target: its catalog and counters over SQL, and the four routes to an index.
+/// A running server as a target: the route to each index, and the questions that are put about many indexes at once.
 @NullMarked
 package dev.pgfrag.storage.server;
 

@@ -138,7 +138,7 @@ class RouterTest {
         try (Relation pages = visitor.only(Via.PAGES, "large_id").pages().open()) {
             int last = pages.blockCount() - 1;
             Page page = pages.read(last, new Page());
-            assertThat((long) last * pages.blockSize()).isGreaterThan(Spool.LARGEST_IN_MEMORY);
+            assertThat((long) last * pages.blockSize()).isGreaterThan(32L << 20);
             assertThat(page.lower() + "|" + page.upper())
                     .isEqualTo(cluster.sql(
                             "select lower, upper from page_header(get_raw_page('large_id', " + last + "))"));

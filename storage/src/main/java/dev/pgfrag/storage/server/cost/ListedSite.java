@@ -1,0 +1,124 @@
+package dev.pgfrag.storage.server.cost;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.BuildSettings;
+import dev.pgfrag.storage.index.BuildSite;
+import dev.pgfrag.storage.index.Placement;
+import dev.pgfrag.storage.server.listing.ListedIndex;
+import dev.pgfrag.storage.server.rows.RowSource;
+import dev.pgfrag.storage.server.rows.RowSources;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// Has the server time small pieces of a build's work by its own clock, so that the network does not count.
+///
+/// @param sources null where the user chose a route that does not read the table's rows
+/// @param directory the data directory, if it is on this machine
+public record ListedSite(
+        ListedIndex index,
+        @Nullable RowSources sources,
+        @Nullable Path directory) implements BuildSite {
+    private static final int SORTED_KEYS = 4000;
+    private static final int STRETCHES = 4;
+    private static final int STRETCH_PAGES = 512;
+
+    /// Times a sort that yields no row. It names `run`, and its result is used, so that the server does it each time.
+    private static final String TIMED = """
+            select min(seconds)::float8 as quickest, avg(seconds) filter (where run > 1 and not work)::float8 as mean
+              from (select run, clock_timestamp() as began, exists (%s offset 1000000) as work, clock_timestamp() as ended
+                      from generate_series(1, %s) run) runs,
+                   extract(epoch from ended - began) seconds""";
+
+    private static final String PACE =
+            TIMED.formatted("select from generate_series(1, 10000) n order by hashint4(n + run)::int8", 40);
+
+    /// The table is read without its indexes, whose scans are counted.
+    private static final String BY_TABLE =
+            "set local enable_seqscan = on; set local enable_indexscan = off; set local enable_indexonlyscan = off; ";
+
+    @Override
+    public BuildSettings settings() throws ReadException {
+        return Placements.settings(index.channel());
+    }
+
+    @Override
+    public Map<Long, Placement> placements(List<Long> indexes) throws ReadException {
+        return Placements.read(index.channel(), indexes, directory);
+    }
+
+    @Override
+    public Pace pace() throws ReadException {
+        return index.channel()
+                .one(
+                        "set local work_mem = '32MB'; " + PACE,
+                        row -> new Pace(row.getDouble("quickest"), row.getDouble("mean")));
+    }
+
+    @Override
+    public Optional<SortTime> sortTime() throws ReadException {
+        RowSource source = source();
+        if (source == null) {
+            return Optional.empty();
+        }
+        List<String> keys = RowSource.aliases(source.keyColumns());
+        String order = IntStream.range(0, keys.size())
+                .mapToObj(i -> keys.get(i) + collation(source, i))
+                .collect(Collectors.joining(", "));
+        String query = """
+                with first as materialized (select %1$s from (select * from only %2$s limit %3$s) t where %6$s),
+                keys (%4$s) as materialized (select * from first order by random())
+                select (select count(*) from keys), quickest, mean from (%5$s) timed""".formatted(
+                        String.join(", ", source.expressions().subList(0, keys.size())),
+                        source.table(),
+                        SORTED_KEYS,
+                        String.join(", ", keys),
+                        TIMED.formatted("select from keys where run > 0 order by " + order, 6),
+                        source.predicate());
+        return Optional.of(index.channel()
+                .one(source.guarded(BY_TABLE + query), row -> new SortTime(row.getLong(1), row.getDouble(2))));
+    }
+
+    /// The stretches are drawn anew each time, since those of an earlier run would be in the cache.
+    @Override
+    public OptionalDouble readRate(long tableBytes) throws IOException {
+        long pagesEach = tableBytes / index.blockSize() / STRETCHES;
+        RowSource source = index.server().version().major() >= 14 && pagesEach > STRETCH_PAGES ? source() : null;
+        if (source == null) {
+            return OptionalDouble.empty();
+        }
+        double seconds = 0;
+        for (int n = 0; n < STRETCHES; n++) {
+            long first = n * pagesEach + new SplittableRandom().nextLong(pagesEach - STRETCH_PAGES);
+            String query = """
+                    select extract(epoch from ended - began)::float8, rows
+                      from (select clock_timestamp() as began,
+                                   (select count(*) from only %s where ctid >= '(%s,0)' and ctid < '(%s,0)') as rows,
+                                   clock_timestamp() as ended) timed""".formatted(source.table(), first, first + STRETCH_PAGES);
+            seconds += index.channel()
+                    .one(
+                            source.guarded(BY_TABLE + "set local enable_seqscan = off; " + query),
+                            row -> row.getDouble(1));
+        }
+        long bytes = (long) STRETCHES * STRETCH_PAGES * index.blockSize();
+        index.throttle().spend(bytes);
+        return seconds > 0 ? OptionalDouble.of(bytes / seconds) : OptionalDouble.empty();
+    }
+
+    private @Nullable RowSource source() throws ReadException {
+        return sources == null ? null : sources.of(index);
+    }
+
+    /// The pattern operator classes compare bytes, whatever the collation.
+    private String collation(RowSource source, int key) {
+        String clause = source.columns().get(key).collation();
+        return !clause.isEmpty() && index.definition().keys().get(key).bytewise() ? " collate \"C\"" : clause;
+    }
+}

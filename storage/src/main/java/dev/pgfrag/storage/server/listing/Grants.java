@@ -1,0 +1,52 @@
+package dev.pgfrag.storage.server.listing;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Privileges;
+import dev.pgfrag.storage.server.query.DatabaseChannel;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Map;
+
+/// Asks what the connected role may do with indexes. The query takes no lock on them or their tables.
+final class Grants {
+    /// Up to 16 maintenance is the owner's, and from 17 a privilege. A TOAST table goes by the table that it serves.
+    private static final String QUERY = """
+            select i.indexrelid, current_user as role, pg_has_role(t.relowner, 'usage') as owner,
+                   case when current_setting('server_version_num')::int < 170000 then pg_has_role(t.relowner, 'usage')
+                        else has_table_privilege(coalesce(main.oid, t.oid), 'maintain') end as maintain,
+                   not t.relisshared and pg_has_role(d.datdba, 'usage') as owns_database,
+                   has_schema_privilege(t.relnamespace, 'usage') as in_schema, main.oid is not null as toast,
+                   has_schema_privilege(main.relnamespace, 'usage') as in_main_schema,
+                   others.count, others.pages * current_setting('block_size')::int as bytes, others.deferrable
+              from pg_index i
+              join pg_class t on t.oid = i.indrelid
+              join pg_database d on d.datname = current_database()
+              left join pg_class main on main.reltoastrelid = t.oid
+              left join (select indrelid, count(*), sum(relpages) as pages, bool_or(not indimmediate) as deferrable
+                           from pg_index join pg_class on oid = indexrelid
+                          where indisvalid and not indisexclusion group by indrelid) others on others.indrelid = main.oid
+             where i.indexrelid in (select unnest(?::int8[])::oid)""";
+
+    private Grants() {}
+
+    /// By OID. An index that has been dropped meanwhile is missing.
+    static Map<Long, Privileges> read(DatabaseChannel channel, long[] indexes) throws ReadException {
+        return channel.byOid(QUERY, Grants::of, (Object) indexes);
+    }
+
+    private static Privileges of(ResultSet row) throws SQLException {
+        return new Privileges(
+                row.getString("role"),
+                row.getBoolean("owner"),
+                row.getBoolean("maintain"),
+                row.getBoolean("maintain") || row.getBoolean("owns_database"),
+                row.getBoolean("in_schema"),
+                row.getBoolean("toast")
+                        ? new Privileges.ToastOwner(
+                                row.getBoolean("in_main_schema"),
+                                row.getInt("count"),
+                                row.getLong("bytes"),
+                                row.getBoolean("deferrable"))
+                        : null);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.pgfrag.storage.server.listing;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Activity.Holder;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.server.query.DatabaseChannel;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongPredicate;
+
+/// Finds what would stall or defeat a rebuild in one database: the oldest of each kind.
+final class Holders {
+    /// Short transactions come and go, and a standby that keeps up is a few behind, so neither is worth a word. Where
+    /// the role may not see since when a session's transaction is open, its horizon has to do.
+    private static final String QUERY = """
+            select distinct on (kind, catalogs_only) * from (
+              select case when backend_type = 'walsender' or datid is null then 'STANDBY' else 'SESSION' end,
+                     pid::text, age, extract(epoch from now() - xact_start)::int8, false
+                from pg_stat_activity, greatest(age(backend_xmin), age(backend_xid)) age
+               where age is not null and pid <> pg_backend_pid() and coalesce(datname = current_database(), true)
+                 and pid not in (select pid from pg_stat_progress_vacuum)
+                 and backend_type is distinct from 'autovacuum worker'
+                 and (age > 10000 or xact_start < now() - interval '1 min'
+                      or state = 'idle in transaction' and backend_xmin is not null
+                      or age > 0 and datid is not null and coalesce(xact_start < now() - interval '1 s', state is null))
+              union all
+              select 'PREPARED_TRANSACTION', gid, age(transaction), extract(epoch from now() - prepared)::int8, false
+                from pg_prepared_xacts where database = current_database()
+              union all
+              select 'REPLICATION_SLOT', slot_name::text, age, null, xmin is null
+                from pg_replication_slots, coalesce(age(xmin), age(catalog_xmin)) age
+               where age > 10000 or age is not null and not active
+              union all
+              select 'IDLE_SLOT', slot_name::text, 0, null, false
+                from pg_replication_slots where not active and restart_lsn is not null and xmin is null
+            ) holder (kind, name, age, seconds, catalogs_only)
+            order by kind, catalogs_only, age desc, seconds desc nulls last, name""";
+
+    /// @param concerns by the OID of an index. A logical slot keeps dead rows only in catalogs, and a lock is on one
+    /// table.
+    record Found(Holder holder, LongPredicate concerns) {}
+
+    private Holders() {}
+
+    static List<Found> read(DatabaseChannel channel) throws ReadException {
+        List<Found> found = new ArrayList<>(channel.query(QUERY, row -> {
+            Long seconds = row.getObject("seconds", Long.class);
+            return new Found(
+                    new Holder(
+                            Holder.Kind.valueOf(row.getString("kind")),
+                            row.getString("name"),
+                            row.getLong("age"),
+                            seconds == null ? null : Duration.ofSeconds(Math.max(0, seconds))),
+                    row.getBoolean("catalogs_only") ? index -> index < Definition.FIRST_USER_OID : _ -> true);
+        }));
+        for (IdleLocks.Lock lock : IdleLocks.read(channel)) {
+            Holder holder = new Holder(Holder.Kind.IDLE_LOCK, Integer.toString(lock.process()), 0, lock.open());
+            if (found.stream()
+                    .noneMatch(other -> other.holder.kind() == Holder.Kind.SESSION
+                            && other.holder.name().equals(holder.name()))) {
+                found.add(new Found(holder, lock.indexes()::contains));
+            }
+        }
+        return found;
+    }
+
+    static List<Holder> concerning(long index, List<Found> all) {
+        Map<Holder.Kind, Holder> oldest = new EnumMap<>(Holder.Kind.class);
+        for (Found found : all) {
+            if (found.concerns.test(index)) {
+                oldest.putIfAbsent(found.holder.kind(), found.holder);
+            }
+        }
+        return List.copyOf(oldest.values());
+    }
+}

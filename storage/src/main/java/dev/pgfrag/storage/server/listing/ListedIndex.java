@@ -1,0 +1,40 @@
+package dev.pgfrag.storage.server.listing;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.file.Throttle;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.server.query.DatabaseChannel;
+
+/// One index as its server listed it, with the way to ask for more. It is always named by OID.
+public record ListedIndex(
+        DatabaseChannel channel,
+        ServerFacts server,
+        Extensions extensions,
+        Throttle throttle,
+        Definition definition,
+        IndexState state) {
+    public static final String DROPPED = "dropped, or replaced by a concurrent rebuild, during the run";
+
+    public long oid() {
+        return definition.oid();
+    }
+
+    public int blockSize() {
+        return server.blockSize();
+    }
+
+    /// The size of its table now, in bytes.
+    public long tableSize() throws ReadException {
+        return sizeOf(definition.table().oid(), "main");
+    }
+
+    /// The size of a fork of the index or of its table now, in bytes.
+    public long sizeOf(long relation, String fork) throws ReadException {
+        long size = channel.one(
+                "select coalesce(pg_relation_size(?::oid, ?::text), -1)", row -> row.getLong(1), relation, fork);
+        if (size < 0) {
+            throw new ReadException(DROPPED);
+        }
+        return size;
+    }
+}

@@ -1,0 +1,51 @@
+package dev.pgfrag.storage.server.listing;
+
+import dev.pgfrag.storage.ServerVersion;
+import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.index.Options;
+import dev.pgfrag.storage.server.query.ResultColumns;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// Reads when autovacuum starts on a table.
+final class VacuumSettings {
+    private VacuumSettings() {}
+
+    /// The columns that [#of] needs of the table `t`.
+    static String columns(ServerVersion version) {
+        return """
+                current_setting('autovacuum')::bool as autovacuum,
+                array(select name || '=' || setting from pg_settings where name like 'autovacuum_vacuum%%')
+                  || t.reloptions as vacuum_settings,
+                %s as inserted_since""".formatted(version.major() >= 13 ? "pg_stat_get_ins_since_vacuum(t.oid)" : "null::int8");
+    }
+
+    static Activity.Vacuuming of(ResultSet row) throws SQLException {
+        Map<String, String> settings = new HashMap<>();
+        for (String setting : ResultColumns.list(row, "vacuum_settings", String.class)) {
+            int equals = setting.indexOf('=');
+            settings.put(
+                    setting.substring(0, equals),
+                    setting.substring(equals + 1).strip().toLowerCase(Locale.ROOT));
+        }
+        return new Activity.Vacuuming(
+                row.getBoolean("autovacuum") && Options.isOn(settings.getOrDefault("autovacuum_enabled", "on")),
+                number(settings.get("autovacuum_vacuum_threshold"), 50),
+                number(settings.get("autovacuum_vacuum_scale_factor"), 0.2),
+                number(settings.get("autovacuum_vacuum_max_threshold"), -1),
+                row.getObject("inserted_since", Long.class));
+    }
+
+    /// A table's options are kept as they were typed, and the server takes spellings that Java does not.
+    private static double number(@Nullable String text, double usual) {
+        try {
+            return text == null ? usual : Double.parseDouble(text);
+        } catch (NumberFormatException _) {
+            return usual;
+        }
+    }
+}

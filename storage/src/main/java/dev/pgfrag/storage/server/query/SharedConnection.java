@@ -1,0 +1,104 @@
+package dev.pgfrag.storage.server.query;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.connection.Connector;
+import dev.pgfrag.storage.connection.QueryException;
+import dev.pgfrag.storage.connection.Session;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// The one connection that a run holds, moved from database to database. However many threads examine indexes, the
+/// server works on one query at a time.
+public final class SharedConnection implements AutoCloseable {
+    /// The setting came with 14, and may differ by role and database.
+    private static final String IDLE_LIMIT =
+            "select extract(epoch from current_setting('idle_session_timeout', true)::interval) * 1e9";
+
+    private final Connector connector;
+
+    // Failures are remembered, so that a thousand indexes do not each wait for a server that is gone.
+    private final Map<String, ReadException> refusals = new HashMap<>();
+    private @Nullable ReadException loss;
+    private @Nullable Session session;
+
+    /// For how long the server lets the session be idle, or 0 for ever, and since when it has been.
+    private long idleLimitNanos;
+
+    private long idleSince;
+
+    public SharedConnection(Connector connector) {
+        this.connector = connector;
+    }
+
+    public synchronized DatabaseChannel connected(String database) throws ReadException {
+        return new DatabaseChannel(this, open(database).database());
+    }
+
+    /// Forgets past failures, and a connection that has died while it was idle.
+    public synchronized void revive() {
+        refusals.clear();
+        loss = null;
+        try {
+            if (session != null) {
+                session.query("select", _ -> true);
+            }
+        } catch (QueryException _) {
+            close();
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        if (session != null) {
+            session.close();
+            session = null;
+        }
+    }
+
+    synchronized <T> List<T> query(
+            String database, Patience patience, String sql, Session.Row<T> row, Object[] parameters)
+            throws ReadException {
+        try {
+            Session open = open(database);
+            return patience.waits() ? open.query(sql, row, parameters) : open.queryWithoutWaiting(sql, row, parameters);
+        } catch (QueryException e) {
+            if (e.fault() == QueryException.Fault.CONNECTION_LOST) {
+                loss = e;
+                close();
+            } else if (e.fault() == QueryException.Fault.LOCKED) {
+                patience.waitedInVain();
+            }
+            throw e;
+        } finally {
+            idleSince = System.nanoTime();
+        }
+    }
+
+    private Session open(String database) throws ReadException {
+        ReadException known = loss == null ? refusals.get(database) : loss;
+        if (known != null) {
+            throw known;
+        }
+        if (session == null || !session.database().equals(database) || mayHaveTimedOut()) {
+            close();
+            try {
+                session = connector.open(database);
+                idleLimitNanos = session.query(IDLE_LIMIT, row -> (long) row.getDouble(1))
+                        .getFirst();
+                idleSince = System.nanoTime();
+            } catch (ReadException e) {
+                close();
+                refusals.put(database, e);
+                throw e;
+            }
+        }
+        return session;
+    }
+
+    /// Reading a large file leaves the connection idle for long. A server that ends it then is not lost.
+    private boolean mayHaveTimedOut() {
+        return idleLimitNanos > 0 && System.nanoTime() - idleSince > idleLimitNanos / 2;
+    }
+}

@@ -1,0 +1,176 @@
+package dev.pgfrag.storage.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.file.Throttle;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexOnServer;
+import dev.pgfrag.storage.index.Via;
+import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.Relation;
+import dev.pgfrag.testkit.Cluster;
+import dev.pgfrag.testkit.OtherSession;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/// What the server answers about one index, also while things go wrong.
+class RoutedIndexTest {
+    private static final String OURS = " from pg_stat_activity where application_name = 'pgfrag'";
+
+    static Cluster cluster;
+    final Visitor visitor = new Visitor(cluster);
+
+    @BeforeAll
+    static void start() {
+        cluster = Cluster.started();
+        cluster.sql("""
+                create extension pg_buffercache""");
+    }
+
+    @AfterEach
+    void leave() {
+        visitor.close();
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    @BeforeEach
+    void fill() {
+        cluster.sql("""
+                drop table if exists t; create table t (id int); create index t_id on t (id);
+                insert into t select generate_series(1, 3000); analyze t; checkpoint""");
+    }
+
+    @Test
+    void sizesAndFileNumberAreTheServers() throws Exception {
+        cluster.sql("reindex index t_id");
+        IndexOnServer index = listed();
+        assertThat(index.size() + "|" + index.tableSize() + "|" + index.filenode())
+                .isEqualTo(cluster.sql(
+                        "select pg_relation_size('t_id'), pg_relation_size('t'), pg_relation_filenode('t_id')"));
+    }
+
+    @Test
+    void theBufferedBlocksAreThoseThatWereWritten() throws Exception {
+        Index index = visitor.only(Via.AUTO, "t_id");
+        long oid = index.definition().oid();
+        BitSet all = new BitSet();
+        all.set(0, (int) (index.onServer().size() / index.onServer().blockSize()));
+        assertThat(index.onServer().bufferedBlocks(List.of(oid))).contains(Map.of(oid, all));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "drop index t_id, dropped",
+        "reindex index concurrently t_id, dropped",
+        "reindex index t_id, rebuilt",
+        "truncate t, rebuilt"
+    })
+    void aChangeSinceTheListingIsNoticed(String change, String cause) throws Exception {
+        IndexOnServer index = listed();
+        index.confirm();
+        cluster.sql(change);
+        assertThatThrownBy(index::confirm).hasMessageStartingWith(cause);
+    }
+
+    @Test
+    void aLockStopsOnlyWhatNeedsItAndIsWaitedForOnce() throws Exception {
+        try (OtherSession other = new OtherSession(cluster)) {
+            other.run("begin; alter index t_id set tablespace pg_default; lock table t");
+            IndexOnServer index = listed();
+            String locked = "locked by another session";
+            assertThatThrownBy(() -> index.pages(false)).hasMessage(locked + " for more than 500 ms");
+            assertThatThrownBy(index::pgstatindex).hasMessage(locked);
+            assertThatThrownBy(index::statistics).hasMessage(locked);
+            index.confirm();
+        }
+    }
+
+    @Test
+    void filesNeedNoLock() throws Exception {
+        int blocks = Integer.parseInt(cluster.sql("select 1 + internal_pages + leaf_pages from pgstatindex('t_id')"));
+        try (OtherSession other = new OtherSession(cluster)) {
+            other.run("begin; alter index t_id set tablespace pg_default; lock table t");
+            try (Relation file = visitor.only(Via.FILES, "t_id").pages().open()) {
+                assertThat(file.blockCount()).isEqualTo(blocks);
+            }
+        }
+    }
+
+    @Test
+    void rowsAddedSinceAnalyzeAreCounted() throws Exception {
+        cluster.sql("create table grew (id int primary key); insert into grew select generate_series(1, 5000)");
+        cluster.await("pg_stat_get_tuples_inserted('grew'::regclass) = 5000");
+        cluster.sql("analyze grew; insert into grew select generate_series(5001, 60000)");
+        cluster.await("pg_stat_get_live_tuples('grew'::regclass) >= 55000");
+        assertThat(visitor.only(Via.ESTIMATE, "grew_pkey")
+                        .onServer()
+                        .statistics()
+                        .entries())
+                .isEqualTo(60_000);
+    }
+
+    @Test
+    void aLostConnectionStaysLostUntilTheNextListing() throws Exception {
+        Server server = visitor.server(Via.AUTO, false, Throttle.NONE);
+        IndexOnServer index =
+                server.list(Visitor.indexes("t_id")).indexes().getFirst().onServer();
+        cluster.sql("select pg_terminate_backend(pid)" + OURS);
+        cluster.await("not exists (select" + OURS + ")");
+        assertThatThrownBy(index::size).hasMessageStartingWith("lost the connection");
+        assertThatThrownBy(index::confirm).hasMessageStartingWith("lost the connection");
+        assertThat(server.list(Visitor.indexes("t_id")).indexes()).hasSize(1);
+    }
+
+    @Test
+    void aSessionThatTheServerEndedForIdlenessIsOpenedAgain() throws Exception {
+        assumeTrue(cluster.major() >= 14, "idle_session_timeout came with 14");
+        visitor.with("PGOPTIONS", "-c idle_session_timeout=1s");
+        IndexOnServer index = listed();
+        cluster.await("not exists (select" + OURS + ")");
+        assertThat(index.size()).isPositive();
+    }
+
+    /// Only the least time is asserted, which no slow machine can undercut.
+    @ParameterizedTest
+    @EnumSource(names = {"FILES", "PAGES", "PGSTATINDEX"})
+    void aThrottleSlowsTheReading(Via via) throws Exception {
+        int rate = 128 << 10;
+        Index index = visitor.server(via, false, new Throttle(rate))
+                .list(Visitor.indexes("t_id"))
+                .indexes()
+                .getFirst();
+        long start = System.nanoTime();
+        if (via == Via.PGSTATINDEX) {
+            index.onServer().pgstatindex();
+        } else {
+            try (Relation pages = index.pages().open()) {
+                for (int block = 0; block < pages.blockCount(); block++) {
+                    pages.read(block, new Page());
+                }
+            }
+        }
+        assertThat(Duration.ofNanos(System.nanoTime() - start).toMillis())
+                .isGreaterThan(index.onServer().size() * 700 / rate);
+    }
+
+    private IndexOnServer listed() throws ReadException {
+        return visitor.only(Via.AUTO, "t_id").onServer();
+    }
+}

@@ -22,7 +22,7 @@ open_data() {
   cluster_start
   if [ -n "$2" ]; then
     trap cluster_stop EXIT
-    trap 'exit 3' INT TERM
+    trap 'exit 3' HUP INT TERM
   fi
 }
 

@@ -63,7 +63,7 @@ cluster_create() {
   shift
   cluster=$(mktemp -d /tmp/pgfrag-cluster.XXXXXX)
   trap cluster_remove EXIT
-  trap 'exit 3' INT TERM
+  trap 'exit 3' HUP INT TERM
   cluster_initdb "$@"
 }
 
@@ -92,6 +92,9 @@ cluster_remove() {
 cluster_sql() {
   env -i "$cluster_bin/psql" -XqAt -v ON_ERROR_STOP=1 -h "$cluster" -p 5432 -U postgres -d "$@"
 }
+
+# cluster_conninfo ROLE [DATABASE]: the argument of pgfrag's -d. PGHOSTADDR could otherwise lead to another server.
+cluster_conninfo() { printf "hostaddr='' host='%s' port=5432 user=%s dbname=%s" "$cluster" "$1" "${2:-postgres}"; }
 
 # cluster_copy DESTINATION: copies the files listed on standard input, relative to the data directory, with
 # their later segments. Those that do not exist, such as a visibility map never made, are passed over.

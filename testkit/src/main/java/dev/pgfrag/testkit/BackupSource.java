@@ -77,15 +77,14 @@ public record BackupSource(Cluster cluster) implements AutoCloseable {
                 "--repo1-path=" + repository,
                 "--log-level-file=off",
                 "--lock-path=" + cluster.root()));
-        if (!arguments[0].equals("restore")) {
+        if (arguments[0].equals("restore")) {
+            command.add("--spool-path=" + cluster.root());
+        } else {
             command.addAll(List.of(
                     "--pg1-path=" + cluster.data(),
                     "--pg1-socket-path=" + cluster.root(),
                     "--pg1-port=" + cluster.port(),
                     "--pg1-user=postgres"));
-        }
-        if (arguments[0].equals("restore")) {
-            command.add("--spool-path=" + cluster.root());
         }
         if (arguments[0].equals("backup")) {
             command.addAll(List.of("--start-fast", "--no-archive-check"));

@@ -18,9 +18,6 @@ final class ColdDisk implements Disk {
     /// Enough for the JVM to have compiled the way to `pread`.
     private static final int WARM_UP_READS = 12_000;
 
-    /// What a server spends on an entry of an index-only scan that only counts, which is the least that a scan can do.
-    private static final int NANOS_PER_ENTRY = 90;
-
     private final Eviction index;
     private final @Nullable Eviction table;
     private final boolean countsBytes = OsCache.deviceBytesRead().isPresent();
@@ -31,17 +28,18 @@ final class ColdDisk implements Disk {
         if (!countsBytes && !(index.isVisible() && (table == null || table.isVisible()))) {
             throw index.notCold();
         }
-        cachedReadMicros();
+        double _ = cachedReadMicros();
         evict(true);
     }
 
-    /// How long a read takes that the page cache answers.
+    /// How long a read takes that the page cache answers. The first call also serves to warm the JVM up.
     double cachedReadMicros() throws IOException {
-        try (BlockFile file = BlockFile.open(index.segments(), BlockFile.Access.NO_READAHEAD)) {
+        try (BlockFile file = BlockFile.open(index.segments(), BlockFile.Access.NO_READAHEAD);
+                BufferArea buffers = new BufferArea()) {
             file.read(0);
             long start = System.nanoTime();
             for (int n = 0; n < WARM_UP_READS; n++) {
-                file.read(0);
+                file.read(0, buffers);
             }
             return (System.nanoTime() - start) / 1e3 / WARM_UP_READS;
         }
@@ -126,10 +124,10 @@ final class ColdDisk implements Disk {
             cost.spend(source, System.nanoTime() - start);
         }
 
-        /// This time is not counted. But readahead gets on meanwhile, and a device that is left waiting answers later.
+        /// Spins rather than sleeps, as a busy server keeps its core.
         @Override
-        public void process(long entries) {
-            for (long end = System.nanoTime() + entries * NANOS_PER_ENTRY; System.nanoTime() - end < 0; ) {
+        public void pause(long nanos) {
+            for (long end = System.nanoTime() + nanos; System.nanoTime() - end < 0; ) {
                 Thread.onSpinWait();
             }
         }

@@ -62,6 +62,11 @@ record ModelledDisk(Device device, int blockSize) implements Disk {
             cost.spend(source, Math.round(device.cachedReadMicros() * 1000));
         }
 
+        @Override
+        public void pause(long nanos) {
+            now += nanos / 1e3;
+        }
+
         private Readahead file(ScannedFile source) {
             return source == ScannedFile.INDEX ? index : table;
         }

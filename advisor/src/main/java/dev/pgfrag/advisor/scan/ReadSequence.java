@@ -16,8 +16,8 @@ interface ReadSequence {
 
         void prefetch(ScannedFile source, int block) throws IOException;
 
-        /// The server now works through so many entries, and reads nothing meanwhile.
-        default void process(long entries) {}
+        /// The server works on what it has read. That is no read time, but reads that are under way get on meanwhile.
+        void pause(long nanos);
     }
 
     void play(Reader reader) throws IOException;

@@ -9,6 +9,9 @@ import java.util.BitSet;
 /// The reads of one index scan, in the server's order: down from the root, then leaf by leaf, each followed by its
 /// share of the table fetches.
 final class ScanReads implements ReadSequence {
+    /// What a server spends on an entry of an index-only scan that only counts, which is the least that a scan can do.
+    private static final int NANOS_PER_ENTRY = 90;
+
     private final Outline outline;
     private final Stretch stretch;
     private final Direction direction;
@@ -85,7 +88,9 @@ final class ScanReads implements ReadSequence {
             for (int step = 0; step < stretch.leaves(); step++) {
                 announceLeaves((long) step + distance);
                 read(ScannedFile.INDEX, outline.leaf(position(step)), indexBuffers);
-                reader.process(outline.firstRank(position(step) + 1) - outline.firstRank(position(step)));
+                reader.pause(NANOS_PER_ENTRY
+                        * Stretch.ofLeaves(outline, position(step), position(step) + 1)
+                                .entries());
                 for (long end = (step + 1L) * fetches.length / stretch.leaves(); fetch < end; fetch++) {
                     announceFetches((long) fetch + distance);
                     read(ScannedFile.TABLE, fetches[fetch], tableBuffers);

@@ -4,9 +4,8 @@ import dev.pgfrag.storage.ReadException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
-/// Memory to read blocks into as a server does: shared, with a buffer for each block, and not yet in this process's
-/// page
-/// tables. The kernel's work to put it there is part of a read's time. For the thread that made it.
+/// Memory to read blocks into as a server does: shared, with a buffer for each block, and not yet mapped into this
+/// process. The kernel's work to map a buffer is part of the time of its read. For the thread that made it.
 public final class BufferArea implements AutoCloseable {
     /// The default of `shared_buffers`. A longer scan goes round again.
     private static final long BYTES = 128 << 20;

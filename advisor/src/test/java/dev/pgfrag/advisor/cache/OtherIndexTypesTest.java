@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.pgfrag.advisor.TestIndexes;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.page.PageType;
 import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;
@@ -28,6 +30,11 @@ class OtherIndexTypesTest {
                 create index hashed_key on hashed using hash (key);
                 create table tagged as select array[n] as key from generate_series(0, 119999) n;
                 create index tagged_key on tagged using gin (key);
+                create table few_hashed as select n as key from generate_series(0, 14999) n;
+                create index few_hashed_key on few_hashed using hash (key) with (fillfactor = 10);
+                create table few_tagged as
+                select array(select generate_series(n, 119999, 600)) as key from generate_series(0, 599) n;
+                create index few_tagged_key on few_tagged using gin (key);
                 create table common as select array[n % 4] as key from generate_series(1, 60000) n;
                 create index common_key on common using gin (key);
                 create table shapes as select n, point(n % 300, n / 300) as p from generate_series(1, 40000) n;
@@ -55,6 +62,23 @@ class OtherIndexTypesTest {
                 .isCloseTo(server.hitPercent(), within(2.0))
                 .isLessThan(99);
         assertThat(model.total()).isCloseTo(server.total(), withinPercentage(3));
+    }
+
+    /// The model has no table. These are small enough to stay in the pool, and leave the index the rest.
+    @ParameterizedTest
+    @CsvSource({"few_hashed, 15000, key = k", "few_tagged, 120000, key @> array[k]"})
+    void theyAgreeInAPoolThatIsSmallerThanTheIndex(String table, int keys, String condition) throws IOException {
+        Index index = TestIndexes.named(cluster.data(), table + "_key");
+        long tableBytes =
+                ((Evidence.FilePages) index.evidence()).table().firstSegment().forkSize();
+        Accesses model = TestReplays.replay(index, draws(LOOKUPS), (3 << 20) - tableBytes)
+                .current()
+                .accesses()
+                .overall();
+        Accesses server = onServer(table, keys, condition, LOOKUPS, "shared_buffers=3MB");
+
+        assertThat(server.reads() * 8192).isGreaterThan(2 * index.listedSize());
+        assertThat(model.hitPercent()).isCloseTo(server.hitPercent(), within(2.0));
     }
 
     @Test
@@ -90,8 +114,8 @@ class OtherIndexTypesTest {
     }
 
     /// A generic plan, since planning for each key would read GIN's metapage once more.
-    private static Accesses onServer(String table, int keys, String condition, int lookups) {
-        cluster.start();
+    private static Accesses onServer(String table, int keys, String condition, int lookups, String... settings) {
+        cluster.start(settings);
         try {
             cluster.sql("select pg_stat_reset()");
             cluster.sql("""

@@ -8,8 +8,13 @@ import org.jspecify.annotations.Nullable;
 /// Spreads a scan's measured reads and read time over its work, and prices other work at the same rates. As in the scan
 /// model, a read that readahead has foreseen costs its transfer, and any other one the device's latency too.
 final class ReadPrices {
-    /// Only its proportions count. Those of the preset for cloud volumes are nearly the same.
+    /// Its proportions are taken for the device's, and those of the preset for cloud volumes are nearly the same. But
+    /// no
+    /// read is taken to be faster than its transfer here, since the server has to copy the page in any case.
     private static final Device DEVICE = Device.SSD;
+
+    /// A read that is mostly transfer has not waited for a device.
+    private static final double MOST_TRANSFER_SHARE = 0.5;
 
     private final PlanScan scan;
     private final IndexProfile profile;
@@ -41,8 +46,9 @@ final class ReadPrices {
         double transfer = DEVICE.transferMicros(profile.blockSize()) + DEVICE.cachedReadMicros();
         double onDevice = transfer / (DEVICE.latencyMicros() + transfer);
         Double unit = unitMillis(work, misses, onDevice);
-        fromKernelCache = all.reads() > 0 && unit != null && unit * 1000 < DEVICE.sequentialLatencyMicros();
-        foreseenPrice = fromKernelCache ? 1 : onDevice;
+        double transferShare = all.reads() > 0 && unit != null ? transfer / (unit * 1000) : 0;
+        fromKernelCache = transferShare > MOST_TRANSFER_SHARE;
+        foreseenPrice = fromKernelCache ? 1 : Math.max(onDevice, transferShare);
         if (apart) {
             indexMillis = per(scan.own().readMillis(), index(work, false, foreseenPrice).price);
             tableMillis = per(heap.readMillis(), table(work, foreseenPrice).price);

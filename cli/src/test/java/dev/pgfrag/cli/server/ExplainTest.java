@@ -139,17 +139,17 @@ class ExplainTest {
         assertThat(scan(explain(plan, "-U", "reader")).get("index_buffers").asDouble())
                 .isCloseTo(counted, within(counted / 10));
 
-        // The same real plan, as a cloud volume and as the kernel's cache would have timed it.
+        // The same real plan, as a cloud volume, a fast local disk and the kernel's cache would have timed it.
         Matcher reads = Pattern.compile("(?m)^( +)Buffers: shared .*read=(\\d+).*$")
                 .matcher(plan(PLAIN, "select count(*) from t"));
-        for (double millis : List.of(0.7, 0.004)) {
+        for (double millis : List.of(0.7, 0.04, 0.004)) {
             String timed =
                     reads.replaceAll(line -> "$0\n$1I/O Timings: read=" + millis * Long.parseLong(line.group(2)));
             JsonNode scan = scan(explain(timed, "--via", "files"));
-            assertThat(scan.get("cause").asText()).isEqualTo(millis > 0.1 ? "index_scatter" : "none");
+            assertThat(scan.get("cause").asText()).isEqualTo(millis > 0.01 ? "index_scatter" : "none");
             assertThat(scan.get("read_ms_after").asDouble()
                             < scan.get("read_ms").asDouble() / 2)
-                    .isEqualTo(millis > 0.1);
+                    .isEqualTo(millis > 0.01);
         }
     }
 

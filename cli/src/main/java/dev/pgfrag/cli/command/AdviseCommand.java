@@ -71,6 +71,6 @@ final class AdviseCommand extends ReportCommand<Assessment> {
         // An index gets more time alone than among many.
         List<Object> question = List.of(schedule, report.indexes().size());
         return Sites.timed(
-                schedule.run(report, run.progress(), run.context().shell().recall(question)));
+                schedule.run(report, run.progress(), run.context().shell().recall(_ -> question)));
     }
 }

@@ -14,9 +14,11 @@ import dev.pgfrag.inspector.survey.Recall;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.inspector.work.Progress;
+import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Function;
 
 /// A command at work on its open targets.
 record CommandRun(Context context, Targets targets, int jobs, Progress progress, boolean maps) {
@@ -24,8 +26,8 @@ record CommandRun(Context context, Targets targets, int jobs, Progress progress,
     /// Examines every index of the targets.
     ///
     /// @param question see [ShellState#recall]
-    <T> Report<T> survey(Object question, Examination<T> examination) throws IOException {
-        Recall recall = context.shell().recall(List.of(question, maps, examination.sampling()));
+    <T> Report<T> survey(Function<Index, Object> question, Examination<T> examination) throws IOException {
+        Recall recall = context.shell().recall(index -> List.of(question.apply(index), maps, examination.sampling()));
         return new Survey(jobs, progress, maps, recall).run(targets.inventory(), examination);
     }
 
@@ -38,8 +40,9 @@ record CommandRun(Context context, Targets targets, int jobs, Progress progress,
         Sampling sampling = options.sampling();
         Report<Assessment> report;
         if (options.history().file() == null) {
+            // An index that is asked for by name is always simulated, and gets statements that others do not.
             report = survey(
-                    List.of(criteria, whatIf, forScans),
+                    index -> List.of(criteria, whatIf, forScans, index.named()),
                     new Advisor(criteria, whatIf, forScans, _ -> Past.NONE, sampling));
         } else {
             // A remembered answer would enter the history as a new one.

@@ -44,6 +44,6 @@ final class InspectCommand extends ReportCommand<Inspection> {
             announceLongRead(run, sample.sampling());
         }
         return run.survey(
-                depth, Examination.of(depth, verify ? Sampling.NEVER : sample.sampling(), Reading::inspection));
+                _ -> depth, Examination.of(depth, verify ? Sampling.NEVER : sample.sampling(), Reading::inspection));
     }
 }

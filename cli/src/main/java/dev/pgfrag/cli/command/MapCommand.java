@@ -67,7 +67,7 @@ final class MapCommand extends ReportCommand<Picture> {
         int cells = rows * MapText.columns(display.width());
         boolean ages = shading == Shading.AGE;
         return run.survey(
-                List.of(range, cells, ages),
+                _ -> List.of(range, cells, ages),
                 Examination.ofPages(
                         Examination.Depth.HEADERS, reading -> Picture.of(reading.tree(), range, cells, ages)));
     }

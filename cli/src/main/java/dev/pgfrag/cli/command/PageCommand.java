@@ -66,7 +66,7 @@ final class PageCommand extends ReportCommand<DecodedPage> {
         if (trees > 1) {
             throw usage("the targets hold " + trees + " B-tree indexes; choose one with -i, and its database with -d");
         }
-        // Not through the session: a page is read in no time, and a remembered one could be stale.
+        // A page is read in no time, and one that the shell has kept could be stale.
         return Survey.QUIET.run(inventory, Examination.ofPages(Examination.Depth.NOTHING, this::decode));
     }
 

@@ -3,8 +3,10 @@ package dev.pgfrag.cli.command;
 import dev.pgfrag.cli.option.TargetOptions;
 import dev.pgfrag.cli.option.Targets;
 import dev.pgfrag.inspector.survey.Recall;
+import dev.pgfrag.storage.index.Index;
 import java.io.IOException;
 import java.util.OptionalInt;
+import java.util.function.Function;
 
 /// What the shell keeps from one command to the next. The command line keeps nothing.
 public interface ShellState {
@@ -17,8 +19,8 @@ public interface ShellState {
 
     /// What earlier commands found.
     ///
-    /// @param question equal for examinations that would give the same results, and for no others
-    default Recall recall(Object question) {
+    /// @param question what is asked of an index; equal where the result would be the same, and nowhere else
+    default Recall recall(Function<Index, Object> question) {
         return Recall.NOTHING;
     }
 

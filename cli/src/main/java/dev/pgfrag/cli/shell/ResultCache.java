@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 
 /// The results of earlier commands on one target. A command never gets back a result of its own, since it may examine
 /// a live index twice in order to tell damage from a write under way.
@@ -23,17 +24,17 @@ final class ResultCache {
     private final Map<CacheKey, Kept> fresh = new ConcurrentHashMap<>();
     private final AtomicLong oldestNanos = new AtomicLong(-1);
 
-    Recall recall(Object question) {
+    Recall recall(Function<Index, Object> question) {
         return new Recall() {
             @Override
             @SuppressWarnings("unchecked") // The question fixes T.
             public <T> Examined<T> answer(Index index, IndexTask<T> otherwise) throws IOException {
-                CacheKey key =
-                        new CacheKey(question, index.label(), index.evidence().getClass());
+                CacheKey key = new CacheKey(
+                        question.apply(index), index.label(), index.evidence().getClass());
                 Kept kept = earlier.get(key);
                 if (kept != null) {
                     oldestNanos.accumulateAndGet(System.nanoTime() - kept.nanoTime, Math::max);
-                    return (Examined<T>) kept.result;
+                    return index.named() ? asNamed((Examined<T>) kept.result) : (Examined<T>) kept.result;
                 }
                 Examined<T> result = otherwise.on(index);
                 // A cancelled examination may have stopped short.
@@ -43,6 +44,11 @@ final class ResultCache {
                 return result;
             }
         };
+    }
+
+    /// A report shows more of the indexes that were asked for by name.
+    private static <T> Examined<T> asNamed(Examined<T> kept) {
+        return new Examined<>(kept.index().asNamed(), kept.inspection(), kept.map(), kept.result(), kept.assumptions());
     }
 
     /// Keeps what the command found, and returns the age of the oldest result that it was spared.

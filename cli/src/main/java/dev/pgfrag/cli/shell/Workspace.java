@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Workspace implements ShellState, AutoCloseable {
     private record OpenTarget(TargetOptions options, TargetSource source) {}
 
-    private final ResultCache memory = new ResultCache();
+    private final ResultCache results = new ResultCache();
     private @Nullable OpenTarget open;
     private @Nullable Inventory inventory;
     private @Nullable ChosenIndex used;
@@ -107,7 +107,7 @@ final class Workspace implements ShellState, AutoCloseable {
 
     void refresh() {
         relist();
-        memory.forget();
+        results.forget();
         block = OptionalInt.empty();
     }
 
@@ -118,7 +118,7 @@ final class Workspace implements ShellState, AutoCloseable {
         if (inventory != null && inventory.indexes().stream().anyMatch(index -> index.onServer() != null)) {
             relist();
         }
-        return memory.endCommand();
+        return results.endCommand();
     }
 
     @Override
@@ -136,8 +136,8 @@ final class Workspace implements ShellState, AutoCloseable {
     }
 
     @Override
-    public Recall recall(Object question) {
-        return elsewhere ? Recall.NOTHING : memory.recall(question);
+    public Recall recall(Function<Index, Object> question) {
+        return elsewhere ? Recall.NOTHING : results.recall(question);
     }
 
     @Override

@@ -158,6 +158,12 @@ class StatementsTest {
                 .doesNotContain("REINDEX");
         assertThat(client.advise("t_n", "--min-gain-size=0").at("/advice/sql").toString())
                 .contains("REINDEX");
+
+        String advise = "advise --min-gain-size=0 --format sql";
+        assertThat(Pgfrag.run(client.environment(), "connect\n" + advise + " -i t_n\n" + advise, "shell")
+                        .out())
+                .containsOnlyOnce("\nREINDEX")
+                .contains("belongs to an extension");
     }
 
     @Test

@@ -39,6 +39,16 @@ class ScriptTest {
         assertThat(script(Pgfrag.SHOP, use, line)).isEqualTo(expected);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "advise --no-scan --format json -t orders, advise --no-scan --format json -i orders_pkey",
+        "inspect, inspect -i orders_pkey -i jobs_pkey"
+    })
+    void whatWasAskedEarlierChangesNoAnswer(String earlier, String line) {
+        assertThat(script(Pgfrag.SHOP, earlier, line).out())
+                .endsWith(script(Pgfrag.SHOP, line).out());
+    }
+
     @Test
     void goesOnAfterErrorsAndEndsWithTheWorstCode() throws IOException {
         Path damaged = Files.copy(Pgfrag.sample("orders_pkey"), directory.resolve("damaged"));

@@ -82,6 +82,7 @@ class HistoryTest {
         assertRefused(
                 Files.writeString(file, good.substring(0, good.length() - 20)),
                 "history:" + good.lines().count() + ": this line is cut short");
+        assertRefused(Files.writeString(file, good.replaceFirst("]]}\n", ",\n")), "history:2: this line is cut short");
         assertRefused(Files.writeString(file, "rules: []\n"), "not a history");
     }
 

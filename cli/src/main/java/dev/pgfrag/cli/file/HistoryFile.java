@@ -2,6 +2,7 @@ package dev.pgfrag.cli.file;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -145,7 +146,7 @@ public record HistoryFile(Path path) {
                     + "; this one reads up to " + VERSION + "); upgrade pgfrag, or use another file");
         }
         if (json.currentToken() != JsonToken.END_OBJECT) {
-            throw broken(json);
+            throw broken(json.currentLocation());
         }
         if (recorded != null && cluster != null && !recorded.equals(cluster)) {
             throw new ReadException(path + ": this is the history of another cluster (system identifier "
@@ -157,23 +158,26 @@ public record HistoryFile(Path path) {
     private void series(JsonParser json, Visitor visitor) throws IOException {
         while (true) {
             Series series;
+            // A line that is cut short fails only in the next one.
+            JsonLocation start = null;
             try {
                 if (json.nextToken() == null) {
                     return;
                 }
+                start = json.currentTokenLocation();
                 series = HistoryLine.read(json);
             } catch (JsonProcessingException
                     | CharConversionException
                     | IllegalArgumentException
                     | DateTimeException _) {
-                throw broken(json);
+                throw broken(start == null ? json.currentLocation() : start);
             }
             visitor.visit(series);
         }
     }
 
-    private ReadException broken(JsonParser json) {
-        return new ReadException(path + ":" + json.currentLocation().getLineNr()
+    private ReadException broken(JsonLocation place) {
+        return new ReadException(path + ":" + place.getLineNr()
                 + ": this line is cut short or damaged; remove it to keep the rest of the history");
     }
 

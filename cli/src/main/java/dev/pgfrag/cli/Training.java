@@ -51,7 +51,7 @@ public final class Training {
     }
 
     /// Every start pays a little for each class in the cache, so this holds the common uses and no more.
-    static List<List<String>> commandLines(Path sample) {
+    private static List<List<String>> commandLines(Path sample) {
         String shop = sample.toString();
         String file = sample.resolve(SMALLEST).toString();
         return List.of(

@@ -47,7 +47,7 @@ final class CacheCommand extends ReportCommand<CacheReport> {
     /// Caches change all the time, so the shell is not asked to remember the answer.
     @Override
     protected Report<CacheReport> report(CommandRun run) throws IOException {
-        WorkloadSimulator simulator = options.simulator(run.context().in());
+        WorkloadSimulator simulator = options.simulator(run.context());
         Inventory inventory = run.targets().inventory();
         return run.afresh(run.jobs())
                 .run(inventory, new CacheExaminer(simulator, new CacheSnapshot(inventory.indexes())));

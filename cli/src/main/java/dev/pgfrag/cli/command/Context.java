@@ -2,8 +2,11 @@ package dev.pgfrag.cli.command;
 
 import dev.pgfrag.cli.option.Caller;
 import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.text.TextFile;
 import java.io.Console;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.Map;
 
 /// All that a command may use of the world outside its targets.
@@ -14,6 +17,20 @@ public record Context(InputStream in, Screen out, Screen err, Map<String, String
     public boolean isAtTerminal() {
         Console console = in == System.in ? System.console() : null;
         return console != null && console.isTerminal();
+    }
+
+    @Override
+    public TextFile read(Path file, String option, int limitMegabytes) throws ReadException {
+        if (!file.toString().equals("-")) {
+            return TextFile.read(file, limitMegabytes);
+        }
+        if (!shell.equals(ShellState.NONE)) {
+            throw new ReadException("the shell reads its commands from standard input; give " + option + " FILE");
+        }
+        if (isAtTerminal()) {
+            complain("paste the input, and end it with Ctrl-D");
+        }
+        return TextFile.read(in, "standard input", limitMegabytes);
     }
 
     @Override

@@ -15,9 +15,7 @@ import dev.pgfrag.cli.words.Sentence;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.name.NamePattern;
-import dev.pgfrag.storage.text.TextFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,8 +35,7 @@ final class ExplainCommand extends ReportCommand<List<Diagnosis>> {
             names = "--input",
             paramLabel = "FILE",
             description = "Read the plan, as text or JSON, from this file (default: standard input).")
-    @Nullable
-    Path input;
+    Path input = Path.of("-");
 
     private @Nullable PlanFile plans;
     private boolean selected;
@@ -52,7 +49,7 @@ final class ExplainCommand extends ReportCommand<List<Diagnosis>> {
     @Override
     public ExitCode run(Context context) throws IOException {
 
-        plans = PlanFile.parse(read(context));
+        plans = PlanFile.parse(context.read(input, "--input", PlanFile.LIMIT_MEGABYTES));
         selected = targets.selection().hasPatterns();
         targets.selectByDefault(plan().scans().stream()
                 .map(scan -> scan.target().index())
@@ -84,18 +81,5 @@ final class ExplainCommand extends ReportCommand<List<Diagnosis>> {
 
     private QueryPlan plan() {
         return requireNonNull(plans).slowest();
-    }
-
-    private TextFile read(Context context) throws ReadException {
-        if (input != null && !input.toString().equals("-")) {
-            return TextFile.read(input, PlanFile.LIMIT_MEGABYTES);
-        }
-        if (!context.shell().equals(ShellState.NONE)) {
-            throw usage("the shell reads its commands from standard input; give the plan with --input FILE");
-        }
-        if (context.isAtTerminal()) {
-            context.complain("paste the plan, and end it with Ctrl-D");
-        }
-        return TextFile.read(context.in(), "standard input", PlanFile.LIMIT_MEGABYTES);
     }
 }

@@ -23,7 +23,10 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         name = "plan",
-        description = "Pick and order the rebuilds that free the most within limits of time, disk and WAL.",
+        description = {
+            "Pick and order the rebuilds that free the most within limits of time, disk and WAL.",
+            "Large indexes are always sampled, as with --sample."
+        },
         footer = {
             "  pgfrag plan samples/shop",
             "  pgfrag plan samples/shop --window 30min --free-disk 500MB",

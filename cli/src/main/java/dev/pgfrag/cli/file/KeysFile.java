@@ -5,8 +5,6 @@ import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.key.Key;
 import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.text.TextFile;
-import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -14,7 +12,7 @@ import java.util.regex.Pattern;
 
 /// One value of an index's first column on each line, as an editor, a spreadsheet or psql saves them.
 public record KeysFile(TextFile file) implements KeySource {
-    private static final int LIMIT_MEGABYTES = 256;
+    public static final int LIMIT_MEGABYTES = 256;
 
     /// The lines that psql draws, in ASCII or with box characters.
     private static final Pattern RULE = Pattern.compile("[-+\u2500-\u257F]{3,}");
@@ -28,14 +26,6 @@ public record KeysFile(TextFile file) implements KeySource {
     /// A column's title. A mistyped number, date or uuid must not pass for one.
     private static final Pattern TITLE =
             Pattern.compile("(?![\\p{XDigit}-]{16})[\\p{L}_?][\\p{L}\\p{N}_ ?.()*-]{0,62}");
-
-    /// The path `-` is standard input.
-    public static KeysFile open(Path path, InputStream in) throws ReadException {
-        return new KeysFile(
-                path.toString().equals("-")
-                        ? TextFile.read(in, "standard input", LIMIT_MEGABYTES)
-                        : TextFile.read(path, LIMIT_MEGABYTES));
-    }
 
     @Override
     public String name() {

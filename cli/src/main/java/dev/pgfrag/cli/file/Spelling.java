@@ -1,8 +1,6 @@
 package dev.pgfrag.cli.file;
 
-import static org.jline.utils.Levenshtein.distance;
-
-import java.util.Comparator;
+import dev.pgfrag.cli.manual.Suggestion;
 import java.util.List;
 import java.util.Locale;
 
@@ -19,10 +17,7 @@ final class Spelling {
         if (known.contains(word.replaceFirst("(?s)\\s*[:= ].*", "")) && !known.contains(word)) {
             return "write it as 'key: value', with a space after the colon";
         }
-        return known.stream()
-                .filter(candidate ->
-                        distance(word, candidate) <= 2 || (word.length() > 3 && candidate.startsWith(word)))
-                .min(Comparator.comparingInt(candidate -> distance(word, candidate)))
+        return Suggestion.nearest(word, known)
                 .map(nearest -> "did you mean " + nearest + "?")
                 .orElse("use one of " + String.join(", ", known));
     }

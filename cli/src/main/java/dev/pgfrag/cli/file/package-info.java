@@ -1,4 +1,4 @@
-/// The files that users type or keep: policy, baseline, device profile and keys. Every complaint names its line.
+/// The files that users type or keep: policy, baseline, history, device profile, keys and query plans.
 @NullMarked
 package dev.pgfrag.cli.file;
 

@@ -2,6 +2,7 @@ package dev.pgfrag.cli.manual;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Optional;
 import org.jline.utils.Levenshtein;
 
 /// "Did you mean", for a slip of the fingers. picocli's own would offer `shell` for `samples/shop`.
@@ -10,11 +11,16 @@ public final class Suggestion {
 
     /// A remark to append to the complaint, or nothing where no name is close.
     public static String of(String typed, Collection<String> names) {
-        return names.stream()
-                .filter(name -> (typed.length() > 2 && name.startsWith(typed))
-                        || Levenshtein.distance(name, typed) <= Math.min(2, name.length() / 3))
-                .min(Comparator.comparingInt(name -> Levenshtein.distance(name, typed)))
+        return nearest(typed, names)
                 .map(name -> " (did you mean " + name + "?)")
                 .orElse("");
+    }
+
+    /// Two letters may be wrong, as when they are swapped, unless that leaves too little of the name.
+    public static Optional<String> nearest(String typed, Collection<String> names) {
+        return names.stream()
+                .filter(name -> (typed.length() > 2 && name.startsWith(typed))
+                        || Levenshtein.distance(name, typed) <= Math.min(2, name.length() - 2))
+                .min(Comparator.comparingInt(name -> Levenshtein.distance(name, typed)));
     }
 }

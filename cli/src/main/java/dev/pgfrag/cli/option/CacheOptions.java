@@ -8,7 +8,6 @@ import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.page.Page;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
@@ -119,11 +118,11 @@ public final class CacheOptions {
     }
 
     /// Reads the keys, if there are any.
-    public WorkloadSimulator simulator(InputStream in) throws ReadException {
+    public WorkloadSimulator simulator(Caller caller) throws ReadException {
         boolean counted = keys != null || lookups != null;
         Workload.Source source = keys == null
                 ? new Workload.Draws(Objects.requireNonNullElse(distribution, Distribution.UNIFORM), lookups)
-                : new Workload.GivenKeys(KeysFile.open(keys, in), keyType);
+                : new Workload.GivenKeys(new KeysFile(caller.read(keys, "--keys", KeysFile.LIMIT_MEGABYTES)), keyType);
         Workload workload = new Workload(
                 source,
                 Objects.requireNonNullElse(length, 0),

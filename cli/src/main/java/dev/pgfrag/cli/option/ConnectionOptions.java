@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 
 /// psql's options for reaching a server, and ours for how to behave there.
 @Heading(Heading.SERVER)
-public final class ConnectionOptions {
+final class ConnectionOptions {
     @Option(
             names = {"-h", "--host"},
             paramLabel = "HOST",

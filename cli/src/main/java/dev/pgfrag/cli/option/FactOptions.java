@@ -8,7 +8,7 @@ import picocli.CommandLine.Option;
 
 /// What a file outside a data directory cannot say for itself.
 @Heading(Heading.BARE_FILE)
-public final class FactOptions {
+final class FactOptions {
     @Option(
             names = "--pg-version",
             paramLabel = "MAJOR",
@@ -34,7 +34,7 @@ public final class FactOptions {
             description = "Whether a build deduplicates it (default: as its last build could).")
     Converters.@Nullable Switch deduplicate;
 
-    public StatedFacts facts() {
+    StatedFacts facts() {
         return new StatedFacts(major, new Options(fillfactor, unique, Converters.Switch.value(deduplicate)));
     }
 }

@@ -10,7 +10,7 @@ import picocli.CommandLine.Option;
 
 /// pg_amcheck's options for choosing indexes.
 @Heading(Heading.SELECTION)
-public final class SelectionOptions {
+final class SelectionOptions {
     @Option(
             names = {"-i", "--index"},
             paramLabel = "PATTERN",
@@ -52,7 +52,7 @@ public final class SelectionOptions {
     @Option(names = "--system", description = "Take the system catalogs' indexes too.")
     boolean system;
 
-    public Selection selection() {
+    Selection selection() {
         return new Selection(
                 rules(indexes, tables, schemas), rules(excludedIndexes, excludedTables, excludedSchemas), system);
     }

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /// Other options to forecast the rebuild with.
-public final class WhatIfOptions {
+final class WhatIfOptions {
     @Option(
             names = "--rebuild-fillfactor",
             paramLabel = "N",
@@ -20,7 +20,7 @@ public final class WhatIfOptions {
             description = "What if it were rebuilt with or without deduplication?")
     Converters.@Nullable Switch deduplicate;
 
-    public WhatIf whatIf() {
+    WhatIf whatIf() {
         return new WhatIf(fillfactor, Converters.Switch.value(deduplicate));
     }
 }

@@ -93,10 +93,7 @@ public final class FieldWriter {
             for (int at = offset; at < offset + length; at++) {
                 if (text[at] >= 0x7F && Identifier.isUnprintable(text[at])) {
                     out.write(text, plain, at - plain);
-                    out.write(
-                            text[at] == 0x7F
-                                    ? "\\u007F"
-                                    : "\\u" + HexFormat.of().toHexDigits(text[at]));
+                    out.write("\\u" + HexFormat.of().toHexDigits(text[at]));
                     plain = at + 1;
                 }
             }

@@ -83,7 +83,7 @@ public final class Screen {
     }
 
     /// Empties the current line of a terminal, and goes back to its start.
-    public Screen eraseLine() {
+    Screen eraseLine() {
         out.print("\r\033[K");
         return this;
     }

@@ -19,19 +19,20 @@ import picocli.CommandLine.Parameters;
 /// The shell's commands: those of the command line, and its own.
 public final class Verbs {
     private static final List<String> CHOOSING = List.of("open", "connect", "list", "use", "refresh");
-    private static final List<String> REPORTING = Commands.REPORTING;
+
     private static final List<String> WALKING = List.of("root", "down", "up", "next", "prev", "find", "goto");
     private static final List<String> OTHER = List.of("help", "exit");
 
-    static final List<String> NAMES =
-            Stream.of(CHOOSING, REPORTING, WALKING, OTHER).flatMap(List::stream).toList();
+    static final List<String> NAMES = Stream.of(CHOOSING, Commands.REPORTING, WALKING, OTHER)
+            .flatMap(List::stream)
+            .toList();
 
     private Verbs() {}
 
     /// The commands that only the shell has, for its manual.
     public static List<CommandLine> own() {
         return NAMES.stream()
-                .filter(name -> !REPORTING.contains(name))
+                .filter(name -> !Commands.REPORTING.contains(name))
                 .map(Verbs::build)
                 .toList();
     }
@@ -63,7 +64,7 @@ public final class Verbs {
 
     /// A new instance each time, since a command keeps its options in its fields.
     static CommandLine build(String name) {
-        if (REPORTING.contains(name)) {
+        if (Commands.REPORTING.contains(name)) {
             return Commands.asSubcommand(Commands.create(name));
         }
         return Commands.configure(
@@ -103,7 +104,7 @@ public final class Verbs {
             if (command == null) {
                 screen.paragraph("", "Commands take the same options as on the command line: 'help COMMAND'.");
                 section("Choose", CHOOSING, screen);
-                section("Ask about the index in use, or else about all", REPORTING, screen);
+                section("Ask about the index in use, or else about all", Commands.REPORTING, screen);
                 section("Walk the tree of the index in use", WALKING, screen);
                 section("The shell", OTHER, screen);
             } else if (exists(command)) {

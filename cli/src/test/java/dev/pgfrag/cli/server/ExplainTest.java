@@ -249,7 +249,7 @@ class ExplainTest {
 
         Pgfrag shell = Pgfrag.run(Map.of(), "explain --input '" + plan + "'\nexplain\n", "shell", Pgfrag.SHOP);
         assertThat(shell.out()).isEqualTo(direct.out());
-        assertThat(shell.err()).contains("give the plan with --input FILE");
+        assertThat(shell.err()).contains("give --input FILE");
     }
 
     /// A session reports its counters as it ends, so each step has its own.

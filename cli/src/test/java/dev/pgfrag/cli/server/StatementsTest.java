@@ -160,7 +160,7 @@ class StatementsTest {
                 .contains("REINDEX");
 
         String advise = "advise --min-gain-size=0 --format sql";
-        assertThat(Pgfrag.run(client.environment(), "connect\n" + advise + " -i t_n\n" + advise, "shell")
+        assertThat(Pgfrag.run(client.environment(), "connect\nuse\n" + advise + " -i t_n\n" + advise, "shell")
                         .out())
                 .containsOnlyOnce("\nREINDEX")
                 .contains("belongs to an extension");

@@ -82,6 +82,7 @@ class ScriptTest {
             inspect --unique     | --unique belongs to a target
             inspect --via pages  | --via belongs to a target
             inspect --formt json | unknown option '--formt'
+            cache --keys -       | give --keys FILE
             """)
     void aMistakeGetsOneLine(String line, String complaint) {
         Pgfrag run = script(Pgfrag.SHOP, line);

@@ -110,7 +110,8 @@ public final class Reasons {
             case Reason.TableBusy(int process) ->
                 "Process " + process + " is building an index on a table that needs work. Let it finish first.";
             case Reason.ArchiverFails _ ->
-                "Archiving fails, so all new WAL stays on disk. See pg_stat_archiver and the server's log.";
+                "Archiving fails or has no command, so all new WAL stays on disk. See archive_command,"
+                        + " pg_stat_archiver and the server's log.";
             case Reason.Standby _ -> "This server is a standby: run the statements on its primary.";
         };
     }

@@ -40,6 +40,7 @@ class PlanTest {
     static void start() {
         cluster = Cluster.created(Postgres.installed()).start("archive_mode=on", "shared_buffers=16MB");
         cluster.sql("create user owner; create user reader");
+        archiveBy("true");
     }
 
     @AfterAll
@@ -159,19 +160,27 @@ class PlanTest {
 
         cluster.sql("select pg_create_physical_replication_slot('forgotten', true)");
         JsonNode bySlot = owner.run("plan --min-gain-size=0 " + tight).json();
-        cluster.sql("""
-                select pg_drop_replication_slot('forgotten');
-                alter system set archive_command = 'false'; select pg_reload_conf(), pg_switch_wal();""");
+        cluster.sql("select pg_drop_replication_slot('forgotten')");
+        archiveBy("");
+        JsonNode withoutCommand = owner.run("plan --min-gain-size=0 " + tight).json();
+        archiveBy("false");
+        cluster.sql("select pg_switch_wal()");
         cluster.await("failed_count > 0 from pg_stat_archiver");
         JsonNode byArchiver = owner.run("plan --min-gain-size=0 " + tight).json();
-        cluster.sql("alter system set archive_command = 'true'; select pg_reload_conf()");
+        archiveBy("true");
         cluster.await("last_archived_time > last_failed_time from pg_stat_archiver");
 
         assertThat(bySlot.at("/blockers/0/code").asText()).isEqualTo("replication_slot");
         assertThat(byArchiver.at("/blockers/0/code").asText()).isEqualTo("archiver_fails");
-        for (JsonNode report : List.of(bySlot, byArchiver)) {
+        assertThat(withoutCommand.at("/blockers/0/code").asText()).isEqualTo("archiver_fails");
+        for (JsonNode report : List.of(bySlot, byArchiver, withoutCommand)) {
             assertThat(report.at("/plan/deferred/0/reason").asText()).contains("with its WAL");
         }
+    }
+
+    private static void archiveBy(String command) {
+        cluster.sql("alter system set archive_command = '" + command + "'; select pg_reload_conf()");
+        cluster.await("current_setting('archive_command') = '" + command + "'");
     }
 
     @Test

@@ -46,11 +46,7 @@ public final class Connector {
         return chosen == null ? "" : chosen.toString();
     }
 
-    public Session open() throws ReadException {
-        return open(settings.database());
-    }
-
-    /// Opens another database of the server. The name is never read as a connection string.
+    /// Opens a database of the server. The name is never read as a connection string.
     public synchronized Session open(String database) throws ReadException {
         if (prompt.always()) {
             askOnce();

@@ -9,7 +9,7 @@ package dev.pgfrag.storage.index;
 /// @param syncs the setting `fsync`
 /// @param maxWal `max_wal_size`, in bytes
 /// @param idleSlot whether a replication slot that nothing reads keeps all new WAL
-/// @param archiverFails whether the last attempt to archive WAL failed, which keeps all new WAL too
+/// @param archiverFails whether archiving has no command or its last attempt failed, which keeps all new WAL too
 public record BuildSettings(
         long sortMemory,
         int workers,

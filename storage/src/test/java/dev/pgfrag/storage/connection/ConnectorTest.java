@@ -217,7 +217,7 @@ class ConnectorTest {
                     return Optional.of(PASSWORD);
                 });
                 Connector connector = connector(request(null, user, "shop"), prompt);
-                connector.open().close();
+                connector.open("shop").close();
                 connector.open("postgres").close();
             }
         }
@@ -243,7 +243,7 @@ class ConnectorTest {
                     standby);
             for (String kind : expected.keySet()) {
                 try (Session session = connector(request(null, null, both + kind), PasswordPrompt.NEVER)
-                        .open()) {
+                        .open("postgres")) {
                     assertThat(session.query("select current_setting('port')::int", row -> row.getInt(1)))
                             .as(kind)
                             .containsExactly(expected.get(kind).port());
@@ -328,7 +328,8 @@ class ConnectorTest {
     }
 
     private String who(ConnectionRequest request) throws ReadException {
-        try (Session session = connector(request, PasswordPrompt.NEVER).open()) {
+        Connector connector = connector(request, PasswordPrompt.NEVER);
+        try (Session session = connector.open(connector.settings().database())) {
             return session.query(WHO, row -> row.getString(1)).getFirst();
         }
     }

@@ -41,7 +41,7 @@ class SessionTest {
         ConnectionSettings settings =
                 ConnectionSettings.resolve(new ConnectionRequest(null, null, null, null), environment);
         Timeouts timeouts = new Timeouts(Duration.ofMillis(50), Duration.ofSeconds(2));
-        session = new Connector(settings, PasswordPrompt.NEVER, timeouts, _ -> {}).open();
+        session = new Connector(settings, PasswordPrompt.NEVER, timeouts, _ -> {}).open("postgres");
     }
 
     @AfterEach

@@ -6,17 +6,22 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.file.Throttle;
+import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.index.BuildSite;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexOnServer;
+import dev.pgfrag.storage.index.TableRows;
 import dev.pgfrag.storage.index.Via;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.testkit.Cluster;
 import dev.pgfrag.testkit.OtherSession;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -36,8 +41,7 @@ class RoutedIndexTest {
     @BeforeAll
     static void start() {
         cluster = Cluster.started();
-        cluster.sql("""
-                create extension pg_buffercache""");
+        cluster.sql("create extension pg_buffercache; create user reader");
     }
 
     @AfterEach
@@ -127,6 +131,81 @@ class RoutedIndexTest {
     }
 
     @Test
+    void aToastTableIsVacuumedAsItsOwnerUnlessItHasOptions() throws Exception {
+        cluster.sql("create table wide (body text) with (autovacuum_vacuum_scale_factor = 0.03)");
+        String toast = cluster.sql("select reltoastrelid::regclass || '_index' from pg_class where relname = 'wide'");
+        assertThat(visitor.only(Via.ESTIMATE, toast).vacuuming().scaleFactor()).isEqualTo(0.03);
+
+        cluster.sql("alter table wide set (toast.autovacuum_vacuum_threshold = 7)");
+        assertThat(visitor.only(Via.ESTIMATE, toast).vacuuming().trigger(100)).isEqualTo(27);
+    }
+
+    @Test
+    void datedRowsOfAPatternIndexAreInByteOrder() throws Exception {
+        assumeTrue(
+                cluster.sql("select count(*) from pg_collation where collname = 'en-x-icu'")
+                        .equals("1"),
+                "needs ICU");
+        cluster.sql("""
+                create table words (word text collate "en-x-icu"); insert into words values ('a'), ('B'), ('c');
+                create index by_letters on words (word); create index by_bytes on words (word text_pattern_ops)""");
+
+        assertThat(items("by_letters")).containsExactly(1, 2, 3);
+        assertThat(items("by_bytes")).containsExactly(2, 1, 3);
+    }
+
+    @Test
+    void timingASortTestsAPredicateInItsOwnOrder() throws Exception {
+        cluster.sql("""
+                create table codes (code text); insert into codes values ('1'), ('x');
+                create index numeric_codes on codes (code)
+                    where upper(lower(upper(lower(code)))) ~ '^[0-9]+$' and code::int > 0""");
+
+        assertThat(visitor.only(Via.ROWS, "numeric_codes")
+                        .onServer()
+                        .buildSite()
+                        .sortTime())
+                .map(BuildSite.SortTime::keys)
+                .contains(1L);
+    }
+
+    @Test
+    void aBuildsWorkersAreNotThoseOfAutovacuum() throws Exception {
+        String autovacuum = cluster.major() >= 19 ? "autovacuum_parallel_workers = 1, " : "";
+        cluster.sql("alter table t set (" + autovacuum + "parallel_workers = 3)");
+        Index index = visitor.only(Via.AUTO, "t_id");
+        long oid = index.definition().oid();
+
+        assertThat(index.onServer()
+                        .buildSite()
+                        .placements(List.of(oid))
+                        .get(oid)
+                        .workers())
+                .isEqualTo(3);
+    }
+
+    @Test
+    void aRoleThatCannotDateTransactionsIsToldOnlyOfThoseThatStayOpen() throws Exception {
+        visitor.as("reader");
+        try (OtherSession other = new OtherSession(cluster)) {
+            other.run("begin; insert into t values (0)");
+            assertThat(listed().activity().holders())
+                    .map(Activity.Holder::kind)
+                    .containsExactly(Activity.Holder.Kind.SESSION);
+
+            other.run("rollback")
+                    .start("do $$ begin loop perform txid_current(), pg_sleep(0.005); commit; end loop; end $$");
+            String busy = " from pg_stat_activity where query like 'do %'";
+            try {
+                cluster.await("exists (select" + busy + ")");
+                assertThat(listed().activity().holders()).isEmpty();
+            } finally {
+                cluster.sql("select pg_terminate_backend(pid)" + busy);
+            }
+        }
+    }
+
+    @Test
     void aLostConnectionStaysLostUntilTheNextListing() throws Exception {
         Server server = visitor.server(Via.AUTO, false, Throttle.NONE);
         IndexOnServer index =
@@ -168,6 +247,11 @@ class RoutedIndexTest {
         }
         assertThat(Duration.ofNanos(System.nanoTime() - start).toMillis())
                 .isGreaterThan(index.onServer().size() * 700 / rate);
+    }
+
+    private Stream<Integer> items(String index) throws IOException {
+        return visitor.only(Via.ROWS, index).onServer().rows().orElseThrow().dated(1).stream()
+                .map(TableRows.DatedRow::item);
     }
 
     private IndexOnServer listed() throws ReadException {

@@ -14,8 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.SplittableRandom;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Has the server time small pieces of a build's work by its own clock, so that the network does not count.
@@ -62,6 +60,7 @@ public record ListedSite(
                         row -> new Pace(row.getDouble("quickest"), row.getDouble("mean")));
     }
 
+    /// `is true` keeps the predicate's conditions in their order, so that none meets a row that it would fail on.
     @Override
     public Optional<SortTime> sortTime() throws ReadException {
         RowSource source = source();
@@ -69,11 +68,9 @@ public record ListedSite(
             return Optional.empty();
         }
         List<String> keys = RowSource.aliases(source.keyColumns());
-        String order = IntStream.range(0, keys.size())
-                .mapToObj(i -> keys.get(i) + collation(source, i))
-                .collect(Collectors.joining(", "));
+        String order = String.join(", ", source.order(index.definition().keys()));
         String query = """
-                with first as materialized (select %1$s from (select * from only %2$s limit %3$s) t where %6$s),
+                with first as materialized (select %1$s from (select * from only %2$s limit %3$s) t where %6$s is true),
                 keys (%4$s) as materialized (select * from first order by random())
                 select (select count(*) from keys), quickest, mean from (%5$s) timed""".formatted(
                         String.join(", ", source.expressions().subList(0, keys.size())),
@@ -114,11 +111,5 @@ public record ListedSite(
 
     private @Nullable RowSource source() throws ReadException {
         return sources == null ? null : sources.of(index);
-    }
-
-    /// The pattern operator classes compare bytes, whatever the collation.
-    private String collation(RowSource source, int key) {
-        String clause = source.columns().get(key).collation();
-        return !clause.isEmpty() && index.definition().keys().get(key).bytewise() ? " collate \"C\"" : clause;
     }
 }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Reads the settings, tablespaces and table sizes that rebuilds depend on.
 final class Placements {
+    /// An archiver with neither a command nor a library counts no failure, but keeps all WAL as if it failed.
     private static final String SETTINGS = """
             select pg_size_bytes(current_setting('maintenance_work_mem')) as sort_memory,
                    least(current_setting('max_parallel_maintenance_workers')::int,
@@ -27,7 +28,8 @@ final class Placements {
                    pg_size_bytes(current_setting('max_wal_size')) as max_wal,
                    exists (select from pg_replication_slots where not active and restart_lsn is not null) as idle_slot,
                    (select current_setting('archive_mode') <> 'off'
-                           and last_failed_time > coalesce(last_archived_time, '-infinity')
+                           and (last_failed_time > coalesce(last_archived_time, '-infinity')
+                                or concat(current_setting('archive_command'), current_setting('archive_library', true)) = '')
                       from pg_stat_archiver) as archiver_fails""";
 
     /// `pg_relation_size` takes a lock, so the first parameter says whether to ask it. Of several temporary tablespaces
@@ -44,7 +46,7 @@ final class Placements {
                    (select p.correlation::float8 from pg_attribute a, pg_stats p
                      where a.attrelid = t.oid and a.attnum = i.indkey[0] and not p.inherited
                        and (p.schemaname, p.tablename, p.attname) = (n.nspname, t.relname, a.attname)) as correlation,
-                   substring(t.reloptions::text from 'parallel_workers=([0-9]{1,4})')::int as workers
+                   substring(t.reloptions::text from '[{,]parallel_workers=([0-9]{1,4})')::int as workers
               from pg_index i
               join pg_class c on c.oid = i.indexrelid
               join pg_class t on t.oid = i.indrelid

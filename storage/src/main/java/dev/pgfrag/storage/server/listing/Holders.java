@@ -4,17 +4,34 @@ import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Activity.Holder;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
+import dev.pgfrag.storage.server.query.ResultColumns;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongPredicate;
+import java.util.stream.Collectors;
 
 /// Finds what would stall or defeat a rebuild in one database: the oldest of each kind.
 final class Holders {
-    /// Short transactions come and go, and a standby that keeps up is a few behind, so neither is worth a word. Where
-    /// the role may not see since when a session's transaction is open, its horizon has to do.
+    /// Most roles cannot see what another's session is doing, or since when. A second look then tells a transaction
+    /// that stays open from the short ones of a busy server.
+    private static final Duration SECOND_LOOK = Duration.ofMillis(250);
+
+    /// The transactions that hold a snapshot or have written, and whose start the role may not see. Only the workers
+    /// of autovacuum have no role.
+    private static final String UNDATED = """
+            select l.virtualxid from pg_stat_activity a join pg_locks l using (pid)
+             where l.locktype = 'virtualxid' and l.granted and a.datname = current_database() and a.xact_start is null
+               and a.usesysid is not null and num_nonnulls(a.backend_xmin, a.backend_xid) > 0""";
+
+    /// Short transactions come and go, and a standby that keeps up is a few behind, so neither is worth a word. The
+    /// parameter is what [#UNDATED] gave at the first look.
     private static final String QUERY = """
             select distinct on (kind, catalogs_only) * from (
               select case when backend_type = 'walsender' or datid is null then 'STANDBY' else 'SESSION' end,
@@ -22,10 +39,12 @@ final class Holders {
                 from pg_stat_activity, greatest(age(backend_xmin), age(backend_xid)) age
                where age is not null and pid <> pg_backend_pid() and coalesce(datname = current_database(), true)
                  and pid not in (select pid from pg_stat_progress_vacuum)
-                 and backend_type is distinct from 'autovacuum worker'
+                 and usesysid is not null
                  and (age > 10000 or xact_start < now() - interval '1 min'
                       or state = 'idle in transaction' and backend_xmin is not null
-                      or age > 0 and datid is not null and coalesce(xact_start < now() - interval '1 s', state is null))
+                      or age > 0 and datid is not null
+                         and (xact_start < now() - interval '1 s'
+                              or pid in (select pid from pg_locks where granted and virtualxid = any (?::text[]))))
               union all
               select 'PREPARED_TRANSACTION', gid, age(transaction), extract(epoch from now() - prepared)::int8, false
                 from pg_prepared_xacts where database = current_database()
@@ -46,21 +65,21 @@ final class Holders {
     private Holders() {}
 
     static List<Found> read(DatabaseChannel channel) throws ReadException {
-        List<Found> found = new ArrayList<>(channel.query(QUERY, row -> {
-            Long seconds = row.getObject("seconds", Long.class);
-            return new Found(
-                    new Holder(
-                            Holder.Kind.valueOf(row.getString("kind")),
-                            row.getString("name"),
-                            row.getLong("age"),
-                            seconds == null ? null : Duration.ofSeconds(Math.max(0, seconds))),
-                    row.getBoolean("catalogs_only") ? index -> index < Definition.FIRST_USER_OID : _ -> true);
-        }));
-        for (IdleLocks.Lock lock : IdleLocks.read(channel)) {
+        List<String> undated = channel.query(UNDATED, row -> row.getString(1));
+        Set<String> idle = IdleLocks.read(channel).stream()
+                .map(IdleLocks.Lock::transaction)
+                .collect(Collectors.toSet());
+        if (!undated.isEmpty() || !idle.isEmpty()) {
+            LockSupport.parkNanos(SECOND_LOOK.toNanos());
+        }
+        List<Found> found =
+                new ArrayList<>(channel.query(QUERY, Holders::found, (Object) undated.toArray(String[]::new)));
+        for (IdleLocks.Lock lock : idle.isEmpty() ? List.<IdleLocks.Lock>of() : IdleLocks.read(channel)) {
             Holder holder = new Holder(Holder.Kind.IDLE_LOCK, Integer.toString(lock.process()), 0, lock.open());
-            if (found.stream()
-                    .noneMatch(other -> other.holder.kind() == Holder.Kind.SESSION
-                            && other.holder.name().equals(holder.name()))) {
+            if (idle.contains(lock.transaction())
+                    && found.stream()
+                            .noneMatch(other -> other.holder.kind() == Holder.Kind.SESSION
+                                    && other.holder.name().equals(holder.name()))) {
                 found.add(new Found(holder, lock.indexes()::contains));
             }
         }
@@ -75,5 +94,15 @@ final class Holders {
             }
         }
         return List.copyOf(oldest.values());
+    }
+
+    private static Found found(ResultSet row) throws SQLException {
+        return new Found(
+                new Holder(
+                        Holder.Kind.valueOf(row.getString("kind")),
+                        row.getString("name"),
+                        row.getLong("age"),
+                        ResultColumns.seconds(row, "seconds")),
+                row.getBoolean("catalogs_only") ? index -> index < Definition.FIRST_USER_OID : _ -> true);
     }
 }

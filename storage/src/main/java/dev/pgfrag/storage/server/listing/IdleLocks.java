@@ -8,16 +8,12 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /// Finds sessions that sit in a transaction with a lock on a table and no snapshot. They keep no dead rows, but the
 /// last phases of a concurrent rebuild wait for them.
 final class IdleLocks {
-    /// Most roles cannot see what another's session is doing, or since when. One without a snapshot runs no query, and
-    /// a second look tells it from a client that is merely between two statements.
-    private static final Duration SECOND_LOOK = Duration.ofMillis(250);
+    /// Where the role may not see the state of a session, one without a snapshot is known to run no query.
 
     private static final String QUERY = """
             with locks as materialized (select * from pg_locks)
@@ -40,25 +36,17 @@ final class IdleLocks {
 
     private IdleLocks() {}
 
-    /// The oldest first, where the role may see that.
+    /// The oldest first, where the role may see that. Some may merely be between two statements.
     static List<Lock> read(DatabaseChannel channel) throws ReadException {
-        List<Lock> first = channel.query(QUERY, IdleLocks::lock);
-        if (first.isEmpty()) {
-            return first;
-        }
-        LockSupport.parkNanos(SECOND_LOOK.toNanos());
-        Set<String> transactions = first.stream().map(Lock::transaction).collect(Collectors.toSet());
-        return channel.query(QUERY, IdleLocks::lock).stream()
-                .filter(lock -> transactions.contains(lock.transaction))
-                .toList();
+        return channel.query(QUERY, IdleLocks::lock);
     }
 
     private static Lock lock(ResultSet row) throws SQLException {
-        Long seconds = row.getObject("seconds", Long.class);
+
         return new Lock(
                 row.getInt("pid"),
                 row.getString("virtualtransaction"),
-                seconds == null ? null : Duration.ofSeconds(Math.max(0, seconds)),
+                ResultColumns.seconds(row, "seconds"),
                 Set.copyOf(ResultColumns.list(row, "indexes", Long.class)));
     }
 }

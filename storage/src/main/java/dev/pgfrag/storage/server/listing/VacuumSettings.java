@@ -15,12 +15,16 @@ import org.jspecify.annotations.Nullable;
 final class VacuumSettings {
     private VacuumSettings() {}
 
-    /// The columns that [#of] needs of the table `t`.
+    /// The columns that [#of] needs of the table `t`. A TOAST table with no options of its own has those of the table
+    /// that it serves.
     static String columns(ServerVersion version) {
         return """
                 current_setting('autovacuum')::bool as autovacuum,
                 array(select name || '=' || setting from pg_settings where name like 'autovacuum_vacuum%%')
-                  || t.reloptions as vacuum_settings,
+                  || coalesce(t.reloptions,
+                              (select m.reloptions from pg_depend d join pg_class m on m.oid = d.refobjid
+                                where t.relkind = 't' and d.classid = 'pg_class'::regclass and d.objid = t.oid
+                                  and d.deptype = 'i')) as vacuum_settings,
                 %s as inserted_since""".formatted(version.major() >= 13 ? "pg_stat_get_ins_since_vacuum(t.oid)" : "null::int8");
     }
 

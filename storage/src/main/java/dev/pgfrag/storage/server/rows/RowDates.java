@@ -1,12 +1,12 @@
 package dev.pgfrag.storage.server.rows;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.TableRows;
 import dev.pgfrag.storage.server.listing.ListedIndex;
 import dev.pgfrag.storage.server.query.ResultColumns;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /// Has the server sort sampled rows as the index does, and tell their ages. No key value leaves it.
 @SuppressWarnings("InlineFormatString") // A long query reads better under its own name and comment.
@@ -23,18 +23,11 @@ final class RowDates {
 
     /// @param live defines `live`, with the index's columns and then `age`
     static List<TableRows.DatedRow> read(ListedIndex index, RowSource source, String live) throws ReadException {
-        List<Column> keys = index.definition().keys();
-        List<String> order = new ArrayList<>();
-        List<String> ranks = new ArrayList<>();
-        for (String alias : RowSource.aliases(keys.size())) {
-            Column key = keys.get(order.size());
-            order.add(alias
-                    + source.columns().get(order.size()).collation()
-                    + (key.descending() ? " desc" : "")
-                    + (key.nullsFirst() ? " nulls first" : " nulls last"));
-            ranks.add("dense_rank() over (order by " + String.join(", ", order) + ")");
-        }
-        String query = QUERY.formatted(live, "array[" + String.join(", ", ranks) + "]", String.join(", ", order));
+        List<String> order = source.order(index.definition().keys());
+        String ranks = IntStream.rangeClosed(1, order.size())
+                .mapToObj(keys -> "dense_rank() over (order by " + String.join(", ", order.subList(0, keys)) + ")")
+                .collect(Collectors.joining(", ", "array[", "]"));
+        String query = QUERY.formatted(live, ranks, String.join(", ", order));
         return index.channel()
                 .query(
                         source.guarded(query),

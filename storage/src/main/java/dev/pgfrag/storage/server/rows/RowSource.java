@@ -1,7 +1,9 @@
 package dev.pgfrag.storage.server.rows;
 
+import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.RowsNote;
 import dev.pgfrag.storage.page.IndexTuple;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,7 +31,7 @@ public record RowSource(
     /// @param cast to the type that `equality` takes, so that no namesake in its schema fits better; or empty
     /// @param collation a COLLATE clause, or empty
     /// @param cstring whether the index cuts the value off at its end, as it does a `name`
-    public record Term(String expression, String equality, String cast, String collation, boolean cstring) {
+    record Term(String expression, String equality, String cast, String collation, boolean cstring) {
         String isEqualTo(String value) {
             return expression + cast + " " + equality + " " + value + cast + collation;
         }
@@ -62,6 +64,22 @@ public record RowSource(
     /// What a subquery calls the first columns: `k0`, `k1` and so on.
     public static List<String> aliases(int columns) {
         return IntStream.range(0, columns).mapToObj(i -> "k" + i).toList();
+    }
+
+    /// What sorts the [#aliases] of the key columns as the index does. The pattern operator classes compare bytes,
+    /// whatever the collation.
+    public List<String> order(List<Column> keys) {
+        List<String> order = new ArrayList<>();
+        for (String alias : aliases(keys.size())) {
+            Column key = keys.get(order.size());
+            order.add(alias
+                    + (key.bytewise()
+                            ? " collate \"C\""
+                            : columns.get(order.size()).collation())
+                    + (key.descending() ? " desc" : "")
+                    + (key.nullsFirst() ? " nulls first" : " nulls last"));
+        }
+        return order;
     }
 
     /// The bytes of an index tuple with these values, which are laid out as in a row but for the header.

@@ -4,6 +4,7 @@ import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.advice.Judge;
 import dev.pgfrag.advisor.advice.Prospect;
 import dev.pgfrag.advisor.advice.Rebuild;
+import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.advice.WritePattern;
 import dev.pgfrag.advisor.forecast.Caveat;
 import dev.pgfrag.advisor.forecast.Forecast;
@@ -32,41 +33,30 @@ import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.AccessMethod;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /// Takes an index from its reading to its advice. One instance serves one run: it reads each table once.
 public final class Advisor implements Examination<Assessment> {
-    private final Judge judge;
-    private final Forecasts forecasts;
-    private final WhatIf whatIf;
-    /// For the indexes that no statement can give other options. Null if none were asked for.
-    private final @Nullable Advisor unchanged;
+    private final Criteria criteria;
+    private final WhatIf asked;
     private final boolean forScans;
     private final Function<Index, Past> history;
     private final Sampling sampling;
     private final Tables tables;
 
     /// @param forScans whether assessments keep their outlines
-    public Advisor(Criteria criteria, WhatIf whatIf, boolean forScans) {
-        this(criteria, whatIf, forScans, _ -> Past.NONE, Sampling.NEVER);
-    }
-
     /// @param history what earlier runs saw; any thread may ask
     public Advisor(
-            Criteria criteria, WhatIf whatIf, boolean forScans, Function<Index, Past> history, Sampling sampling) {
+            Criteria criteria, WhatIf asked, boolean forScans, Function<Index, Past> history, Sampling sampling) {
+        this.criteria = criteria;
+        this.asked = asked;
+        this.forScans = forScans;
+        this.history = history;
         this.sampling = sampling;
         this.tables = new Tables(sampling.tablePages());
-        this.history = history;
-        this.judge = new Judge(criteria, whatIf);
-        this.forecasts = new Forecasts(whatIf, (current, rebuilt) -> criteria.areMet(current - rebuilt, current));
-        this.whatIf = whatIf;
-        this.unchanged = whatIf.fillfactor() == null && whatIf.deduplicate() == null
-                ? null
-                : new Advisor(criteria, WhatIf.UNCHANGED, forScans, history, sampling);
-        this.forScans = forScans;
     }
 
     @Override
@@ -82,7 +72,7 @@ public final class Advisor implements Examination<Assessment> {
 
     @Override
     public ReadingNote.NoBTree decline(Index index) throws IOException {
-        return OtherIndexes.describe(index, judge.criteria());
+        return OtherIndexes.describe(index, criteria);
     }
 
     @Override
@@ -93,7 +83,7 @@ public final class Advisor implements Examination<Assessment> {
     @Override
     public void refine(Reading reading, PageSample sample) throws IOException {
         if (!reading.index().is(Trait.INVALID)) {
-            forecasts.refine(reading.index(), sample);
+            forecasts(optionsFor(reading.index())).refine(reading.index(), sample);
         }
     }
 
@@ -109,37 +99,45 @@ public final class Advisor implements Examination<Assessment> {
 
     @Override
     public Assessment examine(Reading reading) throws IOException {
-        Assessment assessment = assess(reading);
-        return assessment.with(assessment
-                .advice()
-                .withRemedies(Alternatives.of(reading, assessment.rebuild(), judge.criteria(), whatIf)));
-    }
-
-    private Assessment assess(Reading reading) throws IOException {
-        Index index = reading.index();
-        if (unchanged != null && !Steps.canDeliver(index, whatIf)) {
-            if (index.named()) {
+        WhatIf whatIf = optionsFor(reading.index());
+        if (!Steps.canDeliver(reading.index(), asked)) {
+            if (reading.index().named()) {
                 throw new ReadException(Caveat.Plain.OPTIONS_ARE_FIXED);
             }
             reading.note(Caveat.Plain.OPTIONS_ARE_FIXED);
-            return unchanged.assess(reading);
         }
+        Assessment assessment = assess(reading, new Judge(criteria, whatIf));
+        List<Remedy> alternatives = Alternatives.of(reading, assessment.rebuild(), criteria, whatIf);
+        return assessment.with(assessment.advice().withRemedies(alternatives));
+    }
+
+    /// Its own, if no statement can give it those that were asked for.
+    private WhatIf optionsFor(Index index) {
+        return Steps.canDeliver(index, asked) ? asked : WhatIf.UNCHANGED;
+    }
+
+    private Forecasts forecasts(WhatIf whatIf) {
+        return new Forecasts(whatIf, (current, rebuilt) -> criteria.areMet(current - rebuilt, current));
+    }
+
+    private Assessment assess(Reading reading, Judge judge) throws IOException {
+        Index index = reading.index();
         Inspection inspection = reading.inspection();
         if (index.is(Trait.INVALID)) {
-            return Assessment.of(null, judge.invalid(index, inspection));
+            return Assessment.withoutForecast(judge.invalid(index, inspection));
         }
         if (!inspection.damage().isEmpty()) {
-            return Assessment.of(null, judge.damaged(index, inspection));
+            return Assessment.withoutForecast(judge.damaged(index, inspection));
         }
         Optional<Entries> entries = reading.entries();
         Outline.Builder rebuilt =
                 forScans && entries.isPresent() && !inspection.lagging() ? new Outline.Builder() : null;
-        Forecast forecast = forecasts.of(reading, rebuilt).orElse(null);
+        Forecast forecast = forecasts(judge.whatIf()).of(reading, rebuilt).orElse(null);
         if (forecast == null) {
-            return Assessment.of(null, judge.unknown(index));
+            return Assessment.withoutForecast(judge.unknown(index));
         }
         forecast.caveats().forEach(reading::note);
-        Prospect prospect = prospect(reading, forecast);
+        Prospect prospect = prospect(reading, forecast, judge);
         Rebuild rebuild = Rebuild.of(inspection, forecast, prospect);
         Regrowth regrowth =
                 prospect.simulation() == null ? null : prospect.simulation().regrowth();
@@ -148,12 +146,12 @@ public final class Advisor implements Examination<Assessment> {
         return rebuilt == null ? assessment : assessment.keeping(Outlines.of(entries.orElseThrow(), rebuilt));
     }
 
-    private Prospect prospect(Reading reading, Forecast forecast) throws IOException {
+    private Prospect prospect(Reading reading, Forecast forecast, Judge judge) throws IOException {
         Index index = reading.index();
         Inspection inspection = reading.inspection();
         Past past = history.apply(index);
         Simulator.Effort effort = judge.effort(index, inspection, forecast).orElse(null);
-        long worthwhile = (long) Math.ceil(judge.criteria().leastLasting(inspection.pages()));
+        long worthwhile = (long) Math.ceil(criteria.leastLasting(inspection.pages()));
         Simulation simulation = effort == null
                 ? null
                 : new Simulator(reading, forecast, judge.whatIf(), past, worthwhile)

@@ -54,8 +54,8 @@ public record Assessment(
                 .map(Examined::index));
     }
 
-    public static Assessment of(@Nullable Rebuild rebuild, Advice advice) {
-        return new Assessment(rebuild, null, advice, null, null, null, null);
+    static Assessment withoutForecast(Advice advice) {
+        return new Assessment(null, null, advice, null, null, null, null);
     }
 
     Assessment keeping(Outlines kept) {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.management.ThreadMXBean;
 import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.regrowth.Past;
+import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Reading;
 import dev.pgfrag.inspector.survey.Survey;
@@ -76,7 +78,7 @@ class LargeFileTest {
         BitSet before = OsCache.cachedBlocks(segments).orElseThrow();
 
         Examination<?> examination = work.equals("advise")
-                ? new Advisor(Criteria.DEFAULT, WhatIf.UNCHANGED, true)
+                ? new Advisor(Criteria.DEFAULT, WhatIf.UNCHANGED, true, _ -> Past.NONE, Sampling.NEVER)
                 : Examination.of(
                         work.equals("verify") ? Examination.Depth.VERIFIED : Examination.Depth.HEADERS,
                         Reading::inspection);

@@ -120,7 +120,7 @@ class StreamedBackupTest {
     }
 
     private static Advisor advisor() {
-        return new Advisor(new Criteria(10, 8192), WhatIf.UNCHANGED, false);
+        return TestIndexes.advisor(new Criteria(10, 8192), WhatIf.UNCHANGED);
     }
 
     private static Path pack(Path directory, String order) throws IOException {

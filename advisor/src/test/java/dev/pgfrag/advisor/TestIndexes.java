@@ -8,6 +8,7 @@ import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.regrowth.Past;
 import dev.pgfrag.advisor.regrowth.Simulation;
 import dev.pgfrag.advisor.regrowth.Simulator;
+import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Reading;
@@ -30,6 +31,11 @@ import java.util.Optional;
 /// Finds and assesses the indexes that a test works on. Names are those of the schema `public`.
 public final class TestIndexes {
     private TestIndexes() {}
+
+    /// One that reads indexes whole, and has no history.
+    public static Advisor advisor(Criteria criteria, WhatIf whatIf) {
+        return new Advisor(criteria, whatIf, false, _ -> Past.NONE, Sampling.NEVER);
+    }
 
     /// One of the sample's, such as `orders_pkey`.
     public static Index sample(String name) throws IOException {
@@ -57,7 +63,7 @@ public final class TestIndexes {
     }
 
     private static Assessed assess(Index index, Criteria criteria, WhatIf whatIf) throws IOException {
-        Examined<Assessment> examined = Survey.one(index, new Advisor(criteria, whatIf, false));
+        Examined<Assessment> examined = Survey.one(index, advisor(criteria, whatIf));
         return new Assessed(
                 examined.inspection(),
                 examined.result().rebuild(),
@@ -67,7 +73,7 @@ public final class TestIndexes {
 
     /// Null where nothing can be said.
     public static Simulation simulate(Index index, Past past) throws IOException {
-        Advisor advisor = new Advisor(Criteria.DEFAULT, WhatIf.UNCHANGED, false);
+        Advisor advisor = advisor(Criteria.DEFAULT, WhatIf.UNCHANGED);
         return Survey.one(index, new Examination<Optional<Simulation>>() {
                     @Override
                     public Depth depth() {

@@ -34,7 +34,8 @@ final class Cures {
             remedies.add(new Remedy.Fillfactor(
                     fillfactor,
                     regrowth.pagesSavedBy(cured) * blockSize,
-                    Statements.rebuild(index, new WhatIf(fillfactor, whatIf.deduplicate()))));
+                    Steps.rebuild(index, new WhatIf(fillfactor, whatIf.deduplicate()))
+                            .sql()));
         }
         Regrowth.Curve vacuumed = simulation.vacuumed();
         if (vacuumed != null) {

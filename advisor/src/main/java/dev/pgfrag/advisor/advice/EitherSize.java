@@ -1,7 +1,6 @@
 package dev.pgfrag.advisor.advice;
 
 import dev.pgfrag.advisor.forecast.Caveat;
-import java.util.ArrayList;
 import java.util.List;
 
 /// The advice for an index whose rebuilt size depends on a minor version that its files do not record.
@@ -9,31 +8,18 @@ final class EitherSize {
     private EitherSize() {}
 
     /// A rebuild is advised only if it pays at the larger size too, and only that much counts as its gain.
-    static Advice amend(Advice advice, Rebuild rebuild, Criteria criteria) {
+    static Ruling amend(Ruling ruling, Rebuild rebuild, Criteria criteria) {
         for (Caveat caveat : rebuild.forecast().caveats()) {
             if (caveat instanceof Caveat.MayLoseDeduplication sizes) {
-                return amend(advice, rebuild, criteria, sizes);
+                Reason twoSizes = new Reason.TwoSizes(sizes);
+                long lasting = Math.clamp(
+                        ruling.lastingBytes() - (sizes.bytesWithout() - sizes.bytesWith()), 0, ruling.lastingBytes());
+                boolean pays = criteria.areMet(rebuild.currentBytes() - sizes.bytesWithout(), rebuild.currentBytes());
+                return pays || ruling.verdict() == Verdict.KEEP
+                        ? new Ruling(ruling.verdict(), lasting, ruling.reasons()).plus(List.of(twoSizes))
+                        : new Ruling(Verdict.KEEP, lasting, twoSizes);
             }
         }
-        return advice;
-    }
-
-    private static Advice amend(Advice advice, Rebuild rebuild, Criteria criteria, Caveat.MayLoseDeduplication sizes) {
-        long sureGain = rebuild.currentBytes() - sizes.bytesWithout();
-        long lasting = Math.clamp(
-                advice.lastingBytes() - (sizes.bytesWithout() - sizes.bytesWith()), 0, advice.lastingBytes());
-        List<Reason> reasons = new ArrayList<>(List.of(new Reason.TwoSizes(sizes)));
-        if (advice.verdict() != Verdict.KEEP && !criteria.areMet(sureGain, rebuild.currentBytes())) {
-            return new Advice(Verdict.KEEP, advice.pattern(), reasons, List.of(), lasting);
-        }
-        reasons.addAll(0, advice.reasons());
-        return new Advice(
-                advice.verdict(),
-                advice.pattern(),
-                reasons,
-                advice.sql(),
-                lasting,
-                advice.afterVacuum(),
-                advice.remedies());
+        return ruling;
     }
 }

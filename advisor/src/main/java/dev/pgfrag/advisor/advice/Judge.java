@@ -4,16 +4,15 @@ import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.regrowth.Simulation;
 import dev.pgfrag.advisor.regrowth.Simulator;
+import dev.pgfrag.advisor.step.Step;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.LeafOrder;
 import dev.pgfrag.storage.index.Activity;
-import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.name.QualifiedName;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -34,42 +33,33 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
     private static final long FEWEST_SCANNED_BYTES = 1 << 20;
 
     public Advice damaged(Index index, Inspection inspection) {
-        return new Advice(
-                Verdict.DAMAGED,
-                WritePattern.UNKNOWN,
-                List.of(new Reason.Damaged(inspection.damage().getFirst())),
-                Statements.rebuild(index, WhatIf.UNCHANGED),
-                0);
+        return conclude(
+                index,
+                new Ruling(
+                        Verdict.DAMAGED,
+                        0,
+                        new Reason.Damaged(inspection.damage().getFirst())));
     }
 
+    /// For an index without a forecast.
     public Advice unknown(Index index) {
         Reason reason =
                 new Reason.NoStatistics(Objects.requireNonNull(index.onServer()).statisticsGap());
-        return ServerAdvice.amend(
-                new Advice(Verdict.KEEP, WritePattern.UNKNOWN, List.of(reason), List.of(), 0), index, null);
+        return conclude(index, ServerAdvice.byUsage(new Ruling(Verdict.KEEP, 0, reason), index, null));
     }
 
     public Advice invalid(Index index, Inspection inspection) {
         Activity activity = index.activity();
         if (activity != null && activity.builder() != null) {
-            return ServerAdvice.building(activity.builder());
+            return conclude(index, new Ruling(Verdict.KEEP, 0, new Reason.BeingBuilt(activity.builder())));
         }
         // A standby cannot see its primary's builds.
         boolean buildRuledOut = activity == null
                 ? index.evidence() instanceof Evidence.Pages pages && pages.settled()
                 : !activity.standby();
-        Definition definition = index.definition();
-        QualifiedName twin = index.validTwin();
-        if (definition == null || twin == null || !buildRuledOut) {
-            return new Advice(
-                    Verdict.DROP, WritePattern.UNKNOWN, List.of(new Reason.Invalid()), List.of(), inspection.size());
-        }
-        return new Advice(
-                Verdict.DROP,
-                WritePattern.UNKNOWN,
-                List.of(new Reason.Leftover(twin, index.version())),
-                Steps.dropLeftover(index).sql(),
-                inspection.size());
+        QualifiedName twin = buildRuledOut ? index.validTwin() : null;
+        Reason reason = twin == null ? new Reason.Invalid() : new Reason.Leftover(twin, index.version());
+        return conclude(index, new Ruling(Verdict.DROP, inspection.size(), reason));
     }
 
     /// How much simulating an index deserves. Empty where neither its verdict nor a limit on its lasting gain is likely
@@ -87,33 +77,47 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
                 : Optional.empty();
     }
 
+    /// For a valid index without damage.
     public Advice sound(Index index, Inspection inspection, Prospect prospect, Rebuild rebuild) {
-        Advice advice = vacuumFirst(
-                index, rebuild, EitherSize.amend(bySize(index, inspection, prospect, rebuild), rebuild, criteria));
+        Ruling bySize = EitherSize.amend(bySize(inspection, prospect, rebuild), rebuild, criteria);
+        Ruling afterVacuum = ServerAdvice.byUsage(bySize, index, rebuild);
+        Ruling ruling = vacuumFirst(index, rebuild, afterVacuum);
+        ruling = ruling.plus(ServerAdvice.cautions(index, ruling.verdict()));
         Simulation simulation = prospect.simulation();
-        return Statements.explain(index, ServerAdvice.amend(advice, index, rebuild), whatIf)
+        return conclude(index, ruling, afterVacuum.verdict(), prospect.pattern())
                 .withRemedies(
                         simulation == null ? List.of() : Cures.of(index, simulation, whatIf, rebuild.blockSize()));
     }
 
-    /// Where many entries are dead, VACUUM comes before whatever the sizes call for, unless it would achieve nothing.
-    private static Advice vacuumFirst(Index index, Rebuild rebuild, Advice behind) {
-        Forecast forecast = rebuild.forecast();
-        double dead = forecast.deadShare();
+    private Advice conclude(Index index, Ruling ruling) {
+        return conclude(index, ruling, ruling.verdict(), WritePattern.UNKNOWN);
+    }
+
+    /// Adds the step that the verdict calls for, and the remarks on it.
+    private Advice conclude(Index index, Ruling ruling, Verdict afterVacuum, WritePattern pattern) {
+        Step step = switch (ruling.verdict()) {
+            case KEEP -> null;
+            case REBUILD, REBUILD_IF_SCANNED -> Steps.rebuild(index, whatIf);
+            case DAMAGED -> Steps.rebuild(index, WhatIf.UNCHANGED);
+            case VACUUM_FIRST -> Steps.vacuum(index);
+            case DROP -> ruling.reasons().getFirst() instanceof Reason.Leftover ? Steps.dropLeftover(index) : null;
+        };
+        List<Reason> reasons = step == null
+                ? ruling.reasons()
+                : ruling.plus(Reason.remarksOn(step)).reasons();
+        return new Advice(ruling.verdict(), afterVacuum, pattern, reasons, step, ruling.lastingBytes(), List.of());
+    }
+
+    /// Where many entries are dead, VACUUM comes before whatever else is called for, unless it would achieve nothing.
+    private static Ruling vacuumFirst(Index index, Rebuild rebuild, Ruling behind) {
+        double dead = rebuild.forecast().deadShare();
+        boolean thenRebuild = behind.verdict() == Verdict.REBUILD;
         if (dead < MANY_DEAD_ROWS
                 || dead * rebuild.currentPages() < FEWEST_HIDDEN_PAGES
-                || (behind.verdict() == Verdict.REBUILD && onlyVacuumIsHeldBack(index))) {
+                || (thenRebuild && onlyVacuumIsHeldBack(index))) {
             return behind;
         }
-        List<Reason> reasons = new ArrayList<>(behind.reasons());
-        reasons.addFirst(new Reason.DeadEntries(100 * dead, behind.verdict() == Verdict.REBUILD));
-        return new Advice(
-                /* verdict= */ Verdict.VACUUM_FIRST,
-                behind.pattern(),
-                reasons,
-                Steps.vacuum(index).sql(),
-                behind.lastingBytes(),
-                /* afterVacuum= */ behind.verdict());
+        return behind.overruled(Verdict.VACUUM_FIRST, new Reason.DeadEntries(100 * dead, thenRebuild));
     }
 
     /// A concurrent rebuild takes the rows of its own snapshot, whatever a slot or a standby still needs.
@@ -126,22 +130,28 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
                         || kinds.contains(Activity.Holder.Kind.STANDBY));
     }
 
-    private Advice bySize(Index index, Inspection inspection, Prospect prospect, Rebuild rebuild) {
-        boolean fades = rebuild.settledPages() != null
-                && rebuild.lastingBytes() < criteria.leastLasting(rebuild.currentBytes());
+    private Ruling bySize(Inspection inspection, Prospect prospect, Rebuild rebuild) {
+        long lasting = rebuild.lastingBytes();
         if (criteria.areMet(rebuild.reclaimableBytes(), rebuild.currentBytes())) {
+            boolean fades = rebuild.settledPages() != null && lasting < criteria.leastLasting(rebuild.currentBytes());
             return fades
-                    ? keeping(prospect, rebuild, new Reason.WillNotLast(rebuild, prospect))
-                    : rebuilding(Verdict.REBUILD, index, prospect, rebuild, new Reason.Reclaimable(rebuild));
+                    ? new Ruling(Verdict.KEEP, lasting, new Reason.WillNotLast(rebuild, prospect))
+                    : new Ruling(
+                                    Verdict.REBUILD,
+                                    lasting,
+                                    new Reason.Reclaimable(rebuild),
+                                    new Reason.Outlook(rebuild, prospect))
+                            .plus(sideEffects(prospect));
         }
         Reason size = whyTooLittle(prospect, rebuild);
         double scatter = scatter(inspection);
         if (scatter < SCATTERED_PERCENT) {
-            return keeping(prospect, rebuild, size);
+            return new Ruling(Verdict.KEEP, lasting, size);
         }
         return prospect.keepsOrder()
-                ? rebuilding(Verdict.REBUILD_IF_SCANNED, index, prospect, rebuild, new Reason.Scattered(scatter), size)
-                : keeping(prospect, rebuild, size, new Reason.OrderWillNotLast(scatter));
+                ? new Ruling(Verdict.REBUILD_IF_SCANNED, lasting, new Reason.Scattered(scatter), size)
+                        .plus(sideEffects(prospect))
+                : new Ruling(Verdict.KEEP, lasting, size, new Reason.OrderWillNotLast(scatter));
     }
 
     /// A notable gain that fades is said to, so that nobody takes it for a reason to lower the limits.
@@ -155,20 +165,8 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
                 : new Reason.LittleGain(rebuild, criteria);
     }
 
-    private static Advice keeping(Prospect prospect, Rebuild rebuild, Reason... grounds) {
-        return new Advice(Verdict.KEEP, prospect.pattern(), List.of(grounds), List.of(), rebuild.lastingBytes());
-    }
-
-    private Advice rebuilding(Verdict verdict, Index index, Prospect prospect, Rebuild rebuild, Reason... grounds) {
-        List<Reason> reasons = new ArrayList<>(List.of(grounds));
-        if (verdict == Verdict.REBUILD) {
-            reasons.add(new Reason.Outlook(rebuild, prospect));
-        }
-        if (prospect.pattern() == WritePattern.DESCENDING) {
-            reasons.add(new Reason.SlowsBackwardScans());
-        }
-        return new Advice(
-                verdict, prospect.pattern(), reasons, Statements.rebuild(index, whatIf), rebuild.lastingBytes());
+    private static List<Reason> sideEffects(Prospect prospect) {
+        return prospect.pattern() == WritePattern.DESCENDING ? List.of(new Reason.SlowsBackwardScans()) : List.of();
     }
 
     /// 0 where it is unknown or cannot matter.

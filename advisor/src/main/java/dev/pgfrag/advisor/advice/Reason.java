@@ -2,6 +2,7 @@ package dev.pgfrag.advisor.advice;
 
 import dev.pgfrag.advisor.forecast.Caveat;
 import dev.pgfrag.advisor.step.Obstacle;
+import dev.pgfrag.advisor.step.Step;
 import dev.pgfrag.inspector.tree.Damage;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ServerVersion;
@@ -9,6 +10,8 @@ import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Privileges;
 import dev.pgfrag.storage.index.StatisticsGap;
 import dev.pgfrag.storage.name.QualifiedName;
+import java.util.ArrayList;
+import java.util.List;
 
 /// One ground for a verdict, with the figures behind it.
 public sealed interface Reason extends Note {
@@ -78,4 +81,19 @@ public sealed interface Reason extends Note {
 
     /// The server cannot archive its WAL, and keeps it.
     record ArchiverFails() implements Blocker {}
+
+    /// What a reader of a step's plain SQL has to know about it, or about its absence from an index that has a name.
+    static List<Reason> remarksOn(Step step) {
+        List<Reason> remarks = new ArrayList<>();
+        if (step.obstacle() != null && !(step.obstacle() instanceof Obstacle.NoCatalog)) {
+            remarks.add(new Withheld(step.obstacle()));
+        }
+        if (step.inStoredBytes()) {
+            remarks.add(new UnreadableName());
+        }
+        if (step.throughTable() != null) {
+            remarks.add(new ThroughTable(step.throughTable()));
+        }
+        return remarks;
+    }
 }

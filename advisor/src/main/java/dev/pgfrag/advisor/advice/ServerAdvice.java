@@ -19,39 +19,38 @@ final class ServerAdvice {
 
     private ServerAdvice() {}
 
-    /// The advice for an invalid index that a build is working on.
-    static Advice building(int builder) {
-        return new Advice(Verdict.KEEP, WritePattern.UNKNOWN, List.of(new Reason.BeingBuilt(builder)), List.of(), 0);
+    /// Adds what the count of scans says, which can settle `REBUILD_IF_SCANNED`.
+    static Ruling byUsage(Ruling ruling, Index index, @Nullable Rebuild rebuild) {
+        Activity.Usage usage = index.usage();
+        if (usage != null && usage.scans() == 0) {
+            return usage.constraint() || index.is(Trait.SYSTEM)
+                    ? ruling
+                    : ruling.plus(List.of(new Reason.Unused(usage)));
+        }
+        if (usage == null || rebuild == null || ruling.verdict() != Verdict.REBUILD_IF_SCANNED) {
+            return ruling;
+        }
+        return isRangeScannedFromDisk(usage, rebuild)
+                ? ruling.overruled(Verdict.REBUILD, new Reason.Scanned(usage, true))
+                : ruling.qualified(new Reason.Scanned(usage, false));
     }
 
-    /// The advice for a valid index, amended. Without a server it stays as it is.
-    static Advice amend(Advice advice, Index index, @Nullable Rebuild rebuild) {
-        Activity activity = index.activity();
-        if (activity == null) {
-            return advice;
+    /// What to know of the server before acting on a verdict.
+    static List<Reason> cautions(Index index, Verdict verdict) {
+        if (verdict == Verdict.KEEP) {
+            return List.of();
         }
-        Verdict afterVacuum = advice.afterVacuum();
-        List<Reason> reasons = new ArrayList<>(advice.reasons());
-        Activity.Usage usage = activity.usage();
-        if (usage != null && usage.scans() == 0) {
-            if (!usage.constraint() && !index.is(Trait.SYSTEM)) {
-                reasons.add(new Reason.Unused(usage));
+        List<Reason> cautions = new ArrayList<>(Blockers.of(index));
+        if (verdict == Verdict.VACUUM_FIRST) {
+            // A slot that keeps only WAL is nothing to a VACUUM.
+            cautions.removeIf(one -> one instanceof Reason.HeldBack(Activity.Holder holder)
+                    && holder.kind() == Activity.Holder.Kind.IDLE_SLOT);
+            Activity.Rows rows = index.countedRows();
+            if (rows != null) {
+                cautions.addFirst(new Reason.LastVacuum(rows));
             }
-        } else if (usage != null && rebuild != null && afterVacuum == Verdict.REBUILD_IF_SCANNED) {
-            boolean scanned = isRangeScannedFromDisk(usage, rebuild);
-            afterVacuum = scanned ? Verdict.REBUILD : afterVacuum;
-            reasons.add(
-                    scanned && advice.verdict() != Verdict.VACUUM_FIRST ? 0 : 1, new Reason.Scanned(usage, scanned));
         }
-        Verdict verdict = advice.verdict() == Verdict.VACUUM_FIRST ? Verdict.VACUUM_FIRST : afterVacuum;
-        if (verdict == Verdict.VACUUM_FIRST && activity.rows() != null) {
-            reasons.add(new Reason.LastVacuum(activity.rows()));
-        }
-        if (verdict != Verdict.KEEP) {
-            addBlockers(index, verdict, reasons);
-        }
-        return new Advice(
-                verdict, advice.pattern(), List.copyOf(reasons), advice.sql(), advice.lastingBytes(), afterVacuum);
+        return cautions;
     }
 
     /// Inserts hit the index's buffers too, so reads are set against the leaves that scans visited, not against hits.
@@ -62,16 +61,5 @@ final class ServerAdvice {
         return usage.scans() >= FEWEST_SCANS
                 && usage.entriesPerScan() >= LONG_RANGE_ENTRIES
                 && usage.blocksRead() >= FROM_DISK_SHARE * leavesVisited;
-    }
-
-    /// A slot that keeps only WAL is nothing to a VACUUM.
-    private static void addBlockers(Index index, Verdict verdict, List<Reason> reasons) {
-        for (Reason.Blocker blocker : Blockers.of(index)) {
-            if (!(verdict == Verdict.VACUUM_FIRST
-                    && blocker instanceof Reason.HeldBack(Activity.Holder holder)
-                    && holder.kind() == Activity.Holder.Kind.IDLE_SLOT)) {
-                reasons.add(blocker);
-            }
-        }
     }
 }

@@ -3,7 +3,7 @@ package dev.pgfrag.advisor.check;
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Criteria;
-import dev.pgfrag.advisor.advice.Statements;
+import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.history.Measurements;
@@ -13,6 +13,7 @@ import dev.pgfrag.advisor.policy.Policy;
 import dev.pgfrag.advisor.policy.RuleMatcher;
 import dev.pgfrag.advisor.policy.Thresholds;
 import dev.pgfrag.advisor.step.Obstacle;
+import dev.pgfrag.advisor.step.Step;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
@@ -25,7 +26,6 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Gives every index of a run its status.
@@ -141,8 +141,7 @@ public record Checker(
     private CheckResult withFix(Examined<Assessment> examined, List<Violation> violations) {
         Index index = examined.index();
         Advice advice = examined.result().advice();
-        boolean drop = advice.verdict() == Verdict.DROP;
-        List<String> sql = advice.verdict() != Verdict.KEEP ? advice.sql() : Statements.rebuild(index, whatIf);
+        Step step = advice.verdict() == Verdict.KEEP ? Steps.rebuild(index, whatIf) : advice.step();
         List<CheckRemark> remarks = new ArrayList<>();
         if (advice.verdict() != Verdict.REBUILD && !(violations.getFirst() instanceof Violation.InvalidIndex)) {
             remarks.add(new CheckRemark.SeeVerdict());
@@ -150,13 +149,11 @@ public record Checker(
         if (index.definition() == null) {
             remarks.add(new CheckRemark.NoNameForSql());
         }
-        Statements.step(index, advice, whatIf)
-                .or(() -> drop ? Optional.empty() : Optional.of(Steps.rebuild(index, whatIf)))
-                // A check is mostly run by a monitoring role, which is not meant to run the statements.
-                .filter(step -> !(step.obstacle() instanceof Obstacle.NotPermitted))
-                .ifPresent(step ->
-                        Statements.remarks(step).forEach(one -> remarks.add(new CheckRemark.OnStatements(one))));
-        return CheckResult.of(examined, violations, sql, remarks);
+        // A check is mostly run by a monitoring role, which is not meant to run the statements.
+        if (step != null && !(step.obstacle() instanceof Obstacle.NotPermitted)) {
+            Reason.remarksOn(step).forEach(one -> remarks.add(new CheckRemark.OnStatements(one)));
+        }
+        return CheckResult.of(examined, violations, step == null ? List.of() : step.sql(), remarks);
     }
 
     private static CheckResult damaged(Examined<Assessment> examined) {
@@ -166,7 +163,7 @@ public record Checker(
                 examined,
                 List.of(new Violation.DamagedPages(
                         places, examined.inspection().damage().getFirst().block())),
-                Statements.rebuild(examined.index(), WhatIf.UNCHANGED),
+                Steps.rebuild(examined.index(), WhatIf.UNCHANGED).sql(),
                 List.of(new CheckRemark.SeeVerdict()));
     }
 }

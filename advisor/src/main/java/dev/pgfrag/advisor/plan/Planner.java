@@ -112,7 +112,7 @@ public final class Planner {
         Advice advice = examined.result().advice();
         return switch (advice.afterVacuum()) {
             case DAMAGED, REBUILD_IF_SCANNED -> true;
-            case DROP -> !(advice.reasons().getFirst() instanceof Reason.Leftover);
+            case DROP -> advice.step() == null;
             case KEEP -> examined.result().isUnjudged();
             case REBUILD, VACUUM_FIRST -> false;
         };

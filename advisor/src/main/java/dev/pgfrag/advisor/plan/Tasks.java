@@ -7,7 +7,6 @@ import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Remedy;
-import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.duration.DurationModel;
 import dev.pgfrag.advisor.forecast.WhatIf;
@@ -30,11 +29,11 @@ record Tasks(Sites sites, WhatIf whatIf) {
     List<Task> of(Examined<Assessment> examined) {
         Advice advice = examined.result().advice();
         List<Task> tasks = new ArrayList<>();
-        if (advice.verdict() == Verdict.DROP) {
-            Statements.step(examined.index(), advice, whatIf).ifPresent(step -> tasks.add(drop(examined, step)));
-        }
-        if (advice.verdict() == Verdict.VACUUM_FIRST) {
-            tasks.add(vacuum(examined));
+        Step step = advice.step();
+        if (step != null && step.action() == Step.Action.DROP_LEFTOVER) {
+            tasks.add(drop(examined, step));
+        } else if (step != null && step.action() == Step.Action.VACUUM) {
+            tasks.add(vacuum(examined, step));
         }
         if (advice.afterVacuum() == Verdict.REBUILD) {
             tasks.add(rebuild(examined));
@@ -50,7 +49,7 @@ record Tasks(Sites sites, WhatIf whatIf) {
     }
 
     /// At worst each dead row has a page to itself, and each page that changes goes into the WAL whole.
-    private Task vacuum(Examined<Assessment> examined) {
+    private Task vacuum(Examined<Assessment> examined, Step step) {
         Index index = examined.index();
         Rebuild rebuild = requireNonNull(examined.result().rebuild());
         DurationModel model = sites.model(index);
@@ -60,7 +59,7 @@ record Tasks(Sites sites, WhatIf whatIf) {
                 + Math.max(placement.indexesBytes(), rebuild.currentBytes());
         long wal = index.is(Trait.UNLOGGED) ? 0 : dirtied;
         Cost cost = new Cost(0, 0, 0, 0, Map.of(), placement.tablespace(), wal, model.vacuum(dead, dirtied));
-        return new Task(examined, Steps.vacuum(index), Rank.UPKEEP, cost);
+        return new Task(examined, step, Rank.UPKEEP, cost);
     }
 
     private Task rebuild(Examined<Assessment> examined) {

@@ -3,11 +3,11 @@ package dev.pgfrag.advisor.remedy;
 import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Remedy;
-import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.forecast.Caveat;
 import dev.pgfrag.advisor.forecast.Forecasts;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.forecast.WithoutNulls;
+import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.survey.Reading;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
@@ -77,7 +77,7 @@ public final class Alternatives {
                         bytes(forecast.pages()),
                         forecast.accuracy(),
                         saving(forecast.pages()),
-                        Statements.rebuild(index, on)));
+                        Steps.rebuild(index, on).sql()));
     }
 
     /// ON CONFLICT does not find a unique index once it is partial, and no partial index stands in for a whole one.

@@ -2,7 +2,6 @@ package dev.pgfrag.advisor.remedy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pgfrag.advisor.Advisor;
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.Successors;
 import dev.pgfrag.advisor.TestIndexes;
@@ -218,7 +217,7 @@ class DropsTest {
                 Via.ESTIMATE,
                 indexes -> Survey.QUIET.run(
                         new Inventory(indexes, List.of(), List.of(), List.of()),
-                        new Advisor(Criteria.DEFAULT, WhatIf.UNCHANGED, false)));
+                        TestIndexes.advisor(Criteria.DEFAULT, WhatIf.UNCHANGED)));
         Label kept = server.with(
                 "twins_kept", Via.ESTIMATE, indexes -> indexes.getFirst().label());
         Report<Assessment> failed = report.failing(new Omission(kept, new Note.Failure("unreadable")));

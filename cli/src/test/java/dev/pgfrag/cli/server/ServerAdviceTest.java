@@ -52,6 +52,11 @@ class ServerAdviceTest {
         assertThat(verdict(scanned)).isEqualTo("rebuild");
         assertThat(reasons(scanned)).startsWith("range_scanned");
         assertThat(scanned.at("/activity/entries_per_scan").asLong()).isGreaterThan(20000);
+
+        cluster.sql("delete from events where seq % 9 < 2; checkpoint");
+        JsonNode withDeadRows = client.advise("events_seq", "--min-gain=50%");
+        assertThat(verdict(withDeadRows)).isEqualTo("vacuum_first");
+        assertThat(withDeadRows.at("/advice/reasons/0/text").asText()).contains("and then rebuild");
     }
 
     @Test

@@ -4,9 +4,7 @@ import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.SizeTotal;
 import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Rebuild;
-import dev.pgfrag.advisor.advice.Statements;
 import dev.pgfrag.advisor.advice.Verdict;
-import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.step.Step;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
@@ -22,13 +20,12 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /// The advice of a whole run as a psql script. What needs a person's decision is there as a comment.
 ///
 /// Leftovers go first, since dropping them frees space. The rebuilds follow by the disk space they need, the least
 /// first, so that each can use what the earlier ones freed.
-public record SqlScript(Supplier<WhatIf> whatIf) implements Renderer<Assessment> {
+public record SqlScript() implements Renderer<Assessment> {
     private static final List<Verdict> ORDER =
             List.of(Verdict.DAMAGED, Verdict.DROP, Verdict.VACUUM_FIRST, Verdict.REBUILD, Verdict.REBUILD_IF_SCANNED);
 
@@ -50,7 +47,7 @@ public record SqlScript(Supplier<WhatIf> whatIf) implements Renderer<Assessment>
         for (Examined<Assessment> examined : due) {
             Index index = examined.index();
             Advice advice = examined.result().advice();
-            Step step = Statements.step(index, advice, whatIf.get()).orElse(null);
+            Step step = advice.step();
             if (step != null && !step.statements().isEmpty()) {
                 script.enter(index);
             }

@@ -6,9 +6,12 @@ import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.step.Guard;
 import dev.pgfrag.advisor.step.Obstacle;
 import dev.pgfrag.advisor.step.Step;
+import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.storage.index.Trait;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -102,10 +105,16 @@ public final class Planner {
         return List.copyOf(blockers);
     }
 
+    /// Whether the owner may name a TOAST index shows only when the script runs.
     private static Task forOwner(Task task) {
-        return task.step().obstacle() instanceof Obstacle.NotPermitted lack && lack.need() != Obstacle.Need.SUPERUSER
-                ? new Task(task.examined(), task.step().permitted(), task.rank(), task.cost())
-                : task;
+        if (!(task.step().obstacle() instanceof Obstacle.NotPermitted lack) || lack.need() == Obstacle.Need.SUPERUSER) {
+            return task;
+        }
+        Step step = task.step().permitted();
+        if (task.index().is(Trait.TOAST) && step.action() != Step.Action.VACUUM && step.throughTable() == null) {
+            step = step.guardedBy(List.of(new Guard.MayNameToast(Steps.userTable(task.index()))));
+        }
+        return new Task(task.examined(), step, task.rank(), task.cost());
     }
 
     private static boolean isUndecided(Examined<Assessment> examined) {

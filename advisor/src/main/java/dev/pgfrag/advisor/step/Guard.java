@@ -21,7 +21,7 @@ public sealed interface Guard {
         }
     }
 
-    /// The role may name a TOAST index. Files do not tell who will run the script.
+    /// The role may name a TOAST index. For a script that does not know who will run it.
     ///
     /// @param table the one that the TOAST table serves
     record MayNameToast(QualifiedName table) implements Guard {

@@ -239,6 +239,18 @@ class PlanTest {
         assertThat(psql(reader.as("owner"), script).checked()).contains("Total: 1 of 1");
     }
 
+    @Test
+    void aPlanForTheOwnerSkipsAToastIndexThatTheOwnerCannotName() {
+        Client owner = database("closed", """
+                create schema app; create table app.t (n int, body text); alter table app.t alter body set storage external;
+                insert into app.t select g, repeat('x', 2100) from generate_series(1, 2000) g;
+                delete from app.t where n % 20 > 0; vacuum analyze app.t;
+                """);
+
+        assertThat(psql(owner, script(owner.as("reader"), "")).checked())
+                .contains("only a superuser can name a TOAST index", "Total: 0 of 1");
+    }
+
     private static Client database(String name, String sql) {
         cluster.sql("create database " + name + " owner owner");
         cluster.sql(name, "set role owner;" + sql);

@@ -1,6 +1,7 @@
 package dev.pgfrag.advisor;
 
 import dev.pgfrag.advisor.advice.Verdict;
+import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.storage.index.Definition;
 import java.util.Collections;
@@ -14,7 +15,7 @@ import java.util.Set;
 ///
 /// @param rebuilds those that are advised, with or without a VACUUM before them
 /// @param drops the invalid indexes
-/// @param tablesToVacuum each once, however many of its indexes ask for it
+/// @param tablesToVacuum each once, however many of its own and its TOAST table's indexes ask for it
 /// @param verdicts how often each was given, if at all
 /// @param unjudged how many are kept only for want of a forecast
 public record Totals(
@@ -37,7 +38,7 @@ public record Totals(
                 tables.add(
                         definition == null
                                 ? examined.index().label()
-                                : List.of(definition.database(), definition.table()));
+                                : List.of(definition.database(), Steps.userTable(examined.index())));
             }
         }
         return new Totals(

@@ -84,6 +84,19 @@ class StatementsTest {
     }
 
     @Test
+    void oneVacuumServesATableAndItsToastTable() {
+        Client client = database("unvacuumed", """
+                create table t (n int primary key, body text); alter table t alter body set storage external;
+                insert into t select g, repeat('x', 2100) from generate_series(1, 3500) g; delete from t where n > 9;
+                """);
+
+        assertThat(script(client))
+                .contains("t_pkey: vacuum first", "_index: vacuum first")
+                .containsOnlyOnce("VACUUM (");
+        assertThat(text(client, "advise --no-scan")).contains("Vacuum 1 table");
+    }
+
+    @Test
     void aRolesTimeoutsDoNotCutARebuildShort() throws IOException {
         Client client = database("hurried", BLOATED.formatted("t") + """
                 create table a_first (n int, exclude using btree (n with =));

@@ -6,7 +6,6 @@ import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.regrowth.Regrowth;
 import dev.pgfrag.advisor.regrowth.Simulation;
 import dev.pgfrag.advisor.regrowth.Simulator;
-import dev.pgfrag.advisor.step.Step;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Definition;
@@ -38,7 +37,7 @@ final class Cures {
                             .sql()));
         }
         Regrowth.Curve vacuumed = simulation.vacuumed();
-        if (vacuumed != null) {
+        if (vacuumed != null && !isSetToVacuumOften(index, regrowth.turnoverEntries())) {
             remedies.add(new Remedy.VacuumMoreOften(
                     Simulator.FREQUENT_VACUUM,
                     regrowth.pagesSavedBy(vacuumed) * blockSize,
@@ -48,11 +47,19 @@ final class Cures {
         return remedies;
     }
 
+    /// Then something else keeps autovacuum from the table, and the cure's setting would not start it any sooner.
+    private static boolean isSetToVacuumOften(Index index, long rows) {
+        Activity.Vacuuming vacuuming = index.vacuuming();
+        return vacuuming != null
+                && vacuuming.automatic()
+                && (vacuuming.scaleFactor() <= Simulator.FREQUENT_VACUUM
+                        || vacuuming.trigger(rows) <= Simulator.FREQUENT_VACUUM * rows);
+    }
+
     private static List<String> vacuumMoreOften(Index index, WhatIf whatIf) {
         Definition definition = index.definition();
-        Step step = Steps.rebuild(index, whatIf);
-        List<String> rebuild = step.sql();
-        if (definition == null || rebuild.isEmpty() || step.inStoredBytes()) {
+        List<String> rebuild = Steps.rebuild(index, whatIf).sql();
+        if (definition == null || rebuild.isEmpty() || definition.table().name().stored() != null) {
             return List.of();
         }
         Activity.Vacuuming vacuuming = index.vacuuming();

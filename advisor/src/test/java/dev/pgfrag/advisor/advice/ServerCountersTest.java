@@ -23,7 +23,7 @@ class ServerCountersTest {
 
     @BeforeAll
     static void start() {
-        cluster = Cluster.started("shared_buffers=1MB");
+        cluster = Cluster.started("shared_buffers=1MB", "autovacuum=on", "autovacuum_naptime=1d");
         server = new TestServer(cluster);
         cluster.sql("create user stranger");
     }
@@ -92,6 +92,33 @@ class ServerCountersTest {
         cluster.await("pg_stat_get_tuples_updated('swift'::regclass) = 3000");
         assertThat(server.assess("swift_id", Via.ESTIMATE).rebuild().pagesAfterVacuum())
                 .isNull();
+    }
+
+    /// Autovacuum is on but never comes round, as on a server whose workers are all busy.
+    @Test
+    void noCureRaisesATablesScaleFactor() throws IOException {
+        StringBuilder script =
+                new StringBuilder("create table tokens (batch int, a int8); create index tokens_a on tokens (a);");
+        for (int batch = 1; batch <= 44; batch++) {
+            script.append("""
+                    delete from tokens where batch <= %1$s - 20;
+                    insert into tokens select %1$s, hashint8(%1$s * 1000 + n) from generate_series(1, 1000) n;
+                    """.formatted(batch))
+                    .append(batch % 4 == 0 && batch < 44 ? "vacuum (index_cleanup on) tokens;" : "");
+        }
+        cluster.sql(script + "checkpoint");
+        assertThat(remedies("tokens_a")).hasAtLeastOneElementOfType(Remedy.VacuumMoreOften.class);
+
+        cluster.sql("alter table tokens set (autovacuum_vacuum_scale_factor = 0.01)");
+
+        assertThat(remedies("tokens_a")).doesNotHaveAnyElementsOfTypes(Remedy.VacuumMoreOften.class);
+    }
+
+    private static List<Remedy> remedies(String index) throws IOException {
+        return server.assess(index, Via.FILES, new Criteria(20, 0), WhatIf.UNCHANGED)
+                .get(index)
+                .advice()
+                .remedies();
     }
 
     private static void fill(String table) {

@@ -15,9 +15,11 @@ import java.util.stream.Stream;
 /// Finds the B-trees of one table that another makes needless. The answer depends on the catalog alone, so it is the
 /// same whichever indexes a run selects.
 record Overlap(List<Definition> ofTable) {
-    /// Which of two that could stand in for each other is dropped: the one that may be, and then the younger.
-    private static final Comparator<Definition> KEPT_FIRST =
-            Comparator.comparing(Overlap::mayBeDropped).thenComparingLong(Definition::oid);
+    /// Of two that could stand in for each other, one that must stay is kept, or else the first by name. A concurrent
+    /// rebuild changes the OID, so that decides only between names that could not be decoded.
+    private static final Comparator<Definition> KEPT_FIRST = Comparator.comparing(Overlap::mayBeDropped)
+            .thenComparing(index -> index.name().name())
+            .thenComparingLong(Definition::oid);
 
     /// False where more than queries depend on it, or the server would refuse.
     static boolean mayBeDropped(Definition index) {

@@ -37,10 +37,11 @@ class DropsTest {
     private static final String SUPERSEDED =
             """
             create table twins (a int, b text);
-            create index twins_kept on twins (a, b);
+            create index twins_0_kept on twins (a, b);
             create index twins_goes on twins (a, b) with (fillfactor = 70);
             create index twins_also_goes on twins (a, b);
             create index twins_prefix_goes on twins (a);
+            reindex index concurrently twins_0_kept;
             create table classes (a text, b varchar);
             create index on classes (a);
             create index on classes (a text_pattern_ops);
@@ -176,11 +177,11 @@ class DropsTest {
         assertThat(drops.get("twins_also_goes"))
                 .isInstanceOfSatisfying(
                         Remedy.DropDuplicate.class,
-                        drop -> assertThat(drop.kept().name()).isEqualTo("twins_kept"));
+                        drop -> assertThat(drop.kept().name()).isEqualTo("twins_0_kept"));
         assertThat(drops.get("twins_prefix_goes"))
                 .isInstanceOfSatisfying(
                         Remedy.DropCovered.class,
-                        drop -> assertThat(drop.kept().name()).isEqualTo("twins_kept"));
+                        drop -> assertThat(drop.kept().name()).isEqualTo("twins_0_kept"));
         assertThat(unspelled(drops)).containsExactly("break_goes");
         assertUndone(drops);
     }
@@ -219,7 +220,7 @@ class DropsTest {
                         new Inventory(indexes, List.of(), List.of(), List.of()),
                         TestIndexes.advisor(Criteria.DEFAULT, WhatIf.UNCHANGED)));
         Label kept = server.with(
-                "twins_kept", Via.ESTIMATE, indexes -> indexes.getFirst().label());
+                "twins_0_kept", Via.ESTIMATE, indexes -> indexes.getFirst().label());
         Report<Assessment> failed = report.failing(new Omission(kept, new Note.Failure("unreadable")));
 
         assertThat(Successors.vetted(report)

@@ -3,6 +3,7 @@ package dev.pgfrag.advisor.remedy;
 import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Remedy;
+import dev.pgfrag.advisor.forecast.BuildRules;
 import dev.pgfrag.advisor.forecast.Caveat;
 import dev.pgfrag.advisor.forecast.Forecasts;
 import dev.pgfrag.advisor.forecast.WhatIf;
@@ -53,7 +54,7 @@ public final class Alternatives {
         Optional<Remedy> drop = Drops.of(index, reading.inspection());
         List<Remedy> remedies = new ArrayList<>();
         if (plain != null
-                && plain.forecast().pages() * plain.blockSize() >= criteria.minGainBytes()
+                && plain.bytes() >= criteria.minGainBytes()
                 && !(drop.orElse(null) instanceof Remedy.Superseded)) {
             Alternatives builds = new Alternatives(reading, definition, plain, criteria);
             builds.deduplicate(whatIf).ifPresent(remedies::add);
@@ -63,12 +64,16 @@ public final class Alternatives {
         return remedies;
     }
 
+    /// Without pages this takes a second sample of rows, since the plain forecast's did not count equal keys.
     private Optional<Remedy> deduplicate(WhatIf asked) throws IOException {
         Index index = reading.index();
-        if (index.options().effectiveDeduplicate() || asked.deduplicate() != null) {
+        WhatIf on = new WhatIf(asked.fillfactor(), true);
+        if (index.options().effectiveDeduplicate()
+                || asked.deduplicate() != null
+                || !BuildRules.of(index, on, plain.blockSize(), /* allEqualImage= */ true)
+                        .deduplicate()) {
             return Optional.empty();
         }
-        WhatIf on = new WhatIf(asked.fillfactor(), true);
         return new Forecasts(on, (_, _) -> false)
                 .of(reading, null)
                 .filter(forecast ->
@@ -104,7 +109,7 @@ public final class Alternatives {
 
     /// By as much as a rebuild has to beat the index.
     private boolean beatsRebuild(long pages) {
-        long otherwise = Math.min(plain.currentBytes(), bytes(plain.forecast().pages()));
+        long otherwise = Math.min(plain.currentBytes(), plain.bytes());
         return criteria.areMet(otherwise - bytes(pages), otherwise);
     }
 

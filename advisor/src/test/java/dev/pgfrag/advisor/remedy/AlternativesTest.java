@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.pgfrag.advisor.Advisor;
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.TestServer;
+import dev.pgfrag.advisor.Unseen;
 import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.forecast.WhatIf;
@@ -113,6 +114,20 @@ class AlternativesTest {
         assertThat(builds(Via.FILES, Sampling.NEVER)).isEmpty();
         cluster.sql(((Remedy.ExcludeNulls) exact.get("last")).restore().sql());
         assertThat(builds(Via.FILES, Sampling.NEVER)).containsOnlyKeys("last");
+    }
+
+    @Test
+    void rowsThatCannotBeReadAreNotedOnce() throws IOException {
+        cluster.sql("""
+                create user stranger; create table hidden as select generate_series(1, 20000) as id;
+                create index hidden_id on hidden (id) with (deduplicate_items = off);
+                grant select on hidden to stranger; alter table hidden enable row level security; vacuum analyze hidden""");
+
+        Report<Assessment> report = new TestServer(cluster, "stranger")
+                .with("hidden_id", Via.AUTO, indexes -> survey(indexes, Sampling.NEVER));
+
+        assertThat(report.indexes().getFirst().result().rebuild()).isNotNull();
+        assertThat(Unseen.of(report).orElseThrow().withoutRows()).isEqualTo(1);
     }
 
     @ParameterizedTest

@@ -149,7 +149,9 @@ public final class Reading {
     }
 
     public void note(Note note) {
-        notes.add(note);
+        if (!notes.contains(note)) {
+            notes.add(note);
+        }
     }
 
     private boolean isSettled() {

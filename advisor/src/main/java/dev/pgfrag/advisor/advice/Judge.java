@@ -25,8 +25,6 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
     /// Dead entries that fill fewer pages are not worth a VACUUM of their own.
     private static final int FEWEST_HIDDEN_PAGES = 8;
 
-    private static final long NOTABLE_GAIN_BYTES = 1 << 20;
-    private static final double NOTABLE_GAIN_PERCENT = 10;
     private static final double SCATTERED_PERCENT = 50;
 
     /// Readahead has nothing to gain on less.
@@ -65,14 +63,11 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
     /// How much simulating an index deserves. Empty where neither its verdict nor a limit on its lasting gain is likely
     /// to depend on it.
     public Optional<Simulator.Effort> effort(Index index, Inspection inspection, Forecast forecast) {
-        long gain = (inspection.pages() - forecast.pages()) * inspection.blockSize();
-        if (criteria.areMet(gain, inspection.size()) || whatIf.fillfactor() != null) {
+        Rebuild rebuild = new Rebuild(forecast, inspection.pages(), inspection.blockSize(), null);
+        if (criteria.areMet(rebuild.reclaimableBytes(), rebuild.currentBytes()) || whatIf.fillfactor() != null) {
             return Optional.of(Simulator.Effort.THOROUGH);
         }
-        boolean notable = gain >= NOTABLE_GAIN_BYTES
-                || (gain >= FEWEST_HIDDEN_PAGES * (long) inspection.blockSize()
-                        && 100.0 * gain >= NOTABLE_GAIN_PERCENT * inspection.size());
-        return notable || index.named() || scatter(inspection) >= SCATTERED_PERCENT
+        return rebuild.hasNotableGain() || index.named() || scatter(inspection) >= SCATTERED_PERCENT
                 ? Optional.of(Simulator.Effort.GLANCE)
                 : Optional.empty();
     }
@@ -160,7 +155,7 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
             return new Reason.Grows(rebuild);
         }
         boolean fades = rebuild.settledPages() != null && 2 * rebuild.lastingBytes() < rebuild.reclaimableBytes();
-        return fades && rebuild.reclaimablePercent() >= NOTABLE_GAIN_PERCENT
+        return fades && rebuild.reclaimablePercent() >= Rebuild.NOTABLE_GAIN_PERCENT
                 ? new Reason.WillNotLast(rebuild, prospect)
                 : new Reason.LittleGain(rebuild, criteria);
     }

@@ -17,6 +17,10 @@ public record Rebuild(
     /// Page images leave out the free space, and a WAL record adds about a percent.
     private static final double WAL_OVERHEAD_PERCENT = 1;
 
+    static final double NOTABLE_GAIN_PERCENT = 10;
+    private static final long NOTABLE_GAIN_BYTES = 1 << 20;
+    private static final int FEWEST_NOTABLE_PAGES = 8;
+
     public static Rebuild of(Inspection inspection, Forecast forecast, Prospect prospect) {
         Long lasting = prospect.lastingPages(inspection.pages() - forecast.pages());
         return new Rebuild(
@@ -46,6 +50,13 @@ public record Rebuild(
 
     public double reclaimablePercent() {
         return currentPages == 0 ? 0 : IndexStats.round(100.0 * reclaimableBytes() / currentBytes());
+    }
+
+    /// Whether somebody may care how long the gain lasts, even if it is too small for the verdict `REBUILD`.
+    public boolean hasNotableGain() {
+        long pages = currentPages - forecast.pages();
+        return reclaimableBytes() >= NOTABLE_GAIN_BYTES
+                || (pages >= FEWEST_NOTABLE_PAGES && 100.0 * pages >= NOTABLE_GAIN_PERCENT * currentPages);
     }
 
     /// The mean saving over one turnover. 0 where there is none, or nobody knows.

@@ -61,9 +61,7 @@ record LimitCheck(Measurements now, @Nullable Measurements before, Predicate<Con
             Condition condition = entry.getKey();
             double limit = entry.getValue();
             Double value = now.value(condition, before);
-            // Measured or not, no rebuild frees more than there is.
-            boolean outOfReach = condition.isSize() && limit > now.size();
-            if (value == null && !outOfReach && unmeasured.test(condition)) {
+            if (value == null && !isOutOfReach(condition, limit) && unmeasured.test(condition)) {
                 unknown.add(new Violation.NotMeasured(condition, limit, limits.origin()));
             } else if (value != null && condition.holds(value, limit)) {
                 reached.add(new Violation.LimitReached(level, condition, value, limit, limits.origin()));
@@ -72,5 +70,16 @@ record LimitCheck(Measurements now, @Nullable Measurements before, Predicate<Con
             }
         }
         return unknown.isEmpty() ? reached : unknown;
+    }
+
+    /// Measured or not, no rebuild frees more than there is. Where nothing shows how much lasts, no more than the
+    /// whole gain is expected to.
+    private boolean isOutOfReach(Condition condition, double limit) {
+        Double gain = switch (condition) {
+            case LASTING -> now.value(Condition.RECLAIMABLE, null);
+            case LASTING_SIZE -> now.value(Condition.RECLAIMABLE_SIZE, null);
+            default -> null;
+        };
+        return gain == null ? condition.isSize() && limit > now.size() : limit > gain;
     }
 }

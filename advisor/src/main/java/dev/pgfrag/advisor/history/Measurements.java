@@ -33,7 +33,9 @@ public record Measurements(
                 verdict,
                 rebuild == null ? null : rebuild.reclaimableBytes(),
                 // A gain that is worth having and may or may not last must not pass for health.
-                rebuild == null || (verdict == Verdict.REBUILD && rebuild.settledPages() == null)
+                rebuild == null
+                                || (rebuild.settledPages() == null
+                                        && (verdict == Verdict.REBUILD || rebuild.hasNotableGain()))
                         ? null
                         : advice.lastingBytes(),
                 stats == null ? null : stats.avgLeafDensity(),

@@ -65,9 +65,12 @@ class LimitCheckTest {
                 .containsExactly(new NotMeasured(SCATTER, 5, null));
         assertThat(check(ESTIMATED, warning(Map.of(RECLAIMABLE, 70.0, SCATTER, 5.0))))
                 .isEmpty();
-        assertThat(check(ESTIMATED, warning(Map.of(LASTING_SIZE, 1000.0))))
-                .containsExactly(new NotMeasured(LASTING_SIZE, 1000, null));
-        assertThat(check(ESTIMATED, warning(Map.of(LASTING_SIZE, 1001.0)))).isEmpty();
+        assertThat(check(ESTIMATED, warning(Map.of(LASTING_SIZE, 600.0))))
+                .containsExactly(new NotMeasured(LASTING_SIZE, 600, null));
+        assertThat(check(ESTIMATED, warning(Map.of(LASTING_SIZE, 601.0)))).isEmpty();
+        Measurements unforecast = new Measurements(1000, Verdict.KEEP, null, null, null, null, null);
+        assertThat(check(unforecast, warning(Map.of(LASTING_SIZE, 1000.0)))).hasSize(1);
+        assertThat(check(unforecast, warning(Map.of(LASTING_SIZE, 1001.0)))).isEmpty();
     }
 
     @Test

@@ -60,6 +60,19 @@ class ServerAdviceTest {
     }
 
     @Test
+    void aGainOfWhichNobodyKnowsWhetherItLastsDoesNotPassALimitOnThat() {
+        cluster.sql(
+                "create table thinned (id bigint primary key); insert into thinned select generate_series(1, 30000)");
+        purge("thinned", "id % 4 = 0", 7500, 1);
+        String check = "check -i thinned_pkey --via estimate --warning lasting=";
+
+        assertThat(client.run(check + "20%").exit()).isEqualTo(3);
+        assertThat(client.run(check + "30%").exit())
+                .as("more than the whole gain")
+                .isZero();
+    }
+
+    @Test
     void slotsAndPreparedTransactionsAreNamed() {
         cluster.sql("create table held (id bigint primary key); insert into held select generate_series(1, 70000)");
         purge("held", "id % 10 > 0", 63000, 1);

@@ -16,10 +16,10 @@ import dev.pgfrag.advisor.regrowth.Regrowth;
 import dev.pgfrag.advisor.regrowth.Simulation;
 import dev.pgfrag.advisor.regrowth.Simulator;
 import dev.pgfrag.advisor.remedy.Alternatives;
-import dev.pgfrag.advisor.remedy.OtherIndexes;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.digest.Entries;
+import dev.pgfrag.inspector.sample.EmptySpace;
 import dev.pgfrag.inspector.sample.PageSample;
 import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Examination;
@@ -40,6 +40,9 @@ import java.util.stream.IntStream;
 
 /// Takes an index from its reading to its advice. One instance serves one run: it reads each table once.
 public final class Advisor implements Examination<Assessment> {
+    /// A new index that is no B-tree may well be half empty.
+    private static final double MOSTLY_EMPTY_PERCENT = 75;
+
     private final Criteria criteria;
     private final WhatIf asked;
     private final boolean forScans;
@@ -72,7 +75,9 @@ public final class Advisor implements Examination<Assessment> {
 
     @Override
     public ReadingNote.NoBTree decline(Index index) throws IOException {
-        return OtherIndexes.describe(index, criteria);
+        long size = index.listedSize();
+        double empty = size >= criteria.minGainBytes() ? EmptySpace.percent(index) : 0;
+        return new ReadingNote.NoBTree(index.method(), size, empty >= MOSTLY_EMPTY_PERCENT ? empty : null);
     }
 
     @Override

@@ -1,8 +1,7 @@
 package dev.pgfrag.advisor.duration;
 
 import dev.pgfrag.storage.index.BuildSite;
-import dev.pgfrag.storage.index.IndexOnServer;
-import java.io.IOException;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
@@ -20,15 +19,10 @@ public record Speeds(
     /// Fewer keys sort too quickly for the server's clock.
     private static final int FEWEST_KEYS = 500;
 
-    /// Measures what the role may. A table that fits in shared buffers is not worth timing.
-    public static Speeds measure(IndexOnServer server, BuildSite.Pace pace, long tableBytes) throws IOException {
-        BuildSite site = server.buildSite();
-        Double comparison = site.sortTime()
-                .filter(sort -> sort.keys() >= FEWEST_KEYS)
+    public static Speeds of(BuildSite.Pace pace, Optional<BuildSite.SortTime> sortTime, OptionalDouble readRate) {
+        Double comparison = sortTime.filter(sort -> sort.keys() >= FEWEST_KEYS)
                 .map(sort -> sort.seconds() / DurationModel.comparisons(sort.keys()))
                 .orElse(null);
-        OptionalDouble rate =
-                tableBytes > server.sharedBuffersBytes() ? site.readRate(tableBytes) : OptionalDouble.empty();
-        return new Speeds(pace, comparison, rate.isPresent() ? Double.valueOf(rate.getAsDouble()) : null);
+        return new Speeds(pace, comparison, readRate.isPresent() ? Double.valueOf(readRate.getAsDouble()) : null);
     }
 }

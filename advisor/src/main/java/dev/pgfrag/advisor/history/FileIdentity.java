@@ -4,7 +4,8 @@ import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Index;
 import org.jspecify.annotations.Nullable;
 
-/// A new file on the same table is a rebuild. On another table it is a restored or migrated database.
+/// Which file an index is in. A new file on the same table is a rebuild. On another table it is a
+/// restored or migrated database.
 public record FileIdentity(long databaseOid, long tableOid, long filenode) {
     public static @Nullable FileIdentity of(Index index) {
         Definition definition = index.definition();
@@ -18,7 +19,7 @@ public record FileIdentity(long databaseOid, long tableOid, long filenode) {
                         definition.database().oid(), definition.table().oid(), filenode);
     }
 
-    public boolean replaces(FileIdentity old) {
+    boolean replaces(FileIdentity old) {
         return databaseOid == old.databaseOid && tableOid == old.tableOid && filenode != old.filenode;
     }
 }

@@ -4,7 +4,7 @@ import dev.pgfrag.storage.index.Label;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
-/// Not the file, which a rebuild replaces.
+/// What identifies an index from one run to the next. Its file cannot, since a rebuild replaces that.
 ///
 /// @param database null, and `name` the path, without a catalog
 public record IndexName(@Nullable String database, String name) implements Comparable<IndexName> {

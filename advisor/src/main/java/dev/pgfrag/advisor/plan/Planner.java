@@ -85,7 +85,7 @@ public final class Planner {
         }
     }
 
-    /// Each with what it lacks when the plan is done.
+    /// The possible tasks that were left out, each with what it lacks when the plan is done.
     private List<Plan.Deferred> unfit(List<Task> possible, List<Task> steps) {
         Ledger ledger = new Ledger(allowance, sites.settings().keepsWal());
         steps.forEach(step -> ledger.book(step.cost()));

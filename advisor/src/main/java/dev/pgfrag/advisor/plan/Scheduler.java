@@ -101,7 +101,7 @@ final class Scheduler<T> {
         return Arrays.compare(gains(other), gains(one)) > 0 ? other : one;
     }
 
-    /// By rank.
+    /// The sum of the gains in each rank. Every step counts for one byte more, so that one without a gain is taken too.
     @SuppressWarnings("EnumOrdinal") // Never leaves the comparison.
     private long[] gains(List<T> steps) {
         long[] gains = new long[Rank.values().length];

@@ -9,11 +9,13 @@ import dev.pgfrag.advisor.duration.Seconds;
 import dev.pgfrag.advisor.duration.Speeds;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.BuildSettings;
 import dev.pgfrag.storage.index.BuildSite;
 import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.index.Placement;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,6 +25,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -75,10 +78,11 @@ public final class Sites {
     }
 
     /// The report with the duration of each rebuild. Advice stands without it, so a failure is only noted.
-    public static Report<Assessment> timed(Report<Assessment> report) {
+    public static Report<Assessment> timed(Report<Assessment> report) throws IOException {
         try {
             return of(report).addTo(report);
         } catch (IOException e) {
+            Workers.checkInterrupt();
             return report.noting(new Note.Failure("the duration of rebuilds is unknown: " + ReadException.cause(e)));
         }
     }
@@ -91,7 +95,7 @@ public final class Sites {
                 .toList());
     }
 
-    /// Those that rebuilds would write to.
+    /// The tablespaces that rebuilds would write to.
     public Set<String> tablespaces() {
         Set<String> names = new TreeSet<>(Set.of(Placement.DEFAULT_TABLESPACE));
         for (DurationModel model : models.values()) {
@@ -153,6 +157,7 @@ public final class Sites {
         try {
             pace = requireNonNull(longest.getFirst().onServer()).buildSite().pace();
         } catch (ReadException _) {
+            Workers.checkInterrupt();
             // The durations then say that they rest on typical speeds.
             return;
         }
@@ -160,12 +165,22 @@ public final class Sites {
         for (Index index : longest) {
             Placement placement = model(index).placement();
             try {
-                Speeds speeds = Speeds.measure(requireNonNull(index.onServer()), pace, placement.tableBytes());
+                Speeds speeds = speeds(requireNonNull(index.onServer()), pace, placement.tableBytes());
                 models.put(index, new DurationModel(settings, placement, speeds));
             } catch (ReadException _) {
                 // Its table is locked or closed to the role, and the server's pace has to do.
+                Workers.checkInterrupt();
             }
         }
+    }
+
+    /// A table that fits in shared buffers is not worth timing.
+    private static Speeds speeds(IndexOnServer server, BuildSite.Pace pace, long tableBytes) throws IOException {
+        BuildSite site = server.buildSite();
+        return Speeds.of(
+                pace,
+                site.sortTime(),
+                tableBytes > server.sharedBuffersBytes() ? site.readRate(tableBytes) : OptionalDouble.empty());
     }
 
     private static boolean isInQuestion(Examined<Assessment> examined) {

@@ -15,7 +15,7 @@ public record Task(Examined<Assessment> examined, Step step, Rank rank, Cost cos
         return examined.index();
     }
 
-    /// Tells its table from those of all databases.
+    /// The OIDs of its database and its table.
     List<Long> table() {
         Definition definition = requireNonNull(index().definition());
         return List.of(definition.database().oid(), definition.table().oid());

@@ -18,7 +18,7 @@ public enum Condition {
         return this == RECLAIMABLE_SIZE || this == LASTING_SIZE || this == GROWTH_SIZE;
     }
 
-    public boolean isGrowth() {
+    boolean isGrowth() {
         return this == GROWTH || this == GROWTH_SIZE;
     }
 

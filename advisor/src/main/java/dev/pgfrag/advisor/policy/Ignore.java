@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param until the last day on which it holds; null for ever
 public record Ignore(String reason, @Nullable LocalDate until) {
-    public boolean holdsOn(LocalDate day) {
+    boolean holdsOn(LocalDate day) {
         return until == null || !day.isAfter(until);
     }
 }

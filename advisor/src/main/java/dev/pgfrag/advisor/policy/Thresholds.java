@@ -14,7 +14,7 @@ public record Thresholds(
     public static final Thresholds NONE = new Thresholds(null, null, null);
 
     /// A level is replaced whole: its conditions only mean something together.
-    public Thresholds over(Thresholds inherited) {
+    Thresholds over(Thresholds inherited) {
         return new Thresholds(
                 minSize == null ? inherited.minSize : minSize,
                 warning == null ? inherited.warning : warning,

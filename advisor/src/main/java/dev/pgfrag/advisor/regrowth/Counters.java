@@ -52,13 +52,13 @@ record Counters(Index index, long entries, Past past) {
         return all != null && 2 * all.deleted() > all.removed();
     }
 
-    /// For each arrival since the earlier run. The table's counters do not hold for a partial index.
+    /// The deaths for each arrival since the earlier run. The table's counters do not hold for a partial index.
     @Nullable
     Double recentDeaths() {
         return index.is(Trait.PARTIAL) ? null : deaths(recent());
     }
 
-    /// For each arrival since the last VACUUM, or else since the counters began.
+    /// The deaths for each arrival since the last VACUUM, or else since the counters began.
     @Nullable
     Double countedDeaths() {
         Activity.Rows rows = index.countedRows();
@@ -74,15 +74,16 @@ record Counters(Index index, long entries, Past past) {
         return deaths(index.writes());
     }
 
-    /// In turnovers.
+    /// The turnovers from one VACUUM to the next, since the earlier run.
     @Nullable
     Double recentVacuumEvery() {
         return vacuumEvery(recent(), 2);
     }
 
+    /// The same since the counters began.
     @Nullable
-    Double lifetimeVacuumEvery(int fewestVacuums) {
-        return vacuumEvery(index.writes(), fewestVacuums);
+    Double lifetimeVacuumEvery() {
+        return vacuumEvery(index.writes(), 3);
     }
 
     /// The share of dead rows at which autovacuum starts.
@@ -115,8 +116,8 @@ record Counters(Index index, long entries, Past past) {
                 : null;
     }
 
-    private @Nullable Double vacuumEvery(Activity.@Nullable Writes writes, int fewest) {
-        return isTelling(writes) && requireNonNull(writes).vacuums() >= fewest
+    private @Nullable Double vacuumEvery(Activity.@Nullable Writes writes, int fewestVacuums) {
+        return isTelling(writes) && requireNonNull(writes).vacuums() >= fewestVacuums
                 ? Double.valueOf((double) writes.added() / writes.vacuums() / rows())
                 : null;
     }
@@ -145,12 +146,10 @@ record Counters(Index index, long entries, Past past) {
                 since != null && since.isAfter(usage.started()) ? since : usage.started(), Instant.now());
     }
 
+    /// The writes since the earlier run.
     private Activity.@Nullable Writes recent() {
-        return past.recent() == null ? null : since(past.recent());
-    }
-
-    private Activity.@Nullable Writes since(Past.Run run) {
+        Past.Run run = past.recent();
         Activity.Writes now = index.writes();
-        return now == null || run.writes() == null ? null : now.since(run.writes());
+        return now == null || run == null || run.writes() == null ? null : now.since(run.writes());
     }
 }

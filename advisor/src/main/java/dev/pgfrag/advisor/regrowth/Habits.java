@@ -26,7 +26,6 @@ record Habits(
     static final double PURGE = 2.5;
 
     private static final double NEARLY_ALL = 0.9;
-    private static final int FEWEST_VACUUMS = 3;
 
     static Habits of(Present present, Index index, Counters counters) {
         double updates = share(present.windowEntries(), present::isUpdate);
@@ -151,7 +150,7 @@ record Habits(
         Double seen = counters.recentVacuumEvery();
         Double trigger = counters.autovacuumShare();
         if (seen == null && trigger == null) {
-            seen = counters.lifetimeVacuumEvery(FEWEST_VACUUMS);
+            seen = counters.lifetimeVacuumEvery();
         }
         return seen != null
                 ? seen

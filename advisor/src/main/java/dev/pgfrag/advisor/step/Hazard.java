@@ -13,13 +13,13 @@ public enum Hazard {
     private static final int NO_KNOWN_FIX = Integer.MAX_VALUE;
 
     /// Whether the server has the fault, whatever is unknown of its minor version.
-    public boolean afflicts(ServerVersion version) {
+    boolean afflicts(ServerVersion version) {
         int fix = fixedIn(version.major());
         return version.minor() == null ? fix == NO_KNOWN_FIX : version.minor() < fix;
     }
 
     /// Present if it depends on a minor version that is not known.
-    public Optional<Guard> guard(ServerVersion version) {
+    Optional<Guard> guard(ServerVersion version) {
         int fix = fixedIn(version.major());
         return !afflicts(version) && version.mayPrecede(version.major(), fix) && fix > 0
                 ? Optional.of(new Guard.Fixed(this, version.major(), fix))

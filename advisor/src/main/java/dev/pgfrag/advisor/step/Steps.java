@@ -162,12 +162,11 @@ public final class Steps {
     /// The server numbers a leftover whose name is taken, and the phase that failed decides between `_ccnew` and
     /// `_ccold`. So the catalog is asked, which also spares a valid index that happens to have such a name.
     private String cleanUp(boolean wholeTable) {
-        String table = "indrelid = " + definition.table().oid();
+        long table = definition.table().oid();
         return "SELECT 'DROP INDEX CONCURRENTLY ' || indexrelid::regclass FROM pg_index WHERE "
                 + (wholeTable
-                        ? "indrelid IN (SELECT oid FROM pg_class WHERE reltoastrelid = "
-                                + definition.table().oid() + ")"
-                        : table)
+                        ? "indrelid IN (SELECT oid FROM pg_class WHERE reltoastrelid = " + table + ")"
+                        : "indrelid = " + table)
                 + " AND NOT indisvalid AND indexrelid::regclass::text ~ '_cc(new|old)[0-9]*\"?$'";
     }
 

@@ -1,7 +1,5 @@
-package dev.pgfrag.advisor.remedy;
+package dev.pgfrag.inspector.sample;
 
-import dev.pgfrag.advisor.advice.Criteria;
-import dev.pgfrag.inspector.survey.ReadingNote;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
@@ -12,24 +10,17 @@ import dev.pgfrag.storage.page.SparseRelation;
 import dev.pgfrag.storage.page.Strata;
 import java.io.IOException;
 
-/// Looks into an index that is no B-tree, only to tell whether it is mostly empty.
-public final class OtherIndexes {
+/// Looks into an index that is no B-tree, only to tell how much of it is empty.
+public final class EmptySpace {
     private static final int SAMPLED_PAGES = 400;
 
-    /// A new index of these kinds may well be half empty.
-    private static final double MOSTLY_EMPTY_PERCENT = 75;
+    private EmptySpace() {}
 
-    private OtherIndexes() {}
-
-    public static ReadingNote.NoBTree describe(Index index, Criteria criteria) throws IOException {
-        long size = index.listedSize();
-        double empty =
-                OtherIndexPage.isKnown(index.method()) && size >= criteria.minGainBytes() ? emptyPercent(index) : 0;
-        return new ReadingNote.NoBTree(index.method(), size, empty >= MOSTLY_EMPTY_PERCENT ? empty : null);
-    }
-
-    /// 0 where its pages cannot be read.
-    private static double emptyPercent(Index index) throws IOException {
+    /// 0 where its pages cannot be read, or are of a kind that pgfrag does not know.
+    public static double percent(Index index) throws IOException {
+        if (!OtherIndexPage.isKnown(index.method())) {
+            return 0;
+        }
         Evidence evidence = index.withPages().evidence();
         IndexOnServer server = index.onServer();
         if (!(evidence instanceof Evidence.Pages) && server != null && server.grantsSample()) {

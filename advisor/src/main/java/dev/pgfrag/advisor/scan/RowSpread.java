@@ -52,7 +52,7 @@ public record RowSpread(double changeShare, double rowsPerBlock) {
                 if (!leaf.linePointer(item).isDead()) {
                     IndexTuple tuple = leaf.tuple(item);
                     for (int n = 0; n < tuple.tidCount(); n++) {
-                        add(tuple.heapBlock(n), tuple.heapItem(n));
+                        add(tuple.tid(n).block(), tuple.tid(n).item());
                     }
                 }
             }

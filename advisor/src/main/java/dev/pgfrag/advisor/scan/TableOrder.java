@@ -89,10 +89,10 @@ final class TableOrder {
             IndexTuple tuple = leaf.tuple(item);
             for (int n = 0; n < tuple.tidCount(); n++, entry++) {
                 if (entry >= 0 && entry < blocks.length) {
-                    int block = tuple.heapBlock(n);
+                    int block = tuple.tid(n).block();
                     blocks[(int) entry] = block >= 0 && block < tableBlocks ? block : NOWHERE;
                     tupleStarts.set((int) entry, n == 0);
-                    rows.add(block, tuple.heapItem(n));
+                    rows.add(block, tuple.tid(n).item());
                 }
             }
         }

@@ -1,5 +1,6 @@
 package dev.pgfrag.inspector.age;
 
+import dev.pgfrag.storage.page.Tid;
 import dev.pgfrag.inspector.digest.KeyColumns;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.index.Index;
@@ -56,8 +57,8 @@ public record Miniature(List<LeafEntry> entries, List<RowAge> rows, boolean date
                 entries.add(new LeafEntry(
                         key,
                         tuple.baseSize(),
-                        tuple.heapBlock(n),
-                        tuple.heapItem(n),
+                        tuple.tid(n).block(),
+                        tuple.tid(n).item(),
                         n == 0 ? start : LeafEntry.Start.NOTHING,
                         killed));
             }
@@ -66,7 +67,7 @@ public record Miniature(List<LeafEntry> entries, List<RowAge> rows, boolean date
 
     private static RowAge byTid(LeafEntry entry) {
         return new RowAge(
-                -(Integer.toUnsignedLong(entry.block()) << Short.SIZE | entry.item()),
+                -Tid.of(entry.block(), entry.item()).position(),
                 RowAge.UNKNOWN,
                 entry.killed(),
                 false,

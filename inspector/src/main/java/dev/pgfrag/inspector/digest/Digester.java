@@ -204,7 +204,7 @@ final class Digester {
 
     /// Asking this of both ends of every leaf finds a table that was cut short, at no cost for each entry.
     private void requireRow(IndexTuple tuple) throws CorruptPageException {
-        long block = Integer.toUnsignedLong(tuple.heapBlock(tuple.tidCount() - 1));
+        long block = Integer.toUnsignedLong(tuple.tid(tuple.tidCount() - 1).block());
         if (block >= tableEnd) {
             throw new CorruptPageException(
                     tuple.page().block(),

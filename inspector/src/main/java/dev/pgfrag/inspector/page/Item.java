@@ -1,5 +1,6 @@
 package dev.pgfrag.inspector.page;
 
+import dev.pgfrag.storage.page.Tid;
 import dev.pgfrag.storage.page.LinePointer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,13 +27,5 @@ public record Item(
         ENTRY,
         POSTING_LIST,
         UNREADABLE
-    }
-
-    /// The address of a table row.
-    public record Tid(long block, int item) {
-        @Override
-        public String toString() {
-            return "(" + block + "," + item + ")";
-        }
     }
 }

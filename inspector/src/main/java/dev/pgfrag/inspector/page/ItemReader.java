@@ -1,7 +1,7 @@
 package dev.pgfrag.inspector.page;
 
 import dev.pgfrag.inspector.page.Item.Role;
-import dev.pgfrag.inspector.page.Item.Tid;
+import dev.pgfrag.storage.page.Tid;
 import dev.pgfrag.inspector.tree.Findings;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.key.ValueText;
@@ -38,7 +38,7 @@ record ItemReader(BTreePage page, @Nullable Definition definition, Findings find
         List<Tid> tids = new ArrayList<>();
         if (!highKey && page.has(BTreePage.LEAF)) {
             for (int n = 0; n < tuple.tidCount(); n++) {
-                tids.add(new Tid(Integer.toUnsignedLong(tuple.heapBlock(n)), tuple.heapItem(n)));
+                tids.add(tuple.tid(n));
             }
             Role role = tuple.isPosting() ? Role.POSTING_LIST : Role.ENTRY;
             return new Item(
@@ -47,9 +47,7 @@ record ItemReader(BTreePage page, @Nullable Definition definition, Findings find
         int end = tuple.size();
         int tiebreaker = IndexTuple.PIVOT_TID_SIZE;
         if (tuple.pivotHasHeapTid() && end - tiebreaker >= tuple.dataOffset()) {
-            // The address that ends the pivot is laid out like the one that starts every tuple.
-            int at = tuple.offset() + end - IndexTuple.TID_SIZE;
-            tids.add(new Tid((long) page.u16(at) << 16 | page.u16(at + 2), page.u16(at + 4)));
+            tids.add(Tid.at(page, tuple.offset() + end - IndexTuple.TID_SIZE));
             end -= tiebreaker;
         }
         // An internal page's first downlink and a half-dead page's high key are headers and no more.

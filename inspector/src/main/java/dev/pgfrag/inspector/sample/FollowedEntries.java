@@ -1,5 +1,6 @@
 package dev.pgfrag.inspector.sample;
 
+import dev.pgfrag.storage.page.Tid;
 import dev.pgfrag.inspector.table.RowLookup;
 import dev.pgfrag.inspector.table.RowState;
 import dev.pgfrag.inspector.table.TableNote;
@@ -40,14 +41,14 @@ public final class FollowedEntries {
         final int size;
 
         /// The rows of its equals as far as they will be looked at, and last its own.
-        final long[] tids;
+        final Tid[] tids;
 
         final int rank;
         int next;
         RowState row = RowState.LIVE;
         int liveRank;
 
-        Trail(SampledLeaf leaf, int size, long[] tids, int rank) {
+        Trail(SampledLeaf leaf, int size, Tid[] tids, int rank) {
             this.leaf = leaf;
             this.size = size;
             this.tids = tids;
@@ -144,8 +145,8 @@ public final class FollowedEntries {
         return open;
     }
 
-    private static long[] nextRows(List<Trail> trails) {
-        return trails.stream().mapToLong(trail -> trail.tids[trail.next]).toArray();
+    private static Tid[] nextRows(List<Trail> trails) {
+        return trails.stream().map(trail -> trail.tids[trail.next]).toArray(Tid[]::new);
     }
 
     /// One entry from each of so many equal stretches of all the leaves' entries.
@@ -169,7 +170,7 @@ public final class FollowedEntries {
     private static void pick(SampledLeaf leaf, long[] ranks, long first, boolean byKey, List<Trail> trails)
             throws CorruptPageException {
         BTreePage page = leaf.page();
-        long[] tids = new long[(int) leaf.digest().totals().entries()];
+        Tid[] tids = new Tid[(int) leaf.digest().totals().entries()];
         IndexTuple previous = null;
         int keyStart = 0;
         for (int item = page.firstDataItem(), at = 0;
@@ -182,7 +183,7 @@ public final class FollowedEntries {
             keyStart = byKey && previous != null && previous.sameValues(tuple) ? keyStart : at;
             previous = tuple;
             for (int n = 0; n < tuple.tidCount(); n++, at++) {
-                tids[at] = RowLookup.tid(tuple.heapBlock(n), tuple.heapItem(n));
+                tids[at] = tuple.tid(n);
                 while (trails.size() < ranks.length && ranks[trails.size()] == first + at) {
                     int rank = byKey ? at - keyStart : 0;
                     int from = rank < LOOK_BACK ? at - rank : at;

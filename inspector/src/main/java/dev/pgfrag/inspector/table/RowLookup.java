@@ -1,5 +1,6 @@
 package dev.pgfrag.inspector.table;
 
+import dev.pgfrag.storage.page.Tid;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.cluster.Visibility;
 import dev.pgfrag.storage.file.Geometry;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /// Looks up single rows of a table, at a cost that does not depend on its size. It keeps the pages that it has read.
 /// For one thread.
 public final class RowLookup implements Closeable {
-    private static final int ITEM_BITS = 16;
+    
 
     private final SparseRelation table;
     private final @Nullable SparseRelation map;
@@ -75,10 +76,6 @@ public final class RowLookup implements Closeable {
         return null;
     }
 
-    public static long tid(int block, int item) {
-        return Integer.toUnsignedLong(block) << ITEM_BITS | item;
-    }
-
     public int pagesRead() {
         return tablePages.size() + mapPages.size();
     }
@@ -86,7 +83,7 @@ public final class RowLookup implements Closeable {
     /// How many pages will have been read once these rows are looked up.
     ///
     /// @param allowance no more than half of this is read of the visibility map to find out
-    public int cost(long[] tids, int allowance) throws IOException {
+    public int cost(Tid[] tids, int allowance) throws IOException {
         int[] blocks = blocks(tids);
         int[] ofMap = missingOfMap(blocks);
         if (mapPages.size() + ofMap.length > allowance / 2) {
@@ -97,12 +94,12 @@ public final class RowLookup implements Closeable {
     }
 
     /// A row that has not reached the file is not dead.
-    public List<RowState> states(long[] tids) throws IOException {
+    public List<RowState> states(Tid[] tids) throws IOException {
         load(table, missingOfTable(blocks(tids)), tablePages);
         List<RowState> states = new ArrayList<>();
-        for (long tid : tids) {
-            Page page = tablePages.get((int) (tid >>> ITEM_BITS));
-            int item = (char) tid;
+        for (Tid tid : tids) {
+            Page page = tablePages.get(tid.block());
+            int item = tid.item();
             try {
                 states.add(
                         page == null || item < 1 || item > page.itemCount() ? RowState.LIVE : chains.state(page, item));
@@ -121,11 +118,11 @@ public final class RowLookup implements Closeable {
         }
     }
 
-    private int[] blocks(long[] tids) {
+    private int[] blocks(Tid[] tids) {
         BitSet blocks = new BitSet();
-        for (long tid : tids) {
-            if (tid >>> ITEM_BITS < table.blockCount()) {
-                blocks.set((int) (tid >>> ITEM_BITS));
+        for (Tid tid : tids) {
+            if (table.contains(tid.block())) {
+                blocks.set(tid.block());
             }
         }
         return blocks.stream().toArray();

@@ -1,5 +1,6 @@
 package dev.pgfrag.inspector.page;
 
+import dev.pgfrag.storage.page.Tid;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.inspector.Inspections;
@@ -97,7 +98,7 @@ class PageInspectTest {
                         contents == null ? 0 : contents.deadItems()));
             }
             for (Item item : page.items()) {
-                String tids = item.tids().stream().map(Item.Tid::toString).collect(Collectors.joining(" "));
+                String tids = item.tids().stream().map(Tid::toString).collect(Collectors.joining(" "));
                 items.add(row(
                         block,
                         item.number(),

@@ -54,13 +54,9 @@ public record IndexTuple(Page page, int offset) {
         return tidCount(header());
     }
 
-    /// The table block of a leaf entry's `n`th row, from 0. It is unsigned.
-    public int heapBlock(int n) {
-        return tid(n).block();
-    }
-
-    public int heapItem(int n) {
-        return tid(n).item();
+    /// A leaf entry's `n`th row, from 0.
+    public Tid tid(int n) {
+        return Tid.at(page, isPosting() ? offset + baseSize() + TID_SIZE * n : offset);
     }
 
     /// The downlink of an internal page's data item.
@@ -120,11 +116,6 @@ public record IndexTuple(Page page, int offset) {
 
     private static int info(long header) {
         return (int) (header >>> (Byte.SIZE * T_INFO));
-    }
-
-    private Tid tid(int n) {
-        int at = isPosting() ? offset + baseSize() + TID_SIZE * n : offset;
-        return new Tid(page.u32(at) | (long) page.u16(at + T_POSITION) << Integer.SIZE);
     }
 
     private long header() {

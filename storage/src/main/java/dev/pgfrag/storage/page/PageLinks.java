@@ -20,7 +20,7 @@ public final class PageLinks {
     private static final int SPGIST_STATE_MASK = 3;
     private static final int SPGIST_INNER_HEADER = 8;
 
-    private static final int T_POSITION = 4;
+    
 
     private PageLinks() {}
 
@@ -42,28 +42,28 @@ public final class PageLinks {
     /// The roots of the posting trees of a GIN leaf's keys.
     public static IntStream postingTrees(Page leaf) {
         return tuples(leaf)
-                .filter(at -> leaf.u16(at + T_POSITION) == GIN_TREE_POSTING)
-                .map(at -> block(leaf, at));
+                .filter(at -> Tid.at(leaf, at).item() == GIN_TREE_POSTING)
+                .map(at -> Tid.at(leaf, at).block());
     }
 
     /// The first child of an internal page of a posting tree.
     public static int firstPostingChild(Page page) {
         boolean any = page.u16(page.special() + GIN_MAXOFF) > 0 && POSTING_ITEMS + POSTING_ITEM_SIZE <= page.special();
-        return any ? block(page, POSTING_ITEMS) : NONE;
+        return any ? Tid.at(page, POSTING_ITEMS).block() : NONE;
     }
 
     /// Where an internal page leads, or a page of BRIN's range map. A block may come several times.
     public static IntStream children(AccessMethod method, Page page) {
         return switch (method) {
-            case GIN, GIST -> tuples(page).map(at -> block(page, at));
+            case GIN, GIST -> tuples(page).map(at -> Tid.at(page, at).block());
             case SPGIST -> tuples(page).flatMap(at -> nodes(page, at));
             case BRIN ->
                 IntStream.iterate(
                                 Page.HEADER_SIZE,
                                 at -> at + IndexTuple.TID_SIZE <= page.special(),
                                 at -> at + IndexTuple.TID_SIZE)
-                        .filter(at -> page.u16(at + T_POSITION) != 0)
-                        .map(at -> block(page, at));
+                        .filter(at -> Tid.at(page, at).item() != 0)
+                        .map(at -> Tid.at(page, at).block());
             case BTREE, HASH, OTHER -> IntStream.empty();
         };
     }
@@ -76,7 +76,7 @@ public final class PageLinks {
         for (int left = (head & SPGIST_STATE_MASK) == 0 ? (head & 0xFFFF) >>> 3 : 0;
                 left > 0 && at + IndexTuple.HEADER_SIZE <= page.special();
                 left--) {
-            blocks.add(block(page, at));
+            blocks.add(Tid.at(page, at).block());
             at += new IndexTuple(page, at).size();
         }
         return blocks.build();
@@ -87,9 +87,5 @@ public final class PageLinks {
                 .mapToObj(page::linePointer)
                 .filter(pointer -> page.holds(pointer, IndexTuple.HEADER_SIZE))
                 .mapToInt(LinePointer::offset);
-    }
-
-    private static int block(Page page, int tid) {
-        return page.u16(tid) << Short.SIZE | page.u16(tid + 2);
     }
 }

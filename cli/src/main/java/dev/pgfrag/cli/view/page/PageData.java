@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.view.page;
 
+import dev.pgfrag.storage.page.Tid;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.cli.view.inspect.InspectData;
@@ -140,7 +141,7 @@ public record PageData(boolean rowPerItem) implements ReportData<DecodedPage> {
                 .put("length", item.pointer().length())
                 .put("dead", item.pointer().isDead())
                 .put("child", item.child())
-                .put("tids", item.tids().stream().map(Item.Tid::toString).toList())
+                .put("tids", item.tids().stream().map(Tid::toString).toList())
                 .put("key", item.key())
                 .put("key_text", item.key() == null ? null : PageText.key(item.key()))
                 .put("data", item.data());

@@ -1,5 +1,7 @@
 package dev.pgfrag.advisor;
 
+import java.util.Optional;
+import dev.pgfrag.storage.index.TableSpace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.advisor.advice.Criteria;
@@ -117,6 +119,16 @@ class StreamedBackupTest {
                     .ignoringFields("index")
                     .isEqualTo(expected);
         }
+    }
+
+    @Test
+    void theFreeSpaceOfATableCostsNoPass() throws IOException {
+        Examination<Optional<TableSpace>> space =
+                Examination.of(Examination.Depth.VERIFIED, reading -> TableSpace.of(reading.index(), 0));
+        List<Optional<TableSpace>> expected = survey(data, space).stream().map(Examined::result).toList();
+
+        assertThat(expected).anyMatch(found -> found.isPresent() && found.get().freeBytes() > 0);
+        assertThat(survey(pack(data, "sort"), space)).map(Examined::result).isEqualTo(expected);
     }
 
     private static Advisor advisor() {

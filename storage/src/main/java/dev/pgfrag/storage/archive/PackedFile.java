@@ -153,7 +153,11 @@ final class PackedFile implements Member, StreamedFile {
 
     synchronized Skeleton skeleton() throws IOException {
         Skeleton made = skeleton;
-        return made != null ? made : reel.readApart(position, in -> skim(in, () -> {}));
+        if (made != null) {
+            return made;
+        }
+        reel.fetches.incrementAndGet();
+        return reel.readApart(position, in -> skim(in, () -> {}));
     }
 
     /// Whether reading all of it costs no more than making its skeleton would.

@@ -29,7 +29,7 @@ final class SkeletonWriter {
         INDEX
     }
 
-    private static final Pattern RELATION = Pattern.compile("(?:^|/)(?:\\d+|global)/(\\d{1,10})(_vm)?(\\.\\d+)?$");
+    private static final Pattern RELATION = Pattern.compile("(?:^|/)(?:\\d+|global)/(\\d{1,10})(_vm|_fsm)?(\\.\\d+)?$");
     private static final Pattern SMALL_FILE = Pattern.compile(
             "(?:^|/)(PG_VERSION|backup_label|tablespace_map|postmaster\\.pid|pg_control|pg_filenode\\.map"
                     + "|(pg_xact|offsets|members)/\\p{XDigit}+)$");

@@ -1,7 +1,5 @@
 package dev.pgfrag.advisor;
 
-import java.util.Optional;
-import dev.pgfrag.storage.index.TableSpace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.advisor.advice.Criteria;
@@ -18,6 +16,7 @@ import dev.pgfrag.storage.archive.KeepingLimits;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.index.TableSpace;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.StatedFacts;
 import dev.pgfrag.testkit.BackupSource;
@@ -29,6 +28,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.AfterAll;
@@ -125,7 +125,8 @@ class StreamedBackupTest {
     void theFreeSpaceOfATableCostsNoPass() throws IOException {
         Examination<Optional<TableSpace>> space =
                 Examination.of(Examination.Depth.VERIFIED, reading -> TableSpace.of(reading.index(), 0));
-        List<Optional<TableSpace>> expected = survey(data, space).stream().map(Examined::result).toList();
+        List<Optional<TableSpace>> expected =
+                survey(data, space).stream().map(Examined::result).toList();
 
         assertThat(expected).anyMatch(found -> found.isPresent() && found.get().freeBytes() > 0);
         assertThat(survey(pack(data, "sort"), space)).map(Examined::result).isEqualTo(expected);

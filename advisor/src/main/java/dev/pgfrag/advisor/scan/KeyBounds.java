@@ -135,10 +135,7 @@ record KeyBounds(End start, End end, List<ScanNote> assumptions) {
                 if (server == null) {
                     throw incomparable;
                 }
-                parts.add(
-                        value.equals("\\N")
-                                ? new KeyPart.Null(column)
-                                : server.keyPart(parts.size(), value).orElseThrow(() -> incomparable));
+                parts.add(value.equals("\\N") ? new KeyPart.Null(column) : server.keyPart(parts.size(), value));
             }
         }
         return parts;

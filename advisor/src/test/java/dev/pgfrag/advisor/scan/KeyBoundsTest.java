@@ -24,7 +24,9 @@ class KeyBoundsTest {
                 create type mood as enum ('sad', 'calm', 'glad');
                 create table t as
                 select n % 9 as tenant, nullif(n % 701, 5) as day, (array['a', 'B', 'c', 'D'])[n % 4 + 1] || n % 50 as word,
-                       n % 333 / 7.0 as amount, (enum_range(null::mood))[n % 3 + 1] as mood, time '00:00' + n * interval '2.5 s' as at
+                       n % 333 / 7.0 as amount, (enum_range(null::mood))[n % 3 + 1] as mood, time '00:00' + n * interval '2.5 s' as at,
+                       make_interval(months => n % 3 - 1, days => n % 7 - 3, secs => (n - 15000) * 7.25) as span,
+                       set_masklen((array[inet '10.0.0.0', '::ffff:10.0.0.0'])[n % 2 + 1] + n, 30 + n % 3) as host
                 from generate_series(1, 30000) n;
                 create index rising on t (tenant, day);
                 create index falling on t (tenant, day desc);
@@ -32,6 +34,9 @@ class KeyBoundsTest {
                 create index caseless on t ((word::citext));
                 create index amounts on t (amount, mood);
                 create index times on t (at);
+                create index spans on t (span);
+                create index hosts on t (host);
+                create index lists on t ((array[tenant]));
                 vacuum; checkpoint""");
     }
 
@@ -54,6 +59,8 @@ class KeyBoundsTest {
             amounts  | 9.5       |            | amount >= 9.5
             amounts  | 0;sad     | 3.0;sad    | (amount, mood) between (0, 'sad') and (3, 'sad')
             times    | 01:00:02.5 | 09:30     | at between '01:00:02.5' and '09:30'
+            spans    | -30 days  | 26:00:01   | span between '-30 days' and '26:00:01'
+            hosts    | 10.0.99.1 | ::ffff:a00:1234/31 | host between '10.0.99.1' and '::ffff:a00:1234/31'
             """)
     void aRangeHasTheRowsOfItsCondition(String index, String from, String to, String condition) throws IOException {
         assertThat(entries(index, from, to))
@@ -66,7 +73,8 @@ class KeyBoundsTest {
         "falling, 3;300, 7;0, opposite directions",
         "rising, 1;2;3, , has 3 values",
         "amounts, many, , invalid input syntax",
-        "amounts, 0;cross, , no value of column mood"
+        "amounts, 0;cross, , no value of column mood",
+        "lists, {1}, , (array_ops) cannot be compared"
     })
     void boundsThatAreNoRangeAreRefused(String index, String from, String to, String cause) {
         assertThatThrownBy(() -> entries(index, from, to)).hasMessageContaining(cause);

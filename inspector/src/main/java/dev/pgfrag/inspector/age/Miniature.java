@@ -1,6 +1,5 @@
 package dev.pgfrag.inspector.age;
 
-import dev.pgfrag.storage.page.Tid;
 import dev.pgfrag.inspector.digest.KeyColumns;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.index.Index;
@@ -9,6 +8,7 @@ import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.page.SparseRelation;
+import dev.pgfrag.storage.page.Tid;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,10 +67,6 @@ public record Miniature(List<LeafEntry> entries, List<RowAge> rows, boolean date
 
     private static RowAge byTid(LeafEntry entry) {
         return new RowAge(
-                -Tid.of(entry.block(), entry.item()).position(),
-                RowAge.UNKNOWN,
-                entry.killed(),
-                false,
-                false);
+                -Tid.of(entry.block(), entry.item()).position(), RowAge.UNKNOWN, entry.killed(), false, false);
     }
 }

@@ -24,7 +24,11 @@ final class NullKeys {
             IndexTuple tuple = leaf.tuple(item);
             if (tuple.isNull(0) && !leaf.linePointer(item).isDead()) {
                 for (int n = 0; n < tuple.tidCount(); n++) {
-                    count += dead != null && dead.contains(tuple.tid(n).block(), tuple.tid(n).item()) ? 0 : 1;
+                    count += dead != null
+                                    && dead.contains(
+                                            tuple.tid(n).block(), tuple.tid(n).item())
+                            ? 0
+                            : 1;
                 }
             }
         }

@@ -1,7 +1,7 @@
 package dev.pgfrag.inspector.page;
 
-import dev.pgfrag.storage.page.Tid;
 import dev.pgfrag.storage.page.LinePointer;
+import dev.pgfrag.storage.page.Tid;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

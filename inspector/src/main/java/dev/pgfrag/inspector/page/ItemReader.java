@@ -1,7 +1,6 @@
 package dev.pgfrag.inspector.page;
 
 import dev.pgfrag.inspector.page.Item.Role;
-import dev.pgfrag.storage.page.Tid;
 import dev.pgfrag.inspector.tree.Findings;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.key.ValueText;
@@ -9,6 +8,7 @@ import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.LinePointer;
+import dev.pgfrag.storage.page.Tid;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.pgfrag.inspector.sample;
 
-import dev.pgfrag.storage.page.Tid;
 import dev.pgfrag.inspector.table.RowLookup;
 import dev.pgfrag.inspector.table.RowState;
 import dev.pgfrag.inspector.table.TableNote;
@@ -10,6 +9,7 @@ import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.IndexTuple;
+import dev.pgfrag.storage.page.Tid;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

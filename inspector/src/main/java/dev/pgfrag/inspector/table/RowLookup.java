@@ -1,6 +1,5 @@
 package dev.pgfrag.inspector.table;
 
-import dev.pgfrag.storage.page.Tid;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.cluster.Visibility;
 import dev.pgfrag.storage.file.Geometry;
@@ -12,6 +11,7 @@ import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageChecksum;
 import dev.pgfrag.storage.page.SparseRelation;
+import dev.pgfrag.storage.page.Tid;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 /// Looks up single rows of a table, at a cost that does not depend on its size. It keeps the pages that it has read.
 /// For one thread.
 public final class RowLookup implements Closeable {
-    
 
     private final SparseRelation table;
     private final @Nullable SparseRelation map;

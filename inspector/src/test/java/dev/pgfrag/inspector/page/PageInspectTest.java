@@ -1,11 +1,11 @@
 package dev.pgfrag.inspector.page;
 
-import dev.pgfrag.storage.page.Tid;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.inspector.Inspections;
 import dev.pgfrag.inspector.tree.PageKind;
 import dev.pgfrag.storage.page.MetaPage;
+import dev.pgfrag.storage.page.Tid;
 import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -16,7 +16,8 @@ import java.util.zip.Inflater;
 import org.jspecify.annotations.Nullable;
 
 /// What is kept of a file as it first passes. Catalogs, visibility and free space maps, and the cluster's small files
-/// are kept whole. Of a table it is the headers of the rows, and of an index all pages but the leaves, which leave their
+/// are kept whole. Of a table it is the headers of the rows, and of an index all pages but the leaves, which leave
+/// their
 /// header and special space.
 final class Skeleton {
     /// How a page is kept.

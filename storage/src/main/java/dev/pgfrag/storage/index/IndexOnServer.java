@@ -78,9 +78,9 @@ public interface IndexOnServer {
     /// @throws RefusedPageException if the server cannot read a page
     IndexStats pgstatindex() throws IOException;
 
-    /// A value of the key column at this place, from 0, which the server compares. Empty if its type does not allow
+    /// A value of the key column at this place, from 0, which the server compares. Fails if its type does not allow
     /// that.
-    Optional<KeyPart> keyPart(int place, String value) throws ReadException;
+    KeyPart keyPart(int place, String value) throws ReadException;
 
     PlannerStatistics statistics() throws IOException;
 

@@ -20,8 +20,6 @@ public final class PageLinks {
     private static final int SPGIST_STATE_MASK = 3;
     private static final int SPGIST_INNER_HEADER = 8;
 
-    
-
     private PageLinks() {}
 
     /// The next overflow page of a hash bucket.

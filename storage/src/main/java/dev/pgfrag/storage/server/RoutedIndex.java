@@ -141,7 +141,7 @@ record RoutedIndex(ListedIndex listed, Router router, Batches batches) implement
     }
 
     @Override
-    public Optional<KeyPart> keyPart(int place, String value) throws ReadException {
+    public KeyPart keyPart(int place, String value) throws ReadException {
         return ServerKeyPart.of(listed.channel(), listed.definition(), place, value);
     }
 

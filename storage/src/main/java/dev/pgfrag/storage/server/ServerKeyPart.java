@@ -12,11 +12,13 @@ import dev.pgfrag.storage.server.query.DatabaseChannel;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
+import java.util.HexFormat;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 
 /// A value that the server compares, by the function and the collation of its column's operator class. Stored values
-/// are sent as text, so this serves the types that [ValueText] can print, and enums.
+/// are sent as text, since SQL cannot make a value of its stored bytes. So this serves the types of a [Form].
 ///
 /// @param sql compares its two parameters
 record ServerKeyPart(DatabaseChannel channel, Column column, Charset encoding, Form form, String sql, String value)
@@ -28,8 +30,13 @@ record ServerKeyPart(DatabaseChannel channel, Column column, Charset encoding, F
         /// An extension's type of string, such as citext.
         STRING,
         ENUM_OID,
-        TIME_OF_DAY
+        TIME_OF_DAY,
+        INTERVAL,
+        INET
     }
+
+    /// PGSQL_AF_INET, which is the same on every platform.
+    private static final int IPV4 = 2;
 
     /// Only a superuser can write a function in C, so none of these is another role's code.
     private static final String COMPARATOR = """
@@ -38,6 +45,8 @@ record ServerKeyPart(DatabaseChannel channel, Column column, Charset encoding, F
                     join pg_namespace n on n.oid = c.collnamespace where c.oid = i.indcollation[place]) as collation,
                    case when o.opcintype = 'anyenum'::regtype then 'ENUM_OID'
                         when o.opcintype = 'time'::regtype then 'TIME_OF_DAY'
+                        when o.opcintype = 'interval'::regtype then 'INTERVAL'
+                        when o.opcintype = 'inet'::regtype then 'INET'
                         when o.opcintype = any ('{bool,bytea,int2,int4,int8,oid,float4,float8,numeric,date,
                             timestamp,timestamptz,uuid,text,bpchar,name}'::regtype[]) then 'PRINTED'
                         when t.typcategory = 'S' and t.typlen = -1 then 'STRING' end as form
@@ -57,11 +66,11 @@ record ServerKeyPart(DatabaseChannel channel, Column column, Charset encoding, F
             from pg_enum given join pg_enum stored using (enumtypid)
             where given.enumlabel = ?::text and stored.oid = ?::text::oid""";
 
-    /// Empty for a type whose values cannot be sent.
+    /// Fails for a type whose values cannot be sent.
     ///
     /// @param place of the column, from 0
-    static Optional<KeyPart> of(DatabaseChannel channel, Definition index, int place, String value)
-            throws ReadException {
+    static KeyPart of(DatabaseChannel channel, Definition index, int place, String value) throws ReadException {
+        Column column = index.keys().get(place);
         Session.Row<Optional<KeyPart>> part = row -> {
             if (row.getString("form") == null) {
                 return Optional.empty();
@@ -72,12 +81,14 @@ record ServerKeyPart(DatabaseChannel channel, Column column, Charset encoding, F
             String sql = form == Form.ENUM_OID
                     ? ENUM_ORDER
                     : "select " + row.getString("function") + "(" + argument + ", " + argument + ")";
-            return Optional.of(new ServerKeyPart(
-                    channel, index.keys().get(place), index.database().encoding(), form, sql, value));
+            return Optional.of(
+                    new ServerKeyPart(channel, column, index.database().encoding(), form, sql, value));
         };
         return channel.query(COMPARATOR, part, place, index.oid()).stream()
                 .flatMap(Optional::stream)
-                .findFirst();
+                .findFirst()
+                .orElseThrow(() -> new ReadException("keys of column " + column.name() + " (" + column.operatorClass()
+                        + ") cannot be compared, neither by pgfrag nor through the server"));
     }
 
     @Override
@@ -92,10 +103,39 @@ record ServerKeyPart(DatabaseChannel channel, Column column, Charset encoding, F
             case STRING -> new String(Varlena.contents(page, start, length), encoding);
             case ENUM_OID -> Long.toString(page.u32(start));
             case TIME_OF_DAY -> timeOfDay(page.i64(start));
+            case INTERVAL -> interval(page.i64(start), page.i32(start + 8), page.i32(start + 12));
+            case INET -> inet(Varlena.contents(page, start, length));
         };
         return channel.query(sql, row -> row.getInt(1), value, stored).stream()
                 .findFirst()
                 .orElseThrow(() -> new ReadException("'" + value + "' is no value of column " + column.name()));
+    }
+
+    /// Each field has its own sign, so that no `IntervalStyle` carries one over to the next.
+    private static String interval(long micros, int days, int months) {
+        if (micros == Long.MAX_VALUE || micros == Long.MIN_VALUE) {
+            return micros > 0 ? "infinity" : "-infinity";
+        }
+        return String.format(
+                Locale.ROOT,
+                "%+d mons %+d days %s%s",
+                months,
+                days,
+                micros < 0 ? "-" : "+",
+                timeOfDay(Math.abs(micros)));
+    }
+
+    /// The family, the length of the netmask, and the address. `InetAddress` would turn some of IPv6 into IPv4.
+    private static String inet(byte[] stored) {
+        StringBuilder text = new StringBuilder();
+        for (int at = 2; at < stored.length; at++) {
+            text.append(
+                    stored[0] == IPV4
+                            ? (at == 2 ? "" : ".") + Byte.toUnsignedInt(stored[at])
+                            : (at == 2 || at % 2 == 1 ? "" : ":")
+                                    + HexFormat.of().toHexDigits(stored[at]));
+        }
+        return stored.length < 2 ? "" : text + "/" + Byte.toUnsignedInt(stored[1]);
     }
 
     /// Not a `LocalTime`, which lacks 24:00.

@@ -1,6 +1,5 @@
 package dev.pgfrag.cli.view.page;
 
-import dev.pgfrag.storage.page.Tid;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.cli.view.inspect.InspectData;
@@ -9,6 +8,7 @@ import dev.pgfrag.inspector.page.DecodedPage;
 import dev.pgfrag.inspector.page.Item;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.storage.page.MetaPage;
+import dev.pgfrag.storage.page.Tid;
 import java.util.ArrayList;
 import java.util.List;
 

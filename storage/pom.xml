@@ -37,7 +37,7 @@
       <artifactId>commons-compress</artifactId>
       <version>1.28.0</version>
     </dependency>
-    <!-- For its Zstandard in Java. commons-compress would load a native library from the temporary directory. -->
+    <!-- For its Zstandard and LZ4 in Java. commons-compress would load a native library from the temporary directory. -->
     <dependency>
       <groupId>io.airlift</groupId>
       <artifactId>aircompressor-v3</artifactId>

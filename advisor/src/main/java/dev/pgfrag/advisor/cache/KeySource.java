@@ -1,7 +1,7 @@
 package dev.pgfrag.advisor.cache;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.key.Key;
+import dev.pgfrag.storage.index.KeyPart;
 import dev.pgfrag.storage.key.KeyType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /// The keys that a user wants looked up. They are text until an index gives them its type.
 public interface KeySource {
     /// @param headerLine the number of the line that was taken for a header, if any
-    record TypedKeys(List<Key> keys, @Nullable Integer headerLine) {}
+    record TypedKeys(List<KeyPart> keys, @Nullable Integer headerLine) {}
 
     String name();
 

@@ -4,14 +4,14 @@ import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.Descent;
 import dev.pgfrag.inspector.tree.Outline;
-import dev.pgfrag.storage.key.Key;
+import dev.pgfrag.storage.index.KeyPart;
 import dev.pgfrag.storage.key.KeyPrefix;
 import java.io.IOException;
 import java.util.List;
 import java.util.SplittableRandom;
 
 /// Operations on the user's keys. A lookup reads every entry of its key, and a scan starts at the first.
-record KeyedOperations(Entries entries, Outline rebuilt, List<Key> keys, boolean checksHighKeys) implements Operations {
+record KeyedOperations(Entries entries, Outline rebuilt, List<KeyPart> keys, boolean checksHighKeys) implements Operations {
 
     @Override
     public int count() {

@@ -2,7 +2,7 @@ package dev.pgfrag.cli.file;
 
 import dev.pgfrag.advisor.cache.KeySource;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.key.Key;
+import dev.pgfrag.storage.index.KeyPart;
 import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.text.TextFile;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ public record KeysFile(TextFile file) implements KeySource {
     @Override
     public TypedKeys read(KeyType type) throws ReadException {
         List<String> lines = file.lines().stream().map(KeysFile::trim).toList();
-        List<Key> keys = new ArrayList<>();
+        List<KeyPart> keys = new ArrayList<>();
         Integer headerLine = null;
         String header = null;
         boolean drawn = false;
@@ -74,7 +74,7 @@ public record KeysFile(TextFile file) implements KeySource {
         return new TypedKeys(keys, headerLine);
     }
 
-    private Key parse(String value, KeyType type, int line) throws ReadException {
+    private KeyPart parse(String value, KeyType type, int line) throws ReadException {
         try {
             return type.parse(value);
         } catch (IllegalArgumentException e) {

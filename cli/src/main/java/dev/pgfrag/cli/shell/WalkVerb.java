@@ -13,7 +13,7 @@ import dev.pgfrag.inspector.tree.Findings;
 import dev.pgfrag.inspector.tree.Walk;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Index;
-import dev.pgfrag.storage.key.Key;
+import dev.pgfrag.storage.index.KeyPart;
 import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.page.CorruptPageException;
@@ -164,7 +164,7 @@ abstract class WalkVerb extends Verb {
             return search.blocks().getLast();
         }
 
-        private Key key(Index index) throws IOException {
+        private KeyPart key(Index index) throws IOException {
             KeyType type = KeyType.of(index.definition());
             try {
                 return type.parse(String.join(" ", words));

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.key.Key;
+import dev.pgfrag.storage.index.KeyPart;
 import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.text.TextFile;
 import java.io.ByteArrayInputStream;
@@ -115,11 +115,11 @@ class KeysFileTest {
                 .containsExactlyElementsOf(values.stream().map(type::parse).toList());
     }
 
-    private static List<Key> read(String text, KeyType type) throws ReadException {
+    private static List<KeyPart> read(String text, KeyType type) throws ReadException {
         return read(text.getBytes(UTF_8), type);
     }
 
-    private static List<Key> read(byte[] bytes, KeyType type) throws ReadException {
+    private static List<KeyPart> read(byte[] bytes, KeyType type) throws ReadException {
         return new KeysFile(TextFile.read(new ByteArrayInputStream(bytes), "keys", 1))
                 .read(type)
                 .keys();

@@ -2,7 +2,7 @@ package dev.pgfrag.inspector.tree;
 
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.key.Key;
+import dev.pgfrag.storage.index.KeyPart;
 import dev.pgfrag.storage.key.KeyPrefix;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.CorruptPageException;
@@ -66,7 +66,7 @@ public record Walk(Relation relation) {
                 + "; it is half-dead, or the right half of a split that was never finished");
     }
 
-    public Search find(Key first) throws IOException {
+    public Search find(KeyPart first) throws IOException {
         KeyPrefix key = KeyPrefix.of(first);
         Descent descent = Descent.toFirst(relation, meta(), key);
         List<Integer> blocks = new ArrayList<>(descent.blocks());

@@ -119,7 +119,7 @@ final class PackedRelation implements Relation {
         return page;
     }
 
-    /// A file that begins with an empty page does not show the size of its pages.
+    /// Whether the skeleton has pages of the right size, which it has to guess where a file begins with an empty one.
     private boolean fits(PackedFile file) throws IOException {
         return file.skeleton().blockSize == blockSize;
     }
@@ -141,7 +141,7 @@ final class PackedRelation implements Relation {
         return fetched.getLast().window;
     }
 
-    /// Of the kind that puts a table out of reach, where others would call it damaged.
+    /// A `FileSystemException` tells a table's readers that it is out of reach. Any other would mean damage.
     private FileSystemException dropped() {
         return new FileSystemException(
                 segments.first().toString(), null, "no temporary space was left for its rows; decompress the backup");

@@ -15,7 +15,7 @@ final class RowHeaders {
     private static final int T_CTID_ITEM = 16;
     private static final int T_INFOMASKS = 18;
     private static final int T_HOFF = 22;
-    private static final int PD_UPPER = 14;
+    
 
     /// Of `t_infomask2` and `t_infomask` as one word: all but the number of columns and HEAP_HASNULL.
     private static final int FLAG_BITS = 0xFFFE_F800;
@@ -111,7 +111,7 @@ final class RowHeaders {
             }
             page.putInt(Page.HEADER_SIZE + item * Page.LINE_POINTER_SIZE, pointer.word());
         }
-        page.putShort(PD_UPPER, (short) upper);
+        page.putShort(Page.PD_UPPER, (short) upper);
     }
 
     /// Seven bits to a byte, with the sign in the lowest, so that a small step either way takes one.

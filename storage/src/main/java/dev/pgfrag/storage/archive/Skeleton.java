@@ -29,10 +29,10 @@ final class Skeleton {
     }
 
     static final int CHUNK_PAGES = 128;
-    static final int TAIL_SIZE = BTreePage.SPECIAL_SIZE;
+    
 
     private static final Form[] FORMS = Form.values();
-    private static final int PD_CHECKSUM = 8;
+    
 
     /// A chunk has the records of its pages, and then where each of them starts.
     private record Chunk(int number, ByteBuffer bytes) {}
@@ -67,7 +67,8 @@ final class Skeleton {
         /// A page as far as it was kept.
         ///
         /// @param page counted within the file
-        /// @param block within the relation, for a checksum that holds if the real one did; or -1
+        /// @param block its number within the relation, if it is to have a checksum that holds where the real one did;
+        ///     otherwise -1
         byte[] read(int page, int block) throws IOException {
             ByteBuffer record = record(page);
             Form form = FORMS[record.get()];
@@ -103,11 +104,11 @@ final class Skeleton {
         if (form == Form.ROWS) {
             RowHeaders.read(record, into, page.itemCount());
         } else {
-            record.get(bytes, bytes.length - TAIL_SIZE, TAIL_SIZE);
+            record.get(bytes, bytes.length - Page.TAIL_SIZE, Page.TAIL_SIZE);
         }
         if (block >= 0 && page.checksum() != 0) {
             boolean held = PageChecksum.ofSum(sum, block) == page.checksum();
-            into.putShort(PD_CHECKSUM, (short) (held ? PageChecksum.of(page) : 0));
+            into.putShort(Page.PD_CHECKSUM, (short) (held ? PageChecksum.of(page) : 0));
         }
     }
 

@@ -145,7 +145,7 @@ final class SkeletonWriter {
             if (kind == Kind.INDEX && !ofTable && pages > 0 && !guidesSearches()) {
                 countEntries();
                 beginPart(Skeleton.Form.ENDS, piece, start);
-                out.put(piece, start + blockSize - Skeleton.TAIL_SIZE, Skeleton.TAIL_SIZE);
+                out.put(piece, start + blockSize - Page.TAIL_SIZE, Page.TAIL_SIZE);
                 return true;
             }
             return false;

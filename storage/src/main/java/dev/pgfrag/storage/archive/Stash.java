@@ -14,7 +14,7 @@ final class Stash {
         byte[] bytes() throws IOException;
     }
 
-    /// What a report can do without leaves this share of the room to what it cannot.
+    /// This share of the room is kept for the pages that no report can do without.
     private static final double RESERVE = 0.25;
 
     final KeepingLimits limits;

@@ -84,7 +84,7 @@ final class Tar {
             } catch (ReadException | InterruptedIOException e) {
                 throw e;
             } catch (IOException | RuntimeException _) {
-                // Said below, in words that do not quote the damaged bytes.
+                // The library's message would quote the damaged bytes, so ours below takes its place.
             }
         }
         throw in.read() < 0 ? in.cutShort() : in.corrupt("there is no valid tar header at byte " + start);

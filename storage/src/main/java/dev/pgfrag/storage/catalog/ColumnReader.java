@@ -24,14 +24,14 @@ final class ColumnReader {
     private final SystemTables tables;
     private final Map<Long, CatalogRow> operatorClasses;
     private final Map<Long, CatalogRow> collations;
-    private final Map<Long, CatalogRow> schemas;
+    
     private final CatalogRow database;
 
     /// Support function 4, by operator family and type.
     private final Map<List<Long>, Long> equalImage = new HashMap<>();
 
-    ColumnReader(SystemTables tables, Map<Long, CatalogRow> schemas, List<CatalogRow> indexes) throws IOException {
-        this.schemas = schemas;
+    ColumnReader(SystemTables tables,  List<CatalogRow> indexes) throws IOException {
+        
         this.tables = tables;
         Set<Long> usedCollations = new HashSet<>();
         for (CatalogRow index : indexes) {
@@ -99,7 +99,7 @@ final class ColumnReader {
                 expression,
                 Term.Choice.operatorClass(
                         classOid,
-                        name(operatorClass, "opcnamespace", "opcname"),
+                        tables.name(operatorClass, "opcnamespace", "opcname"),
                         operatorClass.flag("opcdefault"),
                         operatorClass.oid("opcintype"),
                         attribute.type()),
@@ -107,21 +107,11 @@ final class ColumnReader {
                         ? null
                         : Term.Choice.collation(
                                 collationOid,
-                                name(
-                                        SystemTables.found(collation, SystemTable.PG_COLLATION, collationOid),
+                                tables.name(SystemTables.found(collation, SystemTable.PG_COLLATION, collationOid),
                                         "collnamespace",
                                         "collname"),
                                 attribute.collation(),
                                 expression));
-    }
-
-    private QualifiedName name(CatalogRow row, String schemaColumn, String nameColumn) throws ReadException {
-        long schema = row.oid(schemaColumn);
-        return tables.database()
-                .relation(
-                        SystemTables.found(schemas.get(schema), SystemTable.PG_NAMESPACE, schema)
-                                .nameBytes("nspname"),
-                        row.nameBytes(nameColumn));
     }
 
     private Column keyColumn(CatalogRow index, int i, String name, Layout layout) throws ReadException {

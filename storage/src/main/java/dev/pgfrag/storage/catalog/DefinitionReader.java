@@ -26,11 +26,12 @@ import org.jspecify.annotations.Nullable;
 final class DefinitionReader {
     private static final char RELKIND_INDEX = 'i';
     private static final char RELKIND_TOAST = 't';
+    /// Another access method has pages and TIDs of its own.
     private static final long HEAP_OID = 2;
     private static final int DEEPEST_PARTITIONING = 100;
 
     private final SystemTables tables;
-    private final Map<Long, CatalogRow> schemas;
+    
     private final Map<Long, CatalogRow> tablespaces;
 
     /// The relation that stands for another: a partition's parent, a TOAST table's owner.
@@ -45,7 +46,7 @@ final class DefinitionReader {
         ofExtensions = ExtensionTables.read(tables);
         ofConstraints = ofConstraints(tables);
         this.tables = tables;
-        schemas = tables.byOid(SystemTable.PG_NAMESPACE, _ -> true);
+        
         tablespaces = tables.byOid(SystemTable.PG_TABLESPACE, _ -> true);
         for (CatalogRow link : tables.rows(SystemTable.PG_INHERITS)) {
             CatalogRow child = tables.classes().get(link.oid("inhrelid"));
@@ -76,7 +77,7 @@ final class DefinitionReader {
 
     List<StoredIndex> read(Catalog.GapListener gaps) throws IOException {
         List<CatalogRow> rows = tables.rows(SystemTable.PG_INDEX);
-        ColumnReader columns = new ColumnReader(tables, schemas, rows);
+        ColumnReader columns = new ColumnReader(tables, rows);
         List<StoredIndex> indexes = new ArrayList<>();
         for (CatalogRow row : rows) {
             try {
@@ -87,7 +88,7 @@ final class DefinitionReader {
                             definition(row, index, table, columns),
                             tables.tablespace(index),
                             tables.file(index),
-                            isHeap(table) ? tables.file(table) : null));
+                            table.oid("relam") == HEAP_OID ? tables.file(table) : null));
                 }
             } catch (ReadException e) {
                 gaps.found(row.oid("indexrelid"), ReadException.cause(e));
@@ -98,11 +99,6 @@ final class DefinitionReader {
         findUnlisted(rows, gaps);
         indexes.sort(Comparator.comparing(index -> index.definition().name()));
         return indexes;
-    }
-
-    /// Another access method has pages and TIDs of its own. Before PostgreSQL 12, a table names none.
-    private static boolean isHeap(CatalogRow table) throws ReadException {
-        return table.oid("relam") == HEAP_OID || table.oid("relam") == 0;
     }
 
     /// A page of zeros is legal in a catalog, so the rows that it once held show only by what refers to them.
@@ -178,11 +174,6 @@ final class DefinitionReader {
     }
 
     private QualifiedName name(CatalogRow relation) throws ReadException {
-        long schema = relation.oid("relnamespace");
-        return tables.database()
-                .relation(
-                        SystemTables.found(schemas.get(schema), SystemTable.PG_NAMESPACE, schema)
-                                .nameBytes("nspname"),
-                        relation.nameBytes("relname"));
+        return tables.name(relation, "relnamespace", "relname");
     }
 }

@@ -55,8 +55,7 @@ final class HeapScan {
     }
 
     /// A running server may be writing the page, so there it gets a second reading. After a crash it may stay torn
-    /// until
-    /// recovery, and a wrong checksum means nothing.
+    /// until recovery, and a wrong checksum means nothing.
     private void verifyChecksum(SourcePath file, Page page) throws IOException {
         if (!directory.control().checksums() || directory.state().tearsPages() || PageChecksum.holds(page)) {
             return;

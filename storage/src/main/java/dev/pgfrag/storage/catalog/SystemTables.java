@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.catalog;
 
+import dev.pgfrag.storage.name.QualifiedName;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.cluster.ClusterState;
@@ -28,6 +29,7 @@ final class SystemTables {
     private final Map<Long, List<Attribute>> attributes = new HashMap<>();
     private final Map<Long, CatalogRow> classes = new HashMap<>();
     private final Map<Long, SourcePath> directories = new HashMap<>();
+    private final Map<Long, CatalogRow> schemas;
 
     SystemTables(DataDirectory directory, DatabaseRow database, RelationMap sharedMap, HeapScan heap)
             throws IOException {
@@ -42,6 +44,7 @@ final class SystemTables {
         for (CatalogRow row : rows(SystemTable.PG_CLASS, pgClass, _ -> true)) {
             classes.put(row.oid("oid"), row);
         }
+        schemas = byOid(SystemTable.PG_NAMESPACE, _ -> true);
     }
 
     Database database() {
@@ -62,6 +65,13 @@ final class SystemTables {
 
     CatalogRow relation(long oid) throws ReadException {
         return found(classes.get(oid), SystemTable.PG_CLASS, oid);
+    }
+
+    /// The name of a relation, an operator class or a collation.
+    QualifiedName name(CatalogRow row, String schemaColumn, String nameColumn) throws ReadException {
+        long oid = row.oid(schemaColumn);
+        CatalogRow schema = found(schemas.get(oid), SystemTable.PG_NAMESPACE, oid);
+        return database().relation(schema.nameBytes("nspname"), row.nameBytes(nameColumn));
     }
 
     /// A relation's user columns in order, dropped ones included.

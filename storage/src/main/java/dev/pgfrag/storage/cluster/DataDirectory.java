@@ -115,7 +115,7 @@ public record DataDirectory(SourcePath root, ServerVersion version, ControlFile 
     }
 
     /// As of the last checkpoint, which writes a file for each.
-    public boolean hasPreparedTransactions() throws IOException {
+    boolean hasPreparedTransactions() throws IOException {
         return !root.resolve("pg_twophase").list().isEmpty();
     }
 

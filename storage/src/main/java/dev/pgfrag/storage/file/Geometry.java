@@ -13,7 +13,7 @@ public record Geometry(int blockSize, int segmentBlocks) {
         return new Geometry(blockSize, (int) Math.min(segmentBytes / blockSize, Integer.MAX_VALUE));
     }
 
-    public long segmentBytes() {
+    long segmentBytes() {
         return (long) blockSize * segmentBlocks;
     }
 }

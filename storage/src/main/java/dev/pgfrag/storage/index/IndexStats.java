@@ -24,7 +24,7 @@ public record IndexStats(
     ///
     /// @param freeBytes the sum of [#reportedFreeSpace] over the leaves
     public static @Nullable Double density(long freeBytes, long leaves, int blockSize) {
-        long available = leaves * (blockSize - BTreePage.SPECIAL_SIZE - Page.HEADER_SIZE);
+        long available = leaves * BTreePage.room(blockSize);
         return leaves == 0 ? null : round(100.0 - (double) freeBytes / (double) available * 100.0);
     }
 

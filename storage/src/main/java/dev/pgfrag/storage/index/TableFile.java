@@ -11,7 +11,7 @@ public record TableFile(SourcePath firstSegment, DataDirectory directory) {
         return firstSegment.open(directory.geometry());
     }
 
-    public SourcePath freeSpaceMap() {
+    SourcePath freeSpaceMap() {
         return firstSegment.sibling(firstSegment.name() + "_fsm");
     }
 

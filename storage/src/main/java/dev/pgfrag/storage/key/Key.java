@@ -2,31 +2,18 @@ package dev.pgfrag.storage.key;
 
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.KeyPart;
-import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.CorruptPageException;
 
 /// A value of a key column whose order follows from its bytes.
-public final class Key implements KeyPart {
-    private final KeyType type;
-    private final boolean isNull;
-    private final long number;
-    private final byte[] bytes;
-
-    Key(KeyType type, boolean isNull, long number, byte[] bytes) {
-        this.type = type;
-        this.isNull = isNull;
-        this.number = number;
-        this.bytes = bytes;
-    }
-
+///
+/// @param number that of an integer, date or timestamp
+/// @param bytes those of text or a uuid
+@SuppressWarnings("ArrayRecordComponent") // It is never compared by equals.
+record Key(KeyType type, long number, byte[] bytes) implements KeyPart {
     @Override
     public Column column() {
         return type.column();
-    }
-
-    @Override
-    public boolean isNull() {
-        return isNull;
     }
 
     @Override

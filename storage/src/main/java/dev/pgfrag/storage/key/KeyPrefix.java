@@ -15,8 +15,7 @@ public record KeyPrefix(List<KeyPart> parts) {
     }
 
     /// Negative if this comes before the tuple in the index's order. The tuple must have a key, which the first
-    /// downlink
-    /// of an internal page has not.
+    /// downlink of an internal page has not.
     public int compareTo(IndexTuple tuple, boolean pivot) throws IOException {
         int stored = pivot ? tuple.pivotColumns(parts.size()) : parts.size();
         Values values = new Values(tuple);

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.key;
 
+import dev.pgfrag.storage.index.KeyPart;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
@@ -84,28 +85,24 @@ public record KeyType(Column column, int type, Charset encoding) {
 
     /// A value as psql prints it. `\N` is NULL, and so is `NULL` unless the column is text. Anything else is an
     /// `IllegalArgumentException` that says what was expected.
-    public Key parse(String text) {
+    public KeyPart parse(String text) {
         if (text.equals("\\N") || (!isText() && text.strip().equalsIgnoreCase("null"))) {
-            return nullKey();
+            return new KeyPart.Null(column);
         }
         if (isText()) {
             if (!encoding.newEncoder().canEncode(text)) {
                 throw notA(text, "text in the database's encoding, " + encoding);
             }
-            return new Key(this, false, 0, trimmed(text.getBytes(encoding)));
+            return new Key(this, 0, trimmed(text.getBytes(encoding)));
         }
         return type == TypeOids.UUID
-                ? new Key(this, false, 0, uuid(text))
-                : new Key(this, false, number(text), new byte[0]);
+                ? new Key(this, 0, uuid(text))
+                : new Key(this, number(text), new byte[0]);
     }
 
     /// Whether [#parse] has to supply a time zone, where the server would take the session's.
     public boolean assumesUtc(String text) {
         return type == TypeOids.TIMESTAMPTZ && DateTimeText.lacksOffset(text.strip());
-    }
-
-    private Key nullKey() {
-        return new Key(this, true, 0, new byte[0]);
     }
 
     /// Compares a parsed value with a stored one, in ascending order.

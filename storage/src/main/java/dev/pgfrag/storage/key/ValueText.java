@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/// Stored values as text: the common types as the server prints them, and the rest in hex.
+/// Stored values as text: the common types in a form that the server reads, and the rest in hex.
 public final class ValueText {
     private ValueText() {}
 

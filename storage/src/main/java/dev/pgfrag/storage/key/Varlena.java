@@ -1,5 +1,7 @@
 package dev.pgfrag.storage.key;
 
+import io.airlift.compress.v3.MalformedInputException;
+import io.airlift.compress.v3.lz4.Lz4JavaDecompressor;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Layout;
 import dev.pgfrag.storage.page.Page;
@@ -33,21 +35,25 @@ public final class Varlena {
         if (rawSize <= length * BEST_RATIO) {
             Varlena value =
                     new Varlena(page.copy(start + COMPRESSED_HEADER_SIZE, length - COMPRESSED_HEADER_SIZE), rawSize);
-            if (value.expand(info >>> 30 == LZ4_METHOD)) {
+            if (info >>> 30 == LZ4_METHOD ? value.expandLz4() : value.expandPglz()) {
                 return value.out;
             }
         }
         throw new CorruptPageException(page.block(), "the value at offset " + start + " does not decompress");
     }
 
-    private boolean expand(boolean lz4) {
+    private boolean expandLz4() {
+        try {
+            return new Lz4JavaDecompressor().decompress(in, 0, in.length, out, 0, out.length) == out.length;
+        } catch (MalformedInputException _) {
+            return false;
+        }
+    }
+
+    private boolean expandPglz() {
         try {
             while (written < out.length) {
-                if (lz4) {
-                    lz4Sequence();
-                } else {
-                    pglzGroup();
-                }
+                pglzGroup();
             }
             return true;
         } catch (IndexOutOfBoundsException _) {
@@ -68,27 +74,6 @@ public final class Varlena {
                 repeat(distance, length == 18 ? length + next() : length);
             }
         }
-    }
-
-    /// A token with two lengths, that many literal bytes, and then a match unless the value is complete.
-    private void lz4Sequence() {
-        int token = next();
-        int literals = lz4Length(token >>> 4);
-        System.arraycopy(in, read, out, written, literals);
-        read += literals;
-        written += literals;
-        if (written < out.length) {
-            int distance = next() | next() << 8;
-            repeat(distance, lz4Length(token & 0x0F) + 4);
-        }
-    }
-
-    private int lz4Length(int nibble) {
-        int length = nibble;
-        for (int more = nibble == 0x0F ? 0xFF : 0; more == 0xFF; length += more) {
-            more = next();
-        }
-        return length;
     }
 
     /// Byte by byte, since a match may overlap its own output.

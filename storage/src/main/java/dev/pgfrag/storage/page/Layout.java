@@ -3,7 +3,7 @@ package dev.pgfrag.storage.page;
 /// How a column's values lie in a tuple: pg_attribute's `attlen`, and `attalign` in bytes.
 public record Layout(int length, int alignment) {
     public static final int VARLENA = -1;
-    public static final int CSTRING = -2;
+    private static final int CSTRING = -2;
 
     private static final int TOAST_POINTER_SIZE = 18;
 

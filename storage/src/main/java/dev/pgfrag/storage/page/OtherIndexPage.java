@@ -4,18 +4,6 @@ import java.util.function.IntPredicate;
 
 /// How much a page of a GIN, GiST, SP-GiST or hash index holds.
 public final class OtherIndexPage {
-    // From the end of the page.
-    private static final int GIN_FLAGS = 2;
-    private static final int GIST_FLAGS = 4;
-
-    private static final int GIN_LEAF = 0x02;
-    private static final int GIN_DELETED = 0x04;
-    private static final int GIN_KIND = 0x1F;
-    private static final int GIST_DELETED = 0x02;
-
-    /// Where an entry of GIN's key tree counts its rows.
-    private static final int GIN_POSTING_COUNT = 4;
-
     /// The bits of a tuple's first byte that are zero while it is live.
     private static final int SPGIST_STATE = 0x03;
 
@@ -34,17 +22,14 @@ public final class OtherIndexPage {
         if (!page.hasSaneHeader()) {
             return page.isAllZero() ? 0 : page.size();
         }
-        int used = page.size() - (page.upper() - page.lower());
+        int used = page.size() - page.freeSpace();
+        PageType type = PageType.of(method, page);
+        if (type == PageType.UNUSED) {
+            return 0;
+        }
         return switch (method) {
-            case GIN -> {
-                int flags = page.u16(page.size() - GIN_FLAGS);
-                yield (flags & GIN_DELETED) != 0
-                        ? 0
-                        : (flags & GIN_KIND) == GIN_LEAF
-                                ? used - bytesOf(page, tuple -> page.u16(tuple + GIN_POSTING_COUNT) == 0)
-                                : used;
-            }
-            case GIST -> (page.u16(page.size() - GIST_FLAGS) & GIST_DELETED) != 0 ? 0 : used;
+            // An entry of the tree of keys counts its rows where other tuples have an item number.
+            case GIN -> type == PageType.LEAF ? used - bytesOf(page, tuple -> Tid.at(page, tuple).item() == 0) : used;
             case SPGIST -> used - bytesOf(page, tuple -> (page.u8(tuple) & SPGIST_STATE) != 0);
             default -> used;
         };

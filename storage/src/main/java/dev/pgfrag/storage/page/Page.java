@@ -19,14 +19,16 @@ public class Page {
     public static final int LINE_POINTER_SIZE = 4;
     public static final int DEFAULT_SIZE = 8192;
 
-    private static final int TAIL_SIZE = 16;
+    /// The end of a page that [Relation#peek] gives. No built-in index has a larger special space.
+    public static final int TAIL_SIZE = 16;
+
     private static final byte[] NO_BYTES = {};
 
     // PageHeaderData
-    static final int PD_CHECKSUM = 8;
+    public static final int PD_CHECKSUM = 8;
     private static final int PD_FLAGS = 10;
     private static final int PD_LOWER = 12;
-    private static final int PD_UPPER = 14;
+    public static final int PD_UPPER = 14;
     private static final int PD_SPECIAL = 16;
     private static final int PD_PAGESIZE_VERSION = 18;
     private static final int PD_VALID_FLAG_BITS = 0x0007;

@@ -92,11 +92,6 @@ record ServerKeyPart(DatabaseChannel channel, Column column, Charset encoding, F
     }
 
     @Override
-    public boolean isNull() {
-        return false;
-    }
-
-    @Override
     public int compareAscending(Page page, int start, int length) throws IOException {
         String stored = switch (form) {
             case PRINTED -> ValueText.text(column, encoding, page, start, length);

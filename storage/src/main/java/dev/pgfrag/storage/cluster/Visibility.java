@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.cluster;
 
+import java.util.OptionalLong;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.CommitLog.XactStatus;
 import dev.pgfrag.storage.page.HeapTuple;
@@ -21,31 +22,19 @@ public final class Visibility {
     private static final int STATUS_COMMITTED = 1;
     private static final int STATUS_ABORTED = 2;
 
-    // A member group is four status bytes and then four transaction IDs.
-    private static final int MEMBERS_PER_GROUP = 4;
-    private static final int GROUP_SIZE = 20;
-    private static final int NO_KEY_UPDATE = 4;
-    private static final int MOST_MEMBERS = 1 << 18;
-    private static final long U32 = 0xFFFF_FFFFL;
 
-    private final @Nullable ControlFile control;
     private final boolean shutDown;
     private final @Nullable Slru commitLog;
-    private final @Nullable Slru multiOffsets;
-    private final @Nullable Slru multiMembers;
-    private final boolean wideOffsets;
+    private final @Nullable MultiXactLog multiXacts;
 
     /// Decides what the files leave open.
     private final CommitLog unfinished;
 
     /// Without files. A server does not tell what became of a multixact's update, so that counts as in progress.
     public Visibility(CommitLog server) {
-        control = null;
         shutDown = false;
-        wideOffsets = false;
         commitLog = null;
-        multiOffsets = null;
-        multiMembers = null;
+        multiXacts = null;
         unfinished = server;
     }
 
@@ -56,13 +45,9 @@ public final class Visibility {
     /// @param server knows of the transactions whose end has not reached the files
     public Visibility(DataDirectory directory, @Nullable CommitLog server) throws IOException {
         int blockSize = directory.geometry().blockSize();
-        control = directory.control();
         shutDown = directory.state() == ClusterState.SHUT_DOWN;
         commitLog = new Slru(directory.root().resolve("pg_xact"), blockSize, shutDown);
-        multiOffsets = new Slru(directory.root().resolve("pg_multixact/offsets"), blockSize, false);
-        wideOffsets = directory.version().hasWideMultiOffsets();
-        int nameDigits = wideOffsets ? Slru.LONG_NAMES : Slru.SHORT_NAMES;
-        multiMembers = new Slru(directory.root().resolve("pg_multixact/members"), nameDigits, blockSize, shutDown);
+        multiXacts = new MultiXactLog(directory);
         // Without open transactions, one that never ended was cut off by a crash.
         boolean open = !shutDown || directory.hasPreparedTransactions();
         unfinished = server != null ? server : _ -> open ? XactStatus.OPEN : XactStatus.ABORTED;
@@ -133,32 +118,11 @@ public final class Visibility {
     }
 
     private XactStatus outcomeOfUpdater(long multiXact) throws IOException {
-        if (control == null || multiOffsets == null || multiMembers == null) {
-            return XactStatus.OPEN;
+        OptionalLong updater = multiXacts == null ? OptionalLong.empty() : multiXacts.updater(multiXact);
+        if (updater.isPresent()) {
+            return outcome(updater.getAsLong());
         }
-        long following = multiXact == U32 ? 1 : multiXact + 1;
-        long first = firstMember(multiOffsets, multiXact);
-        long end =
-                following == control.nextMultiXact() ? control.nextMultiOffset() : firstMember(multiOffsets, following);
-        int blockSize = control.geometry().blockSize();
-        int groupsPerPage = blockSize / GROUP_SIZE;
-        long wrap = wideOffsets ? Long.MAX_VALUE : U32;
-        long count = (end - first) & wrap;
-        for (long n = 0; n < count && count <= MOST_MEMBERS; n++) {
-            long member = (first + n) & wrap;
-            long group = member / MEMBERS_PER_GROUP;
-            long start = group / groupsPerPage * blockSize + group % groupsPerPage * GROUP_SIZE;
-            long slot = member % MEMBERS_PER_GROUP;
-            if (multiMembers.u8(start + slot) >= NO_KEY_UPDATE) {
-                return outcome(multiMembers.u32(start + MEMBERS_PER_GROUP + 4 * slot));
-            }
-        }
-        return XactStatus.ABORTED;
-    }
-
-    private long firstMember(Slru multiOffsets, long multiXact) throws IOException {
-        return wideOffsets
-                ? multiOffsets.u32(8 * multiXact) | multiOffsets.u32(8 * multiXact + 4) << 32
-                : multiOffsets.u32(4 * multiXact);
+        // Short of a clean shutdown, the members may be known only to the server or its WAL.
+        return shutDown ? XactStatus.ABORTED : XactStatus.OPEN;
     }
 }

@@ -1,5 +1,10 @@
 package dev.pgfrag.storage.cluster;
 
+import java.nio.file.Files;
+import org.junit.jupiter.params.provider.ValueSource;
+import dev.pgfrag.testkit.Program;
+import dev.pgfrag.storage.file.SourcePath;
+import org.junit.jupiter.api.io.TempDir;
 import static dev.pgfrag.storage.cluster.Visibility.State.DEAD;
 import static dev.pgfrag.storage.cluster.Visibility.State.DELETE_IN_PROGRESS;
 import static dev.pgfrag.storage.cluster.Visibility.State.INSERT_IN_PROGRESS;
@@ -138,8 +143,27 @@ class VisibilityTest {
         }
     }
 
+    /// A table page may be written long before the checkpoint that writes the multixacts.
+    @ParameterizedTest
+    @ValueSource(strings = {"offsets", "members"})
+    void aMultixactThatHasNotReachedTheFilesIsOpen(String log, @TempDir Path copy) throws IOException {
+        for (String part : List.of("PG_VERSION", "global", "pg_xact", "pg_multixact")) {
+            Program.run(List.of("cp", "-r", cluster.data().resolve(part).toString(), copy.toString()), "").checked();
+        }
+        Files.createFile(copy.resolve("backup_label"));
+        for (SourcePath file : new LocalPath(copy.resolve("pg_multixact/" + log)).list()) {
+            Files.delete(file.shown());
+        }
+
+        assertThat(versions(copy, FILES.get(HISTORIES.getLast()))).map(RowVersion::state).containsExactly(DELETE_IN_PROGRESS, LIVE);
+    }
+
     private static List<RowVersion> versions(Cluster owner, Path file) throws IOException {
-        DataDirectory directory = DataDirectory.open(new LocalPath(owner.data()));
+        return versions(owner.data(), file);
+    }
+
+    private static List<RowVersion> versions(Path data, Path file) throws IOException {
+ DataDirectory directory = DataDirectory.open(new LocalPath(data));
         Visibility visibility = new Visibility(directory);
         List<RowVersion> versions = new ArrayList<>();
         try (Relation table = new LocalPath(file).open(directory.geometry())) {

@@ -11,7 +11,8 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /// Operations on the user's keys. A lookup reads every entry of its key, and a scan starts at the first.
-record KeyedOperations(Entries entries, Outline rebuilt, List<KeyPart> keys, boolean checksHighKeys) implements Operations {
+record KeyedOperations(Entries entries, Outline rebuilt, List<KeyPart> keys, boolean checksHighKeys)
+        implements Operations {
 
     @Override
     public int count() {

@@ -15,7 +15,6 @@ final class RowHeaders {
     private static final int T_CTID_ITEM = 16;
     private static final int T_INFOMASKS = 18;
     private static final int T_HOFF = 22;
-    
 
     /// Of `t_infomask2` and `t_infomask` as one word: all but the number of columns and HEAP_HASNULL.
     private static final int FLAG_BITS = 0xFFFE_F800;

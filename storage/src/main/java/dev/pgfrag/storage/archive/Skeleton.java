@@ -2,7 +2,6 @@ package dev.pgfrag.storage.archive;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageChecksum;
 import java.io.IOException;
@@ -29,10 +28,8 @@ final class Skeleton {
     }
 
     static final int CHUNK_PAGES = 128;
-    
 
     private static final Form[] FORMS = Form.values();
-    
 
     /// A chunk has the records of its pages, and then where each of them starts.
     private record Chunk(int number, ByteBuffer bytes) {}
@@ -67,8 +64,8 @@ final class Skeleton {
         /// A page as far as it was kept.
         ///
         /// @param page counted within the file
-        /// @param block its number within the relation, if it is to have a checksum that holds where the real one did;
-        ///     otherwise -1
+        /// @param block its number within the relation, if it is to have a checksum that holds where the real
+        ///     one did; otherwise -1
         byte[] read(int page, int block) throws IOException {
             ByteBuffer record = record(page);
             Form form = FORMS[record.get()];

@@ -5,7 +5,6 @@ import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.EqualImage;
 import dev.pgfrag.storage.index.Expression;
 import dev.pgfrag.storage.index.Term;
-import dev.pgfrag.storage.name.QualifiedName;
 import dev.pgfrag.storage.page.Layout;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -24,14 +23,14 @@ final class ColumnReader {
     private final SystemTables tables;
     private final Map<Long, CatalogRow> operatorClasses;
     private final Map<Long, CatalogRow> collations;
-    
+
     private final CatalogRow database;
 
     /// Support function 4, by operator family and type.
     private final Map<List<Long>, Long> equalImage = new HashMap<>();
 
-    ColumnReader(SystemTables tables,  List<CatalogRow> indexes) throws IOException {
-        
+    ColumnReader(SystemTables tables, List<CatalogRow> indexes) throws IOException {
+
         this.tables = tables;
         Set<Long> usedCollations = new HashSet<>();
         for (CatalogRow index : indexes) {
@@ -107,7 +106,8 @@ final class ColumnReader {
                         ? null
                         : Term.Choice.collation(
                                 collationOid,
-                                tables.name(SystemTables.found(collation, SystemTable.PG_COLLATION, collationOid),
+                                tables.name(
+                                        SystemTables.found(collation, SystemTable.PG_COLLATION, collationOid),
                                         "collnamespace",
                                         "collname"),
                                 attribute.collation(),

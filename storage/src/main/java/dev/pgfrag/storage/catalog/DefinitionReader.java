@@ -31,7 +31,7 @@ final class DefinitionReader {
     private static final int DEEPEST_PARTITIONING = 100;
 
     private final SystemTables tables;
-    
+
     private final Map<Long, CatalogRow> tablespaces;
 
     /// The relation that stands for another: a partition's parent, a TOAST table's owner.
@@ -46,7 +46,7 @@ final class DefinitionReader {
         ofExtensions = ExtensionTables.read(tables);
         ofConstraints = ofConstraints(tables);
         this.tables = tables;
-        
+
         tablespaces = tables.byOid(SystemTable.PG_TABLESPACE, _ -> true);
         for (CatalogRow link : tables.rows(SystemTable.PG_INHERITS)) {
             CatalogRow child = tables.classes().get(link.oid("inhrelid"));

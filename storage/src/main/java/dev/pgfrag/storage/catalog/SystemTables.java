@@ -1,6 +1,5 @@
 package dev.pgfrag.storage.catalog;
 
-import dev.pgfrag.storage.name.QualifiedName;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.cluster.ClusterState;
@@ -8,6 +7,7 @@ import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.cluster.RelationMap;
 import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.index.Database;
+import dev.pgfrag.storage.name.QualifiedName;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

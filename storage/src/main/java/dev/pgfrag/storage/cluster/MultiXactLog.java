@@ -1,7 +1,7 @@
 package dev.pgfrag.storage.cluster;
 
-import java.util.OptionalLong;
 import java.io.IOException;
+import java.util.OptionalLong;
 
 /// `pg_multixact`: the transactions that have locked or changed a row together. Not for use by several threads.
 final class MultiXactLog {

@@ -1,10 +1,10 @@
 package dev.pgfrag.storage.cluster;
 
-import java.util.OptionalLong;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.CommitLog.XactStatus;
 import dev.pgfrag.storage.page.HeapTuple;
 import java.io.IOException;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /// Decides which row versions are current, from their hint bits and the commit log. Hint bits alone are not enough:
@@ -21,7 +21,6 @@ public final class Visibility {
     private static final long FIRST_NORMAL_XID = 3;
     private static final int STATUS_COMMITTED = 1;
     private static final int STATUS_ABORTED = 2;
-
 
     private final boolean shutDown;
     private final @Nullable Slru commitLog;

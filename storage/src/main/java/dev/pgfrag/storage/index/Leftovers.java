@@ -22,7 +22,6 @@ final class Leftovers {
         }
         for (Definition other : ofTable) {
             if (!other.is(Trait.INVALID)
-                    
                     && other.method() == index.method()
                     && other.is(Trait.UNIQUE) == index.is(Trait.UNIQUE)
                     && other.is(Trait.PARTIAL) == index.is(Trait.PARTIAL)

@@ -2,8 +2,8 @@ package dev.pgfrag.storage.key;
 
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.KeyPart;
-import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.CorruptPageException;
+import dev.pgfrag.storage.page.Page;
 
 /// A value of a key column whose order follows from its bytes.
 ///

@@ -1,10 +1,10 @@
 package dev.pgfrag.storage.key;
 
-import dev.pgfrag.storage.index.KeyPart;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.EqualImage;
+import dev.pgfrag.storage.index.KeyPart;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Layout;
 import dev.pgfrag.storage.page.Page;
@@ -95,9 +95,7 @@ public record KeyType(Column column, int type, Charset encoding) {
             }
             return new Key(this, 0, trimmed(text.getBytes(encoding)));
         }
-        return type == TypeOids.UUID
-                ? new Key(this, 0, uuid(text))
-                : new Key(this, number(text), new byte[0]);
+        return type == TypeOids.UUID ? new Key(this, 0, uuid(text)) : new Key(this, number(text), new byte[0]);
     }
 
     /// Whether [#parse] has to supply a time zone, where the server would take the session's.

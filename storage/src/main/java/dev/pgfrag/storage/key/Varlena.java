@@ -1,10 +1,10 @@
 package dev.pgfrag.storage.key;
 
-import io.airlift.compress.v3.MalformedInputException;
-import io.airlift.compress.v3.lz4.Lz4JavaDecompressor;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Layout;
 import dev.pgfrag.storage.page.Page;
+import io.airlift.compress.v3.MalformedInputException;
+import io.airlift.compress.v3.lz4.Lz4JavaDecompressor;
 
 /// The contents of a variable-length value. An index compresses those above about 500 bytes, with pglz or LZ4.
 public final class Varlena {

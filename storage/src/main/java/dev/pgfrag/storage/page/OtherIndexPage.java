@@ -29,7 +29,10 @@ public final class OtherIndexPage {
         }
         return switch (method) {
             // An entry of the tree of keys counts its rows where other tuples have an item number.
-            case GIN -> type == PageType.LEAF ? used - bytesOf(page, tuple -> Tid.at(page, tuple).item() == 0) : used;
+            case GIN ->
+                type == PageType.LEAF
+                        ? used - bytesOf(page, tuple -> Tid.at(page, tuple).item() == 0)
+                        : used;
             case SPGIST -> used - bytesOf(page, tuple -> (page.u8(tuple) & SPGIST_STATE) != 0);
             default -> used;
         };

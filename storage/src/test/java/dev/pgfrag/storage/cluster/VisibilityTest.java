@@ -1,23 +1,21 @@
 package dev.pgfrag.storage.cluster;
 
-import java.nio.file.Files;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.pgfrag.testkit.Program;
-import dev.pgfrag.storage.file.SourcePath;
-import org.junit.jupiter.api.io.TempDir;
 import static dev.pgfrag.storage.cluster.Visibility.State.DEAD;
 import static dev.pgfrag.storage.cluster.Visibility.State.DELETE_IN_PROGRESS;
 import static dev.pgfrag.storage.cluster.Visibility.State.INSERT_IN_PROGRESS;
 import static dev.pgfrag.storage.cluster.Visibility.State.LIVE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.local.LocalPath;
 import dev.pgfrag.storage.page.HeapTuple;
 import dev.pgfrag.storage.page.LinePointer;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.testkit.Cluster;
+import dev.pgfrag.testkit.Program;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,8 +24,10 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// Row versions that a server wrote and nobody has read since, so that no hint bit tells of their last change.
 class VisibilityTest {
@@ -148,14 +148,17 @@ class VisibilityTest {
     @ValueSource(strings = {"offsets", "members"})
     void aMultixactThatHasNotReachedTheFilesIsOpen(String log, @TempDir Path copy) throws IOException {
         for (String part : List.of("PG_VERSION", "global", "pg_xact", "pg_multixact")) {
-            Program.run(List.of("cp", "-r", cluster.data().resolve(part).toString(), copy.toString()), "").checked();
+            Program.run(List.of("cp", "-r", cluster.data().resolve(part).toString(), copy.toString()), "")
+                    .checked();
         }
         Files.createFile(copy.resolve("backup_label"));
         for (SourcePath file : new LocalPath(copy.resolve("pg_multixact/" + log)).list()) {
             Files.delete(file.shown());
         }
 
-        assertThat(versions(copy, FILES.get(HISTORIES.getLast()))).map(RowVersion::state).containsExactly(DELETE_IN_PROGRESS, LIVE);
+        assertThat(versions(copy, FILES.get(HISTORIES.getLast())))
+                .map(RowVersion::state)
+                .containsExactly(DELETE_IN_PROGRESS, LIVE);
     }
 
     private static List<RowVersion> versions(Cluster owner, Path file) throws IOException {
@@ -163,7 +166,7 @@ class VisibilityTest {
     }
 
     private static List<RowVersion> versions(Path data, Path file) throws IOException {
- DataDirectory directory = DataDirectory.open(new LocalPath(data));
+        DataDirectory directory = DataDirectory.open(new LocalPath(data));
         Visibility visibility = new Visibility(directory);
         List<RowVersion> versions = new ArrayList<>();
         try (Relation table = new LocalPath(file).open(directory.geometry())) {

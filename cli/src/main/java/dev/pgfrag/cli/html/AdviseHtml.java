@@ -17,6 +17,7 @@ import dev.pgfrag.cli.view.advise.AdviseText;
 import dev.pgfrag.cli.view.advise.RegrowthPlot;
 import dev.pgfrag.cli.view.history.TrendText;
 import dev.pgfrag.cli.words.Answer;
+import dev.pgfrag.cli.words.Phrases;
 import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.cli.words.Remedies;
 import dev.pgfrag.cli.words.SizeWords;
@@ -74,7 +75,7 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
         for (Verdict verdict : RISING_URGENCY.reversed()) {
             Integer count = totals.verdicts().get(verdict);
             if (count != null) {
-                tile(AdviseText.words(verdict), "dd." + tone(verdict), Units.count(count), html);
+                tile(Phrases.of(verdict), "dd." + tone(verdict), Units.count(count), html);
             }
         }
         if (totals.unjudged() > 0) {
@@ -117,7 +118,8 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
                 "The write pattern that the pages show",
                 false,
                 null,
-                (one, html) -> html.text(AdviseText.words(one.result().advice().pattern()))));
+                (one, html) ->
+                        html.text(AdviseText.pattern(one.result().advice().pattern()))));
         return columns;
     }
 

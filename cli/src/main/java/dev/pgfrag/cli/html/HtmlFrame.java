@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.cli.output.BuildInfo;
 import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.words.Units;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.MessageDigest;
@@ -23,10 +24,10 @@ final class HtmlFrame {
         Markup html = new Markup(screen.writer()).open("html", "lang", "en");
         head(title + ": " + subject, script, html);
         html.open("body").open("header").element("h1", title);
-        String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+        Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
         html.open("p.quiet")
                 .text(subject + " · " + counts + " · ")
-                .element("time", now.substring(0, 16).replace('T', ' ') + " UTC", "datetime", now)
+                .element("time", Units.moment(now), "datetime", now)
                 .text(" · pgfrag " + BuildInfo.current().version())
                 .close()
                 .close()
@@ -59,7 +60,7 @@ final class HtmlFrame {
     }
 
     private static String resource(String name) throws IOException {
-        try (InputStream in = requireNonNull(HtmlReport.class.getResourceAsStream(name))) {
+        try (InputStream in = requireNonNull(HtmlFrame.class.getResourceAsStream(name))) {
             return new String(in.readAllBytes(), UTF_8);
         }
     }

@@ -1,6 +1,5 @@
 package dev.pgfrag.cli.html;
 
-import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
 import java.util.Objects;
@@ -24,7 +23,7 @@ record RankingColumn<T>(
             String title, String hint, Function<Examined<T>, @Nullable Number> value, Function<Number, String> format) {
         return new RankingColumn<>(title, hint, true, value, (examined, html) -> {
             Number number = value.apply(examined);
-            html.text(number == null ? TextSections.NOT_AVAILABLE : format.apply(number));
+            html.text(number == null ? Units.NOT_AVAILABLE : format.apply(number));
         });
     }
 

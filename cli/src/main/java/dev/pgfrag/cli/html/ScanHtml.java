@@ -1,7 +1,6 @@
 package dev.pgfrag.cli.html;
 
 import dev.pgfrag.advisor.scan.Scans;
-import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
@@ -85,7 +84,7 @@ public final class ScanHtml extends HtmlReport<Optional<Scans>> {
     private static String time(Examined<Optional<Scans>> examined) {
         Double millis = millis(examined);
         return examined.result().isEmpty() || millis == null
-                ? TextSections.NOT_AVAILABLE
+                ? Units.NOT_AVAILABLE
                 : ScanTimes.time(examined.result().get(), millis);
     }
 }

@@ -7,7 +7,6 @@ import dev.pgfrag.advisor.scan.TimeSource;
 import dev.pgfrag.advisor.scan.Timing;
 import dev.pgfrag.advisor.scan.Variant;
 import dev.pgfrag.cli.output.Fields;
-import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.cli.view.scan.ScanTable;
 import dev.pgfrag.cli.view.scan.ScanText;
 import dev.pgfrag.cli.words.ScanConclusion;
@@ -51,7 +50,7 @@ final class ScanTimes {
                     Scans scans = scansOf.apply(result);
                     Double lost = lost(scans);
                     if (scans == null || lost == null) {
-                        html.text(TextSections.NOT_AVAILABLE);
+                        html.text(Units.NOT_AVAILABLE);
                     } else {
                         html.text(lost == 0 ? "noise" : time(scans, lost));
                     }
@@ -121,6 +120,6 @@ final class ScanTimes {
     }
 
     private static String share(double part, double whole) {
-        return Units.decimal(whole == 0 ? 0 : 100 * part / whole, 1) + "%";
+        return Units.percent(whole == 0 ? 0 : 100 * part / whole, 1);
     }
 }

@@ -5,6 +5,7 @@ import dev.pgfrag.cli.command.Dispatcher;
 import dev.pgfrag.cli.option.TargetOptions;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.storage.text.TextFile;
 import java.io.IOException;
 import java.time.Duration;
@@ -72,7 +73,7 @@ record Shell(Workspace workspace, boolean interactive) {
         if (exit == ExitCode.FAILED) {
             recover(name);
         } else if (interactive && age.isPresent()) {
-            context.err().line(Style.DIM, "(kept from " + ago(age.get()) + "; 'refresh' reads again)");
+            context.err().line(Style.DIM, "(kept from " + Units.time(age.get()) + " ago;  'refresh' reads again)");
             context.err().flush();
         }
         return exit;
@@ -86,9 +87,5 @@ record Shell(Workspace workspace, boolean interactive) {
             // The cause may be a file that has been replaced.
             workspace.relist();
         }
-    }
-
-    private static String ago(Duration age) {
-        return (age.toMinutes() < 2 ? age.toSeconds() + " s" : age.toMinutes() + " min") + " ago";
     }
 }

@@ -6,7 +6,7 @@ import dev.pgfrag.cli.manual.Heading;
 import dev.pgfrag.cli.option.TargetOptions;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.words.Notes;
-import dev.pgfrag.cli.words.Units;
+import dev.pgfrag.cli.words.Phrases;
 import dev.pgfrag.storage.connection.Secrets;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Label;
@@ -42,7 +42,7 @@ final class TargetVerbs {
             default -> " in " + databases.size() + " databases";
         };
         String using = workspace.used().map(Label::name).map("; using "::concat).orElse("");
-        context.out().paragraph("", Units.count(inventory.indexes().size(), "index", "indexes") + where + using + ".");
+        context.out().paragraph("", Phrases.indexes(inventory.indexes().size()) + where + using + ".");
         return complainOfErrors(inventory, context);
     }
 

@@ -25,12 +25,11 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /// The parts that the text reports share.
 public final class TextSections {
     public static final String INDENT = "  ";
-    public static final String NOT_AVAILABLE = "n/a";
+    public static final String BULLET = INDENT + "- ";
 
     private static final int MOST_FINDINGS_SHOWN = 10;
 
@@ -111,7 +110,7 @@ public final class TextSections {
     public static void blockers(List<Reason.Blocker> blockers, Screen screen) {
         if (!blockers.isEmpty()) {
             screen.line(Style.WARN, "Blockers");
-            blockers.forEach(blocker -> screen.paragraph(INDENT + "- ", Reasons.text(blocker)));
+            blockers.forEach(blocker -> screen.paragraph(BULLET, Reasons.text(blocker)));
             screen.line();
         }
     }
@@ -127,7 +126,7 @@ public final class TextSections {
     public static void list(String title, List<String> items, Screen screen) {
         if (!items.isEmpty()) {
             screen.heading(title);
-            items.forEach(item -> screen.paragraph(INDENT + "- ", item));
+            items.forEach(item -> screen.paragraph(BULLET, item));
         }
     }
 
@@ -147,14 +146,6 @@ public final class TextSections {
             databases.add(database(examined.index()));
         }
         return databases.size() > 1 ? TextSections::database : _ -> "";
-    }
-
-    public static String size(@Nullable Long bytes) {
-        return bytes == null ? NOT_AVAILABLE : Units.size(bytes);
-    }
-
-    public static String percent(@Nullable Double value, int decimals) {
-        return value == null ? NOT_AVAILABLE : Units.decimal(value, decimals) + "%";
     }
 
     private static String database(Index index) {

@@ -20,7 +20,7 @@ public final class Answer {
         }
         SizeTotal rebuilds = totals.rebuilds();
         if (rebuilds.indexes() > 0) {
-            String rebuild = indexes(rebuilds.indexes())
+            String rebuild = Phrases.indexes(rebuilds.indexes())
                     + (rebuilds.reclaimableBytes() > 0
                             ? " to free " + (rebuilds.accuracy() == Accuracy.EXACT ? "" : "about ")
                                     + Units.size(rebuilds.reclaimableBytes()) + " of " + Units.size(totals.size()) + "."
@@ -42,7 +42,7 @@ public final class Answer {
                     + " worth a rebuild only if long ranges are read from disk.");
         }
         if (totals.unjudged() > 0) {
-            sentences.add(indexes(totals.unjudged()) + " could not be judged, for want of a forecast.");
+            sentences.add(Phrases.indexes(totals.unjudged()) + " could not be judged, for want of a forecast.");
         }
         return sentences.isEmpty() ? List.of("No index is worth a rebuild.") : sentences;
     }
@@ -54,14 +54,11 @@ public final class Answer {
         return "If writes go on as lately, that saves about " + Units.size(rebuilds.lastingBytes()) + " over time."
                 + (rebuilds.lastingUnknown() == 0
                         ? ""
-                        : " This leaves out " + indexes(rebuilds.lastingUnknown()) + " whose lasting gain is unknown.");
+                        : " This leaves out " + Phrases.indexes(rebuilds.lastingUnknown())
+                                + " whose lasting gain is unknown.");
     }
 
     private static String vacuum(Totals totals) {
         return "Vacuum " + Units.count(totals.tablesToVacuum(), "table", "tables");
-    }
-
-    private static String indexes(int count) {
-        return Units.count(count, "index", "indexes");
     }
 }

@@ -3,7 +3,6 @@ package dev.pgfrag.cli.words;
 import dev.pgfrag.storage.archive.BackupNote;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 
 /// Words the notes about backups.
 final class BackupWords {
@@ -21,10 +20,10 @@ final class BackupWords {
                         + "in " + backup.archive() + ", begun at " + backup.started() + ".";
             case BackupNote.DirectoryTar(Path archive, Instant written) ->
                 "The figures describe the data directory in " + archive + ", whose control file was written at "
-                        + time(written) + ".";
+                        + Units.moment(written) + ".";
             case BackupNote.PgBackRest(String stanza, String label, String type, Instant started) ->
                 "The figures describe pgBackRest's " + type(type) + " backup " + label + " of the stanza " + stanza
-                        + ", begun at " + time(started) + ".";
+                        + ", begun at " + Units.moment(started) + ".";
             case BackupNote.TablespaceOutside(String oid) ->
                 "it holds the link pg_tblspc/" + oid
                         + " and not the files of that tablespace; tar -h would include them";
@@ -70,9 +69,5 @@ final class BackupWords {
             case "incr" -> "incremental";
             default -> type;
         };
-    }
-
-    private static String time(Instant time) {
-        return time.truncatedTo(ChronoUnit.SECONDS).toString().replace('T', ' ').replace("Z", " UTC");
     }
 }

@@ -1,7 +1,5 @@
 package dev.pgfrag.cli.words;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.pgfrag.advisor.explain.BufferUse;
 import dev.pgfrag.advisor.explain.Cause;
 import dev.pgfrag.advisor.explain.Diagnosis;
@@ -19,6 +17,8 @@ import java.util.List;
 
 /// Words the causes of a scan's cost.
 public final class ExplainWords {
+    public static final String NO_CAUSE = "No rebuild, VACUUM or reordering would save this scan much.";
+
     private ExplainWords() {}
 
     /// As EXPLAIN calls it.
@@ -73,13 +73,8 @@ public final class ExplainWords {
                                         + " other indexes may lose the order that they have."
                                 : cluster + " would, but not by this index: it takes one on the same columns that"
                                         + " covers all rows of a user's table.");
-            case NONE -> text();
+            case NONE -> NO_CAUSE;
         };
-    }
-
-    /// For a scan without a cause.
-    public static String text() {
-        return "No rebuild, VACUUM or reordering would save this scan much.";
     }
 
     public static String text(Diagnosis.Limit limit) {
@@ -118,11 +113,7 @@ public final class ExplainWords {
             case PlanNote.IndexNotSelected _ -> "the plan names it, and it is not among the selected indexes";
             case PlanNote.AmbiguousName(List<Label> candidates) ->
                 "the name fits "
-                        + candidates.stream()
-                                .limit(3)
-                                .map(label -> label.name() + " in database " + label.database())
-                                .collect(joining(", "))
-                        + (candidates.size() > 3 ? " and " + Units.count(candidates.size() - 3L) + " more" : "")
+                        + Phrases.some(candidates, label -> label.name() + " in database " + label.database())
                         + "; choose with -s SCHEMA or -d DATABASE, or add VERBOSE to EXPLAIN";
             case PlanNote.NoForecast _ ->
                 "it is invalid, or nothing tells how large it would be after a rebuild; 'pgfrag advise' says what is"
@@ -142,7 +133,7 @@ public final class ExplainWords {
     }
 
     private static String change(BufferUse now, BufferUse after) {
-        String buffers = Units.count(Math.round(now.buffers())) + " buffers to about "
+        String buffers = Units.count(Math.round(now.buffers()), "buffer", "buffers") + " to about "
                 + Units.count(Math.round(after.buffers()));
         if (now.reads() == 0) {
             return buffers + ". It found all of them in shared buffers, so that saves only processor time";

@@ -16,7 +16,6 @@ import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Placement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
@@ -25,10 +24,6 @@ import java.util.stream.Collectors;
 /// The sentences that all formats of a plan share.
 public final class PlanWords {
     private PlanWords() {}
-
-    public static String action(Step.Action action) {
-        return action.name().toLowerCase(Locale.ROOT).replace('_', ' ');
-    }
 
     /// A VACUUM is named by its table.
     public static String subject(Task task) {
@@ -40,29 +35,27 @@ public final class PlanWords {
 
     /// `41 s (20 s to 82 s)`.
     public static String time(Seconds seconds) {
-        if (seconds.high() < 1.5) {
-            return time(seconds.expected());
-        }
-        return time(seconds.expected()) + " (" + range(seconds) + ")";
+        return Units.time(seconds.expected()) + rangeAfter(seconds);
     }
 
+    /// Empty for a time of about a second or less.
     public static String range(Seconds seconds) {
-        return (seconds.low() < 1 ? "up" : time(seconds.low())) + " to " + time(Math.max(1, seconds.high()));
+        return seconds.high() < 1.5
+                ? ""
+                : (seconds.low() < 1 ? "up" : Units.time(seconds.low())) + " to " + Units.time(seconds.high());
     }
 
-    public static String time(double seconds) {
-        if (seconds < 1) {
-            return "under 1 s";
-        }
-        if (seconds < 120) {
-            return Math.round(seconds) + " s";
-        }
-        return seconds < 7200 ? Math.round(seconds / 60) + " min" : Units.decimal(seconds / 3600, 1) + " h";
+    private static String rangeAfter(Seconds seconds) {
+        return range(seconds).isEmpty() ? "" : " (" + range(seconds) + ")";
+    }
+
+    private static String roughly(Seconds seconds) {
+        return Units.roughly(seconds.expected()) + rangeAfter(seconds);
     }
 
     /// For the cost of one rebuild.
     public static String duration(Seconds seconds) {
-        return "It takes " + (seconds.expected() < 1 ? "" : "about ") + time(seconds)
+        return "It takes " + roughly(seconds)
                 + (seconds.measured() ? " at this server's speeds." : " on a typical server.")
                 + (seconds.holdsVacuumLong() ? " VACUUM is held back for as long." : "");
     }
@@ -77,7 +70,7 @@ public final class PlanWords {
                 + (lasting < frees && !Units.size(lasting).equals(Units.size(frees))
                         ? ", of which " + Units.size(lasting) + " is known to last"
                         : "")
-                + ". That takes " + (plan.seconds().expected() < 1 ? "" : "about ") + time(plan.seconds())
+                + ". That takes " + roughly(plan.seconds())
                 + ", up to " + Units.size(plan.peakDisk()) + " more disk than is in use now, and "
                 + Units.size(plan.total(Cost::wal)) + " of WAL.";
     }
@@ -85,7 +78,7 @@ public final class PlanWords {
     public static String limits(Allowance allowance) {
         StringJoiner limits = new StringJoiner(", ", "Limits: ", ".").setEmptyValue("No limits were given.");
         if (allowance.window() != null) {
-            limits.add("a window of " + time(allowance.window().toMillis() / 1000.0));
+            limits.add("a window of " + Units.time(allowance.window()));
         }
         allowance
                 .freeDisk()
@@ -109,8 +102,8 @@ public final class PlanWords {
             remarks.add("It cannot run concurrently: writes to the table wait, and so do most queries.");
         }
         if (task.step().action() == Step.Action.REBUILD && task.cost().seconds().holdsVacuumLong()) {
-            remarks.add("It holds VACUUM back for about "
-                    + time(task.cost().seconds().expected()) + ", so busy tables gather dead rows meanwhile.");
+            remarks.add("It holds VACUUM back for "
+                    + Units.roughly(task.cost().seconds().expected()) + ", so busy tables gather dead rows meanwhile.");
         }
         return remarks;
     }
@@ -157,8 +150,10 @@ public final class PlanWords {
     public static String text(Deferral why) {
         return switch (why) {
             case Deferral.NoTime(Seconds needs, double left) ->
-                "It may take " + Units.decimal(needs.high(), needs.high() < 10 ? 2 : 0) + " s, and the window has "
-                        + Units.decimal(left, left < 10 ? 2 : 0) + " s left.";
+                Units.time(needs.high()).equals(Units.time(left))
+                        ? "It may take a little longer than the window has left (" + Units.time(left) + ")."
+                        : "It may take " + Units.time(needs.high()) + ", and the window has " + Units.time(left)
+                                + " left.";
             case Deferral.NoRoom(String tablespace, long needs, long free, boolean withWal) ->
                 "It needs " + Units.size(needs) + " of disk"
                         + (tablespace.equals(Placement.DEFAULT_TABLESPACE) ? "" : " in " + tablespace)
@@ -177,7 +172,7 @@ public final class PlanWords {
         if (task == null) {
             return deferred.examined().index().label().name();
         }
-        return action(task.step().action()) + " " + subject(task)
+        return Phrases.of(task.step().action()) + " " + subject(task)
                 + (task.cost().frees() > 0 ? " (" + Units.size(task.cost().frees()) + ")" : "");
     }
 

@@ -21,7 +21,8 @@ final class ReadingWords {
     static String text(ReadingNote note) {
         return switch (note) {
             case ReadingNote.Unwritten(long pages, long of) ->
-                pages + " of " + of + " pages have not been written to the file yet.";
+                Units.count(pages) + " of " + Units.count(of) + " pages " + (pages == 1 ? "has" : "have")
+                        + " not been written to the file yet.";
             case ReadingNote.Disagreement(int block) ->
                 "Some pages disagree (block " + block
                         + " is the first), which writes that are still to come would explain.";

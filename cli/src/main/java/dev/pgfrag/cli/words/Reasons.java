@@ -11,9 +11,6 @@ import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Privileges;
 import dev.pgfrag.storage.index.StatisticsGap;
 import dev.pgfrag.storage.name.QualifiedName;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 
 /// The grounds for a verdict: a stable code for scripts, and sentences for people.
 public final class Reasons {
@@ -133,8 +130,8 @@ public final class Reasons {
     private static String unused(Activity.Usage usage) {
         String since = usage.since() == null
                 ? "it was created or the counters began (a crash clears them; the server started "
-                        + moment(usage.started()) + ")"
-                : "it was created or the counters were reset (" + moment(usage.since()) + ")";
+                        + Units.moment(usage.started()) + ")"
+                : "it was created or the counters were reset (" + Units.moment(usage.since()) + ")";
         return "This server has never used it since " + since + ". If no other server of the cluster uses it "
                 + "either, dropping it saves the most.";
     }
@@ -144,12 +141,12 @@ public final class Reasons {
                 + Units.count(rows.live()) + " live. "
                 + (rows.lastVacuum() == null
                         ? "It has no record of a VACUUM."
-                        : "The last VACUUM ended " + moment(rows.lastVacuum()) + ".");
+                        : "The last VACUUM ended " + Units.moment(rows.lastVacuum()) + ".");
     }
 
     private static String holder(Activity.Holder holder) {
         String age = Units.count(holder.transactions(), "transaction", "transactions") + " old"
-                + (holder.open() == null ? "" : ", open for " + span(holder.open()));
+                + (holder.open() == null ? "" : ", open for " + Units.time(holder.open()));
         String stalls = "). A concurrent rebuild may wait for it, and neither that nor VACUUM removes rows it can see.";
         String keeps =
                 "). VACUUM cannot remove the dead rows that it keeps, but a concurrent rebuild leaves them out of the index.";
@@ -161,26 +158,12 @@ public final class Reasons {
             case REPLICATION_SLOT -> "The replication slot " + holder.name() + " holds VACUUM back (" + age + keeps;
             case IDLE_LOCK ->
                 "Process " + holder.name() + " is idle in a transaction"
-                        + (holder.open() == null ? "" : ", open for " + span(holder.open()) + ",")
+                        + (holder.open() == null ? "" : ", open for " + Units.time(holder.open()) + ",")
                         + " and holds a lock on a table. A rebuild on that table waits until the transaction ends.";
             case IDLE_SLOT ->
                 "Nothing reads the replication slot " + holder.name()
                         + ", so all the WAL of a rebuild would stay on disk.";
         };
-    }
-
-    private static String moment(Instant instant) {
-        return instant.truncatedTo(ChronoUnit.MINUTES)
-                .toString()
-                .replace('T', ' ')
-                .replace(":00Z", " UTC");
-    }
-
-    private static String span(Duration duration) {
-        if (duration.toHours() >= 2) {
-            return duration.toHours() + " h";
-        }
-        return duration.toMinutes() >= 2 ? duration.toMinutes() + " min" : duration.toSeconds() + " s";
     }
 
     private static String text(StatisticsGap gap) {

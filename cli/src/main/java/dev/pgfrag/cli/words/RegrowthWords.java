@@ -6,6 +6,7 @@ import dev.pgfrag.advisor.regrowth.Landing;
 import dev.pgfrag.advisor.regrowth.Past;
 import dev.pgfrag.advisor.regrowth.Regrowth;
 import dev.pgfrag.advisor.regrowth.Simulation;
+import java.time.Duration;
 import java.util.OptionalInt;
 
 /// What follows a rebuild, in sentences.
@@ -71,19 +72,15 @@ public final class RegrowthWords {
     }
 
     private static String undone(Past.Undone undone) {
-        return "It was rebuilt within the last " + days(undone.ago().toMinutes() / (24.0 * 60))
+        return "It was rebuilt within the last " + Units.time(undone.ago().plusSeconds(1))
                 + ", and is as bloated again as it was before.";
     }
 
     private static String span(Regrowth regrowth, int steps) {
         String entries = Units.count(regrowth.turnoverEntries() * steps / Regrowth.STEPS, "new entry", "new entries");
         Double days = regrowth.turnoverDays();
-        return days == null ? entries : entries + " (about " + days(days * steps / Regrowth.STEPS) + ")";
-    }
-
-    private static String days(double days) {
-        return days < 2
-                ? Units.count((long) Math.ceil(24 * days + 1e-9), "hour", "hours")
-                : Units.count(Math.round(days), "day", "days");
+        return days == null
+                ? entries
+                : entries + " (" + Units.roughly(Duration.ofDays(1).toSeconds() * days * steps / Regrowth.STEPS) + ")";
     }
 }

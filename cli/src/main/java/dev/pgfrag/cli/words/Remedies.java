@@ -2,15 +2,10 @@ package dev.pgfrag.cli.words;
 
 import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.forecast.Accuracy;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
 import java.util.Optional;
 
 /// What helps beside the verdict: a stable kind for scripts, and sentences for people.
 public final class Remedies {
-    private static final DateTimeFormatter MINUTE =
-            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
 
     private Remedies() {}
 
@@ -40,7 +35,7 @@ public final class Remedies {
                 "Deduplication is switched off. Rebuilt with it, the index has " + size(on.bytes(), on.accuracy())
                         + ", which saves " + saving + ".";
             case Remedy.ExcludeNulls partial ->
-                "In " + Units.decimal(Math.floor(10 * partial.percent()) / 10, 1) + "% of the entries, "
+                "In " + Units.percent(Math.floor(10 * partial.percent()) / 10, 1) + " of the entries, "
                         + partial.column()
                         + " is NULL. A partial index without them has " + size(partial.bytes(), partial.accuracy())
                         + ", which saves " + saving + ". It serves only queries whose conditions rule NULL out,"
@@ -54,7 +49,7 @@ public final class Remedies {
                 "It is covered by " + drop.kept().sql() + ", which starts with the same keys. Dropping it, and keeping"
                         + " that one, saves " + saving + "; its scans would then read the wider index.";
             case Remedy.DropUnused drop ->
-                "This server has counted no scan of it since " + MINUTE.format(drop.since()) + ". Dropping it saves "
+                "This server has counted no scan of it since " + Units.moment(drop.since()) + ". Dropping it saves "
                         + saving + ", unless it is newer than that, or a standby or a rare job needs it."
                         + (drop.hasStatistics() ? " The planner would lose the statistics on its expression." : "");
         };

@@ -13,13 +13,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /// What else takes space: the indexes that are no B-trees, and tables with much room in them.
 public final class RestOfDisk {
-    private static final int MOST_NAMED = 3;
 
     private record Other(String name, ReadingNote.NoBTree index) {}
 
@@ -38,14 +36,14 @@ public final class RestOfDisk {
         List<RoomyTables.Roomy> tables = RoomyTables.in(report);
         List<String> lines = new ArrayList<>();
         if (!empty.isEmpty()) {
-            lines.add("Mostly empty, by an estimate from their pages: " + some(empty, RestOfDisk::text)
+            lines.add("Mostly empty, by an estimate from their pages: " + Phrases.some(empty, RestOfDisk::text)
                     + ". pgfrag forecasts only B-trees, but REINDEX is likely to free much of that.");
         }
         if (!rest.isEmpty()) {
             lines.add("Other index types, which pgfrag does not judge, take "
                     + Units.size(
                             rest.stream().mapToLong(other -> other.index.size()).sum()) + ": "
-                    + some(rest, RestOfDisk::text) + ".");
+                    + Phrases.some(rest, RestOfDisk::text) + ".");
         }
         if (!tables.isEmpty()) {
             lines.add(text(new RoomyTables(tables)));
@@ -59,7 +57,7 @@ public final class RestOfDisk {
     }
 
     static String text(RoomyTables roomy) {
-        return "Tables with much free space, by estimate: " + some(roomy.tables(), RestOfDisk::text)
+        return "Tables with much free space, by estimate: " + Phrases.some(roomy.tables(), RestOfDisk::text)
                 + ". pgfrag does not advise on tables.";
     }
 
@@ -77,10 +75,5 @@ public final class RestOfDisk {
                 : table.name().quoted(index.version());
         return name + " (" + Units.size(roomy.space().freeBytes()) + " of "
                 + Units.size(roomy.space().bytes()) + ")";
-    }
-
-    private static <T> String some(List<T> all, Function<T, String> words) {
-        return all.stream().limit(MOST_NAMED).map(words).collect(Collectors.joining(", "))
-                + (all.size() > MOST_NAMED ? " and " + Units.count(all.size() - MOST_NAMED) + " more" : "");
     }
 }

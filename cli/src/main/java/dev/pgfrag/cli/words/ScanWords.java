@@ -7,7 +7,6 @@ import dev.pgfrag.advisor.scan.TimingObstacle;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.local.Custody;
-import java.math.BigDecimal;
 import java.util.Locale;
 
 /// The words for what was scanned, and how.
@@ -24,7 +23,7 @@ public final class ScanWords {
     /// Such as `0%..100%` or `100..2000`.
     public static String range(Range range) {
         return switch (range) {
-            case Range.Shares(double from, double to) -> percent(from) + ".." + percent(to);
+            case Range.Shares(double from, double to) -> Units.exact(from) + "%.." + Units.exact(to) + "%";
             case Range.Keys keys ->
                 (keys.from() == null ? "" : keys.from().text()) + ".."
                         + (keys.to() == null ? "" : keys.to().text());
@@ -44,8 +43,7 @@ public final class ScanWords {
             case ScanNote.LengthOverBudget(int length) ->
                 "The time budget ran out before scans of " + Units.count(length) + " entries.";
             case ScanNote.IndexesOverBudget(int indexes) ->
-                "the time budget left " + Units.count(indexes, "index", "indexes")
-                        + " without scans; --budget allows more";
+                "the time budget left " + Phrases.indexes(indexes) + " without scans; --budget allows more";
             case ScanNote.NotScanned(Label index, Note cause) ->
                 index.name() + " was not scanned: " + Notes.text(cause);
             case ScanNote.UnusableBounds(Note cause) -> Notes.text(cause) + "; --range 20%..60% works for every index";
@@ -85,9 +83,5 @@ public final class ScanWords {
     private static String middle(Coverage coverage) {
         return "Only the middle " + Units.count(coverage.leaves()) + " of the range's "
                 + Units.count(coverage.rangeLeaves()) + " leaves were scanned";
-    }
-
-    private static String percent(double share) {
-        return BigDecimal.valueOf(share).stripTrailingZeros().toPlainString() + "%";
     }
 }

@@ -110,11 +110,11 @@ final class ServerWords {
     static String text(Unseen unseen) {
         StringJoiner text = new StringJoiner(" ");
         if (unseen.withoutRows() > 0) {
-            text.add("The rows behind " + Units.count(unseen.withoutRows(), "index", "indexes")
+            text.add("The rows behind " + Phrases.indexes(unseen.withoutRows())
                     + " could not be sampled, which leaves a wide range or no forecast.");
         }
         if (unseen.withoutPages() > 0) {
-            text.add("The pages of " + Units.count(unseen.withoutPages(), "index", "indexes")
+            text.add("The pages of " + Phrases.indexes(unseen.withoutPages())
                     + " could not be read, so leaf order and damage are unknown.");
         }
         if (!unseen.needs().isEmpty()) {

@@ -19,7 +19,7 @@ public final class SizeWords {
     public static String rebuilt(SizeTotal sizes) {
         String size = Units.size(sizes.rebuiltBytes());
         return switch (sizes.accuracy()) {
-            case null -> "n/a";
+            case null -> Units.NOT_AVAILABLE;
             case EXACT -> size;
             case UPPER_BOUND -> "<" + size;
             case ESTIMATE -> "~" + size;

@@ -69,7 +69,7 @@ public final class StepWords {
         return "Only a superuser can name a TOAST index, so the statement names its table."
                 + (table.indexes() == 0
                         ? ""
-                        : " That also rebuilds the table's " + Units.count(table.indexes(), "index", "indexes")
+                        : " That also rebuilds the table's " + Phrases.indexes(table.indexes())
                                 + ", which takes up to about " + Units.size(table.indexBytes())
                                 + " more disk and WAL.");
     }

@@ -4,14 +4,24 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /// Sizes, percentages and times as people type and read them. Units are PostgreSQL's: 1 kB is 1024 bytes.
 public final class Units {
+    /// Stands in a table for a figure that is unknown.
+    public static final String NOT_AVAILABLE = "n/a";
+
+    private static final int MINUTE = 60;
+    private static final int HOUR = 60 * MINUTE;
+    private static final int DAY = 24 * HOUR;
     private static final List<String> SIZES = List.of("B", "kB", "MB", "GB", "TB", "PB");
 
     private Units() {}
@@ -103,7 +113,39 @@ public final class Units {
         return (bytes < 0 ? "-" : "") + decimal(value, unit > 1 && value < 9.95 ? 1 : 0) + " " + SIZES.get(unit);
     }
 
-    /// With two or three digits, as in `0.42 ms`, `446 ms` and `12.5 s`.
+    public static String size(@Nullable Long bytes) {
+        return bytes == null ? NOT_AVAILABLE : size(bytes.longValue());
+    }
+
+    /// A length of time, in the largest unit that it holds twice: `41 s`, `17 min`, `2.5 h`, `14 h`, `31 days`.
+    public static String time(double seconds) {
+        if (seconds < 2 * MINUTE) {
+            return seconds > 0 && seconds < 1 ? "under 1 s" : Math.round(seconds) + " s";
+        }
+        if (seconds < 2 * HOUR) {
+            return Math.round(seconds / MINUTE) + " min";
+        }
+        return seconds < 2 * DAY
+                ? decimal(seconds / HOUR, seconds < 9.95 * HOUR ? 1 : 0) + " h"
+                : count(Math.round(seconds / DAY)) + " days";
+    }
+
+    public static String time(Duration duration) {
+        return time(duration.toMillis() / 1000.0);
+    }
+
+    /// `about 41 s`, or `under 1 s`.
+    static String roughly(double seconds) {
+        return (seconds < 1 ? "" : "about ") + time(seconds);
+    }
+
+    /// `2030-01-31 14:05 UTC`.
+    public static String moment(Instant instant) {
+        return DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm 'UTC'", Locale.ROOT)
+                .format(instant.atZone(ZoneOffset.UTC));
+    }
+
+    /// The time of a scan or a read, with two or three digits: `0.42 ms`, `446 ms`, `12.5 s`.
     public static String millis(double millis) {
         double size = Math.abs(millis);
         if (size >= 9999.5) {
@@ -115,7 +157,16 @@ public final class Units {
 
     /// To the whole percent.
     public static String percent(double percent) {
-        return decimal(percent, 0) + "%";
+        return percent(percent, 0);
+    }
+
+    public static String percent(@Nullable Double percent, int decimals) {
+        return percent == null ? NOT_AVAILABLE : decimal(percent, decimals) + "%";
+    }
+
+    /// With as many decimals as it has, for a number that the user or the server gave.
+    public static String exact(double value) {
+        return BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
     }
 
     public static String decimal(double value, int decimals) {

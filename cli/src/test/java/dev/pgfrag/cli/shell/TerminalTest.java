@@ -42,7 +42,7 @@ class TerminalTest {
         try (Tmux shell = Tmux.shell(home, "samples/shop")) {
             assertThat(shell.enter("inspect").await("sessions_pkey(?s).*pgfrag>$"))
                     .doesNotContain("kept from");
-            shell.enter("inspect -i orders_pkey").await("kept from \\d+ s ago.*\npgfrag>$");
+            shell.enter("inspect -i orders_pkey").await("kept from (under )?\\d+ s ago.*\npgfrag>$");
             shell.resize(140);
             shell.press("C-l").enter("help advise").await("\n.{90,}\n");
         }

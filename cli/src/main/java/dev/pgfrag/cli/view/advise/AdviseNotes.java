@@ -4,6 +4,7 @@ import dev.pgfrag.advisor.Unseen;
 import dev.pgfrag.advisor.forecast.Caveat;
 import dev.pgfrag.cli.view.SampleView;
 import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.words.Phrases;
 import dev.pgfrag.cli.words.RestOfDisk;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
@@ -60,8 +61,7 @@ public final class AdviseNotes {
                     .filter(one -> !one.inspection().doubts().isEmpty())
                     .count();
             if (lagging > 0) {
-                notes.add("Some pages of " + Units.count(lagging, "index", "indexes")
-                        + " lag, which is normal while a server writes.");
+                notes.add("Some pages of " + Phrases.indexes(lagging) + " lag, which is normal while a server writes.");
             }
             long sampled = SampleView.count(report);
             if (sampled > 0) {

@@ -67,10 +67,10 @@ final class AdviseRanking {
                     SizeWords.lasting(row.sizes()),
                     new Grid.Cell(AdviseText.style(row.assessment()), AdviseText.verdict(row.assessment())),
                     single && extent.all()
-                            ? AdviseText.words(row.assessment().advice().pattern())
+                            ? AdviseText.pattern(row.assessment().advice().pattern())
                             : "",
-                    single && extent.all() ? TextSections.percent(inspection.scatterPercent(), 0) : "",
-                    single && extent.all() ? TextSections.percent(inspection.density(), 0) : "");
+                    single && extent.all() ? Units.percent(inspection.scatterPercent(), 0) : "",
+                    single && extent.all() ? Units.percent(inspection.density(), 0) : "");
         }
         if (!shown.isEmpty()) {
             table.print(screen);

@@ -13,7 +13,6 @@ import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.advisor.scan.TimeSource;
 import dev.pgfrag.advisor.step.Steps;
-import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
@@ -23,6 +22,7 @@ import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.cli.view.history.TrendText;
 import dev.pgfrag.cli.view.scan.ScanTable;
 import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.words.Phrases;
 import dev.pgfrag.cli.words.PlanWords;
 import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.cli.words.Remedies;
@@ -130,7 +130,7 @@ public record AdviseText(Supplier<Extent> extent) implements Renderer<Assessment
             screen.heading("Yours to decide");
         }
         for (Remedy remedy : advice.remedies()) {
-            screen.paragraph(TextSections.INDENT + "- ", Remedies.text(remedy));
+            screen.paragraph(TextSections.BULLET, Remedies.text(remedy));
             remedy.sql().forEach(statement -> screen.line(TextSections.INDENT.repeat(2) + statement));
             Remedies.restore(remedy).ifPresent(restore -> {
                 screen.paragraph(Style.DIM, TextSections.INDENT.repeat(2), Remedies.text(restore));
@@ -148,18 +148,15 @@ public record AdviseText(Supplier<Extent> extent) implements Renderer<Assessment
                         : "It cannot run concurrently: writes to the table wait, and so do most queries.");
     }
 
-    /// `rebuild if scanned`, `upper bound`.
-    public static String words(Enum<?> constant) {
-        return constant == WritePattern.UNKNOWN
-                ? "cannot tell"
-                : Fields.word(constant).replace('_', ' ');
+    public static String pattern(WritePattern pattern) {
+        return pattern == WritePattern.UNKNOWN ? "cannot tell" : Phrases.of(pattern);
     }
 
     /// An index that is kept for want of a forecast must not read like one that was found healthy.
     public static String verdict(Assessment assessment) {
         return assessment.isUnjudged()
                 ? "not judged"
-                : words(assessment.advice().verdict());
+                : Phrases.of(assessment.advice().verdict());
     }
 
     public static Style style(Assessment assessment) {
@@ -203,11 +200,11 @@ public record AdviseText(Supplier<Extent> extent) implements Renderer<Assessment
                         beside(inspection.fragmentation(), inOrder, 2),
                         stats == null ? "" : Units.count(forecast.leafPages()),
                         stats == null ? "" : forecast.treeLevel(),
-                        words(forecast.accuracy()) + range(inspection, rebuild));
+                        Phrases.of(forecast.accuracy()) + range(inspection, rebuild));
     }
 
     private static String beside(@Nullable Double today, @Nullable Double percent, int decimals) {
-        return today == null ? "" : TextSections.percent(percent, decimals);
+        return today == null ? "" : Units.percent(percent, decimals);
     }
 
     private static String range(Inspection inspection, Rebuild rebuild) {

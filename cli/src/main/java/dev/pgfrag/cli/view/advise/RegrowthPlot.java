@@ -69,7 +69,7 @@ public record RegrowthPlot(Regrowth regrowth, int blockSize, WritePattern patter
                 curves);
         if (!plot.coincides()) {
             screen.heading("Size " + caption()
-                    + (pattern == WritePattern.UNKNOWN ? "" : " (write pattern: " + AdviseText.words(pattern) + ")"));
+                    + (pattern == WritePattern.UNKNOWN ? "" : " (write pattern: " + AdviseText.pattern(pattern) + ")"));
             plot.print("now", this::tick, screen);
         }
     }

@@ -10,6 +10,7 @@ import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.view.Psql;
 import dev.pgfrag.cli.view.TextSections;
+import dev.pgfrag.cli.words.Phrases;
 import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.cli.words.RestOfDisk;
 import dev.pgfrag.cli.words.SizeWords;
@@ -52,7 +53,7 @@ public record SqlScript() implements Renderer<Assessment> {
                 script.enter(index);
             }
             screen.line();
-            screen.line("-- " + index.label().name() + ": " + AdviseText.words(advice.verdict()));
+            screen.line("-- " + index.label().name() + ": " + Phrases.of(advice.verdict()));
             script.comment(Reasons.text(advice.reasons().getFirst()));
             script.comment(SizeWords.phrase(SizeTotal.of(examined)) + ".");
             // One VACUUM serves all the indexes of a table.

@@ -12,6 +12,7 @@ import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.words.Phrases;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
@@ -29,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /// Many indexes, the largest first: a table for each kind of figure that any of them has.
 final class CacheOverview {
-    private static final int MOST_NAMES_SHOWN = 3;
 
     private final List<Examined<CacheReport>> indexes;
     private final Function<Index, String> database;
@@ -81,8 +81,8 @@ final class CacheOverview {
         if (residency == null || residency.census() == null) {
             return residency == null ? "" : CacheText.share(report, residency) + " of all";
         }
-        return TextSections.percent(report.percent(residency, Purpose.METADATA), 0) + " / "
-                + TextSections.percent(report.percent(residency, Purpose.RECORD), 0);
+        return Units.percent(report.percent(residency, Purpose.METADATA), 0) + " / "
+                + Units.percent(report.percent(residency, Purpose.RECORD), 0);
     }
 
     private void observed() {
@@ -100,8 +100,8 @@ final class CacheOverview {
                         database.apply(one.index()),
                         Units.count(observed.scans()),
                         Units.count(observed.overall().reads()),
-                        TextSections.percent(observed.overall().hitPercent(), 1),
-                        TextSections.percent(observed.leafHitPercent(), 1),
+                        Units.percent(observed.overall().hitPercent(), 1),
+                        Units.percent(observed.leafHitPercent(), 1),
                         new Grid.Cell(Style.WARN, observed.hidesPoorLeaves() ? "!" : ""));
             }
         }
@@ -122,17 +122,16 @@ final class CacheOverview {
                 grid.row(
                         one.index().label().name(),
                         database.apply(one.index()),
-                        TextSections.percent(
-                                replay.current().accesses().overall().hitPercent(), 1),
-                        TextSections.percent(replay.current().accesses().leaf().hitPercent(), 1),
+                        Units.percent(replay.current().accesses().overall().hitPercent(), 1),
+                        Units.percent(replay.current().accesses().leaf().hitPercent(), 1),
                         replay.rebuilt() == null
                                 ? ""
-                                : TextSections.percent(
+                                : Units.percent(
                                         replay.rebuilt().accesses().leaf().hitPercent(), 1),
-                        CacheReplayText.size(replay.current().needs().getLast()),
+                        Units.size(replay.current().needs().getLast().bytes()),
                         replay.rebuilt() == null
                                 ? ""
-                                : CacheReplayText.size(replay.rebuilt().needs().getLast()));
+                                : Units.size(replay.rebuilt().needs().getLast().bytes()));
             }
         }
         if (last != null) {
@@ -146,7 +145,7 @@ final class CacheOverview {
         }
     }
 
-    /// Each sentence once, with the indexes that it is about unless they are many.
+    /// Each sentence once, with the indexes that it is about unless that is all of them.
     private void assumptions() {
         Map<String, List<String>> names = new LinkedHashMap<>();
         for (Examined<CacheReport> one : indexes) {
@@ -159,9 +158,8 @@ final class CacheOverview {
             screen.heading("Assumptions");
         }
         names.forEach((sentence, about) -> {
-            String which =
-                    about.size() > MOST_NAMES_SHOWN ? Units.count(about.size()) + " indexes" : String.join(", ", about);
-            screen.paragraph(INDENT + "- ", sentence + (about.size() == indexes.size() ? "" : " (" + which + ")"));
+            String which = about.size() == indexes.size() ? "" : " (" + Phrases.some(about, name -> name) + ")";
+            screen.paragraph(TextSections.BULLET, sentence + which);
         });
     }
 

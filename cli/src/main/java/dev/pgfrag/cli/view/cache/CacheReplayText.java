@@ -10,7 +10,6 @@ import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
-import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.cli.words.Units;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -44,8 +43,8 @@ final class CacheReplayText {
         for (int n = 0; n < Replay.GOALS.size(); n++) {
             grid.row(
                     "Pool for " + Replay.GOALS.get(n) + "%",
-                    size(replay.current().needs().get(n)),
-                    rebuilt == null ? "" : size(rebuilt.needs().get(n)));
+                    Units.size(replay.current().needs().get(n).bytes()),
+                    rebuilt == null ? "" : Units.size(rebuilt.needs().get(n).bytes()));
         }
         grid.print(screen);
         screen.line();
@@ -69,10 +68,6 @@ final class CacheReplayText {
             case Workload.GivenKeys keys -> "keys from " + keys.values().name();
             case Workload.Draws draws -> Fields.word(draws.distribution()) + ", seed " + workload.seed();
         };
-    }
-
-    static String size(Replay.Need need) {
-        return need.bytes() == null ? TextSections.NOT_AVAILABLE : Units.size(need.bytes());
     }
 
     private static String operations(Replay replay) {
@@ -120,9 +115,9 @@ final class CacheReplayText {
                 title,
                 Units.count(now.hits()),
                 Units.count(now.reads()),
-                new Grid.Cell(style, TextSections.percent(now.hitPercent(), 2)),
+                new Grid.Cell(style, Units.percent(now.hitPercent(), 2)),
                 rebuilt == null ? "" : Units.count(rebuilt.reads()),
-                rebuilt == null ? "" : new Grid.Cell(style, TextSections.percent(rebuilt.hitPercent(), 2)));
+                rebuilt == null ? "" : new Grid.Cell(style, Units.percent(rebuilt.hitPercent(), 2)));
     }
 
     /// To fit is to reach the highest goal.

@@ -6,12 +6,12 @@ import dev.pgfrag.advisor.cache.CacheReport;
 import dev.pgfrag.advisor.cache.PageCensus;
 import dev.pgfrag.advisor.cache.Residency;
 import dev.pgfrag.advisor.cache.ServerCounters;
-import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.view.TextSections;
+import dev.pgfrag.cli.words.Phrases;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
@@ -50,13 +50,13 @@ public final class CacheText implements Renderer<CacheReport> {
         Grid grid = new Grid(INDENT).left("").right("").optionalLeft("");
         grid.row(
                 "Hit ratio",
-                TextSections.percent(observed.overall().hitPercent(), 2),
+                Units.percent(observed.overall().hitPercent(), 2),
                 Units.count(observed.overall().hits(), "hit", "hits") + " and "
                         + Units.count(observed.overall().reads(), "read", "reads"));
         if (observed.leafHitPercent() != null) {
             grid.row(
                     "Leaf hit ratio",
-                    TextSections.percent(observed.leafHitPercent(), 2),
+                    Units.percent(observed.leafHitPercent(), 2),
                     "estimated from " + Units.count(observed.scans(), "scan", "scans"));
         }
         grid.print(screen);
@@ -103,18 +103,18 @@ public final class CacheText implements Renderer<CacheReport> {
     static String share(CacheReport report, @Nullable Residency residency, Purpose purpose) {
         return residency == null || residency.census() == null
                 ? ""
-                : TextSections.percent(report.percent(residency, purpose), 1);
+                : Units.percent(report.percent(residency, purpose), 1);
     }
 
     static String share(CacheReport report, @Nullable Residency residency) {
-        return residency == null ? "" : TextSections.percent(report.percent(residency), 1);
+        return residency == null ? "" : Units.percent(report.percent(residency), 1);
     }
 
     private static String types(PageCensus census, Purpose purpose) {
         StringJoiner types = new StringJoiner(", ");
         census.types().forEach((type, pages) -> {
             if (type.purpose() == purpose) {
-                types.add(Units.count(pages) + " " + Fields.word(type).replace('_', ' '));
+                types.add(Units.count(pages) + " " + Phrases.of(type));
             }
         });
         return types.toString();

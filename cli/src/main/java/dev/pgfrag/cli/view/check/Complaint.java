@@ -8,7 +8,6 @@ import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
-import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /// A [Violation] as every format shows it.
@@ -80,9 +79,7 @@ record Complaint(
     }
 
     private static String show(Condition condition, double value) {
-        return condition.isSize()
-                ? Units.size((long) value)
-                : BigDecimal.valueOf(value).stripTrailingZeros().toPlainString() + "%";
+        return condition.isSize() ? Units.size((long) value) : Units.exact(value) + "%";
     }
 
     private static Number number(Condition condition, double value) {

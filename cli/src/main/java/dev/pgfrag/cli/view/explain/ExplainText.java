@@ -56,14 +56,14 @@ public record ExplainText(Supplier<QueryPlan> plan) implements Renderer<List<Dia
         grid.print(screen);
         screen.line();
         if (diagnosis.fixes().isEmpty()) {
-            screen.paragraph(INDENT, ExplainWords.text());
+            screen.paragraph(INDENT, ExplainWords.NO_CAUSE);
         }
         for (Fix fix : diagnosis.fixes()) {
             screen.paragraph(INDENT, ExplainWords.text(fix, index));
             fix.sql(index).forEach(statement -> screen.line(Style.BOLD, INDENT + INDENT + statement));
             ExplainData.obstacles(fix, index).forEach(obstacle -> screen.paragraph(INDENT, obstacle));
         }
-        diagnosis.limits().forEach(limit -> screen.paragraph(INDENT + "- ", ExplainWords.text(limit)));
+        diagnosis.limits().forEach(limit -> screen.paragraph(TextSections.BULLET, ExplainWords.text(limit)));
     }
 
     private static String facts(PlanScan scan) {
@@ -77,7 +77,7 @@ public record ExplainText(Supplier<QueryPlan> plan) implements Renderer<List<Dia
     }
 
     private static void row(Grid grid, String title, BufferUse use, String basis) {
-        String time = use.readMillis() == null ? TextSections.NOT_AVAILABLE : Units.millis(use.readMillis());
+        String time = use.readMillis() == null ? Units.NOT_AVAILABLE : Units.millis(use.readMillis());
         grid.row(title, count(use.buffers()), count(use.reads()), time, basis);
     }
 

@@ -3,7 +3,6 @@ package dev.pgfrag.cli.view.history;
 import dev.pgfrag.advisor.history.Trend;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Screen;
-import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.cli.view.map.Shading;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.storage.connection.LocalZone;
@@ -64,7 +63,7 @@ public final class TrendText {
                     database.apply(trend),
                     trend.name().name(),
                     Units.size(trend.size()),
-                    TextSections.size(trend.growthBytesPerDay()),
+                    Units.size(trend.growthBytesPerDay()),
                     line(trend.sizes(), unicode ? BLOCKS : ASCII),
                     Units.count(trend.runs()),
                     day(trend.sizes().getLast().time()));
@@ -81,7 +80,7 @@ public final class TrendText {
                         database.apply(trend),
                         trend.name().name(),
                         day(rebuild.seen()),
-                        TextSections.size(rebuild.promisedBytes()),
+                        Units.size(rebuild.promisedBytes()),
                         Units.size(rebuild.deliveredBytes()),
                         Units.size(rebuild.stillSavedBytes()));
             }

@@ -17,7 +17,6 @@ import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.Trait;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -82,7 +81,7 @@ public final class InspectText implements Renderer<Inspection> {
         screen.heading("Leaf order");
         screen.paragraph(
                 TextSections.INDENT,
-                "scatter " + TextSections.percent(order.scatterPercent(), 2) + ": "
+                "scatter " + Units.percent(order.scatterPercent(), 2) + ": "
                         + Units.count(order.sequentialLinks())
                         + " sequential, " + Units.count(order.forwardLinks()) + " forward and "
                         + Units.count(order.backwardLinks()) + " backward links");
@@ -149,12 +148,12 @@ public final class InspectText implements Renderer<Inspection> {
                     database.apply(index),
                     index.label().name(),
                     Units.size(inspection.size()),
-                    stats == null ? TextSections.NOT_AVAILABLE : Units.count(stats.leafPages()),
-                    stats == null ? TextSections.NOT_AVAILABLE : Units.count(stats.deletedPages()),
-                    TextSections.percent(inspection.density(), 2),
-                    TextSections.percent(inspection.fragmentation(), 2),
-                    TextSections.percent(inspection.scatterPercent(), 2),
-                    stats == null ? TextSections.NOT_AVAILABLE : stats.treeLevel(),
+                    stats == null ? Units.NOT_AVAILABLE : Units.count(stats.leafPages()),
+                    stats == null ? Units.NOT_AVAILABLE : Units.count(stats.deletedPages()),
+                    Units.percent(inspection.density(), 2),
+                    Units.percent(inspection.fragmentation(), 2),
+                    Units.percent(inspection.scatterPercent(), 2),
+                    stats == null ? Units.NOT_AVAILABLE : stats.treeLevel(),
                     remark(index, inspection));
         }
         table.print(screen);
@@ -183,8 +182,6 @@ public final class InspectText implements Renderer<Inspection> {
 
     /// The server prints 90, not 90.00.
     private static String asServer(@Nullable Double value) {
-        return value == null
-                ? TextSections.NOT_AVAILABLE
-                : BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
+        return value == null ? Units.NOT_AVAILABLE : Units.exact(value);
     }
 }

@@ -74,8 +74,8 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Pict
                 || inspection.order().runs() == 0) {
             return size + ", no leaves";
         }
-        return size + ", density " + TextSections.percent(inspection.stats().avgLeafDensity(), 0) + ", scatter "
-                + TextSections.percent(inspection.order().scatterPercent(), 0);
+        return size + ", density " + Units.percent(inspection.stats().avgLeafDensity(), 0) + ", scatter "
+                + Units.percent(inspection.order().scatterPercent(), 0);
     }
 
     private void cells(Picture mapped, MapPalette ink, Screen screen) {

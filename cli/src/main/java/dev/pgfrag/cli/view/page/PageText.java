@@ -2,12 +2,12 @@ package dev.pgfrag.cli.view.page;
 
 import static dev.pgfrag.cli.view.TextSections.INDENT;
 
-import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.view.TextSections;
+import dev.pgfrag.cli.words.Phrases;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.page.DecodedPage;
 import dev.pgfrag.inspector.page.Item;
@@ -82,8 +82,7 @@ public final class PageText implements Renderer<DecodedPage> {
                     item.pointer().offset(),
                     item.pointer().length(),
                     new Grid.Cell(
-                            item.role() == Item.Role.UNREADABLE ? Style.BAD : Style.PLAIN,
-                            Fields.word(item.role()).replace('_', ' ')),
+                            item.role() == Item.Role.UNREADABLE ? Style.BAD : Style.PLAIN, Phrases.of(item.role())),
                     new Grid.Cell(Style.WARN, item.pointer().isDead() ? "dead" : ""),
                     destination(item),
                     key(item));

@@ -12,6 +12,7 @@ import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.view.Psql;
 import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.cli.view.advise.RemedyComments;
+import dev.pgfrag.cli.words.Phrases;
 import dev.pgfrag.cli.words.PlanWords;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Report;
@@ -84,7 +85,7 @@ public record PlanScript(Supplier<Plan> made) implements Renderer<Assessment> {
 
     private static void introduce(Task task, String place, Psql script, Screen screen) {
         Cost cost = task.cost();
-        String title = place + ": " + PlanWords.action(task.step().action()) + " " + PlanWords.subject(task);
+        String title = place + ": " + Phrases.of(task.step().action()) + " " + PlanWords.subject(task);
         screen.line(Psql.echo(title));
         script.comment("Frees " + Units.size(cost.frees()) + ", with up to " + Units.size(cost.peakDisk())
                 + " of extra disk and " + Units.size(cost.wal()) + " of WAL, in " + PlanWords.time(cost.seconds())

@@ -2,7 +2,6 @@ package dev.pgfrag.cli.view.plan;
 
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.Unseen;
-import dev.pgfrag.advisor.duration.Seconds;
 import dev.pgfrag.advisor.plan.Cost;
 import dev.pgfrag.advisor.plan.Plan;
 import dev.pgfrag.advisor.plan.Task;
@@ -11,6 +10,7 @@ import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.cli.words.Phrases;
 import dev.pgfrag.cli.words.PlanWords;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Report;
@@ -81,15 +81,15 @@ public record PlanText(Supplier<Plan> made) implements Renderer<Assessment> {
             Cost cost = step.cost();
             table.row(
                     ++number,
-                    PlanWords.action(step.step().action()),
+                    Phrases.of(step.step().action()),
                     database.apply(step.index()),
                     PlanWords.subject(step),
                     size(cost.frees()),
                     cost.lasting() == 0 && cost.frees() > 0 ? "unknown" : size(cost.lasting()),
                     size(cost.peakDisk()),
                     size(cost.wal()),
-                    PlanWords.time(cost.seconds().expected()),
-                    range(cost.seconds()));
+                    Units.time(cost.seconds().expected()),
+                    PlanWords.range(cost.seconds()));
         }
         return table.row(
                 "",
@@ -100,8 +100,8 @@ public record PlanText(Supplier<Plan> made) implements Renderer<Assessment> {
                 size(plan.total(Cost::lasting)),
                 size(plan.peakDisk()),
                 size(plan.total(Cost::wal)),
-                PlanWords.time(plan.seconds().expected()),
-                range(plan.seconds()));
+                Units.time(plan.seconds().expected()),
+                PlanWords.range(plan.seconds()));
     }
 
     static String leftOut(Plan.Deferred deferred, Report<?> report) {
@@ -128,9 +128,5 @@ public record PlanText(Supplier<Plan> made) implements Renderer<Assessment> {
 
     private static String size(long bytes) {
         return bytes == 0 ? "-" : Units.size(bytes);
-    }
-
-    private static String range(Seconds seconds) {
-        return seconds.high() < 1.5 ? "" : PlanWords.range(seconds);
     }
 }

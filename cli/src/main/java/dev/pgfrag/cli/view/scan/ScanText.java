@@ -82,8 +82,8 @@ public final class ScanText implements Renderer<Optional<Scans>> {
                     heap ? Units.count(timing.heapBlocks()) : "",
                     heap ? Units.millis(timing.indexMs()) : "",
                     heap ? Units.millis(timing.heapMs()) : "",
-                    TextSections.size(timing.deviceBytes()),
-                    TextSections.size(timing.unusedBytes()));
+                    Units.size(timing.deviceBytes()),
+                    Units.size(timing.unusedBytes()));
         }
         table.print(screen);
     }

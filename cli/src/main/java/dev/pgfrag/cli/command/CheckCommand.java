@@ -10,10 +10,10 @@ import dev.pgfrag.cli.option.PolicyOptions;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.view.check.CheckData;
+import dev.pgfrag.cli.view.check.CheckMarkdown;
 import dev.pgfrag.cli.view.check.CheckText;
 import dev.pgfrag.cli.view.check.Github;
 import dev.pgfrag.cli.view.check.Junit;
-import dev.pgfrag.cli.view.check.Markdown;
 import dev.pgfrag.cli.view.check.Nagios;
 import dev.pgfrag.cli.view.check.Prometheus;
 import dev.pgfrag.inspector.survey.Report;
@@ -88,7 +88,7 @@ final class CheckCommand extends ReportCommand<CheckResult> {
                 .with("junit", new Junit())
                 .with(NAGIOS, new Nagios())
                 .with("prometheus", new Prometheus())
-                .with("markdown", new Markdown())
+                .with("markdown", new CheckMarkdown())
                 .with("github", new Github());
     }
 

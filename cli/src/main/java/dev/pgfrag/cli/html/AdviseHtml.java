@@ -8,11 +8,8 @@ import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.advice.Verdict;
-import dev.pgfrag.advisor.forecast.WhatIf;
-import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
-import dev.pgfrag.cli.view.Psql;
 import dev.pgfrag.cli.view.advise.AdviseText;
 import dev.pgfrag.cli.view.advise.RegrowthPlot;
 import dev.pgfrag.cli.view.history.TrendText;
@@ -26,6 +23,7 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /// `advise` as a page to attach to a ticket.
@@ -111,7 +109,8 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
         columns.add(RankingColumn.density());
         columns.add(RankingColumn.scatter());
         if (report.indexes().stream().anyMatch(examined -> examined.result().scans() != null)) {
-            columns.add(ScanTimes.lossColumn(one -> one.result().scans()));
+            columns.add(
+                    ScanTimes.lossColumn(one -> Optional.ofNullable(one.result().scans())));
         }
         columns.add(new RankingColumn<>(
                 "Writes",
@@ -172,40 +171,29 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
         }
         for (Remedy remedy : remedies) {
             html.element("p", Remedies.text(remedy));
-            if (!remedy.sql().isEmpty()) {
-                html.open("pre");
-                remedy.sql().forEach(statement -> html.text(statement).newline());
-                html.close();
-            }
-            Remedies.restore(remedy)
-                    .ifPresent(restore -> html.open("p.quiet")
-                            .text(Remedies.text(restore) + " ")
-                            .element("code", restore.sql())
-                            .close());
+            statements("pre", remedy.sql(), html);
+            Remedies.restore(remedy).ifPresent(restore -> aside(Remedies.text(restore), restore.sql(), html));
         }
     }
 
     private static void action(Examined<Assessment> examined, Markup html) {
-        Advice advice = examined.result().advice();
-        Rebuild rebuild = examined.result().rebuild();
-        if (!advice.sql().isEmpty()) {
-            html.open("pre.sql");
-            advice.sql().forEach(statement -> html.text(statement).newline());
+        statements("pre.sql", examined.result().advice().sql(), html);
+        AdviseText.cost(examined).ifPresent(cost -> {
+            html.element("p.quiet", cost);
+            AdviseText.cleanUp(examined.index()).ifPresent(drop -> aside("If it fails:", drop, html));
+        });
+    }
+
+    private static void statements(String tag, List<String> sql, Markup html) {
+        if (!sql.isEmpty()) {
+            html.open(tag);
+            sql.forEach(statement -> html.text(statement).newline());
             html.close();
         }
-        if (rebuild != null
-                && (advice.verdict() == Verdict.REBUILD || advice.verdict() == Verdict.REBUILD_IF_SCANNED)) {
-            html.element(
-                    "p.quiet",
-                    "Cost (estimated): "
-                            + AdviseText.cost(
-                                    examined.index(), rebuild, examined.result().duration()));
-            Psql.cleanUp(Steps.rebuild(examined.index(), WhatIf.UNCHANGED))
-                    .ifPresent(drop -> html.open("p.quiet")
-                            .text("If it fails: ")
-                            .element("code", drop)
-                            .close());
-        }
+    }
+
+    private static void aside(String text, String sql, Markup html) {
+        html.open("p.quiet").text(text + " ").element("code", sql).close();
     }
 
     private static Grid partitioned(List<PartitionTotal> totals) {

@@ -115,15 +115,9 @@ abstract class HtmlReport<T> implements Renderer<T> {
                 .open("table", "id", "ranking")
                 .open("thead")
                 .open("tr");
-        html.open("th").element("button", "Index").close();
-        if (databases) {
-            html.open("th").element("button", "Database").close();
-        }
-        for (RankingColumn<T> column : columns) {
-            html.open(column.figure() ? "th.number" : "th", "title", column.hint())
-                    .element("button", column.title())
-                    .close();
-        }
+        (databases ? List.of("Index", "Database") : List.of("Index"))
+                .forEach(title -> html.open("th").element("button", title).close());
+        columns.forEach(column -> column.writeHeading(html));
         html.close().close().open("tbody");
         for (int n = 0; n < report.indexes().size(); n++) {
             Examined<T> examined = report.indexes().get(n);
@@ -140,9 +134,7 @@ abstract class HtmlReport<T> implements Renderer<T> {
             if (databases) {
                 html.open("td.name").text(database.apply(examined.index())).leave();
             }
-            for (RankingColumn<T> column : columns) {
-                column.write(examined, html);
-            }
+            columns.forEach(column -> column.write(examined, html));
             html.leave();
         }
         html.close().close().close();

@@ -6,7 +6,6 @@ import java.io.PrintWriter;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /// Writes HTML and SVG as it goes. Text and attribute values are always escaped; only names come from the code.
 ///
@@ -87,10 +86,7 @@ final class Markup {
 
     /// A table that the text report has too. As there, an empty column is left out.
     Markup table(Grid grid) {
-        int[] columns = IntStream.range(0, grid.headings().size())
-                .filter(column -> grid.rows().stream()
-                        .anyMatch(row -> !row.get(column).text().isEmpty()))
-                .toArray();
+        int[] columns = grid.filledColumns();
         open("div.scroll").open("table.figures").open("tr");
         for (int column : columns) {
             Grid.Heading heading = grid.headings().get(column);

@@ -51,6 +51,12 @@ record RankingColumn<T>(
                 percent -> Units.percent(percent.doubleValue()));
     }
 
+    void writeHeading(Markup html) {
+        html.open(figure ? "th.number" : "th", "title", hint)
+                .element("button", title)
+                .close();
+    }
+
     void write(Examined<T> examined, Markup html) {
         String tag = figure ? "td" : "td.words";
         if (key == null) {

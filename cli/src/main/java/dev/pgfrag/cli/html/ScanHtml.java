@@ -1,13 +1,14 @@
 package dev.pgfrag.cli.html;
 
 import dev.pgfrag.advisor.scan.Scans;
+import dev.pgfrag.cli.view.scan.ScanTable;
+import dev.pgfrag.cli.view.scan.ScanText;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /// `scan` as a page: the times, beside the pictures that explain them.
 public final class ScanHtml extends HtmlReport<Optional<Scans>> {
@@ -40,9 +41,11 @@ public final class ScanHtml extends HtmlReport<Optional<Scans>> {
                         "Scan time",
                         "The first scan of the index's section",
                         true,
-                        ScanHtml::millis,
-                        (examined, html) -> html.text(time(examined))),
-                ScanTimes.lossColumn(one -> one.result().orElse(null)));
+                        one -> timed(one)
+                                .map(scans -> scans.coverage().wholeRange(firstMillis(scans)))
+                                .orElse(null),
+                        (examined, html) -> html.text(time(examined).orElse(Units.NOT_AVAILABLE))),
+                ScanTimes.lossColumn(Examined::result));
     }
 
     @Override
@@ -60,31 +63,30 @@ public final class ScanHtml extends HtmlReport<Optional<Scans>> {
         }
         html.element(
                 "span.quiet",
-                Units.size(examined.inspection().size()) + (millis(examined) == null ? "" : ", " + time(examined)));
+                Units.size(examined.inspection().size())
+                        + time(examined).map(time -> ", " + time).orElse(""));
     }
 
     @Override
     void details(Examined<Optional<Scans>> examined, Markup html) {
         Scans scans = examined.result().orElse(null);
         if (scans == null) {
-            html.element("p", "Not scanned: the index is damaged, or its build never finished.");
+            html.element("p", ScanText.NOT_SCANNED);
         } else {
             ScanTimes.write(scans, html);
         }
         PicturePanel.write(examined, null, null, html);
     }
 
-    private static @Nullable Double millis(Examined<Optional<Scans>> examined) {
-        Scans scans = examined.result().orElse(null);
-        return scans == null || scans.timings().isEmpty()
-                ? null
-                : scans.coverage().wholeRange(scans.timings().getFirst().time().median());
+    private static Optional<Scans> timed(Examined<Optional<Scans>> examined) {
+        return examined.result().filter(scans -> !scans.timings().isEmpty());
     }
 
-    private static String time(Examined<Optional<Scans>> examined) {
-        Double millis = millis(examined);
-        return examined.result().isEmpty() || millis == null
-                ? Units.NOT_AVAILABLE
-                : ScanTimes.time(examined.result().get(), millis);
+    private static double firstMillis(Scans scans) {
+        return scans.timings().getFirst().time().median();
+    }
+
+    private static Optional<String> time(Examined<Optional<Scans>> examined) {
+        return timed(examined).map(scans -> ScanTable.overWholeRange(scans, firstMillis(scans)));
     }
 }

@@ -14,8 +14,8 @@ import dev.pgfrag.cli.words.ScanWords;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /// An index's cold scans, as bars on one scale.
 final class ScanTimes {
@@ -40,37 +40,22 @@ final class ScanTimes {
     }
 
     /// What the first kind of scan loses against a rebuilt index, over its whole range.
-    static <T> RankingColumn<T> lossColumn(Function<Examined<T>, @Nullable Scans> scansOf) {
+    static <T> RankingColumn<T> lossColumn(Function<Examined<T>, Optional<Scans>> scansOf) {
         return new RankingColumn<>(
                 "Scan loss",
                 "What a cold scan loses against the rebuilt index; ~ marks a modelled or scaled time",
                 true,
-                result -> lost(scansOf.apply(result)),
-                (result, html) -> {
-                    Scans scans = scansOf.apply(result);
-                    Double lost = lost(scans);
-                    if (scans == null || lost == null) {
-                        html.text(Units.NOT_AVAILABLE);
-                    } else {
-                        html.text(lost == 0 ? "noise" : time(scans, lost));
-                    }
-                });
+                one -> scansOf.apply(one)
+                        .flatMap(scans -> scans.loss().map(loss -> ScanTable.lostMillis(scans, loss)))
+                        .orElse(null),
+                (one, html) ->
+                        html.text(scansOf.apply(one).flatMap(ScanTimes::lost).orElse(Units.NOT_AVAILABLE)));
     }
 
-    /// Marked unless it was measured as it stands.
-    static String time(Scans scans, double millis) {
-        boolean estimated =
-                scans.timeSource() == TimeSource.MODELLED || scans.coverage().isShortened();
-        return (estimated ? "~" : "") + Units.millis(millis);
-    }
-
-    /// 0 for a difference inside the noise.
-    private static @Nullable Double lost(@Nullable Scans scans) {
-        return scans == null
-                ? null
-                : scans.loss()
-                        .map(loss -> loss.isNoise() ? 0 : scans.coverage().wholeRange(loss.millis()))
-                        .orElse(null);
+    private static Optional<String> lost(Scans scans) {
+        return scans.loss()
+                .map(loss -> ScanTable.lost(loss, millis -> ScanTable.overWholeRange(scans, millis))
+                        .text());
     }
 
     private static void bars(List<Timing> timings, boolean measured, Markup html) {

@@ -2,6 +2,7 @@ package dev.pgfrag.cli.output;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /// Aligned columns. No cell is ever cut short: where the screen is too narrow, optional columns give way.
 public final class Grid {
@@ -63,6 +64,14 @@ public final class Grid {
 
     public List<List<Cell>> rows() {
         return List.copyOf(rows);
+    }
+
+    /// The places of the columns that have any text. Every format leaves the others out.
+    public int[] filledColumns() {
+        return IntStream.range(0, headings.size())
+                .filter(column ->
+                        rows.stream().anyMatch(row -> !row.get(column).text.isEmpty()))
+                .toArray();
     }
 
     public void print(Screen screen) {

@@ -17,14 +17,13 @@ import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.name.Identifier;
 import dev.pgfrag.storage.name.QualifiedName;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// The parts that the text reports share.
 public final class TextSections {
@@ -139,17 +138,16 @@ public final class TextSections {
                         : ", " + Units.count(report.errors().size()) + " failed") + SampleView.counted(report);
     }
 
-    /// An index's database for a table's column: empty, so that the column vanishes, where all are in the same one.
     public static Function<Index, String> databaseColumn(Report<?> report) {
-        Set<String> databases = new HashSet<>();
-        for (Examined<?> examined : report.indexes()) {
-            databases.add(database(examined.index()));
-        }
-        return databases.size() > 1 ? TextSections::database : _ -> "";
+        return databaseColumn(
+                report.indexes().stream().map(Examined::index).toList(),
+                index -> index.label().database());
     }
 
-    private static String database(Index index) {
-        return Objects.requireNonNullElse(index.label().database(), "");
+    /// A row's database for a table's column: empty, so that the column vanishes, where all are in the same one.
+    public static <T> Function<T, String> databaseColumn(List<T> rows, Function<T, @Nullable String> database) {
+        Function<T, String> cell = row -> Objects.requireNonNullElse(database.apply(row), "");
+        return rows.stream().map(cell).distinct().count() > 1 ? cell : _ -> "";
     }
 
     private static void findings(Style style, String title, List<Damage> findings, long unlisted, Screen screen) {

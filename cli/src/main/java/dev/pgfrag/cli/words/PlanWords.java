@@ -23,6 +23,9 @@ import java.util.stream.Collectors;
 
 /// The sentences that all formats of a plan share.
 public final class PlanWords {
+    public static final String BLOCKS_WRITES =
+            "It cannot run concurrently: writes to the table wait, and so do most queries.";
+
     private PlanWords() {}
 
     /// A VACUUM is named by its table.
@@ -99,7 +102,7 @@ public final class PlanWords {
             remarks.add("It comes last, since " + doubt(task) + " and might be dropped instead.");
         }
         if (task.step().blocksWrites()) {
-            remarks.add("It cannot run concurrently: writes to the table wait, and so do most queries.");
+            remarks.add(BLOCKS_WRITES);
         }
         if (task.step().action() == Step.Action.REBUILD && task.cost().seconds().holdsVacuumLong()) {
             remarks.add("It holds VACUUM back for "

@@ -5,7 +5,6 @@ import dev.pgfrag.advisor.PartitionTotal;
 import dev.pgfrag.advisor.Unseen;
 import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Blockers;
-import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.duration.Seconds;
 import dev.pgfrag.advisor.forecast.Forecast;
@@ -14,12 +13,12 @@ import dev.pgfrag.advisor.remedy.RoomyTables;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
+import dev.pgfrag.cli.view.DataSections;
 import dev.pgfrag.cli.view.SampleView;
 import dev.pgfrag.cli.view.history.TrendData;
 import dev.pgfrag.cli.view.inspect.InspectData;
 import dev.pgfrag.cli.view.scan.ScanData;
 import dev.pgfrag.cli.words.Notes;
-import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.cli.words.Remedies;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
@@ -76,7 +75,7 @@ public final class AdviseData implements ReportData<Assessment> {
     @Override
     public void summarise(Report<Assessment> report, Fields document) {
         document.put("partitioned", PartitionTotal.of(report.indexes()), AdviseData::total)
-                .put("blockers", Blockers.of(report.indexes().stream().map(Examined::index)), AdviseData::reason)
+                .put("blockers", Blockers.of(report.indexes().stream().map(Examined::index)), DataSections::reason)
                 .put("roomy_tables", RoomyTables.in(report), AdviseData::table)
                 .put("unseen", Unseen.of(report).map(AdviseData::unseen).orElse(null));
     }
@@ -108,24 +107,12 @@ public final class AdviseData implements ReportData<Assessment> {
                 .put("accuracy", forecast.accuracy())
                 .put(
                         "cost",
-                        seconds(
+                        DataSections.seconds(
                                 duration,
                                 new Fields()
                                         .put("peak_disk_bytes", rebuild.peakDiskBytes())
                                         .put("wal_bytes", index.is(Trait.UNLOGGED) ? 0 : rebuild.walBytes())
                                         .put("blocks_writes", !Steps.rebuildsConcurrently(index))));
-    }
-
-    /// Adds a modelled time and its range, to the millisecond.
-    public static Fields seconds(@Nullable Seconds time, Fields fields) {
-        return fields.put("seconds", time == null ? null : rounded(time.expected()))
-                .put("seconds_low", time == null ? null : rounded(time.low()))
-                .put("seconds_high", time == null ? null : rounded(time.high()))
-                .put("speeds_measured", time != null && time.measured());
-    }
-
-    private static Double rounded(double seconds) {
-        return Math.round(1000 * seconds) / 1000.0;
     }
 
     private static Fields regrowth(Regrowth regrowth) {
@@ -146,7 +133,7 @@ public final class AdviseData implements ReportData<Assessment> {
                 .put("verdict", advice.verdict())
                 .put("pattern", advice.pattern())
                 .put("lasting_bytes", advice.lastingBytes())
-                .put("reasons", advice.reasons(), AdviseData::reason)
+                .put("reasons", advice.reasons(), DataSections::reason)
                 .put("sql", advice.sql())
                 .put(
                         "remedies",
@@ -163,10 +150,6 @@ public final class AdviseData implements ReportData<Assessment> {
                                                         .put("sql", back.sql())
                                                         .put("is_query", back.isQuery()))
                                                 .orElse(null)));
-    }
-
-    public static Fields reason(Reason reason) {
-        return new Fields().put("code", Reasons.code(reason)).put("text", Reasons.text(reason));
     }
 
     /// A running server's counters.

@@ -37,6 +37,7 @@ import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.Trait;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -106,23 +107,15 @@ public record AdviseText(Supplier<Extent> extent) implements Renderer<Assessment
 
     /// The statements, and what a rebuild costs.
     private static void action(Examined<Assessment> examined, Screen screen) {
-        Advice advice = examined.result().advice();
-        Rebuild rebuild = examined.result().rebuild();
-        boolean costs = rebuild != null
-                && (advice.verdict() == Verdict.REBUILD || advice.verdict() == Verdict.REBUILD_IF_SCANNED);
-        if (costs || !advice.sql().isEmpty()) {
+        List<String> sql = examined.result().advice().sql();
+        Optional<String> cost = cost(examined);
+        if (cost.isPresent() || !sql.isEmpty()) {
             screen.line();
         }
-        advice.sql().forEach(statement -> screen.line(Style.BOLD, TextSections.INDENT + statement));
-        if (rebuild != null && costs) {
-            screen.paragraph(
-                    TextSections.INDENT,
-                    "Cost (estimated): "
-                            + cost(examined.index(), rebuild, examined.result().duration())
-                            + Psql.cleanUp(Steps.rebuild(examined.index(), WhatIf.UNCHANGED))
-                                    .map(_ -> " If it fails, --format sql has the clean-up.")
-                                    .orElse(""));
-        }
+        sql.forEach(statement -> screen.line(Style.BOLD, TextSections.INDENT + statement));
+        cost.ifPresent(text -> screen.paragraph(
+                TextSections.INDENT,
+                text + (cleanUp(examined.index()).isPresent() ? " If it fails, --format sql has the clean-up." : "")));
     }
 
     private static void remedies(Advice advice, Screen screen) {
@@ -139,13 +132,26 @@ public record AdviseText(Supplier<Extent> extent) implements Renderer<Assessment
         }
     }
 
-    public static String cost(Index index, Rebuild rebuild, @Nullable Seconds duration) {
-        return "Up to " + Units.size(rebuild.peakDiskBytes()) + " of extra disk, and "
+    /// Empty unless the verdict is a rebuild.
+    public static Optional<String> cost(Examined<Assessment> examined) {
+        Index index = examined.index();
+        Rebuild rebuild = examined.result().rebuild();
+        Seconds duration = examined.result().duration();
+        Verdict verdict = examined.result().advice().verdict();
+        if (rebuild == null || (verdict != Verdict.REBUILD && verdict != Verdict.REBUILD_IF_SCANNED)) {
+            return Optional.empty();
+        }
+        return Optional.of("Cost (estimated): Up to " + Units.size(rebuild.peakDiskBytes()) + " of extra disk, and "
                 + (index.is(Trait.UNLOGGED) ? "next to no" : Units.size(rebuild.walBytes()) + " of") + " WAL. "
                 + (duration == null ? "" : PlanWords.duration(duration) + " ")
                 + (Steps.rebuildsConcurrently(index)
                         ? "Its SHARE UPDATE EXCLUSIVE lock lets reads and writes go on."
-                        : "It cannot run concurrently: writes to the table wait, and so do most queries.");
+                        : PlanWords.BLOCKS_WRITES));
+    }
+
+    /// The psql line that drops what a failed rebuild has left behind.
+    public static Optional<String> cleanUp(Index index) {
+        return Psql.cleanUp(Steps.rebuild(index, WhatIf.UNCHANGED));
     }
 
     public static String pattern(WritePattern pattern) {

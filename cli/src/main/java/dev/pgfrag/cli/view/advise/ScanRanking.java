@@ -2,7 +2,6 @@ package dev.pgfrag.cli.view.advise;
 
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.advice.Verdict;
-import dev.pgfrag.advisor.scan.Coverage;
 import dev.pgfrag.advisor.scan.Direction;
 import dev.pgfrag.advisor.scan.Io;
 import dev.pgfrag.advisor.scan.Loss;
@@ -33,7 +32,11 @@ final class ScanRanking {
 
     private record RankedScan(Index index, boolean advised, Scans scans, Loss loss) {
         double lostMillis() {
-            return loss.isNoise() ? 0 : scans.coverage().wholeRange(loss.millis());
+            return ScanTable.lostMillis(scans, loss);
+        }
+
+        String time(double millis) {
+            return ScanTable.overWholeRange(scans, millis);
         }
     }
 
@@ -82,16 +85,16 @@ final class ScanRanking {
                 .right("Now", "Rebuilt", "Lost")
                 .optionalRight("Lost, no readahead");
         for (RankedScan row : shown) {
-            Coverage coverage = row.scans.coverage();
+
             table.row(
                     database.apply(row.index),
                     row.index.label().name(),
-                    time(row.loss.current().time().median(), coverage),
-                    time(row.loss.rebuilt().time().median(), coverage),
-                    ScanTable.lost(row.loss, millis -> time(millis, coverage)),
+                    row.time(row.loss.current().time().median()),
+                    row.time(row.loss.rebuilt().time().median()),
+                    ScanTable.lost(row.loss, row::time),
                     row.scans
                             .loss(Direction.FORWARD, Io.NO_READAHEAD)
-                            .map(loss -> (Object) ScanTable.lost(loss, millis -> time(millis, coverage)))
+                            .map(loss -> (Object) ScanTable.lost(loss, row::time))
                             .orElse(""));
         }
         table.print(screen);
@@ -111,15 +114,11 @@ final class ScanRanking {
         }
     }
 
-    private static String time(double millis, Coverage coverage) {
-        return (coverage.isShortened() ? "~" : "") + Units.millis(coverage.wholeRange(millis));
-    }
-
     private static Set<String> remarks(List<RankedScan> rows) {
         Set<String> remarks = new LinkedHashSet<>();
         for (RankedScan row : rows) {
-            Coverage coverage = row.scans.coverage();
-            if (coverage.isShortened()) {
+
+            if (row.scans.coverage().isShortened()) {
                 remarks.add("Times marked ~ are scaled up from a part of the index.");
             } else {
                 remarks.addAll(Notes.texts(row.scans.notes()));
@@ -130,13 +129,13 @@ final class ScanRanking {
     }
 
     private static Optional<String> slowed(RankedScan row) {
-        Coverage coverage = row.scans.coverage();
+
         return row.scans
                 .loss(Direction.BACKWARD, Io.READAHEAD)
                 .filter(Loss::isSlowedByRebuild)
                 .map(loss -> "A rebuild would slow a backward scan of "
                         + row.index.label().name() + " from "
-                        + time(loss.current().time().median(), coverage) + " to "
-                        + time(loss.rebuilt().time().median(), coverage) + ".");
+                        + row.time(loss.current().time().median()) + " to "
+                        + row.time(loss.rebuilt().time().median()) + ".");
     }
 }

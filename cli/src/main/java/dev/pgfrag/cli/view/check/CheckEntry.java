@@ -6,9 +6,11 @@ import static java.util.stream.Collectors.mapping;
 
 import dev.pgfrag.advisor.check.CheckRemark;
 import dev.pgfrag.advisor.check.CheckResult;
+import dev.pgfrag.advisor.step.Obstacle;
 import dev.pgfrag.cli.words.CheckNotes;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.Reasons;
+import dev.pgfrag.cli.words.StepWords;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.survey.Examined;
@@ -108,7 +110,7 @@ record CheckEntry(
             case CheckRemark.IgnoredByRule ignored -> CheckNotes.text(ignored.ignore());
             case CheckRemark.AsInBaseline baseline -> "as in the baseline of " + baseline.saved();
             case CheckRemark.SeeVerdict() -> Complaint.verdictReason(checked);
-            case CheckRemark.NoNameForSql() -> "No statement: without a catalog, the index has no name.";
+            case CheckRemark.NoNameForSql() -> StepWords.text(new Obstacle.NoCatalog());
             case CheckRemark.OnStatements onStatements -> Reasons.text(onStatements.reason());
             case CheckRemark.RebuildWillNotLast() ->
                 "Another rebuild is not the answer: its writes bring the bloat back. Vacuum its table more often, end "

@@ -47,39 +47,38 @@ public final class Prometheus implements Renderer<CheckResult> {
 
     @Override
     public void render(Report<CheckResult> report, Screen screen) {
+        ofRun(report, screen);
+        ofIndexes(report, screen);
+    }
+
+    private static void ofRun(Report<CheckResult> report, Screen screen) {
         CheckSummary summary = CheckSummary.of(report);
         Map<String, Integer> counts = new LinkedHashMap<>();
         for (CheckEntry.Group group : CheckEntry.Group.values()) {
             counts.put("{status=\"" + Fields.word(group) + "\"}", summary.count(group));
         }
-        Map<String, CheckSummary> run = Map.of("", summary);
-        family("check_status", STATUSES + ".", run, one -> code(one.status()), screen);
-        family(
-                "check_timestamp_seconds",
-                "When the check ended.",
-                run,
-                _ -> Instant.now().getEpochSecond(),
-                screen);
-        family(
+
+        gauge("check_status", STATUSES + ".", code(summary.status()), screen);
+        gauge("check_timestamp_seconds", "When the check ended.", Instant.now().getEpochSecond(), screen);
+        gauge(
                 "check_notes",
                 "Notes, such as of an expired ignore.",
-                run,
-                one -> one.notes().size(),
+                summary.notes().size(),
                 screen);
-        family(
+        gauge(
                 "check_blockers",
                 "What would stall or defeat the statements.",
-                run,
-                one -> one.blockers().size(),
+                summary.blockers().size(),
                 screen);
-        family(
+        gauge(
                 "check_unsampled_indexes",
                 "Indexes whose forecast is wide or missing, as their rows could not be sampled.",
-                run,
-                _ -> Unseen.of(report).map(Unseen::withoutRows).orElse(0L),
+                Unseen.of(report).map(Unseen::withoutRows).orElse(0L),
                 screen);
         family("check_indexes", "Indexes by outcome.", counts, count -> count, screen);
+    }
 
+    private static void ofIndexes(Report<CheckResult> report, Screen screen) {
         Map<String, Examined<CheckResult>> indexes = byLabels(report);
         family(
                 "index_status",
@@ -114,6 +113,10 @@ public final class Prometheus implements Renderer<CheckResult> {
     @Override
     public boolean listsSkipped() {
         return false;
+    }
+
+    private static void gauge(String name, String help, long value, Screen screen) {
+        family(name, help, Map.of("", value), one -> one, screen);
     }
 
     /// A figure that was not measured has no sample.

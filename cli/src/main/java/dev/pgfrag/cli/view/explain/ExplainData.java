@@ -1,6 +1,6 @@
 package dev.pgfrag.cli.view.explain;
 
-import static dev.pgfrag.cli.view.scan.ScanData.millis;
+import static dev.pgfrag.cli.view.DataSections.rounded;
 
 import dev.pgfrag.advisor.advice.Blockers;
 import dev.pgfrag.advisor.advice.Reason;
@@ -13,7 +13,7 @@ import dev.pgfrag.advisor.explain.QueryOutlook;
 import dev.pgfrag.advisor.explain.QueryPlan;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
-import dev.pgfrag.cli.view.advise.AdviseData;
+import dev.pgfrag.cli.view.DataSections;
 import dev.pgfrag.cli.view.inspect.InspectData;
 import dev.pgfrag.cli.words.ExplainWords;
 import dev.pgfrag.cli.words.StepWords;
@@ -53,10 +53,10 @@ public record ExplainData(Supplier<QueryPlan> plan) implements ReportData<List<D
         Fields query = new Fields()
                 .put("cause", outlook.cause())
                 .put("complete", outlook.complete())
-                .put("time_ms", millis(plan.get().millis()));
+                .put("time_ms", rounded(plan.get().millis()));
         use("", plan.get().io(), query);
         after(outlook.after(), query).put("conclusion", ExplainWords.conclusion(outlook));
-        document.put("query", query).put("blockers", blockers(report), AdviseData::reason);
+        document.put("query", query).put("blockers", blockers(report), DataSections::reason);
     }
 
     @Override
@@ -66,9 +66,7 @@ public record ExplainData(Supplier<QueryPlan> plan) implements ReportData<List<D
 
     @Override
     public List<Fields> rows(Fields index) {
-        return index.at("explain") instanceof List<?> scans && !scans.isEmpty()
-                ? scans.stream().map(scan -> index.copy().put("scan", scan)).toList()
-                : List.of(index);
+        return DataSections.rowPerScan(index, "explain");
     }
 
     /// What would defeat the statements.
@@ -98,7 +96,7 @@ public record ExplainData(Supplier<QueryPlan> plan) implements ReportData<List<D
                         scan.kind() == PlanScan.Kind.INDEX_ONLY
                                 ? Math.round(scan.rows().sought())
                                 : null)
-                .put("time_ms", millis(scan.millis()));
+                .put("time_ms", rounded(scan.millis()));
         use("", scan.total(), fields);
         use("index_", diagnosis.index(), fields);
         use("table_", diagnosis.table(), fields);
@@ -126,10 +124,10 @@ public record ExplainData(Supplier<QueryPlan> plan) implements ReportData<List<D
     private static void use(String part, BufferUse use, Fields fields) {
         fields.put(part + "buffers", Math.round(use.buffers()))
                 .put(part + "reads", Math.round(use.reads()))
-                .put(part + "read_ms", millis(use.readMillis()));
+                .put(part + "read_ms", rounded(use.readMillis()));
     }
 
     private static Fields after(BufferUse use, Fields fields) {
-        return fields.put("buffers_after", Math.round(use.buffers())).put("read_ms_after", millis(use.readMillis()));
+        return fields.put("buffers_after", Math.round(use.buffers())).put("read_ms_after", rounded(use.readMillis()));
     }
 }

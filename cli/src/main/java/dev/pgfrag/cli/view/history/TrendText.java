@@ -3,6 +3,7 @@ package dev.pgfrag.cli.view.history;
 import dev.pgfrag.advisor.history.Trend;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.cli.view.map.Shading;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.storage.connection.LocalZone;
@@ -57,7 +58,8 @@ public final class TrendText {
                 .right("Size", "Growth a day")
                 .optionalLeft("Trend")
                 .optionalRight("Runs", "Last seen");
-        Function<Trend, String> database = databaseColumn(trends);
+        Function<Trend, String> database =
+                TextSections.databaseColumn(trends, trend -> trend.name().database());
         for (Trend trend : trends) {
             table.row(
                     database.apply(trend),
@@ -73,7 +75,8 @@ public final class TrendText {
 
     public static Grid rebuilds(List<Trend> trends) {
         Grid table = new Grid("").left("Database", "Index", "Seen").right("Promised", "Freed", "Left");
-        Function<Trend, String> database = databaseColumn(trends);
+        Function<Trend, String> database =
+                TextSections.databaseColumn(trends, trend -> trend.name().database());
         for (Trend trend : trends) {
             for (Trend.SeenRebuild rebuild : trend.rebuilds()) {
                 table.row(
@@ -103,16 +106,6 @@ public final class TrendText {
             line.append(levels.charAt(Shading.step((double) sizes.get(at).bytes() / largest, levels.length())));
         }
         return line.toString();
-    }
-
-    /// Empty where all are of one database.
-    private static Function<Trend, String> databaseColumn(List<Trend> trends) {
-        boolean several = trends.stream()
-                        .map(trend -> String.valueOf(trend.name().database()))
-                        .distinct()
-                        .count()
-                > 1;
-        return trend -> several ? String.valueOf(trend.name().database()) : "";
     }
 
     private static String day(Instant time) {

@@ -61,7 +61,7 @@ public final class InspectData implements ReportData<Inspection> {
                 .put("sample", SampleView.fields(inspection));
     }
 
-    static Fields stats(IndexStats stats) {
+    private static Fields stats(IndexStats stats) {
         return new Fields()
                 .put("version", stats.version())
                 .put("tree_level", stats.treeLevel())

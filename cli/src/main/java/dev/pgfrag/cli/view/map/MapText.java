@@ -40,18 +40,18 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Pict
 
     @Override
     public void render(Report<Picture> report, Screen screen) {
-        MapPalette ink = new MapPalette(
+        MapPalette palette = new MapPalette(
                 screen.display().colour(), unicode && screen.display().terminal());
         TextSections.each(report, screen, examined -> {
-            Picture mapped = examined.result();
+            Picture picture = examined.result();
             screen.paragraph(INDENT, figures(examined.inspection()));
-            if (mapped.map().cells() > 0) {
+            if (picture.map().cells() > 0) {
                 screen.line();
-                cells(mapped, ink, screen);
+                cells(picture, palette, screen);
                 screen.line();
-                scale(mapped, ink, screen);
-                kinds(mapped.map(), ink, screen);
-                screen.paragraph(INDENT, resolution(mapped.map()));
+                scale(picture, palette, screen);
+                kinds(picture.map(), palette, screen);
+                screen.paragraph(INDENT, resolution(picture.map()));
             }
             TextSections.findings(examined.inspection(), screen);
         });
@@ -78,40 +78,40 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Pict
                 + Units.percent(inspection.order().scatterPercent(), 0);
     }
 
-    private void cells(Picture mapped, MapPalette ink, Screen screen) {
-        PageMap map = mapped.map();
+    private void cells(Picture picture, MapPalette palette, Screen screen) {
+        PageMap map = picture.map();
         int columns = columns(screen.width());
         int margin = Math.min(MARGIN - 1, (INDENT + map.firstBlock(map.cells() - 1)).length());
         for (int start = 0; start < map.cells(); start += columns) {
             List<MapPalette.Mark> marks = new ArrayList<>();
             for (int cell = start; cell < Math.min(map.cells(), start + columns); cell++) {
                 PageKind kind = map.kind(cell);
-                marks.add(kind == PageKind.LEAF ? ink.leaf(shading.of(mapped, cell)) : ink.of(kind));
+                marks.add(kind == PageKind.LEAF ? palette.leaf(shading.of(picture, cell)) : palette.of(kind));
             }
             String block = Integer.toString(map.firstBlock(start));
             screen.print(" ".repeat(Math.max(0, margin - block.length())))
                     .print(Style.DIM, block)
                     .print(" ");
-            ink.draw(marks, screen);
+            palette.draw(marks, screen);
             screen.line();
         }
     }
 
-    private void scale(Picture mapped, MapPalette ink, Screen screen) {
-        if (!mapped.map().shows(PageKind.LEAF)) {
+    private void scale(Picture picture, MapPalette palette, Screen screen) {
+        if (!picture.map().shows(PageKind.LEAF)) {
             return;
         }
         switch (shading) {
-            case ORDER -> scale("first key", "last key", ink, screen);
-            case FILL -> scale("0% full", "100% full", ink, screen);
+            case ORDER -> scale("first key", "last key", palette, screen);
+            case FILL -> scale("0% full", "100% full", palette, screen);
             case KIND -> {}
             case AGE -> {
-                Ages ages = requireNonNull(mapped.ages());
+                Ages ages = requireNonNull(picture.ages());
                 String oldest = Units.lsn(ages.oldestLsn());
                 if (ages.oldestLsn() == ages.newestLsn()) {
                     screen.paragraph(INDENT, "Every leaf has the LSN " + oldest + ", so there are no ages to show.");
                 } else {
-                    scale("oldest", "newest", ink, screen);
+                    scale("oldest", "newest", palette, screen);
                     screen.paragraph(
                             INDENT, "Last changed between LSN " + oldest + " and " + Units.lsn(ages.newestLsn()) + ".");
                 }
@@ -119,14 +119,14 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Pict
         }
     }
 
-    private static void scale(String lowest, String highest, MapPalette ink, Screen screen) {
+    private static void scale(String lowest, String highest, MapPalette palette, Screen screen) {
         screen.print(INDENT + lowest + " ");
-        ink.draw(ink.scale(), screen);
+        palette.draw(palette.scale(), screen);
         screen.line(" " + highest);
     }
 
     /// A map by kind counts every kind, even one too rare to win a cell.
-    private void kinds(PageMap map, MapPalette ink, Screen screen) {
+    private void kinds(PageMap map, MapPalette palette, Screen screen) {
         int column = 0;
         for (PageKind kind : LEGEND_ORDER) {
             if (shading == Shading.KIND ? map.pages(kind) > 0 : (kind != PageKind.LEAF && map.shows(kind))) {
@@ -136,7 +136,7 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Pict
                     screen.line();
                     column = 0;
                 }
-                ink.draw(List.of(ink.of(kind)), screen.print(INDENT));
+                palette.draw(List.of(palette.of(kind)), screen.print(INDENT));
                 screen.print(entry);
                 column += width;
             }

@@ -12,12 +12,12 @@ public enum Shading {
     AGE;
 
     /// From 0 to 1, or NaN where there is nothing to shade.
-    double of(Picture mapped, int cell) {
+    double of(Picture picture, int cell) {
         return switch (this) {
-            case ORDER -> mapped.map().order(cell);
-            case FILL -> mapped.map().fill(cell);
+            case ORDER -> picture.map().order(cell);
+            case FILL -> picture.map().fill(cell);
             case KIND -> Double.NaN;
-            case AGE -> requireNonNull(mapped.ages()).recency().get(cell);
+            case AGE -> requireNonNull(picture.ages()).recency().get(cell);
         };
     }
 

@@ -7,6 +7,7 @@ import dev.pgfrag.advisor.plan.Plan;
 import dev.pgfrag.advisor.plan.Task;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
+import dev.pgfrag.cli.view.DataSections;
 import dev.pgfrag.cli.view.advise.AdviseData;
 import dev.pgfrag.cli.words.PlanWords;
 import dev.pgfrag.inspector.survey.Examined;
@@ -37,8 +38,8 @@ public record PlanData(Supplier<Plan> made) implements ReportData<Assessment> {
                 .put("peak_disk_bytes", plan.peakDisk())
                 .put("wal_bytes", plan.total(Cost::wal))
                 .put("wal_is_kept", plan.settings().keepsWal());
-        AdviseData.seconds(plan.seconds(), fields).put("notes", PlanWords.notes(plan));
-        document.put("blockers", plan.blockers(), AdviseData::reason).put("plan", fields);
+        DataSections.seconds(plan.seconds(), fields).put("notes", PlanWords.notes(plan));
+        document.put("blockers", plan.blockers(), DataSections::reason).put("plan", fields);
     }
 
     @Override
@@ -70,7 +71,7 @@ public record PlanData(Supplier<Plan> made) implements ReportData<Assessment> {
                 .put("lasting_bytes", cost.lasting())
                 .put("peak_disk_bytes", cost.peakDisk())
                 .put("wal_bytes", cost.wal());
-        return AdviseData.seconds(cost.seconds(), fields)
+        return DataSections.seconds(cost.seconds(), fields)
                 .put("blocks_writes", task.step().blocksWrites())
                 .put("notes", PlanWords.remarks(task));
     }

@@ -49,7 +49,7 @@ public record PlanScript(Supplier<Plan> made) implements Renderer<Assessment> {
         script.leave();
         if (!plan.deferred().isEmpty()) {
             screen.line();
-            plan.deferred().forEach(one -> script.comment("Left out: " + PlanText.leftOut(one, report)));
+            PlanText.leftOut(plan, report).forEach(one -> script.comment("Left out: " + one));
         }
         RemedyComments.write(report.indexes(), script, screen);
         screen.line();

@@ -24,7 +24,7 @@ import java.util.function.Supplier;
 
 /// `plan` for people: what is in the way, the outcome, the steps, and what was left out.
 public record PlanText(Supplier<Plan> made) implements Renderer<Assessment> {
-    private static final String BULLET = TextSections.INDENT + "- ";
+
     private static final int MOST_DEFERRED = 20;
 
     @Override
@@ -39,22 +39,16 @@ public record PlanText(Supplier<Plan> made) implements Renderer<Assessment> {
             screen.line();
             table(plan, report).print(screen);
         }
-        List<Plan.Deferred> deferred = plan.deferred();
-        if (!deferred.isEmpty()) {
-            screen.heading("Left out");
-            deferred.stream().limit(MOST_DEFERRED).forEach(one -> screen.paragraph(BULLET, leftOut(one, report)));
-            if (deferred.size() > MOST_DEFERRED) {
-                screen.paragraph(
-                        BULLET,
-                        "And " + Units.count(deferred.size() - MOST_DEFERRED) + " more, which --format json lists.");
-            }
+        List<String> leftOut = leftOut(plan, report);
+        TextSections.list("Left out", leftOut.stream().limit(MOST_DEFERRED).toList(), screen);
+        if (leftOut.size() > MOST_DEFERRED) {
+            screen.paragraph(
+                    TextSections.BULLET,
+                    "And " + Units.count(leftOut.size() - MOST_DEFERRED) + " more, which --format json lists.");
         }
         List<String> notes = notes(plan);
         Unseen.of(report).map(Notes::text).ifPresent(notes::add);
-        if (!notes.isEmpty()) {
-            screen.heading("Notes");
-            notes.forEach(note -> screen.paragraph(BULLET, note));
-        }
+        TextSections.list("Notes", notes, screen);
         screen.line();
         screen.paragraph(
                 "",
@@ -104,11 +98,15 @@ public record PlanText(Supplier<Plan> made) implements Renderer<Assessment> {
                 PlanWords.range(plan.seconds()));
     }
 
-    static String leftOut(Plan.Deferred deferred, Report<?> report) {
-        String database =
-                TextSections.databaseColumn(report).apply(deferred.examined().index());
-        return PlanWords.heading(deferred) + (database.isEmpty() ? "" : " in " + database) + ": "
-                + PlanWords.text(deferred.why());
+    static List<String> leftOut(Plan plan, Report<?> report) {
+        Function<Index, String> databases = TextSections.databaseColumn(report);
+        List<String> lines = new ArrayList<>();
+        for (Plan.Deferred deferred : plan.deferred()) {
+            String database = databases.apply(deferred.examined().index());
+            lines.add(PlanWords.heading(deferred) + (database.isEmpty() ? "" : " in " + database) + ": "
+                    + PlanWords.text(deferred.why()));
+        }
+        return lines;
     }
 
     /// Each remark once, with the numbers of its steps, and then the notes on the whole.

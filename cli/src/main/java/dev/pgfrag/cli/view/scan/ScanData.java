@@ -1,5 +1,7 @@
 package dev.pgfrag.cli.view.scan;
 
+import static dev.pgfrag.cli.view.DataSections.rounded;
+
 import dev.pgfrag.advisor.scan.Coverage;
 import dev.pgfrag.advisor.scan.Latencies;
 import dev.pgfrag.advisor.scan.Loss;
@@ -8,6 +10,7 @@ import dev.pgfrag.advisor.scan.TableBlocks;
 import dev.pgfrag.advisor.scan.Timing;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
+import dev.pgfrag.cli.view.DataSections;
 import dev.pgfrag.cli.view.inspect.InspectData;
 import dev.pgfrag.cli.words.ScanConclusion;
 import dev.pgfrag.cli.words.ScanWords;
@@ -52,9 +55,7 @@ public final class ScanData implements ReportData<Optional<Scans>> {
 
     @Override
     public List<Fields> rows(Fields index) {
-        return index.at("scans") instanceof List<?> scans && !scans.isEmpty()
-                ? scans.stream().map(scan -> index.copy().put("scan", scan)).toList()
-                : List.of(index);
+        return DataSections.rowPerScan(index, "scans");
     }
 
     /// Adds `scans` and `scan_summary` to an index's object.
@@ -76,14 +77,14 @@ public final class ScanData implements ReportData<Optional<Scans>> {
                 .put("range", ScanWords.range(coverage.range()))
                 .put("length", coverage.length() == 0 ? null : coverage.length())
                 .put("coverage_percent", IndexStats.round(coverage.percent()))
-                .put("median_ms", millis(timing.time().median()))
-                .put("min_ms", millis(timing.time().min()))
-                .put("max_ms", millis(timing.time().max()))
+                .put("median_ms", rounded(timing.time().median()))
+                .put("min_ms", rounded(timing.time().min()))
+                .put("max_ms", rounded(timing.time().max()))
                 .put("runs", timing.time().runs())
                 .put("index_blocks", timing.indexBlocks())
                 .put("heap_blocks", timing.heapBlocks())
-                .put("index_ms", millis(timing.indexMs()))
-                .put("heap_ms", millis(timing.heapMs()))
+                .put("index_ms", rounded(timing.indexMs()))
+                .put("heap_ms", rounded(timing.heapMs()))
                 .put("device_bytes", timing.deviceBytes())
                 .put("unused_bytes", timing.unusedBytes())
                 .put("latency", latencies(timing.latencies()));
@@ -116,7 +117,7 @@ public final class ScanData implements ReportData<Optional<Scans>> {
                 .put(
                         "lost_ms",
                         scans.loss()
-                                .map(loss -> millis(coverage.wholeRange(loss.millis())))
+                                .map(loss -> rounded(coverage.wholeRange(loss.millis())))
                                 .orElse(null))
                 .put("losses", scans.losses(), loss -> loss(loss, new Fields()))
                 .put("lengths", scans.lengths(), rung -> loss(rung.loss(), new Fields().put("length", rung.length())))
@@ -129,14 +130,9 @@ public final class ScanData implements ReportData<Optional<Scans>> {
     private static Fields loss(Loss loss, Fields fields) {
         return fields.put("direction", loss.current().variant().direction())
                 .put("io", ScanWords.word(loss.current().variant().io()))
-                .put("lost_ms", millis(loss.millis()))
-                .put("disorder_ms", millis(loss.disorderMs()))
-                .put("extra_pages_ms", millis(loss.extraPagesMs()))
-                .put("noise_ms", millis(loss.noiseMs()));
-    }
-
-    /// To the microsecond.
-    public static @Nullable Double millis(@Nullable Double millis) {
-        return millis == null ? null : Math.round(millis * 1000) / 1000.0;
+                .put("lost_ms", rounded(loss.millis()))
+                .put("disorder_ms", rounded(loss.disorderMs()))
+                .put("extra_pages_ms", rounded(loss.extraPagesMs()))
+                .put("noise_ms", rounded(loss.noiseMs()));
     }
 }

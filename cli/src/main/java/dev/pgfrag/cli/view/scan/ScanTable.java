@@ -73,6 +73,18 @@ public final class ScanTable {
         return "Cold read time" + what + " (" + how + ")";
     }
 
+    /// A time scaled up to the whole range, and marked unless it was measured as it stands.
+    public static String overWholeRange(Scans scans, double millis) {
+        boolean estimated =
+                scans.timeSource() == TimeSource.MODELLED || scans.coverage().isShortened();
+        return (estimated ? "~" : "") + Units.millis(scans.coverage().wholeRange(millis));
+    }
+
+    /// Over the whole range, and 0 for a difference inside the noise.
+    public static double lostMillis(Scans scans, Loss loss) {
+        return loss.isNoise() ? 0 : scans.coverage().wholeRange(loss.millis());
+    }
+
     /// @param shown how to show a loss that stands out of the noise
     public static Grid.Cell lost(Loss loss, DoubleFunction<String> shown) {
         return loss.isNoise()

@@ -20,6 +20,8 @@ import java.util.Optional;
 
 /// `scan` for people: the times, and then where they come from.
 public final class ScanText implements Renderer<Optional<Scans>> {
+    public static final String NOT_SCANNED = "Not scanned: its pages do not form a sound tree.";
+
     @Override
     public void render(Report<Optional<Scans>> report, Screen screen) {
         boolean alone = report.indexes().size() == 1;
@@ -28,7 +30,7 @@ public final class ScanText implements Renderer<Optional<Scans>> {
             Scans scans = examined.result().orElse(null);
             if (scans == null) {
                 screen.line();
-                screen.line(TextSections.INDENT + "Not scanned: its pages do not form a sound tree.");
+                screen.line(TextSections.INDENT + NOT_SCANNED);
             } else {
                 ScanTable.print(scans, screen);
                 lengths(scans, screen);

@@ -4,19 +4,17 @@ import dev.pgfrag.advisor.check.CheckResult;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
-import dev.pgfrag.cli.output.TerminalText;
+import dev.pgfrag.cli.view.Markdown;
 import dev.pgfrag.cli.view.check.CheckEntry.Group;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Label;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 
 /// A job summary or a comment on a pull request, in GitHub's Markdown.
-public final class Markdown implements Renderer<CheckResult> {
+public final class CheckMarkdown implements Renderer<CheckResult> {
     /// GitHub drops a job summary above 1 MB.
     private static final int MOST_LISTED = 200;
 
@@ -28,12 +26,12 @@ public final class Markdown implements Renderer<CheckResult> {
         list("Blockers", Notes.texts(summary.blockers()), Markdown::prose, screen);
         if (!problems.isEmpty()) {
             table(problems, screen);
-            statements(first(problems), screen);
+            Markdown.statements(first(problems), CheckEntry::label, CheckEntry::sql, screen);
         }
-        list("Failed", summary.in(Group.FAILED), Markdown::unjudged, screen);
-        list("In doubt", summary.inDoubt(), one -> prose(one.doubtLine()), screen);
-        list("Ignored", summary.in(Group.IGNORED), Markdown::unjudged, screen);
-        list("Skipped", summary.in(Group.SKIPPED), Markdown::unjudged, screen);
+        list("Failed", summary.in(Group.FAILED), CheckMarkdown::unjudged, screen);
+        list("In doubt", summary.inDoubt(), one -> Markdown.prose(one.doubtLine()), screen);
+        list("Ignored", summary.in(Group.IGNORED), CheckMarkdown::unjudged, screen);
+        list("Skipped", summary.in(Group.SKIPPED), CheckMarkdown::unjudged, screen);
         list("Not seen", summary.unseen(), Markdown::prose, screen);
         list("Notes", summary.notes(), Markdown::prose, screen);
         screen.line();
@@ -49,39 +47,14 @@ public final class Markdown implements Renderer<CheckResult> {
             screen.line("| " + Fields.word(entry.group()) + " | " + name(label.name()) + " | "
                     + (label.database() == null ? "" : name(label.database())) + " | " + Units.size(entry.size())
                     + " | "
-                    + prose(entry.reason() + (entry.remark() == null ? "" : ". " + entry.remark())) + " |");
+                    + Markdown.prose(entry.reason() + (entry.remark() == null ? "" : ". " + entry.remark())) + " |");
         }
         more(problems, screen);
     }
 
-    /// No line in the block can start with a backtick, so no name can close it.
-    private static void statements(List<CheckEntry> problems, Screen screen) {
-        List<String> lines = new ArrayList<>();
-        String database = null;
-        for (CheckEntry entry : problems) {
-            String home = entry.label().database();
-            if (!entry.sql().isEmpty() && !Objects.equals(home, database)) {
-                lines.add("-- in " + home);
-                database = home;
-            }
-            lines.addAll(entry.sql());
-        }
-        if (!lines.isEmpty()) {
-            screen.line();
-            screen.line("```sql");
-            lines.forEach(screen::line);
-            screen.line("```");
-        }
-    }
-
     private static <T> void list(String title, List<T> items, Function<T, String> text, Screen screen) {
-        if (!items.isEmpty()) {
-            screen.line();
-            screen.line("### " + title);
-            screen.line();
-            first(items).forEach(item -> screen.line("- " + text.apply(item)));
-            more(items, screen);
-        }
+        Markdown.list(title, first(items), text, screen);
+        more(items, screen);
     }
 
     private static <T> List<T> first(List<T> items) {
@@ -98,20 +71,11 @@ public final class Markdown implements Renderer<CheckResult> {
     private static String unjudged(CheckEntry entry) {
         Label label = entry.label();
         return name(label.name()) + (label.database() == null ? "" : " in " + name(label.database())) + ": "
-                + prose(entry.reason());
+                + Markdown.prose(entry.reason());
     }
 
     /// A code span also keeps GitHub from making links and mentions. Parsers differ on a bar in one, in a table.
     private static String name(String text) {
-        return text.contains("`") || text.contains("|") ? prose(text) : "`" + text + "`";
-    }
-
-    /// An underscore inside a word means nothing, and neither does a list's marker inside a line.
-    public static String prose(String text) {
-        return TerminalText.printable(text)
-                .strip()
-                .replaceAll(
-                        "[\\\\`*\\[\\]<>&|~$@#]|(?<!\\p{Alnum})_|_(?!\\p{Alnum})|^[-+]|(?<=^\\d{1,9})[.)](?!\\d)",
-                        "\\\\$0");
+        return text.contains("`") || text.contains("|") ? Markdown.prose(text) : "`" + text + "`";
     }
 }

@@ -30,7 +30,7 @@ public final class Dispatcher {
         } catch (IOException e) {
             fail(describe(e), arguments, context);
         } catch (OutOfMemoryError _) {
-            fail("out of memory; allow more with PGFRAG_JAVA_OPTS=-Xmx2g", arguments, context);
+            fail(Notes.outOfMemory(), arguments, context);
         } catch (InternalError _) {
             fail(ReadException.cause(Segments.shrank()), arguments, context);
         } catch (RuntimeException | Error e) {

@@ -187,7 +187,7 @@ abstract class HtmlReport<T> implements Renderer<T> {
     }
 
     private void body(Examined<T> examined, Markup html) {
-        html.element("p.quiet", TextSections.facts(examined.index()));
+        html.element("p.quiet", TextSections.facts(examined));
         details(examined, html);
         html.list("h3", "Assumptions", AdviseNotes.ofIndex(examined));
     }

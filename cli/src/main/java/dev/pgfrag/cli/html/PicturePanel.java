@@ -40,8 +40,8 @@ final class PicturePanel {
         }
         html.close();
         if (map == null) {
-            String route = examined.index().evidence().source();
-            html.element("p.quiet", "There is no page map: the " + route + " route reads no pages.");
+
+            html.element("p.quiet", "There is no page map, since the index's pages were not read.");
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.pgfrag.cli.view;
 
 import dev.pgfrag.advisor.advice.Reason;
+import dev.pgfrag.advisor.forecast.Caveat;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.words.Notes;
@@ -14,6 +15,7 @@ import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.index.Via;
 import dev.pgfrag.storage.name.Identifier;
 import dev.pgfrag.storage.name.QualifiedName;
 import java.util.ArrayList;
@@ -35,9 +37,9 @@ public final class TextSections {
     private TextSections() {}
 
     /// The index's name, and under it what it is and where.
-    public static void title(Index index, Screen screen) {
-        screen.line(Style.BOLD, index.label().name());
-        screen.paragraph(INDENT, facts(index));
+    public static void title(Examined<?> examined, Screen screen) {
+        screen.line(Style.BOLD, examined.index().label().name());
+        screen.paragraph(INDENT, facts(examined));
     }
 
     /// For a list. The name of a TOAST index says nothing, so its table follows it.
@@ -56,7 +58,8 @@ public final class TextSections {
     }
 
     /// What the index is and where.
-    public static String facts(Index index) {
+    public static String facts(Examined<?> examined) {
+        Index index = examined.index();
         List<String> facts = new ArrayList<>();
         Definition definition = index.definition();
         if (definition != null) {
@@ -76,9 +79,20 @@ public final class TextSections {
         }
         facts.add("PostgreSQL " + index.version().major());
         if (index.label().path() == null) {
-            facts.add("via " + index.evidence().source());
+            facts.add("via " + route(examined));
         }
         return String.join(", ", facts);
+    }
+
+    /// Where figures and forecast came from. `auto` may add a sample of rows to the route that it took for the figures.
+    private static String route(Examined<?> examined) {
+        Via via = examined.index().evidence().via();
+        boolean rows = examined.assumptions().contains(Caveat.Plain.FROM_ALL_ROWS)
+                || examined.assumptions().contains(Caveat.Plain.FROM_SAMPLED_ROWS);
+        if (!rows) {
+            return via.word();
+        }
+        return via == Via.ROWS || via == Via.ESTIMATE ? Via.ROWS.word() : via.word() + " and " + Via.ROWS.word();
     }
 
     /// Damage and doubts, by block.
@@ -98,7 +112,7 @@ public final class TextSections {
             if (n > 0) {
                 screen.line();
             }
-            title(examined.index(), screen);
+            title(examined, screen);
             body.accept(examined);
             assumptions(examined, screen);
         }

@@ -42,9 +42,13 @@ public final class Answer {
                     + " worth a rebuild only if long ranges are read from disk.");
         }
         if (totals.unjudged() > 0) {
-            sentences.add(Phrases.indexes(totals.unjudged()) + " could not be judged, for want of a forecast.");
+            sentences.add(unjudged(totals.unjudged()));
         }
         return sentences.isEmpty() ? List.of("No index is worth a rebuild.") : sentences;
+    }
+
+    public static String unjudged(int indexes) {
+        return Phrases.indexes(indexes) + " could not be judged, for want of a forecast.";
     }
 
     private static String lasting(SizeTotal rebuilds) {

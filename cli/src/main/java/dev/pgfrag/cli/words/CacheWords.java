@@ -56,7 +56,7 @@ final class CacheWords {
             case OS_CACHE_SEEN_BEFORE_READING -> "The OS cache is shown as it was before this run read the file.";
             case OS_CACHE_HIDDEN ->
                 OS_CACHE_UNKNOWN + "only Linux tells, and only those who own the file or may write it.";
-            case NO_PG_BUFFERCACHE -> "What is in shared buffers shows after CREATE EXTENSION pg_buffercache.";
+            case NO_PG_BUFFERCACHE -> "To see what is in shared buffers: CREATE EXTENSION pg_buffercache.";
         };
     }
 }

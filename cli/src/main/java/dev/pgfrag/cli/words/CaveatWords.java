@@ -25,16 +25,18 @@ final class CaveatWords {
                 "The sampled keys were not looked up in the index, since " + text(cause) + ".";
             case Caveat.UnseenDeadRows(long rows) ->
                 "The server counts about " + Units.count(rows, "dead row", "dead rows")
-                        + " that were not seen, so a rebuild may give less.";
+                        + " that were not seen, so the rebuilt index may be smaller.";
             case Caveat.DeduplicatesAsBefore(String column, boolean could) ->
                 "The catalog does not tell whether a build can deduplicate " + column
                         + "; the forecast goes by the last build, which " + (could ? "could." : "could not.");
             case Caveat.MayLoseDeduplication(String column, long with, long without) ->
-                "A rebuild gives " + Units.size(with) + " if the server still deduplicates the char(n) column " + column
+                "The rebuilt index takes " + Units.size(with) + " if the server still deduplicates the char(n) column "
+                        + column
                         + ", and " + Units.size(without)
                         + " on a release that does not, such as 18.7. Files do not tell which; connect to the server.";
             case Caveat.UnequalImages(String column) ->
-                "Equal values of " + column + " can differ in their bytes, which can move an internal page.";
+                "Equal values of " + column
+                        + " can differ in their bytes, so the number of internal pages may differ a little from the forecast.";
         };
     }
 
@@ -64,9 +66,11 @@ final class CaveatWords {
                         + "--rebuild-deduplicate cannot apply to it.";
             case FROM_FIGURES -> "The forecast repacks the bytes that pgstatindex counts.";
             case UNMERGED_DUPLICATES -> "Equal keys that are not merged yet would make the rebuild smaller.";
-            case DEDUPLICATION_UNKNOWN -> "Without column statistics, it cannot allow for --rebuild-deduplicate.";
+            case DEDUPLICATION_UNKNOWN ->
+                "Without column statistics, the forecast cannot allow for --rebuild-deduplicate.";
             case FROM_STATISTICS -> "The forecast rests on the planner's statistics alone.";
-            case STATISTICS_OF_WHOLE_TABLE -> "They describe the whole table, of which this index covers a part.";
+            case STATISTICS_OF_WHOLE_TABLE ->
+                "The statistics describe the whole table, of which this index covers a part.";
         };
     }
 

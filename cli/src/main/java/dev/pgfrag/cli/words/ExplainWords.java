@@ -71,8 +71,8 @@ public final class ExplainWords {
                         + (Steps.canCluster(index)
                                 ? cluster + " does, but it blocks all use of the table while it runs, and scans by"
                                         + " other indexes may lose the order that they have."
-                                : cluster + " would, but not by this index: it takes one on the same columns that"
-                                        + " covers all rows of a user's table.");
+                                : cluster
+                                        + " would, but it cannot go by a partial index, and is not for catalogs or TOAST tables.");
             case NONE -> NO_CAUSE;
         };
     }

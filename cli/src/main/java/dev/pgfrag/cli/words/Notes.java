@@ -69,4 +69,10 @@ public final class Notes {
     public static List<String> texts(List<? extends Note> notes) {
         return notes.stream().map(Notes::text).toList();
     }
+
+    /// Names twice the present heap. Java's default is a quarter of the machine, so no fixed size is always more.
+    public static String outOfMemory() {
+        long gigabytes = Math.ceilDiv(Runtime.getRuntime().maxMemory(), 1L << 29);
+        return "out of memory; allow more with PGFRAG_JAVA_OPTS=-Xmx" + gigabytes + "g";
+    }
 }

@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /// The sentences that all formats of a plan share.
 public final class PlanWords {
@@ -109,6 +110,12 @@ public final class PlanWords {
                     + Units.roughly(task.cost().seconds().expected()) + ", so busy tables gather dead rows meanwhile.");
         }
         return remarks;
+    }
+
+    /// The same for a report that is no script. A script says the rest where it writes the statements.
+    public static List<String> remarksBesideSql(Task task) {
+        return Stream.concat(remarks(task).stream(), Notes.texts(Reason.remarksOn(task.step())).stream())
+                .toList();
     }
 
     /// What holds for the plan as a whole.

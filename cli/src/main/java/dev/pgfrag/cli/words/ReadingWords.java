@@ -33,8 +33,7 @@ final class ReadingWords {
             case ReadingNote.NoBTree(AccessMethod method, long size, Double empty) ->
                 "a " + method.title() + " index, not a B-tree (" + Units.size(size) + ")"
                         + (empty == null ? "" : "; an estimated " + Units.percent(empty) + " of it is empty");
-            case ReadingNote.OutOfMemory _ ->
-                "out of memory; allow more with PGFRAG_JAVA_OPTS=-Xmx2g, or use fewer --jobs";
+            case ReadingNote.OutOfMemory _ -> Notes.outOfMemory() + ", or use fewer --jobs";
             case ReadingNote.Rerouted _ -> "Its file lags behind the server, so another route was taken.";
         };
     }

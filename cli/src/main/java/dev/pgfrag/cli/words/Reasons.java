@@ -66,10 +66,10 @@ public final class Reasons {
                 "The index is invalid while process " + process + " runs a concurrent build on its table, so it is not "
                         + "taken for a leftover. Ask again when the build has ended.";
             case Reason.NoStatistics(StatisticsGap gap) ->
-                "The size after a rebuild is unknown: " + text(gap) + ", or take the route pgstatindex, which needs no "
-                        + "statistics.";
+                "The size after a rebuild is unknown: " + text(gap)
+                        + ", or use --via pgstatindex, which needs no statistics.";
             case Reason.UnreadableName _ ->
-                "Only the database's own bytes are sure to spell its name, so only --format sql has a statement for it.";
+                "Only the database's own bytes are sure to spell its name, so only the scripts of advise and plan (--format sql) have a statement for it.";
             case Reason.Withheld(Obstacle obstacle) -> StepWords.text(obstacle);
             case Reason.ThroughTable(Privileges.ToastOwner table) -> StepWords.throughTable(table);
             case Reason.DeadEntries(double percent, boolean thenRebuild) ->
@@ -80,11 +80,7 @@ public final class Reasons {
                         + " The forecast leaves them out.";
             case Reason.Reclaimable(Rebuild rebuild) -> "A rebuild reclaims " + amount(rebuild) + ".";
             case Reason.LittleGain(Rebuild rebuild, Criteria criteria) ->
-                rebuild.reclaimableBytes() == 0
-                        ? "A rebuild would reclaim nothing."
-                        : "A rebuild would reclaim " + amount(rebuild) + ", short of the "
-                                + Units.percent(criteria.minGainPercent()) + " and "
-                                + Units.size(criteria.minGainBytes()) + " that make it worth it.";
+                rebuild.reclaimableBytes() == 0 ? "A rebuild would reclaim nothing." : littleGain(rebuild, criteria);
             case Reason.TwoSizes twoSizes -> CaveatWords.text(twoSizes.sizes());
             case Reason.Grows(Rebuild rebuild) -> "A rebuild would make it larger by " + amount(rebuild) + ".";
             case Reason.WillNotLast(Rebuild rebuild, Prospect prospect) ->
@@ -118,6 +114,21 @@ public final class Reasons {
                 + Units.percent(Math.abs(rebuild.reclaimablePercent())) + ")";
     }
 
+    /// Names only the limit that was missed, and never rounds the share up to it.
+    private static String littleGain(Rebuild rebuild, Criteria criteria) {
+        double percent = rebuild.reclaimablePercent();
+        if (percent >= criteria.minGainPercent() && rebuild.reclaimableBytes() < criteria.minGainBytes()) {
+            return "A rebuild would reclaim " + amount(rebuild) + ", short of the "
+                    + Units.size(criteria.minGainBytes()) + " that makes it worth it (--min-gain-size).";
+        }
+        return "A rebuild would reclaim " + Units.size(rebuild.reclaimableBytes()) + " ("
+                + (Math.round(percent) < criteria.minGainPercent()
+                        ? Units.percent(percent)
+                        : Units.exact(percent) + "%")
+                + "), short of the " + Units.exact(criteria.minGainPercent())
+                + "% that makes it worth it (--min-gain).";
+    }
+
     private static String scans(Activity.Usage usage, boolean fromDisk) {
         String facts = "The server counts " + Units.count(usage.scans(), "scan", "scans") + " of "
                 + Units.count(usage.entriesPerScan(), "entry", "entries") + " on average, and "
@@ -132,8 +143,8 @@ public final class Reasons {
                 ? "it was created or the counters began (a crash clears them; the server started "
                         + Units.moment(usage.started()) + ")"
                 : "it was created or the counters were reset (" + Units.moment(usage.since()) + ")";
-        return "This server has never used it since " + since + ". If no other server of the cluster uses it "
-                + "either, dropping it saves the most.";
+        return "This server has never used it since " + since
+                + ". If no other server, such as a standby, uses it either, dropping it saves the most.";
     }
 
     private static String lastVacuum(Activity.Rows rows) {

@@ -39,7 +39,7 @@ public final class RegrowthWords {
                 regrowth.lastingPages() > 0 ? rebuild.lastingBytes() : regrowth.lastingPages() * rebuild.blockSize();
         OptionalInt gone = regrowth.stepsUntilGone();
         return (simulation.landing() == null
-                        ? "Even if new entries land among the old ones, "
+                        ? (gone.isEmpty() && lasting > 0 ? "Even if" : "If") + " new entries land among the old ones, "
                         : "If writes go on as lately, ")
                 + "the rebuilt index "
                 + (gone.isPresent()

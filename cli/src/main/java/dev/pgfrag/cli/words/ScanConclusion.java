@@ -89,8 +89,8 @@ public record ScanConclusion(Scans scans) {
                 : "; " + Units.percent(100 * lost / loss.millis()) + " of that is lost readahead";
     }
 
-    private static String slowed(Loss loss) {
-        return "A rebuild would slow a cold "
+    private String slowed(Loss loss) {
+        return article() + " rebuild would slow a cold "
                 + ScanWords.word(loss.current().variant().direction()) + " scan from "
                 + millis(loss.current().time().median()) + " to "
                 + millis(loss.rebuilt().time().median()) + ".";
@@ -117,10 +117,15 @@ public record ScanConclusion(Scans scans) {
                         + ", no loss shows beyond the noise.");
     }
 
+    /// Starts a sentence so that no modelled time passes for a measured one.
+    private String article() {
+        return scans.timeSource() == TimeSource.MODELLED ? "In the model, a" : "A";
+    }
+
     private String subject(Timing timing) {
         Coverage coverage = scans.coverage();
         Io io = timing.variant().io();
-        return (scans.timeSource() == TimeSource.MODELLED ? "In the model, a" : "A") + " cold "
+        return article() + " cold "
                 + ScanWords.word(timing.variant().direction()) + " scan"
                 + (coverage.length() > 0 ? " of " + Units.count(coverage.entries(), "entry", "entries") : "")
                 + (coverage.isShortened() ? " of " + Units.count(coverage.leaves(), "leaf", "leaves") : "")

@@ -107,18 +107,23 @@ final class ServerWords {
         };
     }
 
+    /// SELECT is what the rows need. Any other need opens pgstatindex, which is no way to the pages.
     static String text(Unseen unseen) {
+        boolean forRows = unseen.needs().stream().anyMatch(Requirement.Select.class::isInstance);
         StringJoiner text = new StringJoiner(" ");
         if (unseen.withoutRows() > 0) {
             text.add("The rows behind " + Phrases.indexes(unseen.withoutRows())
                     + " could not be sampled, which leaves a wide range or no forecast.");
         }
+        if (forRows) {
+            text.add("To allow that: " + all(unseen.needs()) + ".");
+        }
         if (unseen.withoutPages() > 0) {
             text.add("The pages of " + Phrases.indexes(unseen.withoutPages())
                     + " could not be read, so leaf order and damage are unknown.");
         }
-        if (!unseen.needs().isEmpty()) {
-            text.add("What would help most: " + all(unseen.needs()) + ".");
+        if (!forRows && !unseen.needs().isEmpty()) {
+            text.add("To measure at least how full the leaves are: " + all(unseen.needs()) + ".");
         }
         return text.toString();
     }

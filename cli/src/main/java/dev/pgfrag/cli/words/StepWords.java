@@ -34,7 +34,7 @@ public final class StepWords {
                         + (hazard == Hazard.LOST_ROWS
                                 ? "Update to 14.4 or later"
                                 : "Update to 16.16, 17.12, 18.6 or later")
-                        + ", or use the blocking form when the table can wait.";
+                        + ", or run REINDEX without CONCURRENTLY when the table can wait.";
             case Obstacle.OfExtension _ ->
                 "The table belongs to an extension, which may look after it in its own way. Name the index with -i to get a statement.";
             case Obstacle.NotPermitted(String role, Obstacle.Need need) ->

@@ -250,4 +250,12 @@ class FormatsTest {
                         Stream.of(more))
                 .toArray());
     }
+
+    @Test
+    void adviceOnNothingButSkippedIndexesSaysWhyTheyWere() {
+        Pgfrag run = Pgfrag.run("advise", cluster.data(), "-i", "gin*");
+
+        assertThat(run.exit()).isEqualTo(3);
+        assertThat(run.out()).contains("a GIN index, not a B-tree");
+    }
 }

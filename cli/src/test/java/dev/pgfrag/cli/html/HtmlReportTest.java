@@ -111,7 +111,7 @@ class HtmlReportTest {
 
             assertThat(remote.select("details"))
                     .hasSize(3)
-                    .allMatch(section -> section.text().contains("no page map: the estimate route reads no pages"));
+                    .allMatch(section -> section.text().contains("no page map, since the index's pages were not read"));
             assertThat(local.select("summary .badge").eachText()).containsExactly("drop", "keep", "keep");
             assertThat(local.select(".points")).hasSize(1);
             assertThat(local.text()).contains("public.whole 2 24 kB").doesNotContain("no page map");

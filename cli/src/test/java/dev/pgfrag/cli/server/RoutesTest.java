@@ -79,6 +79,10 @@ class RoutesTest {
         assertThat(source(index)).isEqualTo("rows");
         assertThat(index.at("/rebuild/basis").asText()).isEqualTo("row_sample");
         assertThat(index.at("/rebuild/entries").asLong()).isEqualTo(15_001);
+        assertThat(Pgfrag.run(client.as("reader").environment(), "", "advise", "-i", "t_it*")
+                        .out())
+                .as("auto takes the same sample, and the text says so")
+                .containsPattern("via\\s+rows\n");
     }
 
     @Test

@@ -57,6 +57,7 @@ class StatementsTest {
         String toast = toastIndex("owned", "documents");
         long before = pages("owned", toast);
 
+        assertThat(text(owner, "plan --min-gain-size=0 --format markdown")).contains("also rebuilds");
         String script = script(owner);
         assertThat(psql(owner, script)).isEqualTo(new Program(0, "", ""));
 
@@ -239,7 +240,7 @@ class StatementsTest {
     }
 
     @Test
-    void checkSaysWhatTheRoleCouldNotSee() {
+    void reportsSayWhatTheRoleCouldNotSee() {
         Client stranger = database("unseen", "create user stranger;" + BLOATED.formatted("t"))
                 .as("stranger");
 
@@ -250,6 +251,10 @@ class StatementsTest {
         }
         assertThat(text(stranger, "check -i t_n --format prometheus").lines())
                 .contains("pgfrag_check_unsampled_indexes 1");
+        assertThat(text(stranger, "plan -i t_n --format markdown")).contains("GRANT SELECT ON");
+        assertThat(text(stranger, "advise -i t_n --format sql"))
+                .contains("1 index could not be judged")
+                .doesNotContain("Nothing to do");
     }
 
     @Test

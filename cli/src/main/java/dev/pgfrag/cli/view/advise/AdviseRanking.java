@@ -150,6 +150,9 @@ final class AdviseRanking {
             } else if (row.sizes().accuracy() == Accuracy.UPPER_BOUND) {
                 marks.add("< at most");
             }
+            if (row.sizes().lastingUnknown() > 0 && row.sizes().lastingBytes() > 0) {
+                marks.add("> at least");
+            }
             if (row.members().size() > 1) {
                 marks.add("(n of m) partitions");
             }

@@ -48,10 +48,10 @@ public record AdviseText(Supplier<Extent> extent) implements Renderer<Assessment
 
     @Override
     public void render(Report<Assessment> report, Screen screen) {
-        if (report.indexes().size() == 1) {
-            one(report, screen);
-        } else if (!report.indexes().isEmpty()) {
-            AdviseOverview.print(report, extent.get(), screen);
+        switch (report.indexes().size()) {
+            case 0 -> TextSections.skipped(report, screen);
+            case 1 -> one(report, screen);
+            default -> AdviseOverview.print(report, extent.get(), screen);
         }
     }
 
@@ -65,7 +65,7 @@ public record AdviseText(Supplier<Extent> extent) implements Renderer<Assessment
         Examined<Assessment> examined = report.indexes().getFirst();
         Assessment assessment = examined.result();
         Inspection inspection = examined.inspection();
-        TextSections.title(examined.index(), screen);
+        TextSections.title(examined, screen);
         screen.line();
         screen.print(Style.BOLD, "Verdict: ").line(style(assessment), verdict(assessment));
         reasons(assessment.advice()).forEach(reason -> screen.paragraph(TextSections.INDENT, reason));

@@ -2,6 +2,7 @@ package dev.pgfrag.cli.view.advise;
 
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.SizeTotal;
+import dev.pgfrag.advisor.Totals;
 import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Verdict;
@@ -10,6 +11,7 @@ import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.view.Psql;
 import dev.pgfrag.cli.view.TextSections;
+import dev.pgfrag.cli.words.Answer;
 import dev.pgfrag.cli.words.Phrases;
 import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.cli.words.RestOfDisk;
@@ -41,7 +43,10 @@ public record SqlScript() implements Renderer<Assessment> {
         Psql script = new Psql(screen);
         script.comment("pgfrag's advice: " + TextSections.counts(report) + ".");
         script.begin(Assessment.blockers(report.indexes()));
-        if (due.isEmpty()) {
+        int unjudged = Totals.of(report.indexes()).unjudged();
+        if (unjudged > 0) {
+            script.comment(Answer.unjudged(unjudged));
+        } else if (due.isEmpty() && report.errors().isEmpty()) {
             script.comment("Nothing to do.");
         }
         Set<List<String>> written = new HashSet<>();

@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class CacheText implements Renderer<CacheReport> {
     @Override
     public void render(Report<CacheReport> report, Screen screen) {
-        if (report.indexes().size() == 1) {
+        if (report.indexes().size() <= 1) {
             TextSections.each(report, screen, examined -> one(examined, screen));
-        } else if (!report.indexes().isEmpty()) {
+        } else {
             CacheOverview.print(report, screen);
         }
     }

@@ -16,13 +16,12 @@ import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.cli.view.DataSections;
 import dev.pgfrag.cli.view.inspect.InspectData;
 import dev.pgfrag.cli.words.ExplainWords;
-import dev.pgfrag.cli.words.StepWords;
+import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Index;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /// A plan's index scans as data. CSV has a row for each.
 public record ExplainData(Supplier<QueryPlan> plan) implements ReportData<List<Diagnosis>> {
@@ -76,10 +75,11 @@ public record ExplainData(Supplier<QueryPlan> plan) implements ReportData<List<D
                 .map(Examined::index));
     }
 
+    /// What a reader has to know of the statements, or of their absence.
     static List<String> obstacles(Fix fix, Index index) {
         return fix.steps(index).stream()
-                .flatMap(step -> Stream.ofNullable(step.obstacle()))
-                .map(StepWords::text)
+                .flatMap(step -> Reason.remarksOn(step).stream())
+                .map(Reasons::text)
                 .distinct()
                 .toList();
     }

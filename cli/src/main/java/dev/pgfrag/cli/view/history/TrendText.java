@@ -48,8 +48,11 @@ public final class TrendText {
             return text;
         }
         Trend.SeenRebuild last = trend.rebuilds().getLast();
-        return text + " The rebuild seen on " + day(last.seen()) + " freed " + Units.size(last.deliveredBytes())
-                + ", of which " + Units.size(last.stillSavedBytes()) + " is left.";
+        return text + " The rebuild seen on " + day(last.seen())
+                + (last.deliveredBytes() > 0
+                        ? " freed " + Units.size(last.deliveredBytes()) + ", of which "
+                                + Units.size(last.stillSavedBytes()) + " is left."
+                        : " freed nothing.");
     }
 
     public static Grid growth(List<Trend> trends, boolean unicode) {

@@ -29,7 +29,7 @@ public final class PageText implements Renderer<DecodedPage> {
     @Override
     public void render(Report<DecodedPage> report, Screen screen) {
         for (Examined<DecodedPage> examined : report.indexes()) {
-            TextSections.title(examined.index(), screen);
+            TextSections.title(examined, screen);
             screen.line();
             print(examined.result(), screen);
             TextSections.assumptions(examined, screen);

@@ -73,7 +73,7 @@ public record PlanData(Supplier<Plan> made) implements ReportData<Assessment> {
                 .put("wal_bytes", cost.wal());
         return DataSections.seconds(cost.seconds(), fields)
                 .put("blocks_writes", task.step().blocksWrites())
-                .put("notes", PlanWords.remarks(task));
+                .put("notes", PlanWords.remarksBesideSql(task));
     }
 
     private static Fields deferred(Plan.Deferred deferred) {

@@ -46,9 +46,7 @@ public record PlanText(Supplier<Plan> made) implements Renderer<Assessment> {
                     TextSections.BULLET,
                     "And " + Units.count(leftOut.size() - MOST_DEFERRED) + " more, which --format json lists.");
         }
-        List<String> notes = notes(plan);
-        Unseen.of(report).map(Notes::text).ifPresent(notes::add);
-        TextSections.list("Notes", notes, screen);
+        TextSections.list("Notes", notes(plan, report), screen);
         screen.line();
         screen.paragraph(
                 "",
@@ -110,10 +108,10 @@ public record PlanText(Supplier<Plan> made) implements Renderer<Assessment> {
     }
 
     /// Each remark once, with the numbers of its steps, and then the notes on the whole.
-    static List<String> notes(Plan plan) {
+    static List<String> notes(Plan plan, Report<?> report) {
         Map<String, List<String>> steps = new LinkedHashMap<>();
         for (int n = 0; n < plan.steps().size(); n++) {
-            for (String remark : PlanWords.remarks(plan.steps().get(n))) {
+            for (String remark : PlanWords.remarksBesideSql(plan.steps().get(n))) {
                 steps.computeIfAbsent(remark, _ -> new ArrayList<>()).add(Integer.toString(n + 1));
             }
         }
@@ -121,6 +119,7 @@ public record PlanText(Supplier<Plan> made) implements Renderer<Assessment> {
         steps.forEach((remark, numbers) -> notes.add(
                 (numbers.size() > 1 ? "Each of steps " : "Step ") + String.join(", ", numbers) + ": " + remark));
         notes.addAll(PlanWords.notes(plan));
+        Unseen.of(report).map(Notes::text).ifPresent(notes::add);
         return notes;
     }
 

@@ -41,7 +41,7 @@ public record PlanTicket(Supplier<Plan> made) implements Renderer<Assessment> {
                                     ? "Reads and writes go on, except during the steps that the notes name."
                                     : "Reads and writes go on during all steps.")
                             + " No step changes a row. A rebuild can be cancelled at any time, and queries keep a valid"
-                            + " index. It leaves an invalid copy behind, which the script drops when it is run again.",
+                            + " index. A concurrent one then leaves an invalid copy behind, which the script drops when it is run again.",
                     screen);
             Markdown.heading("Verification", screen);
             Markdown.paragraph(
@@ -50,7 +50,7 @@ public record PlanTicket(Supplier<Plan> made) implements Renderer<Assessment> {
                     screen);
         }
         list("Left out", PlanText.leftOut(plan, report), screen);
-        list("Notes", PlanText.notes(plan), screen);
+        list("Notes", PlanText.notes(plan, report), screen);
         Markdown.paragraph(TextSections.counts(report) + ".", screen);
     }
 

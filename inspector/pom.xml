@@ -18,6 +18,10 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.pgfrag</groupId>
       <artifactId>pgfrag-testkit</artifactId>
       <version>${project.version}</version>

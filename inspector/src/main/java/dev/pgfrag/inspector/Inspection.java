@@ -3,7 +3,6 @@ package dev.pgfrag.inspector;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.Damage;
 import dev.pgfrag.inspector.tree.Findings;
-import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.Trait;
@@ -34,7 +33,7 @@ public record Inspection(
     private static final int LAGGING_ZERO_PERCENT = 5;
 
     /// Sums up a tree, with the findings that it has by now.
-    public static Inspection of(Index index, Evidence.Pages evidence, BTree tree) {
+    public static Inspection of(Index index, BTree tree) {
         int blockSize = tree.relation().blockSize();
         int blocks = tree.pages().blockCount();
         if (index.is(Trait.INVALID) && !tree.hasMetaPage()) {
@@ -53,14 +52,12 @@ public record Inspection(
                 findings.damage(),
                 findings.doubts(),
                 findings.unlisted(),
-                lags(evidence, tree.hasMetaPage(), shape.zeroPages(), blocks),
+                lags(index, tree.hasMetaPage(), shape.zeroPages(), blocks),
                 null);
     }
 
-    public static boolean lags(Evidence evidence, boolean hasMetaPage, long zeroPages, long pages) {
-        return evidence instanceof Evidence.FilePages files
-                && !files.settled()
-                && (!hasMetaPage || zeroPages * 100 > pages * LAGGING_ZERO_PERCENT);
+    public static boolean lags(Index index, boolean hasMetaPage, long zeroPages, long pages) {
+        return index.filesMayLag() && (!hasMetaPage || zeroPages * 100 > pages * LAGGING_ZERO_PERCENT);
     }
 
     /// Where the server has done the counting.

@@ -60,7 +60,7 @@ record SampledCensus(Index index, PageSample sample, SampledOrder links) {
                 findings.damage(),
                 findings.doubts(),
                 findings.unlisted(),
-                Inspection.lags(index.evidence(), meta.version() != 0, shape.zeroPages(), blocks),
+                Inspection.lags(index, meta.version() != 0, shape.zeroPages(), blocks),
                 new Sampled(
                         sample.pages().size(),
                         sample.followed().pagesRead(),

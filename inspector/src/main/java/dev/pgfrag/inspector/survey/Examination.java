@@ -55,7 +55,7 @@ public interface Examination<T> {
         return index.method() == AccessMethod.BTREE;
     }
 
-    /// What there is to say of an index that it does not accept.
+    /// What there is to say of an index that it does not accept. It is asked after all others have been examined.
     default ReadingNote.NoBTree decline(Index index) throws IOException {
         return new ReadingNote.NoBTree(index.method(), index.listedSize());
     }

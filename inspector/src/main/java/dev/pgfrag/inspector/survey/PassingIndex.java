@@ -10,7 +10,6 @@ import dev.pgfrag.inspector.tree.PageTable;
 import dev.pgfrag.inspector.tree.Pass;
 import dev.pgfrag.inspector.tree.Verifier;
 import dev.pgfrag.inspector.work.Progress;
-import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.file.StreamedFile;
 import dev.pgfrag.storage.index.Evidence;
@@ -20,7 +19,6 @@ import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.Relation;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -114,14 +112,8 @@ final class PassingIndex implements Closeable {
                 }
                 segments.get(segment).pass(segment * files.geometry().segmentBlocks(), this::visit);
             }
-        } catch (IOException e) {
-            failure = e;
-        } catch (UncheckedIOException e) {
-            failure = e.getCause();
-        } catch (OutOfMemoryError e) {
-            failure = new ReadException(new ReadingNote.OutOfMemory(), e);
-        } catch (RuntimeException e) {
-            failure = new ReadException("internal error, please report it: " + e, e);
+        } catch (IOException | RuntimeException | InternalError | OutOfMemoryError e) {
+            failure = Failures.of(e);
         }
     }
 

@@ -8,7 +8,7 @@ import dev.pgfrag.storage.file.StreamedFile;
 import dev.pgfrag.storage.index.Index;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -17,6 +17,8 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.function.ToLongFunction;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /// The second pass over the compressed backups of a survey. Their indexes are examined in the order in which they come,
 /// and whoever needs one winds its stream on, serving all others on the way.
@@ -50,32 +52,31 @@ final class Procession implements Closeable {
         }
     }
 
-    /// The numbers of the indexes, in the order in which they will be complete.
-    int[] order() {
-        int[] order = new int[indexes.size()];
-        Arrays.setAll(order, n -> n);
+    /// The indexes in the order in which they will be complete.
+    List<Index> order() {
         return passing.isEmpty()
-                ? order
-                : Arrays.stream(order)
-                        .boxed()
-                        .sorted(Comparator.comparingLong((Integer n) -> last(n, StreamedFile::stream))
-                                .thenComparingLong(n -> last(n, StreamedFile::position)))
-                        .mapToInt(Integer::intValue)
-                        .toArray();
+                ? indexes
+                : indexes.stream()
+                        .sorted(Comparator.comparingLong((Index index) -> last(index, StreamedFile::stream))
+                                .thenComparingLong(index -> last(index, StreamedFile::position)))
+                        .toList();
     }
 
-    /// Examines any index, and waits for it if it has to pass first.
-    <T> Examined<T> examine(Index index, Examination<T> examination, int mapCells) throws IOException {
+    /// To be closed once the index has its answer. Null for one that does not have to pass.
+    @Nullable
+    PassingIndex passing(Index index) {
+        return passing.get(index);
+    }
+
+    /// Waits until an index has passed, and gives what was made of its leaves. Null where its pages can be read at
+    /// will.
+    @Nullable
+    PassingIndex await(Index index) throws IOException {
         PassingIndex awaited = passing.get(index);
-        if (awaited != null) {
-            await(awaited);
+        if (awaited == null) {
+            return null;
         }
-        return awaited == null || awaited.isHeld()
-                ? Reading.examine(index, examination, mapCells)
-                : Reading.examine(index, awaited, examination, mapCells);
-    }
 
-    private void await(PassingIndex awaited) throws IOException {
         for (StreamedFile file : awaited.segments()) {
             Queue<Arrival> coming = requireNonNull(streams.get(file.stream()));
             synchronized (coming) {
@@ -87,28 +88,22 @@ final class Procession implements Closeable {
             }
         }
         awaited.confirm();
-    }
-
-    /// Lets go of an index that has been examined, or that the shell still had the answer for.
-    void dismiss(Index index) throws IOException {
-        PassingIndex done = passing.get(index);
-        if (done != null) {
-            done.close();
-        }
+        return awaited.isHeld() ? null : awaited;
     }
 
     @Override
     public void close() throws IOException {
-        for (PassingIndex index : passing.values()) {
-            index.close();
-            index.segments().getFirst().stop();
+        List<Closeable> open = new ArrayList<>(passing.values());
+        passing.values().forEach(index -> open.add(index.segments().getFirst()::stop));
+        if (!open.isEmpty()) {
+            IOUtils.close(open.toArray(Closeable[]::new));
         }
     }
 
-    private long last(int number, ToLongFunction<StreamedFile> measure) {
-        PassingIndex index = passing.get(indexes.get(number));
-        return index == null
+    private long last(Index index, ToLongFunction<StreamedFile> measure) {
+        PassingIndex one = passing.get(index);
+        return one == null
                 ? 0
-                : index.segments().stream().mapToLong(measure).max().orElseThrow();
+                : one.segments().stream().mapToLong(measure).max().orElseThrow();
     }
 }

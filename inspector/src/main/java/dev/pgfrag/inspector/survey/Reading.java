@@ -46,55 +46,28 @@ public final class Reading {
     private @Nullable PageSample sample;
     private @Nullable Inspection inspection;
 
-    private Reading(Index index) {
+    private Reading(Index index, @Nullable PassingIndex passed) {
         this.index = index;
-        findings = new Findings(isSettled());
+        findings = passed == null ? new Findings(isSettled()) : passed.findings();
+        digests = passed == null ? null : passed.digests();
     }
 
-    private Reading(Index index, Findings findings) {
-        this.index = index;
-        this.findings = findings;
-    }
-
-    /// Of an index whose leaves have been digested or verified already, as they passed.
-    static <T> Examined<T> examine(Index index, PassingIndex passed, Examination<T> examination, int mapCells)
+    /// @param passed not null if the leaves have been digested or verified already, as they passed in a backup
+    /// @param mapCells the size of the map to draw, or 0 for none
+    static <T> Examined<T> examine(Index index, @Nullable PassingIndex passed, Examination<T> examination, int mapCells)
             throws IOException {
-        Reading reading = new Reading(index, passed.findings());
-        Depth depth = index.method() == AccessMethod.BTREE ? examination.depth() : Depth.NOTHING;
-        if (examination.sampling().route(index).isPresent()) {
+        Optional<Index> toSample = examination.sampling().route(index);
+        if (toSample.isPresent() && passed == null) {
+            return new Reading(toSample.get(), null).bySample(examination);
+        }
+
+        Reading reading = new Reading(index, passed);
+        if (toSample.isPresent()) {
             reading.note(BackupNote.Limit.NOT_SAMPLED);
         }
-        if (depth == Depth.ENTRIES) {
-            Optional.ofNullable(examination.table(index).failure()).ifPresent(reading::note);
-        }
-        try (Relation relation = index.pages().open()) {
-            reading.read(relation, depth, null);
-            reading.digests = passed.digests();
-            return reading.conclude(reading.ask(examination), mapCells);
-        }
-    }
-
-    /// @param mapCells the size of the map to draw, or 0 for none
-    static <T> Examined<T> examine(Index index, Examination<T> examination, int mapCells) throws IOException {
-        Optional<Index> toSample = examination.sampling().route(index);
-        if (toSample.isPresent()) {
-            return new Reading(toSample.get()).bySample(examination);
-        }
-        Reading reading = new Reading(index);
-        if (!(index.evidence() instanceof Evidence.Pages pages)) {
-            return reading.conclude(examination.examine(reading), 0);
-        }
-        Depth depth = index.method() == AccessMethod.BTREE ? examination.depth() : Depth.NOTHING;
-        Tables.TableReading table = depth == Depth.ENTRIES ? examination.table(index) : Tables.TableReading.NONE;
-        if (table.failure() != null) {
-            reading.note(table.failure());
-        }
-        try (Relation relation = pages.open();
-                LeafDigests digests =
-                        depth == Depth.ENTRIES ? new LeafDigests(index, relation, table.deadRows()) : null) {
-            reading.read(relation, depth, digests);
-            return reading.conclude(reading.ask(examination), mapCells);
-        }
+        return index.evidence() instanceof Evidence.Pages
+                ? reading.byAllPages(examination, mapCells)
+                : reading.conclude(examination, 0);
     }
 
     public Index index() {
@@ -168,26 +141,35 @@ public final class Reading {
             inspection = null;
             note(new ReadingNote.FromSample(sample.pages().size(), open.blockCount()));
             Optional.ofNullable(sample.followed().failure()).ifPresent(this::note);
-            return conclude(ask(examination), 0);
+            return conclude(examination, 0);
         }
     }
 
-    private void read(Relation open, Depth depth, @Nullable LeafDigests leaves) throws IOException {
-        relation = open;
-        digests = leaves;
-        if (depth != Depth.NOTHING || index.method() != AccessMethod.BTREE) {
-            findings.flawsOf(open);
+    private <T> Examined<T> byAllPages(Examination<T> examination, int mapCells) throws IOException {
+        Depth depth = index.method() == AccessMethod.BTREE ? examination.depth() : Depth.NOTHING;
+        Tables.TableReading table = depth == Depth.ENTRIES ? examination.table(index) : Tables.TableReading.NONE;
+        Optional.ofNullable(table.failure()).ifPresent(this::note);
+
+        try (Relation open = index.pages().open();
+                LeafDigests toFill = depth == Depth.ENTRIES && digests == null
+                        ? new LeafDigests(index, open, table.deadRows())
+                        : null) {
+            relation = open;
+            if (depth != Depth.NOTHING || index.method() != AccessMethod.BTREE) {
+                findings.flawsOf(open);
+            }
+            if (depth != Depth.NOTHING) {
+                readTree(open, depth, toFill);
+            }
+            return conclude(examination, mapCells);
         }
-        if (depth == Depth.NOTHING) {
-            return;
-        }
+    }
+
+    private void readTree(Relation open, Depth depth, @Nullable LeafDigests toFill) throws IOException {
         boolean checksums = index.hasChecksums();
-        tree = BTree.read(
-                open,
-                depth == Depth.HEADERS ? Pass.LAST : Pass.FIRST,
-                leaves == null ? null : leaves::readerFrom,
-                checksums,
-                findings);
+        Pass pass = depth == Depth.HEADERS ? Pass.LAST : Pass.FIRST;
+        tree = BTree.read(open, pass, toFill == null ? null : toFill::readerFrom, checksums, findings);
+        digests = toFill == null ? digests : toFill;
         if (depth == Depth.VERIFIED) {
             Verifier.verify(tree, checksums);
         }
@@ -195,6 +177,7 @@ public final class Reading {
     }
 
     private <T> T ask(Examination<T> examination) throws IOException {
+        int ownNotes = notes.size();
         try {
             return examination.examine(this);
         } catch (RefusedPageException e) {
@@ -208,7 +191,7 @@ public final class Reading {
             }
             findings.inconsistent(e);
             inspection = null;
-            notes.clear();
+            notes.subList(ownNotes, notes.size()).clear();
             return examination.examine(this);
         }
     }
@@ -218,7 +201,7 @@ public final class Reading {
             return sample.inspection();
         }
         if (tree != null) {
-            return Inspection.of(index, index.pages(), tree);
+            return Inspection.of(index, tree);
         }
         if (relation != null) {
             return Inspection.ofFindings(
@@ -238,7 +221,8 @@ public final class Reading {
         }
     }
 
-    private <T> Examined<T> conclude(T result, int mapCells) throws IOException {
+    private <T> Examined<T> conclude(Examination<T> examination, int mapCells) throws IOException {
+        T result = ask(examination);
         Inspection measured = inspection();
         List<Note> all = new ArrayList<>(index.assumptions());
         if (measured.lagging()) {

@@ -30,11 +30,7 @@ public record Report<T>(List<Examined<T>> indexes, List<Omission> skipped, List<
     }
 
     public boolean hasDamage() {
-        for (Examined<T> examined : indexes) {
-            if (examined.isDamaged()) {
-                return true;
-            }
-        }
-        return errors.stream().anyMatch(error -> error.reason() instanceof ReadingNote.Refused);
+        return indexes.stream().anyMatch(Examined::isDamaged)
+                || errors.stream().anyMatch(error -> error.reason() instanceof ReadingNote.Refused);
     }
 }

@@ -1,24 +1,15 @@
 package dev.pgfrag.inspector.survey;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pgfrag.inspector.work.Progress;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.Note;
-import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.archive.BackupNote;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
-import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.server.ServerNote;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /// Examines the indexes of an inventory side by side, and keeps their order.
 ///
@@ -37,101 +28,87 @@ public record Survey(int jobs, Progress progress, boolean maps, Recall recall) {
         Examined<U> take(Examined<T> examined) throws IOException;
     }
 
-    /// Throws only when the calling thread is interrupted.
+    /// Whatever goes wrong with one index becomes that index's error. An interrupt of the caller is thrown.
     public <T> Report<T> run(Inventory inventory, Examination<T> examination) throws IOException {
         return run(inventory, examination, examined -> examined);
     }
 
     public <T, U> Report<U> run(Inventory inventory, Examination<T> examination, Step<T, U> then) throws IOException {
-        List<Omission> skipped = new ArrayList<>(inventory.skipped());
-        List<Omission> errors = new ArrayList<>(inventory.errors());
-        List<Index> indexes = new ArrayList<>();
-        for (Index index : inventory.indexes()) {
-            if (examination.accepts(index)) {
-                indexes.add(examination.needsPages() ? index.withPages() : index);
-            } else {
-                (index.named() ? errors : skipped).add(new Omission(index.label(), examination.decline(index)));
-            }
-        }
+        List<Index> accepted = inventory.indexes().stream()
+                .filter(examination::accepts)
+                .map(index -> examination.needsPages() ? index.withPages() : index)
+                .toList();
+        List<Index> declined = inventory.indexes().stream()
+                .filter(index -> !examination.accepts(index))
+                .toList();
+        Outcomes<U> outcomes = new Outcomes<>(inventory, progress);
 
-        int cells = maps ? Math.clamp(CELLS_IN_ALL / Math.max(1, indexes.size()), FEWEST_CELLS, MOST_CELLS) : 0;
-
-        Map<Integer, Examined<U>> results = new ConcurrentHashMap<>();
-        Map<Integer, Omission> failures = new ConcurrentHashMap<>();
-        AtomicInteger done = new AtomicInteger();
-        try (Procession procession = new Procession(indexes, examination, progress)) {
-            IndexTask<U> whole =
-                    index -> then.take(examine(index, routed -> procession.examine(routed, examination, cells)));
-            int[] order = procession.order();
-            Workers.run(indexes.size(), jobs, turn -> {
-                int n = order[turn];
-                Index index = indexes.get(n);
-                progress.update(done.get(), indexes.size(), index.label().name());
-                try {
-                    results.put(n, guarded(index, whole));
-                } catch (IOException e) {
-                    Workers.checkInterrupt();
-                    failures.put(n, Omission.of(index.label(), e));
+        // A server grants only so many samples. Asked for in this order, they go to the same indexes in every run.
+        accepted.forEach(examination.sampling()::route);
+        int cells = maps ? Math.clamp(CELLS_IN_ALL / Math.max(1, accepted.size()), FEWEST_CELLS, MOST_CELLS) : 0;
+        try (Procession procession = new Procession(accepted, examination, progress)) {
+            outcomes.examine(procession.order(), jobs, index -> {
+                // Closed here, since a recalled answer leaves it unread.
+                try (var _ = procession.passing(index)) {
+                    return then.take(examine(index, examination, procession, cells));
                 }
-                procession.dismiss(index);
-                done.incrementAndGet();
             });
         }
 
-        List<Examined<U>> examined = new ArrayList<>();
-        for (int n = 0; n < indexes.size(); n++) {
-            Examined<U> result = results.get(n);
-            if (result != null) {
-                examined.add(result);
-            } else {
-                errors.add(requireNonNull(failures.get(n)));
-            }
-        }
-        List<Note> notes = new ArrayList<>(inventory.notes());
+        // These get the samples that are left, in order too. They would take turns on the connection anyway.
+        boolean overSql = declined.stream().anyMatch(index -> !(index.evidence() instanceof Evidence.FilePages));
+        outcomes.decline(declined, overSql ? 1 : jobs, examination);
+
+        Report<U> report = outcomes.report(accepted, declined);
         if (examination.depth() == Examination.Depth.ENTRIES
-                && inventory.indexes().stream().anyMatch(index -> index.isStreamed() && !examination.accepts(index))) {
-            notes.add(BackupNote.Limit.OTHER_KINDS_UNREAD);
+                && declined.stream().anyMatch(Index::isStreamed)) {
+            report = report.noting(BackupNote.Limit.OTHER_KINDS_UNREAD);
         }
-        boolean rerouted = examination.needsPages()
-                || examined.stream().anyMatch(one -> one.inspection().sampled() != null);
-        if (rerouted
-                && examined.stream().allMatch(one -> one.index().evidence() instanceof Evidence.Pages)
-                && (failures.isEmpty() || indexes.stream().allMatch(one -> one.evidence() instanceof Evidence.Pages))) {
-            notes.removeIf(
-                    note -> note instanceof ServerNote.TookPgstatindex || note instanceof ServerNote.TookEstimate);
-        }
-        return new Report<>(examined, skipped, errors, List.copyOf(notes));
+        return gotPagesAfterAll(report, accepted, examination) ? withoutRouteHints(report) : report;
     }
 
     /// Examines a single index, and throws what would be its error.
     public static <T> Examined<T> one(Index index, Examination<T> examination) throws IOException {
-        return QUIET.examine(index, routed -> Reading.examine(routed, examination, 0));
+        try (Procession procession = new Procession(List.of(index), examination, Progress.SILENT)) {
+            return QUIET.examine(index, examination, procession, 0);
+        }
+    }
+
+    /// Throws any failure as an [IOException] that is fit to be the index's error.
+    public static <T> Examined<T> guarded(Index index, IndexTask<T> attempt) throws IOException {
+        try {
+            return attempt.on(index);
+        } catch (RuntimeException | InternalError | OutOfMemoryError e) {
+            throw Failures.of(e);
+        }
     }
 
     /// On a running server, the answer may come by another route than the index names.
-    private <T> Examined<T> examine(Index index, IndexTask<T> read) throws IOException {
+    private <T> Examined<T> examine(Index index, Examination<T> examination, Procession procession, int cells)
+            throws IOException {
+        IndexTask<T> read = routed -> Reading.examine(routed, procession.await(routed), examination, cells);
         IndexTask<T> once = routed -> recall.answer(routed, same -> guarded(same, read));
         return index.onServer() == null ? once.on(index) : new LiveReading<>(index.onServer(), once).examine(index);
     }
 
-    /// Whatever goes wrong with one index becomes that index's error.
-    public static <T> Examined<T> guarded(Index index, IndexTask<T> attempt) throws IOException {
-        try {
-            return attempt.on(index);
-        } catch (UncheckedIOException e) {
-            throw requireNonNull(e.getCause());
-        } catch (InternalError e) {
-            // This is how the JVM reports a fault on a mapped page. Closing the file has looked for the cause.
-            for (Throwable cause : e.getSuppressed()) {
-                if (cause instanceof ReadException explained) {
-                    throw explained;
-                }
-            }
-            throw new ReadException("the file shrank, or the device failed, while it was read", e);
-        } catch (OutOfMemoryError e) {
-            throw new ReadException(new ReadingNote.OutOfMemory(), e);
-        } catch (RuntimeException e) {
-            throw new ReadException("internal error, please report it: " + e, e);
-        }
+    /// Whether a sample, or the files, stood in for every route without pages that the listing chose.
+    private static boolean gotPagesAfterAll(Report<?> report, List<Index> accepted, Examination<?> examination) {
+        List<? extends Examined<?>> examined = report.indexes();
+        return (examination.needsPages()
+                        || examined.stream().anyMatch(one -> one.inspection().sampled() != null))
+                && examined.stream().map(Examined::index).allMatch(Survey::hasPages)
+                && (examined.size() == accepted.size() || accepted.stream().allMatch(Survey::hasPages));
+    }
+
+    private static boolean hasPages(Index index) {
+        return index.evidence() instanceof Evidence.Pages;
+    }
+
+    private static <T> Report<T> withoutRouteHints(Report<T> report) {
+        List<Note> notes = report.notes().stream()
+                .filter(note ->
+                        !(note instanceof ServerNote.TookPgstatindex || note instanceof ServerNote.TookEstimate))
+                .toList();
+        return new Report<>(report.indexes(), report.skipped(), report.errors(), notes);
     }
 }

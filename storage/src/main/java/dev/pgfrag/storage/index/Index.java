@@ -129,6 +129,11 @@ public record Index(
         return evidence instanceof Evidence.FilePages files && files.checksums();
     }
 
+    /// Whether it is read from files that may be behind their server.
+    public boolean filesMayLag() {
+        return evidence instanceof Evidence.FilePages files && !files.settled();
+    }
+
     /// The pages, for work that cannot do without them.
     public Evidence.Pages pages() throws ReadException {
         if (evidence instanceof Evidence.Pages pages) {

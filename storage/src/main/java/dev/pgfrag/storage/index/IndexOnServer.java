@@ -63,7 +63,7 @@ public interface IndexOnServer {
     SparseRelation sparsePages(Fork fork) throws IOException;
 
     /// For an index that got no pages because of its size: whether a sample may be read. Each one that is granted
-    /// counts against what the run may read through shared buffers.
+    /// counts against what the run may read through shared buffers. Asking again gives the same answer, at no cost.
     boolean grantsSample();
 
     /// The ID that the next transaction gets, without its epoch.

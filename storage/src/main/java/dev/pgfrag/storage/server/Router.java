@@ -17,8 +17,10 @@ import dev.pgfrag.storage.server.query.DatabaseChannel;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +46,9 @@ final class Router {
 
     /// The indexes that left their files for another route, as they would be by the files.
     private final IdentityHashMap<ListedIndex, Index> passedOver = new IdentityHashMap<>();
+
+    /// Whether each index that asked was granted a sample.
+    private final Map<ListedIndex, Boolean> samples = Collections.synchronizedMap(new IdentityHashMap<>());
 
     private final RouteNeeds routeNeeds;
 
@@ -143,7 +148,9 @@ final class Router {
 
     /// See [IndexOnServer#grantsSample()].
     boolean grantsSample(ListedIndex listed) {
-        return via == Via.AUTO && !isSmall(listed) && affords(listed, SAMPLE_BYTES);
+        return via == Via.AUTO
+                && !isSmall(listed)
+                && samples.computeIfAbsent(listed, _ -> affords(listed, SAMPLE_BYTES));
     }
 
     /// See [IndexOnServer#wayToPages()].

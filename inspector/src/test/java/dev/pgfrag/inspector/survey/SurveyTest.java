@@ -1,0 +1,89 @@
+package dev.pgfrag.inspector.survey;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pgfrag.inspector.table.TableNote;
+import dev.pgfrag.inspector.table.Tables;
+import dev.pgfrag.inspector.tree.Damage;
+import dev.pgfrag.inspector.work.Progress;
+import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Inventory;
+import dev.pgfrag.storage.index.Omission;
+import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.offline.PathTargets;
+import dev.pgfrag.storage.offline.StatedFacts;
+import dev.pgfrag.storage.page.CorruptPageException;
+import dev.pgfrag.testkit.Repository;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class SurveyTest {
+    private static final Inventory SHOP =
+            PathTargets.list(List.of(Repository.path("samples/shop")), null, Selection.everything(), StatedFacts.NONE);
+
+    private static final Index FIRST = SHOP.indexes().getFirst();
+    private static final Note TABLE_FAILURE = new Note.Failure("of the table");
+
+    /// Reads entries, and cannot read the table.
+    private abstract static class WithoutTable implements Examination<String> {
+        @Override
+        public Depth depth() {
+            return Depth.ENTRIES;
+        }
+
+        @Override
+        public Tables.TableReading table(Index index) {
+            return new Tables.TableReading(null, new TableNote.Unreadable(TABLE_FAILURE));
+        }
+    }
+
+    @Test
+    void anIndexThatIsDeclinedComesLastShowsInTheProgressAndCannotEndTheRun() throws IOException {
+        List<String> begun = new ArrayList<>();
+        Progress progress = (done, total, name) -> begun.add(done + " of " + total + ": " + name);
+
+        Report<String> report = new Survey(1, progress, false, Recall.NOTHING).run(SHOP, new WithoutTable() {
+            @Override
+            public boolean accepts(Index index) {
+                return !index.label().equals(FIRST.label());
+            }
+
+            @Override
+            public ReadingNote.NoBTree decline(Index index) {
+                throw new IllegalStateException("odd");
+            }
+
+            @Override
+            public String examine(Reading reading) {
+                return "seen";
+            }
+        });
+
+        int all = SHOP.indexes().size();
+        assertThat(report.indexes()).hasSize(all - 1);
+        assertThat(report.errors()).map(Omission::label).containsExactly(FIRST.label());
+        assertThat(begun)
+                .hasSize(all)
+                .endsWith((all - 1) + " of " + all + ": " + FIRST.label().name());
+    }
+
+    @Test
+    void aQuestionThatIsAskedAgainAfterDamageLosesOnlyItsOwnNotes() throws IOException {
+        Examined<String> examined = Survey.one(FIRST, new WithoutTable() {
+            @Override
+            public String examine(Reading reading) throws IOException {
+                if (reading.inspection().damage().isEmpty()) {
+                    reading.note(new Note.Failure("of the first try"));
+                    throw new CorruptPageException(1, "odd");
+                }
+                return "damaged";
+            }
+        });
+
+        assertThat(examined.inspection().damage()).containsExactly(new Damage(1, "odd"));
+        assertThat(examined.assumptions()).containsExactly(new TableNote.Unreadable(TABLE_FAILURE));
+    }
+}

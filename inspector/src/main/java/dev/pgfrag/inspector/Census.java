@@ -5,13 +5,14 @@ import dev.pgfrag.inspector.tree.PageTable;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.page.BTreePage;
+import java.util.Arrays;
 import java.util.List;
 
 /// Counts a tree's pages by kind, level and fill.
 final class Census {
     private final BTree tree;
     private final ServerVersion version;
-    private final long[] levels = new long[Byte.MAX_VALUE];
+    private final long[] levels = new long[PageTable.MAX_LEVEL + 1];
     private final long[] fill = new long[100 / Shape.FILL_STEP];
     private long leaves;
     private long internal;
@@ -77,10 +78,6 @@ final class Census {
     }
 
     private static List<Long> boxed(long[] counts, int length) {
-        Long[] boxed = new Long[length];
-        for (int i = 0; i < length; i++) {
-            boxed[i] = counts[i];
-        }
-        return List.of(boxed);
+        return Arrays.stream(counts, 0, length).boxed().toList();
     }
 }

@@ -70,11 +70,10 @@ final class DigestStore implements Closeable {
     public synchronized void close() throws IOException {
         budget.addAndGet(onHeap);
         onHeap = 0;
-        if (arena != null) {
-            arena.close();
-        }
-        if (file != null) {
-            file.close();
+        try (var _ = file;
+                var _ = arena) {
+            file = null;
+            arena = null;
         }
     }
 

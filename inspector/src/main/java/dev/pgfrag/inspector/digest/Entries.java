@@ -38,12 +38,12 @@ public final class Entries {
         return digests.deadRows();
     }
 
-    /// See [LeafDigests#nullKeys].
+    /// How many have NULL as their first key.
     public long nullKeys() {
         return digests.nullKeys();
     }
 
-    /// See [LeafDigests#unseenDeaths].
+    /// The share of them that is dead, although a sample of the table has not seen their rows.
     public SampledDeaths.Share unseenDeaths() {
         return digests.unseenDeaths();
     }

@@ -74,32 +74,30 @@ public final class LeafDigests implements Closeable {
         };
     }
 
-    public synchronized EntryTotals totals() {
+    synchronized EntryTotals totals() {
         return totals;
     }
 
-    /// The live entries whose first key is NULL.
-    public long nullKeys() {
+    long nullKeys() {
         return nullKeys.get();
     }
 
-    /// Null if the table was not read.
-    public @Nullable DeadRows deadRows() {
+    @Nullable
+    DeadRows deadRows() {
         return deadRows;
     }
 
-    /// The part of the digests that is dead although a sample of the table has not seen it.
-    public synchronized SampledDeaths.Share unseenDeaths() {
+    synchronized SampledDeaths.Share unseenDeaths() {
         return sampled.share();
     }
 
     /// The live entries of a leaf.
-    public int entries(int block) {
+    int entries(int block) {
         return entries[block];
     }
 
     /// Hands over all live entries in key order.
-    public void play(BTree tree, EntryRuns runs) throws IOException {
+    void play(BTree tree, EntryRuns runs) throws IOException {
         DigestFormat.Player player = new DigestFormat.Player(keys.count(), runs);
         for (int position = 0; position < tree.leafCount(); position++) {
             Workers.checkInterrupt();

@@ -10,7 +10,6 @@ import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.page.CacheHints;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Page;
-import dev.pgfrag.storage.page.PageChecksum;
 import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.page.Strata;
 import java.io.IOException;
@@ -48,23 +47,22 @@ final class DeadRowSearch {
     /// @param files an index whose table is known
     static DeadRows run(Evidence.FilePages files, @Nullable CommitLog server) throws IOException {
         long mostBytes = Math.min(MOST_BYTES, files.throttle().bytesIn(LONGEST_PACED));
-        return run(files, server, (int) (mostBytes / files.geometry().blockSize()), SAMPLE_PAGES);
-    }
-
-    /// @param mostPages of more uncovered pages than this, only a sample is read
-    static DeadRows run(Evidence.FilePages files, @Nullable CommitLog server, int mostPages, int samplePages)
-            throws IOException {
-        return run(files, files.throttle().pace(requireNonNull(files.table()).open()), server, mostPages, samplePages);
+        int mostPages =
+                (int) Math.max(SAMPLE_PAGES, mostBytes / files.geometry().blockSize());
+        return search(
+                files, files.throttle().pace(requireNonNull(files.table()).open()), server, mostPages, SAMPLE_PAGES);
     }
 
     /// Reads at most so many pages of the table, and none around them.
     static DeadRows within(int mostPages, Evidence.FilePages files, @Nullable CommitLog server) throws IOException {
         Relation table = requireNonNull(files.table()).firstSegment().openSparse(files.geometry(), files.throttle());
-        return run(files, table, server, mostPages, mostPages);
+        return search(files, table, server, mostPages, mostPages);
     }
 
     /// Closes the table.
-    private static DeadRows run(
+    ///
+    /// @param mostPages of more uncovered pages than this, only `samplePages` are read
+    private static DeadRows search(
             Evidence.FilePages files, Relation table, @Nullable CommitLog server, int mostPages, int samplePages)
             throws IOException {
         try (table) {
@@ -73,7 +71,7 @@ final class DeadRowSearch {
             }
             BitSet uncovered = VisibilityMap.uncovered(files, table.blockCount());
             int pages = uncovered.cardinality();
-            DeadRows.PageSample sample = pages > Math.max(mostPages, samplePages) ? draw(uncovered, samplePages) : null;
+            DeadRows.Draw sample = pages > mostPages ? draw(uncovered, samplePages) : null;
             DeadRowSearch search = new DeadRowSearch(files, table, server);
             if (pages > 0) {
                 search.read(sample == null ? uncovered : sample.read());
@@ -89,7 +87,7 @@ final class DeadRowSearch {
     }
 
     /// One page from each of so many equal stretches. The seed is fixed, so two runs agree.
-    private static DeadRows.PageSample draw(BitSet uncovered, int count) {
+    private static DeadRows.Draw draw(BitSet uncovered, int count) {
         int all = uncovered.cardinality();
         BitSet read = new BitSet();
         int block = uncovered.nextSetBit(0);
@@ -100,7 +98,7 @@ final class DeadRowSearch {
             }
             read.set(block);
         }
-        return new DeadRows.PageSample(uncovered, read, read.stream().toArray());
+        return new DeadRows.Draw(uncovered, read, read.stream().toArray());
     }
 
     private void read(BitSet blocks) throws IOException {
@@ -148,12 +146,8 @@ final class DeadRowSearch {
 
         private void readPage(int block, BitSet items) throws IOException {
             try {
-                if (table.read(block, page).isNew() && page.isAllZero()) {
+                if (!TablePages.verify(table.read(block, page), files.checksums())) {
                     return;
-                }
-                page.requireSaneHeader();
-                if (files.checksums()) {
-                    PageChecksum.verify(page);
                 }
                 int count = page.itemCount();
                 for (int item = skipPlainlyLive(page, 1); item <= count; item = skipPlainlyLive(page, item + 1)) {

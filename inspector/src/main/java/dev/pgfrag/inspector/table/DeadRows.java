@@ -53,15 +53,15 @@ public final class DeadRows {
 
     /// Which pages a sample was drawn from, and which it read.
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record PageSample(BitSet uncovered, BitSet read, int[] blocks) {}
+    record Draw(BitSet uncovered, BitSet read, int[] blocks) {}
 
     private final int tableBlocks;
     private final @Nullable Group[] groups;
-    private final @Nullable PageSample sample;
+    private final @Nullable Draw sample;
     private final long count;
     private final long undecided;
 
-    DeadRows(int tableBlocks, @Nullable Group[] groups, @Nullable PageSample sample, long count, long undecided) {
+    DeadRows(int tableBlocks, @Nullable Group[] groups, @Nullable Draw sample, long count, long undecided) {
         this.tableBlocks = tableBlocks;
         this.groups = groups;
         this.sample = sample;

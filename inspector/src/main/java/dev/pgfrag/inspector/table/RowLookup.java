@@ -3,13 +3,13 @@ package dev.pgfrag.inspector.table;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.cluster.Visibility;
 import dev.pgfrag.storage.file.Geometry;
+import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexOnServer;
 import dev.pgfrag.storage.index.TableFile;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Page;
-import dev.pgfrag.storage.page.PageChecksum;
 import dev.pgfrag.storage.page.SparseRelation;
 import dev.pgfrag.storage.page.Tid;
 import java.io.Closeable;
@@ -36,17 +36,24 @@ public final class RowLookup implements Closeable {
     private final Map<Integer, @Nullable Page> tablePages = new HashMap<>();
     private final Map<Integer, @Nullable Page> mapPages = new HashMap<>();
 
-    private RowLookup(
-            SparseRelation table,
-            @Nullable SparseRelation map,
-            Visibility visibility,
-            boolean checksums,
-            boolean settled) {
+    private interface Opener {
+        @Nullable
+        SparseRelation open() throws IOException;
+    }
+
+    /// Takes the table over, and so closes it if the map cannot be opened.
+    private RowLookup(Index index, Visibility visibility, SparseRelation table, Opener map) throws IOException {
         this.table = table;
-        this.map = map;
-        this.chains = new HotChains(visibility);
-        this.checksums = checksums;
-        this.settled = settled;
+        chains = new HotChains(visibility);
+        checksums = index.hasChecksums();
+        settled = index.evidence() instanceof Evidence.FilePages files && files.settled();
+        try {
+            this.map = map.open();
+        } catch (IOException | RuntimeException e) {
+            try (table) {
+                throw e;
+            }
+        }
     }
 
     /// Null where the table's pages are not in sight.
@@ -55,22 +62,19 @@ public final class RowLookup implements Closeable {
         if (index.evidence() instanceof Evidence.FilePages files && files.table() != null) {
             TableFile file = files.table();
             Geometry geometry = file.directory().geometry();
-            Visibility visibility = new Visibility(file.directory(), server == null ? null : server.commitLog());
+            SourcePath map = file.visibilityMap();
             return new RowLookup(
+                    index,
+                    new Visibility(file.directory(), server == null ? null : server.commitLog()),
                     file.firstSegment().openSparse(geometry, files.throttle()),
-                    file.visibilityMap().exists() ? file.visibilityMap().openSparse(geometry, files.throttle()) : null,
-                    visibility,
-                    files.checksums(),
-                    files.settled());
+                    () -> map.exists() ? map.openSparse(geometry, files.throttle()) : null);
         }
         if (index.evidence() instanceof Evidence.RemotePages && server != null) {
-            // A page in shared buffers has no valid checksum.
             return new RowLookup(
-                    server.sparsePages(IndexOnServer.Fork.TABLE),
-                    server.sparsePages(IndexOnServer.Fork.VISIBILITY_MAP),
+                    index,
                     new Visibility(server.commitLog()),
-                    false,
-                    false);
+                    server.sparsePages(IndexOnServer.Fork.TABLE),
+                    () -> server.sparsePages(IndexOnServer.Fork.VISIBILITY_MAP));
         }
         return null;
     }
@@ -88,6 +92,7 @@ public final class RowLookup implements Closeable {
         if (mapPages.size() + ofMap.length > allowance / 2) {
             return pagesRead() + ofMap.length + blocks.length;
         }
+        // This reads pages of the map, so it comes before they are counted.
         int missing = missingOfTable(blocks).length;
         return pagesRead() + missing;
     }
@@ -158,15 +163,8 @@ public final class RowLookup implements Closeable {
     }
 
     private boolean isSound(Page page) throws CorruptPageException {
-        if (page.isNew() && page.isAllZero()) {
-            return false;
-        }
         try {
-            page.requireSaneHeader();
-            if (checksums) {
-                PageChecksum.verify(page);
-            }
-            return true;
+            return TablePages.verify(page, checksums);
         } catch (CorruptPageException e) {
             excuse(e);
             return false;

@@ -7,7 +7,6 @@ import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.TableFile;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Page;
-import dev.pgfrag.storage.page.PageChecksum;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.util.BitSet;
@@ -49,13 +48,7 @@ final class VisibilityMap {
 
     private static boolean isSound(Page page, Evidence.FilePages files) throws ReadException {
         try {
-            if (!page.isAllZero()) {
-                page.requireSaneHeader();
-            }
-            if (files.checksums()) {
-                PageChecksum.verify(page);
-            }
-            return true;
+            return TablePages.verify(page, files.checksums());
         } catch (CorruptPageException e) {
             if (files.settled()) {
                 throw new ReadException("block " + e.block() + " of its visibility map: " + e.problem(), e);

@@ -10,7 +10,6 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Reading;
 import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Selection;
@@ -66,7 +65,7 @@ class DeadRowSearchTest {
 
     @Test
     void aFullReadingLeavesOneEntryForEachLiveRow() throws IOException {
-        EntryTotals totals = read(new Tables(OptionalInt.empty())::of).result().totals();
+        EntryTotals totals = read(new Tables(OptionalInt.empty())).result().totals();
 
         assertThat(totals.entries()).isEqualTo(liveRows);
         assertThat(totals.dead()).isGreaterThan(40_000);
@@ -75,9 +74,7 @@ class DeadRowSearchTest {
     @ParameterizedTest
     @ValueSource(ints = {32, 100, 400})
     void aSampleOfTheTableHasTheTrueShareInItsRange(int pages) throws IOException {
-        Seen seen = read(index -> new Tables.TableReading(
-                        DeadRowSearch.run((Evidence.FilePages) index.evidence(), null, 0, pages), null))
-                .result();
+        Seen seen = read(new Tables(OptionalInt.of(pages))).result();
 
         assertThat(1 - (double) liveRows / seen.totals().entries())
                 .isBetween(seen.unseen().least(), seen.unseen().most());
@@ -93,7 +90,7 @@ class DeadRowSearchTest {
         flipped[(fork.isEmpty() ? 4 : 1) * 8192 - 9] ^= 1;
         try {
             Files.write(file, flipped);
-            assertThatThrownBy(() -> read(new Tables(OptionalInt.empty())::of))
+            assertThatThrownBy(() -> read(new Tables(OptionalInt.empty())))
                     .isInstanceOfSatisfying(
                             ReadException.class,
                             e -> assertThat(e.note())
@@ -111,7 +108,7 @@ class DeadRowSearchTest {
         byte[] original = Files.readAllBytes(table);
         try {
             Files.write(table, Arrays.copyOf(original, blocks * 8192));
-            assertThat(read(new Tables(OptionalInt.empty())::of)
+            assertThat(read(new Tables(OptionalInt.empty()))
                             .inspection()
                             .damage()
                             .getFirst()
@@ -133,11 +130,7 @@ class DeadRowSearchTest {
 
     private record Seen(EntryTotals totals, SampledDeaths.Share unseen) {}
 
-    private interface TableReader {
-        Tables.TableReading of(Index index) throws IOException;
-    }
-
-    private static Examined<Seen> read(TableReader tables) throws IOException {
+    private static Examined<Seen> read(Tables tables) throws IOException {
         Inventory inventory = PathTargets.list(List.of(index), null, Selection.everything(), StatedFacts.NONE);
         return Survey.one(inventory.indexes().getFirst(), new Examination<>() {
             @Override

@@ -19,10 +19,12 @@ import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.index.TableSpace;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.StatedFacts;
+import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.PageChecksum;
 import dev.pgfrag.testkit.BackupSource;
+import dev.pgfrag.testkit.PageEditor;
 import dev.pgfrag.testkit.Program;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -104,10 +106,14 @@ class StreamedBackupTest {
         Program.run(List.of("cp", "-a", data + "/.", copy.toString()), "").checked();
         Path index =
                 copy.resolve(source.cluster().data().relativize(source.cluster().file("events_token")));
-        try (RandomAccessFile file = new RandomAccessFile(index.toFile(), "rw")) {
-            file.seek(5 * 8192 + 8000);
-            file.writeLong(0x5555_5555_5555_5555L);
-        }
+        PageEditor file = new PageEditor(index);
+        file.page(5).putLong(8000, 0x5555_5555_5555_5555L);
+        // Two tuples overlap on a page whose checksum holds. It is older than the backup, so that is no mere doubt.
+        file.page(6).putInt(PageEditor.pointer(5), file.page(6).getInt(PageEditor.pointer(4)));
+        Page page = new Page();
+        page.moveTo(file.page(6).array(), 6 * PageEditor.SIZE, PageEditor.SIZE, 6);
+        file.page(6).putShort(8, (short) PageChecksum.of(page));
+        file.save();
         Path archive = pack(copy, "sort");
 
         for (Examination.Depth depth : List.of(Examination.Depth.VERIFIED, Examination.Depth.ENTRIES)) {

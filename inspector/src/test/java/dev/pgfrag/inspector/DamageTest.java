@@ -8,8 +8,6 @@ import static dev.pgfrag.testkit.PageEditor.SIZE;
 import static dev.pgfrag.testkit.PageEditor.pointer;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pgfrag.storage.page.Page;
-import dev.pgfrag.storage.page.PageChecksum;
 import dev.pgfrag.testkit.Cluster;
 import dev.pgfrag.testkit.PageEditor;
 import dev.pgfrag.testkit.Pgstatindex;
@@ -30,8 +28,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /// Equal indexes, each changed in one way, before pgfrag, amcheck and pg_checksums.
 ///
-/// Each has its root in block 3 and leaves in blocks 1, 2 and 4 to 15. From there on, downlink `n` leads to block `n +
-/// 1`.
+/// Each has its root in block 3 and leaves in blocks 1, 2 and 4 to 15. From the third on, downlink `n` leads to
+/// block `n + 1`.
 class DamageTest {
     private static final int ROOT = 3;
 
@@ -163,7 +161,7 @@ class DamageTest {
         for (Change change : changes) {
             PageEditor file = new PageEditor(FILES.get(change.name));
             change.edit.accept(file);
-            seal(file);
+            Inspections.seal(file);
             file.save();
         }
         cluster.start();
@@ -230,16 +228,5 @@ class DamageTest {
         assertThat(Inspections.verified(FILES.get("flipped")).damage())
                 .map(damage -> damage.block() + damage.problem().replaceFirst(".* give", ""))
                 .isEqualTo(expected);
-    }
-
-    /// Makes the checksums right again, so that only the structure is wrong.
-    private static void seal(PageEditor file) {
-        Page view = new Page();
-        for (int block = 0; block < file.blocks(); block++) {
-            view.moveTo(file.page(block).array(), block * SIZE, SIZE, block);
-            if (!view.isNew()) {
-                file.page(block).putShort(8, (short) PageChecksum.of(view));
-            }
-        }
     }
 }

@@ -49,6 +49,29 @@ class DoubtTest {
     }
 
     @Test
+    void aSampleOfARunningServerCallsDamageWhatAFullReadingDoes() throws IOException {
+        try (Cluster cluster = Cluster.started()) {
+            cluster.sql("create table t as select generate_series(1, 20000) n; create index i on t (n); checkpoint");
+            Path file = cluster.file("i");
+            PageEditor broken = new PageEditor(file);
+            broken.page(0).putInt(24, 1);
+            for (int block = 4; block < broken.blocks(); block++) {
+                broken.tuple(block, 2).putShort(6, (short) 64);
+            }
+            Inspections.seal(broken);
+            broken.save();
+
+            Inspection sampled = Inspections.sampled(file);
+
+            assertThat(sampled.sampled()).isNotNull();
+            assertThat(sampled.doubts()).isEmpty();
+            assertThat(sampled.damage())
+                    .hasSizeGreaterThan(15)
+                    .isSubsetOf(Inspections.verified(file).damage());
+        }
+    }
+
+    @Test
     void aWrongChecksumOnAStoppedStandbyIsDamage() throws IOException {
         try (Cluster primary = Cluster.started()) {
             primary.sql(TABLE);

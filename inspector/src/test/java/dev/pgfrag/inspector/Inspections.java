@@ -6,6 +6,7 @@ import dev.pgfrag.inspector.map.BlockRange;
 import dev.pgfrag.inspector.map.Picture;
 import dev.pgfrag.inspector.page.DecodedPage;
 import dev.pgfrag.inspector.page.PageReader;
+import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Reading;
 import dev.pgfrag.inspector.survey.Survey;
@@ -16,7 +17,10 @@ import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.StatedFacts;
+import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.PageChecksum;
 import dev.pgfrag.storage.page.Relation;
+import dev.pgfrag.testkit.PageEditor;
 import dev.pgfrag.testkit.Pgstatindex;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -32,6 +36,13 @@ public final class Inspections {
 
     static Inspection verified(Path file) throws IOException {
         return of(file, StatedFacts.NONE, true);
+    }
+
+    static Inspection sampled(Path file) throws IOException {
+        return Survey.one(
+                        index(file, StatedFacts.NONE),
+                        Examination.of(Examination.Depth.HEADERS, Sampling.ofSize(20), Reading::inspection))
+                .inspection();
     }
 
     /// Of a file without a catalog, whose version the user states.
@@ -59,6 +70,17 @@ public final class Inspections {
                                         Math.toIntExact(reading.inspection().pages()),
                                         true)))
                 .result();
+    }
+
+    /// Makes the checksums right again, so that only the structure is wrong.
+    static void seal(PageEditor file) {
+        Page view = new Page();
+        for (int block = 0; block < file.blocks(); block++) {
+            view.moveTo(file.page(block).array(), block * PageEditor.SIZE, PageEditor.SIZE, block);
+            if (!view.isNew()) {
+                file.page(block).putShort(8, (short) PageChecksum.of(view));
+            }
+        }
     }
 
     static void assertFigures(Inspection found, Pgstatindex expected) {

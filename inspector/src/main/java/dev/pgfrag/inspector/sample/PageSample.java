@@ -2,6 +2,7 @@ package dev.pgfrag.inspector.sample;
 
 import dev.pgfrag.inspector.Estimate;
 import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.Findings;
 import dev.pgfrag.inspector.tree.PageKind;
 import dev.pgfrag.inspector.tree.PageTable;
@@ -44,7 +45,7 @@ public final class PageSample {
         this.sampling = sampling;
         this.findings = findings;
         random = new SplittableRandom(sampling.seed());
-        meta = readMeta();
+        meta = BTree.readMeta(relation, findings);
         order = new SampledOrder(relation, meta);
         followed = new FollowedEntries(index, random.split());
         double[] places = new double[sampling.pages()];
@@ -161,14 +162,5 @@ public final class PageSample {
             findings.inconsistent(e);
         }
         return new SampledPage(place, PageKind.UNREADABLE, 0, null);
-    }
-
-    private MetaPage readMeta() throws IOException {
-        try {
-            return MetaPage.of(relation.read(0, new BTreePage()));
-        } catch (CorruptPageException e) {
-            findings.inconsistent(e);
-            return MetaPage.LOST;
-        }
     }
 }

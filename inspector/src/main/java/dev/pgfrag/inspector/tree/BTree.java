@@ -25,7 +25,9 @@ public final class BTree {
         meta = readMeta(relation, findings);
         leaves = SiblingLinks.leavesInKeyOrder(pages, !relation.flaws().isEmpty(), findings);
         if (hasMetaPage()) {
-            checkRoot("root", meta.root(), meta.level());
+            if (checkRoot("root", meta.root(), meta.level()) && pages.left(meta.root()) != BTreePage.NONE) {
+                findings.disagree(0, meta.root(), "the root is block " + meta.root() + ", which has a left sibling");
+            }
             checkRoot("fast root", meta.fastRoot(), meta.fastLevel());
         }
     }
@@ -76,7 +78,8 @@ public final class BTree {
         return findings;
     }
 
-    private static MetaPage readMeta(Relation relation, Findings findings) throws IOException {
+    /// All zero, and with a finding, if it cannot be read.
+    public static MetaPage readMeta(Relation relation, Findings findings) throws IOException {
         if (relation.blockCount() == 0) {
             findings.disagree(0, 0, "the file is empty");
             return MetaPage.LOST;
@@ -94,18 +97,19 @@ public final class BTree {
         }
     }
 
-    private void checkRoot(String role, int root, int level) {
+    /// Whether the metapage names a page, and that is in the tree at this level.
+    private boolean checkRoot(String role, int root, int level) {
         if (root == BTreePage.NONE) {
             if (leaves.length > 0) {
                 findings.disagree(0, leaves[0], "the metapage names no " + role + ", yet the index has leaves");
             }
-            return;
+            return false;
         }
+
         String objection = SiblingLinks.objection(pages, root, level);
         if (objection != null) {
             findings.disagree(0, root, "the " + role + " is " + objection);
-        } else if (pages.left(root) != BTreePage.NONE && role.equals("root")) {
-            findings.disagree(0, root, "the root is block " + root + ", which has a left sibling");
         }
+        return objection == null;
     }
 }

@@ -45,8 +45,9 @@ public final class Findings {
         inconsistent(Doubt.Grounds.TREE, block, problem);
     }
 
+    /// The same, for what a single page holds.
     public void inconsistent(CorruptPageException corruption) {
-        inconsistent(Doubt.Grounds.TREE, corruption);
+        inconsistent(Doubt.Grounds.CONTENTS, corruption);
     }
 
     public void flawsOf(Relation relation) {

@@ -54,7 +54,7 @@ public final class PageTable {
                         digest(page, reader, checksums, findings);
                     }
                 } catch (CorruptPageException e) {
-                    findings.inconsistent(Doubt.Grounds.CONTENTS, e);
+                    findings.inconsistent(e);
                 }
             }
             if (reader != null) {
@@ -75,7 +75,7 @@ public final class PageTable {
                 reader.read(page);
             }
         } catch (CorruptPageException e) {
-            findings.inconsistent(Doubt.Grounds.CONTENTS, e);
+            findings.inconsistent(e);
         }
     }
 

@@ -69,6 +69,10 @@ public record Walk(Relation relation) {
     public Search find(KeyPart first) throws IOException {
         KeyPrefix key = KeyPrefix.of(first);
         Descent descent = Descent.toFirst(relation, meta(), key);
+        if (descent.isEmpty()) {
+            throw new CorruptPageException(0, "the metapage names a root, but no fast root");
+        }
+
         List<Integer> blocks = new ArrayList<>(descent.blocks());
         BTreePage leaf = read(descent.leaf());
         int item = descent.item();

@@ -14,11 +14,15 @@ import dev.pgfrag.storage.key.ValueText;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.StatedFacts;
 import dev.pgfrag.storage.page.BTreePage;
+import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.MetaPage;
 import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.testkit.Cluster;
+import dev.pgfrag.testkit.PageEditor;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -26,6 +30,7 @@ import java.util.Objects;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -147,6 +152,22 @@ class DescentTest {
     }
 
     @Test
+    void aSearchWithoutAFastRootBlamesTheMetapage(@TempDir Path directory) throws IOException {
+        Path copy = Files.copy(cluster.file("small"), directory.resolve("1"));
+        PageEditor file = new PageEditor(copy);
+        file.page(0).putInt(40, BTreePage.NONE);
+        file.save();
+        var key = KeyType.of(index("small").definition()).parse("7");
+
+        try (Relation relation = index(copy).pages().open()) {
+            assertThatThrownBy(() -> new Walk(relation).find(key))
+                    .isInstanceOfSatisfying(
+                            CorruptPageException.class,
+                            e -> assertThat(e.block()).isZero());
+        }
+    }
+
+    @Test
     void saysWhyAKeyCannotBeUsed() {
         assertThatThrownBy(() -> KeyType.of(index("fraction").definition()))
                 .hasMessageContaining("fraction (numeric_ops)");
@@ -155,7 +176,11 @@ class DescentTest {
     }
 
     private static Index index(String name) {
-        return PathTargets.list(List.of(cluster.file(name)), null, Selection.everything(), StatedFacts.NONE)
+        return index(cluster.file(name));
+    }
+
+    private static Index index(Path file) {
+        return PathTargets.list(List.of(file), null, Selection.everything(), StatedFacts.NONE)
                 .indexes()
                 .getFirst();
     }

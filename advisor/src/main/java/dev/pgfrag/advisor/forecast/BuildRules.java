@@ -1,5 +1,6 @@
 package dev.pgfrag.advisor.forecast;
 
+import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
@@ -30,6 +31,10 @@ public record BuildRules(
                         : allowsDeduplication(index, index.definition(), allEqualImage));
         return new BuildRules(
                 index.version(), blockSize, options.effectiveFillfactor(), deduplicate, index.definition());
+    }
+
+    static BuildRules of(Index index, WhatIf whatIf, BTree tree) {
+        return of(index, whatIf, tree.relation().blockSize(), tree.meta().allEqualImage());
     }
 
     /// A tenth of the page less a line pointer, whatever the fillfactor, and rounded down as tuples are aligned.

@@ -7,7 +7,6 @@ import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.EqualImage;
-import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.index.Trait;
@@ -45,8 +44,7 @@ final class Certainty {
             return;
         }
         doubtValues(definition);
-        if ((index.evidence() instanceof Evidence.FilePages files && !files.settled())
-                || !tree.findings().isEmpty()) {
+        if (index.filesMayLag() || !tree.findings().isEmpty()) {
             caveats.add(Caveat.Plain.UNSETTLED_PAGES);
         }
         Caveat onRows = doubtRows(read.deadRows());

@@ -10,6 +10,9 @@ import java.util.Objects;
 
 /// What can be told of an index's dead entries where its table's files were not read.
 final class DeadEntries {
+    /// What autovacuum lets pass by default, and so the share of rows that may have changed where nothing counts them.
+    static final double UNCOUNTED_SHARE = 0.2;
+
     /// pgstatindex's bytes give a count of entries to about this share.
     private static final double FIGURES_ERROR = 0.05;
 
@@ -18,8 +21,11 @@ final class DeadEntries {
 
     private DeadEntries() {}
 
-    /// Joins a forecast from all entries, dead ones among them, with one from the live rows.
-    static Forecast betweenBoth(Forecast ofEntries, Forecast ofRows) {
+    /// Joins a forecast from the index's entries, dead ones among them, with one from the live rows.
+    ///
+    /// @param killed the entries that the first has left out because a scan had marked them dead
+    static Forecast betweenBoth(Forecast ofIndex, long killed, Forecast ofRows) {
+        Forecast ofEntries = ofIndex.deadEntries() == null && killed > 0 ? ofIndex.withDeadEntries(killed) : ofIndex;
         long all = ofEntries.entries() + Objects.requireNonNullElse(ofEntries.deadEntries(), 0L);
         double deadShare = Math.max(0, 1 - (double) ofRows.entries() / Math.max(1, ofEntries.entries()));
         // The entries are right to the page if none is dead. Scaled down, they still beat a sample that is unsure.
@@ -59,7 +65,7 @@ final class DeadEntries {
     /// The last resort: a server's counters are all that is known of dead rows. A partial index is taken to have
     /// its table's share, but may hold every one of them.
     ///
-    /// @param killed the entries that the forecast has left out as dead
+    /// @param killed the entries that the forecast has left out because a scan had marked them dead
     static Forecast lessCounted(Index index, Forecast forecast, long killed) {
         Activity.Rows rows = index.countedRows();
         long entries = forecast.entries();
@@ -70,7 +76,8 @@ final class DeadEntries {
         double dead = index.is(Trait.PARTIAL)
                 ? (double) (entries + killed) * rows.dead() / (rows.live() + rows.dead())
                 : Math.min(rows.dead(), entries + killed - rows.live());
-        return forecast.without(Math.clamp((dead - killed) / entries, 0, 1))
+        return forecast.withDeadEntries(killed)
+                .without(Math.clamp((dead - killed) / entries, 0, 1))
                 .reaching(forecast.pagesLow(), forecast.pagesHigh());
     }
 }

@@ -2,8 +2,10 @@ package dev.pgfrag.advisor.forecast;
 
 import dev.pgfrag.inspector.digest.EntryRuns;
 import dev.pgfrag.inspector.digest.ItemSums;
+import dev.pgfrag.inspector.tree.Outline;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Page;
+import org.jspecify.annotations.Nullable;
 
 /// Feeds runs of entries to a build. Old posting lists fall apart into their entries, and where the build deduplicates,
 /// equal neighbours are merged anew, whatever pages they were on.
@@ -18,8 +20,9 @@ final class EntryStream implements EntryRuns {
     private int pendingSize;
     private int pendingPivot;
 
-    EntryStream(SortedBuild build, BuildRules rules) {
-        this.build = build;
+    /// @param outline takes down the pages that are built
+    EntryStream(BuildRules rules, Outline.@Nullable Builder outline) {
+        build = new SortedBuild(rules, outline);
         deduplicate = rules.deduplicate();
         maxPostingSize = rules.maxPostingSize();
     }
@@ -50,15 +53,17 @@ final class EntryStream implements EntryRuns {
         return build.addAll(sums.items(), sums.bytes(), sums.rows());
     }
 
-    /// Hands over the entries that are held back for their equals.
-    void flush() {
-        if (pendingTids > 0) {
-            build.add(pendingSize, (int) pendingTids, pendingPivot);
-            pendingTids = 0;
-        }
+    /// For a look at a build that is not to be finished.
+    SortedBuild build() {
+        return build;
     }
 
-    /// What [#flush] would add to the build's leaves.
+    BuiltTree finish() {
+        flush();
+        return build.finish();
+    }
+
+    /// What the entries that are held back for their equals will add to the build's leaves.
     int pendingBytes() {
         return pendingTids == 0 ? 0 : Page.LINE_POINTER_SIZE + IndexTuple.sizeWith(pendingSize, (int) pendingTids);
     }
@@ -66,6 +71,13 @@ final class EntryStream implements EntryRuns {
     /// Known only where the build deduplicates.
     boolean sawDuplicates() {
         return sawDuplicates;
+    }
+
+    private void flush() {
+        if (pendingTids > 0) {
+            build.add(pendingSize, (int) pendingTids, pendingPivot);
+            pendingTids = 0;
+        }
     }
 
     private void addKeys(int keys, int tids, int size, int pivot) {

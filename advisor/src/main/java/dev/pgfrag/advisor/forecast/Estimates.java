@@ -13,7 +13,6 @@ import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Page;
 import java.io.IOException;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -35,9 +34,6 @@ final class Estimates {
     /// ANALYZE sees each of so many values several times. Where it finds more, there may be any number that it
     /// missed.
     private static final int FEW_VALUES = 3000;
-
-    /// What autovacuum lets pass by default, and so what may have changed where nothing counts.
-    private static final double UNCOUNTED_SHARE = 0.2;
 
     private final Index index;
     private final Definition definition;
@@ -64,10 +60,14 @@ final class Estimates {
         Optional<Forecast> ofStatistics =
                 estimator.uncut(now.pages()).map(this::ofStatistics).map(live -> estimator.cut(live, now.pages()));
         IndexStats stats = now.stats();
-        if (stats == null || stats.leafPages() == 0) {
-            return stats == null ? ofStatistics.map(this::withNewerRows) : Optional.of(estimator.fromFigures(stats));
+        if (stats == null) {
+            return ofStatistics.map(this::withNewerRows);
         }
         Forecast ofFigures = estimator.fromFigures(stats);
+        if (stats.leafPages() == 0) {
+            return Optional.of(ofFigures);
+        }
+        // The figures tell nothing of a build that deduplicates where the last one did not, or the reverse.
         if (ofFigures.basis() == Basis.STATISTICS) {
             return ofStatistics.map(this::withNewerRows);
         }
@@ -117,7 +117,7 @@ final class Estimates {
         Forecast forecast =
                 live(plain, index.is(Trait.PARTIAL) ? SHAPE_ERROR : uniform && !merges ? MEASURED_ERROR : WIDTH_ERROR);
         if (counted == null || !counted.recounted()) {
-            forecast = forecast.widened(UNCOUNTED_SHARE, UNCOUNTED_SHARE);
+            forecast = forecast.widened(DeadEntries.UNCOUNTED_SHARE, DeadEntries.UNCOUNTED_SHARE);
         }
         // Columns that depend on each other merge further.
         if (merges && definition.keyColumns() > 1) {
@@ -150,7 +150,7 @@ final class Estimates {
             return forecast.within(forecast.pages(), forecast.pages()).widened(margin, margin);
         }
         double mostDead = counted == null
-                ? UNCOUNTED_SHARE
+                ? DeadEntries.UNCOUNTED_SHARE
                 : Math.min(1, (1 + WIDTH_ERROR) * counted.dead() / Math.max(1, fewestEntries(withDead)));
         return forecast.reaching(Forecast.scaled(withDead.pages(), mostDead), withDead.pages())
                 .widened(error, error);
@@ -184,7 +184,7 @@ final class Estimates {
     private long unmerged(Forecast forecast) {
         double size = entrySize.map(EntrySize::overall).orElse(2.0 * IndexTuple.HEADER_SIZE);
         return new Packing((double) forecast.entries(), size, size, false)
-                .forecast(rules, 0, Basis.STATISTICS, List.of())
+                .build(rules)
                 .pages();
     }
 

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 
 /// Forecasts a rebuild without seeing a page: from pgstatindex's figures, or from the planner's statistics alone.
-public final class Estimator {
+final class Estimator {
     /// For entries of which nothing is known. Being wrong by a factor of two moves the forecast by half a percent.
     private static final int USUAL_ENTRY_SIZE = 32;
 
@@ -28,7 +28,7 @@ public final class Estimator {
     private final PlannerStatistics statistics;
 
     /// The index has to have a definition.
-    public Estimator(Index index, WhatIf whatIf, int blockSize, PlannerStatistics statistics) {
+    Estimator(Index index, WhatIf whatIf, int blockSize, PlannerStatistics statistics) {
         this.definition = requireNonNull(index.definition());
         this.whatIf = whatIf;
         this.statistics = statistics;
@@ -37,7 +37,7 @@ public final class Estimator {
     }
 
     /// Packs the bytes that the live leaves hold anew. Deleted and half-dead pages hold none.
-    public Forecast fromFigures(IndexStats stats) {
+    Forecast fromFigures(IndexStats stats) {
         List<Caveat> caveats = new ArrayList<>(List.of(Caveat.Plain.FROM_FIGURES));
         // An earlier release may have deduplicated what this one will not.
         boolean withdrawn = !rules.deduplicate()
@@ -65,11 +65,11 @@ public final class Estimator {
                         size,
                         size,
                         known.isPresent() && known.get().allAlike())
-                .forecast(rules, entries, Basis.FIGURES, List.copyOf(caveats));
+                .forecast(rules, entries, Basis.FIGURES, caveats);
     }
 
     /// Empty where statistics are missing.
-    public Optional<Forecast> fromStatistics(long currentPages) {
+    Optional<Forecast> fromStatistics(long currentPages) {
         return uncut(currentPages).map(forecast -> cut(forecast, currentPages));
     }
 
@@ -90,8 +90,7 @@ public final class Estimator {
         if (definition.is(Trait.PARTIAL)) {
             caveats.add(Caveat.Plain.STATISTICS_OF_WHOLE_TABLE);
         }
-        return packing(entries)
-                .map(packing -> packing.forecast(rules, entries, Basis.STATISTICS, List.copyOf(caveats)));
+        return packing(entries).map(packing -> packing.forecast(rules, entries, Basis.STATISTICS, caveats));
     }
 
     private Optional<Packing> packing(long entries) {

@@ -2,7 +2,6 @@ package dev.pgfrag.advisor.forecast;
 
 import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.digest.EntryTotals;
-import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.inspector.tree.Outline;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.EqualImage;
@@ -13,38 +12,22 @@ import org.jspecify.annotations.Nullable;
 
 /// Forecasts a rebuild by streaming an index's own entries through the sorted build. It reads no page.
 public final class Forecaster {
-    /// A sorted entry on disk has its length in front.
-    static final int SORT_OVERHEAD = 4;
-
     private Forecaster() {}
 
     /// @param outline takes down the rebuilt index
     public static Forecast forecast(Index index, Entries entries, WhatIf whatIf, Outline.@Nullable Builder outline)
             throws IOException {
-        BTree tree = entries.tree();
-        BuildRules rules = BuildRules.of(
-                index, whatIf, tree.relation().blockSize(), tree.meta().allEqualImage());
-        SortedBuild build = new SortedBuild(rules, outline);
-        EntryStream stream = new EntryStream(build, rules);
+        BuildRules rules = BuildRules.of(index, whatIf, entries.tree());
+        EntryStream stream = new EntryStream(rules, outline);
         entries.play(stream);
-        stream.flush();
-        SortedBuild.Built built = build.finish();
+        BuiltTree built = stream.finish();
+
         EntryTotals totals = entries.totals();
+        BuildInput input = BuildInput.of(
+                (double) totals.entries(), (double) totals.bytes(), entries.deadRows() == null ? null : totals.dead());
         Certainty certainty = new Certainty(index, rules, entries, stream.sawDuplicates());
-        Forecast forecast = new Forecast(
-                built.pages(),
-                built.pages(),
-                built.pages(),
-                built.leafPages(),
-                built.treeLevel(),
-                built.density(),
-                totals.entries(),
-                entries.deadRows() == null ? null : totals.dead(),
-                totals.bytes() + SORT_OVERHEAD * totals.entries(),
-                Basis.ENTRIES,
-                certainty.accuracy(),
-                certainty.caveats());
-        forecast = Margins.around(forecast, index, entries);
+        Forecast forecast = Margins.around(
+                Forecast.of(built, input, Basis.ENTRIES, certainty.accuracy(), certainty.caveats()), index, entries);
         if (rules.deduplicate() && stream.sawDuplicates()) {
             forecast = orWithoutDeduplication(forecast, index, entries, whatIf);
         }

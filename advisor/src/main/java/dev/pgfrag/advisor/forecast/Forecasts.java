@@ -2,6 +2,7 @@ package dev.pgfrag.advisor.forecast;
 
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.digest.Entries;
+import dev.pgfrag.inspector.digest.EntryTotals;
 import dev.pgfrag.inspector.sample.PageSample;
 import dev.pgfrag.inspector.survey.Reading;
 import dev.pgfrag.inspector.tree.Outline;
@@ -52,14 +53,17 @@ public final class Forecasts {
 
     private Forecast fromSample(Reading reading, PageSample sample) throws IOException {
         Index index = reading.index();
-        Forecast forecast = new SampleForecaster(index, sample, whatIf).forecast();
+        SampleForecaster forecaster = new SampleForecaster(index, sample, whatIf);
+        Forecast forecast = forecaster.forecast();
         if (forecast.deadEntries() != null) {
             return forecast;
         }
-        Forecast counted = DeadEntries.lessCounted(index, forecast, 0);
+        long killed = Math.round(forecaster.scaled(EntryTotals::dead));
+        Forecast counted = DeadEntries.lessCounted(index, forecast, killed);
         Optional<Forecast> ofRows =
                 RowForecasts.isWide(counted) ? fromRows(reading, sample.meta().allEqualImage()) : Optional.empty();
-        return ofRows.map(rows -> DeadEntries.betweenBoth(forecast, rows)).orElse(counted);
+        return ofRows.map(rows -> DeadEntries.betweenBoth(forecast, killed, rows))
+                .orElse(counted);
     }
 
     private Forecast fromEntries(Reading reading, Entries entries, Outline.@Nullable Builder rebuilt)
@@ -70,7 +74,7 @@ public final class Forecasts {
                 ? fromRows(reading, entries.tree().meta().allEqualImage())
                 : Optional.empty();
         if (ofRows.isPresent()) {
-            return DeadEntries.betweenBoth(forecast, ofRows.get());
+            return DeadEntries.betweenBoth(forecast, entries.totals().dead(), ofRows.get());
         }
         return entries.deadRows() == null
                 ? DeadEntries.lessCounted(index, forecast, entries.totals().dead())

@@ -78,8 +78,7 @@ final class KeyGroups {
     }
 
     /// The standard error of the leaves' bytes that comes from drawing keys, as a share of them. Keys were drawn at
-    /// even
-    /// steps in this order, so it is the differences between neighbours that count.
+    /// even steps in this order, so it is the differences between neighbours that count.
     static double error(List<Groups> groups) {
         List<Groups> probed = groups.stream()
                 .filter(one -> one.drawn.probe() != null)

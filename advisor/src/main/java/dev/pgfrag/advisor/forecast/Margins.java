@@ -6,7 +6,6 @@ import dev.pgfrag.inspector.table.DeadRows;
 import dev.pgfrag.inspector.tree.PageKind;
 import dev.pgfrag.inspector.tree.PageTable;
 import dev.pgfrag.storage.index.Activity;
-import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Options;
 
@@ -14,9 +13,6 @@ import dev.pgfrag.storage.index.Options;
 final class Margins {
     /// For whatever has no measure of its own: a high key of another size, or a write that is still in memory.
     private static final double SLACK = 0.005;
-
-    /// Autovacuum starts at this share of dead rows by default.
-    private static final double USUAL_DEAD_SHARE = 0.2;
 
     /// Dead entries are taken out of a sampled table's forecast by their weight, which misses how they pack.
     private static final double SCALING_ERROR = 0.05;
@@ -37,7 +33,7 @@ final class Margins {
         Activity.Rows counted = index.countedRows();
         long unseen = counted == null ? 0 : Math.max(0, counted.dead() - (found == null ? 0 : found.count()));
         double doubtful = found == null && counted == null
-                ? USUAL_DEAD_SHARE
+                ? DeadEntries.UNCOUNTED_SHARE
                 : Math.min(
                         1,
                         (double) (unseen + (found == null ? 0 : found.undecided())) / Math.max(1, forecast.entries()));
@@ -46,7 +42,7 @@ final class Margins {
         }
 
         forecast = forecast.reaching(Forecast.scaled(forecast.pagesLow(), doubtful), forecast.pagesHigh());
-        if (index.evidence() instanceof Evidence.FilePages files && !files.settled()) {
+        if (index.filesMayLag()) {
             PageTable pages = entries.tree().pages();
             forecast = withUnwritten(forecast, pages.count(PageKind.ZERO) + pages.count(PageKind.UNREADABLE));
         }

@@ -4,6 +4,7 @@ import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Page;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// [SortedBuild] in closed form, for leaf items of which only the number and the mean size are known.
 ///
@@ -11,35 +12,25 @@ import java.util.List;
 /// @param keySize the mean bytes of an item without one, and so of a pivot
 /// @param uniform whether all items have the same size, so that every page holds the same number
 record Packing(double items, double size, double keySize, boolean uniform) {
+    /// @param entries how many rows the items stand for
     Forecast forecast(BuildRules rules, long entries, Basis basis, List<Caveat> caveats) {
+        double rows = items < 1 ? 0 : (double) entries;
+        return Forecast.of(build(rules), BuildInput.of(rows, rows * keySize, null), basis, Accuracy.ESTIMATE, caveats);
+    }
+
+    BuiltTree build(BuildRules rules) {
         if (items < 1) {
-            return new Forecast(1, 1, 1, 0, 0, null, 0, null, 0, basis, Accuracy.ESTIMATE, caveats);
+            return BuiltTree.EMPTY;
         }
         long leaves = (long) Math.ceil(items / perPage(rules, rules.fillfactor(), size));
-        Levels levels = above(leaves, rules);
-        long pages = levels.pages();
         double used = items * (size + Page.LINE_POINTER_SIZE) + (leaves - 1) * (keySize + Page.LINE_POINTER_SIZE);
         double density =
                 Math.min(100, Math.round(1e4 * used / ((double) leaves * BTreePage.room(rules.blockSize()))) / 100.0);
-        return new Forecast(
-                pages,
-                pages,
-                pages,
-                leaves,
-                levels.top(),
-                density,
-                entries,
-                null,
-                Math.round(entries * (keySize + Forecaster.SORT_OVERHEAD)),
-                basis,
-                Accuracy.ESTIMATE,
-                caveats);
+        return over(leaves, density, rules);
     }
 
-    /// @param pages all of them, the metapage included
-    record Levels(long pages, int top) {}
-
-    Levels above(long leaves, BuildRules rules) {
+    /// The tree that a build puts over so many leaves.
+    BuiltTree over(long leaves, @Nullable Double density, BuildRules rules) {
         long pages = 1 + leaves;
         int level = 0;
         double fanOut = Math.max(2, perPage(rules, SortedBuild.INTERNAL_FILLFACTOR, keySize));
@@ -47,7 +38,7 @@ record Packing(double items, double size, double keySize, boolean uniform) {
             below = (long) Math.ceil(below / fanOut);
             pages += below;
         }
-        return new Levels(pages, level);
+        return new BuiltTree(pages, leaves, level, density);
     }
 
     /// The item that crosses the fillfactor's line moves on to the next page.

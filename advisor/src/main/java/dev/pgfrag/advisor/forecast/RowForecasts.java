@@ -39,7 +39,7 @@ record RowForecasts(WhatIf whatIf, Threshold threshold) {
     }
 
     private Forecast forecast(BuildRules rules, RowSample sample, Inspection now) {
-        Forecast forecast = new SampledBuild(rules, sample).forecast();
+        Forecast forecast = new RowSampleBuild(rules, sample).forecast();
         if (sample.unprobed() == null || !isWide(forecast)) {
             return forecast;
         }

@@ -8,7 +8,6 @@ import dev.pgfrag.inspector.sample.SampledLeaf;
 import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.table.RowState;
 import dev.pgfrag.inspector.tree.PageKind;
-import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Page;
@@ -86,8 +85,15 @@ final class SampleForecaster {
                 * sample.pages().stream()
                         .filter(page -> page.kind() == PageKind.ZERO || page.kind() == PageKind.UNREADABLE)
                         .count());
-        boolean mayLag = index.evidence() instanceof Evidence.FilePages files && !files.settled();
-        return mayLag ? Margins.withUnwritten(forecast, unwritten) : forecast;
+        return index.filesMayLag() ? Margins.withUnwritten(forecast, unwritten) : forecast;
+    }
+
+    /// A count of the sampled leaves, for the whole index.
+    double scaled(ToLongFunction<EntryTotals> count) {
+        return sample.weight()
+                * Arrays.stream(sample.perLeaf(
+                                leaf -> count.applyAsLong(leaf.digest().totals())))
+                        .sum();
     }
 
     private Survival survival() {
@@ -128,8 +134,8 @@ final class SampleForecaster {
 
     /// One run of the sample through the build.
     private final class Packed {
-        private final SortedBuild build = new SortedBuild(rules, null);
-        private final EntryStream stream = new EntryStream(build, rules);
+        private final EntryStream stream = new EntryStream(rules, null);
+        private final SortedBuild build = stream.build();
         private final Map<SampledLeaf, Double> bytes = new HashMap<>();
         private final Survival survival = survival();
         private boolean runsOn;
@@ -190,28 +196,22 @@ final class SampleForecaster {
             Estimate leaves = leaves(true);
             double error = leaves.value() * (stream.sawDuplicates() ? POSTING_PACKING_ERROR : PACKING_ERROR);
             double margin = Math.hypot(leaves.margin(), error);
-            Packing.Levels likely = levels(leaves.value());
             double entries = scaled(EntryTotals::entries);
             boolean tableRead = sample.followed().isTableRead();
-            return new Forecast(
-                    likely.pages(),
-                    levels(Math.max(0, leaves.value() - margin) * (1 - survival.undecided))
-                            .pages(),
-                    levels(leaves.value() + margin).pages(),
-                    (long) Math.ceil(leaves.value()),
-                    likely.top(),
-                    build.pace().density(),
-                    Math.round(entries * survival.entries),
-                    tableRead ? Math.round(scaled(EntryTotals::dead) + entries * (1 - survival.entries)) : null,
-                    Math.round((scaled(EntryTotals::bytes) + Forecaster.SORT_OVERHEAD * entries) * survival.entries),
-                    Basis.PAGE_SAMPLE,
-                    Accuracy.ESTIMATE,
-                    caveats(tableRead));
+            BuildInput input = BuildInput.of(
+                    entries * survival.entries,
+                    scaled(EntryTotals::bytes) * survival.entries,
+                    tableRead ? Math.round(scaled(EntryTotals::dead) + entries * (1 - survival.entries)) : null);
+            double fewest = Math.max(0, leaves.value() - margin) * (1 - survival.undecided);
+            return Forecast.of(over(leaves.value()), input, Basis.PAGE_SAMPLE, Accuracy.ESTIMATE, caveats(tableRead))
+                    .reaching(
+                            over(fewest).pages(), over(leaves.value() + margin).pages());
         }
 
-        private Packing.Levels levels(double leaves) {
-            double pivot = build.pace().highKeySize();
-            return new Packing(leaves, pivot, pivot, false).above((long) Math.ceil(leaves), rules);
+        private BuiltTree over(double leaves) {
+            SortedBuild.Pace pace = build.pace();
+            return new Packing(leaves, pace.highKeySize(), pace.highKeySize(), false)
+                    .over((long) Math.ceil(leaves), pace.density(), rules);
         }
 
         private List<Caveat> caveats(boolean tableRead) {
@@ -222,7 +222,7 @@ final class SampleForecaster {
             } else if (!tableRead) {
                 caveats.add(Caveat.Plain.TABLE_NOT_READ);
             }
-            if (index.evidence() instanceof Evidence.FilePages files && !files.settled()) {
+            if (index.filesMayLag()) {
                 caveats.add(Caveat.Plain.UNSETTLED_PAGES);
             }
             if (survival.undecided > 0) {
@@ -231,14 +231,7 @@ final class SampleForecaster {
             if (rules.denies(whatIf)) {
                 caveats.add(Caveat.Plain.CANNOT_DEDUPLICATE);
             }
-            return List.copyOf(caveats);
-        }
-
-        private double scaled(ToLongFunction<EntryTotals> count) {
-            return sample.weight()
-                    * Arrays.stream(sample.perLeaf(
-                                    leaf -> count.applyAsLong(leaf.digest().totals())))
-                            .sum();
+            return caveats;
         }
     }
 }

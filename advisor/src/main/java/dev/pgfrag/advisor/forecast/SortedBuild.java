@@ -102,17 +102,10 @@ final class SortedBuild {
         return true;
     }
 
-    /// The pages of a finished build.
-    record Built(
-            long pages,
-            long leafPages,
-            int treeLevel,
-            @Nullable Double density) {}
-
     /// Hands each level's last page to its parent, which may still close pages. Nothing is rebalanced.
-    Built finish() {
+    BuiltTree finish() {
         if (leaves == null) {
-            return new Built(pages, 0, 0, null);
+            return BuiltTree.EMPTY;
         }
         leafFreeBytes += IndexStats.reportedFreeSpace(usable - leaves.used, rules.version());
         Level top = leaves;
@@ -120,7 +113,7 @@ final class SortedBuild {
             top.parent.add(top.lowKeySize, 0, top.firstEntry);
             top = top.parent;
         }
-        return new Built(
+        return new BuiltTree(
                 pages, leaves.opened, top.level, IndexStats.density(leafFreeBytes, leaves.opened, rules.blockSize()));
     }
 

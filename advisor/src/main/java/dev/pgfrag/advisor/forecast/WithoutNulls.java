@@ -8,7 +8,6 @@ import dev.pgfrag.inspector.digest.EntryRuns;
 import dev.pgfrag.inspector.sample.PageSample;
 import dev.pgfrag.inspector.sample.SampledLeaf;
 import dev.pgfrag.inspector.survey.Reading;
-import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.PlannerStatistics;
 import dev.pgfrag.storage.index.Trait;
@@ -50,17 +49,11 @@ public record WithoutNulls(double nullShare, long pages, Accuracy accuracy) {
         if (nulls <= MOSTLY * all) {
             return Optional.empty();
         }
-        BTree tree = entries.tree();
-        BuildRules rules = BuildRules.of(
-                index,
-                WhatIf.UNCHANGED,
-                tree.relation().blockSize(),
-                tree.meta().allEqualImage());
-        SortedBuild build = new SortedBuild(rules, null);
-        EntryStream stream = new EntryStream(build, rules);
+        EntryStream stream = new EntryStream(BuildRules.of(index, WhatIf.UNCHANGED, entries.tree()), null);
         entries.play(nullsFirst ? new Ranks(nulls, all, stream) : new Ranks(0, all - nulls, stream));
-        stream.flush();
-        return Optional.of(new WithoutNulls((double) nulls / all, build.finish().pages(), whole.accuracy()));
+
+        return Optional.of(
+                new WithoutNulls((double) nulls / all, stream.finish().pages(), whole.accuracy()));
     }
 
     /// The one leaf that has both kinds of entries counts as having keys.

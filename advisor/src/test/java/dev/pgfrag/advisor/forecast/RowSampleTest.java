@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.pgfrag.advisor.Assessed;
 import dev.pgfrag.advisor.TestServer;
 import dev.pgfrag.advisor.advice.Criteria;
+import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.storage.index.RowsNote;
 import dev.pgfrag.storage.index.Via;
 import dev.pgfrag.testkit.Cluster;
@@ -255,6 +256,24 @@ class RowSampleTest {
         assertThat(forecast.basis()).isEqualTo(basis);
         assertThat(forecast.pages()).isEqualTo(rebuilt("jobs_open"));
         assertThat(forecast.deadEntries()).isBetween(8000L, 10_000L);
+    }
+
+    /// A queue's readers mark the entries of finished jobs dead, so that the table has no more to tell.
+    @ParameterizedTest
+    @CsvSource({"AUTO", "PAGES"})
+    void entriesThatAScanHasMarkedCountAsDead(Via via) throws IOException {
+        cluster.sql("""
+                drop table if exists queue; create unlogged table queue (id int primary key);
+                insert into queue select generate_series(1, 20000); delete from queue where id <= 15000;
+                set enable_seqscan = off; set enable_bitmapscan = off; select min(id) from queue where id > 0""");
+        cluster.await("pg_stat_get_dead_tuples('queue'::regclass) > 0");
+
+        Assessed index = new TestServer(cluster).assess("queue_pkey", via);
+
+        assertThat(cluster.sql("select dead_items > 300 from bt_page_stats('queue_pkey', 1)"))
+                .isEqualTo("t");
+        assertThat(index.rebuild().forecast().deadEntries()).isEqualTo(15_000);
+        assertThat(index.advice().verdict()).isEqualTo(Verdict.VACUUM_FIRST);
     }
 
     @Test

@@ -43,12 +43,10 @@ class SortedBuildTest {
         ServerVersion version = ServerVersion.of(cluster.major());
         BuildRules rules = new BuildRules(version, 8192, fillfactor, version.deduplicates(), null);
         Outline.Builder pages = new Outline.Builder();
-        SortedBuild build = new SortedBuild(rules, pages);
-        EntryStream stream = new EntryStream(build, rules);
+        EntryStream stream = new EntryStream(rules, pages);
 
         stream.accept(keys, rowsPerKey, INT4_ENTRY, INT4_ENTRY, false);
-        stream.flush();
-        SortedBuild.Built built = build.finish();
+        BuiltTree built = stream.finish();
 
         Outline outline = pages.build((long) keys * rowsPerKey);
         String level = cluster.major() < 14 ? "btpo" : "btpo_level";

@@ -8,6 +8,8 @@ import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.forecast.Accuracy;
 import dev.pgfrag.advisor.forecast.Basis;
+import dev.pgfrag.advisor.forecast.BuildInput;
+import dev.pgfrag.advisor.forecast.BuiltTree;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.storage.server.Requirement;
 import java.util.List;
@@ -40,8 +42,14 @@ class WordingTest {
             900 | 5   | 1048576 | 800 kB (10%), short of the 1.0 MB that makes it worth it (--min-gain-size).
             """)
     void aGainIsShortOfTheLimitThatItMisses(long pages, double percent, long bytes, String words) {
-        Forecast forecast =
-                new Forecast(pages, pages, pages, pages, 1, 90.0, 1, null, 0, Basis.ENTRIES, Accuracy.EXACT, List.of());
+        Forecast forecast = new Forecast(
+                new BuiltTree(pages, pages, 1, 90.0),
+                pages,
+                pages,
+                new BuildInput(1, null, 0),
+                Basis.ENTRIES,
+                Accuracy.EXACT,
+                List.of());
         Rebuild rebuild = new Rebuild(forecast, 1000, 8192, null);
 
         assertThat(Reasons.text(new Reason.LittleGain(rebuild, new Criteria(percent, bytes))))

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /// Forecasts a rebuild from a sample of the table's rows: it makes up as many groups of equal keys as each drawn
 /// key stands for, and streams them through the sorted build.
-final class SampledBuild {
+final class RowSampleBuild {
     /// So many standard errors hold 19 times in 20.
     private static final double Z = 2;
 
@@ -41,7 +41,7 @@ final class SampledBuild {
     private final Definition definition;
     private final RowSample sample;
 
-    SampledBuild(BuildRules rules, RowSample sample) {
+    RowSampleBuild(BuildRules rules, RowSample sample) {
         this.rules = rules;
         this.definition = requireNonNull(rules.definition());
         this.sample = sample;
@@ -50,13 +50,13 @@ final class SampledBuild {
     Forecast forecast() {
         KeyGroups keys = new KeyGroups(sample, rules.blockSize());
         List<KeyGroups.Groups> groups = keys.of(KeyGroups.Guess.LIKELY, rules.deduplicate());
-        SortedBuild.Built likely = build(groups, KeyGroups.Guess.LIKELY, MIXED);
+        BuiltTree likely = build(groups, KeyGroups.Guess.LIKELY, MIXED);
         LongSummaryStatistics pages = Stream.of(
                         likely,
                         build(groups, KeyGroups.Guess.LIKELY, 1),
                         build(keys.of(KeyGroups.Guess.SMALLEST, rules.deduplicate()), KeyGroups.Guess.SMALLEST, MIXED),
                         build(keys.of(KeyGroups.Guess.LARGEST, rules.deduplicate()), KeyGroups.Guess.LARGEST, MIXED))
-                .mapToLong(SortedBuild.Built::pages)
+                .mapToLong(BuiltTree::pages)
                 .summaryStatistics();
         boolean alike = groups.stream()
                 .allMatch(one ->
@@ -66,21 +66,13 @@ final class SampledBuild {
                 alike ? 0 : PACKING_ERROR + LENGTH_ERROR * guessedShare(groups));
         // Rows that lie together may all be in the part of a stretch that was not read.
         double unseen = sample.isWhole() ? 0 : sample.fullestPage();
-        return new Forecast(
-                        likely.pages(),
-                        pages.getMin(),
-                        groups.isEmpty() ? mostOfNone() : pages.getMax(),
-                        likely.leafPages(),
-                        likely.treeLevel(),
-                        likely.density(),
-                        sample.entries(),
-                        null,
-                        Math.round(groups.stream()
-                                .mapToDouble(one -> one.entries() * (one.size() + Forecaster.SORT_OVERHEAD))
-                                .sum()),
-                        Basis.ROW_SAMPLE,
-                        Accuracy.ESTIMATE,
-                        List.of(sample.isWhole() ? Caveat.Plain.FROM_ALL_ROWS : Caveat.Plain.FROM_SAMPLED_ROWS))
+        double bytes =
+                groups.stream().mapToDouble(one -> one.entries() * one.size()).sum();
+        BuildInput input = BuildInput.of(
+                groups.stream().mapToDouble(KeyGroups.Groups::entries).sum(), bytes, null);
+        Caveat origin = sample.isWhole() ? Caveat.Plain.FROM_ALL_ROWS : Caveat.Plain.FROM_SAMPLED_ROWS;
+        return Forecast.of(likely, input, Basis.ROW_SAMPLE, Accuracy.ESTIMATE, List.of(origin))
+                .reaching(pages.getMin(), groups.isEmpty() ? mostOfNone() : pages.getMax())
                 .widened(likely.pages() > 2 ? error : 0, likely.pages() > 2 ? error + unseen : unseen);
     }
 
@@ -101,7 +93,7 @@ final class SampledBuild {
         return sample.isWhole()
                 ? 1
                 : new Packing(3.0 * sample.stretch() * ROWS_ON_PAGE, 2 * SMALLEST_PIVOT, 2 * SMALLEST_PIVOT, true)
-                        .forecast(rules, 0, Basis.ROW_SAMPLE, List.of())
+                        .build(rules)
                         .pages();
     }
 
@@ -121,11 +113,10 @@ final class SampledBuild {
     }
 
     /// @param window how many neighbouring piles to shuffle together
-    private SortedBuild.Built build(List<KeyGroups.Groups> groups, KeyGroups.Guess guess, int window) {
+    private BuiltTree build(List<KeyGroups.Groups> groups, KeyGroups.Guess guess, int window) {
         List<Pile> piles = piles(groups, guess);
         long run = Math.max(1, piles.stream().mapToLong(pile -> pile.count).sum() / MOST_RUNS);
-        SortedBuild build = new SortedBuild(rules, null);
-        EntryStream stream = new EntryStream(build, rules);
+        EntryStream stream = new EntryStream(rules, null);
         SplittableRandom random = new SplittableRandom(0);
         for (int from = 0; from < piles.size(); from += window) {
             List<Pile> mixed = piles.subList(from, Math.min(piles.size(), from + window));
@@ -137,8 +128,7 @@ final class SampledBuild {
                 left -= taken;
             }
         }
-        stream.flush();
-        return build.finish();
+        return stream.finish();
     }
 
     private static Pile pileAt(long place, List<Pile> piles) {

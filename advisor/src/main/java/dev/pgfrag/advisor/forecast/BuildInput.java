@@ -1,0 +1,29 @@
+package dev.pgfrag.advisor.forecast;
+
+import org.jspecify.annotations.Nullable;
+
+/// What a build takes in, and what it leaves out of the present index.
+///
+/// @param entries one for each live table row
+/// @param deadEntries null if unknown
+/// @param sortBytes what the build's sort takes, in memory or in temporary files
+public record BuildInput(long entries, @Nullable Long deadEntries, long sortBytes) {
+    /// A sorted entry on disk has its length in front.
+    private static final int SORT_OVERHEAD = 4;
+
+    /// @param bytes of all entries, without posting lists
+    static BuildInput of(double entries, double bytes, @Nullable Long deadEntries) {
+        return new BuildInput(Math.round(entries), deadEntries, Math.round(bytes + SORT_OVERHEAD * entries));
+    }
+
+    BuildInput withDeadEntries(long dead) {
+        return new BuildInput(entries, dead, sortBytes);
+    }
+
+    /// If a share of the entries, from 0 to 1, is dead too.
+    BuildInput without(double share) {
+        long gone = Math.round(entries * share);
+        return new BuildInput(
+                entries - gone, gone + (deadEntries == null ? 0 : deadEntries), Math.round(sortBytes * (1 - share)));
+    }
+}

@@ -45,6 +45,9 @@ final class BackupWords {
             case DUMP -> "a pg_dump archive, " + NO_PAGES;
             case SQL_DUMP -> "an SQL script from pg_dump or pg_dumpall, " + NO_PAGES;
             case XZ -> "compressed with xz, which pgfrag does not read; unxz gives a tar that it does";
+            case ZSTD_LONG ->
+                "compressed with zstd's long mode or a level above 19, which pgfrag does not read;"
+                        + " unzstd, or pgbackrest restore, gives files that it does";
             case SPARSE_TAR -> "a tar archive with sparse files; tar -xf gives a directory that pgfrag reads";
         };
     }

@@ -30,6 +30,7 @@ public sealed interface BackupNote extends Note {
         DUMP,
         SQL_DUMP,
         XZ,
+        ZSTD_LONG,
         SPARSE_TAR
     }
 

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 final class Unpacking extends InputStream {
     private static final int SKIP_BYTES = 1 << 16;
 
+    /// How the library refuses a sound frame that may refer back by more than 8 MB.
+    private static final String WINDOW_TOO_LARGE = "Window size too large";
+
     private final Reel reel;
     private final Stored stored;
     private @Nullable InputStream bytes;
@@ -55,6 +58,9 @@ final class Unpacking extends InputStream {
             }
             if (stored.failure != null) {
                 throw new ReadException(reel.file + ": " + ReadException.cause(stored.failure), e);
+            }
+            if (reel.codec == Codec.ZSTD && String.valueOf(e.getMessage()).startsWith(WINDOW_TOO_LARGE)) {
+                throw new ReadException(BackupNote.Unreadable.ZSTD_LONG, e);
             }
             throw stored.ended ? cutShort() : corrupt(String.valueOf(e.getMessage()));
         }

@@ -76,6 +76,16 @@ class BadBackupTest {
     }
 
     @Test
+    void zstdsLongModeIsNotCalledCorrupt() {
+        Path archive = source.cluster().root().resolve("long.tar.zst");
+        String script = "tar -cC \"$1\" PG_VERSION | zstd --long > \"$2\"";
+        Program.run(List.of("sh", "-c", script, "sh", source.cluster().data().toString(), archive.toString()), "")
+                .checked();
+
+        assertThat(refusal(archive)).isEqualTo(BackupNote.Unreadable.ZSTD_LONG);
+    }
+
+    @Test
     void anEncryptedRepositoryAndAnObjectStoreAreCalledSo() {
         Path repository = source.directory("encrypted");
 

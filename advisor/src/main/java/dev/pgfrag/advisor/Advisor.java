@@ -86,9 +86,9 @@ public final class Advisor implements Examination<Assessment> {
     }
 
     @Override
-    public void refine(Reading reading, PageSample sample) throws IOException {
-        if (!reading.index().is(Trait.INVALID)) {
-            forecasts(optionsFor(reading.index())).refine(reading.index(), sample);
+    public void refine(Index index, PageSample sample) throws IOException {
+        if (!index.is(Trait.INVALID)) {
+            forecasts(optionsFor(index)).refine(index, sample);
         }
     }
 

@@ -44,8 +44,8 @@ public final class Explainer implements Examination<List<Diagnosis>> {
     }
 
     @Override
-    public void refine(Reading reading, PageSample sample) throws IOException {
-        forecasts.refine(reading.index(), sample);
+    public void refine(Index index, PageSample sample) throws IOException {
+        forecasts.refine(index, sample);
     }
 
     @Override

@@ -42,9 +42,11 @@ public record BuildRules(
         return ((blockSize / 10 & ~7) - Page.LINE_POINTER_SIZE) & ~7;
     }
 
-    /// Whether deduplication was asked for, and cannot be had.
-    boolean denies(WhatIf whatIf) {
-        return Boolean.TRUE.equals(whatIf.deduplicate()) && !deduplicate;
+    /// With a caveat if deduplication was asked for, and cannot be had.
+    Forecast qualify(Forecast forecast, WhatIf whatIf) {
+        return Boolean.TRUE.equals(whatIf.deduplicate()) && !deduplicate
+                ? forecast.withCaveat(Caveat.Plain.CANNOT_DEDUPLICATE)
+                : forecast;
     }
 
     boolean truncatesPivots() {

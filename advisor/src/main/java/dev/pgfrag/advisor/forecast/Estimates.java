@@ -37,6 +37,7 @@ final class Estimates {
 
     private final Index index;
     private final Definition definition;
+    private final WhatIf whatIf;
     private final Inspection now;
     private final PlannerStatistics statistics;
     private final Estimator estimator;
@@ -46,6 +47,7 @@ final class Estimates {
 
     Estimates(Index index, WhatIf whatIf, Inspection now) throws IOException {
         this.index = index;
+        this.whatIf = whatIf;
         this.now = now;
         definition = requireNonNull(index.definition());
         statistics = requireNonNull(index.onServer()).statistics();
@@ -57,6 +59,10 @@ final class Estimates {
 
     /// Empty where there is nothing to go by.
     Optional<Forecast> best() {
+        return joined().map(forecast -> rules.qualify(forecast, whatIf));
+    }
+
+    private Optional<Forecast> joined() {
         Optional<Forecast> ofStatistics =
                 estimator.uncut(now.pages()).map(this::ofStatistics).map(live -> estimator.cut(live, now.pages()));
         IndexStats stats = now.stats();

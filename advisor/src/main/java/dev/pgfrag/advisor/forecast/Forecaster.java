@@ -31,7 +31,7 @@ public final class Forecaster {
         if (rules.deduplicate() && stream.sawDuplicates()) {
             forecast = orWithoutDeduplication(forecast, index, entries, whatIf);
         }
-        return rules.denies(whatIf) ? forecast.withCaveat(Caveat.Plain.CANNOT_DEDUPLICATE) : forecast;
+        return rules.qualify(forecast, whatIf);
     }
 
     /// With a second size, if it is up to the server's minor version whether a key is deduplicated.

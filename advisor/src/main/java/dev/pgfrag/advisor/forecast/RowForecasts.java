@@ -35,7 +35,7 @@ record RowForecasts(WhatIf whatIf, Threshold threshold) {
         if (!sample.isWhole() && (allRowsHelp || threshold.liesWithin(forecast, now))) {
             forecast = forecast(rules, rows.sample(more, rules.deduplicate()), now);
         }
-        return rules.denies(whatIf) ? forecast.withCaveat(Caveat.Plain.CANNOT_DEDUPLICATE) : forecast;
+        return rules.qualify(forecast, whatIf);
     }
 
     private Forecast forecast(BuildRules rules, RowSample sample, Inspection now) {

@@ -80,7 +80,7 @@ final class SampleForecaster {
 
     /// From the sample as it is. It reads no page.
     Forecast forecast() {
-        Forecast forecast = new Packed().forecast();
+        Forecast forecast = rules.qualify(new Packed().forecast(), whatIf);
         long unwritten = Math.round(sample.weight()
                 * sample.pages().stream()
                         .filter(page -> page.kind() == PageKind.ZERO || page.kind() == PageKind.UNREADABLE)
@@ -228,9 +228,7 @@ final class SampleForecaster {
             if (survival.undecided > 0) {
                 caveats.add(Caveat.Plain.OPEN_TRANSACTION);
             }
-            if (rules.denies(whatIf)) {
-                caveats.add(Caveat.Plain.CANNOT_DEDUPLICATE);
-            }
+
             return caveats;
         }
     }

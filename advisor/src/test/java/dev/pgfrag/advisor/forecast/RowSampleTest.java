@@ -276,6 +276,20 @@ class RowSampleTest {
         assertThat(index.advice().verdict()).isEqualTo(Verdict.VACUUM_FIRST);
     }
 
+    @ParameterizedTest
+    @CsvSource({"PAGES", "ROWS", "PGSTATINDEX", "ESTIMATE"})
+    void everyRouteSaysThatDeduplicationCannotBeHad(Via via) throws IOException {
+        cluster.sql("""
+                drop table if exists keyed; create table keyed (id int primary key);
+                insert into keyed select generate_series(1, 2000); analyze keyed""");
+
+        assertThat(new TestServer(cluster)
+                        .assess("keyed_pkey", via, Criteria.DEFAULT, new WhatIf(null, true))
+                        .get("keyed_pkey")
+                        .assumptions())
+                .containsOnlyOnce(Caveat.Plain.CANNOT_DEDUPLICATE);
+    }
+
     @Test
     void figuresAndStatisticsTogetherSeeKeysThatWereNeverMerged() throws IOException {
         assumeTrue(cluster.major() >= 13);

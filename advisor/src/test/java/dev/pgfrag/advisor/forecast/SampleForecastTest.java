@@ -26,6 +26,7 @@ import dev.pgfrag.storage.index.Via;
 import dev.pgfrag.storage.os.BlockFile;
 import dev.pgfrag.storage.os.OsCache;
 import dev.pgfrag.testkit.Cluster;
+import dev.pgfrag.testkit.PageEditor;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -189,6 +190,29 @@ class SampleForecastTest {
             assertThat(examined.result().rebuild().forecast().pages())
                     .isCloseTo(examined.inspection().pages(), withinPercentage(2));
         } finally {
+            cluster.stop();
+        }
+    }
+
+    /// A build writes past shared buffers, so the server has to read the changed pages.
+    @Test
+    void aDrawnPageThatTheServerRefusesIsDamage() throws IOException {
+        cluster.start();
+        try {
+            cluster.sql("create index refused on clean (id); checkpoint");
+            PageEditor file = new PageEditor(cluster.file("refused"));
+            for (int block = 100; block < 120; block++) {
+                file.page(block).putShort(PageEditor.LOWER, (short) 9000);
+            }
+            file.save();
+
+            Examined<Assessment> examined = new TestServer(cluster)
+                    .with("refused", Via.PAGES, indexes -> sample(indexes.getFirst(), Sampling.ofSize(PAGES)));
+
+            assertThat(examined.inspection().damage().getFirst().block()).isBetween(100, 119);
+            assertThat(examined.result().rebuild()).isNull();
+        } finally {
+            cluster.sql("drop index refused");
             cluster.stop();
         }
     }

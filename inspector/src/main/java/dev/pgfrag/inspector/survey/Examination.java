@@ -32,7 +32,7 @@ public interface Examination<T> {
     }
 
     /// Has a [Reading#sample] grow as far as the question needs, before its figures are taken.
-    default void refine(Reading reading, PageSample sample) throws IOException {}
+    default void refine(Index index, PageSample sample) throws IOException {}
 
     /// The table whose dead rows are to be left out of an index's digests.
     default Tables.TableReading table(Index index) throws IOException {

@@ -135,12 +135,17 @@ public final class Reading {
         try (SparseRelation open = index.pages().openSparse()) {
             relation = open;
             findings.flawsOf(open);
-            sample = new PageSample(index, open, examination.sampling(), findings);
-            examination.refine(this, sample);
-            Doubts.settleSinglePages(index, findings);
-            inspection = null;
-            note(new ReadingNote.FromSample(sample.pages().size(), open.blockCount()));
-            Optional.ofNullable(sample.followed().failure()).ifPresent(this::note);
+            try {
+                PageSample drawn = new PageSample(index, open, examination.sampling(), findings);
+                examination.refine(index, drawn);
+                Doubts.settleSinglePages(index, findings);
+                note(new ReadingNote.FromSample(drawn.pages().size(), open.blockCount()));
+                Optional.ofNullable(drawn.followed().failure()).ifPresent(this::note);
+                sample = drawn;
+            } catch (RefusedPageException e) {
+                // As where pgstatindex meets such a page, there is damage and there are no figures.
+                findings.impossible(e);
+            }
             return conclude(examination, 0);
         }
     }

@@ -67,7 +67,7 @@ final class Outcomes<T> {
                 work.on(index);
             } catch (IOException | RuntimeException | InternalError | OutOfMemoryError e) {
                 Workers.checkInterrupt();
-                errors.put(index, Omission.of(index.label(), Failures.of(e)));
+                errors.put(index, Omission.of(index.label(), IndexFailure.of(e)));
             }
             done.incrementAndGet();
         });

@@ -113,7 +113,7 @@ final class PassingIndex implements Closeable {
                 segments.get(segment).pass(segment * files.geometry().segmentBlocks(), this::visit);
             }
         } catch (IOException | RuntimeException | InternalError | OutOfMemoryError e) {
-            failure = Failures.of(e);
+            failure = IndexFailure.of(e);
         }
     }
 

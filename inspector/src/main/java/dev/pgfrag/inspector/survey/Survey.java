@@ -79,7 +79,7 @@ public record Survey(int jobs, Progress progress, boolean maps, Recall recall) {
         try {
             return attempt.on(index);
         } catch (RuntimeException | InternalError | OutOfMemoryError e) {
-            throw Failures.of(e);
+            throw IndexFailure.of(e);
         }
     }
 

@@ -7,8 +7,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /// Turns whatever went wrong with one index into that index's error, so that the run can go on.
-final class Failures {
-    private Failures() {}
+final class IndexFailure {
+    private IndexFailure() {}
 
     static IOException of(Throwable thrown) {
         return switch (thrown) {

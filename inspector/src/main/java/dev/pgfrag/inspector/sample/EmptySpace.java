@@ -21,7 +21,8 @@ public final class EmptySpace {
         if (!OtherIndexPage.isKnown(index.method())) {
             return 0;
         }
-        Evidence evidence = index.withPages().evidence();
+        Index paged = index.withPages();
+        Evidence evidence = paged.evidence();
         IndexOnServer server = index.onServer();
         if (!(evidence instanceof Evidence.Pages) && server != null && server.grantsSample()) {
             evidence = new Evidence.RemotePages(server, false);
@@ -36,7 +37,7 @@ public final class EmptySpace {
             for (byte[] copy : relation.fetch(blocks)) {
                 page.moveTo(copy, 0, copy.length, 0);
                 // A running server's file has zeros where it has yet to write a page.
-                boolean unwritten = page.isNew() && pages instanceof Evidence.FilePages && !pages.settled();
+                boolean unwritten = page.isNew() && paged.filesMayLag();
                 used += unwritten ? page.size() : OtherIndexPage.usedBytes(index.method(), page);
             }
             return blocks.length == 0 ? 0 : 100 - 100.0 * used / blocks.length / relation.blockSize();

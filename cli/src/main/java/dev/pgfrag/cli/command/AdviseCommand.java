@@ -53,7 +53,7 @@ final class AdviseCommand extends ReportCommand<Assessment> {
 
     @Override
     protected Formats<Assessment> formats() {
-        return Formats.standard(new AdviseText(() -> new Extent(all, top)), new AdviseData())
+        return Formats.standard(new AdviseText(new Extent(all, top)), new AdviseData())
                 .with("sql", new SqlScript())
                 .with("html", new AdviseHtml(() -> targetName));
     }

@@ -98,15 +98,15 @@ public final class PlanWords {
     public static List<String> remarks(Task task) {
         List<String> remarks = new ArrayList<>();
         if (task.rank() == Rank.MAY_NOT_LAST) {
-            remarks.add("Nothing tells whether its gain will last, so it comes after those that do.");
+            remarks.add("Nothing tells whether the gain will last, so the step comes after those whose gain does.");
         } else if (task.rank() == Rank.MAY_BE_DROPPED) {
-            remarks.add("It comes last, since " + doubt(task) + " and might be dropped instead.");
+            remarks.add("The index " + doubt(task) + " and might be dropped instead, so the step comes late.");
         }
         if (task.step().blocksWrites()) {
             remarks.add(BLOCKS_WRITES);
         }
         if (task.step().action() == Step.Action.REBUILD && task.cost().seconds().holdsVacuumLong()) {
-            remarks.add("It holds VACUUM back for "
+            remarks.add("The rebuild holds VACUUM back for "
                     + Units.roughly(task.cost().seconds().expected()) + ", so busy tables gather dead rows meanwhile.");
         }
         return remarks;
@@ -198,10 +198,10 @@ public final class PlanWords {
     private static String doubt(Task task) {
         for (Remedy remedy : task.examined().result().advice().remedies()) {
             if (remedy instanceof Remedy.Superseded superseded) {
-                return (remedy instanceof Remedy.DropDuplicate ? "it is a duplicate of " : "it is covered by ")
+                return (remedy instanceof Remedy.DropDuplicate ? "is a duplicate of " : "is covered by ")
                         + superseded.kept().quoted(task.index().version());
             }
         }
-        return "it has not been scanned on this server";
+        return "has not been scanned on this server";
     }
 }

@@ -73,11 +73,11 @@ public final class Reasons {
             case Reason.Withheld(Obstacle obstacle) -> StepWords.text(obstacle);
             case Reason.ThroughTable(Privileges.ToastOwner table) -> StepWords.throughTable(table);
             case Reason.DeadEntries(double percent, boolean thenRebuild) ->
-                Units.percent(percent) + " of its entries belong to dead rows. Vacuum the table"
+                Units.percent(percent)
+                        + " of its entries belong to dead rows, which the forecast leaves out. Vacuum the table"
                         + (thenRebuild
                                 ? " first, and then rebuild the index."
-                                : ", so that new entries can take their place.")
-                        + " The forecast leaves them out.";
+                                : ", so that new entries can take their place.");
             case Reason.Reclaimable(Rebuild rebuild) -> "A rebuild reclaims " + amount(rebuild) + ".";
             case Reason.LittleGain(Rebuild rebuild, Criteria criteria) ->
                 rebuild.reclaimableBytes() == 0 ? "A rebuild would reclaim nothing." : littleGain(rebuild, criteria);

@@ -113,7 +113,8 @@ final class ServerWords {
         StringJoiner text = new StringJoiner(" ");
         if (unseen.withoutRows() > 0) {
             text.add("The rows behind " + Phrases.indexes(unseen.withoutRows())
-                    + " could not be sampled, which leaves a wide range or no forecast.");
+                    + " could not be sampled, which leaves a wide range or no forecast."
+                    + (forRows ? "" : " The assumptions in --format json say which, and why."));
         }
         if (forRows) {
             text.add("To allow that: " + all(unseen.needs()) + ".");

@@ -252,6 +252,9 @@ class StatementsTest {
         assertThat(text(stranger, "check -i t_n --format prometheus").lines())
                 .contains("pgfrag_check_unsampled_indexes 1");
         assertThat(text(stranger, "plan -i t_n --format markdown")).contains("GRANT SELECT ON");
+        Pgfrag check = Pgfrag.run(stranger.environment(), "", "check", "-i", "t_n");
+        assertThat(check.out()).containsOnlyOnce("GRANT pg_stat_scan_tables");
+        assertThat(check.err()).isEmpty();
         assertThat(text(stranger, "advise -i t_n --format sql"))
                 .contains("1 index could not be judged")
                 .doesNotContain("Nothing to do");

@@ -87,7 +87,7 @@ public final class AdviseNotes {
     }
 
     /// What takes space and was not judged.
-    static List<String> ofRest(Report<?> report, Extent extent) {
+    public static List<String> ofRest(Report<?> report, Extent extent) {
         List<String> notes = new ArrayList<>(RestOfDisk.lines(report));
         List<Omission> others =
                 report.skipped().stream().filter(one -> !RestOfDisk.tell(one)).toList();

@@ -38,11 +38,10 @@ import dev.pgfrag.storage.index.Trait;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// `advise` for people: a report on one index, or an overview of many.
-public record AdviseText(Supplier<Extent> extent) implements Renderer<Assessment> {
+public record AdviseText(Extent extent) implements Renderer<Assessment> {
     /// A narrower range does not show in a rounded size.
     private static final double NOTABLE_RANGE = 0.05;
 
@@ -51,7 +50,7 @@ public record AdviseText(Supplier<Extent> extent) implements Renderer<Assessment
         switch (report.indexes().size()) {
             case 0 -> TextSections.skipped(report, screen);
             case 1 -> one(report, screen);
-            default -> AdviseOverview.print(report, extent.get(), screen);
+            default -> AdviseOverview.print(report, extent, screen);
         }
     }
 
@@ -92,7 +91,7 @@ public record AdviseText(Supplier<Extent> extent) implements Renderer<Assessment
         }
         notes.addAll(assumptions);
         notes.addAll(AdviseNotes.ofRun(report));
-        notes.addAll(AdviseNotes.ofRest(report, extent.get()));
+        notes.addAll(AdviseNotes.ofRest(report, extent));
         TextSections.list("Notes", notes, screen);
     }
 

@@ -12,16 +12,19 @@ import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.server.ServerNote;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 
 /// A check in the words that the formats share, so that a terminal, a CI log and a pager say the same.
 ///
 /// @param examined the ignored indexes included
 /// @param blockers what would stall or defeat the statements that the check gives
-/// @param unseen what the role could not see, and the grant that would help; at most one
+/// @param unseen what the role could not see, and the grants that would help
 /// @param sampled what follows the counts if some indexes were only sampled
 record CheckSummary(
         Status status,
@@ -36,15 +39,27 @@ record CheckSummary(
         report.indexes().forEach(one -> entries.add(CheckEntry.of(one)));
         report.errors().forEach(one -> entries.add(CheckEntry.of(one, Group.FAILED)));
         report.skipped().forEach(one -> entries.add(CheckEntry.of(one, Group.SKIPPED)));
+        Optional<Unseen> unseen = Unseen.of(report);
+        List<Note> notSeen = new ArrayList<>(unseen.stream().toList());
+        List<Note> notes = new ArrayList<>();
+        for (Note note : report.notes()) {
+            if (!(note instanceof ServerNote.TookEstimate took)) {
+                notes.add(note);
+            } else if (unseen.filter(all -> all.needs().equals(took.forPgstatindex()))
+                    .isEmpty()) {
+                // A limit on density still needs pgstatindex, although another grant would help more.
+                notSeen.add(note);
+            }
+        }
         return new CheckSummary(
                 CheckResult.gravest(report),
                 report.indexes().size(),
                 entries,
-                Notes.texts(report.notes()),
+                Notes.texts(notes),
                 Blockers.of(report.indexes().stream()
                         .filter(one -> !one.result().sql().isEmpty())
                         .map(Examined::index)),
-                Unseen.of(report).stream().map(Notes::text).toList(),
+                Notes.texts(notSeen),
                 SampleView.counted(report));
     }
 

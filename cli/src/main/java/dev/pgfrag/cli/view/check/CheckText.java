@@ -9,6 +9,8 @@ import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.cli.view.check.CheckEntry.Group;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.server.ServerNote;
 import java.util.List;
 
 /// What needs attention, the gravest first, and a last line that counts the rest.
@@ -33,6 +35,11 @@ public final class CheckText implements Renderer<CheckResult> {
             case CRITICAL -> Style.BAD;
         };
         screen.print(style, summary.status().name()).line(": " + summary.counts());
+    }
+
+    @Override
+    public boolean covers(Note note) {
+        return note instanceof ServerNote.TookEstimate;
     }
 
     /// It keeps to one line in a log, for grep.

@@ -63,7 +63,7 @@ public final class Prometheus implements Renderer<CheckResult> {
         gauge(
                 "check_notes",
                 "Notes, such as of an expired ignore.",
-                summary.notes().size(),
+                report.notes().size(),
                 screen);
         gauge(
                 "check_blockers",

@@ -15,7 +15,9 @@ import dev.pgfrag.cli.view.TextSections;
 import dev.pgfrag.cli.words.ExplainWords;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.server.ServerNote;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -34,6 +36,12 @@ public record ExplainText(Supplier<QueryPlan> plan) implements Renderer<List<Dia
             TextSections.findings(examined.inspection(), screen);
             examined.result().forEach(diagnosis -> scan(diagnosis, examined.index(), screen));
         });
+    }
+
+    /// Each scan's limits say what the route leaves unknown.
+    @Override
+    public boolean covers(Note note) {
+        return note instanceof ServerNote.TookEstimate;
     }
 
     private static void scan(Diagnosis diagnosis, Index index, Screen screen) {

@@ -9,12 +9,16 @@ import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.view.TextSections;
+import dev.pgfrag.cli.view.advise.AdviseNotes;
+import dev.pgfrag.cli.view.advise.Extent;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.Phrases;
 import dev.pgfrag.cli.words.PlanWords;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.server.ServerNote;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,6 +34,7 @@ public record PlanText(Supplier<Plan> made) implements Renderer<Assessment> {
     @Override
     public void render(Report<Assessment> report, Screen screen) {
         if (report.indexes().isEmpty()) {
+            TextSections.skipped(report, screen);
             return;
         }
         Plan plan = made.get();
@@ -46,7 +51,9 @@ public record PlanText(Supplier<Plan> made) implements Renderer<Assessment> {
                     TextSections.BULLET,
                     "And " + Units.count(leftOut.size() - MOST_DEFERRED) + " more, which --format json lists.");
         }
-        TextSections.list("Notes", notes(plan, report), screen);
+        List<String> notes = notes(plan, report);
+        notes.addAll(AdviseNotes.ofRest(report, Extent.ALL));
+        TextSections.list("Notes", notes, screen);
         screen.line();
         screen.paragraph(
                 "",
@@ -55,8 +62,8 @@ public record PlanText(Supplier<Plan> made) implements Renderer<Assessment> {
     }
 
     @Override
-    public boolean listsSkipped() {
-        return false;
+    public boolean covers(Note note) {
+        return note instanceof ServerNote.TookEstimate;
     }
 
     static Grid table(Plan plan, Report<?> report) {
@@ -116,8 +123,8 @@ public record PlanText(Supplier<Plan> made) implements Renderer<Assessment> {
             }
         }
         List<String> notes = new ArrayList<>();
-        steps.forEach((remark, numbers) -> notes.add(
-                (numbers.size() > 1 ? "Each of steps " : "Step ") + String.join(", ", numbers) + ": " + remark));
+        steps.forEach((remark, numbers) ->
+                notes.add((numbers.size() > 1 ? "Steps " : "Step ") + String.join(", ", numbers) + ": " + remark));
         notes.addAll(PlanWords.notes(plan));
         Unseen.of(report).map(Notes::text).ifPresent(notes::add);
         return notes;

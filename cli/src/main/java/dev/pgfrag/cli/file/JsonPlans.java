@@ -14,7 +14,9 @@ import java.util.regex.Pattern;
 
 /// Finds the plans in EXPLAIN's JSON, whatever text lies between them.
 final class JsonPlans {
-    private static final Pattern START = Pattern.compile("\\{\\s*+\"(?:Plan|Query Text)\"\\s*+:");
+    /// Any key of the outer object can be its first, since `jsonb` and `jq -S` sort them.
+    private static final Pattern START = Pattern.compile(
+            "\\{\\s*+\"(?:Plan|(?:Query|Planning|Execution)[\\w ]*+|JIT|Triggers|Settings|Serialization)\"\\s*+:");
 
     private JsonPlans() {}
 

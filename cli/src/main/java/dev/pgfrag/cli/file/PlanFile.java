@@ -23,6 +23,7 @@ public record PlanFile(QueryPlan slowest, int plans) {
         String text = PlanFrames.remove(file.text());
         List<PlanNode> roots = new ArrayList<>(TextPlans.find(text));
         roots.addAll(JsonPlans.find(text, file.name()));
+        requireWhole(roots, text, file);
         require(roots, file, (text.isBlank() ? "is empty" : "holds no plan as text or JSON") + "; " + WAY_OUT);
         roots.removeIf(root -> !root.has(PlanNode.LOOPS));
         require(
@@ -41,6 +42,16 @@ public record PlanFile(QueryPlan slowest, int plans) {
             return new PlanFile(slowest, roots.size());
         } catch (NumberFormatException e) {
             throw new ReadException(file.name() + ": the plan's " + e.getMessage() + " is not a number", e);
+        }
+    }
+
+    /// A scan that was passed over would clear its index of blame.
+    private static void requireWhole(List<PlanNode> roots, String text, TextFile file) throws ReadException {
+        boolean measured = roots.stream().anyMatch(root -> root.has(PlanNode.LOOPS));
+        if (!roots.stream().allMatch(PlanScans::isWhole) || (!measured && text.contains(" (actual"))) {
+            throw new ReadException(
+                    file.name() + ": the plan is incomplete, since its lines have been wrapped or cut short;"
+                            + " save it with psql's \\o FILE");
         }
     }
 

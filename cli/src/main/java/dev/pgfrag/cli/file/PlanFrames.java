@@ -18,6 +18,9 @@ final class PlanFrames {
     /// A border, and in an expanded display the column's name with the bar behind it.
     private static final Pattern LEFT = Pattern.compile("^[|│║]?+(?: *+(?:QUERY PLAN)?+ *+[|│║])?+");
 
+    /// psql's wrapped format marks both ends of a line that it has broken. Borders may lie between the marks.
+    private static final Pattern WRAPPED = Pattern.compile("[.…][|│║]?+\n[ |│║]*+[.…]");
+
     private static final Pattern IN_CSV_LOG =
             Pattern.compile(",\"(duration: [\\d.]++ ms  plan:\n(?:[^\"]++|\"\")*+)\"");
     private static final Pattern IN_JSON_LOG = Pattern.compile("\"message\": ?(?=\"duration: )");
@@ -25,8 +28,7 @@ final class PlanFrames {
     private PlanFrames() {}
 
     static String remove(String text) {
-        // psql's wrapped format marks both ends of a line that it has broken.
-        String whole = messages(text).replace(".\n.", "").replace("…\n…", "");
+        String whole = WRAPPED.matcher(messages(text)).replaceAll("");
         return whole.replace('\u00A0', ' ').lines().map(PlanFrames::unframed).collect(joining("\n"));
     }
 

@@ -8,6 +8,7 @@ import dev.pgfrag.advisor.explain.QueryPlan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /// Turns a plan's nodes into totals. EXPLAIN gives rows and times as means over a node's loops, and buffers as sums
@@ -18,7 +19,30 @@ final class PlanScans {
             "Index Only Scan", PlanScan.Kind.INDEX_ONLY,
             "Bitmap Index Scan", PlanScan.Kind.BITMAP);
 
+    private static final Pattern JOINS = Pattern.compile("Nested Loop.*|.* Join|Recursive Union");
+    private static final Pattern ON_ONE_INPUT =
+            Pattern.compile(".*(Aggregate|Sort|Group|SetOp.*)|Gather.*|Hash|Limit|Unique|WindowAgg"
+                    + "|Materialize|Memoize|LockRows|ProjectSet|Subquery Scan|Bitmap(And|Or| Heap Scan)");
+
     private PlanScans() {}
+
+    /// Whether no node has lost a part of its line, or the nodes below it.
+    static boolean isWhole(PlanNode root) {
+        return root.all().stream()
+                .allMatch(node -> node.has(PlanNode.TYPE)
+                        && node.has(PlanNode.LOOPS) == root.has(PlanNode.LOOPS)
+                        && (node.has(PlanNode.INDEX) || !KINDS.containsKey(node.type()))
+                        && node.children().size() >= fewestChildren(node));
+    }
+
+    private static int fewestChildren(PlanNode node) {
+        if (node.type().endsWith("Append")) {
+            return node.has("Subplans Removed") ? 0 : 1;
+        }
+        return JOINS.matcher(node.type()).matches()
+                ? 2
+                : ON_ONE_INPUT.matcher(node.type()).matches() ? 1 : 0;
+    }
 
     static QueryPlan of(PlanNode root) {
         List<PlanScan> scans = new ArrayList<>();

@@ -15,15 +15,18 @@ final class TextPlans {
     private static final String NAME = "(?:\"(?:[^\"]|\"\"){1,200}+\"|[^\\s\".]++)";
     private static final String ARROW = "->";
 
+    /// Enough to know a node by when the rest of its line is missing.
+    private static final Pattern CHILD = Pattern.compile(ARROW + "  [A-Z]");
+
     private static final Pattern COSTS = Pattern.compile(" \\(cost=[\\d.]++ rows=\\d++ width=\\d++\\)");
     private static final Pattern ACTUAL = Pattern.compile(
             " \\((?:actual (?:time=\\d++\\.\\d++\\.\\.(?<time>[\\d.]++) )?rows=(?<rows>[\\d.]++) loops=(?<loops>\\d++)"
-                    + "|never executed)\\)$");
+                    + "|never executed)\\)");
     private static final Pattern TITLE = Pattern.compile("(?<parallel>Parallel )?(?:"
             + "Bitmap Index Scan on (?<bitmap>" + NAME + ")"
             + "|(?<type>Index Scan|Index Only Scan|Bitmap Heap Scan)(?<backward> Backward)?"
             + "(?: using (?<index>" + NAME + "))? on (?:(?<schema>" + NAME + ")\\.)?(?<table>" + NAME + ")"
-            + "|(?<other>\\w++))");
+            + "|(?<other>[A-Z]\\w++(?: [A-Z]\\w++){0,4}))");
 
     private static final Pattern HITS = Pattern.compile("^shared hit=(\\d++)");
     private static final Pattern READS = Pattern.compile("^shared (?:hit=\\d++ )?read=(\\d++)");
@@ -60,11 +63,13 @@ final class TextPlans {
         int column = line.length() - text.length();
         Matcher actual = ACTUAL.matcher(text);
         boolean analyzed = actual.find();
-        if (analyzed || COSTS.matcher(text).find()) {
-            PlanNode node = begin(text.startsWith(ARROW) ? column : -1);
-            describe(
-                    node,
-                    text.startsWith(ARROW) ? text.substring(ARROW.length()).stripLeading() : text);
+        if (analyzed || COSTS.matcher(text).find() || CHILD.matcher(text).lookingAt()) {
+            boolean child = text.startsWith(ARROW);
+            PlanNode node = begin(child ? column : -1);
+            // A node whose line is broken gets no type, by which it is known later.
+            if (analyzed || COSTS.matcher(text).results().anyMatch(costs -> costs.end() == text.length())) {
+                describe(node, child ? text.substring(ARROW.length()).stripLeading() : text);
+            }
             if (analyzed) {
                 node.put(PlanNode.TIME, actual.group("time"));
                 node.put(PlanNode.ROWS, actual.group("rows"));
@@ -104,7 +109,7 @@ final class TextPlans {
         }
     }
 
-    /// Of a node that scans no index, the first word will do.
+    /// Of a node that scans no index, the type will do.
     private static void describe(PlanNode node, String text) {
         Matcher title = TITLE.matcher(text);
         if (!title.lookingAt()) {

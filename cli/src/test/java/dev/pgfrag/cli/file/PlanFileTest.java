@@ -3,15 +3,19 @@ package dev.pgfrag.cli.file;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pgfrag.advisor.explain.PlanScan;
 import dev.pgfrag.advisor.explain.QueryPlan;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.text.TextFile;
+import dev.pgfrag.testkit.Repository;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -64,6 +68,43 @@ class PlanFileTest {
                         "2030-01-31,LOG,00000,\"" + message.replace("\"", "\"\"") + "\",,,\"psql\"\n",
                         "{\"pid\":7,\"message\":" + new TextNode(message) + ",\"query_id\":0}\n"))
                 .allSatisfy(saved -> assertThat(parse(saved)).isEqualTo(clean));
+    }
+
+    @Test
+    void theOrderOfJsonsKeysDoesNotMatter() throws IOException {
+        ObjectMapper sorting = new ObjectMapper().enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
+        String text = text("17.json");
+
+        assertThat(parse(sorting.writeValueAsString(sorting.readValue(text, Object.class))))
+                .isEqualTo(parse(text));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cli/src/test/resources/dev/pgfrag/cli/file/plans/17.txt", "samples/slow-query.txt"})
+    void aWrappedLineNeverHidesAScan(String file) throws IOException {
+        String text = Files.readString(Repository.path(file));
+        PlanFile whole = parse(text);
+
+        for (int width = 40; width < 200; width++) {
+            String wrapped = text.replaceAll("(.{" + width + "})(?=.)", "$1\n");
+            try {
+                assertThat(parse(wrapped).slowest().scans())
+                        .as(wrapped)
+                        .hasSameSizeAs(whole.slowest().scans());
+            } catch (ReadException e) {
+                assertThat(e).as(wrapped).hasMessageContaining("wrapped or cut short");
+            }
+        }
+    }
+
+    @Test
+    void aPlanThatEndsAboveItsScansIsRefused() throws IOException {
+        String text = text("17.txt");
+
+        for (String lost : List.of("->  Bitmap Heap Scan", "->  Bitmap Index Scan")) {
+            assertThatThrownBy(() -> parse(text.substring(0, text.indexOf(lost))))
+                    .hasMessageContaining("cut short");
+        }
     }
 
     @Test

@@ -182,7 +182,8 @@ class ExplainTest {
                 "expanded on \\pset border 2",
                 "expanded on \\pset border 0",
                 "linestyle unicode \\pset border 2",
-                "format wrapped \\pset columns 50")) {
+                "format wrapped \\pset columns 50",
+                "format wrapped \\pset columns 50 \\pset expanded on \\pset border 2")) {
             plans.add(cluster.sql(
                     session + "\\pset format aligned \\pset tuples_only off \\pset " + frame + "\n" + explain));
         }

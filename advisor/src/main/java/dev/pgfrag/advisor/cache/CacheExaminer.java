@@ -4,6 +4,7 @@ import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Reading;
+import dev.pgfrag.inspector.table.Tables;
 import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
@@ -14,12 +15,22 @@ import dev.pgfrag.storage.page.PageType.Purpose;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/// Gathers what can be said about one index and the caches.
-public record CacheExaminer(WorkloadSimulator simulator, CacheSnapshot snapshot) implements Examination<CacheReport> {
+/// Gathers what can be said about one index and the caches. One instance serves one run.
+public final class CacheExaminer implements Examination<CacheReport> {
     /// Of an internal page with integer keys, for a tree whose pages nobody has seen.
     private static final int BYTES_PER_DOWNLINK = 28;
+
+    private final WorkloadSimulator simulator;
+    private final CacheSnapshot snapshot;
+    private final Tables tables = new Tables(OptionalInt.empty());
+
+    public CacheExaminer(WorkloadSimulator simulator, CacheSnapshot snapshot) {
+        this.simulator = simulator;
+        this.snapshot = snapshot;
+    }
 
     @Override
     public boolean accepts(Index index) {
@@ -34,6 +45,11 @@ public record CacheExaminer(WorkloadSimulator simulator, CacheSnapshot snapshot)
     @Override
     public Depth depth() {
         return Depth.ENTRIES;
+    }
+
+    @Override
+    public Tables.TableReading table(Index index) throws IOException {
+        return tables.of(index);
     }
 
     @Override

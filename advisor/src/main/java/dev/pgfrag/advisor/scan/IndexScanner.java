@@ -1,20 +1,13 @@
 package dev.pgfrag.advisor.scan;
 
-import dev.pgfrag.advisor.forecast.Forecaster;
 import dev.pgfrag.advisor.forecast.Outlines;
-import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.survey.Examined;
-import dev.pgfrag.inspector.survey.Reading;
-import dev.pgfrag.inspector.tree.Outline;
 import dev.pgfrag.inspector.work.Progress;
-import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
-import dev.pgfrag.storage.index.TableFile;
 import dev.pgfrag.storage.os.OsCache;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -23,21 +16,6 @@ import org.jspecify.annotations.Nullable;
 /// Scans an index: on its device where that is allowed and provably cold, and otherwise in the model. Two scans at once
 /// would spoil each other's times.
 public record IndexScanner(TimingRules rules, Progress progress) {
-
-    /// Empty for a damaged or invalid index.
-    public static Optional<PreparedScan> prepare(Reading reading, ScanRequest request) throws IOException {
-        Index index = reading.index();
-        Segments table = request.heap() ? tableOf(index) : null;
-        int blockSize = reading.relation().blockSize();
-        Optional<Entries> entries = reading.linkedEntries();
-        if (entries.isEmpty()) {
-            return Optional.empty();
-        }
-        Outline.Builder rebuilt = new Outline.Builder();
-        Forecaster.forecast(index, entries.get(), request.whatIf(), rebuilt);
-        return Optional.of(
-                new PreparedScan(index, Outlines.of(entries.get(), rebuilt), blockSize, request, entries.get(), table));
-    }
 
     /// The kernel evicts no mapped page, so the index has to be closed by now.
     public Examined<Optional<Scans>> scan(Examined<Optional<PreparedScan>> prepared, TimeBudget budget)
@@ -96,21 +74,5 @@ public record IndexScanner(TimingRules rules, Progress progress) {
                 ? OsCache.readaheadBytes(files.firstSegment())
                 : OptionalInt.empty();
         return bytes.isPresent() ? bytes.getAsInt() : null;
-    }
-
-    /// Null for pages that come over SQL: the model needs no table.
-    private static @Nullable Segments tableOf(Index index) throws IOException {
-        if (!(index.evidence() instanceof Evidence.FilePages files)) {
-            return null;
-        }
-        TableFile table = files.table();
-        if (table == null) {
-            throw new ReadException(new ScanNote.TableUnknown());
-        }
-        try {
-            return Segments.find(table.firstSegment(), files.geometry());
-        } catch (NoSuchFileException e) {
-            throw new ReadException(new ScanNote.TableMissing(table.firstSegment()), e);
-        }
     }
 }

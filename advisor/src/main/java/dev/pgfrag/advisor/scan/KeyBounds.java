@@ -69,11 +69,10 @@ record KeyBounds(End start, End end, List<ScanNote> assumptions) {
         Descent last = end.key.parts().isEmpty()
                 ? Descent.toEnd(tree.relation(), tree.meta())
                 : descend(tree, end.key, !end.inclusive);
-        long firstEntry = entries.rank(first);
-        long endEntry = entries.rank(last);
-        return endEntry <= firstEntry
-                ? Stretch.EMPTY
-                : new Stretch(entries.position(first), entries.position(last) + 1, firstEntry, endEntry);
+        Stretch stretch = new Stretch(
+                entries.position(first), entries.position(last) + 1, entries.rank(first), entries.rank(last));
+        // A gap between two keys can span two leaves. Any more are full of dead entries, which a scan has to step over.
+        return stretch.entries() > 0 || stretch.leaves() > 2 ? stretch : Stretch.EMPTY;
     }
 
     private static Descent descend(BTree tree, KeyPrefix key, boolean before) throws IOException {

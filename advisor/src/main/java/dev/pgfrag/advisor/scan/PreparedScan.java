@@ -77,8 +77,7 @@ public final class PreparedScan {
                 ? range
                 : Stretch.ofEntries(current, range.firstEntry() + excess / 2, range.endEntry() - excess / 2);
         table = request.heap()
-                ? new TableOrder(
-                        requireNonNull(entries).tree(), current, reach, tableBlocks(index, tableFile, blockSize))
+                ? new TableOrder(requireNonNull(entries), reach, tableBlocks(index, tableFile, blockSize))
                 : null;
     }
 

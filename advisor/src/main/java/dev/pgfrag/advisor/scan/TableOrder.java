@@ -1,6 +1,6 @@
 package dev.pgfrag.advisor.scan;
 
-import dev.pgfrag.inspector.tree.BTree;
+import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.tree.Outline;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.page.BTreePage;
@@ -9,7 +9,8 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;
 
-/// The table block that each entry of a stretch points to.
+/// The table block that each live entry of a stretch points to. A server visits a dead row once, and then marks its
+/// entry.
 final class TableOrder {
     /// What fits in 64 MB. Fetching more rows than this would take a cold scan minutes anyway.
     static final int MOST_ENTRIES = 1 << 24;
@@ -26,14 +27,18 @@ final class TableOrder {
 
     private final RowSpread.Tally rows = new RowSpread.Tally();
 
-    TableOrder(BTree tree, Outline outline, Stretch stretch, long tableBlocks) throws IOException {
+    TableOrder(Entries entries, Stretch stretch, long tableBlocks) throws IOException {
         this.tableBlocks = tableBlocks;
         firstEntry = stretch.firstEntry();
         blocks = new int[Math.toIntExact(stretch.entries())];
+        Outline outline = entries.outline();
         BTreePage page = new BTreePage();
         for (int position = stretch.firstLeaf(); position < stretch.endLeaf(); position++) {
             Workers.checkInterrupt();
-            add(tree.relation().read(outline.leaf(position), page), outline.firstRank(position) - firstEntry);
+            add(
+                    entries,
+                    entries.tree().relation().read(outline.leaf(position), page),
+                    outline.firstRank(position) - firstEntry);
         }
     }
 
@@ -81,19 +86,24 @@ final class TableOrder {
     }
 
     /// @param entry the place in `blocks` of the leaf's first entry, which may lie before the stretch
-    private void add(BTreePage leaf, long entry) throws IOException {
+    private void add(Entries entries, BTreePage leaf, long entry) throws IOException {
         for (int item = leaf.firstDataItem(); item <= leaf.itemCount(); item++) {
             if (leaf.linePointer(item).isDead()) {
                 continue;
             }
             IndexTuple tuple = leaf.tuple(item);
-            for (int n = 0; n < tuple.tidCount(); n++, entry++) {
+            long start = entry;
+            for (int n = 0; n < tuple.tidCount(); n++) {
+                if (!entries.isLive(tuple, n)) {
+                    continue;
+                }
                 if (entry >= 0 && entry < blocks.length) {
                     int block = tuple.tid(n).block();
                     blocks[(int) entry] = block >= 0 && block < tableBlocks ? block : NOWHERE;
-                    tupleStarts.set((int) entry, n == 0);
+                    tupleStarts.set((int) entry, entry == start);
                     rows.add(block, tuple.tid(n).item());
                 }
+                entry++;
             }
         }
     }

@@ -103,6 +103,22 @@ class CacheReplayTest {
                 .isEqualTo(replay(table, keys, 500, 128).current().accesses().levels());
     }
 
+    @Test
+    void theRebuiltTwinHasNoDeadRows() throws IOException {
+        cluster.start().sql("""
+                create table halved (id int); create index halved_id on halved (id);
+                insert into halved select generate_series(1, 60000);
+                delete from halved where id % 2 = 1""");
+        cluster.stop();
+        int[] keys = new Random(6).ints(3000, 0, 60_000).toArray();
+        Accesses model = replay("halved", keys, 500, 128).rebuilt().accesses().leaf();
+
+        cluster.start().sql("reindex table halved");
+        cluster.stop();
+        assertThat(model)
+                .isEqualTo(replay("halved", keys, 500, 128).current().accesses().leaf());
+    }
+
     private static Replay replay(String table, int[] keys, int length, long megabytes) throws IOException {
         Workload workload = new Workload(
                 new Workload.GivenKeys(new Integers(keys), null),

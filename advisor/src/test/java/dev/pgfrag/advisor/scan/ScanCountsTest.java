@@ -114,6 +114,27 @@ class ScanCountsTest {
                 .isEqualTo(after);
     }
 
+    /// The head of a queue is dead, and every other row behind it. Nothing has marked their entries yet.
+    @ParameterizedTest
+    @CsvSource({"0, 60000", "0, 30000", "45000, 50000"})
+    void deadRowsCostLeavesNowAndNothingAfterARebuild(String from, String to) throws IOException {
+        cluster.sql("""
+                drop table if exists q; create table q (k int, filler text); create index q_k on q (k);
+                insert into q select generate_series(1, 60000);
+                delete from q where k <= 40000 or k % 2 = 1;
+                checkpoint;
+                """);
+        Scans scans = scan("q_k", TestScans.keys(from, to), true);
+        Timing rebuilt = scans.loss().orElseThrow().rebuilt();
+        String query = "select filler from q where k between " + from + " and " + to;
+
+        Explained now = Explained.of(query);
+        assertThat(scans.coverage().entries()).isEqualTo(now.rows);
+        assertThat(blocks(scans, Direction.FORWARD, Io.READAHEAD)).isCloseTo(now.buffers, within(2L));
+        cluster.sql("reindex index q_k");
+        assertThat(rebuilt.indexBlocks() + rebuilt.heapBlocks()).isCloseTo(Explained.of(query).buffers, within(2L));
+    }
+
     private static Scans scan(String index, Range range, boolean heap) throws IOException {
         List<Variant> variants = Variant.combine(List.of(ScanLayout.values()), List.of(Direction.values()), IOS);
         return TestScans.scan(

@@ -2,6 +2,7 @@ package dev.pgfrag.cli.command;
 
 import dev.pgfrag.advisor.scan.Calibration;
 import dev.pgfrag.advisor.scan.IndexScanner;
+import dev.pgfrag.advisor.scan.ScanExaminer;
 import dev.pgfrag.advisor.scan.ScanRequest;
 import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.advisor.scan.TimeBudget;
@@ -15,7 +16,6 @@ import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.view.scan.ScanData;
 import dev.pgfrag.cli.view.scan.ScanText;
 import dev.pgfrag.cli.words.Notes;
-import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.work.Workers;
@@ -79,8 +79,7 @@ final class ScanCommand extends ReportCommand<Optional<Scans>> {
         Report<Optional<Scans>> report = run.afresh(1)
                 .run(
                         inventory,
-                        Examination.ofPages(
-                                Examination.Depth.ENTRIES, reading -> IndexScanner.prepare(reading, request)),
+                        new ScanExaminer(request),
                         planned ->
                                 scanner.scan(planned, allowance.share(1.0 / Math.max(1, waiting.getAndDecrement()))));
         return profile == null || report.indexes().isEmpty() ? report : saveProfile(report, conditions, profile);

@@ -6,6 +6,8 @@ import dev.pgfrag.inspector.tree.Descent;
 import dev.pgfrag.inspector.tree.Outline;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.CorruptPageException;
+import dev.pgfrag.storage.page.IndexTuple;
+import dev.pgfrag.storage.page.Tid;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -76,12 +78,24 @@ public final class Entries {
         return positions[descent.leaf()];
     }
 
-    /// How many lie before the place that a descent found, in a reading that left no dead rows out.
+    /// Whether the `n`th TID of a leaf's tuple is one of them, provided that the tuple is not marked dead.
+    public boolean isLive(IndexTuple tuple, int n) throws CorruptPageException {
+        DeadRows dead = deadRows();
+        Tid tid = tuple.tid(n);
+        return dead == null || !dead.contains(tid.block(), tid.item());
+    }
+
+    /// How many lie before the place that a descent found.
     public long rank(Descent descent) throws IOException {
         long rank = outline().firstRank(position(descent));
         tree.relation().read(descent.leaf(), page);
         for (int item = page.firstDataItem(); item < descent.item(); item++) {
-            rank += page.linePointer(item).isDead() ? 0 : page.tuple(item).tidCount();
+            if (!page.linePointer(item).isDead()) {
+                IndexTuple tuple = page.tuple(item);
+                for (int n = 0; n < tuple.tidCount(); n++) {
+                    rank += isLive(tuple, n) ? 1 : 0;
+                }
+            }
         }
         return rank;
     }

@@ -1,0 +1,76 @@
+package dev.pgfrag.advisor.scan;
+
+import dev.pgfrag.advisor.forecast.Forecaster;
+import dev.pgfrag.advisor.forecast.Outlines;
+import dev.pgfrag.inspector.digest.Entries;
+import dev.pgfrag.inspector.survey.Examination;
+import dev.pgfrag.inspector.survey.Reading;
+import dev.pgfrag.inspector.table.Tables;
+import dev.pgfrag.inspector.tree.Outline;
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.file.Segments;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.TableFile;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/// Works a request out against each index while its pages are open. There is nothing to scan of a damaged or invalid
+/// index. One instance serves one run.
+public final class ScanExaminer implements Examination<Optional<PreparedScan>> {
+    private final ScanRequest request;
+    private final Tables tables = new Tables(OptionalInt.empty());
+
+    public ScanExaminer(ScanRequest request) {
+        this.request = request;
+    }
+
+    @Override
+    public Depth depth() {
+        return Depth.ENTRIES;
+    }
+
+    @Override
+    public boolean needsPages() {
+        return true;
+    }
+
+    @Override
+    public Tables.TableReading table(Index index) throws IOException {
+        return tables.of(index);
+    }
+
+    @Override
+    public Optional<PreparedScan> examine(Reading reading) throws IOException {
+        Index index = reading.index();
+        Segments table = request.heap() ? tableFile(index) : null;
+        int blockSize = reading.relation().blockSize();
+        Optional<Entries> entries = reading.linkedEntries();
+        if (entries.isEmpty()) {
+            return Optional.empty();
+        }
+        Outline.Builder rebuilt = new Outline.Builder();
+        Forecaster.forecast(index, entries.get(), request.whatIf(), rebuilt);
+        return Optional.of(
+                new PreparedScan(index, Outlines.of(entries.get(), rebuilt), blockSize, request, entries.get(), table));
+    }
+
+    /// Null for pages that come over SQL: the model needs no table.
+    private static @Nullable Segments tableFile(Index index) throws IOException {
+        if (!(index.evidence() instanceof Evidence.FilePages files)) {
+            return null;
+        }
+        TableFile table = files.table();
+        if (table == null) {
+            throw new ReadException(new ScanNote.TableUnknown());
+        }
+        try {
+            return Segments.find(table.firstSegment(), files.geometry());
+        } catch (NoSuchFileException e) {
+            throw new ReadException(new ScanNote.TableMissing(table.firstSegment()), e);
+        }
+    }
+}

@@ -66,7 +66,7 @@ class ScanTest {
     void adviseWarnsThatARebuildSlowsBackwardScans() throws IOException {
         assertThat(words(run("advise", "orders_newest_first")))
                 .containsPattern("Verdict: rebuild .*In the model, a cold forward scan loses")
-                .containsPattern("In the model, a rebuild would slow a cold backward scan from \\d+ ms to \\d+ ms");
+                .containsPattern("In the model, a rebuild would slow a cold backward scan from [\\d.]+ ms to \\d+ ms");
         assertThat(words(run("advise", "orders_*"))).contains("slow a backward scan of public.orders_newest_first");
         assertThat(words(run("advise", "orders_newest_first", "--no-scan"))).doesNotContain("In the model");
     }

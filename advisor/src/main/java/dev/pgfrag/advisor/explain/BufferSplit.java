@@ -143,7 +143,9 @@ final class BufferSplit {
         rows += toRows;
         leaves += toLeaves;
         other = surplus - toRows - toLeaves - deadRows;
-        inferred = indexOnly && sought == 0 ? 0 : toLeaves + deadRows;
+        // Without a filter, an index-only scan can have spent no more elsewhere than its heap fetches.
+        boolean bounded = indexOnly && (sought == 0 || !scan.rows().filtered());
+        inferred = bounded ? Math.min(toLeaves, sought) : toLeaves + deadRows;
     }
 
     /// How many more leaves than average the scan can have stepped over.

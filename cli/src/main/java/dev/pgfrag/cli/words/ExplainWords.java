@@ -37,13 +37,16 @@ public final class ExplainWords {
         }
         String rest = outlook.complete() ? "" : " Some of the plan's index scans could not be explained.";
         if (outlook.cause() == Cause.NONE) {
-            return outlook.complete() && outlook.orderKnown()
+            String open = (outlook.orderKnown()
+                            ? ""
+                            : " This route does not show the order of the leaves or of the rows, which may be one.")
+                    + (outlook.tablesCounted()
+                            ? ""
+                            : " The table behind a combined bitmap was not judged; explain each condition by itself.")
+                    + rest;
+            return open.isEmpty()
                     ? "The index is not why this is slow: no rebuild, VACUUM or reordering would change much."
-                    : "No cause was found."
-                            + (outlook.orderKnown()
-                                    ? ""
-                                    : " This route does not show the order of the leaves or of the rows, which may be one.")
-                            + rest;
+                    : "No cause was found." + open;
         }
         return "The main cause is " + noun(outlook.cause()) + ". The statements would take the query from "
                 + change(plan.io(), outlook.after()) + "." + rest;

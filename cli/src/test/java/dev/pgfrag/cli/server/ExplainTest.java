@@ -242,6 +242,25 @@ class ExplainTest {
     }
 
     @Test
+    void aTableThatWasNotJudgedGetsNoAllClear() {
+        String plan = plan(BITMAP, "select tags from kept where id < 900 or id > 4100");
+        assertThat(plan).contains("BitmapOr");
+        assertThat(explain(plan).json().at("/query/conclusion").asText())
+                .contains("combined bitmap")
+                .doesNotContain("is not why");
+    }
+
+    @Test
+    void theHeadOfAQueueHasANarrowRange() {
+        load("id", "delete from t where id <= 20000");
+        JsonNode scan = scan(explain(plan(PLAIN, "select id from t order by id limit 1"), "-U", "reader"));
+        assertThat(scan.get("heap_fetches").asInt()).isPositive();
+        assertThat(scan.at("/fixes/0/buffers_after_high").asDouble())
+                .as("%s", scan)
+                .isBetween(2.0, 10.0);
+    }
+
+    @Test
     void theShellAndTheCommandLineExplainTheSample() {
         Path plan = Repository.path("samples/slow-query.txt");
         Pgfrag direct = Pgfrag.run("explain", Pgfrag.SHOP, "--input", plan);

@@ -1,0 +1,40 @@
+package dev.pgfrag.advisor.explain;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pgfrag.advisor.step.Step;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class QueryOutlookTest {
+    /// A bloated scan of 100 buffers in a query of 100 ms.
+    @ParameterizedTest
+    @CsvSource({
+        "50, 0, 200, 0, INDEX_BLOAT",
+        "5, 0, 200, 0, NONE",
+        "50, 0, 12000, 0, NONE",
+        "50, 100, 12000, 300, INDEX_BLOAT",
+        ", 0, 200, 0, INDEX_BLOAT"
+    })
+    void aScanIsTheCauseOnlyWithAShareOfBothTimeAndPages(
+            Double millis, int reads, int allBuffers, int allReads, Cause cause) {
+        BufferUse own = new BufferUse(100, reads, null);
+        PlanScan scan = new PlanScan(
+                PlanScan.Kind.INDEX_ONLY,
+                new PlanScan.Target("i", "t", null),
+                false,
+                List.of(),
+                1,
+                null,
+                new PlanScan.Rows(1000, false, 0),
+                own,
+                null,
+                millis);
+        Fix fix = new Fix(Cause.INDEX_BLOAT, List.of(Step.Action.REBUILD), new BufferUse(10, 0, null), 8, 12);
+        Diagnosis diagnosis = new Diagnosis(scan, own, BufferUse.NONE, 0, List.of(fix), List.of());
+        QueryPlan plan = new QueryPlan(new BufferUse(allBuffers, allReads, null), 100.0, List.of(scan));
+
+        assertThat(QueryOutlook.of(plan, List.of(diagnosis)).cause()).isEqualTo(cause);
+    }
+}

@@ -36,7 +36,7 @@ import java.util.List;
 /// Adds scans to assessments, and spends one budget on the indexes where they matter most.
 ///
 /// @param runs 0 to leave that to the budget
-public record ScanSchedule(TimingRules conditions, WhatIf whatIf, Duration budget, int runs) {
+public record ScanSchedule(TimingRules rules, WhatIf whatIf, Duration budget, int runs) {
     /// In less time, nothing can be learnt about an index.
     private static final Duration LEAST_SHARE = Duration.ofMillis(500);
 
@@ -45,7 +45,7 @@ public record ScanSchedule(TimingRules conditions, WhatIf whatIf, Duration budge
 
     /// Scans one index after another, when no other is being read.
     public Report<Assessment> run(Report<Assessment> report, Progress progress, Recall recall) throws IOException {
-        IndexScanner scanner = new IndexScanner(conditions, progress);
+        IndexScanner scanner = new IndexScanner(rules, progress);
         TimeBudget allowance = TimeBudget.of(budget, runs);
         List<Examined<Assessment>> results = new ArrayList<>(report.indexes());
         List<Note> notes = new ArrayList<>(report.notes());

@@ -106,6 +106,14 @@ class CacheServerTest {
     }
 
     @Test
+    void withoutPagesEachOfManyIndexesStillHasItsSize() {
+        String pages = cluster.sql("select to_char(pg_relation_size('ids_id') / 8192, 'FM9,999')");
+
+        assertThat(run("-U", "plain", "-d", "postgres", "--via", "estimate").out())
+                .containsPattern("public.ids_id .*\\b" + pages + "\n");
+    }
+
+    @Test
     void showsTheOsCacheAsItWasBeforeTheRun() throws IOException {
         restart();
         Path path = cluster.file("ids_id");

@@ -35,5 +35,8 @@ public sealed interface ScanNote extends Note {
 
     record TableMissing(SourcePath file) implements ScanNote {}
 
+    /// Some index had no pages to scan, which leaves a query's plan as the only measured read time.
+    record PlanInstead() implements ScanNote {}
+
     record TooSmallToCalibrate(long leastBytes) implements ScanNote {}
 }

@@ -60,7 +60,7 @@ final class AdviseCommand extends ReportCommand<Assessment> {
 
     @Override
     protected Report<Assessment> report(CommandRun run) throws IOException {
-        ScanSchedule schedule = new ScanSchedule(timing.conditions(), advice.whatIf(), timing.budget(), timing.runs());
+        ScanSchedule schedule = new ScanSchedule(timing.rules(), advice.whatIf(), timing.budget(), timing.runs());
         announceLongRead(run, advice.sampling());
         // A script has no place for times.
         boolean script = format().equals("sql");

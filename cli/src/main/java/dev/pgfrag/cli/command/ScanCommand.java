@@ -1,5 +1,7 @@
 package dev.pgfrag.cli.command;
 
+import dev.pgfrag.storage.index.IndexNote;
+import dev.pgfrag.advisor.scan.ScanNote;
 import dev.pgfrag.advisor.scan.Calibration;
 import dev.pgfrag.advisor.scan.IndexScanner;
 import dev.pgfrag.advisor.scan.ScanExaminer;
@@ -67,12 +69,12 @@ final class ScanCommand extends ReportCommand<Optional<Scans>> {
     @Override
     protected Report<Optional<Scans>> report(CommandRun run) throws IOException {
         ScanRequest request = scans.request(spec);
-        TimingRules conditions = timing.conditions();
-        if (profile != null && conditions.device() != null) {
+        TimingRules rules = timing.rules();
+        if (profile != null && rules.device() != null) {
             throw usage("--save-profile measures a device and --device models one; give one of them");
         }
         Inventory inventory = run.targets().inventory();
-        IndexScanner scanner = new IndexScanner(conditions, run.progress());
+        IndexScanner scanner = new IndexScanner(rules, run.progress());
         TimeBudget allowance = TimeBudget.of(timing.budget(), timing.runs());
         AtomicInteger waiting = new AtomicInteger(inventory.indexes().size());
         // One at a time whatever --jobs says, and never from memory: the times are what the user came for.
@@ -82,19 +84,22 @@ final class ScanCommand extends ReportCommand<Optional<Scans>> {
                         new ScanExaminer(request),
                         planned ->
                                 scanner.scan(planned, allowance.share(1.0 / Math.max(1, waiting.getAndDecrement()))));
-        return profile == null || report.indexes().isEmpty() ? report : saveProfile(report, conditions, profile);
+        if (report.errors().stream().anyMatch(error -> error.reason() instanceof IndexNote.NoPages)) {
+            report = report.noting(new ScanNote.PlanInstead());
+        }
+        return profile == null || report.indexes().isEmpty() ? report : saveProfile(report, rules, profile);
     }
 
     /// A failure is one of the report's errors, so that the scans are still shown.
     private static Report<Optional<Scans>> saveProfile(
-            Report<Optional<Scans>> report, TimingRules conditions, Path file) throws IOException {
+            Report<Optional<Scans>> report, TimingRules rules, Path file) throws IOException {
         Index largest = Collections.max(
                         report.indexes(),
                         Comparator.comparingLong((Examined<Optional<Scans>> one) ->
                                 one.inspection().size()))
                 .index();
         try {
-            String text = DeviceProfile.format(Calibration.measure(largest, conditions));
+            String text = DeviceProfile.format(Calibration.measure(largest, rules));
             AtomicFile.write(file, writer -> writer.print(text));
             return report;
         } catch (IOException e) {

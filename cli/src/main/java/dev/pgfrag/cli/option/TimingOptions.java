@@ -51,7 +51,7 @@ public final class TimingOptions {
         return runs;
     }
 
-    public TimingRules conditions() throws IOException {
+    public TimingRules rules() throws IOException {
         return new TimingRules(evict, device == null ? null : device(device));
     }
 

@@ -52,6 +52,8 @@ public final class ScanWords {
             case ScanNote.TableUnknown _ ->
                 "--heap needs the table's file, which only a data directory's catalog can name" + WITHOUT_HEAP;
             case ScanNote.TableMissing missing -> "the table's file " + missing.file() + " is missing" + WITHOUT_HEAP;
+            case ScanNote.PlanInstead _ ->
+                "without pages, pgfrag explain can still judge a slow scan from its EXPLAIN (ANALYZE, BUFFERS)";
             case ScanNote.TooSmallToCalibrate(long bytes) -> "it takes an index of at least " + Units.size(bytes);
         };
     }

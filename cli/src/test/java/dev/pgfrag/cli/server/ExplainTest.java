@@ -272,6 +272,14 @@ class ExplainTest {
         assertThat(shell.err()).contains("give --input FILE");
     }
 
+    @Test
+    void aScanWithoutPagesPointsHere() {
+        Pgfrag scan = Pgfrag.run(cluster.environment(), "", "scan", "-i", "kept_pkey", "-U", "reader", "-d", "postgres");
+
+        assertThat(scan.exit()).isEqualTo(3);
+        assertThat(scan.err()).contains("needs the index's pages").containsOnlyOnce("pgfrag explain");
+    }
+
     /// A session reports its counters as it ends, so each step has its own.
     private static void load(String keys, String writes) {
         cluster.sql("""

@@ -59,7 +59,7 @@ final class CacheOverview {
         boolean mixed = indexes.stream().anyMatch(one -> one.index().method() != AccessMethod.BTREE);
         String records = mixed ? "Records" : "Leaves";
         screen.line(Style.BOLD, cached ? "Pages, and the cached shares (Metadata / " + records + ")" : "Pages");
-        Grid grid = grid().left("Type").optionalRight("Metadata").right(records);
+        Grid grid = grid().left("Type").optionalRight("Metadata").right(records, "All");
         grid.right("Shared buffers", "OS cache").left("");
         for (Examined<CacheReport> one : indexes) {
             CacheReport report = one.result();
@@ -70,6 +70,7 @@ final class CacheOverview {
                     mixed ? one.index().method().title() : "",
                     census == null ? "" : Units.count(census.pages(Purpose.METADATA)),
                     census == null ? "" : Units.count(census.pages(Purpose.RECORD)),
+                    census == null ? Units.count(one.inspection().pages()) : "",
                     shares(report, report.sharedBuffers()),
                     shares(report, report.osCache()),
                     new Grid.Cell(Style.BAD, one.isDamaged() ? "damaged" : ""));

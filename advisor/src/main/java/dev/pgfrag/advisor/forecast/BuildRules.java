@@ -1,5 +1,7 @@
 package dev.pgfrag.advisor.forecast;
 
+import java.util.stream.Stream;
+import java.util.Optional;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Column;
@@ -47,6 +49,25 @@ public record BuildRules(
         return Boolean.TRUE.equals(whatIf.deduplicate()) && !deduplicate
                 ? forecast.withCaveat(Caveat.Plain.CANNOT_DEDUPLICATE)
                 : forecast;
+    }
+
+    /// Whether it is up to the server's minor version, which files do not record, if the build deduplicates.
+    boolean mayNotDeduplicate() {
+        return deduplicate && withdrawnKey().isPresent();
+    }
+
+    /// Joins the forecasts with and without deduplication, where [#mayNotDeduplicate()].
+    Forecast either(Forecast with, Forecast without) {
+        return with.reaching(without.pagesLow(), without.pagesHigh())
+                .withCaveat(new Caveat.MayLoseDeduplication(
+                        withdrawnKey().orElseThrow().name(), with.pages() * blockSize, without.pages() * blockSize));
+    }
+
+    private Optional<Column> withdrawnKey() {
+        return Stream.ofNullable(definition)
+                .flatMap(index -> index.keys().stream())
+                .filter(key -> key.equalImage() == EqualImage.UNKNOWN && EqualImage.isWithdrawn(key.type()))
+                .findFirst();
     }
 
     boolean truncatesPivots() {

@@ -28,26 +28,9 @@ public final class Forecaster {
         Certainty certainty = new Certainty(index, rules, entries, stream.sawDuplicates());
         Forecast forecast = Margins.around(
                 Forecast.of(built, input, Basis.ENTRIES, certainty.accuracy(), certainty.caveats()), index, entries);
-        if (rules.deduplicate() && stream.sawDuplicates()) {
-            forecast = orWithoutDeduplication(forecast, index, entries, whatIf);
+        if (stream.sawDuplicates() && rules.mayNotDeduplicate()) {
+            forecast = rules.either(forecast, forecast(index, entries, new WhatIf(whatIf.fillfactor(), false), null));
         }
         return rules.qualify(forecast, whatIf);
-    }
-
-    /// With a second size, if it is up to the server's minor version whether a key is deduplicated.
-    private static Forecast orWithoutDeduplication(Forecast with, Index index, Entries entries, WhatIf whatIf)
-            throws IOException {
-        for (Column key : index.definition() == null
-                ? List.<Column>of()
-                : index.definition().keys()) {
-            if (key.equalImage() == EqualImage.UNKNOWN && EqualImage.isWithdrawn(key.type())) {
-                Forecast without = forecast(index, entries, new WhatIf(whatIf.fillfactor(), false), null);
-                long blockSize = entries.tree().relation().blockSize();
-                return with.reaching(without.pagesLow(), without.pagesHigh())
-                        .withCaveat(new Caveat.MayLoseDeduplication(
-                                key.name(), with.pages() * blockSize, without.pages() * blockSize));
-            }
-        }
-        return with;
     }
 }

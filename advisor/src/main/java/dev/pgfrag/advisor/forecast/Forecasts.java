@@ -55,13 +55,19 @@ public final class Forecasts {
         Index index = reading.index();
         SampleForecaster forecaster = new SampleForecaster(index, sample, whatIf);
         Forecast forecast = forecaster.forecast();
-        if (forecast.deadEntries() != null) {
-            return forecast;
-        }
+        boolean allEqualImage = sample.meta().allEqualImage();
         long killed = Math.round(forecaster.scaled(EntryTotals::dead));
+        if (forecast.deadEntries() != null) {
+            Forecast checked = Margins.againstCounters(forecast, index);
+            Optional<Forecast> ofRows = checked.pagesLow() < forecast.pagesLow() && RowForecasts.isWide(checked)
+                    ? fromRows(reading, allEqualImage)
+                    : Optional.empty();
+            return ofRows.map(rows -> DeadEntries.betweenBoth(forecast, killed, rows))
+                    .orElse(checked);
+        }
         Forecast counted = DeadEntries.lessCounted(index, forecast, killed);
         Optional<Forecast> ofRows =
-                RowForecasts.isWide(counted) ? fromRows(reading, sample.meta().allEqualImage()) : Optional.empty();
+                RowForecasts.isWide(counted) ? fromRows(reading, allEqualImage) : Optional.empty();
         return ofRows.map(rows -> DeadEntries.betweenBoth(forecast, killed, rows))
                 .orElse(counted);
     }

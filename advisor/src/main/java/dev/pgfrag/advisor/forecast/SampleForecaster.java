@@ -41,7 +41,6 @@ final class SampleForecaster {
     /// Live entries and the bytes of their items, each as a share of what the sampled leaves show.
     ///
     /// @param deviations by leaf, how far its followed entries depart from `bytes`, as a share of all bytes
-
     private record Survival(double entries, double bytes, double undecided, Map<SampledLeaf, Double> deviations) {}
 
     SampleForecaster(Index index, PageSample sample, WhatIf whatIf) {
@@ -80,12 +79,20 @@ final class SampleForecaster {
 
     /// From the sample as it is. It reads no page.
     Forecast forecast() {
-        Forecast forecast = rules.qualify(new Packed().forecast(), whatIf);
+        Packed packed = new Packed();
+        Forecast forecast = rules.qualify(packed.forecast(), whatIf);
         long unwritten = Math.round(sample.weight()
                 * sample.pages().stream()
                         .filter(page -> page.kind() == PageKind.ZERO || page.kind() == PageKind.UNREADABLE)
                         .count());
-        return index.filesMayLag() ? Margins.withUnwritten(forecast, unwritten) : forecast;
+        if (index.filesMayLag()) {
+            forecast = Margins.withUnwritten(forecast, unwritten);
+        }
+        if (packed.stream.sawDuplicates() && rules.mayNotDeduplicate()) {
+            WhatIf without = new WhatIf(whatIf.fillfactor(), false);
+            forecast = rules.either(forecast, new SampleForecaster(index, sample, without, wanted).forecast());
+        }
+        return forecast;
     }
 
     /// A count of the sampled leaves, for the whole index.
@@ -97,7 +104,7 @@ final class SampleForecaster {
     }
 
     private Survival survival() {
-        List<FollowedEntries.Followed> followed = sample.followed().entries();
+        List<FollowedEntries.Followed> followed = sample.followed().entries().stream().filter(entry -> wanted.test(entry.leaf())).toList();
         if (followed.isEmpty()) {
             return new Survival(1, 1, 0, Map.of());
         }

@@ -1,5 +1,13 @@
 package dev.pgfrag.advisor.forecast;
 
+import java.util.Map;
+import java.util.List;
+import java.util.EnumMap;
+import dev.pgfrag.inspector.survey.Survey;
+import dev.pgfrag.inspector.sample.Sampling;
+import dev.pgfrag.advisor.regrowth.Past;
+import dev.pgfrag.advisor.advice.Criteria;
+import dev.pgfrag.advisor.Advisor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.advisor.Assessed;
@@ -65,6 +73,30 @@ class LaggingFilesTest {
 
         assertThat(forecast.caveats()).hasAtLeastOneElementOfType(Caveat.UnseenDeadRows.class);
         assertThat(rebuiltPages(cluster, "fresh_pkey")).isBetween(forecast.pagesLow(), forecast.pagesHigh());
+    }
+
+    @Test
+    void aSampleFindsADeleteThatIsStillInMemoryByTheRows() throws IOException {
+        cluster.stop().start();
+        cluster.sql("""
+                create table large (id int primary key);
+                insert into large select generate_series(1, 60000)""");
+        cluster.await("pg_stat_get_tuples_inserted('large'::regclass) > 0");
+        cluster.sql("vacuum analyze large; checkpoint");
+        cluster.sql("delete from large where id > 30000");
+        cluster.await("pg_stat_get_dead_tuples('large'::regclass) = 30000");
+        Advisor advisor = new Advisor(Criteria.DEFAULT, WhatIf.UNCHANGED, false, _ -> Past.NONE, Sampling.ofSize(60));
+        Map<Via, Forecast> forecasts = new EnumMap<>(Via.class);
+        for (Via via : List.of(Via.FILES, Via.AUTO)) {
+            var examined = new TestServer(cluster).with("large_pkey", via, all -> Survey.one(all.getFirst(), advisor));
+            assertThat(examined.index().filesMayLag()).isTrue();
+            forecasts.put(via, examined.result().rebuild().forecast());
+        }
+
+        long rebuilt = rebuiltPages(cluster, "large_pkey");
+        assertThat(forecasts.get(Via.FILES).basis()).isEqualTo(Basis.PAGE_SAMPLE);
+        assertThat(forecasts.get(Via.FILES).pagesLow()).isLessThanOrEqualTo(rebuilt);
+        assertThat(forecasts.get(Via.AUTO).pages()).isBetween(rebuilt - 2, rebuilt + 2);
     }
 
     @Test

@@ -40,8 +40,8 @@ final class PicturePanel {
         }
         html.close();
         if (map == null) {
-
-            html.element("p.quiet", "There is no page map, since the index's pages were not read.");
+            String why = inspection.sampled() == null ? "the index's pages were not read." : "only a sample was read.";
+            html.element("p.quiet", "There is no page map, since " + why);
         }
     }
 

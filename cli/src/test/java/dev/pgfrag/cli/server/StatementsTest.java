@@ -270,6 +270,7 @@ class StatementsTest {
         JsonNode connected = client.advise("t_code", "--min-gain-size=0");
         JsonNode filed =
                 fromFiles("padded", "--no-scan", "--format", "json").json().at("/indexes/0");
+        JsonNode sampled = fromFiles("padded", "--sample-pages", "20", "--format", "json").json().at("/indexes/0");
 
         cluster.sql("padded", "reindex index t_code");
         long rebuilt = pages("padded", "t_code");
@@ -283,6 +284,8 @@ class StatementsTest {
             assertThat(verdict(connected)).isEqualTo("rebuild");
             assertThat(verdict(filed)).isEqualTo("keep");
             assertThat(reasons(filed)).containsExactly("may_lose_deduplication");
+            assertThat(sampled.at("/rebuild/basis").asText()).isEqualTo("page_sample");
+            assertThat(reasons(sampled)).contains("may_lose_deduplication");
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.pgfrag.inspector.sample;
 
+import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.inspector.table.RowLookup;
 import dev.pgfrag.inspector.table.RowState;
 import dev.pgfrag.inspector.table.TableNote;
@@ -116,7 +117,10 @@ public final class FollowedEntries {
             return !trails.isEmpty();
         } catch (IOException e) {
             Workers.checkInterrupt();
-            failure = new TableNote.Unreadable(Note.of(e));
+            failure = TableNote.of(index, e);
+            if (failure instanceof TableNote.BrokenTable) {
+                throw new ReadException(failure, e);
+            }
             return false;
         }
     }

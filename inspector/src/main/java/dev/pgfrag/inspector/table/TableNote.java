@@ -1,9 +1,23 @@
 package dev.pgfrag.inspector.table;
 
+import java.nio.file.FileSystemException;
+import java.io.IOException;
+import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.Note;
 
 /// Why the dead rows of an index's table are not known.
 public sealed interface TableNote extends Note {
+
+    static TableNote of(Index index, IOException failure) {
+        // People copy an index without its table, and may be allowed to read only the one.
+        return index.evidence() instanceof Evidence.FilePages files
+                        && files.settled()
+                        && files.table() != null
+                        && !(failure instanceof FileSystemException)
+                ? new BrokenTable(files.table().firstSegment().shown().toString(), Note.of(failure))
+                : new Unreadable(Note.of(failure));
+    }
 
     /// The table is out of reach, which costs a forecast its certainty and nothing more.
     record Unreadable(Note cause) implements TableNote {}

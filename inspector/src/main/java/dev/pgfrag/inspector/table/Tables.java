@@ -48,7 +48,7 @@ public final class Tables {
         Slot slot = slots.computeIfAbsent(file, _ -> new Slot());
         synchronized (slot) {
             if (slot.reading == null) {
-                slot.reading = read(index, files, file);
+                slot.reading = read(index, files);
             }
             if (slot.reading.failure() instanceof TableNote.BrokenTable broken) {
                 throw new ReadException(broken);
@@ -57,7 +57,7 @@ public final class Tables {
         }
     }
 
-    private TableReading read(Index index, Evidence.FilePages files, Path file) throws IOException {
+    private TableReading read(Index index, Evidence.FilePages files) throws IOException {
         IndexOnServer server = index.onServer();
         CommitLog commitLog = server == null
                 ? null
@@ -70,13 +70,7 @@ public final class Tables {
                     null);
         } catch (IOException e) {
             Workers.checkInterrupt();
-            // People copy an index without its table, and may be allowed to read only the one.
-            boolean broken = files.settled() && !(e instanceof FileSystemException);
-            return new TableReading(
-                    null,
-                    broken
-                            ? new TableNote.BrokenTable(file.toString(), Note.of(e))
-                            : new TableNote.Unreadable(Note.of(e)));
+            return new TableReading(null, TableNote.of(index, e));
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.pgfrag.inspector.table;
 
+import dev.pgfrag.inspector.sample.Sampling;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -99,6 +100,27 @@ class DeadRowSearchTest {
                                     .contains(cause));
         } finally {
             Files.write(file, original);
+        }
+    }
+
+    @Test
+    void aSampleThatMeetsADamagedTableFailsToo() throws IOException {
+        Inventory inventory = PathTargets.list(List.of(index), null, Selection.everything(), StatedFacts.NONE);
+        Examination<Boolean> following = Examination.of(
+                Examination.Depth.ENTRIES,
+                Sampling.ofSize(60),
+                reading -> reading.sample().orElseThrow().follow(false));
+        byte[] original = Files.readAllBytes(table);
+        byte[] flipped = original.clone();
+        for (int end = 8192; end <= flipped.length; end += 8192) {
+            flipped[end - 9] ^= 1;
+        }
+        try {
+            Files.write(table, flipped);
+            assertThat(Survey.QUIET.run(inventory, following).errors().getFirst().reason())
+                    .isInstanceOf(TableNote.BrokenTable.class);
+        } finally {
+            Files.write(table, original);
         }
     }
 

@@ -41,6 +41,7 @@ class ColdScanTest {
             cluster.sql("""
                     create table t (k int primary key) with (fillfactor = 10);
                     insert into t select generate_series(1, 10000);
+                    vacuum t;
                     checkpoint;
                     """);
             Path index = cluster.file("t_pkey");

@@ -44,8 +44,8 @@ class RemediesTest {
 
         assertThat(script)
                 .contains(
-                        "--   DROP INDEX CONCURRENTLY public.notes_again;",
-                        "--   CREATE INDEX CONCURRENTLY notes_again ON public.notes (id);",
+                        "--   DROP INDEX CONCURRENTLY public.notes_id;",
+                        "--   CREATE INDEX CONCURRENTLY notes_id ON public.notes (id);",
                         "--   SELECT pg_get_indexdef(",
                         "-- Mostly empty, by an estimate from their pages: public.notes_tags (GIN,",
                         "-- Tables with much free space, by estimate: public.notes (");

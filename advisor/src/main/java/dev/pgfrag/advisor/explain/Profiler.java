@@ -1,5 +1,6 @@
 package dev.pgfrag.advisor.explain;
 
+import dev.pgfrag.inspector.age.SampledRows;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.advisor.forecast.Forecast;
@@ -97,22 +98,8 @@ final class Profiler {
                 tally.add(tree.relation().read(tree.leaf(position), page));
             }
         } else {
-            sampledRows(index, tableBlocks).forEach(row -> tally.add(row.block(), row.item()));
+            SampledRows.dated(index, TABLE_PAGES_FOR_SPREAD / Math.max(1, tableBlocks)).forEach(row -> tally.add(row.block(), row.item()));
         }
         return tally.spread();
-    }
-
-    /// None where they cannot be read, the reason for which the forecast has noted.
-    private static List<TableRows.DatedRow> sampledRows(Index index, double tableBlocks) throws IOException {
-        Optional<TableRows> rows = requireNonNull(index.onServer()).rows();
-        try {
-            return rows.isEmpty() ? List.of() : rows.get().dated(TABLE_PAGES_FOR_SPREAD / Math.max(1, tableBlocks));
-        } catch (ReadException e) {
-            Workers.checkInterrupt();
-            if (e.note() instanceof RowsNote) {
-                return List.of();
-            }
-            throw e;
-        }
     }
 }

@@ -14,9 +14,10 @@ import java.util.regex.Pattern;
 
 /// Finds the plans in EXPLAIN's JSON, whatever text lies between them.
 final class JsonPlans {
-    /// Any key of the outer object can be its first, since `jsonb` and `jq -S` sort them.
+    /// Any key of the outer object can be its first, since `jsonb` and `jq -S` sort them. An object in a literal of
+    /// the query is no plan.
     private static final Pattern START = Pattern.compile(
-            "\\{\\s*+\"(?:Plan|(?:Query|Planning|Execution)[\\w ]*+|JIT|Triggers|Settings|Serialization)\"\\s*+:");
+            "(?<!['%])\\{\\s*+\"(?:Plan|(?:Query|Planning|Execution)[\\w ]*+|JIT|Triggers|Settings|Serialization)\"\\s*+:");
 
     private JsonPlans() {}
 

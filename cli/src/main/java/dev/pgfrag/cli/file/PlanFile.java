@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.file;
 
+import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgfrag.advisor.explain.QueryPlan;
@@ -18,6 +19,7 @@ public record PlanFile(QueryPlan slowest, int plans) {
     public static final int LIMIT_MEGABYTES = 16;
 
     private static final String WAY_OUT = "run the query with EXPLAIN (ANALYZE, BUFFERS)";
+    private static final Pattern BROKEN_MEASUREMENT = Pattern.compile("(?m) \\(actual(?: t| r| ?$)");
 
     public static PlanFile parse(TextFile file) throws IOException {
         String text = PlanFrames.remove(file.text());
@@ -48,7 +50,7 @@ public record PlanFile(QueryPlan slowest, int plans) {
     /// A scan that was passed over would clear its index of blame.
     private static void requireWhole(List<PlanNode> roots, String text, TextFile file) throws ReadException {
         boolean measured = roots.stream().anyMatch(root -> root.has(PlanNode.LOOPS));
-        if (!roots.stream().allMatch(PlanScans::isWhole) || (!measured && text.contains(" (actual"))) {
+        if (measured ? !roots.stream().allMatch(PlanScans::isWhole) : BROKEN_MEASUREMENT.matcher(text).find()) {
             throw new ReadException(
                     file.name() + ": the plan is incomplete, since its lines have been wrapped or cut short;"
                             + " save it with psql's \\o FILE");

@@ -56,7 +56,7 @@ final class PlanFrames {
     private static String unframed(String framed) {
         String line = framed.stripTrailing();
         // pgAdmin copies each row in quotes. A line of JSON that is quoted at both ends is indented.
-        if (line.length() > 1 && line.startsWith("\"") && line.endsWith("\"") && !line.contains("\": ")) {
+        if (line.length() > 1 && line.startsWith("\"") && line.endsWith("\"") && !line.matches("\"[^\"]*+\": .*")) {
             return line.substring(1, line.length() - 1).replace("\"\"", "\"");
         }
         line = withoutLast(withoutLast(line, BARS), CONTINUATIONS);

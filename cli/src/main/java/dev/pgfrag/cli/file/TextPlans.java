@@ -15,8 +15,8 @@ final class TextPlans {
     private static final String NAME = "(?:\"(?:[^\"]|\"\"){1,200}+\"|[^\\s\".]++)";
     private static final String ARROW = "->";
 
-    /// Enough to know a node by when the rest of its line is missing.
-    private static final Pattern CHILD = Pattern.compile(ARROW + "  [A-Z]");
+    /// Enough to know a node by when the rest of its line is missing. Citus gives two headings an arrow.
+    private static final Pattern CHILD = Pattern.compile(ARROW + "  (?!Task$|Distributed Subplan)[A-Z]");
 
     private static final Pattern COSTS = Pattern.compile(" \\(cost=[\\d.]++ rows=\\d++ width=\\d++\\)");
     private static final Pattern ACTUAL = Pattern.compile(
@@ -35,8 +35,8 @@ final class TextPlans {
     /// Such a heading stands where a child's arrow would, and the subplan's arrow further in.
     private static final Pattern SUBPLAN = Pattern.compile("(?:SubPlan|InitPlan|CTE) ");
 
-    /// What follows the nodes. Some of it has buffers of its own.
-    private static final Pattern TRAILER = Pattern.compile("Planning|Serialization:|Execution Time:|JIT:|Trigger ");
+    /// What follows the nodes. Some of it has buffers of its own. `JIT:` is not among it, since workers have one too.
+    private static final Pattern TRAILER = Pattern.compile("Planning|Serialization:|Execution Time:|Trigger ");
 
     /// @param column that of its arrow
     private record Open(PlanNode node, int column) {}

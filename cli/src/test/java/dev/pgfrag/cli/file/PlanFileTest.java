@@ -98,6 +98,14 @@ class PlanFileTest {
     }
 
     @Test
+    void aWorkersJitBlockDoesNotEndThePlan() throws IOException {
+        QueryPlan plan = parse(text("parallel-jit.txt")).slowest();
+
+        assertThat(plan.scans()).hasSize(1);
+        assertThat(plan.scans().getFirst().total().buffers()).isEqualTo(plan.io().buffers());
+    }
+
+    @Test
     void aPlanThatEndsAboveItsScansIsRefused() throws IOException {
         String text = text("17.txt");
 

@@ -273,6 +273,27 @@ class ExplainTest {
     }
 
     @Test
+    void jsonInAConditionIsNoPlanAndHidesNoLine() {
+        String plan = plan(
+                BITMAP,
+                "select * from kept where id between 7 and 90 and tags::text <> '{\"Settings\": 1, \"a'");
+        String asCsv = plan.lines().map(line -> '"' + line.replace("\"", "\"\"") + '"').collect(Collectors.joining("\n"));
+        String withoutRecheck = asCsv.replaceAll(".*Recheck Cond.*\n", "");
+
+        assertThat(scan(explain(withoutRecheck, "-U", "reader"))).isEqualTo(scan(explain(plan, "-U", "reader")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"costs on", "costs off"})
+    void aWholePlanWithoutAnalyzeIsNotCalledCutShort(String option) {
+        String plan = cluster.sql(
+                "explain (" + option + ") select count(*) from (select 1 actual_date from kept offset 0) k"
+                        + " where actual_date is null");
+
+        assertThat(explain(plan).err()).contains("EXPLAIN (ANALYZE, BUFFERS)").doesNotContain("cut short");
+    }
+
+    @Test
     void aScanWithoutPagesPointsHere() {
         Pgfrag scan = Pgfrag.run(cluster.environment(), "", "scan", "-i", "kept_pkey", "-U", "reader", "-d", "postgres");
 

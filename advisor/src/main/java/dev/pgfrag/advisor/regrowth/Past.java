@@ -48,8 +48,9 @@ public record Past(@Nullable Run recent, List<Run> beforeRebuilds, List<Run> sin
         Run now = new Run(Duration.ZERO, pages, entries, writes);
         Activity.Writes since = before.writes == null ? null : writes.since(before.writes);
         boolean hadGain = before.pagesPerEntry() >= LEAST_BLOAT * rebuiltPages / Math.max(1, entries);
-        // An index that has lost half its entries since was purged, and has not grown back.
-        if (since == null || since.added() == 0 || !hadGain || !now.isBackAt(before) || 2 * entries < before.entries) {
+        // A purge also leaves many pages for each entry, though the index has not grown back.
+        boolean purged = pages < AS_BLOATED * before.pages || 2 * entries < before.entries;
+        if (since == null || since.added() == 0 || !hadGain || !now.isBackAt(before) || purged) {
             return null;
         }
         double lasted = (double) since.added() / Math.max(1, entries);

@@ -29,6 +29,7 @@ class PastTest {
         "only grown with its rows, 1000, 520, 130000, 530000",
         "lasted a turnover and a month, 1000, 400, 100000, 600001",
         "purged since, 600, 160, 40000, 510000",
+        "purged by a third since, 663, 431, 66000, 502000",
         "healthy before and purged since, 1000, 600, 60000, 510000",
         "counters reset, 1000, 400, 100000, 30000"
     })

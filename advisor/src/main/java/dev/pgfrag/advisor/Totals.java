@@ -34,11 +34,7 @@ public record Totals(
             unjudged += examined.result().isUnjudged() ? 1 : 0;
             verdicts.merge(verdict, 1, Integer::sum);
             if (verdict == Verdict.VACUUM_FIRST) {
-                Definition definition = examined.index().definition();
-                tables.add(
-                        definition == null
-                                ? examined.index().label()
-                                : List.of(definition.database(), Steps.userTable(examined.index())));
+                tables.add(Steps.vacuumScope(examined.index()));
             }
         }
         return new Totals(
@@ -48,11 +44,6 @@ public record Totals(
                 tables.size(),
                 Collections.unmodifiableMap(verdicts),
                 unjudged);
-    }
-
-    /// What the advised rebuilds save over time, as far as that is known.
-    public long gain() {
-        return rebuilds.lastingBytes();
     }
 
     public int count(Verdict verdict) {

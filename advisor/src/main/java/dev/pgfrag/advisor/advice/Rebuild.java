@@ -1,5 +1,7 @@
 package dev.pgfrag.advisor.advice;
 
+import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.storage.index.IndexStats;
@@ -65,7 +67,10 @@ public record Rebuild(
     }
 
     /// An estimate for `wal_compression = off`.
-    public long walBytes() {
+    public long walBytes(Index index) {
+        if (index.is(Trait.UNLOGGED)) {
+            return 0;
+        }
         Double density = forecast.density();
         return Math.round(bytes() * Math.min(100, (density == null ? 100 : density) + WAL_OVERHEAD_PERCENT) / 100);
     }

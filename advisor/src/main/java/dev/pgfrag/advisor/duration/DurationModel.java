@@ -65,7 +65,7 @@ public record DurationModel(BuildSettings settings, Placement placement, Speeds 
 
         double build = Math.max(load() * scan / processes, read) + load() * (sort / processes + write);
         double validation = Steps.rebuildsConcurrently(index) ? Math.max(load() * scan, read) : 0;
-        long flushed = index.is(Trait.UNLOGGED) ? 0 : rebuild.bytes() + rebuild.walBytes();
+        long flushed = index.is(Trait.UNLOGGED) ? 0 : rebuild.bytes() + rebuild.walBytes(index);
         return range(build + validation + writing(flushed));
     }
 

@@ -19,4 +19,9 @@ public record Cost(
         Map<String, Long> needs,
         String tablespace,
         long wal,
-        Seconds seconds) {}
+        Seconds seconds) {
+
+    Cost plus(long moreWal, Seconds moreTime) {
+        return new Cost(frees, surelyFrees, lasting, peakDisk, needs, tablespace, wal + moreWal, seconds.plus(moreTime));
+    }
+}

@@ -1,5 +1,7 @@
 package dev.pgfrag.advisor.plan;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.advisor.Assessment;
@@ -40,19 +42,22 @@ public final class Planner {
         List<Plan.Deferred> deferred = new ArrayList<>();
         List<Task> possible = new ArrayList<>();
         Set<List<Long>> vacuumed = new HashSet<>();
+        Map<Object, Task> vacuums = new LinkedHashMap<>();
         for (Task task : all) {
             Task taken = forOwner ? forOwner(task) : task;
             Obstacle obstacle = taken.step().obstacle();
             if (obstacle != null) {
                 deferred.add(new Plan.Deferred(task, new Deferral.Withheld(obstacle)));
-            } else if (task.rank() != Rank.UPKEEP || vacuumed.add(task.table())) {
+            } else if (task.rank() != Rank.UPKEEP) {
                 possible.add(taken);
+            } else if (vacuumed.add(task.table())) {
+                vacuums.merge(Steps.vacuumScope(task.index()), taken, Task::covering);
             }
         }
 
-        List<Task> steps = new ArrayList<>(scheduler.schedule(
-                possible.stream().filter(task -> task.rank() != Rank.UPKEEP).toList()));
-        possible.stream().filter(task -> task.rank() == Rank.UPKEEP).forEach(vacuum -> addIfItFits(vacuum, steps));
+        List<Task> steps = new ArrayList<>(scheduler.schedule(possible));
+        vacuums.values().forEach(vacuum -> addIfItFits(vacuum, steps));
+        possible.addAll(vacuums.values());
 
         deferred.addAll(0, unfit(possible, steps));
         indexes.stream()
@@ -73,7 +78,7 @@ public final class Planner {
         int first = 0;
         while (first < steps.size()
                 && !(steps.get(first).step().action() == Step.Action.REBUILD
-                        && steps.get(first).table().equals(vacuum.table()))) {
+                        && Steps.vacuumScope(steps.get(first).index()).equals(Steps.vacuumScope(vacuum.index())))) {
             first++;
         }
         for (int place : List.of(first, steps.size())) {

@@ -15,7 +15,12 @@ public record Task(Examined<Assessment> examined, Step step, Rank rank, Cost cos
         return examined.index();
     }
 
-    /// The OIDs of its database and its table.
+    /// With the WAL and time of another that the same statement serves.
+    Task covering(Task other) {
+        return new Task(examined, step, rank, cost.plus(other.cost.wal(), other.cost.seconds()));
+    }
+
+    /// The OIDs of its database and its table, which may be a TOAST table.
     List<Long> table() {
         Definition definition = requireNonNull(index().definition());
         return List.of(definition.database().oid(), definition.table().oid());

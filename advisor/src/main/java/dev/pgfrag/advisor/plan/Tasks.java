@@ -85,7 +85,7 @@ record Tasks(Sites sites, WhatIf whatIf) {
                 rebuild.peakDiskBytes() + along,
                 needs,
                 placement.tablespace(),
-                index.is(Trait.UNLOGGED) ? 0 : rebuild.walBytes() + along,
+                rebuild.walBytes(index) + (index.is(Trait.UNLOGGED) ? 0 : along),
                 sites.duration(examined).times(through == null ? 1 : 1 + through.indexes()));
         return new Task(examined, step, rank(advice), cost);
     }

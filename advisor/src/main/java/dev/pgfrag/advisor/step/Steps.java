@@ -184,6 +184,12 @@ public final class Steps {
         return index.is(Trait.TOAST) && role == null ? List.of(new Guard.MayNameToast(userTable(index))) : List.of();
     }
 
+    /// Equal for the indexes that one VACUUM serves: those of a table and of its TOAST table.
+    public static Object vacuumScope(Index index) {
+        Definition definition = index.definition();
+        return definition == null ? index.label() : List.of(definition.database(), userTable(index));
+    }
+
     /// For a TOAST index, the table that its TOAST table serves.
     public static QualifiedName userTable(Index index) {
         Table table = requireNonNull(index.definition()).table();

@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.words;
 
+import dev.pgfrag.advisor.SizeTotal;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.duration.Seconds;
@@ -70,13 +71,18 @@ public final class PlanWords {
         }
         long frees = plan.total(Cost::frees);
         long lasting = plan.total(Cost::lasting);
-        return Units.count(plan.steps().size(), "step frees ", "steps free ") + Units.size(frees)
+        return Units.count(plan.steps().size(), "step frees ", "steps free ") + freed(frees)
                 + (lasting < frees && !Units.size(lasting).equals(Units.size(frees))
                         ? ", of which " + Units.size(lasting) + " is known to last"
                         : "")
                 + ". That takes " + roughly(plan.seconds())
                 + ", up to " + Units.size(plan.peakDisk()) + " more disk than is in use now, and "
                 + Units.size(plan.total(Cost::wal)) + " of WAL.";
+    }
+
+    /// A rebuild for the order of the leaves may well enlarge an index.
+    public static String freed(long bytes) {
+        return bytes > 0 ? Units.size(bytes) : "no space";
     }
 
     public static String limits(Allowance allowance) {
@@ -98,7 +104,10 @@ public final class PlanWords {
     public static List<String> remarks(Task task) {
         List<String> remarks = new ArrayList<>();
         if (task.rank() == Rank.MAY_NOT_LAST) {
-            remarks.add("Nothing tells whether the gain will last, so the step comes after those whose gain does.");
+            remarks.add((SizeTotal.of(task.examined()).lastingUnknown() > 0
+                            ? "Nothing tells whether the gain will last"
+                            : "No gain in space will last")
+                    + ", so the step comes after those whose gain does.");
         } else if (task.rank() == Rank.MAY_BE_DROPPED) {
             remarks.add("The index " + doubt(task) + " and might be dropped instead, so the step comes late.");
         }

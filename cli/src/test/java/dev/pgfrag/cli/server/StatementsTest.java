@@ -93,8 +93,18 @@ class StatementsTest {
 
         assertThat(script(client))
                 .contains("t_pkey: vacuum first", "_index: vacuum first")
+                .contains("only vacuums")
                 .containsOnlyOnce("VACUUM (");
+        assertThat(text(client, "plan --format sql")).containsOnlyOnce("VACUUM (");
         assertThat(text(client, "advise --no-scan")).contains("Vacuum 1 table");
+    }
+
+    @Test
+    void aPlanOfNoIndexIsNoAllClear() {
+        Pgfrag plan = database("void", "").run("plan --format sql -i absent");
+
+        assertThat(plan.out()).contains("There is no plan").doesNotContain("Nothing to do");
+        assertThat(plan.exit()).isEqualTo(3);
     }
 
     @Test

@@ -111,7 +111,7 @@ public final class AdviseData implements ReportData<Assessment> {
                                 duration,
                                 new Fields()
                                         .put("peak_disk_bytes", rebuild.peakDiskBytes())
-                                        .put("wal_bytes", index.is(Trait.UNLOGGED) ? 0 : rebuild.walBytes())
+                                        .put("wal_bytes", rebuild.walBytes(index))
                                         .put("blocks_writes", !Steps.rebuildsConcurrently(index))));
     }
 

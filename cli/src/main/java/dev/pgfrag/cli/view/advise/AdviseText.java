@@ -141,7 +141,7 @@ public record AdviseText(Extent extent) implements Renderer<Assessment> {
             return Optional.empty();
         }
         return Optional.of("Cost (estimated): Up to " + Units.size(rebuild.peakDiskBytes()) + " of extra disk, and "
-                + (index.is(Trait.UNLOGGED) ? "next to no" : Units.size(rebuild.walBytes()) + " of") + " WAL. "
+                + (index.is(Trait.UNLOGGED) ? "next to no" : Units.size(rebuild.walBytes(index)) + " of") + " WAL. "
                 + (duration == null ? "" : PlanWords.duration(duration) + " ")
                 + (Steps.rebuildsConcurrently(index)
                         ? "Its SHARE UPDATE EXCLUSIVE lock lets reads and writes go on."

@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.view.advise;
 
+import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.SizeTotal;
 import dev.pgfrag.advisor.Totals;
@@ -49,7 +50,7 @@ public record SqlScript() implements Renderer<Assessment> {
         } else if (due.isEmpty() && report.errors().isEmpty()) {
             script.comment("Nothing to do.");
         }
-        Set<List<String>> written = new HashSet<>();
+        Set<Object> vacuumed = new HashSet<>();
         for (Examined<Assessment> examined : due) {
             Index index = examined.index();
             Advice advice = examined.result().advice();
@@ -61,12 +62,10 @@ public record SqlScript() implements Renderer<Assessment> {
             screen.line("-- " + index.label().name() + ": " + Phrases.of(advice.verdict()));
             script.comment(Reasons.text(advice.reasons().getFirst()));
             script.comment(SizeWords.phrase(SizeTotal.of(examined)) + ".");
-            // One VACUUM serves all the indexes of a table.
-            if (step != null
-                    && (step.action() != Step.Action.VACUUM
-                            || written.add(List.of(
-                                    String.valueOf(index.label().database()),
-                                    step.statements().toString())))) {
+            if (advice.verdict() == Verdict.VACUUM_FIRST && advice.afterVacuum() == Verdict.REBUILD) {
+                script.comment("This script only vacuums. Run advise again for the rebuild, or use plan, which does both.");
+            }
+            if (step != null && (step.action() != Step.Action.VACUUM || vacuumed.add(Steps.vacuumScope(index)))) {
                 script.step(
                         index.label().name(),
                         step,

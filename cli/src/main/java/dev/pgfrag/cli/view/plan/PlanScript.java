@@ -29,8 +29,12 @@ public record PlanScript(Supplier<Plan> made) implements Renderer<Assessment> {
 
     @Override
     public void render(Report<Assessment> report, Screen screen) {
-        Plan plan = made.get();
         Psql script = new Psql(screen);
+        if (report.indexes().isEmpty()) {
+            script.comment("There is no plan: " + TextSections.counts(report) + ".");
+            return;
+        }
+        Plan plan = made.get();
         script.comment("pgfrag's plan: " + TextSections.counts(report) + ". " + PlanWords.summary(plan) + " "
                 + PlanWords.limits(plan.allowance()));
         PlanWords.notes(plan).forEach(script::comment);
@@ -87,7 +91,7 @@ public record PlanScript(Supplier<Plan> made) implements Renderer<Assessment> {
         Cost cost = task.cost();
         String title = place + ": " + Phrases.of(task.step().action()) + " " + PlanWords.subject(task);
         screen.line(Psql.echo(title));
-        script.comment("Frees " + Units.size(cost.frees()) + ", with up to " + Units.size(cost.peakDisk())
+        script.comment("Frees " + PlanWords.freed(cost.frees()) + ", with up to " + Units.size(cost.peakDisk())
                 + " of extra disk and " + Units.size(cost.wal()) + " of WAL, in " + PlanWords.time(cost.seconds())
                 + ".");
         PlanWords.remarks(task).forEach(script::comment);

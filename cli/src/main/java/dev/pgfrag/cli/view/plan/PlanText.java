@@ -1,5 +1,8 @@
 package dev.pgfrag.cli.view.plan;
 
+import dev.pgfrag.cli.words.SizeWords;
+import dev.pgfrag.advisor.step.Step;
+import dev.pgfrag.advisor.SizeTotal;
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.Unseen;
 import dev.pgfrag.advisor.plan.Cost;
@@ -84,7 +87,7 @@ public record PlanText(Supplier<Plan> made) implements Renderer<Assessment> {
                     database.apply(step.index()),
                     PlanWords.subject(step),
                     size(cost.frees()),
-                    cost.lasting() == 0 && cost.frees() > 0 ? "unknown" : size(cost.lasting()),
+                    step.step().action() == Step.Action.REBUILD ? SizeWords.lasting(SizeTotal.of(step.examined())) : size(cost.lasting()),
                     size(cost.peakDisk()),
                     size(cost.wal()),
                     Units.time(cost.seconds().expected()),

@@ -5,3 +5,7 @@
 . "$root/scripts/lib/build.sh"
 . "$root/scripts/lib/postgres.sh"
 . "$root/scripts/lib/tools.sh"
+
+# What the scripts measure: this checkout, or the launcher that PGFRAG names.
+launcher=${PGFRAG:-$root/bin/pgfrag}
+pgfrag() { "$launcher" "$@"; }

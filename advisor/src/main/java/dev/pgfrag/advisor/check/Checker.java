@@ -21,7 +21,6 @@ import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.index.Trait;
-import dev.pgfrag.storage.name.QualifiedName;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -51,10 +50,7 @@ public record Checker(
 
         List<Examined<CheckResult>> checked = new ArrayList<>();
         for (Examined<Assessment> examined : indexes) {
-            Index index = examined.index();
-            List<QualifiedName> parents =
-                    index.definition() == null ? List.of() : index.definition().parents();
-            RuleMatcher.Terms terms = matcher.termsFor(index.label(), parents);
+            RuleMatcher.Terms terms = matcher.termsFor(examined.index().label());
             checked.add(examined.with(check(examined, terms, foreign)));
         }
         checked.sort(Comparator.comparing(one -> one.result().status(), Comparator.reverseOrder()));
@@ -62,7 +58,7 @@ public record Checker(
         List<Omission> skipped = new ArrayList<>(report.skipped());
         List<Omission> errors = new ArrayList<>();
         for (Omission error : report.errors()) {
-            Ignore ignore = matcher.termsFor(error.label(), List.of()).ignore();
+            Ignore ignore = matcher.termsFor(error.label()).ignore();
             if (ignore == null) {
                 errors.add(error);
             } else {
@@ -156,14 +152,12 @@ public record Checker(
         return CheckResult.of(examined, violations, step == null ? List.of() : step.sql(), remarks);
     }
 
-    private static CheckResult damaged(Examined<Assessment> examined) {
+    private CheckResult damaged(Examined<Assessment> examined) {
         long places =
                 examined.inspection().damage().size() + examined.inspection().unlistedFindings();
-        return CheckResult.of(
+        return withFix(
                 examined,
                 List.of(new Violation.DamagedPages(
-                        places, examined.inspection().damage().getFirst().block())),
-                Steps.rebuild(examined.index(), WhatIf.UNCHANGED).sql(),
-                List.of(new CheckRemark.SeeVerdict()));
+                        places, examined.inspection().damage().getFirst().block())));
     }
 }

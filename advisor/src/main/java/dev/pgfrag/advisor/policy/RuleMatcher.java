@@ -24,8 +24,8 @@ public final class RuleMatcher {
         this.today = today;
     }
 
-    public Terms termsFor(Label label, List<QualifiedName> parents) {
-        List<QualifiedName> names = new ArrayList<>(parents);
+    public Terms termsFor(Label label) {
+        List<QualifiedName> names = new ArrayList<>(label.parents());
         if (label.relation() != null) {
             names.add(label.relation());
         }

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 class RuleMatcherTest {
     private static final LocalDate DAY = LocalDate.of(2030, 1, 31);
-    private static final Label INDEX = new Label("public.a", "shop", null, new QualifiedName("public", "a"));
+    private static final Label INDEX = new Label("public.a", "shop", null, new QualifiedName("public", "a"), List.of());
     private static final Limits WARNING = new Limits(Map.of(Condition.SCATTER, 80.0), null);
     private static final Thresholds TOP = new Thresholds(1L, WARNING, null);
 
@@ -24,7 +24,7 @@ class RuleMatcherTest {
         PolicyRule late = rule("a", null, 30L, null);
         RuleMatcher matcher = matcher(DAY, elsewhere, first, late);
 
-        assertThat(matcher.termsFor(INDEX, List.of()).thresholds()).isEqualTo(new Thresholds(20L, WARNING, null));
+        assertThat(matcher.termsFor(INDEX).thresholds()).isEqualTo(new Thresholds(20L, WARNING, null));
         assertThat(matcher.problems())
                 .containsExactly(new RuleProblem.MatchesNothing(elsewhere), new RuleProblem.Shadowed(late));
     }
@@ -33,32 +33,32 @@ class RuleMatcherTest {
     void anIgnoreHoldsThroughItsLastDayAndThenGivesWayToLaterRules() {
         Ignore ignore = new Ignore("r", DAY);
         PolicyRule[] rules = {rule("a", null, null, ignore), rule("*", null, 20L, null)};
-        assertThat(matcher(DAY, rules).termsFor(INDEX, List.of())).isEqualTo(new RuleMatcher.Terms(TOP, ignore));
+        assertThat(matcher(DAY, rules).termsFor(INDEX)).isEqualTo(new RuleMatcher.Terms(TOP, ignore));
 
         RuleMatcher later = matcher(DAY.plusDays(1), rules);
-        assertThat(later.termsFor(INDEX, List.of()))
-                .isEqualTo(new RuleMatcher.Terms(new Thresholds(20L, WARNING, null), null));
+        assertThat(later.termsFor(INDEX)).isEqualTo(new RuleMatcher.Terms(new Thresholds(20L, WARNING, null), null));
         assertThat(later.problems()).containsExactly(new RuleProblem.IgnoreExpired(rules[0], DAY));
     }
 
     @Test
     void aPartitionedIndexStandsForItsPartitions() {
         RuleMatcher matcher = matcher(DAY, rule("whole", null, 20L, null));
-        List<QualifiedName> parents = List.of(new QualifiedName("public", "whole"));
+        Label partition =
+                new Label("public.a", "shop", null, INDEX.relation(), List.of(new QualifiedName("public", "whole")));
 
-        assertThat(matcher.termsFor(INDEX, parents).thresholds().minSize()).isEqualTo(20);
-        assertThat(matcher.termsFor(INDEX, List.of()).thresholds()).isEqualTo(TOP);
+        assertThat(matcher.termsFor(partition).thresholds().minSize()).isEqualTo(20);
+        assertThat(matcher.termsFor(INDEX).thresholds()).isEqualTo(TOP);
     }
 
     @Test
     void aFileWithoutACatalogIsMatchedByItsName() {
         RuleMatcher matcher = matcher(DAY, rule("163*", "shop", 10L, null), rule("163*", null, 20L, null));
 
-        assertThat(matcher.termsFor(Label.of(Path.of("copies/16394")), List.of())
+        assertThat(matcher.termsFor(Label.of(Path.of("copies/16394")))
                         .thresholds()
                         .minSize())
                 .isEqualTo(20);
-        assertThat(matcher.termsFor(Label.of(Path.of("copies/2619")), List.of()).thresholds())
+        assertThat(matcher.termsFor(Label.of(Path.of("copies/2619"))).thresholds())
                 .isEqualTo(TOP);
     }
 

@@ -163,17 +163,16 @@ class PolicyFileTest {
                 .hasMessageContaining("is not a size");
         RuleMatcher matching = new RuleMatcher(
                 parse("indexes: [{match: '" + "*".repeat(60) + "x', ignore: {reason: r}}]"), LocalDate.EPOCH);
-        assertThat(matching.termsFor(
-                                new Label(
-                                        "public.orders_newest_first",
-                                        "shop",
-                                        null,
-                                        new QualifiedName("public", "orders_newest_first")),
-                                List.of())
+        assertThat(matching.termsFor(new Label(
+                                "public.orders_newest_first",
+                                "shop",
+                                null,
+                                new QualifiedName("public", "orders_newest_first"),
+                                List.of()))
                         .ignore())
                 .isNull();
         assertThat(matching.termsFor(
-                                new Label("public.box", "shop", null, new QualifiedName("public", "box")), List.of())
+                                new Label("public.box", "shop", null, new QualifiedName("public", "box"), List.of()))
                         .ignore())
                 .isNotNull();
     }

@@ -66,7 +66,9 @@ class ServerAdviceTest {
         purge("thinned", "id % 4 = 0", 7500, 1);
         String check = "check -i thinned_pkey --via estimate --warning lasting=";
 
-        assertThat(client.run(check + "20%").exit()).isEqualTo(3);
+        Pgfrag unknown = client.run(check + "20%");
+        assertThat(unknown.exit()).isEqualTo(3);
+        assertThat(unknown.out().replaceAll("\\s+", " ")).contains("nothing shows whether the gain lasts");
         assertThat(client.run(check + "30%").exit())
                 .as("more than the whole gain")
                 .isZero();

@@ -68,6 +68,6 @@ public record Definition(
     }
 
     public Label label(ServerVersion version, @Nullable Path path) {
-        return new Label(name.quoted(version), database.name(), path, name);
+        return new Label(name.quoted(version), database.name(), path, name, parents);
     }
 }

@@ -79,7 +79,7 @@ public record Index(
     public Index via(Evidence other) {
         Label shown = other instanceof Evidence.FilePages
                 ? label
-                : new Label(label.name(), label.database(), null, label.relation());
+                : new Label(label.name(), label.database(), null, label.relation(), label.parents());
         return new Index(shown, version, method, options, definition, other, named, ofTable, assumptions, onServer);
     }
 
@@ -161,11 +161,9 @@ public record Index(
 
     /// The partitioned indexes that it is attached to, nearest first.
     public List<Label> parents() {
-        return definition == null
-                ? List.of()
-                : definition.parents().stream()
-                        .map(parent -> new Label(parent.quoted(version), label.database(), null, parent))
-                        .toList();
+        return label.parents().stream()
+                .map(parent -> new Label(parent.quoted(version), label.database(), null, parent, List.of()))
+                .toList();
     }
 
     /// The number of its file, which a rebuild changes. 0 if unknown.

@@ -2,6 +2,7 @@ package dev.pgfrag.storage.index;
 
 import dev.pgfrag.storage.name.QualifiedName;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// How a report refers to something.
@@ -9,14 +10,16 @@ import org.jspecify.annotations.Nullable;
 /// @param name quoted as `format('%I.%I')` does, or the path where there is no catalog
 /// @param path segment 0, spelled so that it opens from the working directory
 /// @param relation the name as the catalog holds it
+/// @param parents the partitioned indexes that it is attached to, nearest first
 public record Label(
         String name,
         @Nullable String database,
         @Nullable Path path,
-        @Nullable QualifiedName relation) {
+        @Nullable QualifiedName relation,
+        List<QualifiedName> parents) {
     /// Of something that is no relation of a catalog.
     public Label(String name, @Nullable String database, @Nullable Path path) {
-        this(name, database, path, null);
+        this(name, database, path, null, List.of());
     }
 
     public static Label of(Path path) {

@@ -71,7 +71,10 @@ record Complaint(
 
     private static String whyUnmeasured(Condition condition, Examined<CheckResult> examined) {
         return switch (condition) {
-            case RECLAIMABLE, RECLAIMABLE_SIZE, LASTING, LASTING_SIZE -> "no size after a rebuild is known";
+            case RECLAIMABLE, RECLAIMABLE_SIZE, LASTING, LASTING_SIZE ->
+                examined.result().assessment().rebuild() == null
+                        ? "no size after a rebuild is known"
+                        : "nothing shows whether the gain lasts";
             case DENSITY_BELOW, FRAGMENTATION, SCATTER ->
                 "the " + examined.index().evidence().source() + " route does not measure it";
             case GROWTH, GROWTH_SIZE -> "the baseline holds none of these indexes";

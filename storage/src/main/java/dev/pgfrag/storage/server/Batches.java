@@ -7,8 +7,6 @@ import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.PlannerStatistics;
-import dev.pgfrag.storage.index.Trait;
-import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.server.listing.ListedIndex;
 import dev.pgfrag.storage.server.rows.RowSources;
 import java.util.ArrayList;
@@ -54,13 +52,13 @@ final class Batches {
         figures = new ReadAhead<>(
                 reading((channel, indexes) -> IndexQueries.figures(channel, indexes, figuresBytes)),
                 figuresBytes,
-                index -> route(index) instanceof Evidence.Pgstatindex && isValidBTree(index));
+                index -> route(index) instanceof Evidence.Pgstatindex && index.isValidBTree());
         pages = new ReadAhead<>(
                 reading((channel, indexes) -> IndexQueries.pages(channel, indexes, pagesBytes)),
                 pagesBytes,
-                index -> route(index) instanceof Evidence.RemotePages && isValidBTree(index));
+                index -> route(index) instanceof Evidence.RemotePages && index.isValidBTree());
         statistics = new ReadAhead<>(
-                StatisticsReader::read, Long.MAX_VALUE, index -> goesWithoutPages(index) && isValidBTree(index));
+                StatisticsReader::read, Long.MAX_VALUE, index -> goesWithoutPages(index) && index.isValidBTree());
     }
 
     synchronized void add(ListedIndex index, Evidence route) {
@@ -146,10 +144,5 @@ final class Batches {
     /// A route with pages needs the size of the very moment at which it reads them, and no statistics.
     private boolean goesWithoutPages(ListedIndex index) {
         return !(route(index) instanceof Evidence.Pages);
-    }
-
-    private static boolean isValidBTree(ListedIndex index) {
-        return index.definition().method() == AccessMethod.BTREE
-                && !index.definition().is(Trait.INVALID);
     }
 }

@@ -9,7 +9,6 @@ import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.index.TableSpace;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.index.Via;
-import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.server.listing.Extensions;
 import dev.pgfrag.storage.server.listing.ListedIndex;
 import dev.pgfrag.storage.server.listing.ServerFacts;
@@ -125,7 +124,7 @@ final class Router {
     }
 
     /// Whether a row sample may probe the index. That an index has never been scanned is worth knowing, and a probe
-    /// would hide it for good, so `auto` leaves such an index alone.
+    /// would hide it for good, so `auto` leaves such an index alone, unless a constraint needs it anyway.
     boolean mayScan(ListedIndex listed) {
         Activity.Usage usage = listed.state().activity().usage();
         return via == Via.ROWS || usage == null || usage.scans() > 0 || usage.constraint();
@@ -247,7 +246,7 @@ final class Router {
     /// The hint speaks of the worst route that any valid B-tree has taken.
     private void updateHint(Index index, ListedIndex listed) {
         Via taken = index.evidence().via();
-        if (index.method() != AccessMethod.BTREE || index.is(Trait.INVALID) || taken.compareTo(worst) <= 0) {
+        if (!listed.isValidBTree() || taken.compareTo(worst) <= 0) {
             return;
         }
         worst = taken;

@@ -29,6 +29,7 @@ import dev.pgfrag.storage.server.query.SharedConnection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -172,6 +173,7 @@ public final class Server implements AutoCloseable {
                 selected.stream().mapToLong(chosen -> chosen.definition().oid()).toArray());
         Batches batches = new Batches(settings.throttle);
         Map<QualifiedName, DatabaseChannel> tables = new HashMap<>();
+        Map<Selection.Chosen, RoutedIndex> readable = new LinkedHashMap<>();
         for (Selection.Chosen chosen : selected) {
             Definition definition = chosen.definition();
             Label label = definition.label(server.version(), null);
@@ -186,11 +188,21 @@ public final class Server implements AutoCloseable {
                 DatabaseChannel own =
                         tables.computeIfAbsent(outermost(definition.table()), _ -> channel.with(Patience.once()));
                 ListedIndex listed = new ListedIndex(own, server, extensions, settings.throttle, definition, state);
-                Index index = router.route(chosen, new RoutedIndex(listed, router, batches));
-                batches.add(listed, index.evidence());
-                inventory.add(index);
+                readable.put(chosen, new RoutedIndex(listed, router, batches));
             }
         }
+        // A run may read only so many pages through the server, and the B-trees get them first.
+        Map<Selection.Chosen, Index> routes = new HashMap<>();
+        readable.forEach((chosen, routed) -> {
+            if (routed.listed().isValidBTree()) {
+                routes.put(chosen, router.route(chosen, routed));
+            }
+        });
+        readable.forEach((chosen, routed) -> {
+            Index index = routes.computeIfAbsent(chosen, _ -> router.route(chosen, routed));
+            batches.add(routed.listed(), index.evidence());
+            inventory.add(index);
+        });
     }
 
     /// Whoever locks a table for long usually has its partitions and its TOAST table too.

@@ -72,6 +72,25 @@ class RouterTest {
     }
 
     @Test
+    void otherKindsOfIndexLeaveTheBudgetOfPagesToTheBTrees() throws Exception {
+        cluster.sql("""
+                create database crowded;
+                \\c crowded
+                create extension pageinspect;
+                create unlogged table t as select generate_series(1, 80000) id; analyze t;
+                select format('create index a%s on t using hash (id) with (fillfactor = 10)', n)
+                  from generate_series(1, 8) n \\gexec
+                create index z on t (id) with (fillfactor = 10)""");
+
+        List<Index> indexes =
+                visitor.with("PGDATABASE", "crowded").list(Via.AUTO, "*").indexes();
+
+        assertThat(indexes).anyMatch(index -> index.evidence().via() != Via.PAGES);
+        assertThat(indexes.getLast().label().name()).isEqualTo("public.z");
+        assertThat(indexes.getLast().evidence().via()).isEqualTo(Via.PAGES);
+    }
+
+    @Test
     void aClosedRouteNamesAllThatItNeeds() throws Exception {
         visitor.with("PGDATABASE", "bare");
         assertThat(needs(Via.PGSTATINDEX)).containsExactly(new Requirement.Extension("pgstattuple"));

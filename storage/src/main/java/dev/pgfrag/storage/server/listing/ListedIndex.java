@@ -3,6 +3,8 @@ package dev.pgfrag.storage.server.listing;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
 
 /// One index as its server listed it, with the way to ask for more. It is always named by OID.
@@ -17,6 +19,10 @@ public record ListedIndex(
 
     public long oid() {
         return definition.oid();
+    }
+
+    public boolean isValidBTree() {
+        return definition.method() == AccessMethod.BTREE && !definition.is(Trait.INVALID);
     }
 
     public int blockSize() {

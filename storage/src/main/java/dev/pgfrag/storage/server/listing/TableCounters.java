@@ -20,6 +20,8 @@ record TableCounters(
         @Nullable Instant vacuumed,
         @Nullable Instant analyzed) {
 
+    private static final long MOST_UPDATES_A_SECOND = 500_000;
+
     Activity.Rows rows() {
         if (vacuumed == null && analyzed == null) {
             // The counters start from zero after a reset or a crash, whatever the table holds.
@@ -54,9 +56,15 @@ record TableCounters(
     }
 
     /// The same for updates, which leave the live rows as they were. All their old versions then count as dead,
-    /// although VACUUM left every page clean and the table has not grown to make room for later ones.
+    /// although VACUUM left every page clean and the table has not grown to make room for later ones. A table's
+    /// first updates look the same if a purge has made room for them, unless they are too many for one second.
     private boolean updatesCountedLate() {
-        return clean && vacuumed != null && live == reltuples && updated > 0 && dead >= updated - hotUpdated;
+        return clean
+                && vacuumed != null
+                && live == reltuples
+                && updated > 0
+                && updated <= MOST_UPDATES_A_SECOND
+                && dead >= updated - hotUpdated;
     }
 
     /// What a HOT update leaves dead was never in an index.

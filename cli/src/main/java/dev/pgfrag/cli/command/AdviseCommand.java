@@ -1,5 +1,7 @@
 package dev.pgfrag.cli.command;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.ScanSchedule;
 import dev.pgfrag.advisor.plan.Sites;
@@ -13,8 +15,11 @@ import dev.pgfrag.cli.view.advise.AdviseData;
 import dev.pgfrag.cli.view.advise.AdviseText;
 import dev.pgfrag.cli.view.advise.Extent;
 import dev.pgfrag.cli.view.advise.SqlScript;
+import dev.pgfrag.inspector.survey.Recall;
 import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.index.Index;
 import java.io.IOException;
+import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -68,9 +73,12 @@ final class AdviseCommand extends ReportCommand<Assessment> {
         if (script || noScan) {
             return script ? report : Sites.timed(report);
         }
-        // An index gets more time alone than among many.
-        List<Object> question = List.of(schedule, report.indexes().size());
-        return Sites.timed(
-                schedule.run(report, run.progress(), run.context().shell().recall(_ -> question)));
+        // Kept times hold only for the index as it was read then, and it gets more time alone than among many.
+        IdentityHashMap<Index, Object> questions = new IdentityHashMap<>();
+        report.indexes()
+                .forEach(one -> questions.put(
+                        one.index(), List.of(schedule, report.indexes().size(), one.inspection())));
+        Recall recall = run.context().shell().recall(index -> requireNonNull(questions.get(index)));
+        return Sites.timed(schedule.run(report, run.progress(), recall));
     }
 }

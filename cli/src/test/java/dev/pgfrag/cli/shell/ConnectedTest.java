@@ -2,6 +2,7 @@ package dev.pgfrag.cli.shell;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.pgfrag.cli.Pgfrag;
 import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;
@@ -118,6 +119,25 @@ class ConnectedTest {
             shell.enter("refresh").await("using public.growing_pkey.\n.*pkey>$");
             shell.enter("inspect").await("leaf_pages +3\n");
         }
+    }
+
+    @Test
+    void keptScansDoNotOutliveTheirReading() throws IOException {
+        Path report = home.resolve("report.json");
+        try (Tmux shell = Tmux.shell(home)) {
+            shell.enter(connect("postgres") + " --via pages").await("2 indexes.*\npgfrag>$");
+            shell.enter("use t_pkey").enter("advise").await("(?s)Verdict.*pkey>$");
+            cluster.sql("alter index t_pkey set (fillfactor = 50); reindex index t_pkey");
+            shell.enter("advise --min-gain 11% --format json -o " + report);
+            shell.enter("refresh").await("(?s)report.json.*using public.t_pkey");
+        } finally {
+            cluster.sql("alter index t_pkey reset (fillfactor); reindex index t_pkey");
+        }
+        assertThat(new ObjectMapper()
+                        .readTree(report.toFile())
+                        .at("/indexes/0/scans/0/index_blocks")
+                        .asInt())
+                .isGreaterThan(90);
     }
 
     @Test

@@ -19,6 +19,7 @@ import dev.pgfrag.storage.index.Trait;
 import java.lang.ref.SoftReference;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// All that pgfrag concludes about one index.
@@ -39,13 +40,19 @@ public record Assessment(
         @Nullable Trend trend,
         @Nullable Seconds duration) {
 
-    /// Damage first, then whatever else calls for action, each by its lasting gain and then by its size.
-    public static final Comparator<Examined<Assessment>> MOST_URGENT_FIRST = Comparator.comparing(
-                    (Examined<Assessment> one) -> one.result().advice.verdict() == Verdict.DAMAGED)
-            .thenComparing(one -> one.result().advice.verdict() != Verdict.KEEP)
-            .thenComparingLong(one -> one.result().advice.lastingBytes())
-            .thenComparingLong(one -> one.inspection().size())
-            .reversed();
+    public static final Comparator<Examined<Assessment>> MOST_URGENT_FIRST =
+            mostUrgentFirst(Examined::result, SizeTotal::of);
+
+    /// Damage first, then whatever else calls for action, then what was not judged. Each goes by its lasting gain and
+    /// then by its size.
+    public static <T> Comparator<T> mostUrgentFirst(Function<T, Assessment> assessment, Function<T, SizeTotal> sizes) {
+        return Comparator.comparing((T one) -> assessment.apply(one).advice.verdict() == Verdict.DAMAGED)
+                .thenComparing(one -> assessment.apply(one).advice.verdict() != Verdict.KEEP)
+                .thenComparing(one -> assessment.apply(one).isUnjudged())
+                .thenComparing(
+                        sizes, Comparator.comparingLong(SizeTotal::lastingBytes).thenComparingLong(SizeTotal::size))
+                .reversed();
+    }
 
     /// What would stall or defeat the work that the advice on these indexes calls for.
     public static List<Reason.Blocker> blockers(List<Examined<Assessment>> indexes) {

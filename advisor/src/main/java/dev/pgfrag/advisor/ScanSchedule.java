@@ -41,7 +41,7 @@ public record ScanSchedule(TimingRules rules, WhatIf whatIf, Duration budget, in
     private static final Duration LEAST_SHARE = Duration.ofMillis(500);
 
     /// Among many indexes, a smaller one is not worth its turn.
-    public static final int FEWEST_LEAVES = 32;
+    private static final int FEWEST_LEAVES = 32;
 
     /// Scans one index after another, when no other is being read.
     public Report<Assessment> run(Report<Assessment> report, Progress progress, Recall recall) throws IOException {

@@ -65,6 +65,7 @@ public final class TestIndexes {
     private static Assessed assess(Index index, Criteria criteria, WhatIf whatIf) throws IOException {
         Examined<Assessment> examined = Survey.one(index, advisor(criteria, whatIf));
         return new Assessed(
+                index,
                 examined.inspection(),
                 examined.result().rebuild(),
                 examined.result().advice(),

@@ -8,7 +8,7 @@ import dev.pgfrag.storage.index.IndexStats;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/// One word for how an index is written to. It describes what was learnt, and no figure depends on it.
+/// One word for how an index is written to. It describes what was learnt, and no size or verdict depends on it.
 public enum WritePattern {
     /// Also where the leaves are in order and nothing more was learnt: no writes, or a recent rebuild.
     ASCENDING,

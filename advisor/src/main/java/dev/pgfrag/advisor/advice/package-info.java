@@ -1,4 +1,4 @@
-/// Verdicts, their reasons and their SQL. They follow from pages, catalog and statistics, never from a stopwatch.
+/// Verdicts, their reasons and their remedies. They follow from pages, catalog and statistics, never from a stopwatch.
 @NullMarked
 package dev.pgfrag.advisor.advice;
 

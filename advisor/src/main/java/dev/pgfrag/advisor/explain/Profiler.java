@@ -1,27 +1,22 @@
 package dev.pgfrag.advisor.explain;
 
-import dev.pgfrag.inspector.age.SampledRows;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.scan.RowSpread;
 import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.age.SampledRows;
 import dev.pgfrag.inspector.sample.SampledLeaf;
 import dev.pgfrag.inspector.survey.Reading;
 import dev.pgfrag.inspector.tree.BTree;
-import dev.pgfrag.inspector.work.Workers;
-import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexStats;
-import dev.pgfrag.storage.index.RowsNote;
-import dev.pgfrag.storage.index.TableRows;
 import dev.pgfrag.storage.page.BTreePage;
 import java.io.IOException;
-import java.util.List;
 import java.util.Optional;
 
 /// Takes an [IndexProfile] from whatever a reading offers.
@@ -98,7 +93,8 @@ final class Profiler {
                 tally.add(tree.relation().read(tree.leaf(position), page));
             }
         } else {
-            SampledRows.dated(index, TABLE_PAGES_FOR_SPREAD / Math.max(1, tableBlocks)).forEach(row -> tally.add(row.block(), row.item()));
+            SampledRows.dated(index, TABLE_PAGES_FOR_SPREAD / Math.max(1, tableBlocks))
+                    .forEach(row -> tally.add(row.block(), row.item()));
         }
         return tally.spread();
     }

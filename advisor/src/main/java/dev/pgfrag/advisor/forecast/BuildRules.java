@@ -1,7 +1,5 @@
 package dev.pgfrag.advisor.forecast;
 
-import java.util.stream.Stream;
-import java.util.Optional;
 import dev.pgfrag.inspector.tree.BTree;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Column;
@@ -11,6 +9,8 @@ import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.Page;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Everything that decides how a build packs its pages.
@@ -64,8 +64,8 @@ public record BuildRules(
     }
 
     private Optional<Column> withdrawnKey() {
-        return Stream.ofNullable(definition)
-                .flatMap(index -> index.keys().stream())
+        List<Column> keys = definition == null ? List.of() : definition.keys();
+        return keys.stream()
                 .filter(key -> key.equalImage() == EqualImage.UNKNOWN && EqualImage.isWithdrawn(key.type()))
                 .findFirst();
     }

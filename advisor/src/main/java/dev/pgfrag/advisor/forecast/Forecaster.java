@@ -3,11 +3,8 @@ package dev.pgfrag.advisor.forecast;
 import dev.pgfrag.inspector.digest.Entries;
 import dev.pgfrag.inspector.digest.EntryTotals;
 import dev.pgfrag.inspector.tree.Outline;
-import dev.pgfrag.storage.index.Column;
-import dev.pgfrag.storage.index.EqualImage;
 import dev.pgfrag.storage.index.Index;
 import java.io.IOException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Forecasts a rebuild by streaming an index's own entries through the sorted build. It reads no page.

@@ -66,8 +66,7 @@ public final class Forecasts {
                     .orElse(checked);
         }
         Forecast counted = DeadEntries.lessCounted(index, forecast, killed);
-        Optional<Forecast> ofRows =
-                RowForecasts.isWide(counted) ? fromRows(reading, allEqualImage) : Optional.empty();
+        Optional<Forecast> ofRows = RowForecasts.isWide(counted) ? fromRows(reading, allEqualImage) : Optional.empty();
         return ofRows.map(rows -> DeadEntries.betweenBoth(forecast, killed, rows))
                 .orElse(counted);
     }

@@ -104,7 +104,9 @@ final class SampleForecaster {
     }
 
     private Survival survival() {
-        List<FollowedEntries.Followed> followed = sample.followed().entries().stream().filter(entry -> wanted.test(entry.leaf())).toList();
+        List<FollowedEntries.Followed> followed = sample.followed().entries().stream()
+                .filter(entry -> wanted.test(entry.leaf()))
+                .toList();
         if (followed.isEmpty()) {
             return new Survival(1, 1, 0, Map.of());
         }

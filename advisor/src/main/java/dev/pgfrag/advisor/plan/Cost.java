@@ -22,6 +22,7 @@ public record Cost(
         Seconds seconds) {
 
     Cost plus(long moreWal, Seconds moreTime) {
-        return new Cost(frees, surelyFrees, lasting, peakDisk, needs, tablespace, wal + moreWal, seconds.plus(moreTime));
+        return new Cost(
+                frees, surelyFrees, lasting, peakDisk, needs, tablespace, wal + moreWal, seconds.plus(moreTime));
     }
 }

@@ -1,7 +1,5 @@
 package dev.pgfrag.advisor.plan;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.advisor.Assessment;
@@ -18,7 +16,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /// Makes the plan for the advice of a run.

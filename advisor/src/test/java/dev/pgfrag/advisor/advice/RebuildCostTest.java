@@ -56,7 +56,7 @@ class RebuildCostTest {
 
         Rebuild rebuild = forecasts.get(index).rebuild();
         assertThat(sortFiles).as(log).isPositive();
-        assertThat(rebuild.walBytes()).as("WAL").isCloseTo(wal, withinPercentage(3));
+        assertThat(rebuild.walBytes(forecasts.get(index).index())).as("WAL").isCloseTo(wal, withinPercentage(3));
         assertThat(rebuild.peakDiskBytes()).as("peak disk").isCloseTo(peak, withinPercentage(3));
     }
 

@@ -1,22 +1,22 @@
 package dev.pgfrag.advisor.forecast;
 
-import java.util.Map;
-import java.util.List;
-import java.util.EnumMap;
-import dev.pgfrag.inspector.survey.Survey;
-import dev.pgfrag.inspector.sample.Sampling;
-import dev.pgfrag.advisor.regrowth.Past;
-import dev.pgfrag.advisor.advice.Criteria;
-import dev.pgfrag.advisor.Advisor;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgfrag.advisor.Advisor;
 import dev.pgfrag.advisor.Assessed;
 import dev.pgfrag.advisor.TestIndexes;
 import dev.pgfrag.advisor.TestServer;
+import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.advice.Verdict;
+import dev.pgfrag.advisor.regrowth.Past;
+import dev.pgfrag.inspector.sample.Sampling;
+import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.storage.index.Via;
 import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;

@@ -1,10 +1,9 @@
 package dev.pgfrag.cli.command;
 
-import dev.pgfrag.storage.index.IndexNote;
-import dev.pgfrag.advisor.scan.ScanNote;
 import dev.pgfrag.advisor.scan.Calibration;
 import dev.pgfrag.advisor.scan.IndexScanner;
 import dev.pgfrag.advisor.scan.ScanExaminer;
+import dev.pgfrag.advisor.scan.ScanNote;
 import dev.pgfrag.advisor.scan.ScanRequest;
 import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.advisor.scan.TimeBudget;
@@ -23,6 +22,7 @@ import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Index;
+import dev.pgfrag.storage.index.IndexNote;
 import dev.pgfrag.storage.index.Inventory;
 import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Omission;
@@ -91,8 +91,8 @@ final class ScanCommand extends ReportCommand<Optional<Scans>> {
     }
 
     /// A failure is one of the report's errors, so that the scans are still shown.
-    private static Report<Optional<Scans>> saveProfile(
-            Report<Optional<Scans>> report, TimingRules rules, Path file) throws IOException {
+    private static Report<Optional<Scans>> saveProfile(Report<Optional<Scans>> report, TimingRules rules, Path file)
+            throws IOException {
         Index largest = Collections.max(
                         report.indexes(),
                         Comparator.comparingLong((Examined<Optional<Scans>> one) ->

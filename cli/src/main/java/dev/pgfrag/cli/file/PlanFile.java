@@ -1,6 +1,5 @@
 package dev.pgfrag.cli.file;
 
-import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgfrag.advisor.explain.QueryPlan;
@@ -10,6 +9,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /// The output of `EXPLAIN (ANALYZE, BUFFERS)` or of auto_explain. No message quotes it, since it holds key values.
 ///
@@ -50,7 +50,9 @@ public record PlanFile(QueryPlan slowest, int plans) {
     /// A scan that was passed over would clear its index of blame.
     private static void requireWhole(List<PlanNode> roots, String text, TextFile file) throws ReadException {
         boolean measured = roots.stream().anyMatch(root -> root.has(PlanNode.LOOPS));
-        if (measured ? !roots.stream().allMatch(PlanScans::isWhole) : BROKEN_MEASUREMENT.matcher(text).find()) {
+        if (measured
+                ? !roots.stream().allMatch(PlanScans::isWhole)
+                : BROKEN_MEASUREMENT.matcher(text).find()) {
             throw new ReadException(
                     file.name() + ": the plan is incomplete, since its lines have been wrapped or cut short;"
                             + " save it with psql's \\o FILE");

@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.html;
 
+import dev.pgfrag.advisor.scan.Loss;
 import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.cli.view.scan.ScanTable;
 import dev.pgfrag.cli.view.scan.ScanText;
@@ -25,10 +26,7 @@ public final class ScanHtml extends HtmlReport<Optional<Scans>> {
     @Override
     boolean needsAttention(Examined<Optional<Scans>> examined) {
         return examined.isDamaged()
-                || examined.result()
-                        .flatMap(Scans::loss)
-                        .filter(loss -> !loss.isNoise() && loss.millis() > 0)
-                        .isPresent();
+                || examined.result().flatMap(Scans::loss).filter(Loss::isReal).isPresent();
     }
 
     @Override

@@ -1,4 +1,4 @@
-/// Options that several commands share, each defined once.
+/// The commands' options, each defined once, each defined once.
 @NullMarked
 package dev.pgfrag.cli.option;
 

@@ -10,7 +10,7 @@ import java.util.Map;
 public final class Formats<T> {
     private final Map<String, Renderer<T>> renderers = new LinkedHashMap<>();
 
-    /// The four that every report has.
+    /// The four that most reports have.
     public static <T> Formats<T> standard(Renderer<T> text, ReportData<T> data) {
         return new Formats<T>()
                 .with("text", text)

@@ -73,7 +73,7 @@ record Shell(Workspace workspace, boolean interactive) {
         if (exit == ExitCode.FAILED) {
             recover(name);
         } else if (interactive && age.isPresent()) {
-            context.err().line(Style.DIM, "(kept from " + Units.time(age.get()) + " ago;  'refresh' reads again)");
+            context.err().line(Style.DIM, "(kept from " + Units.time(age.get()) + " ago; 'refresh' reads again)");
             context.err().flush();
         }
         return exit;

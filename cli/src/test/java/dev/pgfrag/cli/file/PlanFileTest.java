@@ -102,7 +102,8 @@ class PlanFileTest {
         QueryPlan plan = parse(text("parallel-jit.txt")).slowest();
 
         assertThat(plan.scans()).hasSize(1);
-        assertThat(plan.scans().getFirst().total().buffers()).isEqualTo(plan.io().buffers());
+        assertThat(plan.scans().getFirst().total().buffers())
+                .isEqualTo(plan.io().buffers());
     }
 
     @Test

@@ -274,10 +274,10 @@ class ExplainTest {
 
     @Test
     void jsonInAConditionIsNoPlanAndHidesNoLine() {
-        String plan = plan(
-                BITMAP,
-                "select * from kept where id between 7 and 90 and tags::text <> '{\"Settings\": 1, \"a'");
-        String asCsv = plan.lines().map(line -> '"' + line.replace("\"", "\"\"") + '"').collect(Collectors.joining("\n"));
+        String plan =
+                plan(BITMAP, "select * from kept where id between 7 and 90 and tags::text <> '{\"Settings\": 1, \"a'");
+        String asCsv =
+                plan.lines().map(line -> '"' + line.replace("\"", "\"\"") + '"').collect(Collectors.joining("\n"));
         String withoutRecheck = asCsv.replaceAll(".*Recheck Cond.*\n", "");
 
         assertThat(scan(explain(withoutRecheck, "-U", "reader"))).isEqualTo(scan(explain(plan, "-U", "reader")));
@@ -286,16 +286,16 @@ class ExplainTest {
     @ParameterizedTest
     @ValueSource(strings = {"costs on", "costs off"})
     void aWholePlanWithoutAnalyzeIsNotCalledCutShort(String option) {
-        String plan = cluster.sql(
-                "explain (" + option + ") select count(*) from (select 1 actual_date from kept offset 0) k"
-                        + " where actual_date is null");
+        String plan = cluster.sql("explain (" + option
+                + ") select count(*) from (select 1 actual_date from kept offset 0) k" + " where actual_date is null");
 
         assertThat(explain(plan).err()).contains("EXPLAIN (ANALYZE, BUFFERS)").doesNotContain("cut short");
     }
 
     @Test
     void aScanWithoutPagesPointsHere() {
-        Pgfrag scan = Pgfrag.run(cluster.environment(), "", "scan", "-i", "kept_pkey", "-U", "reader", "-d", "postgres");
+        Pgfrag scan =
+                Pgfrag.run(cluster.environment(), "", "scan", "-i", "kept_pkey", "-U", "reader", "-d", "postgres");
 
         assertThat(scan.exit()).isEqualTo(3);
         assertThat(scan.err()).contains("needs the index's pages").containsOnlyOnce("pgfrag explain");

@@ -280,7 +280,9 @@ class StatementsTest {
         JsonNode connected = client.advise("t_code", "--min-gain-size=0");
         JsonNode filed =
                 fromFiles("padded", "--no-scan", "--format", "json").json().at("/indexes/0");
-        JsonNode sampled = fromFiles("padded", "--sample-pages", "20", "--format", "json").json().at("/indexes/0");
+        JsonNode sampled = fromFiles("padded", "--sample-pages", "20", "--format", "json")
+                .json()
+                .at("/indexes/0");
 
         cluster.sql("padded", "reindex index t_code");
         long rebuilt = pages("padded", "t_code");

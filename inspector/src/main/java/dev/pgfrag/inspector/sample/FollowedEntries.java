@@ -1,11 +1,10 @@
 package dev.pgfrag.inspector.sample;
 
-import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.inspector.table.RowLookup;
 import dev.pgfrag.inspector.table.RowState;
 import dev.pgfrag.inspector.table.TableNote;
 import dev.pgfrag.inspector.work.Workers;
-import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.page.BTreePage;
 import dev.pgfrag.storage.page.CorruptPageException;

@@ -35,7 +35,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/// One index, read once, while its pages are open. This is the only place where lag is told from damage.
+/// One index, read once, while its pages are open.
 public final class Reading {
     private final Index index;
     private final Findings findings;

@@ -1,10 +1,10 @@
 package dev.pgfrag.inspector.table;
 
-import java.nio.file.FileSystemException;
-import java.io.IOException;
-import dev.pgfrag.storage.index.Index;
-import dev.pgfrag.storage.index.Evidence;
 import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.index.Evidence;
+import dev.pgfrag.storage.index.Index;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
 
 /// Why the dead rows of an index's table are not known.
 public sealed interface TableNote extends Note {

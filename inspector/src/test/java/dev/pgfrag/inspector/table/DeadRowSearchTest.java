@@ -1,11 +1,11 @@
 package dev.pgfrag.inspector.table;
 
-import dev.pgfrag.inspector.sample.Sampling;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pgfrag.inspector.digest.EntryTotals;
 import dev.pgfrag.inspector.digest.SampledDeaths;
+import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Reading;
@@ -117,7 +117,11 @@ class DeadRowSearchTest {
         }
         try {
             Files.write(table, flipped);
-            assertThat(Survey.QUIET.run(inventory, following).errors().getFirst().reason())
+            assertThat(Survey.QUIET
+                            .run(inventory, following)
+                            .errors()
+                            .getFirst()
+                            .reason())
                     .isInstanceOf(TableNote.BrokenTable.class);
         } finally {
             Files.write(table, original);

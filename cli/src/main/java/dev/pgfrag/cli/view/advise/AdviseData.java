@@ -25,7 +25,6 @@ import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Index;
 import dev.pgfrag.storage.index.IndexStats;
-import dev.pgfrag.storage.index.Trait;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

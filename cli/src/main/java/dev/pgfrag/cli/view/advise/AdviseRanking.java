@@ -31,13 +31,8 @@ final class AdviseRanking {
     private static final int USUAL_ROWS = 10;
     private static final int USUAL_REMEDIES = 4;
 
-    private static final Comparator<IndexGroup> MOST_URGENT_FIRST = Comparator.comparing(
-                    (IndexGroup row) -> row.assessment().advice().verdict() == Verdict.DAMAGED)
-            .thenComparing(row -> row.assessment().advice().verdict() != Verdict.KEEP)
-            .thenComparing(row -> row.assessment().isUnjudged())
-            .thenComparingLong(row -> row.sizes().lastingBytes())
-            .thenComparingLong(row -> row.sizes().size())
-            .reversed();
+    private static final Comparator<IndexGroup> MOST_URGENT_FIRST =
+            Assessment.mostUrgentFirst(IndexGroup::assessment, IndexGroup::sizes);
 
     private AdviseRanking() {}
 

@@ -1,6 +1,5 @@
 package dev.pgfrag.cli.view.advise;
 
-import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.SizeTotal;
 import dev.pgfrag.advisor.Totals;
@@ -8,6 +7,7 @@ import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.step.Step;
+import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.view.Psql;
@@ -63,7 +63,8 @@ public record SqlScript() implements Renderer<Assessment> {
             script.comment(Reasons.text(advice.reasons().getFirst()));
             script.comment(SizeWords.phrase(SizeTotal.of(examined)) + ".");
             if (advice.verdict() == Verdict.VACUUM_FIRST && advice.afterVacuum() == Verdict.REBUILD) {
-                script.comment("This script only vacuums. Run advise again for the rebuild, or use plan, which does both.");
+                script.comment(
+                        "This script only vacuums. Run advise again for the rebuild, or use plan, which does both.");
             }
             if (step != null && (step.action() != Step.Action.VACUUM || vacuumed.add(Steps.vacuumScope(index)))) {
                 script.step(

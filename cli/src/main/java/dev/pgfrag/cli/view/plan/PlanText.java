@@ -1,13 +1,12 @@
 package dev.pgfrag.cli.view.plan;
 
-import dev.pgfrag.cli.words.SizeWords;
-import dev.pgfrag.advisor.step.Step;
-import dev.pgfrag.advisor.SizeTotal;
 import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.SizeTotal;
 import dev.pgfrag.advisor.Unseen;
 import dev.pgfrag.advisor.plan.Cost;
 import dev.pgfrag.advisor.plan.Plan;
 import dev.pgfrag.advisor.plan.Task;
+import dev.pgfrag.advisor.step.Step;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
@@ -17,6 +16,7 @@ import dev.pgfrag.cli.view.advise.Extent;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.Phrases;
 import dev.pgfrag.cli.words.PlanWords;
+import dev.pgfrag.cli.words.SizeWords;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.Note;
@@ -87,7 +87,9 @@ public record PlanText(Supplier<Plan> made) implements Renderer<Assessment> {
                     database.apply(step.index()),
                     PlanWords.subject(step),
                     size(cost.frees()),
-                    step.step().action() == Step.Action.REBUILD ? SizeWords.lasting(SizeTotal.of(step.examined())) : size(cost.lasting()),
+                    step.step().action() == Step.Action.REBUILD
+                            ? SizeWords.lasting(SizeTotal.of(step.examined()))
+                            : size(cost.lasting()),
                     size(cost.peakDisk()),
                     size(cost.wal()),
                     Units.time(cost.seconds().expected()),

@@ -66,10 +66,23 @@ public record BackupSource(Cluster cluster) implements AutoCloseable {
 
     /// Runs pgBackRest on the stanza `main` of a repository, for this cluster alone.
     public void pgBackRest(Path repository, String... arguments) {
-        pgBackRest(repository, Map.of(), arguments);
+        runPgBackRest(repository, Map.of(), arguments).checked();
     }
 
-    public void pgBackRest(Path repository, Map<String, String> environment, String... arguments) {
+    /// False if the installed pgBackRest is too old for the server, as a distribution's often is.
+    public boolean createStanza(Path repository, Map<String, String> environment, String... options) {
+        Program run = runPgBackRest(
+                repository,
+                environment,
+                Stream.concat(Stream.of("stanza-create"), Stream.of(options)).toArray(String[]::new));
+        if ((run.out() + run.err()).contains("VersionNotSupportedError")) {
+            return false;
+        }
+        run.checked();
+        return true;
+    }
+
+    private Program runPgBackRest(Path repository, Map<String, String> environment, String... arguments) {
         List<String> command = new ArrayList<>(List.of(
                 "pgbackrest",
                 "--no-config",
@@ -90,7 +103,7 @@ public record BackupSource(Cluster cluster) implements AutoCloseable {
             command.addAll(List.of("--start-fast", "--no-archive-check"));
         }
         command.addAll(List.of(arguments));
-        Program.run(Program.unprivileged(command), "", environment).checked();
+        return Program.run(Program.unprivileged(command), "", environment);
     }
 
     @Override

@@ -5,6 +5,7 @@ import static dev.pgfrag.cli.server.Client.verdict;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgfrag.cli.Pgfrag;
 import dev.pgfrag.testkit.Cluster;
 import dev.pgfrag.testkit.OtherSession;
 import java.util.List;

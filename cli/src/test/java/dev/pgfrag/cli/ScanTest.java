@@ -125,7 +125,7 @@ class ScanTest {
             Pgfrag run = Pgfrag.run(cluster.environment(), "", "scan", "--via=pages", "--heap", "--format=json");
 
             assertThat(run.json().at("/indexes/0/scans/0/heap_blocks").asText())
-                    .isEqualTo(cluster.sql("select pg_relation_size('t') / 8192"));
+                    .isEqualTo(cluster.sql("select count(distinct (ctid::text::point)[0]) from t"));
 
             Pgfrag remote =
                     Pgfrag.run(cluster.environment(), "", "advise", "-i", "t_n", "--via=pages", "--format=json");

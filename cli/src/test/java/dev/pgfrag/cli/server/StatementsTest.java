@@ -101,7 +101,7 @@ class StatementsTest {
 
     @Test
     void aPlanOfNoIndexIsNoAllClear() {
-        Pgfrag plan = database("void", "").run("plan --format sql -i absent");
+        Pgfrag plan = Pgfrag.run(database("void", "").environment(), "", "plan", "--format=sql", "-i", "absent");
 
         assertThat(plan.out()).contains("There is no plan").doesNotContain("Nothing to do");
         assertThat(plan.exit()).isEqualTo(3);
@@ -275,7 +275,7 @@ class StatementsTest {
         Assumptions.assumeTrue(cluster.major() >= 14);
         Client client = database("padded", """
                 create table t (code char(8)); create index t_code on t (code) with (fillfactor = 40);
-                insert into t select n % 5 from generate_series(1, 40000) n;
+                insert into t select n % 5 from generate_series(1, 120000) n;
                 alter index t_code reset (fillfactor); delete from t where (ctid::text::point)[1] > 100; vacuum analyze t; checkpoint""");
         JsonNode connected = client.advise("t_code", "--min-gain-size=0");
         JsonNode filed =

@@ -1,6 +1,7 @@
 package dev.pgfrag.advisor.scan;
 
 import dev.pgfrag.advisor.scan.ReadSequence.ScannedFile;
+import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.os.BlockFile;
 import dev.pgfrag.storage.os.BufferArea;
@@ -50,6 +51,9 @@ final class ColdDisk implements Disk {
         for (int attempt = 0; attempt < Eviction.ATTEMPTS; attempt++) {
             RunCost cost = new RunCost();
             for (ReadSequence scan : scans) {
+                if (io == Io.READAHEAD || io == Io.PREFETCH) {
+                    leadIn(scan.blocks());
+                }
                 Eviction.pause(attempt);
                 evict(!countsBytes);
                 play(scan, io, cost);
@@ -60,6 +64,19 @@ final class ColdDisk implements Disk {
             }
         }
         throw index.notCold();
+    }
+
+    /// Streams blocks through the cache, so that evicting them leaves large folios that were just in use. A virtual
+    /// machine may give free memory of that size back to its host, and regaining it can take longer than the read.
+    /// Only ordered reads would pay for that, and never on a busy server, whose memory is all in use.
+    private void leadIn(long blocks) throws IOException {
+        index.drop();
+        try (BlockFile file = BlockFile.open(index.segments(), BlockFile.Access.READAHEAD)) {
+            for (int block = 0; block < Math.min(blocks, index.segments().blockCount()); block++) {
+                Workers.checkInterrupt();
+                file.read(block);
+            }
+        }
     }
 
     private void evict(boolean confirm) throws IOException {

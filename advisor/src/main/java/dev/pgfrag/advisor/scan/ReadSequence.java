@@ -21,4 +21,24 @@ interface ReadSequence {
     }
 
     void play(Reader reader) throws IOException;
+
+    /// How many blocks it reads.
+    default long blocks() throws IOException {
+        var counter = new Reader() {
+            long blocks;
+
+            @Override
+            public void read(ScannedFile source, int block) {
+                blocks++;
+            }
+
+            @Override
+            public void prefetch(ScannedFile source, int block) {}
+
+            @Override
+            public void pause(long nanos) {}
+        };
+        play(counter);
+        return counter.blocks;
+    }
 }

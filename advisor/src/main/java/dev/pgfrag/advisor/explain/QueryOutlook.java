@@ -14,11 +14,18 @@ import java.util.stream.Collectors;
 ///
 /// @param after with the first fix of each scan
 /// @param cause the one that accounts for the most buffers; `NONE` if all together make little difference to the query
+/// @param furtherCauses whether a scan has more fixes than its first
 /// @param complete whether every index scan of the plan was explained
 /// @param orderKnown whether the order of the leaves and of the rows is known wherever it could matter
 /// @param tablesCounted false where a bitmap of several indexes leads to a table, whose buffers no scan then has
 public record QueryOutlook(
-        QueryPlan plan, BufferUse after, Cause cause, boolean complete, boolean orderKnown, boolean tablesCounted) {
+        QueryPlan plan,
+        BufferUse after,
+        Cause cause,
+        boolean furtherCauses,
+        boolean complete,
+        boolean orderKnown,
+        boolean tablesCounted) {
     /// Scans are not why a query is slow unless they have this share of its time, and also of its buffers or its reads.
     /// Time alone will not do, as on a busy server it includes waiting for a core.
     private static final double LEAST_SHARE = 0.1;
@@ -54,6 +61,7 @@ public record QueryOutlook(
                         ? Collections.max(buffers.entrySet(), Map.Entry.comparingByValue())
                                 .getKey()
                         : Cause.NONE,
+                all.stream().anyMatch(one -> one.fixes().size() > 1),
                 all.size() == plan.scans().size(),
                 !limits.contains(Diagnosis.Limit.LEAF_ORDER_UNKNOWN)
                         && !limits.contains(Diagnosis.Limit.ROW_ORDER_UNKNOWN),

@@ -49,7 +49,9 @@ public final class ExplainWords {
                     : "No cause was found." + open;
         }
         return "The main cause is " + noun(outlook.cause()) + ". The statements would take the query from "
-                + change(plan.io(), outlook.after()) + "." + rest;
+                + change(plan.io(), outlook.after()) + "."
+                + (outlook.furtherCauses() ? " A scan also has a second cause, which these figures leave out." : "")
+                + rest;
     }
 
     /// The cause, and what removes it.

@@ -127,6 +127,20 @@ class ExplainTest {
     }
 
     @Test
+    void theConclusionOwnsUpToASecondCause() {
+        load("id", "delete from t where id % 7 <> 0; vacuum t");
+        Pgfrag one = explain(plan(PLAIN, "select count(*) from t"), "--via", "files");
+        cluster.sql("delete from t where id % 49 = 0 and id < 3000");
+        Pgfrag two = explain(plan(PLAIN, "select count(*) from t"), "--via", "files");
+
+        assertThat(one.json().at("/query/conclusion").asText())
+                .contains("bloated")
+                .doesNotContain("second cause");
+        assertThat(scan(two).get("fixes").findValuesAsText("cause")).contains("visibility_map", "index_bloat");
+        assertThat(two.json().at("/query/conclusion").asText()).contains("second cause");
+    }
+
+    @Test
     void theSplitIsTheServersOwnCountAndSlowReadsShowScatter() {
         load("shuffled", "");
         String counters =

@@ -88,7 +88,12 @@ class BusyServerTest {
     void aStandbyServesEveryRoute() {
         primary.sql("""
                 create table purged (id bigint primary key); insert into purged select generate_series(1, 70000);
-                delete from purged where id % 10 > 0; vacuum analyze purged; checkpoint""");
+                delete from purged where id % 10 > 0""");
+        // The snapshot of an automatic ANALYZE would keep the rows from VACUUM.
+        primary.await("not exists (select from pg_stat_activity where backend_type = 'autovacuum worker')");
+        primary.sql("vacuum analyze purged; checkpoint");
+        assertThat(primary.sql("select tuple_count + dead_tuple_count from pgstattuple('purged')"))
+                .isEqualTo("7000");
         Client client = Client.of(standby);
         client.await("pg_last_wal_replay_lsn() >= '" + primary.sql("select pg_current_wal_lsn()") + "'");
         standby.sql("checkpoint");

@@ -19,6 +19,7 @@ public record PlanFile(QueryPlan slowest, int plans) {
     public static final int LIMIT_MEGABYTES = 16;
 
     private static final String WAY_OUT = "run the query with EXPLAIN (ANALYZE, BUFFERS)";
+    private static final Pattern CUT_MEASUREMENT = Pattern.compile("(?m) \\(actual(?: t| r| ?$)");
     private static final Pattern MEASUREMENT = Pattern.compile("\\(actual ?(?:time|rows)=");
 
     public static PlanFile parse(TextFile file) throws IOException {
@@ -52,7 +53,8 @@ public record PlanFile(QueryPlan slowest, int plans) {
         boolean measured = roots.stream().anyMatch(root -> root.has(PlanNode.LOOPS));
         if (measured
                 ? !roots.stream().allMatch(PlanScans::isWhole)
-                : MEASUREMENT.matcher(text.replace("\n", "")).find()) {
+                : CUT_MEASUREMENT.matcher(text).find()
+                        || MEASUREMENT.matcher(text.replace("\n", "")).find()) {
             throw new ReadException(
                     file.name() + ": the plan is incomplete, since its lines have been wrapped or cut short;"
                             + " save it with psql's \\o FILE");

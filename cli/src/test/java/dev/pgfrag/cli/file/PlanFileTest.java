@@ -97,6 +97,13 @@ class PlanFileTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"(actual", "(actual ti", "(actual time=0"})
+    void aPlanCutInsideItsMeasurementIsNotTakenForEstimates(String rest) {
+        assertThatThrownBy(() -> parse("Aggregate  (cost=916.28..916.29 rows=1 width=8) " + rest + "\n"))
+                .hasMessageContaining("wrapped or cut short");
+    }
+
     @Test
     void aWorkersJitBlockDoesNotEndThePlan() throws IOException {
         QueryPlan plan = parse(text("parallel-jit.txt")).slowest();

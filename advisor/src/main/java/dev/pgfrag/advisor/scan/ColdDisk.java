@@ -51,7 +51,7 @@ final class ColdDisk implements Disk {
         for (int attempt = 0; attempt < Eviction.ATTEMPTS; attempt++) {
             RunCost cost = new RunCost();
             for (ReadSequence scan : scans) {
-                if (io == Io.READAHEAD || io == Io.PREFETCH) {
+                if (io.readsAhead()) {
                     leadIn(scan.blocks());
                 }
                 Eviction.pause(attempt);

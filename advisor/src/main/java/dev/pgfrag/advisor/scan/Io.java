@@ -8,5 +8,9 @@ public enum Io {
     /// Past the page cache.
     DIRECT,
     /// With readahead, and with leaves and table blocks announced before they are needed.
-    PREFETCH
+    PREFETCH;
+
+    boolean readsAhead() {
+        return this == READAHEAD || this == PREFETCH;
+    }
 }

@@ -11,7 +11,7 @@ record ModelledDisk(Device device, int blockSize) implements Disk {
     @Override
     public RunCost run(List<? extends ReadSequence> scans, Io io) throws IOException {
         RunCost cost = new RunCost();
-        int window = io == Io.READAHEAD || io == Io.PREFETCH ? device.readaheadBytes() / blockSize : 0;
+        int window = io.readsAhead() ? device.readaheadBytes() / blockSize : 0;
         for (ReadSequence scan : scans) {
             scan.play(new Simulation(window, cost));
         }

@@ -3,7 +3,7 @@ package dev.pgfrag.advisor;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.survey.Examined;
-import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.selection.Label;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashSet;

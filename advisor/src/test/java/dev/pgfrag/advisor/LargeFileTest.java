@@ -17,14 +17,14 @@ import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.file.Segments;
-import dev.pgfrag.storage.index.Omission;
-import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.local.LocalPath;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
 import dev.pgfrag.storage.os.BlockFile;
 import dev.pgfrag.storage.os.OsCache;
 import dev.pgfrag.storage.page.Relation;
+import dev.pgfrag.storage.selection.Omission;
+import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.Inventory;
 import dev.pgfrag.testkit.Cluster;
@@ -131,7 +131,7 @@ class LargeFileTest {
     }
 
     private static Inventory inventory(Path path) {
-        return PathTargets.list(List.of(path), null, Selection.everything(), StatedFacts.NONE);
+        return PathTargets.list(List.of(path), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
     }
 
     private static Object readHeaders(Index index, Relation relation) throws IOException {

@@ -16,11 +16,11 @@ import dev.pgfrag.storage.archive.Backup;
 import dev.pgfrag.storage.archive.Backups;
 import dev.pgfrag.storage.archive.KeepingLimits;
 import dev.pgfrag.storage.file.Throttle;
-import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageChecksum;
+import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.source.IndexSource.TableSpace;
 import dev.pgfrag.storage.source.Inventory;
 import dev.pgfrag.testkit.BackupSource;
@@ -154,8 +154,8 @@ class StreamedBackupTest {
 
     private static <T> List<Examined<T>> survey(Path target, Examination<T> examination) throws IOException {
         Backups backups = new Backups(TIGHT, Throttle.NONE, Backups.Watcher.NONE);
-        Inventory inventory =
-                PathTargets.list(List.of(target), null, Selection.everything(), StatedFacts.NONE, backups);
+        Inventory inventory = PathTargets.list(
+                List.of(target), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE, backups);
         Report<T> report = Survey.QUIET.run(inventory, examination);
         assertThat(report.errors()).isEmpty();
         assertThat(report.indexes()).hasSizeGreaterThan(2);

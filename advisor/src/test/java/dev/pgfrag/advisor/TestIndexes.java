@@ -22,10 +22,10 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
+import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.source.Gaps;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.Inventory;
@@ -146,7 +146,7 @@ public final class TestIndexes {
     }
 
     private static List<Index> in(Path path, StatedFacts facts) throws IOException {
-        Inventory inventory = PathTargets.list(List.of(path), null, Selection.everything(), facts);
+        Inventory inventory = PathTargets.list(List.of(path), null, new Selection(List.of(), List.of(), false), facts);
         assertThat(inventory.errors()).isEmpty();
         return inventory.indexes();
     }

@@ -2,10 +2,10 @@ package dev.pgfrag.inspector;
 
 import dev.pgfrag.inspector.pass.Damage;
 import dev.pgfrag.inspector.pass.Findings;
-import dev.pgfrag.storage.index.IndexStats;
-import dev.pgfrag.storage.index.MethodStats;
 import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.source.Index;
+import dev.pgfrag.storage.stats.IndexStats;
+import dev.pgfrag.storage.stats.MethodStats;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.pgfrag.inspector;
 
-import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.stats.IndexStats;
 import org.jspecify.annotations.Nullable;
 
 /// How the right links of the live leaves run through the file. `leaf_fragmentation` counts only the backward ones,

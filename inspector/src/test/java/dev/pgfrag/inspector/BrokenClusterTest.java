@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pgfrag.inspector.pass.Damage;
 import dev.pgfrag.inspector.reading.Depth;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.testkit.Cluster;
 import dev.pgfrag.testkit.PageEditor;
 import java.io.IOException;
@@ -145,6 +145,7 @@ class BrokenClusterTest {
     }
 
     private static Report<Inspection> check() {
-        return Inspections.survey(cluster.data(), "postgres", Selection.everything(), Depth.ENTRIES);
+        return Inspections.survey(
+                cluster.data(), "postgres", new Selection(List.of(), List.of(), false), Depth.ENTRIES);
     }
 }

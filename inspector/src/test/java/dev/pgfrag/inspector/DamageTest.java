@@ -10,8 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.inspector.reading.Depth;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.name.QualifiedName;
+import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.testkit.Cluster;
 import dev.pgfrag.testkit.PageEditor;
 import dev.pgfrag.testkit.Pgstatindex;

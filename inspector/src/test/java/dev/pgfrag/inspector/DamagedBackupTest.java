@@ -8,8 +8,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.pgfrag.inspector.pass.Damage;
 import dev.pgfrag.inspector.reading.Depth;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.name.NamePattern;
+import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.testkit.Await;
 import dev.pgfrag.testkit.BackupSource;
 import dev.pgfrag.testkit.Cluster;
@@ -138,7 +138,8 @@ class DamagedBackupTest {
             assertThat(damage.block()).isEqualTo(LEAF);
             assertThat(damage.problem()).contains("the checksum is");
         });
-        assertThat(read(archive, Selection.everything()).hasDamage()).isTrue();
+        assertThat(read(archive, new Selection(List.of(), List.of(), false)).hasDamage())
+                .isTrue();
     }
 
     @Test
@@ -167,7 +168,9 @@ class DamagedBackupTest {
                 }
             });
             assertThat(damage(backup.data(), "t_pkey").toString()).contains("the right link leads to block " + LEAF);
-            assertThat(read(backup.data(), Selection.everything()).hasDamage()).isTrue();
+            assertThat(read(backup.data(), new Selection(List.of(), List.of(), false))
+                            .hasDamage())
+                    .isTrue();
         }
     }
 
@@ -231,7 +234,8 @@ class DamagedBackupTest {
     }
 
     private static void assertOnlyChangedFileIsDamaged(Path backup) {
-        Report<Inspection> report = Inspections.survey(backup, null, Selection.everything(), Depth.VERIFIED);
+        Report<Inspection> report =
+                Inspections.survey(backup, null, new Selection(List.of(), List.of(), false), Depth.VERIFIED);
         assertThat(named(report, "busy_pkey").damage()).isEmpty();
         assertThat(named(report, "t_pkey").damage().toString()).contains("has changed since it was backed up");
         assertThat(read(backup, only("t_pkey")).hasDamage()).isTrue();

@@ -16,14 +16,14 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.index.Options;
-import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageChecksum;
 import dev.pgfrag.storage.page.Relation;
+import dev.pgfrag.storage.selection.Omission;
+import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.source.Gaps;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.Inventory;
@@ -121,7 +121,7 @@ public final class Inspections {
     }
 
     private static Index index(Path file, StatedFacts facts) throws IOException {
-        Inventory inventory = PathTargets.list(List.of(file), null, Selection.everything(), facts);
+        Inventory inventory = PathTargets.list(List.of(file), null, new Selection(List.of(), List.of(), false), facts);
         assertThat(inventory.errors()).isEmpty();
         return inventory.indexes().getFirst();
     }

@@ -1,7 +1,7 @@
 package dev.pgfrag.advisor.advice;
 
-import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.source.Index;
+import dev.pgfrag.storage.stats.Activity;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

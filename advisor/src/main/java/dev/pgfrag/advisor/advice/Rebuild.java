@@ -7,9 +7,9 @@ import dev.pgfrag.advisor.forecast.BuildRates;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.regrowth.Span;
 import dev.pgfrag.inspector.Inspection;
-import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.source.Index;
+import dev.pgfrag.storage.stats.IndexStats;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -4,7 +4,7 @@ import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.regrowth.Landing;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.LeafOrder;
-import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.stats.IndexStats;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -3,11 +3,11 @@ package dev.pgfrag.advisor.btree;
 import dev.pgfrag.advisor.forecast.Caveat;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.inspector.Inspection;
-import dev.pgfrag.storage.index.Activity;
-import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.btree.BTreePage;
 import dev.pgfrag.storage.source.Index;
+import dev.pgfrag.storage.stats.Activity;
+import dev.pgfrag.storage.stats.IndexStats;
 import java.util.Objects;
 
 /// Sets a forecast beside what a server counts of dead rows, where the rows themselves were not all seen.

@@ -1,9 +1,9 @@
 package dev.pgfrag.advisor.btree;
 
-import dev.pgfrag.storage.index.PlannerStatistics;
-import dev.pgfrag.storage.index.PlannerStatistics.ColumnValues;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.stats.PlannerStatistics;
+import dev.pgfrag.storage.stats.PlannerStatistics.ColumnValues;
 import java.util.Optional;
 
 /// The posting lists that a build would make of the groups of equal keys that the planner's statistics describe.

@@ -1,11 +1,11 @@
 package dev.pgfrag.advisor.btree;
 
 import dev.pgfrag.storage.index.Column;
-import dev.pgfrag.storage.index.PlannerStatistics;
-import dev.pgfrag.storage.index.PlannerStatistics.ColumnValues;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Layout;
 import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.stats.PlannerStatistics;
+import dev.pgfrag.storage.stats.PlannerStatistics.ColumnValues;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;

@@ -11,10 +11,10 @@ import dev.pgfrag.inspector.btree.digest.EntryTotals;
 import dev.pgfrag.inspector.outline.Outline;
 import dev.pgfrag.inspector.table.DeadRows;
 import dev.pgfrag.inspector.table.TableSample;
-import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.page.PageType;
 import dev.pgfrag.storage.source.Index;
+import dev.pgfrag.storage.stats.Activity;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

@@ -3,10 +3,10 @@ package dev.pgfrag.advisor.btree;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.inspector.outline.Outline;
-import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.btree.BTreePage;
+import dev.pgfrag.storage.stats.IndexStats;
 import org.jspecify.annotations.Nullable;
 
 /// Packs leaf items into pages as nbtsort.c does, keeping only their sizes: one open page for each level.

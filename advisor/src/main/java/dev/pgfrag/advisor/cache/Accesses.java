@@ -1,6 +1,6 @@
 package dev.pgfrag.advisor.cache;
 
-import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.stats.IndexStats;
 import org.jspecify.annotations.Nullable;
 
 /// Requests for pages: those that the pool could serve, and those that it had to read.

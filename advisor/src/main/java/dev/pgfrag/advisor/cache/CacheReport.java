@@ -1,7 +1,7 @@
 package dev.pgfrag.advisor.cache;
 
-import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.page.PageType.Purpose;
+import dev.pgfrag.storage.stats.IndexStats;
 import org.jspecify.annotations.Nullable;
 
 /// How one index fares in caches. A part is null where its evidence, its type or its state does not give it.

@@ -1,7 +1,7 @@
 package dev.pgfrag.advisor.cache;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.KeyPart;
+import dev.pgfrag.storage.key.KeyPart;
 import dev.pgfrag.storage.key.KeyType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

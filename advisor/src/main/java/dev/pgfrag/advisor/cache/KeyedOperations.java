@@ -4,7 +4,7 @@ import dev.pgfrag.inspector.btree.BTree;
 import dev.pgfrag.inspector.btree.Descent;
 import dev.pgfrag.inspector.btree.digest.Entries;
 import dev.pgfrag.inspector.outline.Outline;
-import dev.pgfrag.storage.index.KeyPart;
+import dev.pgfrag.storage.key.KeyPart;
 import dev.pgfrag.storage.key.KeyPrefix;
 import java.io.IOException;
 import java.util.List;

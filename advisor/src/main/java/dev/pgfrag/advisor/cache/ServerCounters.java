@@ -1,6 +1,6 @@
 package dev.pgfrag.advisor.cache;
 
-import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.stats.IndexStats;
 import org.jspecify.annotations.Nullable;
 
 /// What a server has counted for an index since its statistics were reset.

@@ -1,7 +1,7 @@
 package dev.pgfrag.advisor.explain;
 
 import dev.pgfrag.storage.Note;
-import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.selection.Label;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

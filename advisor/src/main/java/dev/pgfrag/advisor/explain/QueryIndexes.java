@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.inspector.btree.reader.BTreeReader;
 import dev.pgfrag.storage.index.Definition;
-import dev.pgfrag.storage.index.IndexNote;
-import dev.pgfrag.storage.index.Label;
-import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.name.Identifier;
+import dev.pgfrag.storage.selection.IndexNote;
+import dev.pgfrag.storage.selection.Label;
+import dev.pgfrag.storage.selection.Omission;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.Inventory;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.pgfrag.advisor.forecast;
 
 import dev.pgfrag.inspector.Inspection;
-import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.source.Index;
+import dev.pgfrag.storage.stats.Activity;
 
 /// The part of an index that may belong to rows which neither a query nor a counter shows: those of a transaction that
 /// stays open, and those that came after the index was listed. They are no bloat.

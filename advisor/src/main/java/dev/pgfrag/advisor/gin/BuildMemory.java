@@ -1,8 +1,8 @@
 package dev.pgfrag.advisor.gin;
 
 import dev.pgfrag.advisor.forecast.Caveat;
-import dev.pgfrag.storage.index.BuildSettings;
 import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.source.BuildSettings;
 import dev.pgfrag.storage.source.BuildSite;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.Placement;

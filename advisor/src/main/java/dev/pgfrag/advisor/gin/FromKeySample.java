@@ -6,13 +6,13 @@ import dev.pgfrag.advisor.forecast.Basis;
 import dev.pgfrag.advisor.forecast.Caveat;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
-import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.gin.GinPage;
 import dev.pgfrag.storage.page.gin.PostingList;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.KeySample;
+import dev.pgfrag.storage.stats.Activity;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 

@@ -7,12 +7,12 @@ import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.PagesOfKind;
 import dev.pgfrag.inspector.reading.Reading;
-import dev.pgfrag.storage.index.BuildSettings;
-import dev.pgfrag.storage.index.MethodStats;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.page.PageType;
+import dev.pgfrag.storage.source.BuildSettings;
 import dev.pgfrag.storage.source.BuildSite;
 import dev.pgfrag.storage.source.Index;
+import dev.pgfrag.storage.stats.MethodStats;
 import java.io.IOException;
 import java.util.List;
 

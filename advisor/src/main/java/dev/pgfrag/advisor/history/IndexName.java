@@ -1,6 +1,6 @@
 package dev.pgfrag.advisor.history;
 
-import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.selection.Label;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.pgfrag.advisor.history;
 
-import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.stats.Activity;
 import org.jspecify.annotations.Nullable;
 
 /// What a run keeps of one index, in a baseline or a history. It holds no key values.

@@ -5,7 +5,7 @@ import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.policy.Condition;
 import dev.pgfrag.inspector.Inspection;
-import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.stats.IndexStats;
 import org.jspecify.annotations.Nullable;
 
 /// All that limits are held against, and so the figures that later runs need. Null where it was not measured.

@@ -2,8 +2,8 @@ package dev.pgfrag.advisor.history;
 
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.regrowth.Past;
-import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.source.Index;
+import dev.pgfrag.storage.stats.Activity;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,7 +1,7 @@
 package dev.pgfrag.advisor.history;
 
 import dev.pgfrag.advisor.regrowth.Span;
-import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.stats.Activity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

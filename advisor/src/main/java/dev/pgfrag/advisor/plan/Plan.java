@@ -4,7 +4,7 @@ import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.duration.Seconds;
 import dev.pgfrag.inspector.survey.Examined;
-import dev.pgfrag.storage.index.BuildSettings;
+import dev.pgfrag.storage.source.BuildSettings;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.pgfrag.advisor.policy;
 
-import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.name.NamePattern;
 import dev.pgfrag.storage.name.QualifiedName;
+import dev.pgfrag.storage.selection.Label;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.io.FilenameUtils;

@@ -1,8 +1,8 @@
 package dev.pgfrag.advisor.policy;
 
 import dev.pgfrag.storage.Note;
-import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.name.QualifiedName;
+import dev.pgfrag.storage.selection.Label;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashSet;

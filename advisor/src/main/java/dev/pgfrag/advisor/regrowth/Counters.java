@@ -2,9 +2,9 @@ package dev.pgfrag.advisor.regrowth;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.source.Index;
+import dev.pgfrag.storage.stats.Activity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.pgfrag.advisor.regrowth;
 
-import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.stats.Activity;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiPredicate;

@@ -1,6 +1,6 @@
 package dev.pgfrag.advisor.regrowth;
 
-import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.stats.Activity;
 
 /// The row versions that a table got and lost in some period. HOT updates are left out, since no index sees them.
 ///

@@ -1,12 +1,12 @@
 package dev.pgfrag.advisor.remedy;
 
-import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Expression;
 import dev.pgfrag.storage.index.Term;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.source.Index;
+import dev.pgfrag.storage.stats.Activity;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

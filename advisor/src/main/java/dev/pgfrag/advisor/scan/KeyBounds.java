@@ -9,7 +9,7 @@ import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
-import dev.pgfrag.storage.index.KeyPart;
+import dev.pgfrag.storage.key.KeyPart;
 import dev.pgfrag.storage.key.KeyPrefix;
 import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.source.Index;

@@ -2,7 +2,7 @@ package dev.pgfrag.advisor.scan;
 
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.file.SourcePath;
-import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.selection.Label;
 
 /// What was assumed, shortened or left out of an index's scans, or why there are none.
 public sealed interface ScanNote extends Note {

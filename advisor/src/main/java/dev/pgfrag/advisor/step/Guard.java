@@ -1,8 +1,8 @@
 package dev.pgfrag.advisor.step;
 
 import dev.pgfrag.storage.ServerVersion;
-import dev.pgfrag.storage.index.ChangedCollation;
 import dev.pgfrag.storage.index.Database;
+import dev.pgfrag.storage.stats.ChangedCollation;
 import java.util.stream.Collectors;
 
 /// What a script asks the server just before a step, and skips the step without.

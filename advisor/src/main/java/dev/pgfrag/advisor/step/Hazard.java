@@ -9,9 +9,9 @@ import static java.util.function.Predicate.not;
 
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Definition;
-import dev.pgfrag.storage.index.Privileges;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.AccessMethod;
+import dev.pgfrag.storage.stats.Privileges;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

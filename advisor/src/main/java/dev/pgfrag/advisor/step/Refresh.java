@@ -2,11 +2,11 @@ package dev.pgfrag.advisor.step;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgfrag.storage.index.ChangedCollation;
 import dev.pgfrag.storage.index.Database;
 import dev.pgfrag.storage.name.Identifier;
 import dev.pgfrag.storage.name.QualifiedName;
 import dev.pgfrag.storage.source.Index;
+import dev.pgfrag.storage.stats.ChangedCollation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,8 +2,8 @@ package dev.pgfrag.advisor.step;
 
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Definition;
-import dev.pgfrag.storage.index.Privileges;
 import dev.pgfrag.storage.source.Index;
+import dev.pgfrag.storage.stats.Privileges;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.pgfrag.advisor.step;
 
-import dev.pgfrag.storage.index.Privileges;
+import dev.pgfrag.storage.stats.Privileges;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.pgfrag.advisor.step;
 
-import dev.pgfrag.storage.index.Counting;
-import dev.pgfrag.storage.index.TableLoad;
 import dev.pgfrag.storage.name.Identifier;
+import dev.pgfrag.storage.source.TableLoad;
+import dev.pgfrag.storage.stats.Counting;
 import java.util.HexFormat;
 import java.util.stream.Collectors;
 

@@ -2,9 +2,9 @@ package dev.pgfrag.advisor.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.name.NamePattern;
 import dev.pgfrag.storage.name.QualifiedName;
+import dev.pgfrag.storage.selection.Label;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.pgfrag.advisor.regrowth;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.stats.Activity;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;

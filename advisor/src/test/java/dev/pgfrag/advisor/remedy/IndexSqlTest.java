@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.advisor.TestIndexes;
 import dev.pgfrag.storage.ServerVersion;
-import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.source.Index;
 import java.io.IOException;
 import java.util.List;

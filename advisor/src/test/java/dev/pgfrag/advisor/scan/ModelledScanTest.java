@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.advisor.TestIndexes;
 import dev.pgfrag.advisor.forecast.WhatIf;
-import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
 import dev.pgfrag.storage.page.AccessMethod;
+import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.testkit.Repository;
 import java.io.IOException;

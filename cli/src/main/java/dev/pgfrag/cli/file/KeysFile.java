@@ -2,7 +2,7 @@ package dev.pgfrag.cli.file;
 
 import dev.pgfrag.advisor.cache.KeySource;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.KeyPart;
+import dev.pgfrag.storage.key.KeyPart;
 import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.text.TextFile;
 import java.util.ArrayList;

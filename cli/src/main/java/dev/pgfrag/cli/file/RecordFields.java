@@ -6,7 +6,7 @@ import dev.pgfrag.advisor.history.IndexRecord;
 import dev.pgfrag.advisor.history.Measurements;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.stats.Activity;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.pgfrag.cli.option;
 
 import dev.pgfrag.cli.manual.Heading;
-import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.name.NamePattern;
+import dev.pgfrag.storage.selection.Selection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,6 @@
 package dev.pgfrag.cli.option;
 
-import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.source.Inventory;
 import java.io.IOException;
 

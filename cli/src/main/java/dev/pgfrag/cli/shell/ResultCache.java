@@ -3,7 +3,7 @@ package dev.pgfrag.cli.shell;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.IndexTask;
 import dev.pgfrag.inspector.survey.Recall;
-import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.selection.Label;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.Via;
 import java.io.IOException;

@@ -13,7 +13,7 @@ import dev.pgfrag.inspector.page.DecodedPage;
 import dev.pgfrag.inspector.pass.Findings;
 import dev.pgfrag.inspector.survey.ReadingNote;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.KeyPart;
+import dev.pgfrag.storage.key.KeyPart;
 import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Relation;

@@ -8,7 +8,7 @@ import dev.pgfrag.inspector.Estimate;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.Inspection.Sampled;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.stats.IndexStats;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;

@@ -3,7 +3,7 @@ package dev.pgfrag.cli.words;
 import static java.util.stream.Collectors.joining;
 
 import dev.pgfrag.advisor.advice.Reason;
-import dev.pgfrag.storage.index.ChangedCollation;
+import dev.pgfrag.storage.stats.ChangedCollation;
 
 /// What a changed collation means for its indexes, and for its recorded version.
 public final class CollationWords {

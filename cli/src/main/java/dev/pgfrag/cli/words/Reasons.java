@@ -7,11 +7,11 @@ import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.step.Obstacle;
 import dev.pgfrag.inspector.pass.Damage;
 import dev.pgfrag.storage.ServerVersion;
-import dev.pgfrag.storage.index.Activity;
-import dev.pgfrag.storage.index.Privileges;
-import dev.pgfrag.storage.index.StatisticsGap;
 import dev.pgfrag.storage.name.QualifiedName;
 import dev.pgfrag.storage.source.RowsNote;
+import dev.pgfrag.storage.stats.Activity;
+import dev.pgfrag.storage.stats.Privileges;
+import dev.pgfrag.storage.stats.StatisticsGap;
 import java.time.Duration;
 import java.time.Instant;
 

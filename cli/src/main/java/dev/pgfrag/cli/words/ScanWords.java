@@ -5,8 +5,8 @@ import dev.pgfrag.advisor.scan.Range;
 import dev.pgfrag.advisor.scan.ScanNote;
 import dev.pgfrag.advisor.scan.TimingObstacle;
 import dev.pgfrag.storage.Note;
-import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.local.CacheOwner;
+import dev.pgfrag.storage.selection.Label;
 
 /// The words for what was scanned, and how.
 public final class ScanWords {

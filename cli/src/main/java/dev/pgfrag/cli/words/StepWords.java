@@ -4,8 +4,8 @@ import dev.pgfrag.advisor.step.Guard;
 import dev.pgfrag.advisor.step.Hazard;
 import dev.pgfrag.advisor.step.Obstacle;
 import dev.pgfrag.storage.ServerVersion;
-import dev.pgfrag.storage.index.Privileges;
 import dev.pgfrag.storage.name.Identifier;
+import dev.pgfrag.storage.stats.Privileges;
 
 /// Why a statement is withheld, or was skipped when the script ran.
 public final class StepWords {

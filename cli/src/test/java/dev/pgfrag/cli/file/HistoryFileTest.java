@@ -10,7 +10,7 @@ import dev.pgfrag.advisor.history.IndexRecord;
 import dev.pgfrag.advisor.history.Measurements;
 import dev.pgfrag.advisor.history.Series;
 import dev.pgfrag.advisor.history.Trend;
-import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.stats.Activity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

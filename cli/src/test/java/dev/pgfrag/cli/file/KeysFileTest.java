@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.KeyPart;
+import dev.pgfrag.storage.key.KeyPart;
 import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.text.TextFile;
 import java.io.ByteArrayInputStream;

@@ -2,7 +2,7 @@ package dev.pgfrag.inspector.btree;
 
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.KeyPart;
+import dev.pgfrag.storage.key.KeyPart;
 import dev.pgfrag.storage.key.KeyPrefix;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Relation;

@@ -6,7 +6,6 @@ import dev.pgfrag.inspector.method.Collector;
 import dev.pgfrag.inspector.method.SeenPages;
 import dev.pgfrag.inspector.pass.Findings;
 import dev.pgfrag.inspector.table.DeadRows;
-import dev.pgfrag.storage.index.MethodStats;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageLinks;
@@ -14,6 +13,7 @@ import dev.pgfrag.storage.page.PageType;
 import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.page.gin.GinMetaPage;
 import dev.pgfrag.storage.source.Index;
+import dev.pgfrag.storage.stats.MethodStats;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

@@ -5,7 +5,6 @@ import dev.pgfrag.inspector.method.LiveEntries;
 import dev.pgfrag.inspector.method.SeenPages;
 import dev.pgfrag.inspector.pass.Findings;
 import dev.pgfrag.inspector.table.DeadRows;
-import dev.pgfrag.storage.index.MethodStats;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.LinePointer;
 import dev.pgfrag.storage.page.Page;
@@ -15,6 +14,7 @@ import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.page.Tid;
 import dev.pgfrag.storage.page.hash.HashMetaPage;
 import dev.pgfrag.storage.page.hash.HashPage;
+import dev.pgfrag.storage.stats.MethodStats;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package dev.pgfrag.inspector.map;
 
 import dev.pgfrag.inspector.PagesOfKind;
-import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.page.PageType;
 import dev.pgfrag.storage.page.Relation;
+import dev.pgfrag.storage.stats.IndexStats;
 import java.util.List;
 import java.util.stream.IntStream;
 

@@ -1,10 +1,10 @@
 package dev.pgfrag.inspector.method;
 
 import dev.pgfrag.inspector.pass.Findings;
-import dev.pgfrag.storage.index.MethodStats;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageType;
+import dev.pgfrag.storage.stats.MethodStats;
 import java.io.Closeable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;

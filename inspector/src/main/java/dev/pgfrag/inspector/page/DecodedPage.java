@@ -1,12 +1,12 @@
 package dev.pgfrag.inspector.page;
 
 import dev.pgfrag.inspector.pass.Damage;
-import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.page.LinePointer;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageChecksum;
 import dev.pgfrag.storage.page.PageType;
 import dev.pgfrag.storage.page.Tid;
+import dev.pgfrag.storage.stats.IndexStats;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

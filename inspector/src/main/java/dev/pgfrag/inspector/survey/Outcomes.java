@@ -2,7 +2,7 @@ package dev.pgfrag.inspector.survey;
 
 import dev.pgfrag.inspector.work.Progress;
 import dev.pgfrag.inspector.work.Workers;
-import dev.pgfrag.storage.index.Omission;
+import dev.pgfrag.storage.selection.Omission;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.Inventory;
 import java.io.IOException;

@@ -1,13 +1,13 @@
 package dev.pgfrag.inspector.table;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.TableLoad;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.source.Heap;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.TableFile;
+import dev.pgfrag.storage.source.TableLoad;
 import java.io.IOException;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;

@@ -4,8 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.pgfrag.storage.index.KeyPart;
-import dev.pgfrag.storage.index.Selection;
+import dev.pgfrag.storage.key.KeyPart;
 import dev.pgfrag.storage.key.KeyPrefix;
 import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.key.ValueText;
@@ -16,6 +15,7 @@ import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.page.btree.BTreePage;
 import dev.pgfrag.storage.page.btree.MetaPage;
+import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.testkit.Cluster;
 import dev.pgfrag.testkit.PageEditor;
@@ -179,7 +179,7 @@ class DescentTest {
     }
 
     private static Index index(Path file) {
-        return PathTargets.list(List.of(file), null, Selection.everything(), StatedFacts.NONE)
+        return PathTargets.list(List.of(file), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE)
                 .indexes()
                 .getFirst();
     }

@@ -9,11 +9,11 @@ import dev.pgfrag.inspector.reading.Needs;
 import dev.pgfrag.inspector.reading.Reading;
 import dev.pgfrag.inspector.work.Progress;
 import dev.pgfrag.storage.Note;
-import dev.pgfrag.storage.index.Omission;
-import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
 import dev.pgfrag.storage.page.CorruptPageException;
+import dev.pgfrag.storage.selection.Omission;
+import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.Inventory;
 import dev.pgfrag.testkit.Repository;
@@ -23,8 +23,11 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SurveyTest {
-    private static final Inventory SHOP =
-            PathTargets.list(List.of(Repository.path("samples/shop")), null, Selection.everything(), StatedFacts.NONE);
+    private static final Inventory SHOP = PathTargets.list(
+            List.of(Repository.path("samples/shop")),
+            null,
+            new Selection(List.of(), List.of(), false),
+            StatedFacts.NONE);
 
     private static final Index FIRST = SHOP.indexes().getFirst();
 

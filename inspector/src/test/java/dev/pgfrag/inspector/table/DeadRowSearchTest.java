@@ -15,9 +15,9 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.inspector.table.Tables.TableNote;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
+import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.source.Inventory;
 import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;
@@ -108,7 +108,8 @@ class DeadRowSearchTest {
 
     @Test
     void aSampleThatMeetsADamagedTableFailsToo() throws IOException {
-        Inventory inventory = PathTargets.list(List.of(index), null, Selection.everything(), StatedFacts.NONE);
+        Inventory inventory =
+                PathTargets.list(List.of(index), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
         Examination<Boolean> following = Examination.of(
                 Needs.of(Depth.ENTRIES, Sampling.ofSize(60)),
                 reading -> BTreeReader.sample(reading).orElseThrow().follow(false));
@@ -149,8 +150,8 @@ class DeadRowSearchTest {
 
     @Test
     void aTableOfAnotherAccessMethodIsNotReadAsAHeap() throws IOException {
-        Inventory inventory =
-                PathTargets.list(List.of(indexOfOtherMethod), null, Selection.everything(), StatedFacts.NONE);
+        Inventory inventory = PathTargets.list(
+                List.of(indexOfOtherMethod), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
 
         assertThat(new Tables(OptionalInt.empty()).of(inventory.indexes().getFirst()))
                 .isEqualTo(Tables.TableReading.NONE);
@@ -159,7 +160,8 @@ class DeadRowSearchTest {
     private record Seen(EntryTotals totals, TableSample.Share unseen) {}
 
     private static Examined<Seen> read(OptionalInt tablePages) throws IOException {
-        Inventory inventory = PathTargets.list(List.of(index), null, Selection.everything(), StatedFacts.NONE);
+        Inventory inventory =
+                PathTargets.list(List.of(index), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
         return Inspections.one(inventory.indexes().getFirst(), new Examination<>() {
             @Override
             public Needs needs() {

@@ -1,9 +1,7 @@
 package dev.pgfrag.storage.index;
 
-import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.name.QualifiedName;
 import dev.pgfrag.storage.page.AccessMethod;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -86,9 +84,5 @@ public record Definition(
                 otherParents,
                 terms,
                 predicate);
-    }
-
-    public Label label(ServerVersion version, @Nullable Path path) {
-        return new Label(name.quoted(version), database.name(), path, name, parents);
     }
 }

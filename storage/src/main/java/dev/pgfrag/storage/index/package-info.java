@@ -1,4 +1,4 @@
-/// What catalogs and counters say of an index, whichever target they came from.
+/// What the catalog says of an index, whichever target it came from.
 @NullMarked
 package dev.pgfrag.storage.index;
 

@@ -1,6 +1,5 @@
 package dev.pgfrag.storage.key;
 
-import dev.pgfrag.storage.index.KeyPart;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.Values;

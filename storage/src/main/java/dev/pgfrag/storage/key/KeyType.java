@@ -4,7 +4,6 @@ import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.EqualImage;
-import dev.pgfrag.storage.index.KeyPart;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Layout;
 import dev.pgfrag.storage.page.Page;

@@ -12,15 +12,15 @@ import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.IndexFile;
 import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.index.Definition;
-import dev.pgfrag.storage.index.IndexNote;
-import dev.pgfrag.storage.index.Label;
-import dev.pgfrag.storage.index.Omission;
-import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.name.Identifier;
 import dev.pgfrag.storage.offline.PathNote.PathFinding;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
 import dev.pgfrag.storage.page.AccessMethod;
+import dev.pgfrag.storage.selection.IndexNote;
+import dev.pgfrag.storage.selection.Label;
+import dev.pgfrag.storage.selection.Omission;
+import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.source.FilePages;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.IndexSource;
@@ -184,7 +184,7 @@ final class DirectoryTarget {
         if (facts.statesOptions()) {
             inventory.note(PathFinding.STATED_OPTIONS_IGNORED);
         }
-        Label label = index.definition().label(directory.version(), file.shown());
+        Label label = Label.of(index.definition(), directory.version(), file.shown());
         if (inventory.skipsAsUnreadable(
                 chosen,
                 label,

@@ -1,12 +1,12 @@
 package dev.pgfrag.storage.server;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.IndexStats;
-import dev.pgfrag.storage.index.MethodStats;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.server.listing.Extensions;
 import dev.pgfrag.storage.server.listing.ListedIndex;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
+import dev.pgfrag.storage.stats.IndexStats;
+import dev.pgfrag.storage.stats.MethodStats;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;

@@ -1,14 +1,14 @@
 package dev.pgfrag.storage.server;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Activity;
-import dev.pgfrag.storage.index.KeyPart;
-import dev.pgfrag.storage.index.StatisticsGap;
 import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.key.KeyPart;
 import dev.pgfrag.storage.server.listing.ListedIndex;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
 import dev.pgfrag.storage.server.query.ResultColumns;
 import dev.pgfrag.storage.source.LiveServer;
+import dev.pgfrag.storage.stats.Activity;
+import dev.pgfrag.storage.stats.StatisticsGap;
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -2,9 +2,8 @@ package dev.pgfrag.storage.server;
 
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Activity;
-import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.server.listing.Extensions;
 import dev.pgfrag.storage.server.listing.ListedIndex;
 import dev.pgfrag.storage.server.listing.ServerFacts;
@@ -15,6 +14,7 @@ import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.IndexSource.TableSpace;
 import dev.pgfrag.storage.source.Requirement;
 import dev.pgfrag.storage.source.Via;
+import dev.pgfrag.storage.stats.Activity;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -5,7 +5,7 @@ import dev.pgfrag.storage.connection.RowQuery;
 import dev.pgfrag.storage.connection.Session;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
-import dev.pgfrag.storage.index.KeyPart;
+import dev.pgfrag.storage.key.KeyPart;
 import dev.pgfrag.storage.key.ValueText;
 import dev.pgfrag.storage.key.Varlena;
 import dev.pgfrag.storage.page.Page;

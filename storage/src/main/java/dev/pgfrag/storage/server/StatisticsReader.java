@@ -3,13 +3,13 @@ package dev.pgfrag.storage.server;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Definition;
-import dev.pgfrag.storage.index.PlannerStatistics;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.server.listing.ListedIndex;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
 import dev.pgfrag.storage.server.query.ResultColumns;
+import dev.pgfrag.storage.stats.Activity;
+import dev.pgfrag.storage.stats.PlannerStatistics;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;

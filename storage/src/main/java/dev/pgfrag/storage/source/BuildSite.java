@@ -1,7 +1,6 @@
 package dev.pgfrag.storage.source;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.BuildSettings;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -3,17 +3,17 @@ package dev.pgfrag.storage.source;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.ServerVersion;
-import dev.pgfrag.storage.index.Activity;
-import dev.pgfrag.storage.index.ChangedCollation;
 import dev.pgfrag.storage.index.Definition;
-import dev.pgfrag.storage.index.IndexNote;
-import dev.pgfrag.storage.index.Label;
 import dev.pgfrag.storage.index.Leftovers;
 import dev.pgfrag.storage.index.Options;
-import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.name.QualifiedName;
 import dev.pgfrag.storage.page.AccessMethod;
+import dev.pgfrag.storage.selection.IndexNote;
+import dev.pgfrag.storage.selection.Label;
+import dev.pgfrag.storage.selection.Selection;
+import dev.pgfrag.storage.stats.Activity;
+import dev.pgfrag.storage.stats.ChangedCollation;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +40,7 @@ public record Index(
     public static Index of(Selection.Chosen chosen, ServerVersion version, @Nullable Path path, IndexSource source) {
         Definition definition = chosen.definition();
         return new Index(
-                definition.label(version, path),
+                Label.of(definition, version, path),
                 version,
                 definition.method(),
                 definition.options(),

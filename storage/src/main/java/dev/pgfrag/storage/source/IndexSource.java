@@ -1,8 +1,8 @@
 package dev.pgfrag.storage.source;
 
-import dev.pgfrag.storage.index.IndexStats;
-import dev.pgfrag.storage.index.MethodStats;
-import dev.pgfrag.storage.index.PlannerStatistics;
+import dev.pgfrag.storage.stats.IndexStats;
+import dev.pgfrag.storage.stats.MethodStats;
+import dev.pgfrag.storage.stats.PlannerStatistics;
 import java.io.IOException;
 import java.util.Optional;
 

@@ -4,11 +4,11 @@ import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Definition;
-import dev.pgfrag.storage.index.IndexNote;
-import dev.pgfrag.storage.index.Label;
-import dev.pgfrag.storage.index.Omission;
-import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.selection.IndexNote;
+import dev.pgfrag.storage.selection.Label;
+import dev.pgfrag.storage.selection.Omission;
+import dev.pgfrag.storage.selection.Selection;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -77,7 +77,7 @@ public record Inventory(
                 skip(label, chosen.named(), new IndexNote.Hypertable());
             } else if (index.is(Trait.NO_PARTITIONS)) {
                 skip(
-                        index.label(version, null),
+                        Label.of(index, version, null),
                         chosen.named(),
                         new NoPartitions(Index.of(chosen, version, null, new NoStorage(via, blockSize))));
             } else {

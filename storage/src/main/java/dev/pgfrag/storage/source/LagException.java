@@ -2,7 +2,7 @@ package dev.pgfrag.storage.source;
 
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.IndexNote;
+import dev.pgfrag.storage.selection.IndexNote;
 
 /// The pages are too far from one consistent state to be used. Another reading or another route may do.
 public final class LagException extends ReadException {

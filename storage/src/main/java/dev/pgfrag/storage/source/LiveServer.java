@@ -2,10 +2,10 @@ package dev.pgfrag.storage.source;
 
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Activity;
-import dev.pgfrag.storage.index.KeyPart;
-import dev.pgfrag.storage.index.StatisticsGap;
+import dev.pgfrag.storage.key.KeyPart;
 import dev.pgfrag.storage.page.RefusedPageException;
+import dev.pgfrag.storage.stats.Activity;
+import dev.pgfrag.storage.stats.StatisticsGap;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.Collection;

@@ -1,6 +1,5 @@
 package dev.pgfrag.storage.source;
 
-import dev.pgfrag.storage.index.TableLoad;
 import dev.pgfrag.storage.index.Trait;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.pgfrag.storage.Note;
-import dev.pgfrag.storage.index.Omission;
-import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.offline.PathNote;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
+import dev.pgfrag.storage.selection.Omission;
+import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.source.FilePages;
 import dev.pgfrag.storage.source.Inventory;
 import dev.pgfrag.testkit.BackupSource;
@@ -164,6 +164,6 @@ class BadBackupTest {
     }
 
     private static Inventory list(Path target) {
-        return PathTargets.list(List.of(target), null, Selection.everything(), StatedFacts.NONE);
+        return PathTargets.list(List.of(target), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
     }
 }

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pgfrag.storage.file.Throttle;
-import dev.pgfrag.storage.index.Omission;
-import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
+import dev.pgfrag.storage.selection.Omission;
+import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.source.Inventory;
 import dev.pgfrag.testkit.Program;
 import dev.pgfrag.testkit.Repository;
@@ -156,6 +156,6 @@ class CodecTest {
     }
 
     private static Inventory list(Path target) {
-        return PathTargets.list(List.of(target), null, Selection.everything(), StatedFacts.NONE);
+        return PathTargets.list(List.of(target), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
     }
 }

@@ -3,13 +3,13 @@ package dev.pgfrag.storage.file;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.storage.Note;
-import dev.pgfrag.storage.index.Omission;
-import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.Relation;
+import dev.pgfrag.storage.selection.Omission;
+import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.Inventory;
 import dev.pgfrag.testkit.Repository;
@@ -79,7 +79,7 @@ class GeometryTest {
     }
 
     private static Inventory list(Path path) {
-        return PathTargets.list(List.of(path), null, Selection.everything(), StatedFacts.NONE);
+        return PathTargets.list(List.of(path), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
     }
 
     private Path split() throws IOException {

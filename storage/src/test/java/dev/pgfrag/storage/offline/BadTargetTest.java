@@ -3,11 +3,11 @@ package dev.pgfrag.storage.offline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.storage.Note;
-import dev.pgfrag.storage.index.Label;
-import dev.pgfrag.storage.index.Omission;
-import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
 import dev.pgfrag.storage.page.AccessMethod;
+import dev.pgfrag.storage.selection.Label;
+import dev.pgfrag.storage.selection.Omission;
+import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.Inventory;
 import dev.pgfrag.testkit.Cluster;
@@ -113,6 +113,6 @@ class BadTargetTest {
     }
 
     private static Inventory list(Path path) {
-        return PathTargets.list(List.of(path), null, Selection.everything(), StatedFacts.NONE);
+        return PathTargets.list(List.of(path), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
     }
 }

@@ -6,12 +6,12 @@ import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.cluster.ClusterState;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
-import dev.pgfrag.storage.index.Omission;
-import dev.pgfrag.storage.index.Selection;
-import dev.pgfrag.storage.index.Selection.Filter;
-import dev.pgfrag.storage.index.Selection.Scope;
 import dev.pgfrag.storage.name.NamePattern;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
+import dev.pgfrag.storage.selection.Omission;
+import dev.pgfrag.storage.selection.Selection;
+import dev.pgfrag.storage.selection.Selection.Filter;
+import dev.pgfrag.storage.selection.Selection.Scope;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.Inventory;
 import dev.pgfrag.testkit.Cluster;
@@ -208,7 +208,7 @@ class DataDirectoryTest {
     }
 
     private static Inventory list(Path path) {
-        return list(null, Selection.everything(), path);
+        return list(null, new Selection(List.of(), List.of(), false), path);
     }
 
     private static Inventory list(String database, Selection selection, Path... paths) {

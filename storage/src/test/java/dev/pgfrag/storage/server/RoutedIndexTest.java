@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.file.Throttle;
-import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.source.BuildSite;
@@ -14,6 +13,7 @@ import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.IndexSource;
 import dev.pgfrag.storage.source.TableRows;
 import dev.pgfrag.storage.source.Via;
+import dev.pgfrag.storage.stats.Activity;
 import dev.pgfrag.testkit.Cluster;
 import dev.pgfrag.testkit.OtherSession;
 import java.io.IOException;

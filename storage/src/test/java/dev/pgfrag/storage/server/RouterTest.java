@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.IndexNote;
-import dev.pgfrag.storage.index.Omission;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.Relation;
+import dev.pgfrag.storage.selection.IndexNote;
+import dev.pgfrag.storage.selection.Omission;
 import dev.pgfrag.storage.source.Gaps;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.IndexSource;

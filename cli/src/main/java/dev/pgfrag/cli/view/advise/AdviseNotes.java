@@ -13,7 +13,7 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.ReadingNote;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.Note;
-import dev.pgfrag.storage.index.Omission;
+import dev.pgfrag.storage.selection.Omission;
 import dev.pgfrag.storage.server.ServerNote;
 import dev.pgfrag.storage.source.Gaps;
 import java.util.ArrayList;

@@ -5,7 +5,7 @@ import dev.pgfrag.advisor.SizeTotal;
 import dev.pgfrag.cli.view.Sections;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.selection.Label;
 import dev.pgfrag.storage.source.Index;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -21,7 +21,7 @@ import dev.pgfrag.cli.words.RestOfDisk;
 import dev.pgfrag.cli.words.SizeWords;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.selection.Label;
 import dev.pgfrag.storage.source.Index;
 import java.util.Comparator;
 import java.util.HashSet;

@@ -13,7 +13,7 @@ import dev.pgfrag.cli.view.check.CheckEntry.Group;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.selection.Label;
 import java.util.List;
 import java.util.Objects;
 

@@ -12,7 +12,7 @@ import dev.pgfrag.cli.output.TerminalText;
 import dev.pgfrag.cli.view.SampleView;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.storage.index.Label;
+import dev.pgfrag.storage.selection.Label;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -12,10 +12,10 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
-import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.Term;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.source.Index;
+import dev.pgfrag.storage.stats.IndexStats;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -8,7 +8,7 @@ import dev.pgfrag.inspector.map.PageMap;
 import dev.pgfrag.inspector.map.Picture;
 import dev.pgfrag.inspector.map.Picture.Ages;
 import dev.pgfrag.inspector.survey.Examined;
-import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.stats.IndexStats;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

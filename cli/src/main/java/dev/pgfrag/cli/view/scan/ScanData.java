@@ -15,7 +15,7 @@ import dev.pgfrag.cli.view.inspect.InspectData;
 import dev.pgfrag.cli.words.ScanConclusion;
 import dev.pgfrag.cli.words.ScanWords;
 import dev.pgfrag.inspector.survey.Examined;
-import dev.pgfrag.storage.index.IndexStats;
+import dev.pgfrag.storage.stats.IndexStats;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

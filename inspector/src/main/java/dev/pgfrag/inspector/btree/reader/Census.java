@@ -6,11 +6,11 @@ import dev.pgfrag.inspector.LeafOrder;
 import dev.pgfrag.inspector.btree.BTree;
 import dev.pgfrag.inspector.btree.PageTable;
 import dev.pgfrag.storage.ServerVersion;
-import dev.pgfrag.storage.index.IndexStats;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.PageType;
 import dev.pgfrag.storage.page.btree.BTreePage;
 import dev.pgfrag.storage.source.Index;
+import dev.pgfrag.storage.stats.IndexStats;
 import java.util.Arrays;
 import java.util.List;
 

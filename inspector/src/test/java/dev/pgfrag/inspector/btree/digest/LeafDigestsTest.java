@@ -6,12 +6,12 @@ import dev.pgfrag.inspector.btree.BTree;
 import dev.pgfrag.inspector.btree.PageTable;
 import dev.pgfrag.inspector.pass.Findings;
 import dev.pgfrag.inspector.pass.Pass;
-import dev.pgfrag.storage.index.Selection;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
 import dev.pgfrag.storage.page.PageType;
 import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.page.btree.BTreePage;
+import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.testkit.Repository;
 import java.io.IOException;
@@ -26,7 +26,10 @@ class LeafDigestsTest {
     @Test
     void digestsBeyondTheBudgetComeBackFromTheirFileAsTheyWere() throws IOException {
         List<Index> indexes = PathTargets.list(
-                        List.of(Repository.path("samples/shop")), null, Selection.everything(), StatedFacts.NONE)
+                        List.of(Repository.path("samples/shop")),
+                        null,
+                        new Selection(List.of(), List.of(), false),
+                        StatedFacts.NONE)
                 .indexes();
         assertThat(indexes).isNotEmpty();
         for (Index index : indexes) {

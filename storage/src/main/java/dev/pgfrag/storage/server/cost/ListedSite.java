@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.connection.QueryException;
-import dev.pgfrag.storage.index.BuildSettings;
 import dev.pgfrag.storage.server.listing.ListedIndex;
 import dev.pgfrag.storage.server.rows.RowSource;
 import dev.pgfrag.storage.server.rows.Samples;
+import dev.pgfrag.storage.source.BuildSettings;
 import dev.pgfrag.storage.source.BuildSite;
 import dev.pgfrag.storage.source.ClusterSpace;
 import dev.pgfrag.storage.source.DatabaseSpace;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.ServerVersion;
-import dev.pgfrag.storage.index.ChangedCollation;
-import dev.pgfrag.storage.index.ChangedCollation.Dependent;
 import dev.pgfrag.storage.index.Database;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
+import dev.pgfrag.storage.stats.ChangedCollation;
+import dev.pgfrag.storage.stats.ChangedCollation.Dependent;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.pgfrag.storage.server.listing;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Privileges;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
 import dev.pgfrag.storage.server.query.ResultColumns;
+import dev.pgfrag.storage.stats.Privileges;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package dev.pgfrag.storage.server.listing;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Activity.Holder;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
 import dev.pgfrag.storage.server.query.ResultColumns;
+import dev.pgfrag.storage.stats.Activity.Holder;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;

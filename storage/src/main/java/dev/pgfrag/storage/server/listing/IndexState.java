@@ -2,13 +2,13 @@ package dev.pgfrag.storage.server.listing;
 
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.connection.QueryException;
-import dev.pgfrag.storage.index.Activity;
-import dev.pgfrag.storage.index.ChangedCollation;
-import dev.pgfrag.storage.index.Privileges;
-import dev.pgfrag.storage.index.StatisticsGap;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
 import dev.pgfrag.storage.server.query.Patience;
 import dev.pgfrag.storage.server.query.ResultColumns;
+import dev.pgfrag.storage.stats.Activity;
+import dev.pgfrag.storage.stats.ChangedCollation;
+import dev.pgfrag.storage.stats.Privileges;
+import dev.pgfrag.storage.stats.StatisticsGap;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;

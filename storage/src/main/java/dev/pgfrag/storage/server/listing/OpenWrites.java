@@ -1,8 +1,8 @@
 package dev.pgfrag.storage.server.listing;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
+import dev.pgfrag.storage.stats.Activity;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -3,9 +3,9 @@ package dev.pgfrag.storage.server.listing;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Counting;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
 import dev.pgfrag.storage.server.query.ResultColumns;
+import dev.pgfrag.storage.stats.Counting;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;

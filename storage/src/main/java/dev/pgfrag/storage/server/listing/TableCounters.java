@@ -1,6 +1,6 @@
 package dev.pgfrag.storage.server.listing;
 
-import dev.pgfrag.storage.index.Activity;
+import dev.pgfrag.storage.stats.Activity;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package dev.pgfrag.storage.server.listing;
 
 import dev.pgfrag.storage.ServerVersion;
-import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.server.query.ResultColumns;
+import dev.pgfrag.storage.stats.Activity;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
 package dev.pgfrag.storage.server.rows;
 
 import dev.pgfrag.storage.connection.QueryException;
-import dev.pgfrag.storage.index.Activity;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.server.listing.ListedIndex;
 import dev.pgfrag.storage.server.rows.SampleLines.Drawn;
+import dev.pgfrag.storage.stats.Activity;
 import java.io.IOException;
 import java.util.List;
 

@@ -1,4 +1,4 @@
-package dev.pgfrag.storage.index;
+package dev.pgfrag.storage.stats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package dev.pgfrag.storage.index;
+package dev.pgfrag.storage.selection;
 
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;

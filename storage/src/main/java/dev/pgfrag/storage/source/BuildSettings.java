@@ -1,4 +1,4 @@
-package dev.pgfrag.storage.index;
+package dev.pgfrag.storage.source;
 
 import org.jspecify.annotations.Nullable;
 

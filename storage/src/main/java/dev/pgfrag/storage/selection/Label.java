@@ -1,5 +1,7 @@
-package dev.pgfrag.storage.index;
+package dev.pgfrag.storage.selection;
 
+import dev.pgfrag.storage.ServerVersion;
+import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.name.QualifiedName;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,6 +22,10 @@ public record Label(
     /// Of something that is no relation of a catalog.
     public Label(String name, @Nullable String database, @Nullable Path path) {
         this(name, database, path, null, List.of());
+    }
+
+    public static Label of(Definition index, ServerVersion version, @Nullable Path path) {
+        return new Label(index.name().quoted(version), index.database().name(), path, index.name(), index.parents());
     }
 
     public static Label of(Path path) {

@@ -1,8 +1,11 @@
-package dev.pgfrag.storage.index;
+package dev.pgfrag.storage.selection;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.storage.ReadException.Kind;
+import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Table;
+import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.name.NamePattern;
 import dev.pgfrag.storage.name.QualifiedName;
 import dev.pgfrag.storage.page.AccessMethod;
@@ -101,10 +104,6 @@ public final class Selection {
         this.inclusions = inclusions;
         this.exclusions = exclusions;
         this.system = system;
-    }
-
-    public static Selection everything() {
-        return new Selection(List.of(), List.of(), false);
     }
 
     /// The index of this name in this database, or its partitions.

@@ -1,4 +1,4 @@
-package dev.pgfrag.storage.index;
+package dev.pgfrag.storage.stats;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,4 @@
-package dev.pgfrag.storage.index;
+package dev.pgfrag.storage.stats;
 
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.page.Page;

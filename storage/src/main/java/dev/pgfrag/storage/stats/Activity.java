@@ -1,4 +1,4 @@
-package dev.pgfrag.storage.index;
+package dev.pgfrag.storage.stats;
 
 import java.time.Duration;
 import java.time.Instant;

@@ -1,5 +1,6 @@
-package dev.pgfrag.storage.index;
+package dev.pgfrag.storage.key;
 
+import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.page.Page;
 import java.io.IOException;
 

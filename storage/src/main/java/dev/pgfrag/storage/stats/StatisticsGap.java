@@ -1,4 +1,4 @@
-package dev.pgfrag.storage.index;
+package dev.pgfrag.storage.stats;
 
 /// Why a role sees no planner's statistics for an index, if it sees none.
 public enum StatisticsGap {

@@ -1,4 +1,4 @@
-package dev.pgfrag.storage.index;
+package dev.pgfrag.storage.stats;
 
 import dev.pgfrag.storage.page.AccessMethod;
 import java.util.Set;

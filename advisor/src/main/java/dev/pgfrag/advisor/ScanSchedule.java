@@ -5,16 +5,17 @@ import static java.util.Objects.requireNonNull;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.forecast.WhatIf;
-import dev.pgfrag.advisor.scan.Direction;
 import dev.pgfrag.advisor.scan.IndexScanner;
-import dev.pgfrag.advisor.scan.Io;
-import dev.pgfrag.advisor.scan.ScanLayout;
+import dev.pgfrag.advisor.scan.PreparedScan;
 import dev.pgfrag.advisor.scan.ScanNote;
 import dev.pgfrag.advisor.scan.ScanRequest;
 import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.advisor.scan.TimeBudget;
 import dev.pgfrag.advisor.scan.TimingRules;
 import dev.pgfrag.advisor.scan.Variant;
+import dev.pgfrag.advisor.scan.Variant.Direction;
+import dev.pgfrag.advisor.scan.Variant.Io;
+import dev.pgfrag.advisor.scan.Variant.ScanLayout;
 import dev.pgfrag.inspector.LeafOrder;
 import dev.pgfrag.inspector.outline.Outlines;
 import dev.pgfrag.inspector.survey.Examined;
@@ -29,6 +30,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
 
 /// Adds scans to assessments, and spends one budget on the indexes where they matter most.
@@ -45,24 +47,34 @@ public record ScanSchedule(TimingRules rules, WhatIf whatIf, Duration budget, in
     public Report<Assessment> run(Report<Assessment> report, Progress progress, Recall recall) throws IOException {
         IndexScanner scanner = new IndexScanner(rules, progress);
         TimeBudget allowance = TimeBudget.of(budget, runs);
-        List<Examined<Assessment>> results = new ArrayList<>(report.indexes());
+        IdentityHashMap<Examined<Assessment>, Examined<Assessment>> scanned = new IdentityHashMap<>();
         List<Note> notes = new ArrayList<>(report.notes());
         // The model takes no time worth sharing out.
-        for (int n = 0; n < results.size(); n++) {
-            if (results.get(n).index().source().usesSharedBuffers() && canBeScanned(results.get(n))) {
-                results.set(n, scan(results.get(n), scanner, allowance, recall, notes));
+        for (Examined<Assessment> one : report.indexes()) {
+            if (one.index().source().usesSharedBuffers() && canBeScanned(one)) {
+                scanned.put(one, scan(one, scanner, allowance, recall, notes));
             }
         }
-        List<Integer> queue = queue(results);
+        // Those with a rebuild at stake come first, and then those of which one could save the most slow reads.
+        List<Examined<Assessment>> queue = report.indexes().stream()
+                .filter(one -> !scanned.containsKey(one) && canBeScanned(one))
+                .filter(one -> report.indexes().size() == 1 || order(one).links() + 1 >= FEWEST_LEAVES)
+                .sorted(Comparator.comparing(ScanSchedule::isToBeRebuilt)
+                        .thenComparingLong(ScanSchedule::avoidableReads)
+                        .reversed())
+                .toList();
         int turns = (int) Math.min(queue.size(), Math.max(1, budget.dividedBy(LEAST_SHARE)));
         int turn = 0;
         for (; turn < queue.size() && (turn == 0 || allowance.nanosLeft() >= LEAST_SHARE.toNanos() / 2); turn++) {
-            TimeBudget share = allowance.share(share(results, queue.subList(turn, Math.max(turns, turn + 1))));
-            results.set(queue.get(turn), scan(results.get(queue.get(turn)), scanner, share, recall, notes));
+            TimeBudget share = allowance.share(share(queue.subList(turn, Math.max(turns, turn + 1))));
+            scanned.put(queue.get(turn), scan(queue.get(turn), scanner, share, recall, notes));
         }
         if (turn < queue.size()) {
             notes.add(new ScanNote.IndexesOverBudget(queue.size() - turn));
         }
+        List<Examined<Assessment>> results = report.indexes().stream()
+                .map(one -> scanned.getOrDefault(one, one))
+                .toList();
         return new Report<>(results, report.skipped(), report.errors(), notes, report.gaps(), report.roomyTables());
     }
 
@@ -75,7 +87,8 @@ public record ScanSchedule(TimingRules rules, WhatIf whatIf, Duration budget, in
             if (outlines == null) {
                 throw new ReadException("memory ran short");
             }
-            return examined.with(scanner.scan(examined, outlines, request(examined), allowance));
+            return examined.with(
+                    scanner.scan(PreparedScan.ofAll(examined.index(), outlines, request(examined)), allowance));
         };
         try {
             Scans scans = recall.answer(examined.index(), attempt.guarded()).result();
@@ -87,31 +100,10 @@ public record ScanSchedule(TimingRules rules, WhatIf whatIf, Duration budget, in
         }
     }
 
-    /// Places in `results`: those with a rebuild at stake first, and then by how many slow reads one could save.
-    private static List<Integer> queue(List<Examined<Assessment>> results) {
-        List<Integer> queue = new ArrayList<>();
-        for (int n = 0; n < results.size(); n++) {
-            Examined<Assessment> examined = results.get(n);
-            if (examined.result().scans() == null
-                    && canBeScanned(examined)
-                    && (results.size() == 1 || order(examined).links() + 1 >= FEWEST_LEAVES)) {
-                queue.add(n);
-            }
-        }
-        Comparator<Examined<Assessment>> stake =
-                Comparator.comparing(ScanSchedule::isToBeRebuilt).thenComparingLong(ScanSchedule::avoidableReads);
-        queue.sort(Comparator.comparing(results::get, stake.reversed()));
-        return queue;
-    }
-
     /// The first one's part of the time that is left: half is shared out evenly, and half by size.
-    private static double share(List<Examined<Assessment>> results, List<Integer> waiting) {
-        long total = 0;
-        for (int n : waiting) {
-            total += results.get(n).inspection().size();
-        }
-        long own = results.get(waiting.getFirst()).inspection().size();
-        return 0.5 / waiting.size() + 0.5 * own / total;
+    private static double share(List<Examined<Assessment>> waiting) {
+        long total = waiting.stream().mapToLong(one -> one.inspection().size()).sum();
+        return 0.5 / waiting.size() + 0.5 * waiting.getFirst().inspection().size() / total;
     }
 
     /// Backward scans are added where the leaves lie in reverse order, since a rebuild would slow those down.

@@ -1,8 +1,6 @@
 package dev.pgfrag.advisor.cache;
 
-import dev.pgfrag.advisor.cache.CacheReport.Residency;
 import dev.pgfrag.inspector.Inspection;
-import dev.pgfrag.inspector.btree.digest.Entries;
 import dev.pgfrag.inspector.btree.reader.BTreeReader;
 import dev.pgfrag.inspector.reading.Depth;
 import dev.pgfrag.inspector.reading.Needs;
@@ -15,8 +13,6 @@ import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.stats.Activity;
 import dev.pgfrag.storage.stats.IndexStats;
 import java.io.IOException;
-import java.util.BitSet;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Gathers what can be said about one index and the caches. One instance serves one run.
@@ -36,112 +32,69 @@ public record CacheExaminer(WorkloadSimulator simulator, CacheSnapshot snapshot)
 
     @Override
     public CacheReport examine(Reading reading) throws IOException {
-        return new Case(reading).report();
+        Index index = reading.index();
+        boolean btree = BTreeReader.reads(index) && !index.is(Trait.INVALID);
+        PageCensus.Blocks blocks = null;
+        Replay replay = null;
+        // Asking for the pages fails where there are none.
+        if (index.hasPages() || (btree && simulator.required())) {
+            blocks = new PageCensus.Blocks(index.method(), reading.relation());
+            replay = simulator.replay(reading);
+        } else {
+            reading.note(new CacheNote.NoCensus(index.source().via().word(), btree));
+        }
+        PageCensus census = blocks == null ? null : blocks.all();
+        ServerCounters observed = observed(reading, census, btree);
+        if (observed != null && observed.leafHitPercent() != null) {
+            reading.note(CacheNote.Remark.LEAF_RATIO_IGNORES_WRITES);
+        }
+        if (index.source().usesSharedBuffers()) {
+            reading.note(CacheNote.Remark.READ_THROUGH_SHARED_BUFFERS);
+        }
+        return new CacheReport(
+                reading.inspection().pages(),
+                census,
+                replay,
+                observed,
+                snapshot.inSharedBuffers(index).residency(reading, blocks),
+                snapshot.inOsCache(index).residency(reading, blocks));
     }
 
-    /// The work on one index.
-    private final class Case {
-        private final Index index;
-        private final Reading reading;
-        private @Nullable ServerCounters observed;
-        private PageCensus.@Nullable Blocks blocks;
-        private @Nullable Replay replay;
-
-        Case(Reading reading) {
-            this.reading = reading;
-            index = reading.index();
-
-            Activity.Usage usage = index.usage();
-            if (usage != null) {
-                observed = new ServerCounters(new Accesses(usage.blocksHit(), usage.blocksRead()), usage.scans(), null);
-            }
+    /// The server's counters, split by the best that is known of the tree's shape.
+    private static @Nullable ServerCounters observed(Reading reading, @Nullable PageCensus census, boolean btree)
+            throws IOException {
+        Activity.Usage usage = reading.index().usage();
+        if (usage == null) {
+            return null;
         }
-
-        CacheReport report() throws IOException {
-            if (index.hasPages()) {
-                fromPages();
-            } else {
-                fromServer();
-            }
-            if (observed != null && observed.leafHitPercent() != null) {
-                reading.note(CacheNote.Remark.LEAF_RATIO_IGNORES_WRITES);
-            }
-
-            if (index.source().usesSharedBuffers()) {
-                reading.note(CacheNote.Remark.READ_THROUGH_SHARED_BUFFERS);
-            }
-            return new CacheReport(
-                    reading.inspection().pages(),
-                    blocks == null ? null : blocks.all(),
-                    replay,
-                    observed,
-                    residency(snapshot.inSharedBuffers(index)),
-                    residency(snapshot.inOsCache(index)));
+        ServerCounters all =
+                new ServerCounters(new Accesses(usage.blocksHit(), usage.blocksRead()), usage.scans(), null);
+        if (census != null) {
+            return BTreeReader.entries(reading)
+                    .map(entries -> all.split(
+                            entries.tree().meta().fastLevel(),
+                            census.pages(Purpose.METADATA),
+                            census.pages(Purpose.RECORD)))
+                    .orElse(all);
         }
-
-        private void fromPages() throws IOException {
-            blocks = new PageCensus.Blocks(index.method(), reading.relation());
-            if (index.is(Trait.INVALID)) {
-                reading.note(CacheNote.Remark.INVALID_NOT_REPLAYED);
-            }
-            if (!BTreeReader.reads(index)) {
-
-                if (!index.is(Trait.INVALID) && reading.findings().damage().isEmpty()) {
-                    replay = simulator.replay(reading);
-                }
-                return;
-            }
-            Optional<Entries> entries = BTreeReader.linkedEntries(reading);
-            if (entries.isPresent()) {
-                PageCensus census = blocks.all();
-                split(
-                        entries.get().tree().meta().fastLevel(),
-                        census.pages(Purpose.METADATA),
-                        census.pages(Purpose.RECORD));
-                replay = simulator.replay(reading, entries.get());
-            }
+        Inspection now = reading.inspection();
+        IndexStats stats = now.stats();
+        if (stats != null) {
+            return all.split(stats.treeLevel(), stats.internalPages() + 1, stats.leafPages());
         }
-
-        private void fromServer() throws IOException {
-            boolean btree = BTreeReader.reads(index) && !index.is(Trait.INVALID);
-            if (btree && simulator.required()) {
-                index.pages();
-            }
-            reading.note(new CacheNote.NoCensus(index.source().via().word(), btree));
-            Inspection inspection = reading.inspection();
-            IndexStats stats = inspection.stats();
-            if (stats != null) {
-                split(stats.treeLevel(), stats.internalPages() + 1, stats.leafPages());
-            } else if (btree) {
-                guessHeight(inspection.pages(), inspection.blockSize() / BYTES_PER_DOWNLINK);
-            }
+        if (!btree) {
+            return all;
         }
-
-        private void guessHeight(long pages, int downlinks) {
-            int height = 0;
-            long metadata = 1;
-            for (long below = pages - 1; below > 1; height++) {
-                below = Math.ceilDiv(below, downlinks);
-                metadata += below;
-            }
-            split(height, metadata, Math.max(0, pages - metadata));
-            if (observed != null && observed.leafHitPercent() != null) {
-                reading.note(new CacheNote.HeightGuessed(height));
-            }
+        int height = 0;
+        long metadata = 1;
+        for (long below = now.pages() - 1; below > 1; height++) {
+            below = Math.ceilDiv(below, now.blockSize() / BYTES_PER_DOWNLINK);
+            metadata += below;
         }
-
-        private void split(int height, long metadataPages, long leafPages) {
-            observed = observed == null ? null : observed.split(height, metadataPages, leafPages);
+        ServerCounters guessed = all.split(height, metadata, Math.max(0, now.pages() - metadata));
+        if (guessed.leafHitPercent() != null) {
+            reading.note(new CacheNote.HeightGuessed(height));
         }
-
-        private @Nullable Residency residency(CacheSnapshot.Sighting sighting) {
-            if (sighting.remark() != null) {
-                reading.note(sighting.remark());
-            }
-            BitSet cached = sighting.blocks();
-            return cached == null
-                    ? null
-                    : new Residency(cached.cardinality(), blocks == null ? null : blocks.among(cached::get));
-        }
+        return guessed;
     }
 }

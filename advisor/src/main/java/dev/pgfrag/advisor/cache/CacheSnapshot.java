@@ -1,6 +1,7 @@
 package dev.pgfrag.advisor.cache;
 
 import dev.pgfrag.advisor.cache.CacheSnapshot.Sighting;
+import dev.pgfrag.inspector.reading.Reading;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.connection.QueryException;
 import dev.pgfrag.storage.file.Segments;
@@ -27,6 +28,16 @@ public final class CacheSnapshot {
     /// @param remark for the assumptions
     record Sighting(@Nullable BitSet blocks, @Nullable CacheNote remark) {
         static final Sighting NONE = new Sighting(null, null);
+
+        /// Also adds the remark to the reading's notes.
+        CacheReport.@Nullable Residency residency(Reading reading, PageCensus.@Nullable Blocks types) {
+            if (remark != null) {
+                reading.note(remark);
+            }
+            return blocks == null
+                    ? null
+                    : new CacheReport.Residency(blocks.cardinality(), types == null ? null : types.among(blocks::get));
+        }
     }
 
     private final Map<Object, Sighting> sharedBuffers = new HashMap<>();

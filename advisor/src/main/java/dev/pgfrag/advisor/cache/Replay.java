@@ -37,4 +37,22 @@ public record Replay(
             long buffers,
             @Nullable Double current,
             @Nullable Double rebuilt) {}
+
+    /// The accesses of one replay, each counted for the page that it was to.
+    ///
+    /// @param levels leaves first
+    public record AccessesByLevel(Accesses metapage, List<Accesses> levels) {
+        public Accesses leaf() {
+            return levels.getFirst();
+        }
+
+        /// The metapage and the internal pages.
+        public Accesses metadata() {
+            return levels.stream().skip(1).reduce(metapage, Accesses::plus);
+        }
+
+        public Accesses overall() {
+            return metadata().plus(leaf());
+        }
+    }
 }

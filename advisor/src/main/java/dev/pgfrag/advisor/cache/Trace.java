@@ -1,5 +1,6 @@
 package dev.pgfrag.advisor.cache;
 
+import dev.pgfrag.advisor.cache.Replay.AccessesByLevel;
 import dev.pgfrag.inspector.outline.Outline;
 import dev.pgfrag.inspector.work.Workers;
 import java.io.InterruptedIOException;

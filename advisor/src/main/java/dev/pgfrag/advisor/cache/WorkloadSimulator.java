@@ -1,15 +1,18 @@
 package dev.pgfrag.advisor.cache;
 
 import dev.pgfrag.advisor.btree.FromEntries;
+import dev.pgfrag.advisor.cache.Workload.KeySource;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.inspector.btree.digest.Entries;
+import dev.pgfrag.inspector.btree.reader.BTreeReader;
 import dev.pgfrag.inspector.outline.Outline;
 import dev.pgfrag.inspector.outline.Outlines;
 import dev.pgfrag.inspector.outline.SearchPaths;
 import dev.pgfrag.inspector.reading.Reading;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.page.CorruptPageException;
@@ -17,16 +20,31 @@ import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.LiveServer;
 import java.io.IOException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/// Sets a workload up for one sound index, and replays it.
+/// Sets a workload up for one index, and replays it.
 ///
 /// @param buffers in bytes; null for the server's own setting, or else PostgreSQL's default
 /// @param required whether an index that cannot be replayed is a failure
 public record WorkloadSimulator(Workload workload, @Nullable Long buffers, WhatIf whatIf, boolean required) {
     private static final long DEFAULT_BUFFERS = 128L << 20;
 
-    Replay replay(Reading reading, Entries entries) throws IOException {
+    /// For an index with pages. Null if it is invalid or damaged, or the workload does not suit it.
+    @Nullable
+    Replay replay(Reading reading) throws IOException {
+        if (reading.index().is(Trait.INVALID)) {
+            reading.note(CacheNote.Remark.INVALID_NOT_REPLAYED);
+            return null;
+        }
+        if (!BTreeReader.reads(reading.index())) {
+            return reading.findings().damage().isEmpty() ? alongPaths(reading) : null;
+        }
+        Optional<Entries> entries = BTreeReader.linkedEntries(reading);
+        return entries.isEmpty() ? null : inBothTrees(reading, entries.get());
+    }
+
+    private Replay inBothTrees(Reading reading, Entries entries) throws IOException {
         Index index = reading.index();
         Outline.Builder build = new Outline.Builder();
         Forecast forecast = FromEntries.forecast(index, entries, whatIf, build);
@@ -66,8 +84,7 @@ public record WorkloadSimulator(Workload workload, @Nullable Long buffers, WhatI
     }
 
     /// For an index that is no B-tree. Null unless the workload is one of drawn lookups.
-    @Nullable
-    Replay replay(Reading reading) throws IOException {
+    private @Nullable Replay alongPaths(Reading reading) throws IOException {
         if (!(workload.source() instanceof Workload.Draws draws) || workload.scanPercent() > 0) {
             reading.note(CacheNote.Remark.ONLY_LOOKUPS_REPLAYED);
             return null;

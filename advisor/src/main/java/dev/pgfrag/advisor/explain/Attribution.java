@@ -5,7 +5,7 @@ import static dev.pgfrag.advisor.explain.Diagnosis.LEAST_SHARE;
 
 import dev.pgfrag.advisor.explain.Diagnosis.Limit;
 import dev.pgfrag.advisor.forecast.WhatIf;
-import dev.pgfrag.advisor.scan.TableBlocks;
+import dev.pgfrag.advisor.scan.Scans.TableBlocks;
 import dev.pgfrag.advisor.step.Step;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.storage.ReadException;

@@ -1,6 +1,9 @@
 package dev.pgfrag.advisor.scan;
 
-import dev.pgfrag.advisor.scan.ReadSequence.ScannedFile;
+import dev.pgfrag.advisor.scan.Disk.ReadSequence;
+import dev.pgfrag.advisor.scan.Disk.ScannedFile;
+import dev.pgfrag.advisor.scan.Timing.RunTimes;
+import dev.pgfrag.advisor.scan.Variant.Io;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.file.Segments;
@@ -8,7 +11,6 @@ import dev.pgfrag.storage.os.OsCache;
 import dev.pgfrag.storage.source.Index;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -31,9 +33,9 @@ public final class Calibration {
 
     /// Throws with the reason where the file cannot be timed.
     public static Device measure(Index index, TimingRules rules) throws IOException {
-        Optional<TimingObstacle> obstacle = rules.obstacle(index, false);
-        if (obstacle.isPresent()) {
-            throw new ReadException(obstacle.orElseThrow());
+        TimingObstacle obstacle = rules.obstacle(index, false);
+        if (obstacle != null) {
+            throw new ReadException(obstacle);
         }
         Segments segments = index.pages().segments().orElseThrow();
         int blockSize = segments.geometry().blockSize();
@@ -41,10 +43,8 @@ public final class Calibration {
             throw new ReadException(new ScanNote.TooSmallToCalibrate((long) FEWEST_BLOCKS * blockSize));
         }
         int readahead = OsCache.readaheadBytes(segments.first()).orElse(Device.SSD.readaheadBytes());
-        try (var _ = new ExitDelay();
-                Eviction cold = new Eviction(segments, index)) {
-            return new Calibration(new ColdDisk(cold, null), segments.blockCount()).device(blockSize, readahead);
-        }
+        return ColdDisk.lend(
+                index, null, disk -> new Calibration(disk, segments.blockCount()).device(blockSize, readahead));
     }
 
     private Device device(int blockSize, int readahead) throws IOException {

@@ -1,14 +1,16 @@
 package dev.pgfrag.advisor.scan;
 
-import dev.pgfrag.advisor.scan.ReadSequence.ScannedFile;
+import dev.pgfrag.advisor.scan.Variant.Io;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.os.BlockFile;
 import dev.pgfrag.storage.os.BufferArea;
 import dev.pgfrag.storage.os.OsCache;
+import dev.pgfrag.storage.source.Index;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /// Times scans on the real device. A run counts only with proof that it was cold: the device has read what the scan
@@ -23,7 +25,20 @@ final class ColdDisk implements Disk {
     private final @Nullable Eviction table;
     private final boolean countsBytes = OsCache.deviceBytesRead().isPresent();
 
-    ColdDisk(Eviction index, @Nullable Eviction table) throws IOException {
+    interface Work<R> {
+        R on(ColdDisk disk) throws IOException;
+    }
+
+    /// Keeps an index and perhaps its table out of the page cache while the work runs, and then puts them back.
+    static <R> R lend(Index index, @Nullable Segments table, Work<R> work) throws IOException {
+        try (var _ = new ExitDelay();
+                Eviction coldIndex = new Eviction(index.pages().segments().orElseThrow(), index);
+                Eviction coldTable = table == null ? null : new Eviction(table, index)) {
+            return work.on(new ColdDisk(coldIndex, coldTable));
+        }
+    }
+
+    private ColdDisk(Eviction index, @Nullable Eviction table) throws IOException {
         this.index = index;
         this.table = table;
         if (!countsBytes && !(index.isVisible() && (table == null || table.isVisible()))) {
@@ -52,7 +67,7 @@ final class ColdDisk implements Disk {
             RunCost cost = new RunCost();
             for (ReadSequence scan : scans) {
                 if (io.readsAhead()) {
-                    leadIn(scan.blocks());
+                    leadIn(scan);
                 }
                 Eviction.pause(attempt);
                 evict(!countsBytes);
@@ -69,10 +84,12 @@ final class ColdDisk implements Disk {
     /// Streams blocks through the cache, so that evicting them leaves large folios that were just in use. A virtual
     /// machine may give free memory of that size back to its host, and regaining it can take longer than the read.
     /// Only ordered reads would pay for that, and never on a busy server, whose memory is all in use.
-    private void leadIn(long blocks) throws IOException {
+    private void leadIn(ReadSequence scan) throws IOException {
+        AtomicLong blocks = new AtomicLong();
+        scan.play((_, _) -> blocks.incrementAndGet());
         index.drop();
         try (BlockFile file = BlockFile.open(index.segments(), BlockFile.Access.READAHEAD)) {
-            for (int block = 0; block < Math.min(blocks, index.segments().blockCount()); block++) {
+            for (int block = 0; block < Math.min(blocks.get(), index.segments().blockCount()); block++) {
                 Workers.checkInterrupt();
                 file.read(block);
             }
@@ -108,7 +125,7 @@ final class ColdDisk implements Disk {
     }
 
     /// Times each call by itself, as `track_io_timing` does.
-    private final class Stopwatch implements ReadSequence.Reader {
+    private final class Stopwatch implements Reader {
         private final BlockFile indexFile;
         private final BlockFile tableFile;
         private final BufferArea buffers;

@@ -17,12 +17,15 @@ import java.util.concurrent.locks.LockSupport;
 final class Eviction implements AutoCloseable {
     /// The pages would not leave the cache, so no time that was taken is a cold scan's.
     static final class NotColdException extends ReadException {
+        private final transient TimingObstacle obstacle;
+
         private NotColdException(TimingObstacle obstacle) {
             super(obstacle);
+            this.obstacle = obstacle;
         }
 
         TimingObstacle obstacle() {
-            return (TimingObstacle) note();
+            return obstacle;
         }
     }
 

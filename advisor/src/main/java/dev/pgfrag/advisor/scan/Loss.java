@@ -1,5 +1,8 @@
 package dev.pgfrag.advisor.scan;
 
+import dev.pgfrag.advisor.scan.Variant.Direction;
+import dev.pgfrag.advisor.scan.Variant.Io;
+import dev.pgfrag.advisor.scan.Variant.ScanLayout;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.pgfrag.advisor.scan;
 
-import dev.pgfrag.advisor.scan.ReadSequence.ScannedFile;
+import dev.pgfrag.advisor.scan.Variant.Io;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -23,7 +23,7 @@ record ModelledDisk(Device device, int blockSize) implements Disk {
 
     /// The device starts requests no faster than its IOPS and its bandwidth allow, and their latencies overlap. Times
     /// are in microseconds.
-    private final class Simulation implements ReadSequence.Reader {
+    private final class Simulation implements Reader {
         private final RunCost cost;
         private final Readahead index;
         private final Readahead table;

@@ -1,6 +1,7 @@
 package dev.pgfrag.advisor.scan;
 
-import dev.pgfrag.advisor.scan.ReadSequence.ScannedFile;
+import dev.pgfrag.advisor.scan.Disk.ScannedFile;
+import dev.pgfrag.advisor.scan.Timing.Latencies;
 import java.util.Arrays;
 
 /// What the scans of one run have cost so far.

@@ -4,7 +4,6 @@ import dev.pgfrag.advisor.btree.FromEntries;
 import dev.pgfrag.inspector.btree.digest.Entries;
 import dev.pgfrag.inspector.btree.reader.BTreeReader;
 import dev.pgfrag.inspector.outline.Outline;
-import dev.pgfrag.inspector.outline.Outlines;
 import dev.pgfrag.inspector.reading.Depth;
 import dev.pgfrag.inspector.reading.Needs;
 import dev.pgfrag.inspector.reading.Reading;
@@ -16,6 +15,8 @@ import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.TableFile;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -37,15 +38,42 @@ public record ScanExaminer(ScanRequest request) implements Examination<Optional<
     public Optional<PreparedScan> examine(Reading reading) throws IOException {
         Index index = reading.index();
         Segments table = request.heap() ? tableFile(index) : null;
-        int blockSize = reading.relation().blockSize();
-        Optional<Entries> entries = BTreeReader.writtenEntries(reading);
-        if (entries.isEmpty()) {
+        Entries entries = BTreeReader.writtenEntries(reading).orElse(null);
+        if (entries == null) {
             return Optional.empty();
         }
-        Outline.Builder rebuilt = new Outline.Builder();
-        FromEntries.forecast(index, entries.get(), request.whatIf(), rebuilt);
+        Outline.Builder build = new Outline.Builder();
+        FromEntries.forecast(index, entries, request.whatIf(), build);
+        Outline current = entries.outline();
+        List<ScanNote> assumptions = new ArrayList<>();
+        Stretch range = switch (request.range()) {
+            case Range.Keys keys -> {
+                KeyBounds bounds = KeyBounds.of(index, keys);
+                assumptions.addAll(bounds.assumptions());
+                yield bounds.locate(
+                        entries, index.filesMayLag() && !entries.tree().isWhole());
+            }
+            case Range.Shares(double from, double to) ->
+                from == to
+                        ? Stretch.EMPTY
+                        : Stretch.ofLeaves(current, (int) (current.leafCount() * from / 100), (int)
+                                Math.ceil(current.leafCount() * to / 100));
+        };
+        long excess = request.heap() ? range.entries() - TableOrder.MOST_ENTRIES : 0;
+        Stretch reach = excess <= 0
+                ? range
+                : Stretch.ofEntries(current, range.firstEntry() + excess / 2, range.endEntry() - excess / 2);
+        TableOrder rows = request.heap() ? new TableOrder(index, entries, reach, table) : null;
         return Optional.of(new PreparedScan(
-                index, Outlines.of(entries.get().outline(), rebuilt), blockSize, request, entries.get(), table));
+                index,
+                request,
+                current,
+                current.ordered(),
+                build.build(current.entries()),
+                range,
+                reach,
+                rows,
+                List.copyOf(assumptions)));
     }
 
     /// Null for pages that come over SQL: the model needs no table.

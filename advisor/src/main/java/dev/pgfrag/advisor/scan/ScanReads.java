@@ -1,5 +1,9 @@
 package dev.pgfrag.advisor.scan;
 
+import dev.pgfrag.advisor.scan.Disk.ReadSequence;
+import dev.pgfrag.advisor.scan.Disk.Reader;
+import dev.pgfrag.advisor.scan.Disk.ScannedFile;
+import dev.pgfrag.advisor.scan.Variant.Direction;
 import dev.pgfrag.inspector.outline.Outline;
 import dev.pgfrag.inspector.work.Workers;
 import java.io.IOException;

@@ -1,5 +1,8 @@
 package dev.pgfrag.advisor.scan;
 
+import dev.pgfrag.advisor.scan.Variant.Io;
+import dev.pgfrag.advisor.scan.Variant.ScanLayout;
+import dev.pgfrag.inspector.work.Progress;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,32 +23,24 @@ final class ScanRunner {
 
     private final PreparedScan prepared;
     private final VariantTimer timer;
+    private final @Nullable Device device;
     private final List<ScanNote> notes;
 
-    /// @param notes what there is to say so far
-    ScanRunner(PreparedScan prepared, VariantTimer timer, List<ScanNote> notes) {
+    ScanRunner(PreparedScan prepared, Disk disk, Progress progress) {
         this.prepared = prepared;
-        this.timer = timer;
-        this.notes = new ArrayList<>(notes);
+        timer = new VariantTimer(prepared, disk, progress);
+        device = disk.device();
+        notes = new ArrayList<>(prepared.assumptions());
     }
 
-    /// Nothing was scanned.
-    static Scans none(PreparedScan prepared, @Nullable Device device, List<ScanNote> notes) {
-        return new Scans(
-                prepared.version(),
-                device,
-                prepared.coverage(List.of()),
-                List.of(),
-                List.of(),
-                null,
-                null,
-                prepared.assumptionsAnd(notes));
+    void note(ScanNote note) {
+        notes.add(note);
     }
 
-    Scans run(TimeBudget budget, @Nullable Device device, @Nullable Integer readaheadBytes) throws IOException {
+    Scans run(TimeBudget budget) throws IOException {
         List<Variant> variants = possibleVariants();
         if (variants.isEmpty()) {
-            return none(prepared, device, notes);
+            return prepared.unscanned(device, notes);
         }
         int length = prepared.request().length();
         VariantTimer.Timed timed =
@@ -58,14 +53,14 @@ final class ScanRunner {
                             : new ScanNote.ShortenedByTableFetches(coverage, TableOrder.MOST_ENTRIES));
         }
         return new Scans(
-                prepared.version(),
+                prepared.index().version(),
                 device,
                 coverage,
                 timed.timings(),
                 length == 0 ? List.of() : ladder(timed, budget),
-                readaheadBytes,
-                prepared.tableBlocks(),
-                prepared.assumptionsAnd(notes));
+                device == null ? TimingRules.readahead(prepared.index()) : Integer.valueOf(device.readaheadBytes()),
+                prepared.table() == null ? null : prepared.table().blocks(),
+                notes);
     }
 
     private List<Variant> possibleVariants() throws IOException {
@@ -110,7 +105,7 @@ final class ScanRunner {
             if (!taken.contains(LENGTHS[n])) {
                 VariantTimer.Timed rung = shortScans(pair, LENGTHS[n], budget.share(1.0 / (LENGTHS.length - n)));
                 addRung(rung, first, ladder);
-                expectedNanos = timer.isModelled() ? 0 : 10 * leastNanos(rung, budget);
+                expectedNanos = device != null ? 0 : 10 * leastNanos(rung, budget);
             }
         }
         ladder.sort(Comparator.comparingInt(Scans.AtLength::length));

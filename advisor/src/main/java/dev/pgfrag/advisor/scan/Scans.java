@@ -1,5 +1,8 @@
 package dev.pgfrag.advisor.scan;
 
+import dev.pgfrag.advisor.scan.Variant.Direction;
+import dev.pgfrag.advisor.scan.Variant.Io;
+import dev.pgfrag.advisor.scan.Variant.ScanLayout;
 import dev.pgfrag.storage.ServerVersion;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +28,12 @@ public record Scans(
 
     /// @param length in entries
     public record AtLength(int length, Loss loss) {}
+
+    /// Where a time comes from.
+    public enum TimeSource {
+        MEASURED,
+        MODELLED
+    }
 
     public TimeSource timeSource() {
         return device == null ? TimeSource.MEASURED : TimeSource.MODELLED;
@@ -59,5 +68,21 @@ public record Scans(
             first--;
         }
         return first == lengths.size() ? Optional.empty() : Optional.of(lengths.get(first));
+    }
+
+    /// The table blocks behind the rows of a scan.
+    ///
+    /// @param needed the accesses that the scan makes
+    /// @param fewest those that could hold its rows
+    /// @param jumpPercent the share of its moves that go further than to a neighbouring block
+    public record TableBlocks(long needed, long fewest, double jumpPercent) {
+        public boolean isOutOfOrder() {
+            return isOutOfOrder((double) needed, (double) fewest);
+        }
+
+        /// Rows may start in the middle of a block, so one more than the fewest is no sign of anything.
+        public static boolean isOutOfOrder(double needed, double fewest) {
+            return needed > 2 * (fewest + 1);
+        }
     }
 }

@@ -1,13 +1,18 @@
 package dev.pgfrag.advisor.scan;
 
+import dev.pgfrag.advisor.scan.Scans.TableBlocks;
+import dev.pgfrag.advisor.scan.Variant.Direction;
 import dev.pgfrag.inspector.btree.digest.Entries;
 import dev.pgfrag.inspector.outline.Outline;
 import dev.pgfrag.inspector.work.Workers;
+import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.btree.BTreePage;
+import dev.pgfrag.storage.source.Index;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /// The table block that each live entry of a stretch points to. A server visits a dead row once, and then marks its
 /// entry.
@@ -18,6 +23,7 @@ final class TableOrder {
     /// Stands for any block that the table does not have. A damaged TID must not size the sets of blocks read.
     static final int NOWHERE = -1;
 
+    private final @Nullable Segments file;
     private final long firstEntry;
     private final long tableBlocks;
     private final int[] blocks;
@@ -27,8 +33,10 @@ final class TableOrder {
 
     private final RowSpread.Tally rows = new RowSpread.Tally();
 
-    TableOrder(Entries entries, Stretch stretch, long tableBlocks) throws IOException {
-        this.tableBlocks = tableBlocks;
+    /// @param file null for pages that come over SQL
+    TableOrder(Index index, Entries entries, Stretch stretch, @Nullable Segments file) throws IOException {
+        this.file = file;
+        tableBlocks = file == null ? index.source().tableSize() / index.source().blockSize() : file.blockCount();
         firstEntry = stretch.firstEntry();
         blocks = new int[Math.toIntExact(stretch.entries())];
         Outline outline = entries.outline();
@@ -40,6 +48,11 @@ final class TableOrder {
                     entries.tree().relation().read(outline.leaf(position), page),
                     outline.firstRank(position) - firstEntry);
         }
+    }
+
+    @Nullable
+    Segments file() {
+        return file;
     }
 
     /// A scan's table accesses. It keeps a block pinned for as long as the entries stay on it.

@@ -5,7 +5,6 @@ import dev.pgfrag.storage.local.CacheOwner;
 import dev.pgfrag.storage.os.OsCache;
 import dev.pgfrag.storage.source.FilePages;
 import dev.pgfrag.storage.source.Index;
-import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -14,28 +13,26 @@ import org.jspecify.annotations.Nullable;
 /// @param evict whether a server's files may be evicted
 /// @param device one to model; null to measure where possible
 public record TimingRules(boolean evict, @Nullable Device device) {
-    /// Why an index must not or cannot be timed, as far as that shows without trying.
-    Optional<TimingObstacle> obstacle(Index index, boolean withTable) {
-        if (device != null) {
-            return Optional.of(new TimingObstacle.ModelAskedFor());
-        }
+    /// Why an index must not or cannot be timed, as far as that shows without trying. Null if it may be.
+    @Nullable
+    TimingObstacle obstacle(Index index, boolean withTable) {
         FilePages files = index.files().orElse(null);
-        if (files == null) {
-            return Optional.of(new TimingObstacle.PagesOverSql());
+        if (device != null) {
+            return new TimingObstacle.ModelAskedFor();
+        } else if (files == null) {
+            return new TimingObstacle.PagesOverSql();
+        } else if (files.firstSegment().local().isEmpty()) {
+            return new TimingObstacle.InBackup();
+        } else if (!OsCache.isSupported()) {
+            return new TimingObstacle.UnsupportedSystem();
+        } else if (files.throttle().isLimited()) {
+            return new TimingObstacle.RateLimited();
         }
-        if (files.firstSegment().local().isEmpty()) {
-            return Optional.of(new TimingObstacle.InBackup());
+        CacheOwner owner = cacheOwner(files.firstSegment(), index);
+        if (owner == CacheOwner.NOBODY && withTable && files.table() != null) {
+            owner = cacheOwner(files.table().firstSegment(), index);
         }
-        if (!OsCache.isSupported()) {
-            return Optional.of(new TimingObstacle.UnsupportedSystem());
-        }
-        if (files.throttle().isLimited()) {
-            return Optional.of(new TimingObstacle.RateLimited());
-        }
-        Optional<TimingObstacle> inUse = inUse(files.firstSegment(), index);
-        return inUse.isEmpty() && withTable && files.table() != null
-                ? inUse(files.table().firstSegment(), index)
-                : inUse;
+        return evict || owner == CacheOwner.NOBODY ? null : new TimingObstacle.InUse(owner);
     }
 
     /// The kernel's read-ahead for an index's file, in bytes.
@@ -49,12 +46,5 @@ public record TimingRules(boolean evict, @Nullable Device device) {
     /// A server that answers is running, whatever its directory looks like from here.
     static CacheOwner cacheOwner(SourcePath file, Index index) {
         return index.source().live().isEmpty() ? CacheOwner.of(file) : CacheOwner.SERVER;
-    }
-
-    private Optional<TimingObstacle> inUse(SourcePath file, Index index) {
-        CacheOwner cacheOwner = cacheOwner(file, index);
-        return evict || cacheOwner == CacheOwner.NOBODY
-                ? Optional.empty()
-                : Optional.of(new TimingObstacle.InUse(cacheOwner));
     }
 }

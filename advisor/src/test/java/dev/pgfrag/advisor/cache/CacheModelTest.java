@@ -3,6 +3,7 @@ package dev.pgfrag.advisor.cache;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.pgfrag.advisor.cache.Workload.Distribution;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;

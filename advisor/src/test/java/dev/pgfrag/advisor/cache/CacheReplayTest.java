@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.pgfrag.advisor.TestIndexes;
+import dev.pgfrag.advisor.cache.Replay.AccessesByLevel;
+import dev.pgfrag.advisor.cache.Workload.KeySource;
 import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;

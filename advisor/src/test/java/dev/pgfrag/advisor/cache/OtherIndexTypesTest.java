@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.pgfrag.advisor.TestIndexes;
+import dev.pgfrag.advisor.cache.Replay.AccessesByLevel;
+import dev.pgfrag.advisor.cache.Workload.Distribution;
 import dev.pgfrag.storage.page.PageType;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.testkit.Cluster;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pgfrag.advisor.TestServer;
+import dev.pgfrag.advisor.scan.Variant.Io;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.source.Via;
 import dev.pgfrag.testkit.Cluster;

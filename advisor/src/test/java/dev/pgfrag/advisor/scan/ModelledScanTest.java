@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.advisor.TestIndexes;
 import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.scan.Variant.Direction;
+import dev.pgfrag.advisor.scan.Variant.Io;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
 import dev.pgfrag.storage.page.AccessMethod;

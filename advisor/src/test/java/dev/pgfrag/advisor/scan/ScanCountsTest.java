@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.pgfrag.advisor.TestIndexes;
+import dev.pgfrag.advisor.scan.Variant.Direction;
+import dev.pgfrag.advisor.scan.Variant.Io;
+import dev.pgfrag.advisor.scan.Variant.ScanLayout;
 import dev.pgfrag.testkit.Cluster;
 import java.io.IOException;
 import java.util.List;

@@ -4,6 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.advisor.TestIndexes;
 import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.scan.Timing.Latencies;
+import dev.pgfrag.advisor.scan.Timing.RunTimes;
+import dev.pgfrag.advisor.scan.Variant.Direction;
+import dev.pgfrag.advisor.scan.Variant.Io;
+import dev.pgfrag.advisor.scan.Variant.ScanLayout;
 import dev.pgfrag.inspector.work.Progress;
 import dev.pgfrag.storage.os.BlockFile;
 import dev.pgfrag.storage.source.Index;
@@ -36,7 +41,7 @@ class ScanRunnerTest {
         Random random = new Random(1);
         Scans scans = scan("orders_pkey", (reads, io) -> {
             RunCost cost = STEADY.run(reads, io);
-            cost.spend(ReadSequence.ScannedFile.INDEX, random.nextInt(1_000_000_000));
+            cost.spend(Disk.ScannedFile.INDEX, random.nextInt(1_000_000_000));
             return cost;
         });
         assertThat(scans.losses()).extracting(Loss::millis).containsExactly(0.0, 0.0);
@@ -63,7 +68,6 @@ class ScanRunnerTest {
         ScanRequest request = ScanRequest.full(variants, WhatIf.UNCHANGED);
         PreparedScan prepared =
                 TestIndexes.one(index, new ScanExaminer(request)).result().orElseThrow();
-        return new ScanRunner(prepared, new VariantTimer(prepared, disk, Progress.SILENT, name), List.of())
-                .run(TimeBudget.of(Duration.ofHours(1), 5), null, null);
+        return new ScanRunner(prepared, disk, Progress.SILENT).run(TimeBudget.of(Duration.ofHours(1), 5));
     }
 }

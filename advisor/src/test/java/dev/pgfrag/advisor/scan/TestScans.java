@@ -2,6 +2,9 @@ package dev.pgfrag.advisor.scan;
 
 import dev.pgfrag.advisor.TestIndexes;
 import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.scan.Variant.Direction;
+import dev.pgfrag.advisor.scan.Variant.Io;
+import dev.pgfrag.advisor.scan.Variant.ScanLayout;
 import dev.pgfrag.inspector.work.Progress;
 import dev.pgfrag.storage.source.Index;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.pgfrag.cli.file;
 
-import dev.pgfrag.advisor.cache.KeySource;
+import dev.pgfrag.advisor.cache.Workload.KeySource;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.key.KeyPart;
 import dev.pgfrag.storage.key.KeyType;

@@ -1,11 +1,11 @@
 package dev.pgfrag.cli.html;
 
-import dev.pgfrag.advisor.scan.RunTimes;
-import dev.pgfrag.advisor.scan.ScanLayout;
 import dev.pgfrag.advisor.scan.Scans;
-import dev.pgfrag.advisor.scan.TimeSource;
+import dev.pgfrag.advisor.scan.Scans.TimeSource;
 import dev.pgfrag.advisor.scan.Timing;
+import dev.pgfrag.advisor.scan.Timing.RunTimes;
 import dev.pgfrag.advisor.scan.Variant;
+import dev.pgfrag.advisor.scan.Variant.ScanLayout;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.view.scan.ScanTable;
 import dev.pgfrag.cli.words.ScanWords;

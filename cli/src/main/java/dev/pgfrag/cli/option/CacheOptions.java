@@ -1,7 +1,7 @@
 package dev.pgfrag.cli.option;
 
-import dev.pgfrag.advisor.cache.Distribution;
 import dev.pgfrag.advisor.cache.Workload;
+import dev.pgfrag.advisor.cache.Workload.Distribution;
 import dev.pgfrag.advisor.cache.WorkloadSimulator;
 import dev.pgfrag.cli.file.KeysFile;
 import dev.pgfrag.cli.words.Units;

@@ -1,11 +1,11 @@
 package dev.pgfrag.cli.option;
 
-import dev.pgfrag.advisor.scan.Direction;
-import dev.pgfrag.advisor.scan.Io;
 import dev.pgfrag.advisor.scan.Range;
-import dev.pgfrag.advisor.scan.ScanLayout;
 import dev.pgfrag.advisor.scan.ScanRequest;
 import dev.pgfrag.advisor.scan.Variant;
+import dev.pgfrag.advisor.scan.Variant.Direction;
+import dev.pgfrag.advisor.scan.Variant.Io;
+import dev.pgfrag.advisor.scan.Variant.ScanLayout;
 import dev.pgfrag.cli.words.Units;
 import java.util.ArrayList;
 import java.util.List;

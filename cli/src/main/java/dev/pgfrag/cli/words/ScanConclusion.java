@@ -3,14 +3,14 @@ package dev.pgfrag.cli.words;
 import static dev.pgfrag.cli.words.Units.millis;
 
 import dev.pgfrag.advisor.scan.Coverage;
-import dev.pgfrag.advisor.scan.Direction;
-import dev.pgfrag.advisor.scan.Io;
 import dev.pgfrag.advisor.scan.Loss;
 import dev.pgfrag.advisor.scan.Scans;
-import dev.pgfrag.advisor.scan.TableBlocks;
-import dev.pgfrag.advisor.scan.TimeSource;
+import dev.pgfrag.advisor.scan.Scans.TableBlocks;
+import dev.pgfrag.advisor.scan.Scans.TimeSource;
 import dev.pgfrag.advisor.scan.Timing;
 import dev.pgfrag.advisor.scan.Variant;
+import dev.pgfrag.advisor.scan.Variant.Direction;
+import dev.pgfrag.advisor.scan.Variant.Io;
 import java.util.Optional;
 import java.util.StringJoiner;
 

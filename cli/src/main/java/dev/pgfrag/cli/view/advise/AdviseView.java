@@ -10,7 +10,7 @@ import dev.pgfrag.advisor.advice.WritePattern;
 import dev.pgfrag.advisor.duration.Seconds;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.scan.Scans;
-import dev.pgfrag.advisor.scan.TimeSource;
+import dev.pgfrag.advisor.scan.Scans.TimeSource;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.cli.output.Document;
 import dev.pgfrag.cli.output.Grid;

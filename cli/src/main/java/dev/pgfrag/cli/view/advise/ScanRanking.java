@@ -2,11 +2,11 @@ package dev.pgfrag.cli.view.advise;
 
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.advice.Verdict;
-import dev.pgfrag.advisor.scan.Direction;
-import dev.pgfrag.advisor.scan.Io;
 import dev.pgfrag.advisor.scan.Loss;
 import dev.pgfrag.advisor.scan.Scans;
-import dev.pgfrag.advisor.scan.TimeSource;
+import dev.pgfrag.advisor.scan.Scans.TimeSource;
+import dev.pgfrag.advisor.scan.Variant.Direction;
+import dev.pgfrag.advisor.scan.Variant.Io;
 import dev.pgfrag.cli.output.Document;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.view.Sections;

@@ -1,11 +1,11 @@
 package dev.pgfrag.cli.view.cache;
 
 import dev.pgfrag.advisor.cache.Accesses;
-import dev.pgfrag.advisor.cache.AccessesByLevel;
 import dev.pgfrag.advisor.cache.CacheReport;
 import dev.pgfrag.advisor.cache.CacheReport.Residency;
 import dev.pgfrag.advisor.cache.PageCensus;
 import dev.pgfrag.advisor.cache.Replay;
+import dev.pgfrag.advisor.cache.Replay.AccessesByLevel;
 import dev.pgfrag.advisor.cache.ServerCounters;
 import dev.pgfrag.advisor.cache.Workload;
 import dev.pgfrag.cli.output.Fields;

@@ -3,8 +3,8 @@ package dev.pgfrag.cli.view.cache;
 import static dev.pgfrag.cli.output.TextDocument.INDENT;
 
 import dev.pgfrag.advisor.cache.Accesses;
-import dev.pgfrag.advisor.cache.AccessesByLevel;
 import dev.pgfrag.advisor.cache.Replay;
+import dev.pgfrag.advisor.cache.Replay.AccessesByLevel;
 import dev.pgfrag.advisor.cache.Workload;
 import dev.pgfrag.cli.output.Document;
 import dev.pgfrag.cli.output.Fields;

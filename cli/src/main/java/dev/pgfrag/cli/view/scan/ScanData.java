@@ -3,11 +3,11 @@ package dev.pgfrag.cli.view.scan;
 import static dev.pgfrag.cli.view.DataSections.rounded;
 
 import dev.pgfrag.advisor.scan.Coverage;
-import dev.pgfrag.advisor.scan.Latencies;
 import dev.pgfrag.advisor.scan.Loss;
 import dev.pgfrag.advisor.scan.Scans;
-import dev.pgfrag.advisor.scan.TableBlocks;
+import dev.pgfrag.advisor.scan.Scans.TableBlocks;
 import dev.pgfrag.advisor.scan.Timing;
+import dev.pgfrag.advisor.scan.Timing.Latencies;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.cli.view.DataSections;

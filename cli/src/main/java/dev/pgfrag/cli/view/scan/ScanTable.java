@@ -1,14 +1,14 @@
 package dev.pgfrag.cli.view.scan;
 
 import dev.pgfrag.advisor.scan.Coverage;
-import dev.pgfrag.advisor.scan.Direction;
 import dev.pgfrag.advisor.scan.Loss;
-import dev.pgfrag.advisor.scan.RunTimes;
-import dev.pgfrag.advisor.scan.ScanLayout;
 import dev.pgfrag.advisor.scan.Scans;
-import dev.pgfrag.advisor.scan.TimeSource;
+import dev.pgfrag.advisor.scan.Scans.TimeSource;
 import dev.pgfrag.advisor.scan.Timing;
+import dev.pgfrag.advisor.scan.Timing.RunTimes;
 import dev.pgfrag.advisor.scan.Variant;
+import dev.pgfrag.advisor.scan.Variant.Direction;
+import dev.pgfrag.advisor.scan.Variant.ScanLayout;
 import dev.pgfrag.cli.output.Document;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;

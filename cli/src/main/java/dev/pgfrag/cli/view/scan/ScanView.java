@@ -1,11 +1,11 @@
 package dev.pgfrag.cli.view.scan;
 
-import dev.pgfrag.advisor.scan.Direction;
-import dev.pgfrag.advisor.scan.Latencies;
 import dev.pgfrag.advisor.scan.Loss;
 import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.advisor.scan.Timing;
+import dev.pgfrag.advisor.scan.Timing.Latencies;
 import dev.pgfrag.advisor.scan.Variant;
+import dev.pgfrag.advisor.scan.Variant.Direction;
 import dev.pgfrag.cli.output.Document;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;

@@ -29,11 +29,12 @@ import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassModel;
 import java.lang.classfile.constantpool.ClassEntry;
-import java.lang.classfile.constantpool.ConstantPool;
 import java.lang.classfile.constantpool.InvokeDynamicEntry;
 import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.classfile.constantpool.StringEntry;
+import java.lang.classfile.instruction.InvokeInstruction;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileAttribute;
 import java.util.List;
@@ -156,7 +157,12 @@ class ArchitectureTest {
                         .anyMatch(check -> check.getRawType().getPackageName().equals(Index.class.getPackageName())
                                 && !check.getRawType().isAssignableTo(Note.class)));
 
-        assertThat(Stream.concat(questions.map(JavaAccess::getOriginOwner), casting)
+        Stream<JavaClass> inferring = SHIPPED.stream()
+                .filter(type -> !type.getPackageName().startsWith("dev.pgfrag.storage"))
+                .filter(ArchitectureTest::asksOnlyWhetherThereIsAServer);
+
+        assertThat(Stream.of(questions.map(JavaAccess::getOriginOwner), casting, inferring)
+                        .flatMap(types -> types)
                         .map(type -> type.getName().replaceAll(".*[.]|[$].*", ""))
                         .filter(name -> !name.equals("ConnectionOptions"))
                         .distinct())
@@ -229,6 +235,18 @@ class ArchitectureTest {
                 .isEmpty();
     }
 
+    /// Whoever wants to use the server takes it out of the `Optional`.
+    private static boolean asksOnlyWhetherThereIsAServer(JavaClass type) {
+        return parse(type).methods().stream()
+                .flatMap(method -> method.code().stream())
+                .map(code -> code.elementStream()
+                        .filter(InvokeInstruction.class::isInstance)
+                        .map(call -> ((InvokeInstruction) call).name().stringValue())
+                        .collect(joining(" ")))
+                .anyMatch(Pattern.compile("source (live|buildSite) is(Present|Empty)")
+                        .asPredicate());
+    }
+
     private static boolean isShipped(Location location) {
         Matcher name = SHIPPED_CLASS.matcher(location.asURI().toString());
         return name.matches()
@@ -237,11 +255,14 @@ class ArchitectureTest {
 
     /// ArchUnit sees neither strings nor the labels of a switch.
     private static <T extends PoolEntry> Stream<T> constants(JavaClass type, Class<T> kind) {
+        return StreamSupport.stream(parse(type).constantPool().spliterator(), false)
+                .filter(kind::isInstance)
+                .map(kind::cast);
+    }
+
+    private static ClassModel parse(JavaClass type) {
         try (InputStream in = type.getSource().orElseThrow().getUri().toURL().openStream()) {
-            ConstantPool pool = ClassFile.of().parse(in.readAllBytes()).constantPool();
-            return StreamSupport.stream(pool.spliterator(), false)
-                    .filter(kind::isInstance)
-                    .map(kind::cast);
+            return ClassFile.of().parse(in.readAllBytes());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -45,7 +45,7 @@ public final class CacheSnapshot {
 
     public CacheSnapshot(List<Index> indexes) {
         indexes.stream()
-                .filter(index -> index.source().live().isPresent() && index.definition() != null)
+                .filter(index -> index.definition() != null)
                 .collect(Collectors.groupingBy(
                         index -> definition(index).database().oid()))
                 .values()
@@ -68,7 +68,10 @@ public final class CacheSnapshot {
 
     /// pg_buffercache visits every buffer, so it is asked once for all indexes of a database.
     private void askServer(List<Index> indexes) {
-        LiveServer server = indexes.getFirst().source().live().orElseThrow();
+        LiveServer server = indexes.getFirst().source().live().orElse(null);
+        if (server == null) {
+            return;
+        }
         Function<Index, Sighting> seen;
         try {
             Optional<Map<Long, BitSet>> all = server.bufferedBlocks(

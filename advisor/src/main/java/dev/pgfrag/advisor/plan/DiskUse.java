@@ -17,7 +17,6 @@ import dev.pgfrag.storage.source.ClusterSpace.WalHolder;
 import dev.pgfrag.storage.source.DatabaseSpace;
 import dev.pgfrag.storage.source.DatabaseSpace.RoomyTable;
 import dev.pgfrag.storage.source.Index;
-import dev.pgfrag.storage.source.Placement;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -131,7 +130,7 @@ public record DiskUse(@Nullable DatabaseSpace databases, ClusterSpace cluster, b
 
     /// A server whose disk is full may be down, and then its directory is all that there is to ask.
     private static Optional<Long> walBeside(Index index) {
-        return Optional.ofNullable(Placement.ofFiles(index, null).file())
+        return index.localFile()
                 .map(file -> file.toAbsolutePath()
                         .resolveSibling("../../pg_wal")
                         .toFile()

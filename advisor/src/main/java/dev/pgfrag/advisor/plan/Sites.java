@@ -21,10 +21,8 @@ import dev.pgfrag.storage.source.RowsNote;
 import dev.pgfrag.storage.source.TableLoad;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +30,7 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /// Where the indexes of a report would be rebuilt, and how quickly. This is all the I/O that a plan needs.
@@ -53,35 +52,51 @@ public final class Sites {
 
     /// Asks each database once, and measures the server if a long rebuild is in question.
     public static Sites of(Report<Assessment> report) throws IOException {
+        Map<Long, List<Index>> byDatabase = report.indexes().stream()
+                .map(Examined::index)
+                .filter(index -> index.definition() != null)
+                .collect(Collectors.groupingBy(
+                        index -> requireNonNull(index.definition()).database().oid()));
         IdentityHashMap<Index, Placement> placements = new IdentityHashMap<>();
-        Map<Long, List<Index>> byDatabase = new LinkedHashMap<>();
-        for (Examined<Assessment> examined : report.indexes()) {
-            Index index = examined.index();
-            if (index.source().buildSite().isEmpty()) {
-                placements.put(
-                        index,
-                        Placement.ofFiles(
-                                index, examined.result().rebuild() == null ? null : VisibilityMap.load(index)));
-            } else {
-                byDatabase
-                        .computeIfAbsent(
-                                requireNonNull(index.definition()).database().oid(), _ -> new ArrayList<>())
-                        .add(index);
-            }
-        }
-        BuildSettings settings = null;
+        BuildSite server = null;
         for (List<Index> indexes : byDatabase.values()) {
-            BuildSite site = site(indexes.getFirst());
-            settings = settings == null ? site.settings() : settings;
-            Map<Long, Placement> found =
-                    site.placements(indexes.stream().map(Sites::oid).toList());
-            for (Index index : indexes) {
-                placements.put(index, found.getOrDefault(oid(index), Placement.ofFiles(index, null)));
+            BuildSite site = indexes.getFirst().source().buildSite().orElse(null);
+            if (site != null) {
+                Map<Long, Placement> found =
+                        site.placements(indexes.stream().map(Sites::oid).toList());
+                indexes.forEach(index -> placements.put(index, found.get(oid(index))));
+                server = site;
             }
         }
-        Sites sites = new Sites(settings == null ? BuildSettings.DEFAULT : settings, placements);
-        sites.measure(report);
+        for (Examined<Assessment> examined : report.indexes()) {
+            if (placements.get(examined.index()) == null) {
+                placements.put(examined.index(), assumedPlacement(examined));
+            }
+        }
+        Sites sites = new Sites(server == null ? BuildSettings.DEFAULT : server.settings(), placements);
+        if (server != null) {
+            sites.measure(report, server);
+        }
         return sites;
+    }
+
+    /// For an index that no server has placed. A table that cannot be seen is taken to be as large as its index.
+    private static Placement assumedPlacement(Examined<Assessment> examined) throws IOException {
+        Index index = examined.index();
+        TableLoad load = examined.result().rebuild() == null ? null : VisibilityMap.load(index);
+        String tablespace =
+                index.definition() == null ? null : index.definition().tablespace();
+        return new Placement(
+                tablespace == null || index.is(Trait.SHARED) ? Placement.DEFAULT_TABLESPACE : tablespace,
+                Placement.DEFAULT_TABLESPACE,
+                load == null ? index.listedSize() : load.bytes(),
+                null,
+                index.listedSize(),
+                null,
+                null,
+                load,
+                null,
+                index.localFile().orElse(null));
     }
 
     /// The report with the duration of each rebuild.
@@ -132,8 +147,8 @@ public final class Sites {
     /// Why a rebuild would fail on the index's expressions, as far as a trial tells.
     static Optional<RowsNote> failingExpression(Index index) {
         try {
-            Optional<BuildSite> site = index.source().buildSite();
-            return site.isEmpty() ? Optional.empty() : site.get().failingExpression();
+            BuildSite site = index.source().buildSite().orElse(null);
+            return site == null ? Optional.empty() : site.failingExpression();
         } catch (IOException _) {
             // The step is planned, and the script copes if it fails.
             return Optional.empty();
@@ -167,7 +182,7 @@ public final class Sites {
     }
 
     /// The pace holds for all indexes, and the longest rebuilds get speeds of their own.
-    private void measure(Report<Assessment> report) throws IOException {
+    private void measure(Report<Assessment> report, BuildSite server) throws IOException {
         List<Index> longest = report.indexes().stream()
                 .filter(one -> isInQuestion(one) && duration(one).expected() >= WORTH_MEASURING_SECONDS)
                 .sorted(Comparator.comparingDouble(one -> -duration(one).expected()))
@@ -179,7 +194,7 @@ public final class Sites {
         }
         BuildSite.Pace pace;
         try {
-            pace = site(longest.getFirst()).pace();
+            pace = server.pace();
         } catch (ReadException _) {
             Workers.checkInterrupt();
             // The durations then say that they rest on typical speeds.
@@ -201,7 +216,7 @@ public final class Sites {
 
     /// A table that fits in shared buffers is not worth timing.
     private static DurationModel.Speeds speeds(Index index, BuildSite.Pace pace, long tableBytes) throws IOException {
-        BuildSite site = site(index);
+        BuildSite site = index.source().buildSite().orElseThrow();
         long buffers = index.source().live().orElseThrow().sharedBuffersBytes();
         return DurationModel.Speeds.of(
                 pace,
@@ -210,13 +225,8 @@ public final class Sites {
     }
 
     private static boolean isInQuestion(Examined<Assessment> examined) {
-        return examined.index().source().buildSite().isPresent()
-                && examined.result().rebuild() != null
+        return examined.result().rebuild() != null
                 && (examined.index().named() || examined.result().advice().afterVacuum() != Verdict.KEEP);
-    }
-
-    private static BuildSite site(Index index) {
-        return index.source().buildSite().orElseThrow();
     }
 
     private static long oid(Index index) {

@@ -1,6 +1,7 @@
 package dev.pgfrag.cli.option;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.history.FileIdentity;
@@ -14,16 +15,12 @@ import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.cluster.ClusterState;
-import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.selection.Label;
 import dev.pgfrag.storage.selection.Omission;
-import dev.pgfrag.storage.source.Heap;
 import dev.pgfrag.storage.source.Index;
+import dev.pgfrag.storage.source.IndexSource;
 import dev.pgfrag.storage.source.Inventory;
-import dev.pgfrag.storage.source.LiveServer;
-import dev.pgfrag.storage.source.TableFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -31,8 +28,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -117,32 +112,21 @@ public final class HistoryOptions {
                 .toList());
     }
 
-    /// The one cluster that all indexes belong to. A backup, a copy or a stopped cluster is as old as its control file.
+    /// The one cluster that all indexes belong to.
     private static Subject subject(Inventory inventory, Instant now) throws IOException {
-        Set<Path> directories = new HashSet<>();
-        Subject subject = new Subject(null, now);
+        Set<IndexSource.ClusterIdentity> clusters = new HashSet<>();
         for (Index index : inventory.indexes()) {
-            Optional<LiveServer> server = index.source().live();
-            if (server.isPresent()) {
-                OptionalLong identifier = server.get().systemIdentifier();
-                return new Subject(identifier.isPresent() ? Long.toUnsignedString(identifier.getAsLong()) : null, now);
-            }
-            DataDirectory directory = index.source()
-                    .heap()
-                    .flatMap(Heap::whole)
-                    .map(TableFile::directory)
+            clusters.add(index.source()
+                    .cluster()
                     .orElseThrow(() -> new ReadException("--history needs the catalog's names, and "
-                            + index.label().name() + " has none"));
-            directories.add(directory.root().shown());
-            subject = new Subject(
-                    Long.toUnsignedString(directory.control().systemIdentifier()),
-                    directory.state() == ClusterState.RUNNING
-                            ? now
-                            : directory.control().written());
+                            + index.label().name() + " has none")));
         }
-        if (directories.size() > 1) {
+        if (clusters.size() > 1) {
             throw new ReadException("--history takes one cluster at a time; keep one file for each");
         }
-        return subject;
+        return clusters.stream()
+                .findAny()
+                .map(one -> new Subject(one.identifier(), requireNonNullElse(one.asOf(), now)))
+                .orElse(new Subject(null, now));
     }
 }

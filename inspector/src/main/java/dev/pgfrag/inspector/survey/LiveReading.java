@@ -41,8 +41,7 @@ record LiveReading<T>(LiveServer server, boolean needsPages, IndexTask<T> attemp
         if (index.filesMayLag()) {
             return readLagging(index);
         }
-        Optional<IndexSource> atRest =
-                index.source().live().flatMap(live -> live.otherRoutes().atRest());
+        Optional<IndexSource> atRest = index.source().atRest();
         return atRest.isPresent() ? readChanging(index, index.via(atRest.get())) : attempt.on(index);
     }
 

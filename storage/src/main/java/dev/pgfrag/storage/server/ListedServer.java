@@ -4,7 +4,6 @@ import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.key.KeyPart;
 import dev.pgfrag.storage.server.listing.ListedIndex;
-import dev.pgfrag.storage.server.query.DatabaseChannel;
 import dev.pgfrag.storage.server.query.ResultColumns;
 import dev.pgfrag.storage.source.LiveServer;
 import dev.pgfrag.storage.stats.Activity;
@@ -17,7 +16,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 
 /// The server of a listed index, whichever route that takes.
 record ListedServer(ListedIndex listed, Router router, Batches batches, Routes otherRoutes) implements LiveServer {
@@ -45,15 +43,6 @@ record ListedServer(ListedIndex listed, Router router, Batches batches, Routes o
     @Override
     public StatisticsGap statisticsGap() {
         return listed.state().statisticsGap();
-    }
-
-    @Override
-    public OptionalLong systemIdentifier() throws ReadException {
-        DatabaseChannel channel = listed.channel();
-        return channel.one("select has_function_privilege('pg_control_system()', 'execute')", row -> row.getBoolean(1))
-                ? OptionalLong.of(
-                        channel.one("select system_identifier from pg_control_system()", row -> row.getLong(1)))
-                : OptionalLong.empty();
     }
 
     @Override

@@ -85,6 +85,11 @@ record RoutedIndex(
     }
 
     @Override
+    public Optional<ClusterIdentity> cluster() throws ReadException {
+        return Optional.of(router.cluster(listed.channel()));
+    }
+
+    @Override
     public boolean usesSharedBuffers() {
         return via == Via.PAGES || via == Via.PGSTATINDEX;
     }

@@ -11,6 +11,7 @@ import dev.pgfrag.storage.server.query.DatabaseChannel;
 import dev.pgfrag.storage.source.FilePages;
 import dev.pgfrag.storage.source.Gaps;
 import dev.pgfrag.storage.source.Index;
+import dev.pgfrag.storage.source.IndexSource.ClusterIdentity;
 import dev.pgfrag.storage.source.IndexSource.TableSpace;
 import dev.pgfrag.storage.source.Requirement;
 import dev.pgfrag.storage.source.Via;
@@ -55,6 +56,7 @@ final class Router {
 
     private final TableSpaces tableSpaces = new TableSpaces();
     private Gaps gaps = Gaps.NONE;
+    private @Nullable ClusterIdentity cluster;
 
     Router(Via via, ServerFacts server, DatabaseChannel channel, @Nullable String pgdata) throws ReadException {
         this.via = via;
@@ -166,6 +168,22 @@ final class Router {
         return via == Via.AUTO
                 ? new ServerNote.WaysToPages(needsForFiles, needsForPages(listed))
                 : new ServerNote.RouteChosen();
+    }
+
+    synchronized ClusterIdentity cluster(DatabaseChannel channel) throws ReadException {
+        if (cluster == null) {
+            boolean told = channel.one(
+                    "select has_function_privilege('pg_control_system()', 'execute')", row -> row.getBoolean(1));
+            cluster = new ClusterIdentity(
+                    told
+                            ? channel.one(
+                                    "select system_identifier from pg_control_system()",
+                                    row -> Long.toUnsignedString(row.getLong(1)))
+                            : null,
+                    null,
+                    null);
+        }
+        return cluster;
     }
 
     Gaps gaps() {

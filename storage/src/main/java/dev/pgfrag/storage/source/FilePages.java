@@ -99,6 +99,19 @@ public record FilePages(
         return Optional.ofNullable(table);
     }
 
+    /// A backup, a copy or a stopped cluster is as old as its control file.
+    @Override
+    public Optional<ClusterIdentity> cluster() {
+        return Optional.ofNullable(table)
+                .map(TableFile::directory)
+                .map(directory -> new ClusterIdentity(
+                        Long.toUnsignedString(directory.control().systemIdentifier()),
+                        directory.state() == ClusterState.RUNNING
+                                ? null
+                                : directory.control().written(),
+                        directory.root().shown()));
+    }
+
     @Override
     public Relation open() throws IOException {
         return throttle.pace(firstSegment.open(geometry));

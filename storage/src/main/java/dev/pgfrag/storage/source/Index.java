@@ -137,6 +137,11 @@ public record Index(
         return source.pages().filter(FilePages.class::isInstance).map(FilePages.class::cast);
     }
 
+    /// Its first segment, if that is on this machine.
+    public Optional<Path> localFile() {
+        return files().flatMap(files -> files.firstSegment().local());
+    }
+
     /// Whether its pages carry checksums to verify. Those from shared buffers do not.
     public boolean hasChecksums() {
         return files().filter(FilePages::checksums).isPresent();

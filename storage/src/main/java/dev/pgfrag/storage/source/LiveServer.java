@@ -12,7 +12,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 
 /// What only the running server behind an index can tell, for as long as the targets are open. Any thread may ask;
 /// they take turns on one connection.
@@ -29,9 +28,6 @@ public interface LiveServer {
     Activity activity();
 
     StatisticsGap statisticsGap();
-
-    /// The cluster's system identifier. Empty where the role may not ask for it.
-    OptionalLong systemIdentifier() throws ReadException;
 
     /// The setting `shared_buffers`.
     long sharedBuffersBytes();
@@ -67,9 +63,6 @@ public interface LiveServer {
         ///
         /// @param worst the most that the route may lack and still be better than the files
         Optional<IndexSource> fallback(Gaps.Lack worst);
-
-        /// For pages that come over SQL: the same, with a [LagException] if one changes while they are read.
-        Optional<IndexSource> atRest();
 
         /// For a route without pages, what would give them.
         Note wayToPages();

@@ -1,7 +1,5 @@
 package dev.pgfrag.storage.source;
 
-import java.util.Optional;
-
 /// The source of an index that exists only in the catalog.
 record NoStorage(Via via, int blockSize) implements IndexSource {
     @Override
@@ -12,25 +10,5 @@ record NoStorage(Via via, int blockSize) implements IndexSource {
     @Override
     public long size() {
         return 0;
-    }
-
-    @Override
-    public long tableSize() {
-        return 0;
-    }
-
-    @Override
-    public Optional<TableSpace> tableSpace(long leastBytes) {
-        return Optional.empty();
-    }
-
-    @Override
-    public Optional<Pages> pages() {
-        return Optional.empty();
-    }
-
-    @Override
-    public Optional<Heap> heap() {
-        return Optional.empty();
     }
 }

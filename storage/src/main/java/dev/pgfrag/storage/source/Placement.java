@@ -1,6 +1,5 @@
 package dev.pgfrag.storage.source;
 
-import dev.pgfrag.storage.index.Trait;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -27,22 +26,4 @@ public record Placement(
         @Nullable Path file) {
     /// It lies in the data directory, as the WAL usually does.
     public static final String DEFAULT_TABLESPACE = "pg_default";
-
-    /// What files tell without a server. A table that is not among them is taken to be as large as its index.
-    public static Placement ofFiles(Index index, @Nullable TableLoad load) {
-        String tablespace =
-                index.definition() == null ? null : index.definition().tablespace();
-        long size = index.listedSize();
-        return new Placement(
-                tablespace == null || index.is(Trait.SHARED) ? DEFAULT_TABLESPACE : tablespace,
-                DEFAULT_TABLESPACE,
-                load == null ? size : load.bytes(),
-                null,
-                size,
-                null,
-                null,
-                load,
-                null,
-                index.files().flatMap(files -> files.firstSegment().local()).orElse(null));
-    }
 }

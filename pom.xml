@@ -22,6 +22,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <!-- No Javadoc is published, so a comment may consist of its tags. -->
     <errorprone>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -Xep:DefaultLocale:ERROR</errorprone>
+    <pgfrag.java>${java.home}/bin/java</pgfrag.java>
   </properties>
 
   <dependencyManagement>
@@ -122,6 +123,10 @@
       <activation>
         <jdk>(,25)</jdk>
       </activation>
+      <properties>
+        <!-- A bare name is looked up in the toolchain. -->
+        <pgfrag.java>java</pgfrag.java>
+      </properties>
       <build>
         <plugins>
           <plugin>

@@ -10,6 +10,7 @@ import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.advice.WritePattern;
 import dev.pgfrag.advisor.forecast.Caveat;
+import dev.pgfrag.advisor.forecast.Evidence;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.Threshold;
 import dev.pgfrag.advisor.forecast.UnseenRows;
@@ -27,6 +28,7 @@ import dev.pgfrag.advisor.regrowth.Span;
 import dev.pgfrag.advisor.remedy.Drops;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.Inspection;
+import dev.pgfrag.inspector.outline.Outlines;
 import dev.pgfrag.inspector.reading.Depth;
 import dev.pgfrag.inspector.reading.Needs;
 import dev.pgfrag.inspector.reading.Reading;
@@ -37,6 +39,8 @@ import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.RowsNote;
 import java.io.IOException;
+import java.lang.ref.SoftReference;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -57,11 +61,6 @@ public record Advisor(
         Function<Index, Thresholds> limits)
         implements Examination<Assessment> {
 
-    public Advisor(
-            Criteria criteria, WhatIf asked, boolean forScans, Function<Index, Past> history, Sampling sampling) {
-        this(criteria, asked, forScans, history, sampling, _ -> Thresholds.NONE);
-    }
-
     @Override
     public Needs needs() {
         return Needs.of(Depth.ENTRIES, sampling)
@@ -72,37 +71,30 @@ public record Advisor(
 
     @Override
     public Assessment examine(Reading reading) throws IOException {
-        WhatIf whatIf = optionsFor(reading.index());
-        if (reading instanceof Reading.Partial sample && !reading.index().is(Trait.INVALID)) {
-            Models.of(reading.index()).refine(sample, whatIf, threshold(reading.index()));
+        Index index = reading.index();
+        boolean deliverable = Steps.canDeliver(index, asked);
+        Evidence evidence =
+                new Evidence(reading, deliverable ? asked.within(index.method()) : WhatIf.UNCHANGED, threshold(index));
+        if (!index.is(Trait.INVALID)) {
+            Models.of(index).refine(evidence);
         }
-        if (!Steps.canDeliver(reading.index(), asked)) {
-            if (reading.index().named()) {
-                throw new ReadException(Caveat.Plain.OPTIONS_ARE_FIXED);
-            }
+        if (!deliverable && index.named()) {
+            throw new ReadException(Caveat.Plain.OPTIONS_ARE_FIXED);
+        } else if (!deliverable) {
             reading.note(Caveat.Plain.OPTIONS_ARE_FIXED);
         }
-        Index index = reading.index();
-        Judge judge = new Judge(criteria, whatIf);
-        Assessment bySize = assess(reading, judge);
-        Advice advice = judge.withCollations(index, bySize.advice());
-        Assessment assessment = bySize.with(advice);
-        if (index.is(Trait.INVALID) || !reading.inspection().damage().isEmpty()) {
-            return assessment;
+        Judge judge = new Judge(criteria, evidence.whatIf());
+        Inspection now = reading.inspection();
+        if (index.is(Trait.INVALID) || !now.damage().isEmpty()) {
+            Advice unsound = index.is(Trait.INVALID) ? judge.invalid(index, now) : judge.damaged(index, now);
+            return Assessment.withoutForecast(judge.withCollations(index, unsound));
         }
-        if (assessment.rebuild() != null) {
-            for (Reason remark : Models.of(index).remarks(reading, assessment.rebuild(), criteria)) {
-                advice = advice.withReason(remark);
-            }
-        }
+        Assessment bySize = assess(evidence, judge);
         Optional<Reason.Unscanned> unscanned = Drops.unscanned(index, history.apply(index), criteria.minUnused());
-        List<Remedy> alternatives = alternatives(reading, assessment.rebuild(), unscanned.orElse(null), whatIf);
-        return assessment.with(unscanned.map(advice::withReason).orElse(advice).withRemedies(alternatives));
-    }
-
-    /// Its own, if no statement can give it those that were asked for.
-    private WhatIf optionsFor(Index index) {
-        return Steps.canDeliver(index, asked) ? asked.within(index.method()) : WhatIf.UNCHANGED;
+        return bySize.with(judge.withCollations(index, bySize.advice())
+                .withReasons(Models.of(index).remarks(evidence, criteria))
+                .withReasons(unscanned.stream().toList())
+                .withRemedies(alternatives(evidence, bySize.rebuild(), unscanned.orElse(null))));
     }
 
     private Threshold threshold(Index index) {
@@ -122,42 +114,36 @@ public record Advisor(
     }
 
     /// An index that another can replace gets no other remedy.
-    private List<Remedy> alternatives(
-            Reading reading, @Nullable Rebuild plain, Reason.@Nullable Unscanned unscanned, WhatIf whatIf)
+    private List<Remedy> alternatives(Evidence evidence, @Nullable Rebuild plain, Reason.@Nullable Unscanned unscanned)
             throws IOException {
-        Index index = reading.index();
-        if (index.definition() == null) {
-            return List.of();
-        }
-        Optional<Remedy> drop = Drops.of(index, reading.inspection(), unscanned);
-        if (drop.orElse(null) instanceof Remedy.Superseded superseded) {
-            return List.of(superseded);
+        Index index = evidence.index();
+        Optional<Remedy> drop = Drops.of(index, evidence.now(), unscanned);
+        if (index.definition() == null || drop.orElse(null) instanceof Remedy.Superseded) {
+            return drop.stream().toList();
         }
         MethodModel model = Models.of(index);
-        List<Remedy> rebuilds = plain == null ? List.of() : model.remedies(reading, plain, criteria, whatIf);
-        return Stream.of(rebuilds, model.upkeep(reading), drop.stream().toList())
-                .flatMap(List::stream)
-                .toList();
+        List<Remedy> remedies =
+                new ArrayList<>(plain == null ? List.of() : model.smallerBuilds(evidence, plain, criteria));
+        remedies.addAll(model.upkeep(evidence, criteria));
+        drop.ifPresent(remedies::add);
+        return remedies;
     }
 
-    private Assessment assess(Reading reading, Judge judge) throws IOException {
+    /// For a valid index without damage.
+    private Assessment assess(Evidence evidence, Judge judge) throws IOException {
+        Reading reading = evidence.reading();
         Index index = reading.index();
         Inspection inspection = reading.inspection();
-        if (index.is(Trait.INVALID)) {
-            return Assessment.withoutForecast(judge.invalid(index, inspection));
-        }
-        if (!inspection.damage().isEmpty()) {
-            return Assessment.withoutForecast(judge.damaged(index, inspection));
-        }
-        MethodModel.Rebuilt rebuilt = Models.of(index)
-                .forecast(reading, judge.whatIf(), threshold(index), forScans)
-                .orElse(null);
+        MethodModel.Rebuilt rebuilt =
+                Models.of(index).forecast(evidence, forScans).orElse(null);
         if (rebuilt == null) {
             return Assessment.withoutForecast(judge.unknown(index, whyUnknown(reading)));
         }
         UnseenRows unseen = UnseenRows.of(index, inspection);
-        Forecast forecast = unseen.addTo(rebuilt.forecast());
-        if (unseen.open() && isWorthIt(inspection, rebuilt.forecast()) && !isWorthIt(inspection, forecast)) {
+        Forecast seen = rebuilt.forecast();
+        boolean straddles = evidence.threshold().liesWithin(seen, inspection);
+        Forecast forecast = unseen.addTo(straddles ? seen.withCaveat(Caveat.Plain.STRADDLES_THRESHOLD) : seen);
+        if (unseen.open() && isWorthIt(inspection, seen) && !isWorthIt(inspection, forecast)) {
             return Assessment.withoutForecast(judge.unknown(index, new Reason.OpenWrite()));
         }
         forecast.answers(reading);
@@ -173,8 +159,8 @@ public record Advisor(
             advice = then.verdict() == Verdict.VACUUM_FIRST ? then : advice;
             rebuild = rebuild.ifVacuumed(vacuumed.pages());
         }
-        Assessment assessment = new Assessment(rebuild, regrowth, advice, null, null, null, null);
-        return rebuilt.outlines() == null ? assessment : assessment.keeping(rebuilt.outlines());
+        SoftReference<Outlines> outlines = rebuilt.outlines() == null ? null : new SoftReference<>(rebuilt.outlines());
+        return new Assessment(rebuild, regrowth, advice, outlines, null, null, null);
     }
 
     /// From 17 on, maintenance runs without the user's search path, as a sample does.

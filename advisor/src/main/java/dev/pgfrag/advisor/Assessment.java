@@ -66,10 +66,6 @@ public record Assessment(
         return new Assessment(null, null, advice, null, null, null, null);
     }
 
-    Assessment keeping(Outlines kept) {
-        return new Assessment(rebuild, regrowth, advice, new SoftReference<>(kept), null, trend, duration);
-    }
-
     Assessment with(Scans timed) {
         return new Assessment(rebuild, regrowth, advice, null, timed, trend, duration);
     }

@@ -3,13 +3,11 @@ package dev.pgfrag.advisor;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.brin.BrinModel;
 import dev.pgfrag.advisor.btree.model.BTreeModel;
-import dev.pgfrag.advisor.forecast.Threshold;
-import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.forecast.Evidence;
 import dev.pgfrag.advisor.gin.GinModel;
 import dev.pgfrag.advisor.gist.GistModel;
 import dev.pgfrag.advisor.hash.HashModel;
 import dev.pgfrag.advisor.method.MethodModel;
-import dev.pgfrag.inspector.reading.Reading;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.source.Index;
 import java.util.Map;
@@ -33,7 +31,7 @@ public final class Models {
 
     private static final MethodModel OF_EXTENSIONS = new MethodModel() {
         @Override
-        public Optional<Rebuilt> forecast(Reading reading, WhatIf whatIf, Threshold threshold, boolean withOutlines) {
+        public Optional<Rebuilt> forecast(Evidence evidence, boolean withOutlines) {
             return Optional.empty();
         }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.management.ThreadMXBean;
 import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.policy.Thresholds;
 import dev.pgfrag.advisor.regrowth.Past;
 import dev.pgfrag.inspector.btree.reader.BTreeReader;
 import dev.pgfrag.inspector.pass.Findings;
@@ -80,7 +81,8 @@ class LargeFileTest {
         BitSet before = OsCache.cachedBlocks(segments).orElseThrow();
 
         Examination<?> examination = work.equals("advise")
-                ? new Advisor(Criteria.DEFAULT, WhatIf.UNCHANGED, true, _ -> Past.NONE, Sampling.NEVER)
+                ? new Advisor(
+                        Criteria.DEFAULT, WhatIf.UNCHANGED, true, _ -> Past.NONE, Sampling.NEVER, _ -> Thresholds.NONE)
                 : Examination.of(Needs.of(work.equals("verify") ? Depth.VERIFIED : Depth.HEADERS), Reading::inspection);
         TestIndexes.one(index, examination);
 

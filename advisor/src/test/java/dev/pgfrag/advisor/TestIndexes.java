@@ -6,6 +6,7 @@ import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.btree.regrowth.Simulator;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.policy.Thresholds;
 import dev.pgfrag.advisor.regrowth.Counters;
 import dev.pgfrag.advisor.regrowth.Horizon;
 import dev.pgfrag.advisor.regrowth.Inquiry;
@@ -47,7 +48,7 @@ public final class TestIndexes {
 
     /// One that reads indexes whole, and has no history.
     public static Advisor advisor(Criteria criteria, WhatIf whatIf) {
-        return new Advisor(criteria, whatIf, false, _ -> Past.NONE, Sampling.NEVER);
+        return new Advisor(criteria, whatIf, false, _ -> Past.NONE, Sampling.NEVER, _ -> Thresholds.NONE);
     }
 
     /// One of the sample's, such as `orders_pkey`.

@@ -32,9 +32,9 @@ public record Advice(
         return verdict == Verdict.KEEP ? rebuild : step;
     }
 
-    /// With this reason after those that it has.
-    public Advice withReason(Reason reason) {
-        List<Reason> all = Stream.concat(reasons.stream(), Stream.of(reason)).toList();
+    /// With these reasons after those that it has.
+    public Advice withReasons(List<? extends Reason> more) {
+        List<Reason> all = Stream.concat(reasons.stream(), more.stream()).toList();
         return new Advice(verdict, afterVacuum, pattern, all, step, rebuild, lastingBytes, remedies);
     }
 

@@ -70,7 +70,7 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
         Reason changed = new Reason.CollationChanged(
                 index.changedCollations(), index.is(Trait.UNIQUE) || index.is(Trait.EXCLUSION));
         if (bySize.verdict() == Verdict.DAMAGED) {
-            return bySize.withReason(changed);
+            return bySize.withReasons(List.of(changed));
         }
         Ruling ruling = new Ruling(Verdict.REBUILD, bySize.lastingBytes(), changed)
                 .plus(ServerAdvice.cautions(index, Verdict.REBUILD));
@@ -184,7 +184,7 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
     /// The rebuilt size may depend on a minor version that files do not record.
     /// Then a rebuild is advised only if it pays at the larger size too, which is all that it gains.
     private Ruling atEitherSize(Ruling ruling, Rebuild rebuild) {
-        Caveat.MayLoseDeduplication sizes = rebuild.forecast().deduplication().twoSizes();
+        Caveat.MayLoseDeduplication sizes = rebuild.forecast().twoSizes();
         if (sizes == null) {
             return ruling;
         }

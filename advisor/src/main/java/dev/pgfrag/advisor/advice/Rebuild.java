@@ -1,6 +1,5 @@
 package dev.pgfrag.advisor.advice;
 
-import dev.pgfrag.advisor.forecast.Accuracy;
 import dev.pgfrag.advisor.forecast.Basis;
 import dev.pgfrag.advisor.forecast.BuildInput;
 import dev.pgfrag.advisor.forecast.BuildRates;
@@ -63,18 +62,12 @@ public record Rebuild(
     /// the B-tree may leave its pages half empty, and so come out larger than an index that inserts have filled.
     public static Rebuild atPresentSize(Index index, Inspection now, long entries) {
         BuildInput input = BuildInput.of((double) entries, (double) now.size(), null);
-        long pages = Math.max(1, now.pages());
-        Forecast same = new Forecast(
-                pages,
-                pages,
-                index.method().canOrder() ? pages : 2 * pages,
-                null,
-                index.method().canOrder() ? input : input.withRates(BuildRates.UNKNOWN),
-                Basis.STATISTICS,
-                Accuracy.ESTIMATE,
-                Forecast.Deduplication.AS_EXPECTED,
-                List.of());
-        return new Rebuild(same, pages, now.blockSize(), null);
+        double pages = (double) Math.max(1, now.pages());
+        Forecast same = index.method().canOrder()
+                ? Forecast.estimate(pages, pages, pages, input, Basis.STATISTICS, List.of())
+                : Forecast.estimate(
+                        pages, pages, 2 * pages, input.withRates(BuildRates.UNKNOWN), Basis.STATISTICS, List.of());
+        return new Rebuild(same, same.pages(), now.blockSize(), null);
     }
 
     /// Mostly the same as the forecast, which leaves dead entries out. Null if none are known.

@@ -3,21 +3,19 @@ package dev.pgfrag.advisor.brin;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.advisor.advice.Criteria;
-import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.forecast.Basis;
+import dev.pgfrag.advisor.forecast.BuildInput;
 import dev.pgfrag.advisor.forecast.BuildRates;
 import dev.pgfrag.advisor.forecast.Caveat;
+import dev.pgfrag.advisor.forecast.Evidence;
 import dev.pgfrag.advisor.forecast.Forecast;
-import dev.pgfrag.advisor.forecast.Threshold;
-import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.method.MethodModel;
-import dev.pgfrag.advisor.method.Survivors;
 import dev.pgfrag.advisor.step.SqlCommand;
 import dev.pgfrag.advisor.step.Steps;
+import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.brin.Summaries;
 import dev.pgfrag.inspector.method.WholePageReader;
-import dev.pgfrag.inspector.reading.Reading;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
@@ -53,71 +51,59 @@ public final class BrinModel implements MethodModel {
     private static final double WIDENED = 4;
 
     @Override
-    public Optional<Rebuilt> forecast(Reading reading, WhatIf whatIf, Threshold threshold, boolean withOutlines)
-            throws IOException {
-        Index index = reading.index();
-        int blockSize = reading.inspection().blockSize();
-        Summaries seen = WholePageReader.collected(reading, Summaries.class).orElse(null);
+    public Optional<Rebuilt> forecast(Evidence evidence, boolean withOutlines) throws IOException {
+        Index index = evidence.index();
+        int blockSize = evidence.now().blockSize();
+        Summaries seen =
+                WholePageReader.collected(evidence.reading(), Summaries.class).orElse(null);
         OptionalInt fixed = fixedBytes(index.definition());
         if (fixed.isEmpty() && seen == null) {
             return Optional.empty();
         }
+        long summarized = seen == null ? 0 : seen.summarized();
+        long valued = seen == null ? 0 : seen.valued();
         // The size of a table that is no heap is not known from files.
         boolean hasTable = seen == null || index.source().heap().isPresent();
         int perRange = hasTable ? pagesPerRange(index) : 1;
-        long ranges = hasTable
-                ? Math.max(1, Math.ceilDiv(tablePages(reading), perRange))
-                : requireNonNull(seen).summarized();
-        boolean guessed = fixed.isEmpty() && requireNonNull(seen).valued() == 0;
+        long ranges = hasTable ? Math.max(1, Math.ceilDiv(tablePages(evidence), perRange)) : summarized;
         double bytes = fixed.isPresent()
                 ? fixed.getAsInt()
-                : guessed ? GUESSED_BYTES : requireNonNull(seen).meanBytes();
-        double mostBytes = fixed.isPresent() ? bytes : guessed ? blockSize : bytes * (1 + SIZE_ERROR);
+                : valued == 0 ? GUESSED_BYTES : requireNonNull(seen).meanBytes();
+        double mostBytes = fixed.isPresent() ? bytes : valued == 0 ? blockSize : bytes * (1 + SIZE_ERROR);
         // A range without rows has only a header, and VACUUM does not take the values out of one that has lost them.
-        double valued =
-                seen == null || seen.summarized() == 0 ? 1 : Math.min(1, (double) seen.valued() / seen.summarized());
-        double likely = seen == null || seen.valued() == 0 || seen.summarized() < ranges / 2
-                ? bytes
-                : valued * bytes + (1 - valued) * BrinTuple.HEADER_SIZE;
-        List<Caveat> caveats = List.of(
-                seen == null
-                        ? Caveat.Plain.SUMMARIES_UNSEEN
-                        : hasTable ? Caveat.Plain.RANGES_HAVE_ROWS : Caveat.Plain.NO_TABLE);
+        double withRows = valued == 0 || summarized < ranges / 2 ? 1 : Math.min(1, (double) valued / summarized);
         int keys = hasTable ? requireNonNull(index.definition()).keyColumns() : 1;
-        Forecast forecast = new Survivors(
-                        (double) ranges,
-                        (double) ranges,
-                        (double) ranges,
-                        null,
-                        seen == null ? Basis.STATISTICS : Basis.ENTRIES,
-                        caveats)
-                .forecast(
-                        pages(ranges, likely, blockSize),
-                        pages(ranges, BrinTuple.HEADER_SIZE, blockSize),
-                        pages(ranges, mostBytes, blockSize) + 1,
-                        0,
-                        new BuildRates(SECONDS_PER_PAGE * perRange * keys, SPREAD, WAL_PER_SUMMARY, WAL_PER_BYTE));
-        return Optional.of(new Rebuilt(forecast, null));
+        BuildRates rates = new BuildRates(SECONDS_PER_PAGE * perRange * keys, SPREAD, WAL_PER_SUMMARY, WAL_PER_BYTE);
+        Caveat assumed = hasTable ? Caveat.Plain.RANGES_HAVE_ROWS : Caveat.Plain.NO_TABLE;
+        return Optional.of(new Rebuilt(Forecast.estimate(
+                pages(ranges, withRows * bytes + (1 - withRows) * BrinTuple.HEADER_SIZE, blockSize),
+                pages(ranges, BrinTuple.HEADER_SIZE, blockSize),
+                pages(ranges, mostBytes, blockSize) + 1,
+                new BuildInput(ranges, null, 0, rates),
+                seen == null ? Basis.STATISTICS : Basis.ENTRIES,
+                List.of(seen == null ? Caveat.Plain.SUMMARIES_UNSEEN : assumed))));
     }
 
     @Override
-    public List<Remedy> remedies(Reading reading, Rebuild plain, Criteria criteria, WhatIf whatIf) throws IOException {
-        Index index = reading.index();
-        Summaries seen = WholePageReader.collected(reading, Summaries.class).orElse(null);
+    public List<Remedy> upkeep(Evidence evidence, Criteria criteria) throws IOException {
+        Index index = evidence.index();
+        Inspection now = evidence.now();
+        Summaries seen =
+                WholePageReader.collected(evidence.reading(), Summaries.class).orElse(null);
         BrinMetaPage meta = seen == null ? null : seen.meta();
-        if (seen == null || meta == null || reading.inspection().lagging()) {
+        if (seen == null || meta == null || now.lagging()) {
             return List.of();
         }
         List<Remedy> remedies = new ArrayList<>();
-        long tablePages = tablePages(reading);
+        long tablePages = tablePages(evidence);
         // The last range is left alone until it is full.
         long missing = tablePages / meta.pagesPerRange() - seen.summarized();
-        long bytes = missing * meta.pagesPerRange() * plain.blockSize();
+        long bytes = missing * meta.pagesPerRange() * now.blockSize();
         if (missing > 1 && bytes >= criteria.minGainBytes()) {
             remedies.add(new Remedy.Summarize(
                     missing, bytes, Steps.maintain(index, SqlCommand.SUMMARIZE, "brin_summarize_new_values")));
         }
-        long tableBytes = tablePages * plain.blockSize();
+        long tableBytes = tablePages * now.blockSize();
         selectivity(index, seen)
                 .filter(share -> share.now() >= WIDENED * share.rebuilt()
                         && (share.now() - share.rebuilt()) * tableBytes >= criteria.minGainBytes())
@@ -125,7 +111,7 @@ public final class BrinModel implements MethodModel {
                         Math.round(share.now() * tableBytes),
                         Math.round(share.rebuilt() * tableBytes),
                         share.comparedRanges(),
-                        Steps.rebuild(index, whatIf).sql())));
+                        Steps.rebuild(index, evidence.whatIf()).sql())));
         return remedies;
     }
 
@@ -141,8 +127,8 @@ public final class BrinModel implements MethodModel {
         }
     }
 
-    private static long tablePages(Reading reading) throws IOException {
-        return reading.index().source().tableSize() / reading.inspection().blockSize();
+    private static long tablePages(Evidence evidence) throws IOException {
+        return evidence.index().source().tableSize() / evidence.now().blockSize();
     }
 
     private static int pagesPerRange(Index index) {

@@ -49,7 +49,9 @@ public record BuildRules(
 
     /// With a caveat if deduplication was asked for, and cannot be had.
     Forecast qualify(Forecast forecast, WhatIf whatIf) {
-        return Boolean.TRUE.equals(whatIf.deduplicate()) && !deduplicate ? forecast.refusingDeduplication() : forecast;
+        return Boolean.TRUE.equals(whatIf.deduplicate()) && !deduplicate
+                ? forecast.withCaveat(Caveat.Plain.CANNOT_DEDUPLICATE)
+                : forecast;
     }
 
     /// Whether it is up to the server's minor version, which files do not record, if the build deduplicates.
@@ -82,15 +84,6 @@ public record BuildRules(
                 && definition.columns().size() == definition.keyColumns()
                 && !(definition.is(Trait.SYSTEM) && !index.version().deduplicatesCatalogs())
                 && !hasKey(definition, EqualImage.NO);
-    }
-
-    /// Whether only the index's own option keeps a build from deduplicating, and nobody has asked to keep it so.
-    public static boolean couldTurnOnDeduplication(Index index, WhatIf asked) {
-        Definition definition = index.definition();
-        return asked.deduplicate() == null
-                && !index.options().effectiveDeduplicate()
-                && definition != null
-                && couldDeduplicate(index, definition);
     }
 
     /// A build decides afresh, so an index that pg_upgrade carried over gains deduplication.

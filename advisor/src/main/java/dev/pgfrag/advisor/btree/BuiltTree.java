@@ -19,15 +19,7 @@ public record BuiltTree(
 
     /// With a range of no width.
     public Forecast forecast(BuildInput input, Basis basis, Accuracy accuracy, List<Caveat> caveats) {
-        return new Forecast(
-                pages,
-                pages,
-                pages,
-                new BuiltLeaves(leafPages, treeLevel, density),
-                input,
-                basis,
-                accuracy,
-                Forecast.Deduplication.AS_EXPECTED,
-                List.copyOf(caveats));
+        BuiltLeaves leaves = new BuiltLeaves(leafPages, treeLevel, density);
+        return new Forecast(pages, pages, pages, leaves, input, basis, accuracy, null, List.copyOf(caveats));
     }
 }

@@ -17,7 +17,6 @@ import dev.pgfrag.storage.page.btree.MetaPage;
 import dev.pgfrag.storage.source.Index;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /// Decides how far a simulated build can be trusted, by going through all that the index file does not show.
 final class Certainty {
@@ -30,7 +29,7 @@ final class Certainty {
     private final EntryTotals entries;
     private final boolean sawDuplicates;
     private final List<Caveat> caveats = new ArrayList<>();
-    private final Accuracy accuracy;
+    private Accuracy accuracy = Accuracy.EXACT;
 
     Certainty(Index index, BuildRules rules, Entries read, boolean sawDuplicates) {
         this.index = index;
@@ -40,26 +39,26 @@ final class Certainty {
         this.sawDuplicates = sawDuplicates;
         Definition definition = index.definition();
         if (definition == null) {
-            caveats.add(assumedOptions(index, rules, sawDuplicates));
-            caveats.add(Caveat.Plain.NO_TABLE);
-            accuracy = Accuracy.ESTIMATE;
+            doubt(assumedOptions(index, rules, sawDuplicates));
+            doubt(Caveat.Plain.NO_TABLE);
             return;
         }
         doubtValues(definition);
         if (index.filesMayLag() || !tree.findings().isEmpty()) {
-            caveats.add(Caveat.Plain.UNSETTLED_PAGES);
+            doubt(Caveat.Plain.UNSETTLED_PAGES);
         }
-        Caveat onRows = doubtRows(read.deadRows());
-        boolean promising = caveats.isEmpty()
-                && (onRows == null || (onRows != Caveat.Plain.TABLE_SAMPLED && shrinksWithFewerEntries(definition)));
-        if (promising && entries.storedBySettings()) {
-            caveats.add(Caveat.Plain.STORED_BY_SETTINGS);
-            promising = false;
+        DeadRows rows = read.deadRows();
+        if (rows != null && rows.isSampled()) {
+            doubt(Caveat.Plain.TABLE_SAMPLED);
+        } else if (rows == null || rows.undecided() > 0) {
+            caveats.add(rows == null ? Caveat.Plain.TABLE_NOT_READ : Caveat.Plain.OPEN_TRANSACTION);
+            accuracy = accuracy == Accuracy.EXACT && shrinksWithFewerEntries(definition)
+                    ? Accuracy.UPPER_BOUND
+                    : Accuracy.ESTIMATE;
         }
-        if (onRows != null) {
-            caveats.add(onRows);
+        if (accuracy != Accuracy.ESTIMATE && entries.storedBySettings()) {
+            doubt(Caveat.Plain.STORED_BY_SETTINGS);
         }
-        accuracy = !promising ? Accuracy.ESTIMATE : onRows == null ? Accuracy.EXACT : Accuracy.UPPER_BOUND;
     }
 
     Accuracy accuracy() {
@@ -70,14 +69,9 @@ final class Certainty {
         return List.copyOf(caveats);
     }
 
-    private static @Nullable Caveat doubtRows(@Nullable DeadRows rows) {
-        if (rows == null) {
-            return Caveat.Plain.TABLE_NOT_READ;
-        }
-        if (rows.isSampled()) {
-            return Caveat.Plain.TABLE_SAMPLED;
-        }
-        return rows.undecided() > 0 ? Caveat.Plain.OPEN_TRANSACTION : null;
+    private void doubt(Caveat caveat) {
+        caveats.add(caveat);
+        accuracy = Accuracy.ESTIMATE;
     }
 
     static Caveat assumedOptions(Index index, BuildRules rules, boolean sawDuplicates) {
@@ -101,13 +95,13 @@ final class Certainty {
         if (varlena
                 && definition.table().toasted()
                 && entries.largest() > IndexTuple.HEADER_SIZE + LARGEST_NEVER_COMPRESSED) {
-            caveats.add(Caveat.Plain.COMPRESSED_IN_TABLE);
+            doubt(Caveat.Plain.COMPRESSED_IN_TABLE);
         }
         // In a unique index on one column, neighbours differ or are both NULL, whatever the type makes of the bytes.
         boolean distinct = definition.is(Trait.UNIQUE) && definition.keyColumns() == 1;
         for (Column key : definition.keys()) {
             if (key.equalImage() != EqualImage.YES && !distinct && entries.entries() > 1) {
-                caveats.add(
+                doubt(
                         key.equalImage() == EqualImage.UNKNOWN && BuildRules.couldDeduplicate(index, definition)
                                 ? new Caveat.DeduplicatesAsBefore(
                                         key.name(), tree.meta().allEqualImage())
@@ -117,7 +111,7 @@ final class Certainty {
         if (tree.meta().version() < MetaPage.HEAP_KEY_SPACE_VERSION
                 && definition.columns().size() > definition.keyColumns()
                 && entries.smallest() < entries.largest()) {
-            caveats.add(Caveat.Plain.OLD_DUPLICATE_ORDER);
+            doubt(Caveat.Plain.OLD_DUPLICATE_ORDER);
         }
     }
 

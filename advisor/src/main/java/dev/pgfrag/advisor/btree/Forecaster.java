@@ -1,8 +1,9 @@
 package dev.pgfrag.advisor.btree;
 
 import dev.pgfrag.advisor.forecast.Caveat;
+import dev.pgfrag.advisor.forecast.DeadCounts;
+import dev.pgfrag.advisor.forecast.Evidence;
 import dev.pgfrag.advisor.forecast.Forecast;
-import dev.pgfrag.advisor.forecast.Threshold;
 import dev.pgfrag.advisor.forecast.UnseenRows;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.inspector.Inspection;
@@ -11,26 +12,19 @@ import dev.pgfrag.inspector.btree.digest.EntryTotals;
 import dev.pgfrag.inspector.btree.reader.BTreeReader;
 import dev.pgfrag.inspector.btree.sample.PageSample;
 import dev.pgfrag.inspector.outline.Outline;
-import dev.pgfrag.inspector.reading.Reading;
-import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.RowSample;
-import dev.pgfrag.storage.source.TableRows;
 import dev.pgfrag.storage.stats.PlannerStatistics;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/// Decides which evidence a forecast rests on, and how two ranges join. Each kind of evidence has a class that makes a
-/// forecast of it alone.
-///
-/// 1. The index's own pages come first: all entries ([FromEntries]), or a sample ([FromPageSample]).
-/// 2. The table's rows ([FromRowSample]) are asked for where there are no pages, or where dead entries leave the
-///    pages' range wide. [RowDemand] says how many, and an index that is too small to meet the threshold needs none.
-/// 3. Without rows, the server's counters say how many of the pages' entries are dead ([DeadCounts]).
-/// 4. Without either, there are pgstatindex's figures ([FromFigures]), and last the statistics ([FromStatistics]).
-public record Forecaster(WhatIf whatIf, Threshold threshold) {
+/// Takes a B-tree through the order of the [Evidence]. Each kind has a class that makes a forecast of it alone:
+/// [FromEntries] and [FromPageSample], [FromRowSample], [FromFigures] and [FromStatistics]. [RowDemand] says how many
+/// rows to ask for, and an index that is too small to meet the threshold needs none.
+public record Forecaster(Evidence evidence) {
     /// A sample that misses a smaller share of the entries has not shown that any is dead.
     private static final double SAMPLE_NOISE = 0.01;
 
@@ -47,38 +41,38 @@ public record Forecaster(WhatIf whatIf, Threshold threshold) {
     /// For a valid index without damage. Empty where there is nothing to go by.
     ///
     /// @param rebuilt takes down the rebuilt index, if all entries were read
-    public Optional<Forecast> of(Reading reading, Outline.@Nullable Builder rebuilt) throws IOException {
-        Inspection now = reading.inspection();
-        OfPages pages = ofPages(reading, rebuilt);
-        Optional<Forecast> best = pages == null ? withoutPages(reading) : Optional.of(withPages(reading, pages));
-        return best.map(one -> threshold.liesWithin(one, now) ? one.withCaveat(Caveat.Plain.STRADDLES_THRESHOLD) : one);
+    public Optional<Forecast> forecast(Outline.@Nullable Builder rebuilt) throws IOException {
+        OfPages pages = ofPages(rebuilt);
+        if (pages == null) {
+            return withoutPages();
+        }
+        Optional<Forecast> ofRows = pages.wantsRows ? ofRows(false) : Optional.empty();
+        return Optional.of(ofRows.map(rows -> join(pages, rows)).orElse(pages.counted));
     }
 
-    /// Has a sample grow until its forecast is narrow and on one side of the threshold, as far as it may.
-    public void refine(Index index, PageSample sample) throws IOException {
-        Inspection now = sample.inspection();
-        new FromPageSample(index, sample, whatIf).refine(forecast -> threshold.liesWithin(forecast, now));
-    }
-
-    private Forecast withPages(Reading reading, OfPages pages) throws IOException {
-        return (pages.wantsRows ? ofRows(reading, false) : Optional.<Forecast>empty())
-                .map(rows -> join(pages, rows))
-                .orElse(pages.counted);
+    /// Has a sample of pages grow until its forecast is narrow and on one side of the threshold, as far as it may.
+    public void refine() throws IOException {
+        PageSample sample = BTreeReader.sample(evidence.reading()).orElse(null);
+        if (sample != null) {
+            Inspection now = sample.inspection();
+            new FromPageSample(evidence.index(), sample, evidence.whatIf())
+                    .refine(forecast -> evidence.threshold().liesWithin(forecast, now));
+        }
     }
 
     /// Statistics may be stale, so they stand only where rows cannot be had or the index's size settles the verdict.
     /// Even such an index gets a sample rather than no forecast.
-    private Optional<Forecast> withoutPages(Reading reading) throws IOException {
-        Optional<Forecast> ofRows = ofRows(reading, false);
+    private Optional<Forecast> withoutPages() throws IOException {
+        Inspection now = evidence.now();
+        Optional<Forecast> ofRows = ofRows(false);
         if (ofRows.isEmpty()) {
-            Optional<Forecast> ofCatalog = ofCatalog(reading.index(), reading.inspection());
-            if (ofCatalog.isPresent() || reading.rows().missed() != null) {
+            Optional<Forecast> ofCatalog = ofCatalog(now);
+            if (ofCatalog.isPresent() || evidence.reading().rows().missed() != null) {
                 return ofCatalog;
             }
-            ofRows = ofRows(reading, true);
+            ofRows = ofRows(true);
         }
-        Inspection now = reading.inspection();
-        return ofRows.map(rows -> DeadCounts.besideRows(reading.index(), now, rows));
+        return ofRows.map(rows -> FromFigures.besideRows(evidence.index(), now, rows));
     }
 
     /// The entries are right to the page if none is dead, and scaled down they still beat rows that are unsure. So
@@ -98,11 +92,11 @@ public record Forecaster(WhatIf whatIf, Threshold threshold) {
                 : ofRows.withDeadEntries(Math.max(0, all - ofRows.entries()));
     }
 
-    private @Nullable OfPages ofPages(Reading reading, Outline.@Nullable Builder rebuilt) throws IOException {
-        Index index = reading.index();
-        PageSample sample = BTreeReader.sample(reading).orElse(null);
+    private @Nullable OfPages ofPages(Outline.@Nullable Builder rebuilt) throws IOException {
+        Index index = evidence.index();
+        PageSample sample = BTreeReader.sample(evidence.reading()).orElse(null);
         if (sample != null) {
-            FromPageSample drawn = new FromPageSample(index, sample, whatIf);
+            FromPageSample drawn = new FromPageSample(index, sample, evidence.whatIf());
             Forecast alone = drawn.forecast();
             long killed = Math.round(drawn.scaled(EntryTotals::dead));
             boolean followed = alone.deadEntries() != null;
@@ -111,44 +105,34 @@ public record Forecaster(WhatIf whatIf, Threshold threshold) {
             boolean wantsRows = counted.isWide() && (!followed || counted.pagesLow() < alone.pagesLow());
             return new OfPages(alone, killed, counted, wantsRows);
         }
-        Entries entries = BTreeReader.entries(reading).orElse(null);
+        Entries entries = BTreeReader.entries(evidence.reading()).orElse(null);
         if (entries == null) {
             return null;
         }
-        Forecast alone = FromEntries.forecast(index, entries, whatIf, rebuilt);
+        Forecast alone = FromEntries.forecast(index, entries, evidence.whatIf(), rebuilt);
         long killed = entries.totals().dead();
         Forecast counted = entries.deadRows() == null ? DeadCounts.less(alone, index, killed) : alone;
         return new OfPages(alone, killed, counted, alone.isWide());
     }
 
-    /// Empty where they are not needed or the route does not read them, and with a note where they cannot be read.
-    private Optional<Forecast> ofRows(Reading reading, boolean lacksStatistics) throws IOException {
-        Index index = reading.index();
-        Inspection now = reading.inspection();
-        TableRows rows = index.source().rows().orElse(null);
+    private Optional<Forecast> ofRows(boolean lacksStatistics) throws IOException {
+        Index index = evidence.index();
+        Inspection now = evidence.now();
         // The pages and the figures hold the entries of rows that a sample would take for dead.
-        if (rows == null || (now.stats() != null && UnseenRows.of(index, now).arePossible())) {
+        if (now.stats() != null && UnseenRows.of(index, now).arePossible()) {
             return Optional.empty();
         }
-        boolean allEqualImage = BTreeReader.allEqualImage(reading).orElse(false);
-        RowDemand demand = new RowDemand(
-                whatIf,
-                threshold,
-                allEqualImage,
-                one -> rows.isChosen()
-                        || (lacksStatistics && (one.identity().equals(index.identity()) || wasNeverCounted(one))));
-        if (demand.next(index, null).isEmpty()) {
-            return Optional.empty();
-        }
-        try {
-            BuildRules rules = BuildRules.of(index, whatIf, now.blockSize(), allEqualImage);
-            return Optional.of(rules.qualify(ofSample(rows.sample(index, demand), rules, now), whatIf));
-        } catch (TableRows.ClosedException e) {
-            Workers.checkInterrupt();
-            reading.missRows(e.reason());
-            reading.note(new Caveat.RowsNotSampled(e.reason()));
-            return Optional.empty();
-        }
+        Predicate<Index> unforecast =
+                one -> lacksStatistics && (one.identity().equals(index.identity()) || wasNeverCounted(one));
+        boolean allEqualImage = BTreeReader.allEqualImage(evidence.reading()).orElse(false);
+        BuildRules rules = BuildRules.of(index, evidence.whatIf(), now.blockSize(), allEqualImage);
+        return evidence.rows(rows -> {
+            RowDemand demand = new RowDemand(
+                    evidence.whatIf(), evidence.threshold(), allEqualImage, unforecast.or(_ -> rows.isChosen()));
+            return demand.next(index, null).isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(rules.qualify(ofSample(rows.sample(index, demand), rules, now), evidence.whatIf()));
+        });
     }
 
     private static boolean wasNeverCounted(Index index) {
@@ -160,17 +144,21 @@ public record Forecaster(WhatIf whatIf, Threshold threshold) {
         if (!forecast.isWide()) {
             return forecast;
         }
-        if (!sample.isWhole() && sample.spread().pages() < FEWEST_PAGES && threshold.liesWithin(forecast, now)) {
+        if (!sample.isWhole()
+                && sample.spread().pages() < FEWEST_PAGES
+                && evidence.threshold().liesWithin(forecast, now)) {
             forecast = forecast.atMost();
         }
-        forecast = forecast.pagesLow() > now.pages() ? forecast : forecast.capped(whatIf, now.pages());
+        forecast = forecast.pagesLow() > now.pages() ? forecast : forecast.capped(evidence.whatIf(), now.pages());
         if (sample.cutShort() != null) {
             return forecast.withCaveat(new Caveat.SampleCutShort(sample.cutShort()));
         }
         return sample.unprobed() == null ? forecast : forecast.withCaveat(new Caveat.Unprobed(sample.unprobed()));
     }
 
-    private Optional<Forecast> ofCatalog(Index index, Inspection now) throws IOException {
+    private Optional<Forecast> ofCatalog(Inspection now) throws IOException {
+        Index index = evidence.index();
+        WhatIf whatIf = evidence.whatIf();
         PlannerStatistics statistics = index.source().statistics().orElseThrow();
         Optional<Forecast> forecast = now.stats() == null
                 ? new FromStatistics(index, whatIf, now, statistics).forecast()

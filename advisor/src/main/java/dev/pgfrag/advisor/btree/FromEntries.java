@@ -3,6 +3,7 @@ package dev.pgfrag.advisor.btree;
 import dev.pgfrag.advisor.forecast.Accuracy;
 import dev.pgfrag.advisor.forecast.Basis;
 import dev.pgfrag.advisor.forecast.BuildInput;
+import dev.pgfrag.advisor.forecast.DeadCounts;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.inspector.btree.PageTable;
@@ -14,14 +15,13 @@ import dev.pgfrag.inspector.table.TableSample;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.page.PageType;
 import dev.pgfrag.storage.source.Index;
-import dev.pgfrag.storage.stats.Activity;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /// Forecasts a rebuild by streaming an index's own entries through the sorted build. It reads no page.
 public final class FromEntries {
     /// For whatever has no measure of its own: a high key of another size, or a write that is still in memory.
-    static final double SLACK = 0.005;
+    private static final double SLACK = 0.005;
 
     /// Dead entries are taken out of a sampled table's forecast by their weight, which misses how they pack.
     private static final double SCALING_ERROR = 0.05;
@@ -60,11 +60,10 @@ public final class FromEntries {
         Forecast forecast =
                 found != null && found.isSampled() ? lessSampled(simulated, entries.unseenDeaths()) : simulated;
 
-        Activity.Rows counted = index.countedRows();
-        long unseen = counted == null ? 0 : Math.max(0, counted.dead() - (found == null ? 0 : found.count()));
-        forecast = found == null && counted == null
+        forecast = found == null && index.countedRows() == null
                 ? forecast.lowered(DeadCounts.UNCOUNTED_SHARE)
-                : DeadCounts.withUnseen(forecast, unseen, found == null ? 0 : found.undecided());
+                : DeadCounts.withUnseen(
+                        forecast, DeadCounts.unseen(index, found), found == null ? 0 : found.undecided());
         if (index.filesMayLag()) {
             PageTable pages = entries.tree().pages();
             forecast = withUnwritten(forecast, pages.count(PageType.ZERO) + pages.count(PageType.UNREADABLE));

@@ -20,10 +20,14 @@ import dev.pgfrag.storage.stats.IndexStats;
 import dev.pgfrag.storage.stats.PlannerStatistics;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /// Forecasts a rebuild from pgstatindex's figures. Statistics fill in what those do not show.
 final class FromFigures {
+    /// pgstatindex's bytes give a count of entries to about this share.
+    private static final double FIGURES_ERROR = 0.05;
+
     private final Index index;
     private final IndexStats stats;
     private final PlannerStatistics statistics;
@@ -143,5 +147,29 @@ final class FromFigures {
         return stats.leafPages()
                 * (density / 100 * BTreePage.room(blockSize)
                         - (version.reportsLinePointerAsUsed() ? Page.LINE_POINTER_SIZE : 0));
+    }
+
+    /// For a forecast from the live rows. Without posting lists, the bytes in the leaves tell how many entries
+    /// there are; otherwise the counters have to do.
+    static Forecast besideRows(Index index, Inspection now, Forecast ofRows) {
+        IndexStats stats = now.stats();
+        long live = ofRows.entries();
+        if (stats != null && live > 0) {
+            double bytes = usedBytes(stats, index.version(), now.blockSize());
+            double rebuilt = ofRows.leafPages()
+                    * Objects.requireNonNullElse(ofRows.density(), 0.0)
+                    / 100
+                    * BTreePage.room(now.blockSize());
+            // The sort's overhead for an entry is that of a line pointer.
+            if (rebuilt >= (1 - FIGURES_ERROR) * ofRows.sortBytes()) {
+                double excess = bytes / rebuilt - 1;
+                return ofRows.withDeadEntries(excess > FIGURES_ERROR ? Math.round(live * excess) : 0);
+            }
+        }
+        Activity.Rows rows = index.countedRows();
+        if (rows == null || (index.is(Trait.PARTIAL) && rows.dead() > 0)) {
+            return ofRows;
+        }
+        return ofRows.withDeadEntries(rows.dead());
     }
 }

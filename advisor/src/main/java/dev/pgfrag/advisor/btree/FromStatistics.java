@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.advisor.forecast.Basis;
 import dev.pgfrag.advisor.forecast.Caveat;
+import dev.pgfrag.advisor.forecast.DeadCounts;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.inspector.Inspection;

@@ -1,10 +1,11 @@
 package dev.pgfrag.advisor.explain;
 
+import dev.pgfrag.advisor.Models;
 import dev.pgfrag.advisor.btree.Forecaster;
+import dev.pgfrag.advisor.forecast.Evidence;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.inspector.btree.reader.BTreeReader;
-import dev.pgfrag.inspector.btree.sample.PageSample;
 import dev.pgfrag.inspector.reading.Depth;
 import dev.pgfrag.inspector.reading.Needs;
 import dev.pgfrag.inspector.reading.Reading;
@@ -21,9 +22,6 @@ import java.util.Optional;
 /// Reads an index that bears on a plan, and explains each of its scans. A damaged index gets no diagnosis.
 public record Explainer(QueryIndexes indexes, Sampling sampling) implements Examination<List<Diagnosis>> {
 
-    /// A prediction rests on the rebuilt size, however small the index, so cheap evidence clears none.
-    private static final Forecaster FORECASTER = new Forecaster(WhatIf.UNCHANGED, (_, _) -> true);
-
     @Override
     public Needs needs() {
         return indexes.plan().hasBuffers() ? Needs.of(Depth.ENTRIES, sampling) : Needs.of(Depth.NOTHING);
@@ -31,14 +29,13 @@ public record Explainer(QueryIndexes indexes, Sampling sampling) implements Exam
 
     @Override
     public List<Diagnosis> examine(Reading reading) throws IOException {
-        Optional<PageSample> sample = BTreeReader.sample(reading);
-        if (sample.isPresent()) {
-            FORECASTER.refine(reading.index(), sample.get());
-        }
+        Index index = reading.index();
+        // A prediction rests on the rebuilt size, however small the index, so cheap evidence clears none.
+        Evidence evidence = new Evidence(reading, WhatIf.UNCHANGED, (_, _) -> true);
+        Models.of(index).refine(evidence);
         if (!reading.inspection().damage().isEmpty()) {
             return List.of();
         }
-        Index index = reading.index();
         List<QueryScan> scans = indexes.scans(index);
         if (!indexes.plan().hasBuffers()) {
             return scans.stream().map(scan -> RowCounts.of(scan, index)).toList();
@@ -47,7 +44,8 @@ public record Explainer(QueryIndexes indexes, Sampling sampling) implements Exam
             OtherMethods method = new OtherMethods(reading);
             return scans.stream().map(method::explain).toList();
         }
-        Optional<Forecast> forecast = index.is(Trait.INVALID) ? Optional.empty() : FORECASTER.of(reading, null);
+        Optional<Forecast> forecast =
+                index.is(Trait.INVALID) ? Optional.empty() : new Forecaster(evidence).forecast(null);
         if (forecast.isEmpty()) {
             if (scans.stream().allMatch(scan -> scan.target().index() == null)) {
                 return List.of();

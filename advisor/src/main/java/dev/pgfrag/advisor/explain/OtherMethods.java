@@ -2,10 +2,11 @@ package dev.pgfrag.advisor.explain;
 
 import dev.pgfrag.advisor.Models;
 import dev.pgfrag.advisor.advice.Criteria;
-import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.explain.Diagnosis.Limit;
+import dev.pgfrag.advisor.forecast.Evidence;
 import dev.pgfrag.advisor.forecast.Forecast;
+import dev.pgfrag.advisor.forecast.Threshold;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.method.MethodModel;
 import dev.pgfrag.advisor.step.SqlCommand;
@@ -22,6 +23,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /// Explains the scans of an index that is no B-tree. Nothing tells which of its pages a search needs, so only what
 /// every search has to read, and the index's waste as a whole, can be a cause.
@@ -49,16 +51,14 @@ final class OtherMethods {
                 ? inspection.blockSize() / IndexProfile.SMALLEST_ROW
                 : (counted.live() + counted.dead()) / tableBlocks;
         MethodModel model = Models.of(index);
-        MethodModel.Rebuilt twin = index.is(Trait.INVALID)
-                ? null
-                : model.forecast(reading, WhatIf.UNCHANGED, (_, _) -> false, false)
-                        .orElse(null);
-        if (twin != null) {
-            Forecast forecast = twin.forecast();
+        Evidence evidence = new Evidence(reading, WhatIf.UNCHANGED, Threshold.NEVER);
+        Optional<MethodModel.Rebuilt> twin =
+                index.is(Trait.INVALID) ? Optional.empty() : model.forecast(evidence, false);
+        if (twin.isPresent()) {
+            Forecast forecast = twin.get().forecast();
             forecast.answers(reading);
             rebuilt = Math.min(1, (double) forecast.pages() / Math.max(1, inspection.pages() - pendingPages()));
-            Rebuild rebuild = new Rebuild(forecast, inspection.pages(), inspection.blockSize(), null);
-            remedies.addAll(model.remedies(reading, rebuild, ANY_GAIN, WhatIf.UNCHANGED));
+            remedies.addAll(model.upkeep(evidence, ANY_GAIN));
         }
     }
 

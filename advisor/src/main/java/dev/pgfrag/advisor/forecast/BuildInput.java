@@ -25,10 +25,6 @@ public record BuildInput(
         return new BuildInput(entries, deadEntries, sortBytes, other);
     }
 
-    BuildInput withDeadEntries(long dead) {
-        return new BuildInput(entries, dead, sortBytes, rates);
-    }
-
     /// If a share of the entries, from 0 to 1, is dead too.
     BuildInput without(double share) {
         long gone = Math.round(entries * share);

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param pagesLow with `pagesHigh`, a range that holds 19 times in 20
 /// @param leaves null for an access method without them
+/// @param twoSizes null unless its deduplication is up to a minor version that is not known
 /// @param caveats what keeps it from being exact, and what it assumes
 public record Forecast(
         long pages,
@@ -19,16 +20,20 @@ public record Forecast(
         BuildInput input,
         Basis basis,
         Accuracy accuracy,
-        Deduplication deduplication,
+        @Nullable MayLoseDeduplication twoSizes,
         List<Caveat> caveats) {
-    /// @param refused whether it was asked for, and cannot be had
-    /// @param twoSizes null unless it is up to a minor version that is not known
-    public record Deduplication(boolean refused, @Nullable MayLoseDeduplication twoSizes) {
-        public static final Deduplication AS_EXPECTED = new Deduplication(false, null);
-    }
 
     /// A range of more than this share of its forecast is worth narrowing.
     private static final double WIDE = 0.04;
+
+    /// For an access method without leaves. Its range is made to include it.
+    public static Forecast estimate(
+            double pages, double fewest, double most, BuildInput input, Basis basis, List<Caveat> caveats) {
+        long likely = (long) Math.ceil(pages);
+        long low = Math.clamp((long) fewest, 1, likely);
+        long high = Math.max(likely, (long) Math.ceil(most));
+        return new Forecast(likely, low, high, null, input, basis, Accuracy.ESTIMATE, null, caveats);
+    }
 
     public long leafPages() {
         return leaves == null ? 0 : leaves.pages();
@@ -67,15 +72,12 @@ public record Forecast(
 
     public Forecast withCaveat(Caveat caveat) {
         List<Caveat> all = Stream.concat(caveats.stream(), Stream.of(caveat)).toList();
-        return new Forecast(pages, pagesLow, pagesHigh, leaves, input, basis, accuracy, deduplication, all);
-    }
-
-    public Forecast refusingDeduplication() {
-        return with(new Deduplication(true, deduplication.twoSizes())).withCaveat(Caveat.Plain.CANNOT_DEDUPLICATE);
+        return new Forecast(pages, pagesLow, pagesHigh, leaves, input, basis, accuracy, twoSizes, all);
     }
 
     public Forecast withTwoSizes(MayLoseDeduplication sizes) {
-        return with(new Deduplication(deduplication.refused(), sizes)).withCaveat(sizes);
+        return new Forecast(pages, pagesLow, pagesHigh, leaves, input, basis, accuracy, sizes, caveats)
+                .withCaveat(sizes);
     }
 
     /// Makes what it rests on part of the answer about this reading.
@@ -87,16 +89,8 @@ public record Forecast(
     }
 
     public Forecast withDeadEntries(long dead) {
-        return new Forecast(
-                pages,
-                pagesLow,
-                pagesHigh,
-                leaves,
-                input.withDeadEntries(dead),
-                basis,
-                accuracy,
-                deduplication,
-                caveats);
+        BuildInput other = new BuildInput(entries(), dead, sortBytes(), input.rates());
+        return new Forecast(pages, pagesLow, pagesHigh, leaves, other, basis, accuracy, twoSizes, caveats);
     }
 
     /// With a range that reaches no further than this, short of the forecast itself.
@@ -147,7 +141,7 @@ public record Forecast(
                 input.without(share),
                 basis,
                 share == 0 ? accuracy : Accuracy.ESTIMATE,
-                deduplication,
+                twoSizes,
                 caveats);
     }
 
@@ -156,16 +150,12 @@ public record Forecast(
         return 1 + (long) Math.ceil((pages - 1) * (1 - deadShare));
     }
 
-    private Forecast with(Deduplication other) {
-        return new Forecast(pages, pagesLow, pagesHigh, leaves, input, basis, accuracy, other, caveats);
-    }
-
     private @Nullable BuiltLeaves withLeafPages(long count) {
         return leaves == null ? null : new BuiltLeaves(count, leaves.treeLevel(), leaves.density());
     }
 
     private Forecast sized(long all, long leafPages, long low, long high) {
-        return new Forecast(all, low, high, withLeafPages(leafPages), input, basis, accuracy, deduplication, caveats);
+        return new Forecast(all, low, high, withLeafPages(leafPages), input, basis, accuracy, twoSizes, caveats);
     }
 
     /// What pgstatindex would say of a rebuilt index, for the access methods that it knows.

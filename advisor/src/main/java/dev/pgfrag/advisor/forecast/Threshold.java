@@ -5,6 +5,9 @@ import dev.pgfrag.inspector.Inspection;
 /// The gain at which the verdict turns, and so where a forecast has to be sure.
 @FunctionalInterface
 public interface Threshold {
+    /// For a forecast on which no verdict depends.
+    Threshold NEVER = (_, _) -> false;
+
     /// Both sizes are in bytes.
     boolean isMet(long current, long rebuilt);
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.advisor.forecast.Basis;
 import dev.pgfrag.advisor.forecast.Caveat;
+import dev.pgfrag.advisor.forecast.DeadCounts;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.Inspection.Shape;
@@ -100,11 +101,9 @@ final class FromGinEntries {
         Activity.Rows counted = index.countedRows();
         if (found == null) {
             caveats.add(
-                    index.definition() == null
-                            ? Caveat.Plain.NO_TABLE
-                            : counted == null || counted.dead() == 0
-                                    ? Caveat.Plain.TABLE_NOT_READ
-                                    : Caveat.Plain.DEAD_ROWS_COUNTED);
+                    counted == null || counted.dead() == 0
+                            ? DeadCounts.whyUnread(index)
+                            : Caveat.Plain.DEAD_ROWS_COUNTED);
         } else if (found.isSampled()) {
             double unsure = SAMPLED_DEATHS * build.deadRows() / Math.max(1, build.rows());
             low *= Math.max(0, 1 - unsure);
@@ -112,10 +111,10 @@ final class FromGinEntries {
             caveats.add(Caveat.Plain.TABLE_SAMPLED);
         }
         if (counted == null) {
-            low *= found == null || found.undecided() > 0 ? 1 - GinModel.USUAL_DEAD_SHARE : 1;
+            low *= found == null || found.undecided() > 0 ? 1 - DeadCounts.UNCOUNTED_SHARE : 1;
             return 1;
         }
-        long unseen = found == null ? counted.dead() : found.undecided() + Math.max(0, counted.dead() - found.count());
+        long unseen = DeadCounts.unseen(index, found) + (found == null ? 0 : found.undecided());
         double share = (double) unseen / Math.max(1, counted.live() + unseen);
         // A partial index may hold every dead row.
         low *= 1 - Math.min(1, index.is(Trait.PARTIAL) ? KEYS_OF_A_ROW * unseen / Math.max(1, build.rows()) : share);

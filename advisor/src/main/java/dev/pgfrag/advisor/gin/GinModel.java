@@ -1,10 +1,11 @@
 package dev.pgfrag.advisor.gin;
 
+import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.forecast.Basis;
-import dev.pgfrag.advisor.forecast.Caveat;
+import dev.pgfrag.advisor.forecast.DeadCounts;
+import dev.pgfrag.advisor.forecast.Evidence;
 import dev.pgfrag.advisor.forecast.Forecast;
-import dev.pgfrag.advisor.forecast.Threshold;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.method.MethodModel;
 import dev.pgfrag.advisor.regrowth.Counters;
@@ -12,27 +13,20 @@ import dev.pgfrag.advisor.regrowth.Inquiry;
 import dev.pgfrag.advisor.regrowth.Regrowth;
 import dev.pgfrag.advisor.regrowth.Simulation;
 import dev.pgfrag.advisor.regrowth.Span;
-import dev.pgfrag.inspector.gin.GinEntries;
 import dev.pgfrag.inspector.gin.GinTrees;
 import dev.pgfrag.inspector.method.WholePageReader;
 import dev.pgfrag.inspector.reading.Reading;
-import dev.pgfrag.inspector.work.Workers;
-import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.KeySample;
 import dev.pgfrag.storage.source.RowsNote;
 import dev.pgfrag.storage.source.TableRows;
 import dev.pgfrag.storage.stats.Activity;
 import java.io.IOException;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /// The rebuild of a GIN index, from its own entries or else from the keys of some rows. Empty space alone tells
 /// nothing, since a build may leave half of the pages' bytes unused.
 public final class GinModel implements MethodModel {
-    /// What autovacuum lets pass by default.
-    static final double USUAL_DEAD_SHARE = 0.2;
 
     /// A sample of rows seldom gives a narrower range than this share of its forecast.
     private static final double SAMPLED_WIDTH = 0.25;
@@ -41,27 +35,18 @@ public final class GinModel implements MethodModel {
     private static final int FEWEST_LIVE_PAGES = 10;
 
     @Override
-    public Optional<Rebuilt> forecast(Reading reading, WhatIf whatIf, Threshold threshold, boolean withOutlines)
-            throws IOException {
-        Index index = reading.index();
-        BuildMemory memory = BuildMemory.of(index);
-        Optional<GinTrees> trees = WholePageReader.collected(reading, GinTrees.class);
-        Optional<Forecast> ofEntries = Optional.empty();
-        if (trees.isPresent()) {
-            GinEntries entries = trees.get().entries();
-            ofEntries = Optional.of(FromGinEntries.forecast(index, reading.inspection(), entries, memory));
+    public Optional<Rebuilt> forecast(Evidence evidence, boolean withOutlines) throws IOException {
+        BuildMemory memory = BuildMemory.of(evidence.index());
+        GinTrees trees =
+                WholePageReader.collected(evidence.reading(), GinTrees.class).orElse(null);
+        if (trees == null) {
+            return ofRows(evidence, memory).map(Rebuilt::new);
         }
-        boolean narrow = ofEntries
-                .filter(one -> width(one) <= Math.max(2, SAMPLED_WIDTH * one.pages()))
-                .isPresent();
-        Optional<Forecast> ofRows = narrow ? Optional.empty() : ofRows(reading, memory);
-        Forecast best = Stream.concat(ofEntries.stream(), ofRows.stream())
-                .min(Comparator.comparingLong(GinModel::width))
-                .orElse(null);
-        if (best != null && threshold.liesWithin(best, reading.inspection())) {
-            best = best.withCaveat(Caveat.Plain.STRADDLES_THRESHOLD);
-        }
-        return best == null ? Optional.empty() : Optional.of(new Rebuilt(best, null));
+        Forecast ofEntries = FromGinEntries.forecast(evidence.index(), evidence.now(), trees.entries(), memory);
+        boolean wantsRows = width(ofEntries) > Math.max(2, SAMPLED_WIDTH * ofEntries.pages());
+        Optional<Forecast> ofRows = wantsRows ? ofRows(evidence, memory) : Optional.empty();
+        return Optional.of(
+                new Rebuilt(ofRows.filter(one -> width(one) < width(ofEntries)).orElse(ofEntries)));
     }
 
     /// VACUUM removes no key, so whatever new keys add to the rebuilt index they add to the old one too. Its lead is
@@ -76,7 +61,7 @@ public final class GinModel implements MethodModel {
             return Optional.of(Simulation.idle(span, pages, null, rebuilt));
         }
         long returning = PendingList.of(reading).pagesThatReturn()
-                + Math.round(rebuilt * Math.min(forecast.deadShare(), USUAL_DEAD_SHARE));
+                + Math.round(rebuilt * Math.min(forecast.deadShare(), DeadCounts.UNCOUNTED_SHARE));
         long settled = rebuilt + Math.min(returning, Math.max(0, pages - rebuilt));
         Regrowth regrowth = new Regrowth(
                 span,
@@ -101,31 +86,21 @@ public final class GinModel implements MethodModel {
     }
 
     @Override
-    public List<Remedy> upkeep(Reading reading) throws IOException {
-        return PendingList.of(reading).cures();
+    public List<Remedy> upkeep(Evidence evidence, Criteria criteria) throws IOException {
+        return PendingList.of(evidence.reading()).cures();
     }
 
     private static long width(Forecast forecast) {
         return forecast.pagesHigh() - forecast.pagesLow();
     }
 
-    private static Optional<Forecast> ofRows(Reading reading, BuildMemory memory) throws IOException {
-        TableRows rows = reading.index().source().rows().orElse(null);
-        if (rows == null) {
-            return Optional.empty();
-        }
-        RowsNote obstacle = RowsNote.Plain.TOO_FEW_ROWS;
-        try {
+    private static Optional<Forecast> ofRows(Evidence evidence, BuildMemory memory) throws IOException {
+        return evidence.rows(rows -> {
             KeySample sample = rows.keys();
-            if (sample.isWhole() || sample.livePages() >= FEWEST_LIVE_PAGES) {
-                return Optional.of(FromKeySample.forecast(reading.index(), sample, memory));
+            if (!sample.isWhole() && sample.livePages() < FEWEST_LIVE_PAGES) {
+                throw new TableRows.ClosedException(RowsNote.Plain.TOO_FEW_ROWS, null);
             }
-        } catch (TableRows.ClosedException e) {
-            Workers.checkInterrupt();
-            obstacle = e.reason();
-        }
-        reading.missRows(obstacle);
-        reading.note(new Caveat.RowsNotSampled(obstacle));
-        return Optional.empty();
+            return Optional.of(FromKeySample.forecast(evidence.index(), sample, memory));
+        });
     }
 }

@@ -1,6 +1,5 @@
 package dev.pgfrag.advisor.gin;
 
-import dev.pgfrag.advisor.forecast.Accuracy;
 import dev.pgfrag.advisor.forecast.Basis;
 import dev.pgfrag.advisor.forecast.BuildInput;
 import dev.pgfrag.advisor.forecast.BuildRates;
@@ -47,15 +46,7 @@ record GinSize(double pages, double low, double high, double usedBytes, double e
                         1,
                         (usedBytes / pages + LOGGED_FOR_A_PAGE) / index.source().blockSize()));
         long likely = Math.max(FEWEST_PAGES, Math.round(pages));
-        return new Forecast(
-                likely,
-                Math.clamp((long) low, FEWEST_PAGES, likely),
-                Math.max(likely, (long) Math.ceil(high)),
-                null,
-                new BuildInput(Math.round(entries), deadEntries, Math.round(SORTED_BYTES * entries), rates),
-                basis,
-                Accuracy.ESTIMATE,
-                Forecast.Deduplication.AS_EXPECTED,
-                caveats);
+        BuildInput input = new BuildInput(Math.round(entries), deadEntries, Math.round(SORTED_BYTES * entries), rates);
+        return Forecast.estimate((double) likely, Math.max(FEWEST_PAGES, low), high, input, basis, caveats);
     }
 }

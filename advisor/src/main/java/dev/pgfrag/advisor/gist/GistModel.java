@@ -4,15 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.advisor.forecast.BuildRates;
 import dev.pgfrag.advisor.forecast.Caveat;
+import dev.pgfrag.advisor.forecast.Evidence;
 import dev.pgfrag.advisor.forecast.Forecast;
-import dev.pgfrag.advisor.forecast.Threshold;
-import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.method.MethodModel;
 import dev.pgfrag.advisor.method.Survivors;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.gist.LeafTuples;
 import dev.pgfrag.inspector.method.WholePageReader;
-import dev.pgfrag.inspector.reading.Reading;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.page.IndexTuple;
@@ -47,15 +45,16 @@ public final class GistModel implements MethodModel {
     private record Tuples(Survivors entries, double bytes, double innerBytes, Fill fill) {}
 
     @Override
-    public Optional<Rebuilt> forecast(Reading reading, WhatIf whatIf, Threshold threshold, boolean withOutlines)
-            throws IOException {
-        Index index = reading.index();
-        double room = reading.inspection().blockSize() - Page.HEADER_SIZE - SPECIAL_SIZE;
-        LeafTuples seen = WholePageReader.collected(reading, LeafTuples.class).orElse(null);
+    public Optional<Rebuilt> forecast(Evidence evidence, boolean withOutlines) throws IOException {
+        Index index = evidence.index();
+        Inspection now = evidence.now();
+        double room = now.blockSize() - Page.HEADER_SIZE - SPECIAL_SIZE;
+        LeafTuples seen =
+                WholePageReader.collected(evidence.reading(), LeafTuples.class).orElse(null);
         Tuples tuples = seen == null
-                ? ofTable(reading, threshold)
+                ? ofTable(evidence)
                 : new Tuples(
-                        Survivors.of(reading, seen.entries(), 1, threshold),
+                        Survivors.of(evidence, seen.entries(), 1),
                         seen.entries().meanBytes(),
                         seen.meanInnerBytes(),
                         Fill.of(
@@ -67,7 +66,7 @@ public final class GistModel implements MethodModel {
         if (tuples == null) {
             return Optional.empty();
         }
-        int fillfactor = requireNonNull(whatIf.applyTo(index.options()).effectiveFillfactor(index.method()));
+        int fillfactor = evidence.fillfactor();
         boolean gist = index.method() == AccessMethod.GIST;
         boolean sorted = Fill.isSorted(index);
         Fill fill =
@@ -88,21 +87,17 @@ public final class GistModel implements MethodModel {
                 pages.applyAsDouble(entries.high(), fill.least()) + 1,
                 sorted ? tuples.bytes : 0,
                 sorted ? SORTED : gist ? INSERTED : SPGIST);
-        Inspection now = reading.inspection();
-        boolean turns = threshold.isMet(now.size(), forecast.pages() * now.blockSize())
-                && !threshold.isMet(now.size(), forecast.pagesHigh() * now.blockSize());
+        boolean turns = evidence.threshold().isMet(now.size(), forecast.pages() * now.blockSize())
+                && !evidence.threshold().isMet(now.size(), forecast.pagesHigh() * now.blockSize());
         // Rows cannot tell bloat from an operator class that leaves pages this empty in every build.
-        if (turns && seen == null) {
-            return Optional.empty();
-        }
-        Forecast explained = forecast.withCaveat(Caveat.Plain.USUAL_FILL);
-        return Optional.of(
-                new Rebuilt(turns ? explained.withCaveat(Caveat.Plain.STRADDLES_THRESHOLD) : explained, null));
+        return turns && seen == null
+                ? Optional.empty()
+                : Optional.of(new Rebuilt(forecast.withCaveat(Caveat.Plain.USUAL_FILL)));
     }
 
     /// Null unless the index stores keys of a width that the catalog or the statistics tell.
-    private static @Nullable Tuples ofTable(Reading reading, Threshold threshold) throws IOException {
-        Index index = reading.index();
+    private static @Nullable Tuples ofTable(Evidence evidence) throws IOException {
+        Index index = evidence.index();
         PlannerStatistics statistics = index.source().statistics().orElseThrow();
         List<Column> columns = requireNonNull(index.definition()).columns();
         int bytes = index.method() == AccessMethod.GIST ? IndexTuple.HEADER_SIZE : SPGIST_LEAF_HEADER;
@@ -121,9 +116,7 @@ public final class GistModel implements MethodModel {
                     : bytes + values.width();
         }
         double tuple = Page.maxAlign(bytes) + Page.LINE_POINTER_SIZE;
-        return Survivors.sample(reading, threshold)
-                .map(sample -> Survivors.ofRows(index, sample, 1))
-                .or(() -> Survivors.ofStatistics(index, statistics, 1))
+        return Survivors.withoutPages(evidence, statistics, 1)
                 .map(entries -> new Tuples(
                         entries, tuple, tuple, Fill.of(index, OptionalDouble.empty(), OptionalDouble.empty())))
                 .orElse(null);

@@ -1,14 +1,12 @@
 package dev.pgfrag.advisor.hash;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.advice.Reason;
-import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.forecast.Basis;
 import dev.pgfrag.advisor.forecast.BuildRates;
 import dev.pgfrag.advisor.forecast.Caveat;
+import dev.pgfrag.advisor.forecast.Evidence;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.Threshold;
 import dev.pgfrag.advisor.forecast.WhatIf;
@@ -64,9 +62,8 @@ public final class HashModel implements MethodModel {
     }
 
     @Override
-    public Optional<Rebuilt> forecast(Reading reading, WhatIf whatIf, Threshold threshold, boolean withOutlines)
-            throws IOException {
-        return input(reading, whatIf, threshold).map(input -> forecast(reading.index(), input));
+    public Optional<Rebuilt> forecast(Evidence evidence, boolean withOutlines) throws IOException {
+        return input(evidence).map(input -> forecast(evidence.index(), input));
     }
 
     @Override
@@ -75,21 +72,21 @@ public final class HashModel implements MethodModel {
     }
 
     @Override
-    public List<Remedy> remedies(Reading reading, Rebuild plain, Criteria criteria, WhatIf whatIf) throws IOException {
-        double now = chains(reading, criteria);
-        double rebuilt = now == 0 ? 0 : rebuiltChains(reading, whatIf);
+    public List<Remedy> upkeep(Evidence evidence, Criteria criteria) throws IOException {
+        double now = chains(evidence.reading(), criteria);
+        double rebuilt = now == 0 ? 0 : rebuiltChains(evidence.reading(), evidence.whatIf());
         return now > 2 * rebuilt
                 ? List.of(new Remedy.MoreBuckets(
                         1 + now,
                         1 + rebuilt,
-                        Steps.rebuild(reading.index(), whatIf).sql()))
+                        Steps.rebuild(evidence.index(), evidence.whatIf()).sql()))
                 : List.of();
     }
 
     @Override
-    public List<Reason> remarks(Reading reading, Rebuild plain, Criteria criteria) throws IOException {
-        double now = chains(reading, criteria);
-        double rebuilt = now == 0 ? 0 : rebuiltChains(reading, WhatIf.UNCHANGED);
+    public List<Reason> remarks(Evidence evidence, Criteria criteria) throws IOException {
+        double now = chains(evidence.reading(), criteria);
+        double rebuilt = now == 0 ? 0 : rebuiltChains(evidence.reading(), WhatIf.UNCHANGED);
         return rebuilt >= LONG_CHAINS && now <= 2 * rebuilt
                 ? List.of(new Reason.LongChains(1 + now, 1 + rebuilt))
                 : List.of();
@@ -110,8 +107,9 @@ public final class HashModel implements MethodModel {
     }
 
     private static double rebuiltChains(Reading reading, WhatIf whatIf) throws IOException {
-        HashBuild.Built built =
-                input(reading, whatIf, (_, _) -> false).orElseThrow().built();
+        HashBuild.Built built = input(new Evidence(reading, whatIf, Threshold.NEVER))
+                .orElseThrow()
+                .built();
         return (double) built.overflowPages() / built.buckets();
     }
 
@@ -143,54 +141,47 @@ public final class HashModel implements MethodModel {
                 HashPage.TUPLE_SIZE,
                 RATES);
         if (Math.abs(ifCounted - built.pages()) <= NOTABLE_CHANGE * built.pages()) {
-            return new Rebuilt(forecast, null);
+            return new Rebuilt(forecast);
         }
         Caveat sized = new Caveat.SizedByStatistics(Math.round(expected), ifCounted * build.blockSize());
+        double vacuumed = (double) ifCounted;
         return new Rebuilt(
                 forecast.withCaveat(sized),
                 null,
-                entries.forecast(
-                        (double) ifCounted, (double) ifCounted, (double) ifCounted, HashPage.TUPLE_SIZE, RATES));
+                entries.forecast(vacuumed, vacuumed, vacuumed, HashPage.TUPLE_SIZE, RATES));
     }
 
-    private static Optional<Input> input(Reading reading, WhatIf whatIf, Threshold threshold) throws IOException {
-        Index index = reading.index();
-        int blockSize = reading.inspection().blockSize();
-        int fillfactor = requireNonNull(whatIf.applyTo(index.options()).effectiveFillfactor(index.method()));
+    private static Optional<Input> input(Evidence evidence) throws IOException {
+        Index index = evidence.index();
+        int blockSize = evidence.now().blockSize();
+        int fillfactor = evidence.fillfactor();
         Definition definition = index.definition();
         long tablePages = index.source().tableSize() / blockSize;
         OptionalDouble expected = definition == null
                 ? OptionalDouble.empty()
                 : definition.table().counted().rowsIn(tablePages);
-        Buckets buckets = WholePageReader.collected(reading, Buckets.class).orElse(null);
+        Buckets buckets =
+                WholePageReader.collected(evidence.reading(), Buckets.class).orElse(null);
         if (buckets != null) {
             double kept = Math.max(1, buckets.entries().kept());
             double[] spread = Arrays.stream(buckets.spread())
                     .mapToDouble(count -> count / kept)
                     .toArray();
-            return Optional.of(new Input(
-                    new HashBuild(blockSize, fillfactor, spread),
-                    Survivors.of(
-                            reading,
-                            buckets.entries(),
-                            buckets.entries().deadRows() == null ? keyedShare(index) : 1,
-                            threshold),
-                    expected,
-                    true));
+            double share = buckets.entries().deadRows() == null ? keyedShare(index) : 1;
+            Survivors entries = Survivors.of(evidence, buckets.entries(), share);
+            return Optional.of(new Input(new HashBuild(blockSize, fillfactor, spread), entries, expected, true));
         }
         PlannerStatistics statistics = index.source().statistics().orElseThrow();
         PlannerStatistics.ColumnValues key = statistics.columns().get(0);
-        MethodStats stats = reading.inspection().methodStats();
+        MethodStats stats = evidence.now().methodStats();
         if (key == null) {
             return Optional.empty();
         }
         double share = 1 - key.nullShare();
         Optional<Survivors> entries = stats != null
                 ? Optional.of(Survivors.ofCount(
-                        reading, stats.count("live_items"), stats.count("dead_items"), Basis.FIGURES, share, threshold))
-                : Survivors.sample(reading, threshold)
-                        .map(sample -> Survivors.ofRows(index, sample, share))
-                        .or(() -> Survivors.ofStatistics(index, statistics, share));
+                        evidence, stats.count("live_items"), stats.count("dead_items"), Basis.FIGURES, share))
+                : Survivors.withoutPages(evidence, statistics, share);
         return entries.map(some ->
                 new Input(new HashBuild(blockSize, fillfactor, spread(key, some.count())), some, expected, false));
     }

@@ -2,20 +2,18 @@ package dev.pgfrag.advisor.method;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgfrag.advisor.forecast.Accuracy;
 import dev.pgfrag.advisor.forecast.Basis;
 import dev.pgfrag.advisor.forecast.BuildInput;
 import dev.pgfrag.advisor.forecast.BuildRates;
 import dev.pgfrag.advisor.forecast.Caveat;
+import dev.pgfrag.advisor.forecast.DeadCounts;
+import dev.pgfrag.advisor.forecast.Evidence;
 import dev.pgfrag.advisor.forecast.Forecast;
-import dev.pgfrag.advisor.forecast.Threshold;
 import dev.pgfrag.advisor.forecast.UnseenRows;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.method.LiveEntries;
-import dev.pgfrag.inspector.reading.Reading;
 import dev.pgfrag.inspector.table.DeadRows;
 import dev.pgfrag.inspector.table.TableSample;
-import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.RowSample;
@@ -34,8 +32,6 @@ import org.jspecify.annotations.Nullable;
 /// @param dead the others that the index holds; null if unknown
 public record Survivors(
         double count, double low, double high, @Nullable Long dead, Basis basis, List<Caveat> caveats) {
-    /// What autovacuum lets pass by default, and so the share of rows that may have changed where nothing counts them.
-    private static final double UNCOUNTED_SHARE = 0.2;
     /// Of the planner's count of rows, which comes from a sample.
     private static final double SAMPLE_ERROR = 0.1;
     /// Fewer dead entries than this share are not worth a look at the table.
@@ -46,18 +42,16 @@ public record Survivors(
     /// dead.
     ///
     /// @param share of the rows that get an entry
-    public static Survivors of(Reading reading, LiveEntries entries, double share, Threshold threshold)
-            throws IOException {
-        Index index = reading.index();
+    public static Survivors of(Evidence evidence, LiveEntries entries, double share) throws IOException {
+        Index index = evidence.index();
         DeadRows found = entries.deadRows();
         Survivors seen;
         if (found == null) {
-            seen = ofCount(reading, entries.kept(), entries.dead(), Basis.ENTRIES, share, threshold);
+            seen = ofCount(evidence, entries.kept(), entries.dead(), Basis.ENTRIES, share);
         } else {
             TableSample.Share dead = entries.unseenDeaths();
             long kept = entries.kept();
-            Activity.Rows counted = index.countedRows();
-            long unseen = found.undecided() + (counted == null ? 0 : Math.max(0, counted.dead() - found.count()));
+            long unseen = found.undecided() + DeadCounts.unseen(index, found);
 
             seen = new Survivors(
                     kept * (1 - dead.likely()),
@@ -67,24 +61,21 @@ public record Survivors(
                     Basis.ENTRIES,
                     found.isSampled() ? List.of(Caveat.Plain.TABLE_SAMPLED) : List.of());
         }
-        return index.filesMayLag() ? seen.lagging(reading) : seen;
+        return index.filesMayLag() ? seen.lagging(index, evidence.now()) : seen;
     }
 
     /// From a count of the index's entries, dead ones included.
     ///
     /// @param killed the entries beside these that a scan has marked dead
-    public static Survivors ofCount(
-            Reading reading, long entries, long killed, Basis basis, double share, Threshold threshold)
+    public static Survivors ofCount(Evidence evidence, long entries, long killed, Basis basis, double share)
             throws IOException {
-        Survivors counted = byCounters(reading.index(), entries, killed, basis);
-        RowSample sample = counted.low < entries * (1 - FEW_DEAD)
-                        && !UnseenRows.of(reading.index(), reading.inspection()).arePossible()
-                ? sample(reading, threshold).orElse(null)
-                : null;
-        if (sample == null) {
+        Survivors counted = byCounters(evidence.index(), entries, killed, basis);
+        boolean wantsRows = counted.low < entries * (1 - FEW_DEAD)
+                && !UnseenRows.of(evidence.index(), evidence.now()).arePossible();
+        Survivors live = wantsRows ? ofRows(evidence, share).orElse(null) : null;
+        if (live == null) {
             return counted;
         }
-        Survivors live = ofRows(reading.index(), sample, share);
         double count = Math.min((double) entries, live.count);
         return new Survivors(
                 count,
@@ -95,23 +86,24 @@ public record Survivors(
                 live.caveats);
     }
 
-    /// The table's live rows, if they can be read, and the index is so large that a rebuild could be worth it.
-    public static Optional<RowSample> sample(Reading reading, Threshold threshold) throws IOException {
-        Optional<TableRows> rows = reading.index().source().rows();
-        try {
-            return rows.isPresent() && threshold.isMet(reading.inspection().size(), 0)
-                    ? Optional.of(rows.get().sample(reading.index(), new TableRows.Draw(TableRows.Effort.USUAL, false)))
-                    : Optional.empty();
-        } catch (TableRows.ClosedException e) {
-            Workers.checkInterrupt();
-            reading.missRows(e.reason());
-            reading.note(new Caveat.RowsNotSampled(e.reason()));
-            return Optional.empty();
-        }
+    /// From the table's rows, or else from the planner's statistics. Empty without either.
+    public static Optional<Survivors> withoutPages(Evidence evidence, PlannerStatistics statistics, double share)
+            throws IOException {
+        return ofRows(evidence, share)
+                .or(() -> Optional.ofNullable(statistics.entries())
+                        .map(rows -> ofStatistics(evidence.index(), rows * share)));
     }
 
-    /// From the table's live rows alone.
-    public static Survivors ofRows(Index index, RowSample sample, double share) {
+    /// From the table's live rows alone, if the index is so large that a rebuild could be worth it.
+    private static Optional<Survivors> ofRows(Evidence evidence, double share) throws IOException {
+        Index index = evidence.index();
+        TableRows.Draw draw = new TableRows.Draw(TableRows.Effort.USUAL, false);
+        return evidence.threshold().isMet(evidence.now().size(), 0)
+                ? evidence.rows(rows -> Optional.of(ofSample(index, rows.sample(index, draw), share)))
+                : Optional.empty();
+    }
+
+    private static Survivors ofSample(Index index, RowSample sample, double share) {
         Activity.Rows rows = index.countedRows();
         double count = sample.entries() * share;
         // A sample that has met few rows knows little of its own error.
@@ -128,19 +120,11 @@ public record Survivors(
 
     private static Survivors byCounters(Index index, long entries, long killed, Basis basis) {
         Activity.Rows rows = index.countedRows();
-        List<Caveat> caveats =
-                List.of(index.definition() == null ? Caveat.Plain.NO_TABLE : Caveat.Plain.TABLE_NOT_READ);
         if (rows == null) {
-            return new Survivors(entries, entries * (1 - UNCOUNTED_SHARE), entries, null, basis, caveats);
+            double fewest = entries * (1 - DeadCounts.UNCOUNTED_SHARE);
+            return new Survivors(entries, fewest, entries, null, basis, List.of(DeadCounts.whyUnread(index)));
         }
-        // The count includes rows that the index has shed by itself, and versions that never had an entry.
-        double all = entries + killed;
-        double dead = Math.clamp(
-                index.is(Trait.PARTIAL)
-                        ? all * rows.dead() / Math.max(1, rows.live() + rows.dead()) - killed
-                        : Math.min(rows.dead() - killed, entries - rows.live()),
-                0.0,
-                (double) entries);
+        double dead = DeadCounts.among(index, rows, entries, killed);
         return new Survivors(
                 entries - dead,
                 Math.max(0, entries - rows.dead()),
@@ -150,18 +134,12 @@ public record Survivors(
                 dead > 0 ? List.of(Caveat.Plain.DEAD_ROWS_COUNTED) : List.of());
     }
 
-    /// From the planner's statistics, which count the rows that are dead too. Empty without them.
-    ///
-    /// @param share of the rows that get an entry
-    public static Optional<Survivors> ofStatistics(Index index, PlannerStatistics statistics, double share) {
-        if (statistics.entries() == null) {
-            return Optional.empty();
-        }
+    /// @param all the entries by the planner's statistics, which count the rows that are dead too
+    private static Survivors ofStatistics(Index index, double all) {
         Activity.Rows rows = index.countedRows();
-        double all = statistics.entries() * share;
         double count = rows == null || rows.dead() == 0 ? all : all * rows.live() / (rows.live() + rows.dead());
-        double error = rows == null || index.is(Trait.PARTIAL) ? 2 * UNCOUNTED_SHARE : SAMPLE_ERROR;
-        return Optional.of(new Survivors(
+        double error = rows == null || index.is(Trait.PARTIAL) ? 2 * DeadCounts.UNCOUNTED_SHARE : SAMPLE_ERROR;
+        return new Survivors(
                 count,
                 count * (1 - error),
                 all * (1 + error),
@@ -169,34 +147,21 @@ public record Survivors(
                 Basis.STATISTICS,
                 index.is(Trait.PARTIAL)
                         ? List.of(Caveat.Plain.FROM_STATISTICS, Caveat.Plain.STATISTICS_OF_WHOLE_TABLE)
-                        : List.of(Caveat.Plain.FROM_STATISTICS)));
+                        : List.of(Caveat.Plain.FROM_STATISTICS));
     }
 
-    /// An estimate, whose range is made to include it.
-    ///
     /// @param sortedBytes what the build sorts of each entry; 0 if it does not sort
     public Forecast forecast(double pages, double fewest, double most, double sortedBytes, BuildRates rates) {
-        long likely = (long) Math.ceil(pages);
+
         BuildInput input = sortedBytes == 0
                 ? new BuildInput(Math.round(count), dead, 0, rates)
                 : BuildInput.of(count, count * sortedBytes, dead).withRates(rates);
-        return new Forecast(
-                likely,
-                Math.clamp((long) fewest, 1, likely),
-                Math.max(likely, (long) Math.ceil(most)),
-                null,
-                input,
-                basis,
-                Accuracy.ESTIMATE,
-                Forecast.Deduplication.AS_EXPECTED,
-                caveats);
+        return Forecast.estimate(pages, fewest, most, input, basis, caveats);
     }
 
     /// The pages that are yet to be written may hold entries that the file lacks. The server's count of rows tells how
     /// many.
-    private Survivors lagging(Reading reading) throws IOException {
-        Index index = reading.index();
-        Inspection now = reading.inspection();
+    private Survivors lagging(Index index, Inspection now) {
         Activity.Rows rows = index.countedRows();
         double missing = now.lagging()
                 ? count

@@ -12,6 +12,7 @@ import dev.pgfrag.advisor.forecast.Basis;
 import dev.pgfrag.advisor.forecast.Caveat;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.policy.Thresholds;
 import dev.pgfrag.advisor.regrowth.Past;
 import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.storage.source.Via;
@@ -88,7 +89,8 @@ class LaggingFilesTest {
         cluster.sql("vacuum analyze large; checkpoint");
         cluster.sql("delete from large where id > 30000");
         cluster.await("pg_stat_get_dead_tuples('large'::regclass) = 30000");
-        Advisor advisor = new Advisor(Criteria.DEFAULT, WhatIf.UNCHANGED, false, _ -> Past.NONE, Sampling.ofSize(60));
+        Advisor advisor = new Advisor(
+                Criteria.DEFAULT, WhatIf.UNCHANGED, false, _ -> Past.NONE, Sampling.ofSize(60), _ -> Thresholds.NONE);
         Map<Via, Forecast> forecasts = new EnumMap<>(Via.class);
         for (Via via : List.of(Via.FILES, Via.AUTO)) {
             var examined =

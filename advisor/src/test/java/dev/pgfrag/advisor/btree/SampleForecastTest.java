@@ -15,6 +15,7 @@ import dev.pgfrag.advisor.forecast.Basis;
 import dev.pgfrag.advisor.forecast.Caveat;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.policy.Thresholds;
 import dev.pgfrag.advisor.regrowth.Past;
 import dev.pgfrag.inspector.Estimate;
 import dev.pgfrag.inspector.Inspection;
@@ -269,6 +270,7 @@ class SampleForecastTest {
     }
 
     private static Examined<Assessment> sample(Index index, Sampling sampling, Criteria criteria) throws IOException {
-        return TestIndexes.one(index, new Advisor(criteria, WhatIf.UNCHANGED, false, _ -> Past.NONE, sampling));
+        return TestIndexes.one(
+                index, new Advisor(criteria, WhatIf.UNCHANGED, false, _ -> Past.NONE, sampling, _ -> Thresholds.NONE));
     }
 }

@@ -11,6 +11,7 @@ import dev.pgfrag.advisor.Unseen;
 import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.policy.Thresholds;
 import dev.pgfrag.advisor.regrowth.Past;
 import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Examined;
@@ -166,7 +167,7 @@ class AlternativesTest {
     private static Report<Assessment> survey(List<Index> indexes, Sampling sampling) throws IOException {
         Report<Assessment> report = Survey.QUIET.run(
                 new Inventory(indexes, List.of(), List.of(), List.of(), Gaps.NONE),
-                new Advisor(SMALL, WhatIf.UNCHANGED, false, _ -> Past.NONE, sampling));
+                new Advisor(SMALL, WhatIf.UNCHANGED, false, _ -> Past.NONE, sampling, _ -> Thresholds.NONE));
         assertThat(report.errors()).isEmpty();
         return report;
     }

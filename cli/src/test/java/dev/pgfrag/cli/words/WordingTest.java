@@ -53,7 +53,7 @@ class WordingTest {
                 new BuildInput(1, null, 0, null),
                 Basis.ENTRIES,
                 Accuracy.EXACT,
-                Forecast.Deduplication.AS_EXPECTED,
+                null,
                 List.of());
         Rebuild rebuild = new Rebuild(forecast, 1000, 8192, null);
 

@@ -8,10 +8,12 @@ import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.btree.BuildRules;
 import dev.pgfrag.advisor.btree.Forecaster;
 import dev.pgfrag.advisor.btree.WithoutNulls;
+import dev.pgfrag.advisor.forecast.Evidence;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.remedy.IndexSql;
 import dev.pgfrag.advisor.remedy.Overlap;
 import dev.pgfrag.advisor.step.Steps;
+import dev.pgfrag.inspector.btree.reader.BTreeReader;
 import dev.pgfrag.inspector.reading.Reading;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
@@ -30,12 +32,16 @@ record Alternatives(Reading reading, Rebuild plain, Criteria criteria) {
     Optional<Remedy> deduplicate(WhatIf asked) throws IOException {
         Index index = reading.index();
         WhatIf on = new WhatIf(asked.fillfactor(), true);
-        if (!BuildRules.couldTurnOnDeduplication(index, asked)) {
+        boolean allEqualImage = BTreeReader.allEqualImage(reading).orElse(false);
+        // Only the index's own option may keep a build from deduplicating, and nobody may have asked to keep it so.
+        if (asked.deduplicate() != null
+                || index.options().effectiveDeduplicate()
+                || !BuildRules.of(index, on, plain.blockSize(), allEqualImage).deduplicate()) {
             return Optional.empty();
         }
-        return new Forecaster(on, (_, rebuilt) -> beatsRebuild(rebuilt / plain.blockSize()))
-                .of(reading, null)
-                .filter(forecast -> !forecast.deduplication().refused() && beatsRebuild(forecast.pages()))
+        return new Forecaster(new Evidence(reading, on, (_, rebuilt) -> beatsRebuild(rebuilt / plain.blockSize())))
+                .forecast(null)
+                .filter(forecast -> beatsRebuild(forecast.pages()))
                 .map(forecast -> new Remedy.Deduplicate(
                         bytes(forecast.pages()),
                         forecast.accuracy(),

@@ -6,8 +6,8 @@ import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.btree.Forecaster;
 import dev.pgfrag.advisor.btree.regrowth.Simulator;
+import dev.pgfrag.advisor.forecast.Evidence;
 import dev.pgfrag.advisor.forecast.Forecast;
-import dev.pgfrag.advisor.forecast.Threshold;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.method.MethodModel;
 import dev.pgfrag.advisor.regrowth.Inquiry;
@@ -27,23 +27,21 @@ import java.util.stream.Stream;
 /// The sorted build of a B-tree, and the splits that follow it.
 public final class BTreeModel implements MethodModel {
     @Override
-    public void refine(Reading.Partial reading, WhatIf whatIf, Threshold threshold) throws IOException {
-        new Forecaster(whatIf, threshold)
-                .refine(reading.index(), BTreeReader.sample(reading).orElseThrow());
+    public void refine(Evidence evidence) throws IOException {
+        new Forecaster(evidence).refine();
     }
 
     @Override
-    public Optional<Rebuilt> forecast(Reading reading, WhatIf whatIf, Threshold threshold, boolean withOutlines)
-            throws IOException {
-        Optional<Entries> entries = BTreeReader.entries(reading);
-        Inspection now = reading.inspection();
+    public Optional<Rebuilt> forecast(Evidence evidence, boolean withOutlines) throws IOException {
+        Optional<Entries> entries = BTreeReader.entries(evidence.reading());
+        Inspection now = evidence.now();
         Outline.Builder built = withOutlines && entries.isPresent() && (!now.lagging() || now.hasWrittenLeaves())
                 ? new Outline.Builder()
                 : null;
-        Optional<Forecast> forecast = new Forecaster(whatIf, threshold).of(reading, built);
+        Optional<Forecast> forecast = new Forecaster(evidence).forecast(built);
         Outlines outlines =
                 built == null ? null : Outlines.of(entries.orElseThrow().outline(), built);
-        return forecast.map(one -> new Rebuilt(one, outlines));
+        return forecast.map(one -> new Rebuilt(one, outlines, null));
     }
 
     @Override
@@ -58,12 +56,12 @@ public final class BTreeModel implements MethodModel {
     }
 
     @Override
-    public List<Remedy> remedies(Reading reading, Rebuild plain, Criteria criteria, WhatIf whatIf) throws IOException {
+    public List<Remedy> smallerBuilds(Evidence evidence, Rebuild plain, Criteria criteria) throws IOException {
         if (plain.bytes() < criteria.minGainBytes()) {
             return List.of();
         }
-        Alternatives builds = new Alternatives(reading, plain, criteria);
-        return Stream.concat(builds.deduplicate(whatIf).stream(), builds.excludeNulls().stream())
+        Alternatives builds = new Alternatives(evidence.reading(), plain, criteria);
+        return Stream.concat(builds.deduplicate(evidence.whatIf()).stream(), builds.excludeNulls().stream())
                 .toList();
     }
 }

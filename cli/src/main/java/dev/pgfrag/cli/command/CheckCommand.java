@@ -10,8 +10,7 @@ import dev.pgfrag.cli.option.PolicyOptions;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.view.check.CheckData;
-import dev.pgfrag.cli.view.check.CheckMarkdown;
-import dev.pgfrag.cli.view.check.CheckText;
+import dev.pgfrag.cli.view.check.CheckView;
 import dev.pgfrag.cli.view.check.Github;
 import dev.pgfrag.cli.view.check.Junit;
 import dev.pgfrag.cli.view.check.Nagios;
@@ -84,11 +83,11 @@ final class CheckCommand extends ReportCommand<CheckResult> {
 
     @Override
     protected Formats<CheckResult> formats() {
-        return Formats.standard(new CheckText(), new CheckData())
+        return Formats.standard(new CheckView(), new CheckData())
                 .with("junit", new Junit())
                 .with(NAGIOS, new Nagios())
                 .with("prometheus", new Prometheus())
-                .with("markdown", new CheckMarkdown())
+                .with("markdown", new CheckView().markdown("pgfrag check"))
                 .with("github", new Github());
     }
 

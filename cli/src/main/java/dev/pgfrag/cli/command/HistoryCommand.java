@@ -75,7 +75,7 @@ final class HistoryCommand extends OutputCommand {
                 FieldWriter.write(
                         DataDocument.start().put("system_identifier", cluster).put("indexes", trends, TrendData::index),
                         format.equals("json") ? DataDocument.Syntax.JSON : DataDocument.Syntax.YAML,
-                        screen.writer());
+                        screen);
         }
     }
 }

@@ -5,7 +5,7 @@ import dev.pgfrag.cli.output.Display;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.view.map.MapData;
-import dev.pgfrag.cli.view.map.MapText;
+import dev.pgfrag.cli.view.map.MapView;
 import dev.pgfrag.cli.view.map.Shading;
 import dev.pgfrag.inspector.map.BlockRange;
 import dev.pgfrag.inspector.map.Picture;
@@ -58,7 +58,7 @@ final class MapCommand extends ReportCommand<Picture> {
 
     @Override
     protected Formats<Picture> formats() {
-        return Formats.standard(new MapText(shading, !ascii), new MapData());
+        return Formats.standard(new MapView(shading, !ascii), new MapData());
     }
 
     @Override
@@ -67,7 +67,7 @@ final class MapCommand extends ReportCommand<Picture> {
         Display display = output == null && allFormats().allMatch("text"::equals)
                 ? run.context().out().display()
                 : Display.FILE;
-        int cells = rows * MapText.columns(display.width());
+        int cells = rows * MapView.columns(display.width());
         boolean ages = shading == Shading.AGE;
         return run.survey(
                 _ -> List.of(range, cells, ages),

@@ -3,7 +3,7 @@ package dev.pgfrag.cli.command;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.view.page.PageData;
-import dev.pgfrag.cli.view.page.PageText;
+import dev.pgfrag.cli.view.page.PageView;
 import dev.pgfrag.inspector.page.DecodedPage;
 import dev.pgfrag.inspector.reading.Depth;
 import dev.pgfrag.inspector.reading.MethodReader;
@@ -53,7 +53,7 @@ final class PageCommand extends ReportCommand<DecodedPage> {
 
     @Override
     protected Formats<DecodedPage> formats() {
-        return Formats.standard(new PageText(), new PageData(items));
+        return Formats.standard(new PageView(), new PageData(items));
     }
 
     @Override

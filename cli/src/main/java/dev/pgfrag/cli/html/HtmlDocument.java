@@ -1,36 +1,32 @@
 package dev.pgfrag.cli.html;
 
-import dev.pgfrag.advisor.Assessment;
-import dev.pgfrag.advisor.advice.Rebuild;
-import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.cli.output.Document;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.output.Markup;
 import dev.pgfrag.cli.output.Style;
-import dev.pgfrag.cli.view.advise.AdviseView;
-import dev.pgfrag.cli.view.advise.RegrowthPlot;
-import dev.pgfrag.cli.view.plan.DiskParts;
-import dev.pgfrag.cli.view.scan.ScanTable;
-import dev.pgfrag.inspector.survey.Examined;
+import dev.pgfrag.cli.view.Pictures;
+import dev.pgfrag.cli.words.Units;
 import java.util.List;
 
 /// A document as part of a page.
 ///
 /// @param heading the tag of a section's title
-record HtmlDocument(Markup html, String heading) implements Document {
+public record HtmlDocument(Markup html, String heading) implements Document {
     @Override
     public Document inner() {
         return new HtmlDocument(html, "h3");
     }
 
     @Override
-    public void section(Style style, String title) {
-        html.element(style == Style.BOLD ? heading : heading + "." + Fields.word(style), title);
+    public Document section(Style style, String title) {
+        html.element(styled(heading, style), title);
+        return this;
     }
 
     @Override
     public void paragraph(Style style, String text) {
-        html.element(style == Style.PLAIN ? "p" : "p." + Fields.word(style), text);
+        html.element(styled("p", style), text);
     }
 
     @Override
@@ -42,16 +38,20 @@ record HtmlDocument(Markup html, String heading) implements Document {
 
     @Override
     public void table(Grid grid) {
-        Grid filled = grid.withoutEmptyColumns();
-        List<Grid.Heading> headings = filled.headings();
+        List<Grid.Column> columns = grid.columns();
         html.open("div.scroll").open("table.figures").open("tr");
-        headings.forEach(one -> html.element(one.right() ? "th.number" : "th", one.title()));
-        for (List<Grid.Cell> row : filled.rows()) {
+        columns.forEach(column -> html.element(aligned("th", column), column.title()));
+        for (int row = 0; row < grid.rows(); row++) {
             html.close().open("tr");
-            for (int column = 0; column < headings.size(); column++) {
-                html.element(
-                        headings.get(column).right() ? "td.number" : "td",
-                        row.get(column).text());
+            for (Grid.Column column : columns) {
+                Grid.Cell cell = column.cells().get(row);
+                if (column.layout() == Grid.Layout.BAR && cell.value() != null) {
+                    html.open(styled("td.bars", cell.style())).open("svg", "aria-hidden", "true");
+                    html.empty("rect", "width", Units.percent(100 * cell.value().doubleValue(), 1), "height", "100%");
+                    html.close().close();
+                } else {
+                    html.element(styled(aligned("td", column), cell.style()), cell.text());
+                }
             }
         }
         html.close().close().close();
@@ -68,18 +68,17 @@ record HtmlDocument(Markup html, String heading) implements Document {
 
     @Override
     public void figure(Figure figure) {
-        switch (figure) {
-            case ScanTable(Scans scans) -> ScanTimes.write(scans, html);
-            case DiskParts parts -> DiskBars.write(parts, html);
-            case AdviseView.Pictures(Examined<Assessment> examined) -> {
-                Rebuild rebuild = examined.result().rebuild();
-                Plots.panel(
-                        examined,
-                        rebuild == null ? null : rebuild.forecast(),
-                        RegrowthPlot.of(examined).orElse(null),
-                        html);
-            }
-            default -> throw new IllegalArgumentException("no drawing for " + figure);
+        if (figure instanceof Pictures pictures) {
+            new Drawings(html).draw(pictures);
         }
+    }
+
+    /// The style sheet has a class for each style.
+    static String styled(String tag, Style style) {
+        return style == Style.PLAIN ? tag : tag + "." + Fields.word(style);
+    }
+
+    static String aligned(String tag, Grid.Column column) {
+        return column.layout() == Grid.Layout.RIGHT ? tag + ".number" : tag;
     }
 }

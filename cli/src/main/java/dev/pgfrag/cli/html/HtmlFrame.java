@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.cli.output.BuildInfo;
-import dev.pgfrag.cli.output.Document;
+import dev.pgfrag.cli.output.Markup;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.words.Units;
 import java.io.IOException;
@@ -20,47 +20,31 @@ import java.util.function.Consumer;
 public final class HtmlFrame {
     private HtmlFrame() {}
 
-    /// A page that holds one document.
-    public static void page(String title, String subject, String counts, Screen screen, Consumer<Document> contents)
+    public static void page(String title, String subject, String counts, Screen screen, Consumer<HtmlDocument> contents)
             throws IOException {
-        Markup html = open(title, subject, counts, screen);
-        contents.accept(new HtmlDocument(html, "h2"));
-        close(html);
-    }
-
-    /// Writes all that comes before the page's own contents.
-    static Markup open(String title, String subject, String counts, Screen screen) throws IOException {
         String script = resource("report.js");
-        Markup html = new Markup(screen.writer()).open("html", "lang", "en");
+        Markup html = new Markup("<!DOCTYPE html>", screen).open("html", "lang", "en");
         head(title + ": " + subject, script, html);
         html.open("body").open("header").element("h1", title);
         Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
-        html.open("p.quiet")
+        html.open("p.dim")
                 .text(subject + " · " + counts + " · ")
                 .element("time", Units.moment(now), "datetime", now)
                 .text(" · pgfrag " + BuildInfo.current().version())
-                .close()
-                .close()
-                .open("main");
-        return html;
-    }
-
-    static void close(Markup html) throws IOException {
-        html.close().source("script", resource("report.js")).close().close().newline();
+                .close();
+        html.close().open("main");
+        contents.accept(new HtmlDocument(html, "h2"));
+        html.close().source("script", script).close().close().newline();
     }
 
     /// The policy lets our own style and script run, and would stop anything that a name smuggled in.
     private static void head(String title, String script, Markup html) throws IOException {
         String style = resource("report.css");
+        String policy = "default-src 'none'; img-src data:; style-src " + hash(style) + "; script-src " + hash(script);
         html.open("head")
                 .empty("meta", "charset", "utf-8")
                 .empty("meta", "name", "viewport", "content", "width=device-width, initial-scale=1")
-                .empty(
-                        "meta",
-                        "http-equiv",
-                        "Content-Security-Policy",
-                        "content",
-                        "default-src 'none'; img-src data:; style-src " + hash(style) + "; script-src " + hash(script))
+                .empty("meta", "http-equiv", "Content-Security-Policy", "content", policy)
                 .element("title", title)
                 // Without an icon of its own, a browser asks the server for one.
                 .empty("link", "rel", "icon", "href", "data:,")

@@ -1,13 +1,15 @@
 package dev.pgfrag.cli.html;
 
 import dev.pgfrag.cli.output.Document;
+import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.output.Markup;
 import dev.pgfrag.cli.output.Renderer;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.view.Sections;
 import dev.pgfrag.cli.view.advise.AdviseNotes;
+import dev.pgfrag.cli.view.advise.Extent;
 import dev.pgfrag.cli.words.Notes;
-import dev.pgfrag.cli.words.RestOfDisk;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
@@ -15,7 +17,7 @@ import dev.pgfrag.storage.source.Gaps;
 import dev.pgfrag.storage.source.Index;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -33,14 +35,17 @@ abstract class HtmlReport<T> implements Renderer<T> {
     /// Beyond this, a report has sections only for indexes that need attention, and no more of them than this.
     private static final int MOST_SECTIONS = 250;
 
+    private final String title;
+    private final String legend;
     private final Supplier<String> target;
 
+    /// @param legend what helps to read the ranking's own columns
     /// @param target what the page calls the paths or the server
-    HtmlReport(Supplier<String> target) {
+    HtmlReport(String title, String legend, Supplier<String> target) {
+        this.title = title;
+        this.legend = legend;
         this.target = target;
     }
-
-    abstract String title();
 
     /// Whether an index gets a section even among very many.
     abstract boolean needsAttention(Examined<T> examined);
@@ -51,19 +56,16 @@ abstract class HtmlReport<T> implements Renderer<T> {
     }
 
     /// What stands above the ranking.
-    void summary(Report<T> report, Markup html) {}
+    void summary(Report<T> report, HtmlDocument document) {}
 
-    /// An index's row in the ranking, after its name. All rows of a report have the same titles.
-    abstract Function<Examined<T>, List<RankingCell>> rows(Report<T> report);
-
-    /// What helps to read the ranking.
-    abstract void afterRanking(Report<T> report, Markup html);
+    /// Adds to an index's row in the ranking, after its name.
+    abstract void rank(Examined<T> examined, Grid row);
 
     /// Beside the index's name, in sight even when its section is folded.
     abstract void headline(Examined<T> examined, Markup html);
 
     /// An index's section.
-    abstract void details(Examined<T> examined, HtmlDocument document);
+    abstract void details(Examined<T> examined, Document document);
 
     @Override
     public boolean drawsMaps() {
@@ -77,130 +79,125 @@ abstract class HtmlReport<T> implements Renderer<T> {
 
     @Override
     public void render(Report<T> report, Screen screen) throws IOException {
-        Markup html = HtmlFrame.open(
-                title(),
-                subject(report) + (target.get().isEmpty() ? "" : " at " + target.get()),
-                Sections.counts(report),
-                screen);
-        Document document = new HtmlDocument(html, "h2");
-        if (!report.errors().isEmpty()) {
-            document.section(Style.BAD, "Could not be examined");
-            document.list(report.errors().stream().map(Notes::text).toList());
-        }
-        BitSet sections = sections(report);
-        if (!report.indexes().isEmpty()) {
-            summary(report, html);
-        }
-        if (report.indexes().size() > 1) {
-            ranking(report, sections, html);
-            afterRanking(report, html);
-        }
-        if (report.indexes().size() > MOST_SECTIONS) {
-            html.element("p.note", whichHaveSections(report, sections));
-        }
-        Function<Index, String> database = Sections.databaseColumn(report);
-        for (int n = sections.nextSetBit(0), place = 0; n >= 0; n = sections.nextSetBit(n + 1), place++) {
-            Examined<T> examined = report.indexes().get(n);
-            section(n, place, examined, database.apply(examined.index()), html.newline());
-        }
-        List<String> notes = new ArrayList<>(AdviseNotes.ofRun(report));
-        report.notes().stream().map(Notes::text).forEach(notes::add);
-        RestOfDisk.roomyTables(report).ifPresent(notes::add);
-        Sections.skipped(report, document);
-        document.list("Notes", notes);
-        HtmlFrame.close(html);
+        String subject = subject(report) + (target.get().isEmpty() ? "" : " at " + target.get());
+        HtmlFrame.page(title, subject, Sections.counts(report), screen, document -> contents(report, document));
     }
 
-    private void ranking(Report<T> report, BitSet sections, Markup html) {
+    private void contents(Report<T> report, HtmlDocument document) {
+        int count = report.indexes().size();
+        if (!report.errors().isEmpty()) {
+            document.section(Style.BAD, "Could not be examined")
+                    .list(report.errors().stream().map(Notes::text).toList());
+        }
+        if (count > 0) {
+            summary(report, document);
+        }
+        List<Examined<T>> listed = report.indexes().stream()
+                .filter(one -> count == 1 || isListed(one))
+                .toList();
+        int[] due = IntStream.range(0, listed.size())
+                .filter(n -> count <= MOST_SECTIONS || needsAttention(listed.get(n)))
+                .toArray();
+        int[] sections = Arrays.copyOf(due, Math.min(due.length, MOST_SECTIONS));
         Function<Index, String> database = Sections.databaseColumn(report);
-        boolean databases = report.indexes().stream()
-                .anyMatch(examined -> !database.apply(examined.index()).isEmpty());
-        Function<Examined<T>, List<RankingCell>> rows = rows(report);
-        if (report.indexes().size() > UNFOLDED) {
+        if (count > 1) {
+            Grid ranking = new Grid();
+            listed.forEach(one -> rank(
+                    one,
+                    ranking.row()
+                            .left("Index", Sections.name(one.index()))
+                            .left("Database", database.apply(one.index()))));
+            ranking(ranking, sections, document.html());
+        }
+        if (count > MOST_SECTIONS) {
+            String which = due.length > sections.length
+                    ? "the first " + sections.length + " of the " + Units.count(due.length) + " "
+                    : "";
+            document.paragraph(
+                    Style.DIM,
+                    "Among so many, only " + which + "indexes that need attention have a section."
+                            + " To see any other, make a report on it with --index.");
+        }
+        for (int place = 0; place < sections.length; place++) {
+            Examined<T> examined = listed.get(sections[place]);
+            section(sections[place], place, examined, database.apply(examined.index()), document.html());
+        }
+        List<String> notes = new ArrayList<>(AdviseNotes.ofRun(report, Extent.ALL));
+        notes.addAll(Notes.texts(report.notes()));
+        document.list("Notes", notes);
+    }
+
+    /// The script sorts by `data-key`, which is empty for an unknown figure, and by the text where there is none.
+    ///
+    /// @param sections the rows that have one, rising
+    private void ranking(Grid grid, int[] sections, Markup html) {
+        if (grid.rows() > UNFOLDED) {
             String label = "Filter by name or verdict";
             html.empty(
                     "input", "type", "search", "id", "filter", "placeholder", label, "aria-label", label, "hidden", "");
         }
-        html.open("div.scroll.ranking")
-                .open("table", "id", "ranking")
-                .open("thead")
-                .open("tr");
-        (databases ? List.of("Index", "Database") : List.of("Index"))
-                .forEach(title -> html.open("th").element("button", title).close());
-        rows.apply(report.indexes().getFirst()).forEach(cell -> cell.writeHeading(html));
+        List<Grid.Column> columns = grid.columns();
+        html.open("div.scroll.ranking").open("table", "id", "ranking");
+        html.open("thead").open("tr");
+        columns.forEach(column -> html.open(HtmlDocument.aligned("th", column))
+                .element("button", column.title())
+                .close());
         html.close().close().open("tbody");
-        for (int n = 0; n < report.indexes().size(); n++) {
-            Examined<T> examined = report.indexes().get(n);
-            if (!isListed(examined)) {
-                continue;
-            }
+        for (int row = 0; row < grid.rows(); row++) {
             html.newline().open("tr").open("td.name");
-            if (sections.get(n)) {
-                html.element("a", Sections.name(examined.index()), "href", "#index-" + (n + 1));
-            } else {
-                html.text(Sections.name(examined.index()));
+            String name = columns.getFirst().cells().get(row).text();
+            (Arrays.binarySearch(sections, row) < 0
+                            ? html.text(name)
+                            : html.element("a", name, "href", "#" + anchor(row)))
+                    .leave();
+            for (Grid.Column column : columns.subList(1, columns.size())) {
+                Grid.Cell cell = column.cells().get(row);
+                boolean figure = column.layout() == Grid.Layout.RIGHT;
+                html.open(figure ? "td" : "td.words", "data-key", figure && cell.value() == null ? "" : cell.value());
+                (figure || cell.style() == Style.PLAIN ? html.text(cell.text()) : badge(cell, html)).leave();
             }
-            html.leave();
-            if (databases) {
-                html.open("td.name").text(database.apply(examined.index())).leave();
-            }
-            rows.apply(examined).forEach(cell -> cell.write(html));
             html.leave();
         }
         html.close().close().close();
+        html.element(
+                "p.note",
+                legend + " Density is pgstatindex's avg_leaf_density, and scatter is the share of leaves whose"
+                        + " successor in key order is not the next block. Scan loss is what a cold scan loses against the rebuilt index.");
     }
 
-    /// The places in the ranking of the indexes that get a section.
-    private BitSet sections(Report<T> report) {
-        List<Examined<T>> indexes = report.indexes();
-        BitSet sections = new BitSet();
-        IntStream.range(0, indexes.size())
-                .filter(n -> indexes.size() <= MOST_SECTIONS || needsAttention(indexes.get(n)))
-                .filter(n -> indexes.size() == 1 || isListed(indexes.get(n)))
-                .limit(MOST_SECTIONS)
-                .forEach(sections::set);
-        return sections;
-    }
-
-    private String whichHaveSections(Report<T> report, BitSet sections) {
-        long needing = report.indexes().stream().filter(this::needsAttention).count();
-        String which = needing > sections.cardinality()
-                ? "the first " + sections.cardinality() + " of the " + Units.count(needing) + " indexes"
-                : "indexes";
-        return "Among so many, only " + which + " that need attention have a section."
-                + " To see any other, make a report on it with --index.";
-    }
-
-    /// @param n the index's place in the ranking
+    /// @param row the index's in the ranking
     /// @param place the section's among the sections
-    private void section(int n, int place, Examined<T> examined, String database, Markup html) {
-        Index index = examined.index();
-        if (place < UNFOLDED) {
-            html.open("details.index", "open", "");
-        } else {
-            html.open("details.index");
-        }
-        html.open("summary").element("h2.name", index.label().name());
+    private void section(int row, int place, Examined<T> examined, String database, Markup html) {
+        html.newline().open("details.index", "open", place < UNFOLDED ? "" : null);
+        html.open("summary").element("h2.name", examined.index().label().name());
         if (!database.isEmpty()) {
-            html.element("span.quiet.name", database);
+            html.element("span.dim.name", database);
         }
         headline(examined, html);
         // Following a link to something folded unfolds it.
-        html.close().open("div", "id", "index-" + (n + 1));
+        html.close().open("div", "id", anchor(row));
         if (place < PARSED_AT_ONCE) {
             body(examined, html);
         } else {
-            body(examined, html.open("noscript"));
-            html.close();
+            body(examined, html.open("noscript")).close();
         }
         html.close().close();
     }
 
-    private void body(Examined<T> examined, Markup html) {
-        HtmlDocument document = new HtmlDocument(html, "h3");
+    private Markup body(Examined<T> examined, Markup html) {
+        Document document = new HtmlDocument(html, "h3");
         document.paragraph(Style.DIM, Sections.facts(examined));
         details(examined, document);
-        document.list("Assumptions", AdviseNotes.ofIndex(examined, true));
+        document.list("Assumptions", AdviseNotes.ofIndex(examined));
+        return html;
+    }
+
+    static Markup badge(Grid.Cell cell, Markup html) {
+        return html.element(HtmlDocument.styled("span.badge", cell.style()), cell.text());
+    }
+
+    private static String anchor(int row) {
+        return "index-" + (row + 1);
     }
 
     /// The one index, or else the databases.

@@ -2,26 +2,25 @@ package dev.pgfrag.cli.html;
 
 import dev.pgfrag.advisor.scan.Loss;
 import dev.pgfrag.advisor.scan.Scans;
+import dev.pgfrag.cli.output.Document;
+import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.output.Markup;
+import dev.pgfrag.cli.output.Style;
+import dev.pgfrag.cli.view.advise.AdviseRanking;
 import dev.pgfrag.cli.view.scan.ScanTable;
 import dev.pgfrag.cli.view.scan.ScanView;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
-import dev.pgfrag.inspector.survey.Report;
-import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /// `scan` as a page: the times, beside the pictures that explain them.
 public final class ScanHtml extends HtmlReport<Optional<Scans>> {
+    private static final String LEGEND =
+            "Scan time is that of the first scan in the index's section. Times marked ~ are modelled, or scaled up from part of the range.";
 
     public ScanHtml(Supplier<String> target) {
-        super(target);
-    }
-
-    @Override
-    String title() {
-        return "Cold index scans";
+        super("Cold index scans", LEGEND, target);
     }
 
     @Override
@@ -31,55 +30,30 @@ public final class ScanHtml extends HtmlReport<Optional<Scans>> {
     }
 
     @Override
-    Function<Examined<Optional<Scans>>, List<RankingCell>> rows(Report<Optional<Scans>> report) {
-        return one -> List.of(
-                RankingCell.size(one.inspection()),
-                RankingCell.density(one.inspection()),
-                RankingCell.scatter(one.inspection()),
-                RankingCell.figure(
-                        "Scan time",
-                        "The first scan of the index's section",
-                        timed(one)
-                                .map(scans -> scans.coverage().wholeRange(firstMillis(scans)))
-                                .orElse(null),
-                        time(one).orElse(Units.NOT_AVAILABLE)),
-                RankingCell.scanLoss(one.result().orElse(null)));
-    }
-
-    @Override
-    void afterRanking(Report<Optional<Scans>> report, Markup html) {
-        html.element(
-                "p.note",
-                "Scan loss is the time lost against a rebuilt index. Times marked ~ are modelled, or scaled up from"
-                        + " part of the range.");
+    void rank(Examined<Optional<Scans>> examined, Grid row) {
+        long size = examined.inspection().size();
+        AdviseRanking.leaves(examined.inspection(), row.right("Size", Grid.Cell.of(size, Units.size(size))))
+                .right("Scan time", time(examined).orElse(null))
+                .right("Scan loss", ScanTable.lost(examined.result().orElse(null)));
     }
 
     @Override
     void headline(Examined<Optional<Scans>> examined, Markup html) {
         if (examined.isDamaged()) {
-            html.element("span.badge.bad", "damaged");
+            badge(new Grid.Cell(Style.BAD, "damaged"), html);
         }
-        html.element(
-                "span.quiet",
-                Units.size(examined.inspection().size())
-                        + time(examined).map(time -> ", " + time).orElse(""));
+        String time = time(examined).map(cell -> ", " + cell.text()).orElse("");
+        html.element("span.dim", Units.size(examined.inspection().size()) + time);
     }
 
     @Override
-    void details(Examined<Optional<Scans>> examined, HtmlDocument document) {
+    void details(Examined<Optional<Scans>> examined, Document document) {
         ScanView.index(examined, document);
-        Plots.panel(examined, null, null, document.html());
     }
 
-    private static Optional<Scans> timed(Examined<Optional<Scans>> examined) {
-        return examined.result().filter(scans -> !scans.timings().isEmpty());
-    }
-
-    private static double firstMillis(Scans scans) {
-        return scans.timings().getFirst().time().median();
-    }
-
-    private static Optional<String> time(Examined<Optional<Scans>> examined) {
-        return timed(examined).map(scans -> ScanTable.overWholeRange(scans, firstMillis(scans)));
+    private static Optional<Grid.Cell> time(Examined<Optional<Scans>> examined) {
+        return examined.result()
+                .filter(scans -> !scans.timings().isEmpty())
+                .map(scans -> ScanTable.overWholeRange(scans, scans.timings().getFirst()));
     }
 }

@@ -1,14 +1,14 @@
 package dev.pgfrag.cli.output;
 
+import dev.pgfrag.cli.words.DiskWords;
 import dev.pgfrag.cli.words.Notes;
-import dev.pgfrag.cli.words.RestOfDisk;
 import dev.pgfrag.inspector.survey.ReadingNote;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.selection.Label;
 import dev.pgfrag.storage.selection.Omission;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /// A report as one JSON or YAML document.
 public record DataDocument<T>(ReportData<T> data, Syntax syntax) implements Renderer<T> {
@@ -24,15 +24,12 @@ public record DataDocument<T>(ReportData<T> data, Syntax syntax) implements Rend
         Fields document = start().put("indexes", report.indexes(), data::fields);
         document.put("partitioned", List.of());
         data.summarise(report, document);
+        List<String> notes = new ArrayList<>(Notes.texts(report.gapsAndNotes()));
+        DiskWords.roomyTables(report).ifPresent(notes::add);
         document.put("skipped", report.skipped(), DataDocument::skipped)
                 .put("errors", report.errors(), DataDocument::omission)
-                .put(
-                        "notes",
-                        Stream.concat(
-                                        Notes.texts(report.gapsAndNotes()).stream(),
-                                        RestOfDisk.roomyTables(report).stream())
-                                .toList());
-        FieldWriter.write(document, syntax, screen.writer());
+                .put("notes", notes);
+        FieldWriter.write(document, syntax, screen);
     }
 
     /// What every document starts with.

@@ -5,19 +5,9 @@ import java.util.List;
 /// What a report for people is made of. A [View] says what its report holds, and text, Markdown and HTML each lay that
 /// out in their own way. All strings are plain text, which the format escapes.
 public interface Document {
-    /// A picture. It prints itself in characters, and HTML has a drawing for each kind.
+    /// A picture. It prints itself in characters, and HTML has drawings of its own.
     interface Figure {
         void print(Screen screen);
-    }
-
-    /// A picture that a format without drawings shows as a table.
-    interface TabularFigure extends Figure {
-        Grid table();
-
-        @Override
-        default void print(Screen screen) {
-            table().print("", screen);
-        }
     }
 
     /// Whether it is read on a terminal, where a report shortens long lists and points to other formats.
@@ -29,15 +19,22 @@ public interface Document {
     Document inner();
 
     /// Sets off what follows, without a title.
-    default void section() {}
+    default Document gap() {
+        return this;
+    }
 
-    void section(Style style, String title);
+    Document section(Style style, String title);
 
     void paragraph(Style style, String text);
 
-    /// A text behind its label, such as `block 7`.
-    default void field(String label, String text) {
-        paragraph(label + ": " + text);
+    /// A text behind its lead, such as `block 7: `.
+    default void field(String lead, String text) {
+        list(List.of(lead + text));
+    }
+
+    /// A field that keeps to one line in a log, for grep.
+    default void entry(String lead, String text) {
+        field(lead, text);
     }
 
     void list(List<String> items);
@@ -47,10 +44,10 @@ public interface Document {
     /// Lines that are never wrapped, so that they can be pasted. Bold ones are what the report advises to run.
     void sql(Style style, List<String> lines);
 
-    void figure(Figure figure);
+    default void figure(Figure figure) {}
 
-    default void section(String title) {
-        section(Style.BOLD, title);
+    default Document section(String title) {
+        return section(Style.BOLD, title);
     }
 
     default void paragraph(String text) {
@@ -60,16 +57,14 @@ public interface Document {
     /// A section, unless it would be empty.
     default void list(String title, List<String> items) {
         if (!items.isEmpty()) {
-            section(title);
-            list(items);
+            section(title).list(items);
         }
     }
 
     /// A section, unless it would be empty.
     default void table(String title, Grid grid) {
-        if (!grid.rows().isEmpty()) {
-            section(title);
-            table(grid);
+        if (grid.rows() > 0) {
+            section(title).table(grid);
         }
     }
 }

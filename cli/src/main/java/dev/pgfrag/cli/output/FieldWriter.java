@@ -7,11 +7,9 @@ import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
-import dev.pgfrag.storage.name.Identifier;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 public final class FieldWriter {
     private FieldWriter() {}
 
-    public static void write(Fields fields, DataDocument.Syntax syntax, Writer out) throws IOException {
-        Writer safe = new Escapes(out);
+    public static void write(Fields fields, DataDocument.Syntax syntax, Screen screen) throws IOException {
+        Writer safe = screen.writer(TerminalText::printableInQuotes);
         try (JsonGenerator generator = syntax == DataDocument.Syntax.JSON ? json(safe) : Yaml.generator(safe)) {
             generator.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
             write(fields, generator);
         }
         if (syntax == DataDocument.Syntax.JSON) {
-            out.write('\n');
+            screen.line();
         }
     }
 
@@ -75,39 +73,6 @@ public final class FieldWriter {
                     .disable(YAMLGenerator.Feature.SPLIT_LINES)
                     .build()
                     .createGenerator(out);
-        }
-    }
-
-    /// Both formats let through the characters that turn text round, and JSON also DEL and the C1 controls, on which
-    /// terminals act. Every string is in double quotes, where escapes work.
-    private static final class Escapes extends Writer {
-        private final Writer out;
-
-        Escapes(Writer out) {
-            this.out = out;
-        }
-
-        @Override
-        public void write(char[] text, int offset, int length) throws IOException {
-            int plain = offset;
-            for (int at = offset; at < offset + length; at++) {
-                if (text[at] >= 0x7F && Identifier.isUnprintable(text[at])) {
-                    out.write(text, plain, at - plain);
-                    out.write("\\u" + HexFormat.of().toHexDigits(text[at]));
-                    plain = at + 1;
-                }
-            }
-            out.write(text, plain, offset + length - plain);
-        }
-
-        @Override
-        public void flush() throws IOException {
-            out.flush();
-        }
-
-        @Override
-        public void close() throws IOException {
-            flush();
         }
     }
 }

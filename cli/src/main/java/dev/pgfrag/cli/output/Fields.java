@@ -2,11 +2,13 @@ package dev.pgfrag.cli.output;
 
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.AbstractList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -15,28 +17,30 @@ import org.jspecify.annotations.Nullable;
 public final class Fields {
     private final Map<String, @Nullable Object> values = new LinkedHashMap<>();
 
-    public static Fields of(Map<String, ?> values) {
+    public static Fields of(Map<String, ? extends @Nullable Object> values) {
         Fields fields = new Fields();
         values.forEach(fields::put);
         return fields;
     }
 
-    /// An enum constant becomes its lower-case name, a path its text, and a number that is not finite null.
     public Fields put(String name, @Nullable Object value) {
-        values.put(
-                name,
-                switch (value) {
-                    case Enum<?> constant -> word(constant);
-                    case Path path -> path.toString();
-                    case Double number when !Double.isFinite(number) -> null;
-                    case null, default -> value;
-                });
+        values.put(name, plain(value));
         return this;
     }
 
-    /// An object for something that may be missing.
-    public <I> Fields putObject(String name, @Nullable I item, Function<I, Fields> fields) {
-        return put(name, item == null ? null : fields.apply(item));
+    private static @Nullable Object plain(@Nullable Object value) {
+        return switch (value) {
+            case Optional<?> optional -> plain(optional.orElse(null));
+            case Enum<?> constant -> word(constant);
+            case Path _, Instant _ -> String.valueOf(value);
+            case Double number when !Double.isFinite(number) -> null;
+            case null, default -> value;
+        };
+    }
+
+    /// What is made of something that may be missing, and null if it is.
+    public <I> Fields putFrom(String name, @Nullable I item, Function<I, @Nullable Object> value) {
+        return put(name, item == null ? null : value.apply(item));
     }
 
     /// A list with an object for each item. An object is made when it is written, so that a long list takes no room.
@@ -73,17 +77,16 @@ public final class Fields {
         return listAt(path).stream().map(String::valueOf).collect(Collectors.joining(" "));
     }
 
-    public Fields copy() {
-        Fields copy = new Fields();
-        copy.values.putAll(values);
-        return copy;
+    /// A CSV row for each item of the list at a path: these fields, and the item under a name.
+    public List<Fields> rowPer(String path, String name) {
+        return listAt(path).stream().map(item -> of(values).put(name, item)).toList();
     }
 
     public static String word(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT);
     }
 
-    Map<String, @Nullable Object> values() {
+    public Map<String, @Nullable Object> values() {
         return values;
     }
 

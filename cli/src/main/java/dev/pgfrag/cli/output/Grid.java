@@ -1,131 +1,91 @@
 package dev.pgfrag.cli.output;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/// Aligned columns. No cell is ever cut short: where the screen is too narrow, optional columns give way.
+/// A table, written row by row with each cell behind the title of its column. All rows go through the same columns in
+/// the same order, and may stop early. A value is a [Cell], null for an empty one, or else is shown as its string.
 public final class Grid {
-    private static final String GAP = "  ";
+    private static final Cell EMPTY = new Cell(Style.PLAIN, "");
+    private static final int LONGEST_BAR = 40;
 
-    /// Text with a style.
-    public record Cell(Style style, String text) {}
-
-    public record Heading(String title, boolean right, boolean optional) {}
-
-    private final List<Heading> headings = new ArrayList<>();
-    private final List<List<Cell>> rows = new ArrayList<>();
-
-    /// A table whose titles are all empty has no header line.
-    public Grid left(String... titles) {
-        return add(false, false, titles);
-    }
-
-    public Grid right(String... titles) {
-        return add(true, false, titles);
-    }
-
-    /// Columns that may give way. The rightmost goes first.
-    public Grid optionalLeft(String... titles) {
-        return add(false, true, titles);
-    }
-
-    public Grid optionalRight(String... titles) {
-        return add(true, true, titles);
-    }
-
-    private Grid add(boolean right, boolean optional, String... titles) {
-        for (String title : titles) {
-            headings.add(new Heading(title, right, optional));
+    /// @param value the number behind the text, where a page sorts or draws by it
+    public record Cell(Style style, String text, @Nullable Number value) {
+        public Cell(Style style, String text) {
+            this(style, text, null);
         }
+
+        public static Cell of(@Nullable Number value, String text) {
+            return new Cell(Style.PLAIN, text, value);
+        }
+    }
+
+    public enum Layout {
+        LEFT,
+        RIGHT,
+        BAR
+    }
+
+    /// @param title a table whose titles are all empty has no header line
+    /// @param optional whether it gives way on a narrow screen. The rightmost goes first.
+    public record Column(String title, Layout layout, boolean optional, List<Cell> cells) {}
+
+    private final List<Column> columns = new ArrayList<>();
+    private int rows;
+    private int nextColumn;
+
+    /// Starts a row.
+    public Grid row() {
+        columns.forEach(column -> column.cells.add(EMPTY));
+        rows++;
+        nextColumn = 0;
         return this;
     }
 
-    /// Each value is a [Cell] or is shown as its string. Missing ones are empty.
-    public Grid row(Object... values) {
-        List<Cell> row = new ArrayList<>();
-        for (int column = 0; column < headings.size(); column++) {
-            Object value = column < values.length ? values[column] : "";
-            Cell cell = value instanceof Cell styled ? styled : new Cell(Style.PLAIN, value.toString());
-            row.add(new Cell(cell.style, TerminalText.printable(cell.text)));
+    public Grid left(String title, @Nullable Object value) {
+        return add(title, Layout.LEFT, false, value);
+    }
+
+    public Grid right(String title, @Nullable Object value) {
+        return add(title, Layout.RIGHT, false, value);
+    }
+
+    public Grid optionalLeft(String title, @Nullable Object value) {
+        return add(title, Layout.LEFT, true, value);
+    }
+
+    public Grid optionalRight(String title, @Nullable Object value) {
+        return add(title, Layout.RIGHT, true, value);
+    }
+
+    /// @param longest the length that fills the column
+    public Grid bar(Style style, double length, double longest) {
+        String bar = length > 0 ? "#".repeat((int) Math.ceil(LONGEST_BAR * length / longest)) : "";
+        return add("", Layout.BAR, true, new Cell(style, bar, length > 0 ? length / longest : 0));
+    }
+
+    public int rows() {
+        return rows;
+    }
+
+    /// Without those that have no text, which no format shows.
+    public List<Column> columns() {
+        return columns.stream()
+                .filter(column -> column.cells.stream().anyMatch(cell -> !cell.text.isEmpty()))
+                .toList();
+    }
+
+    private Grid add(String title, Layout layout, boolean optional, @Nullable Object value) {
+        if (nextColumn == columns.size()) {
+            columns.add(new Column(title, layout, optional, new ArrayList<>(Collections.nCopies(rows, EMPTY))));
         }
-        rows.add(row);
+        Cell cell = value instanceof Cell given ? given : new Cell(Style.PLAIN, Objects.toString(value, ""));
+        columns.get(nextColumn++)
+                .cells
+                .set(rows - 1, new Cell(cell.style, TerminalText.printable(cell.text), cell.value));
         return this;
-    }
-
-    public List<Heading> headings() {
-        return List.copyOf(headings);
-    }
-
-    public List<List<Cell>> rows() {
-        return List.copyOf(rows);
-    }
-
-    /// Every format leaves out a column that has no text.
-    public Grid withoutEmptyColumns() {
-        int[] columns = IntStream.range(0, headings.size())
-                .filter(column ->
-                        rows.stream().anyMatch(row -> !row.get(column).text.isEmpty()))
-                .toArray();
-        Grid filled = new Grid();
-        IntStream.of(columns).mapToObj(headings::get).forEach(filled.headings::add);
-        rows.forEach(
-                row -> filled.rows.add(IntStream.of(columns).mapToObj(row::get).toList()));
-        return filled;
-    }
-
-    public void print(String indent, Screen screen) {
-        int[] widths = widths(screen.width() - indent.length());
-        if (headings.stream().anyMatch(heading -> !heading.title.isEmpty())) {
-            print(
-                    indent,
-                    headings.stream().map(one -> new Cell(Style.DIM, one.title)).toList(),
-                    widths,
-                    screen);
-        }
-        for (List<Cell> row : rows) {
-            print(indent, row, widths, screen);
-        }
-    }
-
-    /// 0 for a column that is left out, as one with nothing but empty cells is.
-    private int[] widths(int available) {
-        int[] widths = new int[headings.size()];
-        int total = -GAP.length();
-        for (int column = 0; column < widths.length; column++) {
-            for (List<Cell> row : rows) {
-                widths[column] = Math.max(widths[column], TerminalText.width(row.get(column).text));
-            }
-            if (widths[column] > 0) {
-                widths[column] = Math.max(widths[column], TerminalText.width(headings.get(column).title));
-                total += widths[column] + GAP.length();
-            }
-        }
-        for (int column = widths.length - 1; column >= 0 && total > available; column--) {
-            if (headings.get(column).optional && widths[column] > 0) {
-                total -= widths[column] + GAP.length();
-                widths[column] = 0;
-            }
-        }
-        return widths;
-    }
-
-    private void print(String indent, List<Cell> row, int[] widths, Screen screen) {
-        // Spaces are held back until text follows, so that no line ends in them.
-        int spaces = indent.length();
-        for (int column = 0; column < widths.length; column++) {
-            if (widths[column] > 0) {
-                Cell cell = row.get(column);
-                int padding = widths[column] - TerminalText.width(cell.text);
-                boolean right = headings.get(column).right;
-                spaces += right ? padding : 0;
-                if (!cell.text.isEmpty()) {
-                    screen.print(" ".repeat(spaces)).print(cell.style, cell.text);
-                    spaces = 0;
-                }
-                spaces += (right ? 0 : padding) + GAP.length();
-            }
-        }
-        screen.line();
     }
 }

@@ -3,9 +3,14 @@ package dev.pgfrag.cli.output;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /// A document in GitHub's Markdown. Each part starts with the blank line that sets it off.
 public record MarkdownDocument(Screen screen) implements Document {
+    /// An underscore inside a word means nothing, and neither does a list's marker inside a line.
+    private static final String SYNTAX =
+            "[\\\\`*\\[\\]<>&|~$#]|(?<!\\p{Alnum})_|_(?!\\p{Alnum})|^[-+]|(?<=^\\d{1,9})[.)](?!\\d)";
+
     public static MarkdownDocument titled(String title, Screen screen) {
         screen.line("## " + prose(title));
         return new MarkdownDocument(screen);
@@ -17,8 +22,9 @@ public record MarkdownDocument(Screen screen) implements Document {
     }
 
     @Override
-    public void section(Style style, String title) {
+    public Document section(Style style, String title) {
         screen.gap().line("### " + prose(title));
+        return this;
     }
 
     @Override
@@ -34,12 +40,15 @@ public record MarkdownDocument(Screen screen) implements Document {
 
     @Override
     public void table(Grid grid) {
-        Grid filled = grid.withoutEmptyColumns();
+        List<Grid.Column> columns = grid.columns().stream()
+                .filter(column -> column.layout() != Grid.Layout.BAR)
+                .toList();
         screen.gap();
-        row(filled.headings(), heading -> prose(heading.title()));
-        row(filled.headings(), heading -> heading.right() ? "--:" : "---");
-        filled.rows()
-                .forEach(row -> row(row, cell -> cell.style() == Style.NAME ? name(cell.text()) : prose(cell.text())));
+        row(columns, column -> prose(column.title()));
+        row(columns, column -> column.layout() == Grid.Layout.RIGHT ? "--:" : "---");
+        IntStream.range(0, grid.rows())
+                .forEach(row ->
+                        row(columns, column -> prose(column.cells().get(row).text())));
     }
 
     /// No line of SQL can start with a backtick, so no name can close the block.
@@ -52,29 +61,11 @@ public record MarkdownDocument(Screen screen) implements Document {
         }
     }
 
-    /// Markdown has no pictures of its own.
-    @Override
-    public void figure(Figure figure) {
-        if (figure instanceof TabularFigure tabular) {
-            table(tabular.table());
-        }
+    private void row(List<Grid.Column> columns, Function<Grid.Column, String> markdown) {
+        screen.line(columns.stream().map(markdown).collect(Collectors.joining(" | ", "| ", " |")));
     }
 
-    private <T> void row(List<T> cells, Function<T, String> markdown) {
-        screen.line(cells.stream().map(markdown).collect(Collectors.joining(" | ", "| ", " |")));
-    }
-
-    /// A code span also keeps GitHub from making links and mentions. Parsers differ on a bar in one, in a table.
-    public static String name(String text) {
-        return text.isEmpty() || text.contains("`") || text.contains("|") ? prose(text) : "`" + text + "`";
-    }
-
-    /// Escapes text. An underscore inside a word means nothing, and neither does a list's marker inside a line.
-    public static String prose(String text) {
-        return TerminalText.printable(text)
-                .strip()
-                .replaceAll(
-                        "[\\\\`*\\[\\]<>&|~$@#]|(?<!\\p{Alnum})_|_(?!\\p{Alnum})|^[-+]|(?<=^\\d{1,9})[.)](?!\\d)",
-                        "\\\\$0");
+    private static String prose(String text) {
+        return TerminalText.printable(text).strip().replaceAll(SYNTAX + "|@", "\\\\$0");
     }
 }

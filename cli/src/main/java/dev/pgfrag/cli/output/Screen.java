@@ -2,6 +2,7 @@ package dev.pgfrag.cli.output;
 
 import java.io.PrintWriter;
 import java.io.Writer;
+import java.util.function.UnaryOperator;
 
 /// The one way out for all output. Whatever goes through it is made [TerminalText#printable] first, so no name from a
 /// database can steer the terminal.
@@ -103,17 +104,22 @@ public final class Screen {
     /// For a format that brings its own line breaks, which alone pass as they are. Such a format escapes names by its
     /// own rules, so this catches only what it missed.
     public PrintWriter writer() {
+        return writer(UnaryOperator.identity());
+    }
+
+    /// @param escape goes over each piece of a line first
+    PrintWriter writer(UnaryOperator<String> escape) {
         return new PrintWriter(new Writer() {
             @Override
             public void write(char[] text, int offset, int length) {
                 int start = offset;
                 for (int at = offset; at < offset + length; at++) {
                     if (text[at] == '\n') {
-                        line(new String(text, start, at - start));
+                        line(escape.apply(new String(text, start, at - start)));
                         start = at + 1;
                     }
                 }
-                print(new String(text, start, offset + length - start));
+                print(escape.apply(new String(text, start, offset + length - start)));
             }
 
             @Override

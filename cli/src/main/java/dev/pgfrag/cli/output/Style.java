@@ -3,8 +3,7 @@ package dev.pgfrag.cli.output;
 /// The few ways in which text stands out on a terminal.
 public enum Style {
     PLAIN("0"),
-    /// An identifier, which only Markdown sets apart.
-    NAME("0"),
+
     BOLD("1"),
     DIM("2"),
     GOOD("1;32"),

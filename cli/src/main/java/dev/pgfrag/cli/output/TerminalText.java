@@ -12,6 +12,16 @@ public final class TerminalText {
 
     /// Spells out what could move the cursor, end the line or turn the text round.
     public static String printable(String text) {
+        return printable(text, true);
+    }
+
+    /// The same inside the double quotes of JSON and YAML. Both let through the characters that turn text round, and
+    /// JSON also DEL and the C1 controls, on which terminals act.
+    static String printableInQuotes(String text) {
+        return printable(text, false);
+    }
+
+    private static String printable(String text, boolean hasByteEscapes) {
         int plain = 0;
         while (plain < text.length() && !Identifier.isUnprintable(text.charAt(plain))) {
             plain++;
@@ -24,7 +34,7 @@ public final class TerminalText {
             char c = text.charAt(i);
             if (!Identifier.isUnprintable(c)) {
                 safe.append(c);
-            } else if (c < 0x100) {
+            } else if (hasByteEscapes && c < 0x100) {
                 safe.append("\\x").append(HexFormat.of().toHexDigits((byte) c));
             } else {
                 safe.append("\\u").append(HexFormat.of().toHexDigits(c));

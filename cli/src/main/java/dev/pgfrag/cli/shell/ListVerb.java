@@ -3,6 +3,7 @@ package dev.pgfrag.cli.shell;
 import dev.pgfrag.cli.command.Context;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Grid;
+import dev.pgfrag.cli.output.TextDocument;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.work.Workers;
@@ -14,7 +15,6 @@ import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.Inventory;
 import java.io.IOException;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -39,22 +39,18 @@ final class ListVerb extends Verb {
             throw names.missing(pattern);
         }
         boolean databases = names.spansDatabases();
-        Grid table = new Grid()
-                .left("", "Database", "Index")
-                .right("Size")
-                .left("Kind")
-                .optionalLeft("On");
+        Grid table = new Grid();
         for (Index index : indexes) {
             Workers.checkInterrupt();
-            table.row(
-                    workspace.isUsed(index) ? "*" : "",
-                    databases ? Objects.toString(index.label().database(), "") : "",
-                    index.label().name(),
-                    size(index),
-                    kind(index),
-                    index.definition() == null ? "" : keys(index.definition()));
+            table.row()
+                    .left("", workspace.isUsed(index) ? "*" : "")
+                    .left("Database", databases ? index.label().database() : "")
+                    .left("Index", index.label().name())
+                    .right("Size", size(index))
+                    .left("Kind", kind(index))
+                    .optionalLeft("On", index.definition() == null ? "" : keys(index.definition()));
         }
-        table.print("", context.out());
+        new TextDocument(context.out()).table(table);
         if (pattern != null) {
             return ExitCode.OK;
         }

@@ -4,7 +4,8 @@ import dev.pgfrag.cli.command.Context;
 import dev.pgfrag.cli.option.Converters;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Screen;
-import dev.pgfrag.cli.view.page.PageText;
+import dev.pgfrag.cli.output.TextDocument;
+import dev.pgfrag.cli.view.page.PageView;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.btree.Walk;
 import dev.pgfrag.inspector.btree.reader.BTreeReader;
@@ -57,7 +58,7 @@ abstract class WalkVerb extends Verb {
             DecodedPage page = new PageReader(items, hex)
                     .read(index, relation, block, new Findings(index.pages().settled()));
             workspace.moveTo(block);
-            PageText.print(page, context.out());
+            PageView.describe(page, new TextDocument(context.out()));
             return page.damage().isEmpty() ? ExitCode.OK : ExitCode.CRITICAL;
         } catch (CorruptPageException e) {
             context.complain(Notes.text(e));

@@ -30,8 +30,6 @@ public final class DataSections {
 
     /// A CSV row for each item of an index's list, which the row has as `scan`. An index without any keeps its row.
     public static List<Fields> rowPerScan(Fields index, String list) {
-        return index.at(list) instanceof List<?> scans && !scans.isEmpty()
-                ? scans.stream().map(scan -> index.copy().put("scan", scan)).toList()
-                : List.of(index);
+        return index.listAt(list).isEmpty() ? List.of(index) : index.rowPer(list, "scan");
     }
 }

@@ -47,6 +47,16 @@ public final class Psql {
         return Optional.ofNullable(step.cleanUp()).map(query -> query + " \\gexec");
     }
 
+    public void line(String text) {
+        screen.line(text);
+    }
+
+    /// Sets off what follows.
+    public Psql gap() {
+        screen.line();
+        return this;
+    }
+
     /// The line that prints a text.
     public static String echo(String text) {
         return "\\echo " + quoted(TerminalText.printable(text));
@@ -85,8 +95,7 @@ public final class Psql {
     public void refreshVersions(Report<?> report) {
         for (Refresh refresh : Refresh.of(report.indexes().stream().map(Examined::index))) {
             enter(refresh.index());
-            screen.line();
-            comment(CollationWords.refresh(refresh.collation()));
+            gap().comment(CollationWords.refresh(refresh.collation()));
             step("the refresh of " + CollationWords.name(refresh.collation()), refresh.step(), true);
         }
     }

@@ -6,32 +6,24 @@ import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.Estimate;
 import dev.pgfrag.inspector.Inspection;
-import dev.pgfrag.inspector.Inspection.Sampled;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.stats.IndexStats;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// What the reports say of a sample.
 public final class SampleView {
     public static final String COLUMN = "sample_pages=sample.pages";
 
-    private record SampledFigure(String name, Estimate estimate, boolean percent) {
-        Number low() {
-            return rounded(estimate.low());
+    private record Range(String name, Number low, Number high) {
+        static Stream<Range> ofPages(String name, Estimate pages, Inspection of) {
+            return Stream.of(new Range(name, Math.round(pages.low()), Math.round(pages.high(of.pages() - 1.0))));
         }
 
-        Number high(Inspection inspection) {
-            return rounded(estimate.high(percent ? 100.0 : inspection.pages() - 1.0));
-        }
-
-        private Number rounded(double value) {
-            if (percent) {
-                return IndexStats.round(value);
-            }
-            return Math.round(value);
+        static Stream<Range> ofPercent(String name, @Nullable Estimate percent) {
+            return percent == null
+                    ? Stream.empty()
+                    : Stream.of(new Range(name, IndexStats.round(percent.low()), IndexStats.round(percent.high(100))));
         }
     }
 
@@ -49,44 +41,34 @@ public final class SampleView {
                 .count();
     }
 
-    /// Null where all was read.
-    public static @Nullable Fields fields(Inspection inspection) {
-        Sampled sampled = inspection.sampled();
-        if (sampled == null) {
-            return null;
-        }
+    public static Fields fields(Inspection.Sampled sampled, Inspection inspection) {
         Fields fields = new Fields()
                 .put("pages", sampled.pages())
                 .put("of", inspection.pages())
                 .put("table_pages", sampled.tablePages());
-        for (SampledFigure figure : figures(sampled)) {
-            fields.put(figure.name + "_low", figure.low()).put(figure.name + "_high", figure.high(inspection));
-        }
+        ranges(sampled, inspection)
+                .forEach(range -> fields.put(range.name + "_low", range.low).put(range.name + "_high", range.high));
         return fields;
     }
 
-    public static void ranges(Inspection inspection, Document document) {
-        Sampled sampled = inspection.sampled();
-        if (sampled != null) {
-            document.section("Ranges that hold 19 times in 20");
-            Grid table = new Grid().left("").right("").left("").right("");
-            figures(sampled).forEach(figure -> table.row(figure.name, figure.low(), "to", figure.high(inspection)));
-            document.table(table);
-        }
+    public static void describe(Inspection.Sampled sampled, Inspection inspection, Document document) {
+        Grid table = new Grid();
+        ranges(sampled, inspection)
+                .forEach(range -> table.row()
+                        .left("", range.name)
+                        .right("", range.low)
+                        .left("", "to")
+                        .right("", range.high));
+        document.table("Ranges that hold 19 times in 20", table);
     }
 
-    private static List<SampledFigure> figures(Sampled sampled) {
-        List<SampledFigure> figures = new ArrayList<>(List.of(
-                new SampledFigure("leaf_pages", sampled.leafPages(), false),
-                new SampledFigure("deleted_pages", sampled.deletedPages(), false)));
-        BiConsumer<String, @Nullable Estimate> percent = (name, estimate) -> {
-            if (estimate != null) {
-                figures.add(new SampledFigure(name, estimate, true));
-            }
-        };
-        percent.accept("avg_leaf_density", sampled.density());
-        percent.accept("leaf_fragmentation", sampled.fragmentation());
-        percent.accept("scatter_percent", sampled.scatter());
-        return figures;
+    private static Stream<Range> ranges(Inspection.Sampled sampled, Inspection inspection) {
+        return Stream.of(
+                        Range.ofPages("leaf_pages", sampled.leafPages(), inspection),
+                        Range.ofPages("deleted_pages", sampled.deletedPages(), inspection),
+                        Range.ofPercent("avg_leaf_density", sampled.density()),
+                        Range.ofPercent("leaf_fragmentation", sampled.fragmentation()),
+                        Range.ofPercent("scatter_percent", sampled.scatter()))
+                .flatMap(range -> range);
     }
 }

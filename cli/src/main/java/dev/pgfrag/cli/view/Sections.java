@@ -14,7 +14,6 @@ import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.name.Identifier;
 import dev.pgfrag.storage.name.QualifiedName;
-import dev.pgfrag.storage.selection.Label;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.Via;
 import java.util.ArrayList;
@@ -36,8 +35,7 @@ public final class Sections {
 
     /// The index's name, and under it what it is and where. Returns the document for the rest about that index.
     public static Document title(Examined<?> examined, Document document) {
-        document.section(examined.index().label().name());
-        Document inner = document.inner();
+        Document inner = document.section(examined.index().label().name()).inner();
         inner.paragraph(facts(examined));
         return inner;
     }
@@ -80,15 +78,11 @@ public final class Sections {
         }
         facts.add("PostgreSQL " + index.version().major());
         if (index.label().path() == null) {
-            facts.add("via " + route(examined));
+            // `auto` may add a sample of rows to the route that it took for the figures.
+            Via via = index.source().via();
+            facts.add("via " + (examined.rows().used() ? via.wordWithRows() : via.word()));
         }
         return String.join(", ", facts);
-    }
-
-    /// Where figures and forecast came from. `auto` may add a sample of rows to the route that it took for the figures.
-    private static String route(Examined<?> examined) {
-        Via via = examined.index().source().via();
-        return examined.rows().used() ? via.wordWithRows() : via.word();
     }
 
     /// Damage and doubts, by block.
@@ -105,7 +99,7 @@ public final class Sections {
     public static <T> void each(Report<T> report, Document document, BiConsumer<Examined<T>, Document> body) {
         for (Examined<T> examined : report.indexes()) {
             body.accept(examined, title(examined, document));
-            assumptions(examined, document);
+            document.list("Assumptions", Notes.texts(examined.assumptions()));
         }
         skipped(report, document);
     }
@@ -113,14 +107,15 @@ public final class Sections {
     /// What goes before all else in a report that calls for work.
     public static void blockers(List<Reason.Blocker> blockers, Document document) {
         if (!blockers.isEmpty()) {
-            document.section(Style.WARN, "Blockers");
-            document.list(Notes.texts(blockers));
-            document.section();
+            document.section(Style.WARN, "Blockers").list(Notes.texts(blockers));
+            document.gap();
         }
     }
 
-    public static void assumptions(Examined<?> examined, Document document) {
-        document.list("Assumptions", Notes.texts(examined.assumptions()));
+    /// The end of a table of many indexes: what was skipped, and the counts with a last word.
+    public static void end(Report<?> report, String more, Document document) {
+        skipped(report, document);
+        document.gap().paragraph(counts(report) + "." + more);
     }
 
     public static void skipped(Report<?> report, Document document) {
@@ -139,22 +134,6 @@ public final class Sections {
 
     public static String more(int count, String way) {
         return "And " + Units.count(count) + " more, which " + way + " lists.";
-    }
-
-    /// Statements, with a comment wherever the database changes.
-    public static <T> List<String> statements(List<T> items, Function<T, Label> label, Function<T, List<String>> sql) {
-        List<String> lines = new ArrayList<>();
-        String database = null;
-        for (T item : items) {
-            String home = label.apply(item).database();
-            List<String> statements = sql.apply(item);
-            if (!statements.isEmpty() && !Objects.equals(home, database)) {
-                lines.add("-- in " + home);
-                database = home;
-            }
-            lines.addAll(statements);
-        }
-        return lines;
     }
 
     /// `7 examined, 2 skipped`, and how many failed if any did.
@@ -189,7 +168,8 @@ public final class Sections {
         }
         document.section(style, title);
         int shown = document.isBrief() ? Math.min(findings.size(), MOST_FINDINGS_SHOWN) : findings.size();
-        findings.subList(0, shown).forEach(finding -> document.field("block " + finding.block(), finding.problem()));
+        findings.subList(0, shown)
+                .forEach(finding -> document.field("block " + finding.block() + ": ", finding.problem()));
         String more = "and " + Units.count(findings.size() - shown + unlisted) + " more";
         if (shown < findings.size()) {
             document.paragraph(

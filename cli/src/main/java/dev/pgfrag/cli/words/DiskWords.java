@@ -3,11 +3,13 @@ package dev.pgfrag.cli.words;
 import dev.pgfrag.advisor.plan.Cost;
 import dev.pgfrag.advisor.plan.DiskUse;
 import dev.pgfrag.advisor.plan.Plan;
+import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.source.ClusterSpace.WalHolder;
 import dev.pgfrag.storage.source.DatabaseSpace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /// Where the disk's space is, and what a plan can do about it.
 public final class DiskWords {
@@ -21,7 +23,7 @@ public final class DiskWords {
             case DiskUse.Waste.InTables(List<DatabaseSpace.RoomyTable> tables) ->
                 "About " + Units.size(waste.bytes())
                         + " in tables is free space or dead rows, more than any work on indexes would free: "
-                        + Phrases.some(tables, RestOfDisk::text)
+                        + Phrases.some(tables, DiskWords::text)
                         + ". VACUUM lets new rows use it. VACUUM FULL, which locks the table,"
                         + " or pg_repack gives it back to the disk, and needs room for a copy.";
         };
@@ -52,7 +54,7 @@ public final class DiskWords {
                 .forEach(holder -> remarks.add(keeps(holder) + "."));
         if (!disk.roomyTables().isEmpty() && !(told instanceof DiskUse.Waste.InTables)) {
             remarks.add("Free space or dead rows in tables, by estimate: "
-                    + Phrases.some(disk.roomyTables(), RestOfDisk::text) + ".");
+                    + Phrases.some(disk.roomyTables(), DiskWords::text) + ".");
         }
         if (disk.wholeDatabases() && disk.cluster().walBytes() == null) {
             remarks.add("Only a member of pg_monitor can see the size of the WAL.");
@@ -66,6 +68,21 @@ public final class DiskWords {
             remarks.add("Small or locked relations count with the planner's sizes.");
         }
         return remarks;
+    }
+
+    /// For a report that has no plan.
+    public static Optional<String> roomyTables(Report<?> report) {
+        return report.roomyTables().isEmpty()
+                ? Optional.empty()
+                : Optional.of("Tables with much free space, by estimate: "
+                        + Phrases.some(report.roomyTables(), one -> text(one.named()))
+                        + ". pgfrag does not advise on tables.");
+    }
+
+    private static String text(DatabaseSpace.RoomyTable roomy) {
+        return (roomy.toast() ? "the TOAST table of " : "") + roomy.name() + " ("
+                + Units.size(roomy.space().freeBytes()) + " of "
+                + Units.size(roomy.space().bytes()) + ")";
     }
 
     private static String keeps(WalHolder holder) {

@@ -184,13 +184,18 @@ class FormatsTest {
                         .extensions(tables)
                         .build()
                         .parse(run("markdown").out())));
-        assertThat(html.select("tbody td:eq(1)").eachText()).containsExactlyInAnyOrderElementsOf(shown());
+        assertThat(html.select("h3:matches(^WARNING .* kB$)").eachText())
+                .map(title -> title.substring("WARNING ".length(), title.lastIndexOf(" in " + DATABASE)))
+                .containsExactlyInAnyOrderElementsOf(shown());
         assertThat(html.select("b, i, em, a, h1, gone")).isEmpty();
         assertThat(html.select("li").eachText())
-                .hasSize(3)
+                .hasSize(NAMES.size() + 3)
                 .contains("public.quiet in " + DATABASE + ": <i>*not*</i> | now");
-        assertThat(html.selectFirst("pre").text().lines()).hasSize(1 + NAMES.size());
-        assertThat(html.body().children().last().text()).isEqualTo("6 warning; 10 examined, 2 ignored, 0 skipped");
+        assertThat(html.select("pre").eachText())
+                .hasSameSizeAs(NAMES)
+                .allMatch(sql -> sql.lines().count() == 1);
+        assertThat(html.body().children().last().text())
+                .isEqualTo("WARNING: 6 warning; 10 examined, 2 ignored, 0 skipped");
     }
 
     /// By the grammar of the Actions runner: properties end at the first `::` and are split at commas.

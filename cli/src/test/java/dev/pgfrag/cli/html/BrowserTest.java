@@ -61,14 +61,14 @@ class BrowserTest {
 
     @Test
     void headingsSortByValueAndNotByText() throws Exception {
-        String rebuilt = "#ranking td:nth-child(4)";
+        String rebuilt = "#ranking td:nth-child(3)";
         List<String> rising = List.of("88 kB", "176 kB", "1.3 MB", "1.5 MB", "1.5 MB", "1.6 MB", "2.1 MB", "2.7 MB");
         browser.open(shop);
 
-        browser.click("#ranking th:nth-child(4) button");
+        browser.click("#ranking th:nth-child(3) button");
         assertThat(browser.texts("th[aria-sort=descending]")).containsExactly("Rebuilt");
         assertThat(browser.texts(rebuilt)).isEqualTo(rising.reversed());
-        browser.click("#ranking th:nth-child(4) button");
+        browser.click("#ranking th:nth-child(3) button");
         assertThat(browser.texts(rebuilt)).isEqualTo(rising);
         browser.click("#ranking th:nth-child(1) button");
         assertThat(browser.texts(NAMES)).hasSize(8).isSorted();

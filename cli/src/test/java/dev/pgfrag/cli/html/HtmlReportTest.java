@@ -71,10 +71,8 @@ class HtmlReportTest {
                 .map(scan -> Units.millis(scan.get("median_ms").asDouble()))
                 .toList();
 
-        assertThat(page.select(".times td:nth-child(4)").eachText())
-                .isNotEmpty()
-                .isEqualTo(times);
-        assertThat(page.select(".times rect").eachAttr("width"))
+        assertThat(page.select(".index .bars + td").eachText()).isNotEmpty().isEqualTo(times);
+        assertThat(page.select(".index .bars rect").eachAttr("width"))
                 .hasSameSizeAs(times)
                 .contains("100.0%");
         assertThat(page.select("h3").text()).contains("modelled: hdd").doesNotContain("measured");

@@ -27,7 +27,7 @@ class DocumentTest {
     }
 
     @Test
-    void markdownEscapesProseAndSetsNamesApart() {
+    void markdownEscapesProse() {
         describe(MarkdownDocument.titled("Plan", screen));
 
         assertThat(out).hasToString("""
@@ -37,7 +37,7 @@ class DocumentTest {
 
                 | Index | Size |
                 | --- | --: |
-                | `a_b` | 8 kB |
+                | a_b | 8 kB |
 
                 ```sql
                 REINDEX INDEX a_b;
@@ -50,10 +50,10 @@ class DocumentTest {
     }
 
     private static void describe(Document document) {
-        Grid table = new Grid().left("Database", "Index").right("Size");
-        document.inner().table("Steps", table.row("", new Grid.Cell(Style.NAME, "a_b"), "8 kB"));
+        Grid table = new Grid().row().left("Database", "").left("Index", "a_b").right("Size", "8 kB");
+        document.inner().table("Steps", table);
         document.inner().sql(Style.BOLD, List.of("REINDEX INDEX a_b;"));
-        document.section();
+        document.gap();
         document.list("Left out", List.of());
         document.list("Notes", List.of("<b> is *text*"));
     }

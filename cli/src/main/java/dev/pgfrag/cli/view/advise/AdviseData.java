@@ -26,7 +26,6 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.stats.Activity;
-import dev.pgfrag.storage.stats.IndexStats;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -34,7 +33,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// An assessment as data.
-public final class AdviseData implements ReportData<Assessment> {
+public class AdviseData implements ReportData<Assessment> {
     private static final List<String> COLUMNS = List.of(
             "rebuild_pages=rebuild.pages",
             "rebuild_leaf_pages=rebuild.leaf_pages",
@@ -53,16 +52,12 @@ public final class AdviseData implements ReportData<Assessment> {
         Index index = examined.index();
         Assessment assessment = examined.result();
         InspectData.describe(index, examined.inspection(), fields);
-        IndexStats stats = examined.inspection().stats();
-        fields.put(
-                        "leaf_working_set_bytes",
-                        stats == null
-                                ? null
-                                : stats.leafPages() * examined.inspection().blockSize())
-                .putObject("rebuild", assessment.rebuild(), rebuild -> rebuild(index, rebuild, assessment.duration()))
-                .putObject("regrowth", assessment.regrowth(), AdviseData::regrowth)
+        int blockSize = examined.inspection().blockSize();
+        fields.putFrom("leaf_working_set_bytes", examined.inspection().stats(), stats -> stats.leafPages() * blockSize)
+                .putFrom("rebuild", assessment.rebuild(), rebuild -> rebuild(index, rebuild, assessment.duration()))
+                .putFrom("regrowth", assessment.regrowth(), AdviseData::regrowth)
                 .put("advice", advice(assessment.advice()).put("judged", !assessment.isUnjudged()))
-                .putObject("history", assessment.trend(), TrendData::summary);
+                .putFrom("history", assessment.trend(), TrendData::summary);
         if (index.activity() != null) {
             fields.put("activity", activity(index.activity()));
         }
@@ -74,7 +69,7 @@ public final class AdviseData implements ReportData<Assessment> {
         document.put("partitioned", PartitionTotal.of(report.indexes()), AdviseData::total)
                 .put("blockers", Blockers.of(report.indexes().stream().map(Examined::index)), DataSections::reason)
                 .put("roomy_tables", report.roomyTables(), AdviseData::table)
-                .put("unseen", Unseen.of(report).map(AdviseData::unseen).orElse(null));
+                .put("unseen", Unseen.of(report).map(AdviseData::unseen));
     }
 
     @Override
@@ -98,6 +93,10 @@ public final class AdviseData implements ReportData<Assessment> {
     private static Fields rebuild(Index index, Rebuild rebuild, @Nullable Seconds duration) {
         Forecast forecast = rebuild.forecast();
         BuiltLeaves leaves = forecast.leaves();
+        Fields cost = new Fields()
+                .put("peak_disk_bytes", rebuild.peakDiskBytes())
+                .put("wal_bytes", rebuild.walBytes(index))
+                .put("blocks_writes", !Steps.rebuildsConcurrently(index));
         return new Fields()
                 .put("pages", forecast.pages())
                 .put("pages_low", forecast.pagesLow())
@@ -114,14 +113,7 @@ public final class AdviseData implements ReportData<Assessment> {
                 .put("settled_pages", rebuild.settledPages())
                 .put("pages_after_vacuum", rebuild.pagesAfterVacuum())
                 .put("accuracy", forecast.accuracy())
-                .put(
-                        "cost",
-                        DataSections.seconds(
-                                duration,
-                                new Fields()
-                                        .put("peak_disk_bytes", rebuild.peakDiskBytes())
-                                        .put("wal_bytes", rebuild.walBytes(index))
-                                        .put("blocks_writes", !Steps.rebuildsConcurrently(index))));
+                .put("cost", DataSections.seconds(duration, cost));
     }
 
     private static Fields regrowth(Regrowth regrowth) {
@@ -132,12 +124,11 @@ public final class AdviseData implements ReportData<Assessment> {
                 .put("horizon_days", regrowth.span().days())
                 .put("rough", regrowth.rough())
                 .put("worst_case", regrowth.worstCase())
-                .put(
-                        "curves",
-                        regrowth.curves(),
-                        curve -> new Fields()
-                                .put("fillfactor", curve.fillfactor())
-                                .put("pages", curve.pages()));
+                .put("curves", regrowth.curves(), AdviseData::curve);
+    }
+
+    private static Fields curve(Regrowth.Curve curve) {
+        return new Fields().put("fillfactor", curve.fillfactor()).put("pages", curve.pages());
     }
 
     private static Fields advice(Advice advice) {
@@ -156,10 +147,11 @@ public final class AdviseData implements ReportData<Assessment> {
                 .put("text", Remedies.text(remedy))
                 .put("saves_bytes", remedy.savesBytes())
                 .put("sql", remedy.sql())
-                .putObject(
-                        "restore",
-                        Remedies.restore(remedy).orElse(null),
-                        back -> new Fields().put("sql", back.sql()).put("is_query", back.isQuery()));
+                .put("restore", Remedies.restore(remedy).map(AdviseData::restore));
+    }
+
+    private static Fields restore(Remedy.Restore back) {
+        return new Fields().put("sql", back.sql()).put("is_query", back.isQuery());
     }
 
     /// A running server's counters.

@@ -5,12 +5,13 @@ import dev.pgfrag.advisor.SizeTotal;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.advice.Verdict;
+import dev.pgfrag.advisor.advice.WritePattern;
 import dev.pgfrag.advisor.forecast.Accuracy;
-import dev.pgfrag.advisor.regrowth.Reach;
 import dev.pgfrag.cli.output.Document;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.view.Sections;
+import dev.pgfrag.cli.words.Phrases;
 import dev.pgfrag.cli.words.RegrowthWords;
 import dev.pgfrag.cli.words.Remedies;
 import dev.pgfrag.cli.words.SizeWords;
@@ -19,6 +20,7 @@ import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.source.Index;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -26,125 +28,126 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /// The overview's tables: the indexes that need something, and what would help beside the verdicts.
-final class AdviseRanking {
+public final class AdviseRanking {
     /// With these, an overview fits on one screen.
     private static final int USUAL_ROWS = 10;
-    private static final int USUAL_REMEDIES = 4;
 
-    private static final Comparator<IndexGroup> MOST_URGENT_FIRST =
-            Assessment.mostUrgentFirst(IndexGroup::assessment, IndexGroup::sizes);
+    private static final int USUAL_REMEDIES = 4;
 
     private AdviseRanking() {}
 
     static void verdicts(Report<Assessment> report, Extent extent, Document document) {
-        List<IndexGroup> rows =
-                IndexGroup.of(report, one -> !Assessment.isEmptyToast(one), AdviseView::verdict, extent).stream()
-                        .sorted(MOST_URGENT_FIRST)
-                        .toList();
-        int due =
-                (int) rows.stream().filter(row -> !isHealthy(row.assessment())).count();
+        List<IndexGroup> rows = IndexGroup.of(report, one -> !Assessment.isEmptyToast(one), Verdicts::cell, extent);
+        rows.sort(Assessment.mostUrgentFirst(row -> row.first().result(), IndexGroup::sizes));
+        int due = (int) rows.stream().filter(row -> !isHealthy(row.first())).count();
         List<IndexGroup> shown = extent.of(rows, Math.min(due, USUAL_ROWS));
         Function<Index, String> database = Sections.databaseColumn(report);
         Function<Index, String> method = Sections.methodColumn(report);
-        Grid table = new Grid()
-                .left("Database", "Index")
-                .optionalLeft("Method")
-                .right("Now", "Rebuilt", "Lasting")
-                .left("Verdict")
-                .optionalLeft("Pattern")
-                .optionalRight("Scatter", "Density");
+        Grid table = new Grid();
         for (IndexGroup row : shown) {
-            Inspection inspection = row.members().getFirst().inspection();
-            boolean single = row.members().size() == 1;
-            table.row(
-                    database.apply(row.index()),
-                    row.name(),
-                    method.apply(row.index()),
-                    Units.size(row.sizes().size()),
-                    SizeWords.rebuilt(row.sizes()),
-                    SizeWords.lasting(row.sizes()),
-                    new Grid.Cell(AdviseView.style(row.assessment()), AdviseView.verdict(row.assessment())),
-                    single && extent.all()
-                            ? AdviseView.pattern(row.assessment().advice().pattern())
-                            : "",
-                    single && extent.all() ? Units.percent(inspection.scatterPercent(), 0) : "",
-                    single && extent.all() ? Units.percent(inspection.density(), 0) : "");
+            Index index = row.first().index();
+            table.row().left("Database", database.apply(index)).left("Index", row.name());
+            table.optionalLeft("Method", method.apply(index));
+            sizes(row.sizes(), table).left("Verdict", Verdicts.cell(row.first()));
+            if (extent.all()) {
+                details(row.first(), table);
+            }
         }
-        if (!shown.isEmpty()) {
-            document.table(table);
-        }
+        document.table(table);
         if (shown.size() < due) {
-            List<IndexGroup> more = rows.subList(shown.size(), due);
-            document.paragraph("and " + Units.count(IndexGroup.indexes(more)) + " more ("
-                    + Units.size(
-                            more.stream().mapToLong(row -> row.sizes().size()).sum()) + "), which --all lists");
+            SizeTotal more = SizeTotal.of(IndexGroup.members(rows.subList(shown.size(), due)));
+            document.paragraph("and " + Units.count(more.indexes()) + " more (" + Units.size(more.size())
+                    + "), which --all lists");
         }
         healthy(report, shown, document);
-        legend(shown, document);
+        if (!shown.isEmpty()) {
+            document.paragraph(Style.DIM, legend(shown));
+        }
+    }
+
+    /// Adds to a row the three sizes by which indexes are judged.
+    public static Grid sizes(SizeTotal sizes, Grid row) {
+        Long rebuilt = sizes.accuracy() == null ? null : sizes.rebuiltBytes();
+        return row.right("Now", Grid.Cell.of(sizes.size(), Units.size(sizes.size())))
+                .right("Rebuilt", Grid.Cell.of(rebuilt, SizeWords.rebuilt(sizes)))
+                .right("Lasting", Grid.Cell.of(sizes.lastingBytes(), SizeWords.lasting(sizes)));
+    }
+
+    /// Adds to a row what the pages of one index show.
+    public static Grid details(Examined<Assessment> examined, Grid row) {
+        WritePattern pattern = examined.result().advice().pattern();
+        row.optionalLeft("Pattern", pattern == WritePattern.UNKNOWN ? "cannot tell" : Phrases.of(pattern));
+        return leaves(examined.inspection(), row);
+    }
+
+    public static Grid leaves(Inspection index, Grid row) {
+        return row.optionalRight(
+                        "Scatter", Grid.Cell.of(index.scatterPercent(), Units.percent(index.scatterPercent(), 0)))
+                .optionalRight("Density", Grid.Cell.of(index.density(), Units.percent(index.density(), 0)));
+    }
+
+    public static boolean isHealthy(Examined<Assessment> examined) {
+        return examined.result().advice().verdict() == Verdict.KEEP
+                && !examined.result().isUnjudged();
     }
 
     /// Each index's best remedy, the largest saving first.
     static void remedies(Report<Assessment> report, Extent extent, Document document) {
-        List<IndexGroup> rows = IndexGroup.of(
-                        report,
-                        one -> !one.result().advice().remedies().isEmpty(),
-                        one -> Remedies.kind(best(one)),
-                        extent)
-                .stream()
-                .sorted(Comparator.comparingLong(AdviseRanking::saving).reversed())
-                .toList();
+        Predicate<Examined<Assessment>> hasRemedy =
+                one -> !one.result().advice().remedies().isEmpty();
+        List<IndexGroup> rows = IndexGroup.of(report, hasRemedy, one -> Remedies.kind(best(one)), extent);
         if (rows.isEmpty()) {
             return;
         }
+        rows.sort(Comparator.comparingLong(AdviseRanking::saving).reversed());
         Function<Index, String> database = Sections.databaseColumn(report);
-        Grid table =
-                new Grid().left("Database", "Yours to decide").right("Saves").left("Remedy");
-        List<IndexGroup> shown = extent.of(rows, USUAL_REMEDIES);
-        for (IndexGroup row : shown) {
-            table.row(
-                    database.apply(row.index()),
-                    row.name(),
-                    saving(row) == 0 ? "-" : Units.size(saving(row)),
-                    Remedies.kind(best(row.assessment())).replace('_', ' '));
+        Grid table = new Grid();
+        for (IndexGroup row : extent.of(rows, USUAL_REMEDIES)) {
+            table.row()
+                    .left("Database", database.apply(row.first().index()))
+                    .left("Yours to decide", row.name())
+                    .right("Saves", saving(row) == 0 ? "-" : Units.size(saving(row)))
+                    .left("Remedy", Remedies.kind(best(row.first())).replace('_', ' '));
         }
-        document.section();
-        document.table(table);
-        if (shown.size() < rows.size()) {
-            document.paragraph("and " + Units.count(IndexGroup.indexes(rows) - IndexGroup.indexes(shown)) + " more");
+        document.gap().table(table);
+        List<IndexGroup> more = rows.subList(table.rows(), rows.size());
+        if (!more.isEmpty()) {
+            document.paragraph("and " + Units.count(IndexGroup.members(more).size()) + " more");
         }
     }
 
     /// One line for the healthy indexes that have no row.
     private static void healthy(Report<Assessment> report, List<IndexGroup> shown, Document document) {
         Set<Examined<Assessment>> listed = Collections.newSetFromMap(new IdentityHashMap<>());
-        shown.forEach(row -> listed.addAll(row.members()));
+        listed.addAll(IndexGroup.members(shown));
         List<Examined<Assessment>> rest = report.indexes().stream()
-                .filter(one -> !listed.contains(one) && (isHealthy(one.result()) || Assessment.isEmptyToast(one)))
+                .filter(one -> !listed.contains(one) && (isHealthy(one) || Assessment.isEmptyToast(one)))
                 .toList();
         if (rest.isEmpty()) {
             return;
         }
-        SizeTotal fading = SizeTotal.of(rest.stream()
-                .filter(one -> one.result().advice().reasons().getFirst() instanceof Reason.WillNotLast)
-                .toList());
-        boolean unsure = rest.stream()
-                .anyMatch(one -> one.result().advice().reasons().getFirst() instanceof Reason.WillNotLast fades
-                        && fades.prospect().isWorstCase());
+        List<Examined<Assessment>> fading = new ArrayList<>();
+        boolean unsure = false;
+        for (Examined<Assessment> one : rest) {
+            if (one.result().advice().reasons().getFirst() instanceof Reason.WillNotLast fades) {
+                fading.add(one);
+                unsure |= fades.prospect().isWorstCase();
+            }
+        }
         String what =
                 rest.stream().allMatch(Assessment::isEmptyToast) ? "empty TOAST " : shown.isEmpty() ? "" : "other ";
+        String fade = " " + Units.count(fading.size()) + " would shrink by "
+                + Units.size(SizeTotal.of(fading).reclaimableBytes()) + (unsure ? ", but perhaps" : ", but")
+                + " not for long.";
         document.paragraph("Keep " + Units.count(rest.size(), what + "index", what + "indexes") + " ("
-                + Units.size(SizeTotal.of(rest).size()) + ")."
-                + (fading.indexes() == 0
-                        ? ""
-                        : " " + Units.count(fading.indexes()) + " would shrink by "
-                                + Units.size(fading.reclaimableBytes()) + (unsure ? ", but perhaps" : ", but")
-                                + " not for long."));
+                + Units.size(SizeTotal.of(rest).size()) + ")." + (fading.isEmpty() ? "" : fade));
     }
 
     /// Explains only the marks that the table has.
-    private static void legend(List<IndexGroup> shown, Document document) {
+    private static String legend(List<IndexGroup> shown) {
         Set<String> marks = new LinkedHashSet<>();
         for (IndexGroup row : shown) {
             if (row.sizes().accuracy() == Accuracy.ESTIMATE) {
@@ -159,24 +162,16 @@ final class AdviseRanking {
                 marks.add("(n of m) partitions");
             }
         }
-        if (!shown.isEmpty()) {
-            Reach reach = shown.stream().map(row -> row.sizes().reach()).reduce(Reach.NONE, Reach::plus);
-            marks.add("Lasting: estimated mean saving" + RegrowthWords.over(reach));
-            document.paragraph(Style.DIM, String.join("  ", marks));
-        }
+        marks.add("Lasting: estimated mean saving"
+                + RegrowthWords.over(SizeTotal.of(IndexGroup.members(shown)).reach()));
+        return String.join("  ", marks);
     }
 
-    private static boolean isHealthy(Assessment assessment) {
-        return assessment.advice().verdict() == Verdict.KEEP && !assessment.isUnjudged();
-    }
-
-    private static Remedy best(Assessment assessment) {
-        return Collections.max(assessment.advice().remedies(), Comparator.comparingLong(Remedy::savesBytes));
+    private static Remedy best(Examined<Assessment> examined) {
+        return Collections.max(examined.result().advice().remedies(), Comparator.comparingLong(Remedy::savesBytes));
     }
 
     private static long saving(IndexGroup row) {
-        return row.members().stream()
-                .mapToLong(one -> best(one.result()).savesBytes())
-                .sum();
+        return row.members().stream().mapToLong(one -> best(one).savesBytes()).sum();
     }
 }

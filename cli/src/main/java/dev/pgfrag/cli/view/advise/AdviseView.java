@@ -6,17 +6,17 @@ import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.advice.Verdict;
-import dev.pgfrag.advisor.advice.WritePattern;
 import dev.pgfrag.advisor.duration.Seconds;
 import dev.pgfrag.advisor.forecast.Forecast;
+import dev.pgfrag.advisor.history.Trend;
 import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.advisor.scan.Scans.TimeSource;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.cli.output.Document;
 import dev.pgfrag.cli.output.Grid;
-import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.output.View;
+import dev.pgfrag.cli.view.Pictures;
 import dev.pgfrag.cli.view.Psql;
 import dev.pgfrag.cli.view.Sections;
 import dev.pgfrag.cli.view.history.TrendView;
@@ -37,7 +37,6 @@ import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.stats.IndexStats;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -45,14 +44,6 @@ import org.jspecify.annotations.Nullable;
 public record AdviseView(Extent extent) implements View<Assessment> {
     /// A narrower range does not show in a rounded size.
     private static final double NOTABLE_RANGE = 0.05;
-
-    /// What an index's pages and its forecast show. Text has room only for the regrowth.
-    public record Pictures(Examined<Assessment> examined) implements Document.Figure {
-        @Override
-        public void print(Screen screen) {
-            RegrowthPlot.of(examined).ifPresent(plot -> plot.print(screen));
-        }
-    }
 
     @Override
     public void describe(Report<Assessment> report, Document document) {
@@ -71,17 +62,14 @@ public record AdviseView(Extent extent) implements View<Assessment> {
     private void one(Report<Assessment> report, Document document) {
         Examined<Assessment> examined = report.indexes().getFirst();
         Document inner = Sections.title(examined, document);
-        inner.section(style(examined.result()), "Verdict: " + verdict(examined.result()));
-        index(examined, inner);
-
+        Grid.Cell verdict = Verdicts.cell(examined);
+        index(examined, inner.section(verdict.style(), "Verdict: " + verdict.text()));
         Scans scans = examined.result().scans();
-        boolean inBrief = scans != null && !hasTable(scans, document);
-        List<String> notes = new ArrayList<>(AdviseNotes.ofIndex(examined, !inBrief));
-        if (scans != null && inBrief) {
+        List<String> notes = AdviseNotes.ofIndex(examined);
+        if (scans != null && !hasTable(scans, document)) {
             notes.addFirst(new ScanConclusion(scans).text());
         }
-        notes.addAll(AdviseNotes.ofRun(report));
-        notes.addAll(AdviseNotes.ofRest(report, extent));
+        notes.addAll(AdviseNotes.ofRun(report, extent));
         document.list("Notes", notes);
     }
 
@@ -96,11 +84,11 @@ public record AdviseView(Extent extent) implements View<Assessment> {
         Sections.findings(inspection.damage(), List.of(), inspection.unlistedFindings(), document);
         action(examined, document);
         remedies(assessment.advice().remedies(), document);
-        if (assessment.rebuild() != null) {
-            document.section();
-            document.table(sizes(inspection, assessment.rebuild()));
+        Rebuild rebuild = assessment.rebuild();
+        if (rebuild != null) {
+            document.gap().table(sizes(inspection, rebuild));
         }
-        document.figure(new Pictures(examined));
+        document.figure(new Pictures(examined, rebuild == null ? null : rebuild.forecast(), RegrowthPlot.of(examined)));
         if (assessment.scans() != null && hasTable(assessment.scans(), document)) {
             ScanTable.describe(assessment.scans(), document);
         }
@@ -122,23 +110,25 @@ public record AdviseView(Extent extent) implements View<Assessment> {
 
     /// The statements, and what a rebuild costs.
     private static void action(Examined<Assessment> examined, Document document) {
-        List<String> sql = examined.result().advice().sql();
-        Optional<String> cost = cost(examined);
-        if (cost.isPresent() || !sql.isEmpty()) {
-            document.section();
+        Advice advice = examined.result().advice();
+        Rebuild rebuild = examined.result().rebuild();
+        if (!advice.sql().isEmpty()) {
+            document.gap().sql(Style.BOLD, advice.sql());
         }
-        document.sql(Style.BOLD, sql);
-        cost.ifPresent(text -> {
-            Optional<String> cleanUp = Psql.cleanUp(examined.result().advice().rebuild());
-            if (cleanUp.isEmpty()) {
-                document.paragraph(text);
-            } else if (document.isBrief()) {
-                document.paragraph(text + " If it fails, --format sql has the clean-up.");
-            } else {
-                document.paragraph(text + " If it fails, clean up in psql:");
-                document.sql(Style.DIM, List.of(cleanUp.get()));
-            }
-        });
+        if (rebuild == null
+                || (advice.verdict() != Verdict.REBUILD && advice.verdict() != Verdict.REBUILD_IF_SCANNED)) {
+            return;
+        }
+        String cost = cost(examined.index(), rebuild, examined.result().duration());
+        Optional<String> cleanUp = Psql.cleanUp(advice.rebuild());
+        if (cleanUp.isEmpty()) {
+            document.paragraph(cost);
+        } else if (document.isBrief()) {
+            document.paragraph(cost + " If it fails, --format sql has the clean-up.");
+        } else {
+            document.paragraph(cost + " If it fails, clean up in psql:");
+            document.sql(Style.DIM, List.of(cleanUp.get()));
+        }
     }
 
     private static void remedies(List<Remedy> remedies, Document document) {
@@ -156,102 +146,62 @@ public record AdviseView(Extent extent) implements View<Assessment> {
         }
     }
 
-    /// Empty unless the verdict is a rebuild.
-    private static Optional<String> cost(Examined<Assessment> examined) {
-        Index index = examined.index();
-        Rebuild rebuild = examined.result().rebuild();
-        Seconds duration = examined.result().duration();
-        Verdict verdict = examined.result().advice().verdict();
-        if (rebuild == null || (verdict != Verdict.REBUILD && verdict != Verdict.REBUILD_IF_SCANNED)) {
-            return Optional.empty();
-        }
-        return Optional.of("Cost (estimated): Up to " + Units.size(rebuild.peakDiskBytes()) + " of extra disk, and "
+    private static String cost(Index index, Rebuild rebuild, @Nullable Seconds duration) {
+        return "Cost (estimated): Up to " + Units.size(rebuild.peakDiskBytes()) + " of extra disk, and "
                 + (index.is(Trait.UNLOGGED) ? "next to no" : Units.size(rebuild.walBytes(index)) + " of") + " WAL. "
                 + (duration == null ? "" : PlanWords.duration(duration) + " ")
                 + (Steps.rebuildsConcurrently(index)
                         ? "Its SHARE UPDATE EXCLUSIVE lock lets reads and writes go on."
-                        : PlanWords.BLOCKS_WRITES));
-    }
-
-    public static String pattern(WritePattern pattern) {
-        return pattern == WritePattern.UNKNOWN ? "cannot tell" : Phrases.of(pattern);
-    }
-
-    /// An index that is kept for want of a forecast must not read like one that was found healthy.
-    public static String verdict(Assessment assessment) {
-        if (assessment.advice().reasons().getFirst() instanceof Reason.CollationChanged) {
-            return "rebuild (collation)";
-        }
-        return assessment.isUnjudged()
-                ? "not judged"
-                : Phrases.of(assessment.advice().verdict());
-    }
-
-    public static Style style(Assessment assessment) {
-        return assessment.isUnjudged() ? Style.DIM : style(assessment.advice().verdict());
-    }
-
-    public static Style style(Verdict verdict) {
-        return switch (verdict) {
-            case KEEP -> Style.GOOD;
-            case REBUILD, REBUILD_IF_SCANNED, VACUUM_FIRST, DROP -> Style.WARN;
-            case DAMAGED -> Style.BAD;
-        };
+                        : PlanWords.BLOCKS_WRITES);
     }
 
     /// The index as it is and as it would be. A figure that is unknown today has no column.
-    private static Grid sizes(Inspection inspection, Rebuild rebuild) {
-        IndexStats stats = inspection.stats();
+    private static Grid sizes(Inspection now, Rebuild rebuild) {
+        IndexStats stats = now.stats();
         Forecast forecast = rebuild.forecast();
         Double inOrder = forecast.leafPages() == 0 ? null : 0.0;
-        return new Grid()
-                .left("")
-                .right("Size", "Pages")
-                .optionalRight("Density", "Scatter", "Frag.", "Leaves", "Level")
-                .left("")
-                .row(
-                        "now",
-                        Units.size(rebuild.currentBytes()),
-                        Units.count(rebuild.currentPages()),
-                        beside(inspection.density(), inspection.density(), 2),
-                        beside(inspection.scatterPercent(), inspection.scatterPercent(), 0),
-                        beside(inspection.fragmentation(), inspection.fragmentation(), 2),
-                        stats == null ? "" : Units.count(stats.leafPages()),
-                        stats == null ? "" : stats.treeLevel(),
-                        inspection.sampled() == null ? "" : "sampled")
-                .row(
-                        "rebuilt",
-                        Units.size(rebuild.bytes()),
-                        Units.count(forecast.pages()),
-                        beside(inspection.density(), forecast.density(), 2),
-                        beside(inspection.scatterPercent(), inOrder, 0),
-                        beside(inspection.fragmentation(), inOrder, 2),
-                        stats == null ? "" : Units.count(forecast.leafPages()),
-                        stats == null ? "" : forecast.treeLevel(),
-                        Phrases.of(forecast.accuracy()) + range(inspection, rebuild));
+        Grid table = new Grid();
+        for (boolean rebuilt : List.of(false, true)) {
+            table.row()
+                    .left("", rebuilt ? "rebuilt" : "now")
+                    .right("Size", Units.size(rebuilt ? rebuild.bytes() : rebuild.currentBytes()))
+                    .right("Pages", Units.count(rebuilt ? forecast.pages() : rebuild.currentPages()))
+                    .optionalRight("Density", beside(now.density(), rebuilt ? forecast.density() : now.density(), 2))
+                    .optionalRight("Scatter", beside(now.scatterPercent(), rebuilt ? inOrder : now.scatterPercent(), 0))
+                    .optionalRight("Frag.", beside(now.fragmentation(), rebuilt ? inOrder : now.fragmentation(), 2))
+                    .optionalRight(
+                            "Leaves",
+                            stats == null ? "" : Units.count(rebuilt ? forecast.leafPages() : stats.leafPages()))
+                    .optionalRight("Level", stats == null ? "" : rebuilt ? forecast.treeLevel() : stats.treeLevel())
+                    .left("", rebuilt ? accuracy(now, rebuild) : now.sampled() == null ? "" : "sampled");
+        }
+        return table;
     }
 
     private static String beside(@Nullable Double today, @Nullable Double percent, int decimals) {
         return today == null ? "" : Units.percent(percent, decimals);
     }
 
-    private static String range(Inspection inspection, Rebuild rebuild) {
+    private static String accuracy(Inspection inspection, Rebuild rebuild) {
         Forecast forecast = rebuild.forecast();
         boolean notable = inspection.sampled() != null
                 || forecast.pagesHigh() - forecast.pagesLow() > Math.max(2, NOTABLE_RANGE * forecast.pages());
-        return notable
-                ? ", " + Units.size(forecast.pagesLow() * rebuild.blockSize()) + " to "
-                        + Units.size(forecast.pagesHigh() * rebuild.blockSize())
-                : "";
+        String range = ", " + Units.size(forecast.pagesLow() * rebuild.blockSize()) + " to "
+                + Units.size(forecast.pagesHigh() * rebuild.blockSize());
+        return Phrases.of(forecast.accuracy()) + (notable ? range : "");
     }
 
-    /// The answer for many indexes, the indexes behind it, and then what limits it.
-    private void overview(Report<Assessment> report, Document document) {
+    /// What a run on many indexes comes to.
+    public static void answer(Report<Assessment> report, Document document) {
         List<String> answer = Answer.sentences(report);
         document.paragraph(Style.BOLD, answer.getFirst());
-        answer.stream().skip(1).forEach(sentence -> document.paragraph(sentence));
-        document.section();
-        Sections.blockers(Assessment.blockers(report.indexes()), document);
+        answer.stream().skip(1).forEach(document::paragraph);
+    }
+
+    /// The answer, the indexes behind it, and then what limits it.
+    private void overview(Report<Assessment> report, Document document) {
+        answer(report, document);
+        Sections.blockers(Assessment.blockers(report.indexes()), document.gap());
         AdviseRanking.verdicts(report, extent, document);
         AdviseRanking.remedies(report, extent, document);
         ScanRanking.measured(report, extent, document);
@@ -259,19 +209,15 @@ public record AdviseView(Extent extent) implements View<Assessment> {
         List<String> notes = new ArrayList<>();
         growth(report).ifPresent(notes::add);
         notes.addAll(ScanRanking.modelled(report));
-        notes.addAll(AdviseNotes.ofRun(report));
-        notes.addAll(AdviseNotes.ofRest(report, extent));
+        notes.addAll(AdviseNotes.ofRun(report, extent));
         document.list("Notes", notes);
-        document.section();
-        document.paragraph(Style.DIM, "Next: -i NAME for an index's reasons, --all for every index, or plan to act.");
+        document.gap()
+                .paragraph(Style.DIM, "Next: -i NAME for an index's reasons, --all for every index, or plan to act.");
     }
 
     private static Optional<String> growth(Report<Assessment> report) {
         return report.indexes().stream()
-                .map(one -> one.result().trend() == null
-                        ? null
-                        : one.result().trend().growthBytesPerDay())
-                .filter(Objects::nonNull)
+                .flatMap(one -> Optional.ofNullable(one.result().trend()).map(Trend::growthBytesPerDay).stream())
                 .reduce(Long::sum)
                 .map(bytes -> "Between rebuilds, the indexes in the history grow by " + Units.size(bytes) + " a day.");
     }

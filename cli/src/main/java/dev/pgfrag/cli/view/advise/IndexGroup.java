@@ -14,17 +14,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /// A row of an overview: one index, or those partitions of an index of which the same is to be said.
 record IndexGroup(String name, List<Examined<Assessment>> members, SizeTotal sizes) {
-    /// In the order of their first members.
+    /// In the order of their first members, in a list that may be sorted.
     ///
     /// @param shown those among the report's indexes that are to have a row
     /// @param alike equal for partitions that may share a row
     static List<IndexGroup> of(
             Report<Assessment> report,
             Predicate<Examined<Assessment>> shown,
-            Function<Assessment, Object> alike,
+            Function<Examined<Assessment>, Object> alike,
             Extent extent) {
         Map<Label, Integer> partitions = new HashMap<>();
         Map<Object, List<Examined<Assessment>>> groups = new LinkedHashMap<>();
@@ -34,26 +35,21 @@ record IndexGroup(String name, List<Examined<Assessment>> members, SizeTotal siz
                 partitions.merge(parents.getLast(), 1, Integer::sum);
             }
             if (shown.test(examined)) {
-                Object key =
-                        parents.isEmpty() ? groups.size() : List.of(parents.getLast(), alike.apply(examined.result()));
+                Object key = parents.isEmpty() ? groups.size() : List.of(parents.getLast(), alike.apply(examined));
                 groups.computeIfAbsent(key, _ -> new ArrayList<>()).add(examined);
             }
         }
         return groups.values().stream()
                 .map(members -> new IndexGroup(name(members, partitions), members, SizeTotal.of(members)))
-                .toList();
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 
-    Index index() {
-        return members.getFirst().index();
+    Examined<Assessment> first() {
+        return members.getFirst();
     }
 
-    Assessment assessment() {
-        return members.getFirst().result();
-    }
-
-    static long indexes(List<IndexGroup> groups) {
-        return groups.stream().mapToLong(group -> group.members.size()).sum();
+    static List<Examined<Assessment>> members(List<IndexGroup> groups) {
+        return groups.stream().flatMap(group -> group.members.stream()).toList();
     }
 
     private static String name(List<Examined<Assessment>> members, Map<Label, Integer> partitions) {

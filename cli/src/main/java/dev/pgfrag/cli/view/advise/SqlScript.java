@@ -14,10 +14,10 @@ import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.view.Psql;
 import dev.pgfrag.cli.view.Sections;
 import dev.pgfrag.cli.words.Answer;
+import dev.pgfrag.cli.words.DiskWords;
 import dev.pgfrag.cli.words.Phrases;
 import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.cli.words.Remedies;
-import dev.pgfrag.cli.words.RestOfDisk;
 import dev.pgfrag.cli.words.SizeWords;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
@@ -33,15 +33,13 @@ import java.util.Set;
 /// Leftovers go first, since dropping them frees space. The rebuilds follow by the disk space they need, the least
 /// first, so that each can use what the earlier ones freed.
 public record SqlScript() implements Renderer<Assessment> {
-    private static final List<Verdict> ORDER =
-            List.of(Verdict.DAMAGED, Verdict.DROP, Verdict.VACUUM_FIRST, Verdict.REBUILD, Verdict.REBUILD_IF_SCANNED);
 
     @Override
     public void render(Report<Assessment> report, Screen screen) {
         List<Examined<Assessment>> due = report.indexes().stream()
                 .filter(examined -> examined.result().advice().verdict() != Verdict.KEEP)
-                .sorted(Comparator.comparingInt((Examined<Assessment> one) ->
-                                ORDER.indexOf(one.result().advice().verdict()))
+                .sorted(Comparator.comparingInt((Examined<Assessment> one) -> Verdicts.MOST_URGENT_FIRST.indexOf(
+                                one.result().advice().verdict()))
                         .thenComparingLong(SqlScript::diskNeeded))
                 .toList();
         Psql script = new Psql(screen);
@@ -61,8 +59,7 @@ public record SqlScript() implements Renderer<Assessment> {
             if (step != null && !step.statements().isEmpty()) {
                 script.enter(index);
             }
-            screen.line();
-            screen.line("-- " + index.label().name() + ": " + Phrases.of(advice.verdict()));
+            script.gap().line("-- " + index.label().name() + ": " + Phrases.of(advice.verdict()));
             script.comment(Reasons.text(advice.reasons().getFirst()));
             script.comment(SizeWords.phrase(SizeTotal.of(examined)) + ".");
             if (advice.verdict() == Verdict.VACUUM_FIRST && advice.afterVacuum() == Verdict.REBUILD) {
@@ -78,11 +75,8 @@ public record SqlScript() implements Renderer<Assessment> {
         }
         script.refreshVersions(report);
         script.leave();
-        remedies(report.indexes(), script, screen);
-        RestOfDisk.roomyTables(report).ifPresent(line -> {
-            screen.line();
-            script.comment(line);
-        });
+        remedies(report.indexes(), script);
+        DiskWords.roomyTables(report).ifPresent(line -> script.gap().comment(line));
     }
 
     @Override
@@ -96,18 +90,17 @@ public record SqlScript() implements Renderer<Assessment> {
     }
 
     /// Remedies are the user's decisions, so they are comments, and none of them runs.
-    public static void remedies(List<Examined<Assessment>> indexes, Psql script, Screen screen) {
+    public static void remedies(List<Examined<Assessment>> indexes, Psql script) {
         for (Examined<Assessment> examined : indexes) {
             Label label = examined.index().label();
+            String place = label.database() == null ? "" : " in database " + label.database();
             for (Remedy remedy : examined.result().advice().remedies()) {
-                screen.line();
-                screen.line("-- " + label.name() + (label.database() == null ? "" : " in database " + label.database())
-                        + ": yours to decide");
+                script.gap().line("-- " + label.name() + place + ": yours to decide");
                 script.comment(Remedies.text(remedy));
-                remedy.sql().forEach(statement -> screen.line("--   " + statement));
+                remedy.sql().forEach(statement -> script.line("--   " + statement));
                 Remedies.restore(remedy).ifPresent(restore -> {
                     script.comment(Remedies.text(restore));
-                    screen.line("--   " + restore.sql());
+                    script.line("--   " + restore.sql());
                 });
             }
         }

@@ -13,9 +13,8 @@ import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.cli.view.inspect.InspectData;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.storage.page.PageType.Purpose;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /// A cache report as data. The replay's figures stand directly under `cache`, and are missing where there is none.
 public final class CacheData implements ReportData<CacheReport> {
@@ -54,10 +53,10 @@ public final class CacheData implements ReportData<CacheReport> {
         if (report.replay() != null) {
             replay(report.replay(), cache);
         }
-        cache.putObject("census", report.census(), CacheData::census)
-                .putObject("observed", report.observed(), CacheData::observed)
-                .put("shared_buffers", residency(report.sharedBuffers(), report))
-                .put("os_cache", residency(report.osCache(), report));
+        cache.putFrom("census", report.census(), CacheData::census)
+                .putFrom("observed", report.observed(), CacheData::observed)
+                .putFrom("shared_buffers", report.sharedBuffers(), cached -> residency(cached, report))
+                .putFrom("os_cache", report.osCache(), cached -> residency(cached, report));
         index.put("cache", cache);
     }
 
@@ -70,13 +69,14 @@ public final class CacheData implements ReportData<CacheReport> {
         cache.put("basis", "modelled").put("buffers_bytes", replay.buffers()).put("workload", workload(replay));
         outcome(replay.current(), cache)
                 .put("rebuilt", replay.rebuilt() == null ? null : outcome(replay.rebuilt(), new Fields()))
-                .put(
-                        "curve",
-                        replay.curve(),
-                        point -> new Fields()
-                                .put("buffers_bytes", point.buffers())
-                                .put("leaf_hit_percent", point.current())
-                                .put("rebuilt_leaf_hit_percent", point.rebuilt()));
+                .put("curve", replay.curve(), CacheData::point);
+    }
+
+    private static Fields point(Replay.Point point) {
+        return new Fields()
+                .put("buffers_bytes", point.buffers())
+                .put("leaf_hit_percent", point.current())
+                .put("rebuilt_leaf_hit_percent", point.rebuilt());
     }
 
     private static Fields workload(Replay replay) {
@@ -96,18 +96,15 @@ public final class CacheData implements ReportData<CacheReport> {
 
     private static Fields outcome(Replay.Outcome outcome, Fields fields) {
         AccessesByLevel accesses = outcome.accesses();
-        List<Integer> levels =
-                IntStream.range(0, accesses.levels().size()).boxed().toList();
+        List<Fields> levels = new ArrayList<>();
+        accesses.levels().forEach(level -> levels.add(accesses(level, new Fields().put("level", levels.size()))));
         fields.put("metadata", accesses(accesses.metadata(), new Fields()))
                 .put("leaf", accesses(accesses.leaf(), new Fields()))
                 .put("overall_hit_percent", accesses.overall().hitPercent())
                 .put("metadata_hit_percent", accesses.metadata().hitPercent())
                 .put("leaf_hit_percent", accesses.leaf().hitPercent())
                 .put("metapage", accesses(accesses.metapage(), new Fields()))
-                .put(
-                        "levels",
-                        levels,
-                        level -> accesses(accesses.levels().get(level), new Fields().put("level", level)))
+                .put("levels", levels)
                 .put("leaf_working_set_bytes", outcome.workingSet());
         for (Replay.Need need : outcome.needs()) {
             fields.put("bytes_for_" + need.percent() + "_percent", need.bytes());
@@ -137,10 +134,7 @@ public final class CacheData implements ReportData<CacheReport> {
                 .put("hides_poor_leaf_ratio", observed.hidesPoorLeaves());
     }
 
-    private static @Nullable Fields residency(@Nullable Residency residency, CacheReport report) {
-        if (residency == null) {
-            return null;
-        }
+    private static Fields residency(Residency residency, CacheReport report) {
         PageCensus cached = residency.census();
         return new Fields()
                 .put("pages", residency.pages())

@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.view.cache;
 
+import dev.pgfrag.advisor.cache.Accesses;
 import dev.pgfrag.advisor.cache.CacheReport;
 import dev.pgfrag.advisor.cache.CacheReport.Residency;
 import dev.pgfrag.advisor.cache.PageCensus;
@@ -23,144 +24,119 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// Many indexes, the largest first: a table for each kind of figure that any of them has.
-final class CacheOverview {
-
-    private final List<Examined<CacheReport>> indexes;
-    private final Function<Index, String> database;
-    private final Document document;
-
-    private CacheOverview(Report<CacheReport> report, Document document) {
-        indexes = report.indexes().stream()
-                .sorted(Comparator.comparingLong(one -> -one.inspection().size()))
-                .toList();
-        database = Sections.databaseColumn(report);
-        this.document = document;
-    }
-
+record CacheOverview(List<Examined<CacheReport>> indexes, Function<Index, String> database, Document document) {
     static void describe(Report<CacheReport> report, Document document) {
-        CacheOverview overview = new CacheOverview(report, document.inner());
+        List<Examined<CacheReport>> indexes = new ArrayList<>(report.indexes());
+        indexes.sort(Comparator.comparingLong(one -> -one.inspection().size()));
+        CacheOverview overview = new CacheOverview(indexes, Sections.databaseColumn(report), document.inner());
         overview.pages();
         overview.observed();
         overview.replays();
         overview.assumptions();
-        Sections.skipped(report, document);
-        document.section();
-        document.paragraph(Sections.counts(report) + ". Select one index with -i for its levels and its curve.");
+        Sections.end(report, " Select one index with -i for its levels and its curve.", document);
     }
 
     private void pages() {
-        boolean cached = any(one -> one.sharedBuffers() != null || one.osCache() != null);
+        boolean cached = false;
         boolean mixed = indexes.stream().anyMatch(one -> !BTreeReader.reads(one.index()));
         String records = mixed ? "Records" : "Leaves";
-        document.section(cached ? "Pages, and the cached shares (Metadata / " + records + ")" : "Pages");
-        Grid grid = grid().left("Type").optionalRight("Metadata").right(records, "All");
-        grid.right("Shared buffers", "OS cache").left("");
+        Grid grid = new Grid();
         for (Examined<CacheReport> one : indexes) {
             CacheReport report = one.result();
             PageCensus census = report.census();
-            grid.row(
-                    one.index().label().name(),
-                    database.apply(one.index()),
-                    mixed ? one.index().method().title() : "",
-                    census == null ? "" : Units.count(census.pages(Purpose.METADATA)),
-                    census == null ? "" : Units.count(census.pages(Purpose.RECORD)),
-                    census == null ? Units.count(one.inspection().pages()) : "",
-                    shares(report, report.sharedBuffers()),
-                    shares(report, report.osCache()),
-                    new Grid.Cell(Style.BAD, one.isDamaged() ? "damaged" : ""));
+            cached |= report.sharedBuffers() != null || report.osCache() != null;
+            row(one, grid)
+                    .left("Type", mixed ? one.index().method().title() : "")
+                    .optionalRight("Metadata", census == null ? "" : Units.count(census.pages(Purpose.METADATA)))
+                    .right(records, census == null ? "" : Units.count(census.pages(Purpose.RECORD)))
+                    .right("All", census == null ? Units.count(one.inspection().pages()) : "")
+                    .right("Shared buffers", shares(report, report.sharedBuffers()))
+                    .right("OS cache", shares(report, report.osCache()))
+                    .left("", new Grid.Cell(Style.BAD, one.isDamaged() ? "damaged" : ""));
         }
-        document.table(grid);
+        document.table(cached ? "Pages, and the cached shares (Metadata / " + records + ")" : "Pages", grid);
     }
 
     private static String shares(CacheReport report, @Nullable Residency residency) {
         if (residency == null || residency.census() == null) {
-            return residency == null ? "" : CacheView.share(report, residency) + " of all";
+            return residency == null ? "" : Units.percent(report.percent(residency), 1) + " of all";
         }
         return Units.percent(report.percent(residency, Purpose.METADATA), 0) + " / "
                 + Units.percent(report.percent(residency, Purpose.RECORD), 0);
     }
 
     private void observed() {
-
-        Grid grid = grid().optionalRight("Scans", "Reads");
-        grid.right("Hit ratio", "Leaves (est.)").left("");
+        Grid grid = new Grid();
+        boolean hidden = false;
         for (Examined<CacheReport> one : indexes) {
             ServerCounters observed = one.result().observed();
             if (observed != null) {
-                grid.row(
-                        one.index().label().name(),
-                        database.apply(one.index()),
-                        Units.count(observed.scans()),
-                        Units.count(observed.overall().reads()),
-                        Units.percent(observed.overall().hitPercent(), 1),
-                        Units.percent(observed.leafHitPercent(), 1),
-                        new Grid.Cell(Style.WARN, observed.hidesPoorLeaves() ? "!" : ""));
+                hidden |= observed.hidesPoorLeaves();
+                row(one, grid)
+                        .optionalRight("Scans", Units.count(observed.scans()))
+                        .optionalRight("Reads", Units.count(observed.overall().reads()))
+                        .right("Hit ratio", ratio(observed.overall()))
+                        .right("Leaves (est.)", Units.percent(observed.leafHitPercent(), 1))
+                        .left("", new Grid.Cell(Style.WARN, observed.hidesPoorLeaves() ? "!" : ""));
             }
         }
         document.table("On the server, since its statistics were reset", grid);
-        if (any(one -> one.observed() != null && one.observed().hidesPoorLeaves())) {
+        if (hidden) {
             document.paragraph(Style.WARN, "! The overall ratio hides a poor leaf ratio.");
         }
     }
 
     private void replays() {
-        Grid grid = grid().optionalRight("Overall").right("Leaves", "if rebuilt");
-        grid.right("99% needs").optionalRight("if rebuilt");
+        Grid grid = new Grid();
         Replay last = null;
         for (Examined<CacheReport> one : indexes) {
             Replay replay = one.result().replay();
             if (replay != null) {
                 last = replay;
-                grid.row(
-                        one.index().label().name(),
-                        database.apply(one.index()),
-                        Units.percent(replay.current().accesses().overall().hitPercent(), 1),
-                        Units.percent(replay.current().accesses().leaf().hitPercent(), 1),
-                        replay.rebuilt() == null
-                                ? ""
-                                : Units.percent(
-                                        replay.rebuilt().accesses().leaf().hitPercent(), 1),
-                        Units.size(replay.current().needs().getLast().bytes()),
-                        replay.rebuilt() == null
-                                ? ""
-                                : Units.size(replay.rebuilt().needs().getLast().bytes()));
+                Replay.Outcome now = replay.current();
+                Replay.Outcome rebuilt = replay.rebuilt();
+                row(one, grid)
+                        .optionalRight("Overall", ratio(now.accesses().overall()))
+                        .right("Leaves", ratio(now.accesses().leaf()))
+                        .right(
+                                "if rebuilt",
+                                rebuilt == null ? "" : ratio(rebuilt.accesses().leaf()))
+                        .right("99% needs", Units.size(CacheReplayView.need(now)))
+                        .optionalRight("if rebuilt", rebuilt == null ? "" : Units.size(CacheReplayView.need(rebuilt)));
             }
         }
         if (last != null) {
             document.section("Replay (modelled): hit ratios, and the pool that the leaves need");
             document.paragraph("Each index alone (" + CacheReplayView.source(last.workload()) + "), "
                     + CacheReplayView.pool(last) + ".");
-            document.section();
-            document.table(grid);
+            document.gap().table(grid);
         }
     }
 
     /// Each sentence once, with the indexes that it is about unless that is all of them.
     private void assumptions() {
-        Map<String, List<String>> names = new LinkedHashMap<>();
+        Map<String, List<Index>> subjects = new LinkedHashMap<>();
         for (Examined<CacheReport> one : indexes) {
             for (String sentence : Notes.texts(one.assumptions())) {
-                names.computeIfAbsent(sentence, _ -> new ArrayList<>())
-                        .add(one.index().label().name());
+                subjects.computeIfAbsent(sentence, _ -> new ArrayList<>()).add(one.index());
             }
         }
         List<String> items = new ArrayList<>();
-        names.forEach((sentence, about) -> {
-            String which = about.size() == indexes.size() ? "" : " (" + Phrases.some(about, name -> name) + ")";
-            items.add(sentence + which);
+        subjects.forEach((sentence, about) -> {
+            String which = " (" + Phrases.some(about, index -> index.label().name()) + ")";
+            items.add(about.size() == indexes.size() ? sentence : sentence + which);
         });
         document.list("Assumptions", items);
     }
 
-    private boolean any(Predicate<CacheReport> part) {
-        return indexes.stream().anyMatch(one -> part.test(one.result()));
+    private Grid row(Examined<CacheReport> one, Grid grid) {
+        return grid.row().left("Index", one.index().label().name()).left("Database", database.apply(one.index()));
     }
 
-    private static Grid grid() {
-        return new Grid().left("Index", "Database");
+    private static String ratio(Accesses accesses) {
+        return Units.percent(accesses.hitPercent(), 1);
     }
 }

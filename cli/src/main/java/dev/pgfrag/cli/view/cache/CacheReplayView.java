@@ -1,7 +1,5 @@
 package dev.pgfrag.cli.view.cache;
 
-import static dev.pgfrag.cli.output.TextDocument.INDENT;
-
 import dev.pgfrag.advisor.cache.Accesses;
 import dev.pgfrag.advisor.cache.Replay;
 import dev.pgfrag.advisor.cache.Replay.AccessesByLevel;
@@ -10,51 +8,47 @@ import dev.pgfrag.cli.output.Document;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Style;
-import dev.pgfrag.cli.view.TextPlot;
+import dev.pgfrag.cli.output.TextDocument;
+import dev.pgfrag.cli.view.Plot;
 import dev.pgfrag.cli.words.Units;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// One replay for people: the counts, the memory that the leaves need, and the curve.
 final class CacheReplayView {
+    private static final String INDENT = TextDocument.INDENT;
     private static final int PLOT_ROWS = 10;
 
     private CacheReplayView() {}
 
     static void describe(Replay replay, Document document) {
-        document.section("Replay (modelled)");
-        document.paragraph(operations(replay) + ", " + pool(replay) + ".");
-        document.section();
-        Replay.Outcome rebuilt = replay.rebuilt();
-        counts(replay.current().accesses(), rebuilt == null ? null : rebuilt.accesses(), document);
-        if (replay.current().accesses().leaf().total() == 0) {
-            return;
+        document.section("Replay (modelled)").paragraph(operations(replay) + ", " + pool(replay) + ".");
+        document.gap().table(counts(replay));
+        if (replay.current().accesses().leaf().total() > 0) {
+            document.figure(plot(replay));
+            Grid sizes = new Grid();
+            size("Leaves touched", Replay.Outcome::workingSet, replay, sizes);
+            for (int goal : Replay.GOALS) {
+                size(
+                        "Pool for " + goal + "%",
+                        one -> one.needs().get(Replay.GOALS.indexOf(goal)).bytes(),
+                        replay,
+                        sizes);
+            }
+            document.gap().table(sizes);
+            document.gap().paragraph(fit(replay));
         }
-        boolean given = replay.workload().warmup() instanceof Workload.After;
-        document.section("Leaf hit ratio by pool size, " + (given ? "after the warm-up" : "once warm") + " (modelled)");
-        document.figure(plot(replay.curve()));
-        document.section();
-        Grid grid = new Grid().left("").right("Now", "Rebuilt");
-        grid.row(
-                "Leaves touched",
-                Units.size(replay.current().workingSet()),
-                rebuilt == null ? "" : Units.size(rebuilt.workingSet()));
-        for (int n = 0; n < Replay.GOALS.size(); n++) {
-            grid.row(
-                    "Pool for " + Replay.GOALS.get(n) + "%",
-                    Units.size(replay.current().needs().get(n).bytes()),
-                    rebuilt == null ? "" : Units.size(rebuilt.needs().get(n).bytes()));
-        }
-        document.table(grid);
-        document.section();
-        document.paragraph(fit(replay));
+    }
+
+    /// The pool that reaches the highest goal; null if none does.
+    static @Nullable Long need(Replay.Outcome outcome) {
+        return outcome.needs().getLast().bytes();
     }
 
     /// `a pool of 128 MB, from cold`, after the workload that it served.
@@ -90,87 +84,82 @@ final class CacheReplayView {
         return kinds + " (" + source(replay.workload()) + absent + ")";
     }
 
-    private static void counts(AccessesByLevel now, @Nullable AccessesByLevel rebuilt, Document document) {
-        Grid grid =
-                new Grid().left("").right("Hits", "Reads", "Hit ratio").optionalRight("Rebuilt: reads", "Hit ratio");
-        Map<Grid.Cell, Function<AccessesByLevel, Accesses>> rows = new LinkedHashMap<>();
-        rows.put(new Grid.Cell(Style.PLAIN, "Overall"), AccessesByLevel::overall);
-        rows.put(new Grid.Cell(Style.BOLD, "Leaves"), AccessesByLevel::leaf);
-        rows.put(new Grid.Cell(Style.PLAIN, "Metadata"), AccessesByLevel::metadata);
-        IntStream.range(
-                        1,
-                        Math.max(
-                                now.levels().size(),
-                                rebuilt == null ? 0 : rebuilt.levels().size()))
-                .forEach(level ->
-                        rows.put(new Grid.Cell(Style.DIM, INDENT + "level " + level), all -> level(all, level)));
-        rows.put(new Grid.Cell(Style.DIM, INDENT + "metapage"), AccessesByLevel::metapage);
-        rows.forEach((title, part) -> row(grid, title, part.apply(now), rebuilt == null ? null : part.apply(rebuilt)));
-        document.table(grid);
+    private static Grid counts(Replay replay) {
+        Grid grid = new Grid();
+        count(Style.PLAIN, "Overall", AccessesByLevel::overall, replay, grid);
+        count(Style.BOLD, "Leaves", AccessesByLevel::leaf, replay, grid);
+        count(Style.PLAIN, "Metadata", AccessesByLevel::metadata, replay, grid);
+        int rebuiltLevels = replay.rebuilt() == null
+                ? 0
+                : replay.rebuilt().accesses().levels().size();
+        IntStream.range(1, Math.max(replay.current().accesses().levels().size(), rebuiltLevels))
+                .forEach(level -> count(Style.DIM, INDENT + "level " + level, all -> level(all, level), replay, grid));
+        count(Style.DIM, INDENT + "metapage", AccessesByLevel::metapage, replay, grid);
+        return grid;
     }
 
     private static Accesses level(AccessesByLevel accesses, int level) {
         return level < accesses.levels().size() ? accesses.levels().get(level) : new Accesses(0, 0);
     }
 
-    private static void row(Grid grid, Grid.Cell title, Accesses now, @Nullable Accesses rebuilt) {
-        Style style = title.style();
-        grid.row(
-                title,
-                Units.count(now.hits()),
-                Units.count(now.reads()),
-                new Grid.Cell(style, Units.percent(now.hitPercent(), 2)),
-                rebuilt == null ? "" : Units.count(rebuilt.reads()),
-                rebuilt == null ? "" : new Grid.Cell(style, Units.percent(rebuilt.hitPercent(), 2)));
+    private static void count(
+            Style style, String title, Function<AccessesByLevel, Accesses> part, Replay replay, Grid grid) {
+        Accesses now = part.apply(replay.current().accesses());
+        grid.row()
+                .left("", new Grid.Cell(style, title))
+                .right("Hits", Units.count(now.hits()))
+                .right("Reads", Units.count(now.reads()))
+                .right("Hit ratio", new Grid.Cell(style, Units.percent(now.hitPercent(), 2)));
+        if (replay.rebuilt() != null) {
+            Accesses rebuilt = part.apply(replay.rebuilt().accesses());
+            grid.optionalRight("Rebuilt: reads", Units.count(rebuilt.reads()))
+                    .optionalRight("Hit ratio", new Grid.Cell(style, Units.percent(rebuilt.hitPercent(), 2)));
+        }
     }
 
-    /// To fit is to reach the highest goal.
-    private static String fit(Replay replay) {
-        Long now = replay.current().needs().getLast().bytes();
+    private static void size(String title, Function<Replay.Outcome, @Nullable Long> bytes, Replay replay, Grid grid) {
+        grid.row().left("", title).right("Now", Units.size(bytes.apply(replay.current())));
+        grid.right("Rebuilt", replay.rebuilt() == null ? "" : Units.size(bytes.apply(replay.rebuilt())));
+    }
 
-        String pool = Units.size(replay.buffers());
-        if (now == null) {
+    private static String fit(Replay replay) {
+        if (need(replay.current()) == null) {
             return "No pool reaches " + Replay.GOALS.getLast()
                     + "%, since too many leaves are read for the first time.";
         }
-        if (fits(now, replay)) {
+        String pool = Units.size(replay.buffers());
+        if (fits(replay.current(), replay)) {
             return "The working set fits in " + pool + ".";
         }
-        if (replay.rebuilt() == null) {
-            return "The working set does not fit in " + pool + ".";
-        }
-        return "The working set does not fit in " + pool
-                + (fits(replay.rebuilt().needs().getLast().bytes(), replay)
-                        ? "; after a rebuild it would."
-                        : ", and would not after a rebuild.");
+        String after = replay.rebuilt() == null
+                ? "."
+                : fits(replay.rebuilt(), replay) ? "; after a rebuild it would." : ", and would not after a rebuild.";
+        return "The working set does not fit in " + pool + after;
     }
 
-    private static boolean fits(@Nullable Long need, Replay replay) {
+    private static boolean fits(Replay.Outcome outcome, Replay replay) {
+        Long need = need(outcome);
         return need != null && need <= replay.buffers();
     }
 
-    /// The leaf hit ratio against the size of the pool.
-    private static TextPlot plot(List<Replay.Point> points) {
-        List<TextPlot.Curve> curves = new ArrayList<>(List.of(curve("now", points, Replay.Point::current)));
+    private static Plot plot(Replay replay) {
+        List<Replay.Point> points = replay.curve();
+        List<Plot.Curve> curves =
+                new ArrayList<>(List.of(curve("now", points.stream().map(Replay.Point::current))));
         if (points.getFirst().rebuilt() != null) {
-            curves.add(curve("rebuilt", points, Replay.Point::rebuilt));
+            curves.add(curve("rebuilt", points.stream().map(Replay.Point::rebuilt)));
         }
-        return new TextPlot(
-                PLOT_ROWS,
-                100,
-                Units::percent,
-                "0",
-                point -> Units.size(points.get(point).buffers()),
-                curves);
+        boolean given = replay.workload().warmup() instanceof Workload.After;
+        String caption = "by pool size, " + (given ? "after the warm-up" : "once warm") + " (modelled)";
+        IntFunction<String> pool = point -> Units.size(points.get(point).buffers());
+        return new Plot("Leaf hit ratio", caption, PLOT_ROWS, 100, Units::percent, "0", pool, curves);
     }
 
-    private static TextPlot.Curve curve(
-            String name, List<Replay.Point> points, Function<Replay.Point, @Nullable Double> ratio) {
-        // A ratio that is unknown lies below every row.
-        return new TextPlot.Curve(
+    /// A ratio that is unknown lies below every row.
+    private static Plot.Curve curve(String name, Stream<@Nullable Double> ratios) {
+        return new Plot.Curve(
                 name,
-                points.stream()
-                        .map(point -> Objects.requireNonNullElse(ratio.apply(point), Double.NEGATIVE_INFINITY))
+                ratios.map(ratio -> ratio == null ? Double.NEGATIVE_INFINITY : ratio)
                         .toList());
     }
 }

@@ -15,9 +15,8 @@ import dev.pgfrag.inspector.btree.reader.BTreeReader;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.page.PageType.Purpose;
-import dev.pgfrag.storage.source.Index;
 import java.util.StringJoiner;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /// `cache` for people: one screen for one index, tables for many.
 public final class CacheView implements View<CacheReport> {
@@ -44,68 +43,52 @@ public final class CacheView implements View<CacheReport> {
     }
 
     private static void observed(ServerCounters observed, Document document) {
-        document.section("On the server, since its statistics were reset");
-        Grid grid = new Grid().left("").right("").optionalLeft("");
-        grid.row(
-                "Hit ratio",
-                Units.percent(observed.overall().hitPercent(), 2),
-                Units.count(observed.overall().hits(), "hit", "hits") + " and "
-                        + Units.count(observed.overall().reads(), "read", "reads"));
+        String counts = Units.count(observed.overall().hits(), "hit", "hits") + " and "
+                + Units.count(observed.overall().reads(), "read", "reads");
+        Grid grid = new Grid().row().left("", "Hit ratio");
+        grid.right("", Units.percent(observed.overall().hitPercent(), 2)).optionalLeft("", counts);
         if (observed.leafHitPercent() != null) {
-            grid.row(
-                    "Leaf hit ratio",
-                    Units.percent(observed.leafHitPercent(), 2),
-                    "estimated from " + Units.count(observed.scans(), "scan", "scans"));
+            grid.row().left("", "Leaf hit ratio").right("", Units.percent(observed.leafHitPercent(), 2));
+            grid.optionalLeft("", "estimated from " + Units.count(observed.scans(), "scan", "scans"));
         }
-        document.table(grid);
+        document.table("On the server, since its statistics were reset", grid);
         if (observed.hidesPoorLeaves()) {
             document.paragraph(Style.WARN, "The overall ratio hides a poor leaf ratio.");
         }
     }
 
     private static void pages(Examined<CacheReport> examined, Document document) {
-        Index index = examined.index();
         CacheReport report = examined.result();
-        boolean btree = BTreeReader.reads(index);
-        document.section(btree ? "Pages" : "Pages of this " + index.method().title() + " index");
-        Grid grid = new Grid()
-                .left("")
-                .right("Pages")
-                .optionalRight("Size")
-                .right("In shared buffers", "In OS cache")
-                .optionalLeft("Types");
         PageCensus census = report.census();
+        boolean btree = BTreeReader.reads(examined.index());
+        Grid grid = new Grid();
         for (Purpose purpose : Purpose.values()) {
             if (census != null && (purpose != Purpose.OTHER || census.pages(purpose) > 0)) {
-                grid.row(
-                        purpose == Purpose.METADATA
-                                ? "Metadata"
-                                : purpose == Purpose.OTHER ? "Other" : btree ? "Leaves" : "Records",
-                        Units.count(census.pages(purpose)),
-                        Units.size(census.pages(purpose) * examined.inspection().blockSize()),
-                        share(report, report.sharedBuffers(), purpose),
-                        share(report, report.osCache(), purpose),
-                        btree ? "" : types(census, purpose));
+                String title = switch (purpose) {
+                    case METADATA -> "Metadata";
+                    case RECORD -> btree ? "Leaves" : "Records";
+                    case OTHER -> "Other";
+                };
+                Function<Residency, String> share =
+                        cache -> cache.census() == null ? "" : Units.percent(report.percent(cache, purpose), 1);
+                row(title, census.pages(purpose), share, examined, grid)
+                        .optionalLeft("Types", btree ? "" : types(census, purpose));
             }
         }
-        grid.row(
-                "All",
-                Units.count(examined.inspection().pages()),
-                Units.size(examined.inspection().size()),
-                share(report, report.sharedBuffers()),
-                share(report, report.osCache()));
-        document.table(grid);
+        row("All", examined.inspection().pages(), cache -> Units.percent(report.percent(cache), 1), examined, grid);
+        document.table(
+                btree ? "Pages" : "Pages of this " + examined.index().method().title() + " index", grid);
     }
 
-    /// Empty where it is unknown, so that a column of unknowns vanishes.
-    static String share(CacheReport report, @Nullable Residency residency, Purpose purpose) {
-        return residency == null || residency.census() == null
-                ? ""
-                : Units.percent(report.percent(residency, purpose), 1);
-    }
-
-    static String share(CacheReport report, @Nullable Residency residency) {
-        return residency == null ? "" : Units.percent(report.percent(residency), 1);
+    private static Grid row(
+            String title, long pages, Function<Residency, String> share, Examined<CacheReport> examined, Grid grid) {
+        CacheReport report = examined.result();
+        return grid.row()
+                .left("", title)
+                .right("Pages", Units.count(pages))
+                .optionalRight("Size", Units.size(pages * examined.inspection().blockSize()))
+                .right("In shared buffers", report.sharedBuffers() == null ? "" : share.apply(report.sharedBuffers()))
+                .right("In OS cache", report.osCache() == null ? "" : share.apply(report.osCache()));
     }
 
     private static String types(PageCensus census, Purpose purpose) {

@@ -21,15 +21,14 @@ public final class CheckData implements ReportData<CheckResult> {
         CheckResult checked = examined.result();
         CheckEntry entry = CheckEntry.of(examined);
         advice.describe(assessed(examined), index);
-        index.put(
-                "check",
-                new Fields()
-                        .put("status", checked.status())
-                        .put("findings", checked.violations(), one -> finding(one, examined))
-                        .put("summary", String.join("; ", entry.findings()))
-                        .put("remark", entry.remark())
-                        .put("doubt", entry.doubt())
-                        .put("sql", checked.sql()));
+        Fields check = new Fields()
+                .put("status", checked.status())
+                .put("findings", checked.violations(), one -> finding(one, examined))
+                .put("summary", String.join("; ", entry.findings()))
+                .put("remark", entry.remark())
+                .put("doubt", entry.doubt())
+                .put("sql", checked.sql());
+        index.put("check", check);
     }
 
     @Override
@@ -57,7 +56,7 @@ public final class CheckData implements ReportData<CheckResult> {
     /// A cell has room for the statements only as one text.
     @Override
     public List<Fields> rows(Fields index) {
-        return List.of(index.copy().put("statements", index.joinedAt("check.sql")));
+        return List.of(Fields.of(index.values()).put("statements", index.joinedAt("check.sql")));
     }
 
     private static Fields finding(Violation violation, Examined<CheckResult> examined) {

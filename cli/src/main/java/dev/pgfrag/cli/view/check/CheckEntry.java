@@ -85,10 +85,6 @@ record CheckEntry(
         return findings.isEmpty() && remark != null ? remark : String.join("; ", findings);
     }
 
-    String line() {
-        return name() + ": " + reason();
-    }
-
     String doubtLine() {
         return name() + ": " + doubt;
     }

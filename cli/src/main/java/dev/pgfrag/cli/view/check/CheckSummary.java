@@ -67,8 +67,12 @@ record CheckSummary(
                 .toList();
     }
 
-    List<CheckEntry> needingAttention() {
-        return in(Group.CRITICAL, Group.UNKNOWN, Group.WARNING);
+    List<String> lines(Group... groups) {
+        return in(groups).stream().map(one -> one.name() + ": " + one.reason()).toList();
+    }
+
+    List<String> doubts() {
+        return inDoubt().stream().map(CheckEntry::doubtLine).toList();
     }
 
     /// Whatever their status, which a doubt does not change.

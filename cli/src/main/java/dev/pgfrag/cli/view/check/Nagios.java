@@ -13,6 +13,8 @@ import dev.pgfrag.cli.view.check.CheckEntry.Group;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 
@@ -31,13 +33,11 @@ public final class Nagios implements Renderer<CheckResult> {
     @Override
     public void render(Report<CheckResult> report, Screen screen) {
         CheckSummary summary = CheckSummary.of(report);
-        StringJoiner text = new StringJoiner(" - ").add(summary.counts());
-        Notes.texts(summary.blockers()).forEach(text::add);
-        summary.in(Group.CRITICAL, Group.FAILED, Group.UNKNOWN, Group.WARNING).forEach(one -> text.add(one.line()));
-        summary.inDoubt().forEach(one -> text.add(one.doubtLine()));
-        summary.notes().forEach(text::add);
-        summary.unseen().forEach(text::add);
-        screen.line(status(summary.status(), text.toString()) + " | " + performance(report, summary));
+        List<String> parts = new ArrayList<>(List.of(summary.counts()));
+        parts.addAll(Notes.texts(summary.blockers()));
+        parts.addAll(summary.lines(Group.CRITICAL, Group.FAILED, Group.UNKNOWN, Group.WARNING));
+        List.of(summary.doubts(), summary.notes(), summary.unseen()).forEach(parts::addAll);
+        screen.line(status(summary.status(), String.join(" - ", parts)) + " | " + performance(report, summary));
     }
 
     @Override

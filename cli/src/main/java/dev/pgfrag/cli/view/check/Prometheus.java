@@ -2,7 +2,6 @@ package dev.pgfrag.cli.view.check;
 
 import dev.pgfrag.advisor.Unseen;
 import dev.pgfrag.advisor.check.CheckResult;
-import dev.pgfrag.advisor.check.Status;
 import dev.pgfrag.advisor.history.Measurements;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Fields;
@@ -28,86 +27,87 @@ import org.jspecify.annotations.Nullable;
 public final class Prometheus implements Renderer<CheckResult> {
     private static final String STATUSES = "0 ok, 1 warning, 2 critical, 3 could not check";
 
-    private record Metric(String name, String help, Function<Measurements, @Nullable Object> value) {}
-
-    private static final List<Metric> METRICS = List.of(
-            new Metric("size_bytes", "Size of the main fork.", Measurements::size),
-            new Metric("reclaimable_bytes", "What a rebuild frees at once.", Measurements::reclaimableBytes),
-            new Metric(
-                    "lasting_bytes", "What a rebuild saves on average while writes go on.", Measurements::lastingBytes),
-            new Metric("leaf_density_ratio", "How full the leaves are.", one -> ratio(one.density())),
-            new Metric(
-                    "leaf_fragmentation_ratio",
-                    "Leaves whose right neighbour lies before them on disk.",
-                    one -> ratio(one.fragmentation())),
-            new Metric(
-                    "scatter_ratio",
-                    "Leaves whose right neighbour does not follow them on disk.",
-                    one -> ratio(one.scatter())));
+    /// @param subjects by their labels, in braces
+    private record Series<T>(String prefix, Map<String, T> subjects, Screen screen) {
+        /// A figure that was not measured has no sample.
+        void gauge(String name, String help, Function<T, @Nullable Object> figure) {
+            List<String> samples = new ArrayList<>();
+            subjects.forEach((labels, subject) -> {
+                Object value = figure.apply(subject);
+                if (value != null) {
+                    samples.add(prefix + name + labels + " " + value);
+                }
+            });
+            if (!samples.isEmpty()) {
+                screen.line("# HELP " + prefix + name + " " + help);
+                screen.line("# TYPE " + prefix + name + " gauge");
+                samples.forEach(screen::line);
+            }
+        }
+    }
 
     @Override
     public void render(Report<CheckResult> report, Screen screen) {
-        ofRun(report, screen);
-        ofIndexes(report, screen);
-    }
-
-    private static void ofRun(Report<CheckResult> report, Screen screen) {
         CheckSummary summary = CheckSummary.of(report);
-        Map<String, Integer> counts = new LinkedHashMap<>();
-        for (CheckEntry.Group group : CheckEntry.Group.values()) {
-            counts.put("{status=\"" + Fields.word(group) + "\"}", summary.count(group));
-        }
-
-        gauge("check_status", STATUSES + ".", code(summary.status()), screen);
-        gauge("check_timestamp_seconds", "When the check ended.", Instant.now().getEpochSecond(), screen);
-        gauge(
-                "check_notes",
+        Series<CheckSummary> run = new Series<>("pgfrag_check_", Map.of("", summary), screen);
+        run.gauge("status", STATUSES + ".", one -> ExitCode.of(one.status()).code());
+        run.gauge(
+                "timestamp_seconds", "When the check ended.", _ -> Instant.now().getEpochSecond());
+        run.gauge(
+                "notes",
                 "Notes, such as of an expired ignore.",
-                report.gapsAndNotes().size(),
-                screen);
-        gauge(
-                "check_blockers",
+                _ -> report.gapsAndNotes().size());
+        run.gauge(
+                "blockers",
                 "What would stall or defeat the statements.",
-                summary.blockers().size(),
-                screen);
-        gauge(
-                "check_unsampled_indexes",
+                one -> one.blockers().size());
+        run.gauge(
+                "unsampled_indexes",
                 "Indexes whose forecast is wide or missing, as their rows could not be sampled.",
-                Unseen.of(report).map(Unseen::withoutRows).orElse(0L),
-                screen);
-        family("check_indexes", "Indexes by outcome.", counts, count -> count, screen);
-    }
+                _ -> Unseen.of(report).map(Unseen::withoutRows).orElse(0L));
 
-    private static void ofIndexes(Report<CheckResult> report, Screen screen) {
-        Map<String, Examined<CheckResult>> indexes = byLabels(report);
-        family(
-                "index_status",
+        Map<String, CheckEntry.Group> groups = new LinkedHashMap<>();
+        for (CheckEntry.Group group : CheckEntry.Group.values()) {
+            groups.put("{status=\"" + Fields.word(group) + "\"}", group);
+        }
+        new Series<>("pgfrag_check_", groups, screen).gauge("indexes", "Indexes by outcome.", summary::count);
+
+        Series<Examined<CheckResult>> each = new Series<>("pgfrag_index_", byLabels(report), screen);
+        each.gauge(
+                "status",
                 STATUSES + "; an ignored index is 0.",
-                indexes,
-                one -> code(one.result().status()),
-                screen);
+                one -> ExitCode.of(one.result().status()).code());
         if (SampleView.count(report) > 0) {
-            family(
-                    "index_sampled",
+            each.gauge(
+                    "sampled",
                     "1 if only a sample was read, and damage was not looked for.",
-                    indexes,
-                    one -> one.inspection().sampled() == null ? 0 : 1,
-                    screen);
+                    one -> one.inspection().sampled() == null ? 0 : 1);
         }
-        family(
-                "index_doubts",
+        each.gauge(
+                "doubts",
                 "Disagreements among pages that lag may explain.",
-                indexes,
-                one -> one.inspection().doubtCount(),
-                screen);
-        for (Metric metric : METRICS) {
-            family(
-                    "index_" + metric.name,
-                    metric.help,
-                    indexes,
-                    one -> metric.value.apply(one.result().measurements()),
-                    screen);
-        }
+                one -> one.inspection().doubtCount());
+        each.gauge("size_bytes", "Size of the main fork.", one -> figures(one).size());
+        each.gauge(
+                "reclaimable_bytes",
+                "What a rebuild frees at once.",
+                one -> figures(one).reclaimableBytes());
+        each.gauge(
+                "lasting_bytes",
+                "What a rebuild saves on average while writes go on.",
+                one -> figures(one).lastingBytes());
+        each.gauge(
+                "leaf_density_ratio",
+                "How full the leaves are.",
+                one -> ratio(figures(one).density()));
+        each.gauge(
+                "leaf_fragmentation_ratio",
+                "Leaves whose right neighbour lies before them on disk.",
+                one -> ratio(figures(one).fragmentation()));
+        each.gauge(
+                "scatter_ratio",
+                "Leaves whose right neighbour does not follow them on disk.",
+                one -> ratio(figures(one).scatter()));
     }
 
     @Override
@@ -115,29 +115,8 @@ public final class Prometheus implements Renderer<CheckResult> {
         return false;
     }
 
-    private static void gauge(String name, String help, long value, Screen screen) {
-        family(name, help, Map.of("", value), one -> one, screen);
-    }
-
-    /// A figure that was not measured has no sample.
-    private static <T> void family(
-            String name, String help, Map<String, T> byLabels, Function<T, @Nullable Object> figure, Screen screen) {
-        List<String> samples = new ArrayList<>();
-        byLabels.forEach((labels, subject) -> {
-            Object value = figure.apply(subject);
-            if (value != null) {
-                samples.add("pgfrag_" + name + labels + " " + value);
-            }
-        });
-        if (!samples.isEmpty()) {
-            screen.line("# HELP pgfrag_" + name + " " + help);
-            screen.line("# TYPE pgfrag_" + name + " gauge");
-            samples.forEach(screen::line);
-        }
-    }
-
-    private static int code(Status status) {
-        return ExitCode.of(status).code();
+    private static Measurements figures(Examined<CheckResult> examined) {
+        return examined.result().measurements();
     }
 
     /// A rebuild changes the path and would end the series. So the path is a label only to tell namesakes from two

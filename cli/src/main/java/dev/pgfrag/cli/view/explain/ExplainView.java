@@ -48,7 +48,7 @@ public record ExplainView(Supplier<QueryOutlook> outlook) implements View<List<D
 
     private static void ledger(QueryPlan plan, Document document) {
         List<QueryLedger.Item> items = plan.ledger().largestFirst();
-        Grid grid = new Grid().left("where").right("time", "buffers");
+        Grid grid = new Grid();
         int shown = items.size() > MOST_PLACES + 1 ? MOST_PLACES : items.size();
         for (QueryLedger.Item item : items.subList(0, shown)) {
             row(grid, ExplainWords.place(item), List.of(item), plan);
@@ -57,16 +57,16 @@ public record ExplainView(Supplier<QueryOutlook> outlook) implements View<List<D
             row(grid, Units.count(items.size() - shown) + " other places", items.subList(shown, items.size()), plan);
         }
         row(grid, "total", items, plan);
-        document.section();
-        document.table(grid);
+        document.gap().table(grid);
     }
 
     private static void row(Grid grid, String title, List<QueryLedger.Item> items, QueryPlan plan) {
         QueryLedger part = new QueryLedger(items);
-        grid.row(
-                title,
-                part.millis() > 0 || plan.ledger().isTimed() ? Units.millis(part.millis()) : Units.NOT_AVAILABLE,
-                plan.hasBuffers() ? count(part.buffers()) : Units.NOT_AVAILABLE);
+        boolean timed = part.millis() > 0 || plan.ledger().isTimed();
+        grid.row()
+                .left("where", title)
+                .right("time", timed ? Units.millis(part.millis()) : Units.NOT_AVAILABLE)
+                .right("buffers", plan.hasBuffers() ? count(part.buffers()) : Units.NOT_AVAILABLE);
     }
 
     private void scan(Diagnosis diagnosis, Index index, Document document) {
@@ -77,7 +77,7 @@ public record ExplainView(Supplier<QueryOutlook> outlook) implements View<List<D
         }
         if (outlook.get().plan().hasBuffers()) {
             document.table(buffers(diagnosis));
-            document.section();
+            document.gap();
             if (diagnosis.fixes().isEmpty()) {
                 document.paragraph(
                         diagnosis.cause() == Cause.NONE ? ExplainWords.NO_CAUSE : ExplainWords.unexplained(diagnosis));
@@ -96,7 +96,7 @@ public record ExplainView(Supplier<QueryOutlook> outlook) implements View<List<D
 
     private static Grid buffers(Diagnosis diagnosis) {
         QueryScan scan = diagnosis.scan();
-        Grid grid = new Grid().left("").right("buffers", "reads", "read time").optionalLeft("");
+        Grid grid = new Grid();
         row(grid, "now", scan.total(), "measured");
         if (diagnosis.cause() == Cause.UNKNOWN) {
             row(grid, INDENT + "least", diagnosis.index().plus(diagnosis.table()), "modelled");
@@ -106,7 +106,7 @@ public record ExplainView(Supplier<QueryOutlook> outlook) implements View<List<D
             row(grid, INDENT + "table", diagnosis.table(), basis);
         }
         if (diagnosis.unexplained() >= 1) {
-            grid.row(INDENT + "unexplained", count(diagnosis.unexplained()));
+            grid.row().left("", INDENT + "unexplained").right("buffers", count(diagnosis.unexplained()));
         }
         for (Fix fix : diagnosis.fixes()) {
             String range = count(fix.buffersLow()) + " to " + count(fix.buffersHigh());
@@ -131,8 +131,12 @@ public record ExplainView(Supplier<QueryOutlook> outlook) implements View<List<D
     }
 
     private static void row(Grid grid, String title, BufferUse use, String basis) {
-        String time = use.readMillis() == null ? Units.NOT_AVAILABLE : Units.millis(use.readMillis());
-        grid.row(title, count(use.buffers()), count(use.reads()), time, basis);
+        grid.row()
+                .left("", title)
+                .right("buffers", count(use.buffers()))
+                .right("reads", count(use.reads()))
+                .right("read time", use.readMillis() == null ? Units.NOT_AVAILABLE : Units.millis(use.readMillis()))
+                .optionalLeft("", basis);
     }
 
     private static String count(double number) {

@@ -33,15 +33,11 @@ public final class TrendData {
                 .put(
                         "sizes",
                         trend.sizes(),
-                        size -> new Fields().put("seen", size.time().toString()).put("bytes", size.bytes()));
+                        size -> new Fields().put("seen", size.time()).put("bytes", size.bytes()));
     }
 
     public static List<Fields> rows(Trend trend) {
-        return trend.rebuilds().isEmpty()
-                ? List.of(index(trend))
-                : trend.rebuilds().stream()
-                        .map(rebuild -> index(trend).put("rebuild", rebuild(rebuild)))
-                        .toList();
+        return trend.rebuilds().isEmpty() ? List.of(index(trend)) : index(trend).rowPer("history.rebuilds", "rebuild");
     }
 
     public static Fields summary(Trend trend) {
@@ -54,15 +50,13 @@ public final class TrendData {
     private static Fields rebuild(Trend.SeenRebuild rebuild) {
         Trend.Lasting lasting = rebuild.lasting();
         return new Fields()
-                .put("seen", rebuild.seen().toString())
+                .put("seen", rebuild.seen())
                 .put("promised_bytes", rebuild.promisedBytes())
                 .put("delivered_bytes", rebuild.deliveredBytes())
                 .put("still_saved_bytes", rebuild.stillSavedBytes())
                 .put("lasting_bytes", lasting == null ? null : lasting.promisedBytes())
                 .put("kept_bytes", lasting == null ? null : lasting.savedBytes())
-                .put(
-                        "horizon_entries",
-                        lasting == null ? null : lasting.horizon().entries())
-                .put("horizon_days", lasting == null ? null : lasting.horizon().days());
+                .putFrom("horizon_entries", lasting, it -> it.horizon().entries())
+                .putFrom("horizon_days", lasting, it -> it.horizon().days());
     }
 }

@@ -28,11 +28,30 @@ public final class TrendView {
     private TrendView() {}
 
     public static void describe(List<Trend> trends, boolean unicode, Document document) {
-        document.table(growth(trends, unicode));
-        Grid rebuilds = rebuilds(trends);
+        Function<Trend, String> database =
+                Sections.databaseColumn(trends, trend -> trend.name().database());
+        Grid growth = new Grid();
+        Grid rebuilds = new Grid();
+        for (Trend trend : trends) {
+            growth.row()
+                    .left("Database", database.apply(trend))
+                    .left("Index", trend.name().name())
+                    .right("Size", Units.size(trend.size()))
+                    .right("Growth a day", Units.size(trend.growthBytesPerDay()))
+                    .optionalLeft("Trend", line(trend.sizes(), unicode ? BLOCKS : ASCII))
+                    .optionalRight("Runs", Units.count(trend.runs()))
+                    .optionalRight("Last seen", day(trend.sizes().getLast().time()));
+            for (Trend.SeenRebuild rebuild : trend.rebuilds()) {
+                rebuild(
+                        rebuild,
+                        rebuilds.row()
+                                .left("Database", database.apply(trend))
+                                .left("Index", trend.name().name()));
+            }
+        }
+        document.table(growth);
         document.table("Rebuilds", rebuilds);
-        document.section();
-        document.paragraph(rebuilds.rows().isEmpty() ? "No rebuild has been seen yet." : LEGEND);
+        document.gap().paragraph(rebuilds.rows() == 0 ? "No rebuild has been seen yet." : LEGEND);
     }
 
     /// One index's history, for a report on it.
@@ -51,50 +70,16 @@ public final class TrendView {
                         : " freed nothing.");
     }
 
-    private static Grid growth(List<Trend> trends, boolean unicode) {
-        Grid table = new Grid()
-                .left("Database", "Index")
-                .right("Size", "Growth a day")
-                .optionalLeft("Trend")
-                .optionalRight("Runs", "Last seen");
-        Function<Trend, String> database =
-                Sections.databaseColumn(trends, trend -> trend.name().database());
-        for (Trend trend : trends) {
-            table.row(
-                    database.apply(trend),
-                    trend.name().name(),
-                    Units.size(trend.size()),
-                    Units.size(trend.growthBytesPerDay()),
-                    line(trend.sizes(), unicode ? BLOCKS : ASCII),
-                    Units.count(trend.runs()),
-                    day(trend.sizes().getLast().time()));
+    private static void rebuild(Trend.SeenRebuild rebuild, Grid row) {
+        row.left("Seen", day(rebuild.seen()))
+                .right("Promised", Units.size(rebuild.promisedBytes()))
+                .right("Freed", Units.size(rebuild.deliveredBytes()))
+                .right("Left", Units.size(rebuild.stillSavedBytes()));
+        if (rebuild.lasting() != null) {
+            row.optionalRight("Lasting", Units.size(rebuild.lasting().promisedBytes()))
+                    .optionalRight("Kept", Units.size(rebuild.lasting().savedBytes()))
+                    .optionalRight("Horizon", horizon(rebuild.lasting().horizon()));
         }
-        return table;
-    }
-
-    private static Grid rebuilds(List<Trend> trends) {
-        Grid table = new Grid()
-                .left("Database", "Index", "Seen")
-                .right("Promised", "Freed", "Left")
-                .optionalRight("Lasting", "Kept", "Horizon");
-        Function<Trend, String> database =
-                Sections.databaseColumn(trends, trend -> trend.name().database());
-        for (Trend trend : trends) {
-            for (Trend.SeenRebuild rebuild : trend.rebuilds()) {
-                Trend.Lasting lasting = rebuild.lasting();
-                table.row(
-                        database.apply(trend),
-                        trend.name().name(),
-                        day(rebuild.seen()),
-                        Units.size(rebuild.promisedBytes()),
-                        Units.size(rebuild.deliveredBytes()),
-                        Units.size(rebuild.stillSavedBytes()),
-                        lasting == null ? "" : Units.size(lasting.promisedBytes()),
-                        lasting == null ? "" : Units.size(lasting.savedBytes()),
-                        lasting == null ? "" : horizon(lasting.horizon()));
-            }
-        }
-        return table;
     }
 
     private static String horizon(IndexRecord.Promise horizon) {

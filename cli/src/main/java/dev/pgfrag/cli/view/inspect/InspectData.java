@@ -66,21 +66,21 @@ public final class InspectData implements ReportData<Inspection> {
 
     /// The parts that every report on a measured index starts with.
     public static void describe(Index index, Inspection inspection, Fields fields) {
-        fields.put("definition", index.definition() == null ? null : definition(index.definition(), index.version()))
+        fields.putFrom("definition", index.definition(), definition -> definition(definition, index.version()))
                 .put("size_bytes", inspection.size())
                 .put("block_size", inspection.blockSize())
-                .putObject("stats", inspection.stats(), InspectData::stats)
-                .putObject("method_stats", inspection.methodStats(), stats -> Fields.of(stats.columns()))
+                .putFrom("stats", inspection.stats(), InspectData::stats)
+                .putFrom("method_stats", inspection.methodStats(), stats -> Fields.of(stats.columns()))
                 .put("page_kinds", inspection.kinds(), InspectData::kind)
-                .putObject("order", inspection.order(), InspectData::order)
-                .putObject("shape", inspection.shape(), InspectData::shape)
+                .putFrom("order", inspection.order(), InspectData::order)
+                .putFrom("shape", inspection.shape(), InspectData::shape)
                 .put("damage", inspection.damage(), InspectData::damage)
                 .put("doubts", inspection.doubts(), InspectData::damage)
                 .put("unlisted_findings", inspection.unlistedFindings())
-                .put("sample", SampleView.fields(inspection));
+                .putFrom("sample", inspection.sampled(), sampled -> SampleView.fields(sampled, inspection));
     }
 
-    private static Fields stats(IndexStats stats) {
+    static Fields stats(IndexStats stats) {
         return new Fields()
                 .put("version", stats.version())
                 .put("tree_level", stats.treeLevel())
@@ -96,18 +96,15 @@ public final class InspectData implements ReportData<Inspection> {
 
     private static Fields definition(Definition index, ServerVersion version) {
         List<String> names = index.columns().stream().map(Column::name).toList();
+        List<Term> keys = index.terms().stream().limit(index.keyColumns()).toList();
+
         return new Fields()
                 .put("table", index.table().name().quoted(version))
                 .put("columns", names.subList(0, index.keyColumns()))
                 .put("include", names.subList(index.keyColumns(), names.size()))
                 .put("unique", index.is(Trait.UNIQUE))
                 .put("partial", index.is(Trait.PARTIAL))
-                .put(
-                        "expressions",
-                        index.terms().stream()
-                                .limit(index.keyColumns())
-                                .map(Term::sql)
-                                .toList())
+                .put("expressions", keys.stream().map(Term::sql).toList())
                 .put("predicate", index.predicateSql())
                 .put("valid", !index.is(Trait.INVALID))
                 .put("fillfactor", index.options().effectiveFillfactor(index.method()))
@@ -115,11 +112,7 @@ public final class InspectData implements ReportData<Inspection> {
                         "deduplicate_items",
                         index.method().deduplicates() ? index.options().effectiveDeduplicate() : null)
                 .put("tablespace", index.tablespace())
-                .put(
-                        "parent",
-                        index.parents().isEmpty()
-                                ? null
-                                : index.parents().getFirst().quoted(version));
+                .put("parent", index.parents().stream().findFirst().map(parent -> parent.quoted(version)));
     }
 
     private static Fields kind(PagesOfKind kind) {

@@ -3,6 +3,7 @@ package dev.pgfrag.cli.view.inspect;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.cli.output.Document;
+import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.output.View;
@@ -25,11 +26,9 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 
 /// `inspect` for people: a screen for each index that was asked for by name, or else one table.
 public final class InspectView implements View<Inspection> {
-    private static final int BAR_WIDTH = 40;
 
     @Override
     public void describe(Report<Inspection> report, Document document) {
@@ -48,57 +47,46 @@ public final class InspectView implements View<Inspection> {
             document.paragraph("invalid: no query uses it");
         }
         Sections.findings(inspection, document);
+        Shape shape = inspection.shape();
         if (inspection.stats() == null) {
-            document.paragraph(Units.size(inspection.size())
-                    + (inspection.shape() == null && inspection.methodStats() == null
-                            ? "; no other figures are to be had"
-                            : ""));
+            boolean bare = shape == null && inspection.methodStats() == null;
+            document.paragraph(Units.size(inspection.size()) + (bare ? "; no other figures are to be had" : ""));
         } else {
-            document.table(
-                    inspection.sampled() == null ? "pgstatindex" : "pgstatindex (sampled)",
-                    figures(inspection.stats()));
+            String title = inspection.sampled() == null ? "pgstatindex" : "pgstatindex (sampled)";
+            document.table(title, figures(InspectData.stats(inspection.stats())));
         }
         if (inspection.methodStats() != null) {
-            Grid table = new Grid().left("").right("");
-            inspection
-                    .methodStats()
-                    .columns()
-                    .forEach((name, value) ->
-                            table.row(name, value instanceof Double percent ? asServer(percent) : value));
-            document.table(requireNonNull(examined.index().method().statsFunction()), table);
+            String title = requireNonNull(examined.index().method().statsFunction());
+            document.table(title, figures(Fields.of(inspection.methodStats().columns())));
         }
         if (inspection.order() != null && inspection.order().runs() > 0) {
             order(inspection.order(), document);
         }
-        SampleView.ranges(inspection, document);
-        if (inspection.shape() != null) {
-            if (inspection.stats() == null) {
-                kinds(inspection.kinds(), document);
-            } else {
-                levels(inspection.shape(), document);
-            }
-            fill(
-                    inspection.stats() == null ? "Pages with entries by fill" : "Leaves by fill",
-                    inspection.shape().fill(),
-                    document);
+        if (inspection.sampled() != null) {
+            SampleView.describe(inspection.sampled(), inspection, document);
+        }
+        if (shape != null && inspection.stats() == null) {
+            document.table("Pages", kinds(inspection.kinds()));
+            document.table("Pages with entries by fill", fill(shape.fill()));
+        } else if (shape != null) {
+            document.section("Pages").paragraph(levels(shape));
+            document.table("Leaves by fill", fill(shape.fill()));
         }
     }
 
-    private static Grid figures(IndexStats stats) {
-        return new Grid()
-                .left("")
-                .right("")
-                .left("")
-                .row("version", stats.version())
-                .row("tree_level", stats.treeLevel())
-                .row("index_size", stats.indexSize(), Units.size(stats.indexSize()))
-                .row("root_block_no", stats.rootBlockNo())
-                .row("internal_pages", stats.internalPages())
-                .row("leaf_pages", stats.leafPages())
-                .row("empty_pages", stats.emptyPages())
-                .row("deleted_pages", stats.deletedPages())
-                .row("avg_leaf_density", asServer(stats.avgLeafDensity()))
-                .row("leaf_fragmentation", asServer(stats.leafFragmentation()));
+    /// As the server prints them: 90, and not 90.00.
+    private static Grid figures(Fields figures) {
+        Grid table = new Grid();
+        figures.values()
+                .forEach((name, value) -> table.row()
+                        .left("", name)
+                        .right(
+                                "",
+                                value == null
+                                        ? Units.NOT_AVAILABLE
+                                        : value instanceof Double share ? Units.exact(share) : value)
+                        .left("", name.equals("index_size") && value instanceof Long bytes ? Units.size(bytes) : ""));
+        return table;
     }
 
     private static void order(LeafOrder order, Document document) {
@@ -113,16 +101,16 @@ public final class InspectView implements View<Inspection> {
                         + (order.longestRun() == null ? "" : "; the longest has " + Units.count(order.longestRun())));
     }
 
-    private static void kinds(List<PagesOfKind> kinds, Document document) {
-        Grid table = new Grid().left("Kind").right("Pages", "Fill");
-        kinds.forEach(kind -> table.row(
-                Phrases.kind(kind.kind()),
-                Units.count(kind.pages()),
-                kind.fillPercent() == null ? "" : Units.percent(kind.fillPercent(), 0)));
-        document.table("Pages", table);
+    private static Grid kinds(List<PagesOfKind> kinds) {
+        Grid table = new Grid();
+        kinds.forEach(kind -> table.row()
+                .left("Kind", Phrases.kind(kind.kind()))
+                .right("Pages", Units.count(kind.pages()))
+                .right("Fill", kind.fillPercent() == null ? "" : Units.percent(kind.fillPercent(), 0)));
+        return table;
     }
 
-    private static void levels(Shape shape, Document document) {
+    private static String levels(Shape shape) {
         StringJoiner pages = new StringJoiner(", ");
         for (int level = shape.pagesPerLevel().size() - 1; level >= 0; level--) {
             pages.add(Units.count(shape.pagesPerLevel().get(level)) + " on level " + level);
@@ -131,79 +119,63 @@ public final class InspectView implements View<Inspection> {
         if (shape.unreadablePages() > 0) {
             pages.add(Units.count(shape.unreadablePages()) + " unreadable");
         }
-        document.section("Pages");
-        document.paragraph(pages.toString());
+        return pages.toString();
     }
 
     /// In steps of 10%, from the emptiest step that has a leaf to the fullest.
-    private static void fill(String title, List<Long> fill, Document document) {
+    private static Grid fill(List<Long> fill) {
         long[] tens = IntStream.range(0, fill.size() / 2)
                 .mapToLong(step -> fill.get(2 * step) + fill.get(2 * step + 1))
                 .toArray();
         IntSummaryStatistics used =
                 IntStream.range(0, tens.length).filter(step -> tens[step] > 0).summaryStatistics();
         long most = LongStream.of(tens).max().orElse(0);
-        Grid table = new Grid().right("", "").optionalLeft("");
+        Grid table = new Grid();
         for (int step = used.getMin(); step <= used.getMax(); step++) {
-            String bar = "#".repeat((int) Math.ceilDiv(tens[step] * BAR_WIDTH, most));
-            table.row(10 * step + "-" + 10 * (step + 1) + "%", Units.count(tens[step]), bar);
+            table.row().right("", 10 * step + "-" + 10 * (step + 1) + "%");
+            table.right("", Units.count(tens[step])).bar(Style.PLAIN, (double) tens[step], (double) most);
         }
-        document.table(title, table);
+        return table;
     }
 
     private static void overview(Report<Inspection> report, Document document) {
         Function<Index, String> database = Sections.databaseColumn(report);
         Function<Index, String> method = Sections.methodColumn(report);
-        Grid table = new Grid()
-                .left("Database", "Index", "Method")
-                .right("Size")
-                .optionalRight("Leaves", "Deleted")
-                .right("Density", "Frag.", "Scatter")
-                .optionalRight("Level")
-                .left("");
+        Grid table = new Grid();
         for (Examined<Inspection> examined : report.indexes()) {
             Index index = examined.index();
             Inspection inspection = examined.result();
             IndexStats stats = inspection.stats();
-            table.row(
-                    database.apply(index),
-                    index.label().name(),
-                    method.apply(index),
-                    Units.size(inspection.size()),
-                    stats == null ? Units.NOT_AVAILABLE : Units.count(stats.leafPages()),
-                    stats == null ? Units.NOT_AVAILABLE : Units.count(stats.deletedPages()),
-                    Units.percent(inspection.density(), 2),
-                    Units.percent(inspection.fragmentation(), 2),
-                    Units.percent(inspection.scatterPercent(), 2),
-                    stats == null ? Units.NOT_AVAILABLE : stats.treeLevel(),
-                    remark(index, inspection));
+            table.row()
+                    .left("Database", database.apply(index))
+                    .left("Index", index.label().name())
+                    .left("Method", method.apply(index))
+                    .right("Size", Units.size(inspection.size()))
+                    .optionalRight("Leaves", stats == null ? Units.NOT_AVAILABLE : Units.count(stats.leafPages()))
+                    .optionalRight("Deleted", stats == null ? Units.NOT_AVAILABLE : Units.count(stats.deletedPages()))
+                    .right("Density", Units.percent(inspection.density(), 2))
+                    .right("Frag.", Units.percent(inspection.fragmentation(), 2))
+                    .right("Scatter", Units.percent(inspection.scatterPercent(), 2))
+                    .optionalRight("Level", stats == null ? Units.NOT_AVAILABLE : stats.treeLevel())
+                    .left("", new Grid.Cell(examined.isDamaged() ? Style.BAD : Style.WARN, remark(examined)));
         }
         document.table(table);
         for (Examined<Inspection> examined : report.indexes()) {
             if (examined.isDamaged()) {
-                document.section(examined.index().label().name());
-                Sections.findings(examined.result(), document.inner());
+                Sections.findings(
+                        examined.result(),
+                        document.section(examined.index().label().name()).inner());
             }
         }
-        Sections.skipped(report, document);
-        document.section();
-        document.paragraph(Sections.counts(report) + ".");
+        Sections.end(report, "", document);
     }
 
-    private static Grid.Cell remark(Index index, Inspection inspection) {
-        if (!inspection.damage().isEmpty()) {
-            return new Grid.Cell(Style.BAD, "damaged");
+    private static String remark(Examined<Inspection> examined) {
+        if (examined.isDamaged() || examined.index().is(Trait.INVALID)) {
+            return examined.isDamaged() ? "damaged" : "invalid";
         }
+        Inspection inspection = examined.result();
         boolean lagging = inspection.lagging() || !inspection.doubts().isEmpty();
-        return new Grid.Cell(
-                Style.WARN,
-                index.is(Trait.INVALID)
-                        ? "invalid"
-                        : lagging ? "lagging" : inspection.sampled() != null ? "sampled" : "");
-    }
-
-    /// The server prints 90, not 90.00.
-    private static String asServer(@Nullable Double value) {
-        return value == null ? Units.NOT_AVAILABLE : Units.exact(value);
+        return lagging ? "lagging" : inspection.sampled() != null ? "sampled" : "";
     }
 }

@@ -21,13 +21,12 @@ public final class MapData implements ReportData<Picture> {
         PageMap map = examined.result().map();
         Ages ages = examined.result().ages();
         InspectData.describe(examined.index(), examined.inspection(), index);
-        index.put(
-                "map",
-                new Fields()
-                        .put("blocks_per_cell", map.blocksPerCell())
-                        .put("oldest_lsn", ages == null ? null : Units.lsn(ages.oldestLsn()))
-                        .put("newest_lsn", ages == null ? null : Units.lsn(ages.newestLsn()))
-                        .put("cells", IntStream.range(0, map.cells()).boxed().toList(), n -> cell(map, ages, n)));
+        Fields fields = new Fields()
+                .put("blocks_per_cell", map.blocksPerCell())
+                .put("oldest_lsn", ages == null ? null : Units.lsn(ages.oldestLsn()))
+                .put("newest_lsn", ages == null ? null : Units.lsn(ages.newestLsn()))
+                .put("cells", IntStream.range(0, map.cells()).boxed().toList(), n -> cell(map, ages, n));
+        index.put("map", fields);
     }
 
     @Override
@@ -43,9 +42,7 @@ public final class MapData implements ReportData<Picture> {
 
     @Override
     public List<Fields> rows(Fields index) {
-        return index.listAt("map.cells").stream()
-                .map(cell -> index.copy().put("cell", cell))
-                .toList();
+        return index.rowPer("map.cells", "cell");
     }
 
     private static Fields cell(PageMap map, @Nullable Ages ages, int cell) {
@@ -55,9 +52,10 @@ public final class MapData implements ReportData<Picture> {
                 .put("kind", map.kind(cell))
                 .put("order_percent", percent(map.order(cell)))
                 .put("fill_percent", percent(map.fill(cell)))
-                .put(
+                .putFrom(
                         "recency_percent",
-                        ages == null ? null : percent(ages.recency().get(cell)));
+                        ages,
+                        known -> percent(known.recency().get(cell)));
     }
 
     private static @Nullable Double percent(double share) {

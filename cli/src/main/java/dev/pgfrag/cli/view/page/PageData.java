@@ -24,9 +24,9 @@ public record PageData(boolean rowPerItem) implements ReportData<DecodedPage> {
                 .put("block_count", page.blockCount())
                 .put("kind", page.kind())
                 .put("header", header(page.header()))
-                .putObject("special", page.special(), PageData::fields)
-                .putObject("meta", page.meta(), PageData::fields)
-                .putObject("contents", page.contents(), PageData::contents);
+                .putFrom("special", page.special(), PageData::fields)
+                .putFrom("meta", page.meta(), PageData::fields)
+                .putFrom("contents", page.contents(), PageData::contents);
         if (page.items() != null) {
             fields.put("items", page.items(), PageData::item);
         }
@@ -73,12 +73,9 @@ public record PageData(boolean rowPerItem) implements ReportData<DecodedPage> {
 
     @Override
     public List<Fields> rows(Fields index) {
-        if (!(index.at("page.items") instanceof List<?> items)) {
-            return List.of(index);
-        }
-        return items.stream()
-                .map(item -> index.copy().put("item", item).put("tids", ((Fields) item).joinedAt("tids")))
-                .toList();
+        List<Fields> rows = index.at("page.items") == null ? List.of(index) : index.rowPer("page.items", "item");
+        rows.forEach(row -> row.put("tids", row.joinedAt("item.tids")));
+        return rows;
     }
 
     private static Fields header(DecodedPage.Header header) {
@@ -122,7 +119,7 @@ public record PageData(boolean rowPerItem) implements ReportData<DecodedPage> {
                 .put("child", item.child())
                 .put("tids", item.tids().stream().map(Tid::toString).toList())
                 .put("key", item.key())
-                .put("key_text", item.key() == null ? null : PageText.key(item.key()))
+                .put("key_text", item.key() == null ? null : PageView.key(item.key()))
                 .put("data", item.data());
     }
 }

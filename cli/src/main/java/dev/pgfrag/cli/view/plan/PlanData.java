@@ -9,34 +9,30 @@ import dev.pgfrag.advisor.plan.Plan;
 import dev.pgfrag.advisor.plan.Task;
 import dev.pgfrag.cli.output.DataDocument;
 import dev.pgfrag.cli.output.Fields;
-import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.cli.view.DataSections;
 import dev.pgfrag.cli.view.advise.AdviseData;
 import dev.pgfrag.cli.words.DiskWords;
 import dev.pgfrag.cli.words.PlanWords;
 import dev.pgfrag.cli.words.Remedies;
-import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.source.ClusterSpace;
 import dev.pgfrag.storage.source.DatabaseSpace;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 
 /// The document of `advise`, with the plan.
-public record PlanData(Supplier<Plan> made) implements ReportData<Assessment> {
-    private static final AdviseData ADVICE = new AdviseData();
+public final class PlanData extends AdviseData {
+    private final Supplier<Plan> made;
 
-    @Override
-    public void describe(Examined<Assessment> examined, Fields index) {
-        ADVICE.describe(examined, index);
+    public PlanData(Supplier<Plan> made) {
+        this.made = made;
     }
 
     @Override
     public void summarise(Report<Assessment> report, Fields document) {
         Plan plan = made.get();
-        ADVICE.summarise(report, document);
+        super.summarise(report, document);
         Fields fields = new Fields()
                 .put("limits", limits(plan.allowance()))
                 .put("steps", plan.steps(), PlanData::step)
@@ -52,72 +48,63 @@ public record PlanData(Supplier<Plan> made) implements ReportData<Assessment> {
                 .put("plan", fields);
     }
 
-    @Override
-    public List<String> columns() {
-        return ADVICE.columns();
-    }
-
     private static Fields disk(Plan plan) {
         DiskUse disk = plan.disk();
-        Optional<DatabaseSpace> own = Optional.ofNullable(disk.databases());
+        DatabaseSpace own = disk.databases();
+        Map<String, Long> methods = own == null ? Map.of() : own.indexBytes();
         ClusterSpace cluster = disk.cluster();
         return new Fields()
-                .put("table_bytes", own.map(DatabaseSpace::tableBytes).orElse(null))
-                .put("toast_bytes", own.map(DatabaseSpace::toastBytes).orElse(null))
-                .put("index_bytes", own.map(DatabaseSpace::allIndexBytes).orElse(null))
-                .put(
-                        "invalid_index_bytes",
-                        own.map(DatabaseSpace::invalidIndexBytes).orElse(null))
-                .put(
-                        "methods",
-                        List.copyOf(own.map(DatabaseSpace::indexBytes)
-                                .orElse(Map.of())
-                                .entrySet()),
-                        one -> new Fields().put("method", one.getKey()).put("bytes", one.getValue()))
-                .put("rest_bytes", own.map(DatabaseSpace::restBytes).orElse(null))
-                .put("exact", own.filter(DatabaseSpace::exact).isPresent())
+                .putFrom("table_bytes", own, DatabaseSpace::tableBytes)
+                .putFrom("toast_bytes", own, DatabaseSpace::toastBytes)
+                .putFrom("index_bytes", own, DatabaseSpace::allIndexBytes)
+                .putFrom("invalid_index_bytes", own, DatabaseSpace::invalidIndexBytes)
+                .put("methods", bytesBy("method", methods))
+                .putFrom("rest_bytes", own, DatabaseSpace::restBytes)
+                .put("exact", own != null && own.exact())
                 .put("whole_databases", disk.wholeDatabases())
                 .put("other_databases_bytes", cluster.otherDatabasesBytes())
                 .put("unseen_databases", cluster.unseenDatabases())
                 .put("wal_bytes", cluster.walBytes())
-                .put(
-                        "wal_holders",
-                        cluster.walHolders(),
-                        holder -> new Fields()
-                                .put("kind", holder.kind())
-                                .put("name", holder.name())
-                                .put("bytes", holder.bytes())
-                                .put("stuck", holder.stuck()))
-                .put(
-                        "roomy_tables",
-                        disk.roomyTables(),
-                        table -> new Fields()
-                                .put("name", table.name())
-                                .put("database", table.database())
-                                .put("toast", table.toast())
-                                .put("size_bytes", table.space().bytes())
-                                .put("free_bytes", table.space().freeBytes()))
-                .putObject(
-                        "cause",
-                        plan.largerWaste().orElse(null),
-                        waste -> new Fields()
-                                .put("code", DiskWords.code(waste))
-                                .put("bytes", waste.bytes())
-                                .put("text", DiskWords.cause(waste)));
+                .put("wal_holders", cluster.walHolders(), PlanData::holder)
+                .put("roomy_tables", disk.roomyTables(), PlanData::roomy)
+                .put("cause", plan.largerWaste().map(PlanData::cause));
+    }
+
+    private static Fields holder(ClusterSpace.WalHolder holder) {
+        return new Fields()
+                .put("kind", holder.kind())
+                .put("name", holder.name())
+                .put("bytes", holder.bytes())
+                .put("stuck", holder.stuck());
+    }
+
+    private static Fields roomy(DatabaseSpace.RoomyTable table) {
+        return new Fields()
+                .put("name", table.name())
+                .put("database", table.database())
+                .put("toast", table.toast())
+                .put("size_bytes", table.space().bytes())
+                .put("free_bytes", table.space().freeBytes());
+    }
+
+    private static Fields cause(DiskUse.Waste waste) {
+        return new Fields()
+                .put("code", DiskWords.code(waste))
+                .put("bytes", waste.bytes())
+                .put("text", DiskWords.cause(waste));
     }
 
     private static Fields limits(Allowance allowance) {
         return new Fields()
-                .put(
-                        "window_seconds",
-                        allowance.window() == null
-                                ? null
-                                : Double.valueOf(allowance.window().toMillis() / 1000.0))
-                .put(
-                        "free_disk",
-                        List.copyOf(allowance.freeDisk().entrySet()),
-                        free -> new Fields().put("tablespace", free.getKey()).put("bytes", free.getValue()))
+                .putFrom("window_seconds", allowance.window(), window -> window.toMillis() / 1000.0)
+                .put("free_disk", bytesBy("tablespace", allowance.freeDisk()))
                 .put("max_wal_bytes", allowance.maxWal());
+    }
+
+    private static List<Fields> bytesBy(String key, Map<String, Long> bytes) {
+        return bytes.entrySet().stream()
+                .map(one -> new Fields().put(key, one.getKey()).put("bytes", one.getValue()))
+                .toList();
     }
 
     private static Fields step(Task task) {
@@ -126,9 +113,7 @@ public record PlanData(Supplier<Plan> made) implements ReportData<Assessment> {
                 .put("action", task.step().action())
                 .put("remedy", task.remedy() == null ? null : Remedies.kind(task.remedy()))
                 .put("sql", task.step().sql())
-                .put(
-                        "restore_sql",
-                        PlanWords.wayBack(task).map(Remedy.Restore::sql).orElse(null))
+                .put("restore_sql", PlanWords.wayBack(task).map(Remedy.Restore::sql))
                 .put("tablespace", cost.tablespace())
                 .put("frees_bytes", cost.frees())
                 .put("lasting_bytes", cost.lasting())

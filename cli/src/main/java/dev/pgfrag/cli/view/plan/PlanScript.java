@@ -42,29 +42,27 @@ public record PlanScript(Supplier<Plan> made) implements Renderer<Assessment> {
         script.comment("pgfrag's plan: " + Sections.counts(report) + ". " + PlanWords.summary(plan, report) + " "
                 + PlanWords.limits(plan.allowance()));
         PlanWords.notes(plan).forEach(script::comment);
-        overview(plan, script, screen);
+        overview(plan, script);
         script.begin(plan.blockers());
         if (!plan.steps().isEmpty()) {
-            prologue(plan, new StepFacts(plan), script, screen);
+            prologue(plan, new StepFacts(plan), script);
         }
         for (int n = 0; n < plan.steps().size(); n++) {
             Task task = plan.steps().get(n);
             script.enter(task.index());
             if (n == 0 || !database(task).equals(database(plan.steps().get(n - 1)))) {
-                screen.line("\\set pgfrag_scanned '{}'");
+                script.line("\\set pgfrag_scanned '{}'");
             }
-            screen.line();
-            step(plan, n, script, screen);
+            step(plan, n, script.gap());
         }
         script.refreshVersions(report);
         script.leave();
         if (!plan.deferred().isEmpty()) {
-            screen.line();
+            script.gap();
             new PlanStory(plan, report, Integer.MAX_VALUE).leftOut().forEach(one -> script.comment("Left out: " + one));
         }
-        SqlScript.remedies(plan.undecided(), script, screen);
-        screen.line();
-        total(plan, screen);
+        SqlScript.remedies(plan.undecided(), script);
+        total(plan, script.gap());
     }
 
     @Override
@@ -72,12 +70,11 @@ public record PlanScript(Supplier<Plan> made) implements Renderer<Assessment> {
         return false;
     }
 
-    private static void overview(Plan plan, Psql script, Screen screen) {
+    private static void overview(Plan plan, Psql script) {
         if (plan.steps().isEmpty()) {
             return;
         }
-        screen.line();
-        script.comment("The statements, each of which runs only if the checks below allow it:");
+        script.gap().comment("The statements, each of which runs only if the checks below allow it:");
         for (int n = 0; n < plan.steps().size(); n++) {
             Task task = plan.steps().get(n);
             script.comment((n + 1) + ". "
@@ -85,35 +82,33 @@ public record PlanScript(Supplier<Plan> made) implements Renderer<Assessment> {
                             ? Phrases.of(task.step().action()) + " " + PlanWords.subject(task)
                             : String.join(" ", task.step().statements())));
         }
-        screen.line();
+        script.gap();
     }
 
-    private static void prologue(Plan plan, StepFacts facts, Psql script, Screen screen) {
+    private static void prologue(Plan plan, StepFacts facts, Psql script) {
         Allowance limits = plan.allowance();
         List<String> tablespaces = facts.tablespaces();
         Duration window = limits.window();
-        screen.line("\\set QUIET on");
-        screen.line();
-        script.comment("The seconds that this run may take. Lower them when you run it again in the same window.");
-        screen.line("\\set pgfrag_window " + (window == null ? "NULL" : Units.decimal(window.toMillis() / 1000.0, 3)));
+        script.line("\\set QUIET on");
+        script.gap()
+                .comment("The seconds that this run may take. Lower them when you run it again in the same window.");
+        script.line("\\set pgfrag_window " + (window == null ? "NULL" : Units.decimal(window.toMillis() / 1000.0, 3)));
         script.comment("The bytes of WAL that the server may write while steps run.");
-        screen.line("\\set pgfrag_max_wal " + (limits.maxWal() == null ? "NULL" : limits.maxWal()));
+        script.line("\\set pgfrag_max_wal " + (limits.maxWal() == null ? "NULL" : limits.maxWal()));
         script.comment("The bytes that were free before the first run"
                 + (tablespaces.isEmpty() ? "." : ", in " + String.join(", ", tablespaces) + "."));
-        screen.line(Psql.set("pgfrag_room", facts.byTablespace(limits.freeDisk())));
+        script.line(Psql.set("pgfrag_room", facts.byTablespace(limits.freeDisk())));
         script.comment("The seconds that a step waits for the transactions in its way, before it is skipped.");
-        screen.line("\\set pgfrag_patience " + PATIENCE_SECONDS);
-        screen.line();
-        screen.line("\\set pgfrag_for_owner " + plan.forOwner());
-        screen.line("\\set pgfrag_wal_kept_in "
+        script.line("\\set pgfrag_patience " + PATIENCE_SECONDS);
+        script.gap().line("\\set pgfrag_for_owner " + plan.forOwner());
+        script.line("\\set pgfrag_wal_kept_in "
                 + (plan.settings().keepsWal() ? 1 + tablespaces.indexOf(Placement.DEFAULT_TABLESPACE) : 0));
-        screen.line("SELECT " + StepQueries.NOW + " AS start,");
-        screen.line("       0 AS ran, 0 AS failed, 0 AS freed, 0 AS promised, 0 AS written \\gset pgfrag_");
-        ScriptRoutines.define(facts, script, screen);
-        screen.line();
-        script.comment("What the checks know of each step: " + String.join(", ", facts.names()) + ".");
+        script.line("SELECT " + StepQueries.NOW + " AS start,");
+        script.line("       0 AS ran, 0 AS failed, 0 AS freed, 0 AS promised, 0 AS written \\gset pgfrag_");
+        ScriptRoutines.define(facts, script);
+        script.gap().comment("What the checks know of each step: " + String.join(", ", facts.names()) + ".");
         for (int n = 0; n < plan.steps().size(); n++) {
-            screen.line(Psql.set("pgfrag_step_" + (n + 1), facts.of(plan.steps().get(n))));
+            script.line(Psql.set("pgfrag_step_" + (n + 1), facts.of(plan.steps().get(n))));
         }
     }
 
@@ -123,40 +118,40 @@ public record PlanScript(Supplier<Plan> made) implements Renderer<Assessment> {
 
     /// psql reads `ON_ERROR_STOP` as a line begins. So the check can switch it off for the statements, but it has to
     /// be on again before the line of the next routine.
-    private static void step(Plan plan, int n, Psql script, Screen screen) {
+    private static void step(Plan plan, int n, Psql script) {
         Task task = plan.steps().get(n);
         Cost cost = task.cost();
-        screen.line(Psql.echo("Step " + (n + 1) + " of " + plan.steps().size() + ": "
+        script.line(Psql.echo("Step " + (n + 1) + " of " + plan.steps().size() + ": "
                 + Phrases.of(task.step().action()) + " " + PlanWords.subject(task)));
         script.comment("Frees " + PlanWords.freed(cost.frees()) + ", with up to " + Units.size(cost.peakDisk())
                 + " of extra disk and " + Units.size(cost.wal()) + " of WAL, in " + PlanWords.time(cost.seconds())
                 + ".");
         PlanWords.remarks(task).forEach(script::comment);
         script.remarks(task.step());
-        screen.line("\\set pgfrag_step :pgfrag_step_" + (n + 1) + " \\\\ :pgfrag_check");
-        screen.line("\\if :pgfrag_go");
+        script.line("\\set pgfrag_step :pgfrag_step_" + (n + 1) + " \\\\ :pgfrag_check");
+        script.line("\\if :pgfrag_go");
         PlanWords.wayBack(task)
-                .ifPresent(back -> screen.line(
+                .ifPresent(back -> script.line(
                         back.isQuery()
                                 ? ":pgfrag_definition"
                                 : Psql.echo("  " + Remedies.text(back) + " " + back.sql())));
         script.chained(task.step());
-        screen.line("\\endif \\set ON_ERROR_STOP on");
-        screen.line(":pgfrag_account");
+        script.line("\\endif \\set ON_ERROR_STOP on");
+        script.line(":pgfrag_account");
     }
 
-    private static void total(Plan plan, Screen screen) {
+    private static void total(Plan plan, Psql script) {
         if (plan.steps().isEmpty()) {
-            screen.line(Psql.echo("Total: no steps."));
+            script.line(Psql.echo("Total: no steps."));
             return;
         }
-        screen.line("SELECT format('Total: %s of " + plan.steps().size()
+        script.line("SELECT format('Total: %s of " + plan.steps().size()
                 + " steps ran in %s s. They freed %s (%s bytes), and had promised %s.', :pgfrag_ran,");
-        screen.line("              round(" + StepQueries.NOW + " - :pgfrag_start, 1),");
-        screen.line("              " + pretty(":pgfrag_freed") + ", :pgfrag_freed, " + pretty(":pgfrag_promised")
+        script.line("              round(" + StepQueries.NOW + " - :pgfrag_start, 1),");
+        script.line("              " + pretty(":pgfrag_freed") + ", :pgfrag_freed, " + pretty(":pgfrag_promised")
                 + ") AS line \\gset pgfrag_");
-        screen.line("\\echo :pgfrag_line");
-        screen.line("SELECT 'DO $$BEGIN RAISE ''not all steps succeeded''; END$$' WHERE :pgfrag_failed > 0 \\gexec");
+        script.line("\\echo :pgfrag_line");
+        script.line("SELECT 'DO $$BEGIN RAISE ''not all steps succeeded''; END$$' WHERE :pgfrag_failed > 0 \\gexec");
     }
 
     private static String pretty(String bytes) {

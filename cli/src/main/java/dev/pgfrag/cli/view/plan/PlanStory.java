@@ -1,6 +1,8 @@
 package dev.pgfrag.cli.view.plan;
 
 import dev.pgfrag.advisor.SizeTotal;
+import dev.pgfrag.advisor.advice.Remedy;
+import dev.pgfrag.advisor.duration.Seconds;
 import dev.pgfrag.advisor.plan.Cost;
 import dev.pgfrag.advisor.plan.Plan;
 import dev.pgfrag.advisor.plan.Task;
@@ -17,39 +19,35 @@ import dev.pgfrag.cli.words.SizeWords;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.source.Index;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /// What every report for people says of a plan: the disk, what is in the way, the steps, and what is left to decide.
 ///
 /// @param most the items of a list that are shown
 public record PlanStory(Plan plan, Report<?> report, int most) {
-    /// @param afterSteps writes what a kind of report adds to them
-    public void tell(Document document, Runnable afterSteps) {
+    public void tell(Document document) {
         disk(document);
         Sections.blockers(plan.blockers(), document);
-        document.section("Steps");
-        document.paragraph(PlanWords.summary(plan, report) + " " + PlanWords.limits(plan.allowance()));
+        document.section("Steps").paragraph(PlanWords.summary(plan, report) + " " + PlanWords.limits(plan.allowance()));
         if (!plan.steps().isEmpty()) {
-            document.section();
-            document.table(table());
+            document.gap().table(table());
             if (!document.isBrief()) {
                 statements(document);
             }
-            afterSteps.run();
         }
         document.list("Yours to decide", first(decisions()));
         document.list("Left out", first(leftOut()));
-        document.list(
-                "About the steps",
-                Stream.concat(first(remarks()).stream(), PlanWords.notes(plan).stream())
-                        .toList());
+        List<String> about = new ArrayList<>(first(remarks()));
+        about.addAll(PlanWords.notes(plan));
+        document.list("About the steps", about);
     }
 
     private List<String> first(List<String> items) {
@@ -57,80 +55,67 @@ public record PlanStory(Plan plan, Report<?> report, int most) {
     }
 
     private void statements(Document document) {
-        document.sql(
-                Style.BOLD,
-                Sections.statements(
-                        plan.steps(),
-                        task -> task.index().label(),
-                        task -> task.step().sql()));
-        List<Task> drops = plan.steps().stream()
-                .filter(task -> PlanWords.wayBack(task).isPresent())
-                .toList();
-        if (!drops.isEmpty()) {
+        document.sql(Style.BOLD, statements(task -> task.step().sql()));
+        List<String> waysBack = statements(task ->
+                PlanWords.wayBack(task).map(Remedy.Restore::sql).stream().toList());
+        if (!waysBack.isEmpty()) {
             document.paragraph("The script checks the grounds for each drop again just before it, which the statements"
                     + " above do not. A dropped index has to be built anew. To bring them back:");
-            document.sql(
-                    Style.PLAIN,
-                    Sections.statements(
-                            drops,
-                            task -> task.index().label(),
-                            task -> List.of(
-                                    PlanWords.wayBack(task).orElseThrow().sql())));
+            document.sql(Style.PLAIN, waysBack);
         }
+    }
+
+    /// With a comment wherever the database changes.
+    private List<String> statements(Function<Task, List<String>> sql) {
+        List<String> lines = new ArrayList<>();
+        String database = null;
+        for (Task task : plan.steps()) {
+            String home = task.index().label().database();
+            if (!sql.apply(task).isEmpty() && !Objects.equals(home, database)) {
+                lines.add("-- in " + home);
+                database = home;
+            }
+            lines.addAll(sql.apply(task));
+        }
+        return lines;
     }
 
     private void disk(Document document) {
         plan.largerWaste().ifPresent(waste -> document.paragraph(Style.WARN, DiskWords.cause(waste)));
-        document.section("Disk");
-        document.paragraph(DiskWords.share(plan));
-        document.section();
-        document.figure(DiskParts.of(plan));
+        document.section("Disk").paragraph(DiskWords.share(plan));
+        document.gap().table(DiskParts.table(plan));
         List<String> remarks = DiskWords.remarks(plan);
         if (!remarks.isEmpty()) {
-            document.section();
-            document.paragraph(Style.DIM, String.join(" ", remarks));
+            document.gap().paragraph(Style.DIM, String.join(" ", remarks));
         }
-        document.section();
     }
 
     private Grid table() {
         Function<Index, String> database = Sections.databaseColumn(report);
-        Grid table = new Grid()
-                .right("#")
-                .left("Step", "Database", "On")
-                .right("Frees")
-                .optionalRight("Lasting")
-                .right("Peak disk", "WAL", "Time")
-                .optionalLeft("Range", "The gain");
-        int number = 0;
-        for (Task step : plan.steps()) {
-            Cost cost = step.cost();
-            table.row(
-                    ++number,
-                    Phrases.of(step.step().action()),
-                    database.apply(step.index()),
-                    PlanWords.subject(step),
-                    size(cost.frees()),
-                    step.step().action() == Step.Action.REBUILD && step.remedy() == null
-                            ? SizeWords.lasting(SizeTotal.of(step.examined()))
-                            : size(cost.lasting()),
-                    size(cost.peakDisk()),
-                    size(cost.wal()),
-                    Units.time(cost.seconds().expected()),
-                    PlanWords.range(cost.seconds()),
-                    PlanWords.term(step));
+        Grid table = new Grid();
+        for (Task task : plan.steps()) {
+            Cost cost = task.cost();
+            boolean rebuild = task.step().action() == Step.Action.REBUILD && task.remedy() == null;
+            String lasting = rebuild ? SizeWords.lasting(SizeTotal.of(task.examined())) : size(cost.lasting());
+            table.row()
+                    .right("#", table.rows())
+                    .left("Step", Phrases.of(task.step().action()));
+            table.left("Database", database.apply(task.index())).left("On", PlanWords.subject(task));
+            costs(cost.frees(), lasting, cost.peakDisk(), cost.wal(), cost.seconds(), table);
+            table.optionalLeft("The gain", PlanWords.term(task));
         }
-        return table.row(
-                "",
-                "total",
-                "",
-                "",
-                size(plan.total(Cost::frees)),
-                size(plan.total(Cost::lasting)),
-                size(plan.peakDisk()),
-                size(plan.total(Cost::wal)),
-                Units.time(plan.seconds().expected()),
-                PlanWords.range(plan.seconds()));
+        table.row().right("#", "").left("Step", "total").left("Database", "").left("On", "");
+        String lasting = size(plan.total(Cost::lasting));
+        return costs(plan.total(Cost::frees), lasting, plan.peakDisk(), plan.total(Cost::wal), plan.seconds(), table);
+    }
+
+    private static Grid costs(long frees, String lasting, long peakDisk, long wal, Seconds seconds, Grid row) {
+        return row.right("Frees", size(frees))
+                .optionalRight("Lasting", lasting)
+                .right("Peak disk", size(peakDisk))
+                .right("WAL", size(wal))
+                .right("Time", Units.time(seconds.expected()))
+                .optionalLeft("Range", PlanWords.range(seconds));
     }
 
     /// The remedies that were not chosen, the largest saving first.

@@ -1,18 +1,14 @@
 package dev.pgfrag.cli.view.plan;
 
 import dev.pgfrag.advisor.Assessment;
-import dev.pgfrag.advisor.Unseen;
 import dev.pgfrag.advisor.plan.Plan;
 import dev.pgfrag.cli.output.Document;
 import dev.pgfrag.cli.output.View;
 import dev.pgfrag.cli.view.Sections;
 import dev.pgfrag.cli.view.advise.AdviseNotes;
 import dev.pgfrag.cli.view.advise.Extent;
-import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.source.Gaps;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Supplier;
 
 /// `plan` on a terminal, or as a change ticket.
@@ -26,20 +22,14 @@ public record PlanView(Supplier<Plan> made) implements View<Assessment> {
             return;
         }
         Plan plan = made.get();
-        if (document.isBrief()) {
-            new PlanStory(plan, report, MOST_LISTED).tell(document, () -> {});
-        } else {
-            new PlanStory(plan, report, Integer.MAX_VALUE).tell(document, () -> forTicket(plan, document));
+        new PlanStory(plan, report, document.isBrief() ? MOST_LISTED : Integer.MAX_VALUE).tell(document);
+        if (!plan.steps().isEmpty() && !document.isBrief()) {
+            forTicket(plan, document);
         }
-        List<String> notes = new ArrayList<>();
-        Unseen.of(report).map(Notes::text).ifPresent(notes::add);
-        notes.addAll(AdviseNotes.ofRest(report, Extent.ALL));
-        document.list("Notes", notes);
-        document.section();
-        document.paragraph(Sections.counts(report) + "."
-                + (plan.steps().isEmpty() || !document.isBrief()
-                        ? ""
-                        : " --also sql=FILE writes the script for psql -f."));
+        document.list("Notes", AdviseNotes.ofRun(report, Extent.ALL));
+        boolean hint = !plan.steps().isEmpty() && document.isBrief();
+        document.gap()
+                .paragraph(Sections.counts(report) + (hint ? ". --also sql=FILE writes the script for psql -f." : "."));
     }
 
     private static void forTicket(Plan plan, Document document) {
@@ -57,6 +47,6 @@ public record PlanView(Supplier<Plan> made) implements View<Assessment> {
 
     @Override
     public boolean covers(Gaps gaps) {
-        return gaps.leavesNoFigures();
+        return true;
     }
 }

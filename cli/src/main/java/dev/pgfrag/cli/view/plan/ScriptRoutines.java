@@ -2,7 +2,6 @@ package dev.pgfrag.cli.view.plan;
 
 import dev.pgfrag.advisor.step.Guard;
 import dev.pgfrag.advisor.step.StepQueries;
-import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.view.Psql;
 import dev.pgfrag.cli.words.PlanWords;
 import dev.pgfrag.cli.words.StepWords;
@@ -73,35 +72,23 @@ final class ScriptRoutines {
 
     private ScriptRoutines() {}
 
-    static void define(StepFacts facts, Psql script, Screen screen) {
-        define("wait", "Waits for the transactions that would stall a step.", StepQueries.WAIT, script, screen);
-        define(
-                "leftovers",
-                "Finds what a failed rebuild of the index has left.",
-                StepQueries.DROP_LEFTOVERS,
-                script,
-                screen);
-        define(
-                "check",
-                "Before each step: drops that, and decides whether the step may run.",
-                check(facts),
-                script,
-                screen);
-        define("definition", "Prints the way back to an index.", DEFINITION, script, screen);
+    static void define(StepFacts facts, Psql script) {
+        define("wait", "Waits for the transactions that would stall a step.", StepQueries.WAIT, script);
+        define("leftovers", "Finds what a failed rebuild of the index has left.", StepQueries.DROP_LEFTOVERS, script);
+        define("check", "Before each step: drops that, and decides whether the step may run.", check(facts), script);
+        define("definition", "Prints the way back to an index.", DEFINITION, script);
         define(
                 "account",
                 "After each step: tells what it has done, clears up if it failed, and counts the space that is free.",
                 "\\if :pgfrag_go \\\\\n" + END.indent(2) + "\\endif \\\\\n" + ACCOUNT,
-                script,
-                screen);
+                script);
     }
 
-    private static void define(String name, String purpose, String text, Psql script, Screen screen) {
-        screen.line();
-        script.comment(purpose);
-        screen.line("SELECT $pgfrag$");
-        text.lines().forEach(screen::line);
-        screen.line("$pgfrag$ AS pgfrag_" + name + " \\gset");
+    private static void define(String name, String purpose, String text, Psql script) {
+        script.gap().comment(purpose);
+        script.line("SELECT $pgfrag$");
+        text.lines().forEach(script::line);
+        script.line("$pgfrag$ AS pgfrag_" + name + " \\gset");
     }
 
     private static String check(StepFacts facts) {

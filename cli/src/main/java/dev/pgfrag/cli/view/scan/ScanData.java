@@ -114,16 +114,10 @@ public final class ScanData implements ReportData<Optional<Scans>> {
                 .put("table_scatter_percent", table == null ? null : IndexStats.round(table.jumpPercent()))
                 .put("table_blocks", table == null ? null : table.needed())
                 .put("table_blocks_fewest", table == null ? null : table.fewest())
-                .put(
-                        "lost_ms",
-                        scans.loss()
-                                .map(loss -> rounded(coverage.wholeRange(loss.millis())))
-                                .orElse(null))
+                .put("lost_ms", scans.loss().map(loss -> rounded(coverage.wholeRange(loss.millis()))))
                 .put("losses", scans.losses(), loss -> loss(loss, new Fields()))
                 .put("lengths", scans.lengths(), rung -> loss(rung.loss(), new Fields().put("length", rung.length())))
-                .put(
-                        "matters_from_length",
-                        scans.mattersFrom().map(Scans.AtLength::length).orElse(null))
+                .put("matters_from_length", scans.mattersFrom().map(Scans.AtLength::length))
                 .put("conclusion", new ScanConclusion(scans).text());
     }
 

@@ -12,50 +12,78 @@ import dev.pgfrag.advisor.scan.Variant.ScanLayout;
 import dev.pgfrag.cli.output.Document;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
-import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
-import dev.pgfrag.cli.output.TextDocument;
 import dev.pgfrag.cli.words.ScanConclusion;
 import dev.pgfrag.cli.words.ScanWords;
 import dev.pgfrag.cli.words.Units;
 import java.util.List;
-import java.util.function.DoubleFunction;
+import org.jspecify.annotations.Nullable;
 
-/// The layouts side by side, with the conclusion under them. `advise` and `scan` both show it.
-public record ScanTable(Scans scans) implements Document.Figure {
+/// An index's cold scans, with the conclusion under them. `advise` and `scan` both show them.
+public final class ScanTable {
+    private static final Grid.Cell NOISE = new Grid.Cell(Style.DIM, "noise", 0);
+
+    private ScanTable() {}
 
     public static void describe(Scans scans, Document document) {
-        if (!scans.timings().isEmpty()) {
-            document.section(title(scans));
-            document.figure(new ScanTable(scans));
+        if (!scans.timings().isEmpty() && document.isBrief()) {
+            document.table(title(scans), sideBySide(scans));
+        } else if (!scans.timings().isEmpty()) {
+            document.table(title(scans), bars(scans));
+            boolean ordered =
+                    scans.timings().stream().anyMatch(one -> one.variant().layout() == ScanLayout.ORDERED);
+            document.paragraph(
+                    Style.DIM,
+                    "Range " + ScanWords.range(scans.coverage().range()) + "."
+                            + (ordered ? " The ordered layout is the same leaves in block order." : ""));
         }
-        document.section();
-        document.paragraph(new ScanConclusion(scans).text());
+        document.gap().paragraph(new ScanConclusion(scans).text());
     }
 
-    @Override
-    public void print(Screen screen) {
+    /// A column for each layout.
+    private static Grid sideBySide(Scans scans) {
         List<Variant> rows = scans.timings().stream()
                 .map(timing -> timing.variant().in(ScanLayout.CURRENT))
                 .distinct()
                 .toList();
         boolean backward = rows.stream().anyMatch(row -> row.direction() == Direction.BACKWARD);
-        Grid table = new Grid().left("");
-        for (ScanLayout layout : ScanLayout.values()) {
-            table.right(Fields.word(layout));
-        }
-        table.right("lost");
+        Grid table = new Grid();
         for (Variant row : rows) {
-            table.row(
-                    (backward ? ScanWords.word(row.direction()) + ", " : "") + how(row),
-                    time(scans, row),
-                    time(scans, row.in(ScanLayout.ORDERED)),
-                    time(scans, row.in(ScanLayout.REBUILT)),
-                    scans.loss(row.direction(), row.io())
-                            .map(loss -> lost(loss, Units::millis))
-                            .orElse(new Grid.Cell(Style.PLAIN, "")));
+            table.row().left("", backward ? name(row) : how(row));
+            for (ScanLayout layout : ScanLayout.values()) {
+                table.right(Fields.word(layout), time(scans, row.in(layout)));
+            }
+            scans.loss(row.direction(), row.io()).ifPresent(loss -> table.right("lost", lost(loss)));
         }
-        table.print(TextDocument.INDENT, screen);
+        return table;
+    }
+
+    /// A row for each layout, with bars on one scale.
+    private static Grid bars(Scans scans) {
+        boolean measured = scans.timeSource() == TimeSource.MEASURED;
+        double longest = scans.timings().stream()
+                .mapToDouble(timing -> timing.time().median())
+                .max()
+                .orElseThrow();
+        Grid table = new Grid();
+        String previous = "";
+        for (Timing timing : scans.timings()) {
+            String scan = name(timing.variant());
+            ScanLayout layout = timing.variant().layout();
+            RunTimes time = timing.time();
+            table.row()
+                    .left("Scan", scan.equals(previous) ? "" : scan)
+                    .left("Layout", Fields.word(layout))
+                    .bar(layout == ScanLayout.CURRENT ? Style.PLAIN : Style.DIM, time.median(), longest)
+                    .right(measured ? "Median" : "Time", Units.millis(time.median()))
+                    .right(
+                            "Least to most",
+                            measured ? Units.millis(time.min()) + " to " + Units.millis(time.max()) : "")
+                    .right("Index blocks", Units.count(timing.indexBlocks()))
+                    .right("Table blocks", scans.table() == null ? "" : Units.count(timing.heapBlocks()));
+            previous = scan;
+        }
+        return table;
     }
 
     /// Such as `Cold read time (measured, median of 5 runs)`.
@@ -76,10 +104,14 @@ public record ScanTable(Scans scans) implements Document.Figure {
     }
 
     /// A time scaled up to the whole range, and marked unless it was measured as it stands.
-    public static String overWholeRange(Scans scans, double millis) {
+    public static Grid.Cell overWholeRange(Scans scans, Timing timing) {
+        return marked(scans, scans.coverage().wholeRange(timing.time().median()));
+    }
+
+    private static Grid.Cell marked(Scans scans, double millis) {
         boolean estimated =
                 scans.timeSource() == TimeSource.MODELLED || scans.coverage().isShortened();
-        return (estimated ? "~" : "") + Units.millis(scans.coverage().wholeRange(millis));
+        return Grid.Cell.of(millis, (estimated ? "~" : "") + Units.millis(millis));
     }
 
     /// Over the whole range, and 0 for a difference inside the noise.
@@ -87,14 +119,25 @@ public record ScanTable(Scans scans) implements Document.Figure {
         return loss.isNoise() ? 0 : scans.coverage().wholeRange(loss.millis());
     }
 
-    /// @param shown how to show a loss that stands out of the noise
-    public static Grid.Cell lost(Loss loss, DoubleFunction<String> shown) {
-        return loss.isNoise()
-                ? new Grid.Cell(Style.DIM, "noise")
-                : new Grid.Cell(Style.PLAIN, shown.apply(loss.millis()));
+    /// What the first kind of scan loses over the whole range.
+    public static Grid.@Nullable Cell lost(@Nullable Scans scans) {
+        return scans == null ? null : lost(scans, scans.loss().orElse(null));
     }
 
-    public static String how(Variant variant) {
+    public static Grid.@Nullable Cell lost(Scans scans, @Nullable Loss loss) {
+        return loss == null ? null : loss.isNoise() ? NOISE : marked(scans, lostMillis(scans, loss));
+    }
+
+    /// Over the part of the range that was scanned.
+    static Grid.Cell lost(Loss loss) {
+        return loss.isNoise() ? NOISE : Grid.Cell.of(loss.millis(), Units.millis(loss.millis()));
+    }
+
+    static String name(Variant variant) {
+        return ScanWords.word(variant.direction()) + ", " + how(variant);
+    }
+
+    private static String how(Variant variant) {
         return switch (variant.io()) {
             case READAHEAD -> "readahead on";
             case NO_READAHEAD -> "readahead off";

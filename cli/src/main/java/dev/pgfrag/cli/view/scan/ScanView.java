@@ -10,12 +10,12 @@ import dev.pgfrag.cli.output.Document;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.View;
+import dev.pgfrag.cli.view.Pictures;
 import dev.pgfrag.cli.view.Sections;
 import dev.pgfrag.cli.words.ScanWords;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -26,13 +26,13 @@ public final class ScanView implements View<Optional<Scans>> {
     public void describe(Report<Optional<Scans>> report, Document document) {
         Sections.each(report, document, (examined, inner) -> {
             index(examined, inner);
-            Scans scans = examined.result().orElse(null);
-            if (report.indexes().size() == 1
-                    && scans != null
-                    && !scans.timings().isEmpty()) {
-                reads(scans, inner);
-                latencies(scans, inner);
-            }
+            examined.result()
+                    .filter(scans ->
+                            report.indexes().size() == 1 && !scans.timings().isEmpty())
+                    .ifPresent(scans -> {
+                        reads(scans, inner);
+                        latencies(scans, inner);
+                    });
         });
     }
 
@@ -40,74 +40,68 @@ public final class ScanView implements View<Optional<Scans>> {
         Sections.findings(examined.inspection(), document);
         Scans scans = examined.result().orElse(null);
         if (scans == null) {
-            document.section();
-            document.paragraph("Not scanned: its pages do not form a sound tree.");
+            document.gap().paragraph("Not scanned: its pages do not form a sound tree.");
         } else {
             ScanTable.describe(scans, document);
             if (!scans.lengths().isEmpty()) {
-                lengths(scans, document);
+                lengths(scans.lengths(), document);
             }
         }
+        document.figure(new Pictures(examined, null, null));
     }
 
-    private static void lengths(Scans scans, Document document) {
-        Variant variant = scans.lengths().getFirst().loss().current().variant();
-        Grid table = new Grid().right("Entries", "Index blocks", "current", "rebuilt", "lost");
-        for (Scans.AtLength rung : scans.lengths()) {
+    private static void lengths(List<Scans.AtLength> lengths, Document document) {
+        Grid table = new Grid();
+        for (Scans.AtLength rung : lengths) {
             Loss loss = rung.loss();
-            table.row(
-                    Units.count(rung.length()),
-                    Units.count(loss.current().indexBlocks()),
-                    Units.millis(loss.current().time().median()),
-                    Units.millis(loss.rebuilt().time().median()),
-                    ScanTable.lost(loss, Units::millis));
+            table.row()
+                    .right("Entries", Units.count(rung.length()))
+                    .right("Index blocks", Units.count(loss.current().indexBlocks()))
+                    .right("current", Units.millis(loss.current().time().median()))
+                    .right("rebuilt", Units.millis(loss.rebuilt().time().median()))
+                    .right("lost", ScanTable.lost(loss));
         }
         document.table(
-                "By length (" + ScanWords.word(variant.direction()) + ", " + ScanTable.how(variant) + ")", table);
+                "By length ("
+                        + ScanTable.name(lengths.getFirst().loss().current().variant()) + ")",
+                table);
     }
 
     private static void reads(Scans scans, Document document) {
-        Integer readahead = scans.readaheadBytes();
-        document.section("Blocks and bytes of one scan"
-                + (readahead == null ? "" : " (the device reads up to " + Units.size(readahead) + " ahead)"));
         boolean heap = scans.table() != null;
-        Grid table = new Grid()
-                .left("")
-                .right("Index", "Table", "In index", "In table")
-                .optionalRight("Read", "Unused");
+        Grid table = new Grid();
         for (Timing timing : scans.timings()) {
-            table.row(
-                    name(timing, scans),
-                    Units.count(timing.indexBlocks()),
-                    heap ? Units.count(timing.heapBlocks()) : "",
-                    heap ? Units.millis(timing.indexMs()) : "",
-                    heap ? Units.millis(timing.heapMs()) : "",
-                    Units.size(timing.deviceBytes()),
-                    Units.size(timing.unusedBytes()));
+            table.row()
+                    .left("", name(timing, scans))
+                    .right("Index", Units.count(timing.indexBlocks()))
+                    .right("Table", heap ? Units.count(timing.heapBlocks()) : "")
+                    .right("In index", heap ? Units.millis(timing.indexMs()) : "")
+                    .right("In table", heap ? Units.millis(timing.heapMs()) : "")
+                    .optionalRight("Read", Units.size(timing.deviceBytes()))
+                    .optionalRight("Unused", Units.size(timing.unusedBytes()));
         }
-        document.table(table);
+        Integer readahead = scans.readaheadBytes();
+        String ahead = readahead == null ? "" : " (the device reads up to " + Units.size(readahead) + " ahead)";
+        document.table("Blocks and bytes of one scan" + ahead, table);
     }
 
     /// The buckets beyond the slowest read have no column.
     private static void latencies(Scans scans, Document document) {
-        document.section("Reads by latency");
-        Grid table = new Grid().left("");
-        for (int limit : Latencies.LIMITS_MICROS) {
-            table.right("<" + micros(limit));
-        }
-        table.right("more");
         int buckets = scans.timings().stream()
                 .mapToInt(timing -> timing.latencies().bucketsInUse())
                 .max()
                 .orElse(0);
+        Grid table = new Grid();
         for (Timing timing : scans.timings()) {
-            List<String> row = new ArrayList<>(List.of(name(timing, scans)));
-            for (long reads : timing.latencies().reads().subList(0, buckets)) {
-                row.add(reads == 0 ? "-" : Units.count(reads));
+            table.row().left("", name(timing, scans));
+            for (int n = 0; n < buckets; n++) {
+                long reads = timing.latencies().reads().get(n);
+                String limit =
+                        n < Latencies.LIMITS_MICROS.size() ? "<" + micros(Latencies.LIMITS_MICROS.get(n)) : "more";
+                table.right(limit, reads == 0 ? "-" : Units.count(reads));
             }
-            table.row(row.toArray());
         }
-        document.table(table);
+        document.table("Reads by latency", table);
     }
 
     private static String name(Timing timing, Scans scans) {

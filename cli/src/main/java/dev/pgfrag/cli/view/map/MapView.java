@@ -3,10 +3,10 @@ package dev.pgfrag.cli.view.map;
 import static dev.pgfrag.cli.output.TextDocument.INDENT;
 import static java.util.Objects.requireNonNull;
 
-import dev.pgfrag.cli.output.Renderer;
+import dev.pgfrag.cli.output.Document;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
-import dev.pgfrag.cli.output.TextDocument;
+import dev.pgfrag.cli.output.View;
 import dev.pgfrag.cli.view.Sections;
 import dev.pgfrag.cli.words.Phrases;
 import dev.pgfrag.cli.words.Units;
@@ -22,27 +22,9 @@ import java.util.List;
 /// Maps for people: the file runs like text, and each line starts with the number of its first block.
 ///
 /// @param unicode whether a terminal may be sent block characters
-public record MapText(Shading shading, boolean unicode) implements Renderer<Picture> {
+public record MapView(Shading shading, boolean unicode) implements View<Picture> {
     /// Room for the block numbers.
     private static final int MARGIN = 10;
-
-    private static final List<PageType> LEGEND_ORDER = List.of(
-            PageType.LEAF,
-            PageType.BUCKET,
-            PageType.OVERFLOW,
-            PageType.SUMMARY,
-            PageType.POSTING_LEAF,
-            PageType.PENDING,
-            PageType.INTERNAL,
-            PageType.POSTING_INTERNAL,
-            PageType.REVMAP,
-            PageType.BITMAP,
-            PageType.META,
-            PageType.DELETED,
-            PageType.UNUSED,
-            PageType.HALF_DEAD,
-            PageType.ZERO,
-            PageType.UNREADABLE);
 
     /// Cells in a line: a multiple of ten, which makes the block numbers round.
     public static int columns(int width) {
@@ -50,19 +32,20 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Pict
     }
 
     @Override
-    public void render(Report<Picture> report, Screen screen) {
-        MapPalette palette = new MapPalette(
-                screen.display().colour(), unicode && screen.display().terminal());
-        Sections.each(report, new TextDocument(screen), (examined, inner) -> {
+    public void describe(Report<Picture> report, Document document) {
+        Sections.each(report, document, (examined, inner) -> {
             Picture picture = examined.result();
-            screen.paragraph(INDENT, figures(examined.inspection()));
+            inner.paragraph(figures(examined.inspection()));
             if (picture.map().cells() > 0) {
-                screen.line();
-                cells(picture, palette, screen);
-                screen.line();
-                scale(picture, palette, screen);
-                kinds(picture.map(), palette, screen);
-                screen.paragraph(INDENT, resolution(picture.map()));
+                inner.gap().figure(screen -> {
+                    MapPalette palette = new MapPalette(
+                            screen.display().colour(),
+                            unicode && screen.display().terminal());
+                    cells(picture, palette, screen);
+                    scale(picture, palette, screen.gap());
+                    kinds(picture.map(), palette, screen);
+                });
+                inner.paragraph(resolution(picture.map()));
             }
             Sections.findings(examined.inspection(), inner);
         });
@@ -131,7 +114,7 @@ public record MapText(Shading shading, boolean unicode) implements Renderer<Pict
     /// A map by kind counts every kind, even one too rare to win a cell.
     private void kinds(PageMap map, MapPalette palette, Screen screen) {
         int column = 0;
-        for (PageType kind : LEGEND_ORDER) {
+        for (PageType kind : PageType.values()) {
             if (shading == Shading.KIND ? map.pages(kind) > 0 : (!kind.holdsRecords() && map.shows(kind))) {
                 String entry = " " + Phrases.kind(kind) + " (" + Units.count(map.pages(kind)) + ")";
                 int width = INDENT.length() + 1 + entry.length();

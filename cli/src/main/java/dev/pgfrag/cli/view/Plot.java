@@ -10,23 +10,35 @@ import java.util.function.DoubleFunction;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/// Curves over the same even steps, in characters that need neither colour nor Unicode. The first curve is the index
-/// as it is.
+/// Curves over the same even steps, of which the first is the index as it is. They print in characters that need
+/// neither
+/// colour nor Unicode.
 ///
 /// @param rows how many there are above the one for 0. Every second has a label.
 /// @param top the value of the highest row
 /// @param origin stands under the upright axis
 /// @param tick what stands under the point at this place
-public record TextPlot(
-        int rows, double top, DoubleFunction<String> label, String origin, IntFunction<String> tick, List<Curve> curves)
+public record Plot(
+        String title,
+        String caption,
+        int rows,
+        double top,
+        DoubleFunction<String> label,
+        String origin,
+        IntFunction<String> tick,
+        List<Curve> curves)
         implements Document.Figure {
     private static final String MARKS = "o+x";
     private static final int WIDEST_STEP = 3;
 
     public record Curve(String name, List<Double> values) {}
 
+    public int points() {
+        return curves.getFirst().values.size();
+    }
+
     /// Whether the curves would hide each other all the way.
-    public boolean coincides() {
+    boolean coincides() {
         return curves.stream()
                         .map(curve -> curve.values.stream().map(this::row).toList())
                         .distinct()
@@ -36,7 +48,8 @@ public record TextPlot(
 
     @Override
     public void print(Screen screen) {
-        int points = curves.getFirst().values.size();
+        screen.heading(title + " " + caption);
+        int points = points();
         int widest = IntStream.rangeClosed(0, rows)
                 .map(row -> labelOf(row).length())
                 .max()

@@ -2,6 +2,7 @@ package dev.pgfrag.cli.output;
 
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -10,6 +11,10 @@ public record MarkdownDocument(Screen screen) implements Document {
     /// An underscore inside a word means nothing, and neither does a list's marker inside a line.
     private static final String SYNTAX =
             "[\\\\`*\\[\\]<>&|~$#]|(?<!\\p{Alnum})_|_(?!\\p{Alnum})|^[-+]|(?<=^\\d{1,9})[.)](?!\\d)";
+    /// GitHub makes links, mentions and references of words like these, and only a code span keeps it from that.
+    private static final String LINK = "(?:@\\w|#\\d|www\\.\\w|(?:https?|ftp)://)(?:[\\w.:/@#-]*\\w)?";
+
+    private static final Pattern SPECIAL = Pattern.compile("(?i)((?:" + LINK + ")++)|" + SYNTAX);
 
     public static MarkdownDocument titled(String title, Screen screen) {
         screen.line("## " + prose(title));
@@ -66,6 +71,7 @@ public record MarkdownDocument(Screen screen) implements Document {
     }
 
     private static String prose(String text) {
-        return TerminalText.printable(text).strip().replaceAll(SYNTAX + "|@", "\\\\$0");
+        return SPECIAL.matcher(TerminalText.printable(text).strip())
+                .replaceAll(match -> match.group(1) == null ? "\\\\$0" : "`$0`");
     }
 }

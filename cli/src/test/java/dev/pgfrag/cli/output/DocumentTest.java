@@ -27,6 +27,15 @@ class DocumentTest {
     }
 
     @Test
+    void markdownMakesNoLinksOrMentionsOfUsersText() {
+        new MarkdownDocument(screen).paragraph("\"@team\" on `www.a.example`, see #12 or https://b.example/c?<d>. #x");
+
+        assertThat(out)
+                .hasToString(
+                        "\"`@team`\" on \\``www.a.example`\\`, see `#12` or `https://b.example/c`?\\<d\\>. \\#x\n");
+    }
+
+    @Test
     void markdownEscapesProse() {
         describe(MarkdownDocument.titled("Plan", screen));
 

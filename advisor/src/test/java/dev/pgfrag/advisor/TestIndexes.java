@@ -42,7 +42,10 @@ import java.util.Optional;
 /// Finds and assesses the indexes that a test works on. Names are those of the schema `public`.
 public final class TestIndexes {
     /// What `inspect --verify` does.
-    static final Examination<Inspection> VERIFY = Examination.of(Needs.of(Depth.VERIFIED), Reading::inspection);
+    public static final Examination<Inspection> VERIFY = Examination.of(Needs.of(Depth.VERIFIED), Reading::inspection);
+
+    /// What `inspect` does.
+    public static final Examination<Inspection> INSPECT = Examination.of(Needs.of(Depth.HEADERS), Reading::inspection);
 
     private TestIndexes() {}
 
@@ -79,7 +82,7 @@ public final class TestIndexes {
     public static Assessed assess(Index index, Criteria criteria, WhatIf whatIf) throws IOException {
         Examined<Assessment> examined = one(index, advisor(criteria, whatIf));
         return new Assessed(
-                index,
+                examined.index(),
                 examined.inspection(),
                 examined.result().rebuild(),
                 examined.result().advice(),

@@ -69,14 +69,28 @@ public record TestServer(Cluster cluster, String role, long tableBudget) {
 
     /// Examines the indexes side by side, as a command does. None may fail.
     public <T> Report<T> survey(String pattern, Via via, Examination<T> examination) throws IOException {
+        Report<T> report = run(matching(pattern), via, examination);
+        assertThat(report.errors()).isEmpty();
+        return report;
+    }
+
+    /// The same, where some may fail.
+    public <T> Report<T> run(Selection selection, Via via, Examination<T> examination) throws IOException {
         try (Server server = open(via)) {
-            Report<T> report = Survey.QUIET.run(server.list(matching(pattern)), examination);
-            assertThat(report.errors()).isEmpty();
-            return report;
+            return Survey.QUIET.run(server.list(selection), examination);
         }
     }
 
+    public TestServer as(String other) {
+        return new TestServer(cluster, other, tableBudget);
+    }
+
     private Server open(Via via) throws IOException {
+        return open(via, Throttle.NONE);
+    }
+
+    /// It waits for locks without a limit.
+    Server open(Via via, Throttle throttle) throws IOException {
         Map<String, String> environment = new HashMap<>(cluster.environment());
         environment.put("HOME", cluster.root().toString());
         Connector connector = new Connector(
@@ -84,10 +98,10 @@ public record TestServer(Cluster cluster, String role, long tableBudget) {
                 PasswordPrompt.NEVER,
                 new Timeouts(Duration.ZERO, Duration.ZERO),
                 _ -> {});
-        return new Server(connector, new Server.Settings(via, false, Throttle.NONE, tableBudget, null));
+        return new Server(connector, new Server.Settings(via, false, throttle, tableBudget, null));
     }
 
-    private static Selection matching(String pattern) {
+    public static Selection matching(String pattern) {
         Selection.Filter rule = new Selection.Filter(Selection.Scope.INDEX, NamePattern.relation("public." + pattern));
         return new Selection(List.of(rule), List.of(), false);
     }

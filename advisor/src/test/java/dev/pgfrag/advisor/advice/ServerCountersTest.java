@@ -73,6 +73,43 @@ class ServerCountersTest {
     }
 
     @Test
+    void longRangesFromDiskMakeOrderMatter() throws IOException {
+        cluster.sql("""
+                create table events (tenant int, seq bigint); create index events_seq on events (tenant, seq);
+                insert into events select n % 20, n from generate_series(1, 90000) n""");
+        cluster.sql("vacuum analyze events; checkpoint; select pg_stat_reset()");
+        cluster.await("pg_stat_get_tuples_inserted('events'::regclass) = 0");
+
+        Advice unused = server.assess("events_seq", Via.AUTO).advice();
+        assertThat(unused.verdict()).isEqualTo(Verdict.REBUILD_IF_SCANNED);
+        assertThat(unused.reasons()).hasAtLeastOneElementOfType(Reason.CountedTooBriefly.class);
+
+        cluster.sql("select * from events where tenant = 5 and seq = 5;".repeat(5));
+        cluster.await("pg_stat_get_numscans('events_seq'::regclass) >= 5");
+        Advice lookedUp = server.assess("events_seq", Via.AUTO).advice();
+        assertThat(lookedUp.verdict()).isEqualTo(Verdict.REBUILD_IF_SCANNED);
+        assertThat(lookedUp.reasons())
+                .anyMatch(reason -> reason instanceof Reason.Scanned scans && !scans.fromDisk())
+                .doesNotHaveAnyElementsOfTypes(Reason.Unscanned.class);
+
+        cluster.sql("set enable_seqscan = off;" + "select count(*) from events where tenant < 18;".repeat(5));
+        cluster.await("pg_stat_get_numscans('events_seq'::regclass) >= 10");
+        Assessed scanned = server.assess("events_seq", Via.AUTO);
+        assertThat(scanned.advice().verdict()).isEqualTo(Verdict.REBUILD);
+        assertThat(scanned.advice().reasons().getFirst())
+                .matches(reason -> reason instanceof Reason.Scanned scans && scans.fromDisk());
+        assertThat(scanned.index().usage().entriesPerScan()).isGreaterThan(20000);
+
+        cluster.sql("delete from events where seq % 9 < 2; checkpoint");
+        Advice withDeadRows = server.assess("events_seq", Via.AUTO, new Criteria(50, 1 << 20), WhatIf.UNCHANGED)
+                .get("events_seq")
+                .advice();
+        assertThat(withDeadRows.verdict()).isEqualTo(Verdict.VACUUM_FIRST);
+        assertThat(withDeadRows.reasons().getFirst())
+                .matches(reason -> reason instanceof Reason.DeadEntries dead && dead.thenRebuild());
+    }
+
+    @Test
     void deadRowsThatASnapshotKeepsComeFirst() throws Exception {
         fill("kept");
         try (OtherSession old = new OtherSession(cluster)) {

@@ -12,11 +12,11 @@ import java.time.Duration;
 import java.util.List;
 
 /// Scans an index for a test, with one run of each variant and all the time that takes.
-final class TestScans {
+public final class TestScans {
     private TestScans() {}
 
     /// Several columns' values are joined by semicolons.
-    static Range keys(String from, String to) {
+    public static Range keys(String from, String to) {
         return new Range.Keys(bound(from), bound(to));
     }
 
@@ -25,16 +25,16 @@ final class TestScans {
     }
 
     /// All layouts, forward.
-    static List<Variant> forward(Io... ios) {
+    public static List<Variant> forward(Io... ios) {
         return Variant.combine(List.of(ScanLayout.values()), List.of(Direction.FORWARD), List.of(ios));
     }
 
-    static ScanRequest request(List<Variant> variants, Range range, boolean heap) {
+    public static ScanRequest request(List<Variant> variants, Range range, boolean heap) {
         return new ScanRequest(variants, range, 0, 1, heap, ScanRequest.DEFAULT_PREFETCH_DISTANCE, WhatIf.UNCHANGED);
     }
 
     /// @param device null to measure
-    static Scans scan(Index index, ScanRequest request, Device device) throws IOException {
+    public static Scans scan(Index index, ScanRequest request, Device device) throws IOException {
         var prepared = TestIndexes.one(index, new ScanExaminer(request));
         return new IndexScanner(new TimingRules(false, device), Progress.SILENT)
                 .scan(prepared, TimeBudget.of(Duration.ofHours(1), 1))

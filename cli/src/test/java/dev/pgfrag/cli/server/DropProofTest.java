@@ -18,29 +18,16 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/// What it takes before a drop is proposed, asked by a role that may only read.
+/// How flags and a history bear on a drop, and that every command proposes the same ones.
 class DropProofTest {
-    /// The columns that are read of the extensions' own catalogs, so that neither has to be installed.
-    private static final String SHARDED = """
-            create table pg_catalog.pg_dist_partition as select 'spread'::regclass as logicalrelid;
-            create table pg_catalog.pg_dist_shard as select 'spread'::regclass as logicalrelid, 102008::int8 as shardid;
-            create schema _timescaledb_catalog;
-            create table _timescaledb_catalog.hypertable as
-              select 1 as id, 'public'::name as schema_name, 'hyper'::name as table_name;
-            grant usage on schema _timescaledb_catalog to public;
-            grant select on pg_dist_partition, pg_dist_shard, _timescaledb_catalog.hypertable to public;
-            alter table chunk inherit hyper;
-            create index chunk_twin on chunk (a); create index shard_twin on spread_102008 (a);
-            create index plain_twin on spread_7 (a);""";
-
     private static Cluster cluster;
 
     @BeforeAll
     static void start() {
-        cluster = Cluster.started("allow_system_table_mods=on");
+        cluster = Cluster.started();
         cluster.sql("create user reader");
-        create("idle", "spread", "spread_102008", "spread_7", "hyper", "chunk");
-        cluster.sql(SHARDED + """
+        create("idle");
+        cluster.sql("""
                 create table parent (a int); create table other (a int); create index parent_a on parent (a);
                 create table child () inherits (other, parent); create index child_a on child (a);
                 create table grandchild (t text) inherits (child, parent); create index grandchild_a on grandchild (a);
@@ -61,67 +48,6 @@ class DropProofTest {
     }
 
     @Test
-    void aTypeThatMayNotCountItsScansIsNeverUnused() {
-        create("typed");
-        cluster.sql("""
-                create extension bloom; create index typed_bloom on typed using bloom (a, b);
-                create index typed_spgist on typed using spgist (point(a, b))""");
-
-        assertUnknown(advise(cluster, "typed_bloom --min-unused 0"), "may not count its scans");
-        int release = Integer.parseInt(cluster.sql("show server_version_num"));
-        boolean counts = release >= 13_0023 && release != 14_0000;
-        assertThat(Client.reasons(advise(cluster, "typed_spgist --min-unused 0")))
-                .contains(counts ? "unused" : "use_unknown");
-        if (counts) {
-            cluster.sql("""
-                    set enable_seqscan = off; set enable_bitmapscan = off;
-                    select from typed where point(a, b) ~= point(-1, -1);
-                    set enable_bitmapscan = on; set enable_indexscan = off;
-                    select from typed where point(a, b) ~= point(-1, -1)""");
-            cluster.await("pg_stat_get_numscans('typed_spgist'::regclass) = 2");
-        }
-    }
-
-    @Test
-    void aResetStartsTheCountAgain() {
-        for (String reset : List.of("pg_stat_reset()", "pg_stat_reset_single_table_counters('idle_a'::regclass)")) {
-            Instant before = awaitUnused(cluster, "idle_a");
-            cluster.sql("select " + reset);
-            cluster.await("pg_stat_get_db_stat_reset_time(oid) > '" + before
-                    + "' from pg_database where datname = 'postgres'");
-            assertUnknown(since(cluster, "idle_a", before), "count is certain only since");
-        }
-    }
-
-    @Test
-    void soDoesACrashThatThePostmasterSurvives() {
-        Instant before = awaitUnused(cluster, "idle_a");
-        String started = cluster.sql("select pg_postmaster_start_time()");
-        cluster.tool("psql", "-Xc", "copy (select) to program 'kill -9 $PPID'");
-        Await.until(
-                "crash recovery",
-                () -> cluster.tool("psql", "-Xc", "select 1 / count(pg_last_wal_replay_lsn())")
-                                .exit()
-                        == 0);
-        assertThat(cluster.sql("select pg_postmaster_start_time()")).isEqualTo(started);
-        assertUnknown(since(cluster, "idle_a", before), "count is certain only since");
-        awaitUnused(cluster, "idle_a");
-        cluster.stop().start();
-    }
-
-    @Test
-    void aNewOrConcurrentlyRebuiltIndexIsNotAsOldAsTheCounters() {
-        Instant before = awaitUnused(cluster, "idle_a");
-        create("young");
-        cluster.sql("vacuum freeze young; checkpoint");
-        assertUnknown(since(cluster, "young_a", before), "known to exist only since");
-        before = awaitUnused(cluster, "young_a");
-        cluster.sql("reindex index concurrently young_a");
-        assertUnknown(since(cluster, "young_a", before), "known to exist only since");
-        assertThat(kinds(since(cluster, "idle_a", before.plusMillis(500)))).containsExactly("drop_unused");
-    }
-
-    @Test
     void aHistoryShowsTheAgeAndBridgesACleanRestart(@TempDir Path directory) {
         String remembered = "watched_a --history " + directory.resolve("history");
         create("watched");
@@ -138,26 +64,6 @@ class DropProofTest {
         assertUnknown(since(cluster, remembered, seen.plusSeconds(2)), "count is certain only since");
         cluster.stop().start();
         assertUnknown(since(cluster, remembered, seen.plusSeconds(2)), "count is certain only since");
-    }
-
-    @Test
-    void aStandbyLeavesItUnknownAndAFailoverStartsAgain() {
-        String atOnce = "idle_a --min-unused 0";
-        cluster.sql("select pg_create_physical_replication_slot('away')");
-        assertUnknown(advise(cluster, atOnce), "has a standby");
-        cluster.sql("select pg_drop_replication_slot('away')");
-        try (Cluster standby = cluster.backup("-R").start()) {
-            cluster.await("count(*) = 1 from pg_stat_replication");
-            assertUnknown(advise(cluster, atOnce), "has a standby");
-            assertUnknown(advise(standby, atOnce), "is a standby");
-            standby.await("now() > pg_postmaster_start_time() + interval '1.5s'");
-            Instant before = Instant.now();
-            standby.tool("pg_ctl", "promote", "-w", "-D", standby.data().toString())
-                    .checked();
-            assertUnknown(since(standby, "idle_a", before), "count is certain only since");
-            awaitUnused(standby, "idle_a");
-        }
-        cluster.await("count(*) = 0 from pg_stat_replication");
     }
 
     @Test
@@ -215,39 +121,10 @@ class DropProofTest {
         }
     }
 
-    @Test
-    void shardsAndChunksStayAndTheirParentsAreNotJudged() {
-        for (String target : List.of("", " " + cluster.data())) {
-            JsonNode report = run(cluster, "advise --no-scan --min-unused 0 -t spread* -t hyper --format json" + target)
-                    .json();
-            assertThat(names(report.get("skipped"))).containsExactly("public.hyper_a");
-            assertThat(names(report.get("errors"))).containsExactly("public.spread_a");
-            assertThat(report.get("skipped").toString()).contains("TimescaleDB");
-            assertThat(report.get("errors").toString()).contains("Citus");
-            assertThat(names(report.get("indexes"))).contains("public.chunk_twin", "public.shard_twin");
-            for (JsonNode index : report.get("indexes")) {
-                assertThat(Client.reasons(index)).doesNotContain("unused");
-                assertThat(kinds(index).isEmpty())
-                        .isEqualTo(!index.get("name").asText().equals("public.spread_7_a"));
-            }
-        }
-    }
-
-    private static void create(String... tables) {
-        for (String table : tables) {
-            cluster.sql("""
-                    create table %1$s as select n as a, n as b from generate_series(1, 9000) n;
-                    create index %1$s_a on %1$s (a); grant select on %1$s to reader;""".formatted(table));
-        }
-    }
-
-    /// Returns a moment at which the index had been proved unused, and that is a second later than the proof's start.
-    private static Instant awaitUnused(Cluster server, String index) {
-        server.sql("create table if not exists dated (a int); vacuum freeze dated");
-        Instant dated = Instant.now();
-        server.await("now() > '" + dated.plusSeconds(1) + "'");
-        assertThat(kinds(advise(server, index + " --min-unused 1s"))).containsExactly("drop_unused");
-        return Instant.now();
+    private static void create(String table) {
+        cluster.sql("""
+                create table %1$s as select n as a, n as b from generate_series(1, 9000) n;
+                create index %1$s_a on %1$s (a); grant select on %1$s to reader;""".formatted(table));
     }
 
     /// Asks for a count that began a second before this. The option is a length of time, so that beginning slips

@@ -1,14 +1,13 @@
 package dev.pgfrag.cli.server;
 
-import static dev.pgfrag.cli.server.Client.reasons;
 import static dev.pgfrag.cli.server.Client.source;
-import static dev.pgfrag.cli.server.Client.verdict;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgfrag.cli.Pgfrag;
 import dev.pgfrag.testkit.Cluster;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -18,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/// Which route a role gets, and what it gives.
+/// What a report says of its route, and of the grants that would give a better one.
 class RoutesTest {
     static Cluster cluster;
     static Client client;
@@ -33,7 +32,6 @@ class RoutesTest {
                 create table t (id bigint primary key, "it's" text unique); grant select on t to reader;
                 insert into t select n, md5(n::text) from generate_series(1, 20000) n;
                 delete from t where id < 5000;
-                create table empty (id int primary key);
                 """);
         cluster.sql("vacuum analyze; checkpoint");
     }
@@ -45,15 +43,12 @@ class RoutesTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"files", "pages", "pgstatindex"})
-    void measuringRoutesGivePgstatindexsFigures(String route) {
-        JsonNode indexes = client.indexes("inspect -i t_* -i empty_pkey --via " + route);
-        assertThat(indexes).hasSize(3);
-        for (JsonNode index : indexes) {
-            client.assertCurrent(index);
-            assertThat(source(index)).isEqualTo(route);
-            assertThat(index.get("path").isNull()).isEqualTo(!route.equals("files"));
-            assertThat(index.get("order").isNull()).isEqualTo(route.equals("pgstatindex"));
-        }
+    void viaChoosesTheRouteAndWhatItLacksIsNull(String route) {
+        JsonNode index = client.only("inspect -i t_pkey --via " + route);
+
+        assertThat(source(index)).isEqualTo(route);
+        assertThat(index.get("path").isNull()).isEqualTo(!route.equals("files"));
+        assertThat(index.get("order").isNull()).isEqualTo(route.equals("pgstatindex"));
     }
 
     @ParameterizedTest
@@ -104,38 +99,11 @@ class RoutesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"24, true", "60, false"})
-    void aRangeAroundTheThresholdIsSaid(int gain, boolean open) {
-        JsonNode index = client.as("reader").advise("t_pkey", "--via estimate --min-gain-size 1kB --min-gain " + gain);
-
-        assertThat(index.get("assumptions").toString().contains("could go either way"))
-                .isEqualTo(open);
-    }
-
-    @Test
-    void pgMonitorIsEnoughForPgstatindex() {
-        JsonNode index = client.as("monitor").advise("t_pkey", "--via pgstatindex");
-        client.assertCurrent(index);
-        assertThat(index.at("/rebuild/accuracy").asText()).isEqualTo("estimate");
-    }
-
-    @ParameterizedTest
     @CsvSource({"pages, monitor, a superuser", "pgstatindex, reader, pg_stat_scan_tables", "files, reader, PGDATA"})
     void aClosedRouteIsOneErrorThatNamesTheGrant(String route, String role, String need) {
         Pgfrag run = client.as(role).run("inspect --via " + route);
         assertThat(run.exit()).isEqualTo(3);
         assertThat(run.err().lines()).singleElement().asString().contains("--via " + route + " needs", need);
-    }
-
-    @Test
-    void hiddenOrMissingStatisticsAreUnknown() {
-        cluster.sql("create table raw (id int primary key); insert into raw select generate_series(1, 9000)");
-        for (JsonNode index :
-                new JsonNode[] {client.as("stranger").advise("t_it*"), client.advise("raw_pkey", "--via estimate")}) {
-            assertThat(index.get("rebuild").isNull()).isTrue();
-            assertThat(verdict(index)).isEqualTo("keep");
-            assertThat(reasons(index)).startsWith("unknown");
-        }
     }
 
     @ParameterizedTest
@@ -199,32 +167,16 @@ class RoutesTest {
     }
 
     @Test
-    void autoLeavesFilesThatLag() {
-        cluster.sql("""
-                create unlogged table unlogged (id int primary key); insert into unlogged select generate_series(1, 9000);
-                create table purged (id int primary key); insert into purged select generate_series(1, 9000);
-                """);
-        cluster.checkpoint();
-        cluster.sql("""
-                delete from purged where id % 9 > 0; vacuum purged;
-                create table fresh (id int primary key); insert into fresh select generate_series(1, 9000);
-                """);
-        client.await("pg_stat_get_vacuum_count('purged'::regclass) = 1");
-        String line = "advise --no-scan -t unlogged -t purged -t fresh";
-        for (String role : new String[] {"postgres", "monitor"}) {
-            assertThat(client.as(role).indexes(line)).hasSize(3).allSatisfy(index -> {
-                assertThat(source(index)).isEqualTo(role.equals("monitor") ? "pgstatindex" : "pages");
-                client.assertCurrent(index);
-            });
+    void aFileThatLagsIsSaidToOrRefused() {
+        cluster.sql("create table fresh (id int primary key); insert into fresh select generate_series(1, 9000)");
+
+        for (String command : List.of("inspect", "advise")) {
+            assertThat(Pgfrag.run(client.environment(), "", command, "-t", "fresh", "--via", "files")
+                            .out()
+                            .replaceAll("\\s+", " "))
+                    .containsPattern("\\d+ of \\d+ pages have not been written");
         }
-        assertThat(client.indexes("inspect --verify --via files -t unlogged -t fresh"))
-                .allSatisfy(
-                        index -> assertThat(index.get("assumptions").toString()).contains("not been written"));
         assertThat(source(client.as("monitor").only("map -i fresh_pkey"))).isEqualTo("files");
-        assertThat(client.indexes("advise --no-scan -t fresh --via files"))
-                .singleElement()
-                .satisfies(index -> assertThat(index.at("/rebuild/pages_high").asLong())
-                        .isGreaterThan(10 * index.at("/rebuild/pages_low").asLong()));
         Pgfrag forced = client.run("scan -t fresh --via files");
         assertThat(forced.exit()).isEqualTo(3);
         assertThat(forced.err()).contains("public.fresh_pkey: the file lags");

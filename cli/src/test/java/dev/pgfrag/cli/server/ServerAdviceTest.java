@@ -1,7 +1,6 @@
 package dev.pgfrag.cli.server;
 
 import static dev.pgfrag.cli.server.Client.reasons;
-import static dev.pgfrag.cli.server.Client.verdict;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -25,37 +24,6 @@ class ServerAdviceTest {
     @AfterAll
     static void stop() {
         cluster.close();
-    }
-
-    @Test
-    void longRangesFromDiskMakeOrderMatter() {
-        cluster.sql("""
-                create table events (tenant int, seq bigint); create index events_seq on events (tenant, seq);
-                insert into events select n % 20, n from generate_series(1, 90000) n""");
-        cluster.sql("vacuum analyze events; checkpoint; select pg_stat_reset()");
-        client.await("pg_stat_get_tuples_inserted('events'::regclass) = 0");
-        JsonNode unused = client.advise("events_seq");
-        assertThat(verdict(unused)).isEqualTo("rebuild_if_scanned");
-        assertThat(reason(unused, "use_unknown"))
-                .containsPattern("only since \\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d UTC, .* 7 days");
-
-        cluster.sql("select * from events where tenant = 5 and seq = 5;".repeat(5));
-        client.await("pg_stat_get_numscans('events_seq'::regclass) >= 5");
-        JsonNode lookedUp = client.advise("events_seq");
-        assertThat(verdict(lookedUp)).isEqualTo("rebuild_if_scanned");
-        assertThat(reasons(lookedUp)).contains("not_range_scanned").doesNotContain("unused");
-
-        cluster.sql("set enable_seqscan = off;" + "select count(*) from events where tenant < 18;".repeat(5));
-        client.await("pg_stat_get_numscans('events_seq'::regclass) >= 10");
-        JsonNode scanned = client.advise("events_seq");
-        assertThat(verdict(scanned)).isEqualTo("rebuild");
-        assertThat(reasons(scanned)).startsWith("range_scanned");
-        assertThat(scanned.at("/activity/entries_per_scan").asLong()).isGreaterThan(20000);
-
-        cluster.sql("delete from events where seq % 9 < 2; checkpoint");
-        JsonNode withDeadRows = client.advise("events_seq", "--min-gain=50%");
-        assertThat(verdict(withDeadRows)).isEqualTo("vacuum_first");
-        assertThat(withDeadRows.at("/advice/reasons/0/text").asText()).contains("and then rebuild");
     }
 
     @Test

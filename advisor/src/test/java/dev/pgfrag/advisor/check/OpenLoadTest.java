@@ -1,15 +1,23 @@
-package dev.pgfrag.cli.server;
+package dev.pgfrag.advisor.check;
 
-import static dev.pgfrag.cli.server.Client.reasons;
-import static dev.pgfrag.cli.server.Client.verdict;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.pgfrag.cli.Pgfrag;
+import dev.pgfrag.advisor.Assessed;
+import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.TestIndexes;
+import dev.pgfrag.advisor.TestServer;
+import dev.pgfrag.advisor.advice.Criteria;
+import dev.pgfrag.advisor.advice.Reason;
+import dev.pgfrag.advisor.advice.Verdict;
+import dev.pgfrag.advisor.forecast.WhatIf;
+import dev.pgfrag.advisor.policy.Thresholds;
+import dev.pgfrag.storage.source.Index;
+import dev.pgfrag.storage.source.Via;
 import dev.pgfrag.testkit.Cluster;
 import dev.pgfrag.testkit.OtherSession;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -18,14 +26,14 @@ import org.junit.jupiter.api.Test;
 class OpenLoadTest {
     private static final String LOAD = "insert into %s select n, n %% 50 from generate_series(20001, 100000) n";
 
-    static Cluster cluster;
-    static Client reader;
+    private static Cluster cluster;
+    private static TestServer reader;
 
     @BeforeAll
     static void start() {
         cluster = Cluster.started("max_prepared_transactions=1");
         cluster.sql("create user reader; alter default privileges grant select on tables to reader");
-        reader = Client.of(cluster).as("reader");
+        reader = new TestServer(cluster, "reader");
     }
 
     @AfterAll
@@ -49,52 +57,51 @@ class OpenLoadTest {
             cluster.sql("analyze open_analyzed");
             cluster.checkpoint();
 
-            Pgfrag check = reader.run("check -t open_*");
-            JsonNode indexes = check.json().get("indexes");
-            assertThat(indexes)
-                    .filteredOn(index -> !index.at("/check/status").asText().matches("ok|ignored"))
-                    .extracting(index -> index.get("name").asText())
-                    .containsExactly("public.open_purged_pkey");
-            assertThat(verdict(Pgfrag.named(indexes, "public.open_purged_pkey")))
-                    .isEqualTo("rebuild");
-            for (String name : List.of("public.open_loaded_pkey", "public.open_analyzed_pkey")) {
-                JsonNode index = Pgfrag.named(indexes, name);
-                assertThat(reasons(index)).containsExactly("open_transaction");
-                assertThat(index.at("/advice/judged").asBoolean()).isFalse();
+            Map<String, CheckResult> checked =
+                    TestChecks.check(reader, "open_*", Via.AUTO, Thresholds.NONE, Criteria.DEFAULT);
+            assertThat(checked.keySet())
+                    .filteredOn(name -> checked.get(name).status().compareTo(Status.OK) > 0)
+                    .containsExactly("open_purged_pkey");
+            assertThat(checked.get("open_purged_pkey").assessment().advice().verdict())
+                    .isEqualTo(Verdict.REBUILD);
+            for (String name : List.of("open_loaded_pkey", "open_analyzed_pkey")) {
+                Assessment assessment = checked.get(name).assessment();
+                assertThat(assessment.advice().reasons()).containsExactly(new Reason.OpenWrite());
+                assertThat(assessment.isUnjudged()).isTrue();
             }
 
-            JsonNode onHost = Client.of(cluster).advise("open_loaded_pkey");
-            assertThat(Client.source(onHost)).isEqualTo("files");
-            assertThat(verdict(onHost)).isEqualTo("keep");
+            Assessed onHost = new TestServer(cluster).assess("open_loaded_pkey", Via.AUTO);
+            assertThat(onHost.via()).isEqualTo(Via.FILES);
+            assertThat(onHost.advice().verdict()).isEqualTo(Verdict.KEEP);
             load.run("commit");
             assertThat(cluster.sql(
                             "reindex index open_loaded_pkey; select pg_relation_size('open_loaded_pkey') / 8192"))
-                    .isEqualTo(onHost.at("/rebuild/pages").asText());
+                    .asLong()
+                    .isEqualTo(onHost.rebuild().forecast().pages());
         }
     }
 
     @Test
-    void norIsAPreparedOneOnTheServerOrItsStandby() {
+    void norIsAPreparedOneOnTheServerOrItsStandby() throws IOException {
         create("prepared");
         cluster.sql("""
                 create user monitor in role pg_monitor, reader;
                 begin; %s; prepare transaction 'load'""".formatted(LOAD.formatted("prepared")));
         try (Cluster standby = cluster.backup("-R").start("max_prepared_transactions=1")) {
-            for (Client client :
-                    List.of(reader, reader.as("monitor"), Client.of(standby).as("reader"))) {
-                assertThat(client.indexes("advise --no-scan -t prepared"))
-                        .extracting(Client::verdict)
+            for (TestServer asked : List.of(reader, reader.as("monitor"), new TestServer(standby, "reader"))) {
+                assertThat(asked.assess("prepared_*", Via.AUTO, Criteria.DEFAULT, WhatIf.UNCHANGED)
+                                .values())
+                        .extracting(index -> index.advice().verdict())
                         .hasSize(2)
-                        .doesNotContain("rebuild", "vacuum_first");
+                        .doesNotContain(Verdict.REBUILD, Verdict.VACUUM_FIRST);
             }
-            // Files alone.
-            assertThat(verdict(Pgfrag.json("advise", standby.stop().data(), "--no-scan", "-i", "prepared_pkey")
-                            .at("/indexes/0")))
-                    .isEqualTo("keep");
+            Index fromFiles = TestIndexes.named(standby.stop().data(), "prepared_pkey");
+            assertThat(TestIndexes.assess(fromFiles).advice().verdict()).isEqualTo(Verdict.KEEP);
         } finally {
             cluster.sql("rollback prepared 'load'");
         }
-        assertThat(verdict(reader.advise("prepared_pkey"))).isIn("rebuild", "vacuum_first");
+        assertThat(reader.assess("prepared_pkey", Via.AUTO).advice().verdict())
+                .isIn(Verdict.REBUILD, Verdict.VACUUM_FIRST);
     }
 
     private static void create(String table) {

@@ -22,7 +22,7 @@ _pgfrag() {
       plan)
         case $before in
           --rebuild-deduplicate) words='on off' ;;
-          --with) words='drop-duplicate drop-covered drop-unused exclude-nulls deduplicate fillfactor vacuum-more-often more-buckets clean-pending-list pending-list-limit summarize narrow-ranges' ;;
+          --with) words='drop_duplicate drop_covered drop_unused exclude_nulls deduplicate fillfactor vacuum_more_often more_buckets clean_pending_list pending_list_limit summarize narrow_ranges' ;;
           --format) words='text json yaml markdown html sql' ;;
           --via) words='auto files pages pgstatindex rows estimate' ;;
           --deduplicate) words='on off' ;;

@@ -2,8 +2,8 @@ package dev.pgfrag.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pgfrag.cli.command.Context;
-import dev.pgfrag.cli.command.ShellState;
+import dev.pgfrag.cli.option.Context;
+import dev.pgfrag.cli.option.ShellState;
 import dev.pgfrag.cli.output.Display;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.FailureRecordingStream;

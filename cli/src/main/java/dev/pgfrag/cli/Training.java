@@ -1,7 +1,7 @@
 package dev.pgfrag.cli;
 
-import dev.pgfrag.cli.command.Context;
-import dev.pgfrag.cli.command.ShellState;
+import dev.pgfrag.cli.option.Context;
+import dev.pgfrag.cli.option.ShellState;
 import dev.pgfrag.cli.output.Display;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Screen;

@@ -217,8 +217,9 @@ class ArchitectureTest {
 
     @Test
     void nothingBelowCliNamesAFlag() {
-        Pattern flag = Pattern.compile(Cli.buildAll().getSubcommands().values().stream()
-                .flatMap(command -> command.getCommandSpec().optionsMap().keySet().stream())
+        Pattern flag = Pattern.compile(Cli.ROOT.topic().subtopics().stream()
+                .flatMap(command -> command.options().stream())
+                .flatMap(option -> option.names().stream())
                 .map(Pattern::quote)
                 .collect(joining("|", "(?<![\\w\\x01-])(", ")(?![\\w-])")));
 

@@ -2,6 +2,7 @@ package dev.pgfrag.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgfrag.cli.syntax.Topic;
 import dev.pgfrag.testkit.Repository;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -50,7 +51,8 @@ class InputsUnchangedTest {
         // `history` takes no target.
         assertThat(COMMANDS)
                 .map(command -> command.split(" ", -1)[0])
-                .containsAll(Cli.NAMES.stream()
+                .containsAll(Cli.ROOT.topic().subtopics().stream()
+                        .map(Topic::name)
                         .filter(name -> !name.equals("history"))
                         .toList());
         assertThat(states(directory)).isEqualTo(before);

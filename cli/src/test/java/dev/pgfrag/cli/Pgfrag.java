@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.pgfrag.cli.command.Context;
-import dev.pgfrag.cli.command.ShellState;
+import dev.pgfrag.cli.option.Context;
+import dev.pgfrag.cli.option.ShellState;
 import dev.pgfrag.cli.output.Display;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Screen;

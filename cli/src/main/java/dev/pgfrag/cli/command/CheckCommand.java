@@ -1,14 +1,18 @@
 package dev.pgfrag.cli.command;
 
+import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.check.CheckResult;
 import dev.pgfrag.advisor.check.Checker;
 import dev.pgfrag.advisor.policy.Policy;
 import dev.pgfrag.cli.file.PolicyFile;
 import dev.pgfrag.cli.option.AdviceOptions;
 import dev.pgfrag.cli.option.BaselineOptions;
+import dev.pgfrag.cli.option.Context;
 import dev.pgfrag.cli.option.PolicyOptions;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Formats;
+import dev.pgfrag.cli.syntax.Argument;
+import dev.pgfrag.cli.syntax.UsageException;
 import dev.pgfrag.cli.view.check.CheckData;
 import dev.pgfrag.cli.view.check.CheckView;
 import dev.pgfrag.cli.view.check.Github;
@@ -19,40 +23,30 @@ import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.connection.LocalZone;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-        name = "check",
-        description = {
-            "Hold indexes against a policy, for CI and monitoring.",
-            "Exits 0 if ok, 1 for a warning, 2 if critical, and 3 if it could not check."
-        },
-        footer = {
-            "  pgfrag check samples/shop",
-            "  pgfrag check samples/shop --critical reclaimable=80%%,reclaimable_size=1MB",
-            "  pgfrag check samples/shop --policy samples/ci.yml --format junit",
-            "  pgfrag check --init"
-        })
 final class CheckCommand extends ReportCommand<CheckResult> {
     private static final String NAGIOS = "nagios";
 
-    @Mixin
-    PolicyOptions policyOptions;
-
-    @Mixin
-    BaselineOptions baselines;
-
-    @Mixin
-    AdviceOptions advice;
-
-    @Option(names = "--init", description = "Print a commented policy to start from.")
-    boolean init;
+    private final PolicyOptions policyOptions = include(new PolicyOptions());
+    private final BaselineOptions baselines = include(new BaselineOptions());
+    private final AdviceOptions advice = include(new AdviceOptions());
+    private final Argument<?> init = flag("--init", "Print a commented policy to start from.");
 
     private Policy policy = Policy.DEFAULT;
+
+    CheckCommand() {
+        super("""
+                Hold indexes against a policy, for CI and monitoring.
+                Exits 0 if ok, 1 for a warning, 2 if critical, and 3 if it could not check.
+                  pgfrag check samples/shop
+                  pgfrag check samples/shop --critical reclaimable=80%,reclaimable_size=1MB
+                  pgfrag check samples/shop --policy samples/ci.yml --format junit
+                  pgfrag check --init
+                """);
+    }
 
     /// Gives a monitor its status line when a command line ends without a report. It goes by the words, since the
     /// failure may be that they could not be parsed.
@@ -72,10 +66,9 @@ final class CheckCommand extends ReportCommand<CheckResult> {
 
     @Override
     public ExitCode run(Context context) throws IOException {
-        if (init) {
+        if (init.isGiven()) {
             return printTemplate(context);
         }
-
         policy = policyOptions.read();
         baselines.prepare(policy);
         return super.run(context);
@@ -95,12 +88,13 @@ final class CheckCommand extends ReportCommand<CheckResult> {
     protected Report<CheckResult> report(CommandRun run) throws IOException {
         // A monitor that joins both streams takes the first line for the status.
         if (!format().equals(NAGIOS)) {
-            announceLongRead(run, advice.sampling());
+            announceLongRead(run, advice.sample.get());
         }
         LocalDate today = LocalDate.now(LocalZone.get());
-        Checker checker = new Checker(policy, advice.criteria(), baselines.baseline(), baselines.onlyNew(), today);
-        return baselines.save(
-                policyOptions.annotate(checker.check(run.assess(advice, false, checker::limitsOf))), today);
+        Checker checker =
+                new Checker(policy, advice.criteria(), baselines.baseline(), baselines.onlyNew.isGiven(), today);
+        Report<Assessment> assessed = run.assess(advice, advice.sample.get(), false, checker::limitsOf);
+        return baselines.save(policyOptions.annotate(checker.check(assessed)), today);
     }
 
     @Override
@@ -109,11 +103,12 @@ final class CheckCommand extends ReportCommand<CheckResult> {
     }
 
     private ExitCode printTemplate(Context context) throws IOException {
-        if (!also().isEmpty()) {
-            throw usage("--init prints a policy, which has no other format for --also");
+        if (also.isGiven()) {
+            throw new UsageException("--init prints a policy, which has no other format for --also");
         }
-        if (output != null && Files.isRegularFile(output) && Files.size(output) > 0) {
-            throw new IOException(output + " exists, and --init does not replace a policy");
+        Path file = output.get();
+        if (file != null && Files.isRegularFile(file) && Files.size(file) > 0) {
+            throw new IOException(file + " exists, and --init does not replace a policy");
         }
         String template = PolicyFile.template().text();
         print(screen -> screen.writer().print(template), context);

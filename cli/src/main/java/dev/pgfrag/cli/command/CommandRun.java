@@ -8,7 +8,7 @@ import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.policy.Thresholds;
 import dev.pgfrag.advisor.regrowth.Past;
 import dev.pgfrag.cli.option.AdviceOptions;
-import dev.pgfrag.cli.option.Targets;
+import dev.pgfrag.cli.option.Context;
 import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Recall;
@@ -18,49 +18,43 @@ import dev.pgfrag.inspector.work.Progress;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.Inventory;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 
-/// A command at work on its open targets.
-record CommandRun(Context context, Targets targets, int jobs, Progress progress, boolean maps) {
+/// A command at work on the indexes of its open targets.
+record CommandRun(Context context, Inventory inventory, int jobs, Progress progress, boolean maps) {
 
-    /// Examines every index of the targets.
+    /// Examines every index.
     ///
     /// @param question see [ShellState#recall]
     <T> Report<T> survey(Function<Index, Object> question, Examination<T> examination) throws IOException {
-        Recall recall = context.shell()
-                .recall(index ->
-                        List.of(question.apply(index), maps, examination.needs().sampling()));
-        return new Survey(jobs, progress, maps, recall).run(targets.inventory(), examination);
+        Sampling sampling = examination.needs().sampling();
+        Recall recall = context.shell().recall(index -> List.of(question.apply(index), maps, sampling));
+        return new Survey(jobs, progress, maps, recall).run(inventory, examination);
     }
 
-    /// Advice on every index of the targets, the most urgent first.
+    /// Advice on every index, the most urgent first.
     ///
     /// @param forScans whether scans will follow
-    Report<Assessment> assess(AdviceOptions options, boolean forScans) throws IOException {
-        return assess(options, forScans, _ -> Thresholds.NONE);
-    }
-
-    /// The same for indexes that will be held against limits.
-    Report<Assessment> assess(AdviceOptions options, boolean forScans, Function<Index, Thresholds> limits)
+    /// @param limits those that an index will be held against
+    Report<Assessment> assess(
+            AdviceOptions options, Sampling sampling, boolean forScans, Function<Index, Thresholds> limits)
             throws IOException {
         Criteria criteria = options.criteria();
-        WhatIf whatIf = options.whatIf();
-        Sampling sampling = options.sampling();
+        WhatIf whatIf = options.whatIf.get();
+        Path file = options.history.get();
         Report<Assessment> report;
-        if (options.history().file() == null) {
+        if (file == null) {
             // An index that is asked for by name is always simulated, and gets statements that others do not.
             report = survey(
                     index -> List.of(criteria, whatIf, forScans, index.named(), limits.apply(index)),
                     new Advisor(criteria, whatIf, forScans, _ -> Past.NONE, sampling, limits));
         } else {
             // A remembered answer would enter the history as a new one.
-            Inventory inventory = targets.inventory();
-            report = options.history()
-                    .around(
-                            inventory,
-                            pasts -> afresh(jobs)
-                                    .run(inventory, new Advisor(criteria, whatIf, forScans, pasts, sampling, limits)));
+            HistoryRun history = new HistoryRun(file, inventory);
+            Advisor advisor = new Advisor(criteria, whatIf, forScans, history::pastOf, sampling, limits);
+            report = history.add(afresh(jobs).run(inventory, advisor));
         }
         return Successors.vetted(report.with(
                 report.indexes().stream().sorted(Assessment.MOST_URGENT_FIRST).toList()));

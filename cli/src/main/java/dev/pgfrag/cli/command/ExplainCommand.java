@@ -8,41 +8,38 @@ import dev.pgfrag.advisor.explain.QueryIndexes;
 import dev.pgfrag.advisor.explain.QueryOutlook;
 import dev.pgfrag.advisor.explain.QueryPlan;
 import dev.pgfrag.cli.file.QueryPlanFile;
+import dev.pgfrag.cli.option.Context;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Formats;
+import dev.pgfrag.cli.syntax.Argument;
 import dev.pgfrag.cli.view.explain.ExplainData;
 import dev.pgfrag.cli.view.explain.ExplainView;
 import dev.pgfrag.cli.words.Sentence;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Report;
-import dev.pgfrag.storage.name.NamePattern;
 import dev.pgfrag.storage.source.Gaps;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
-@Command(
-        name = "explain",
-        description = "Read a slow query's EXPLAIN (ANALYZE, BUFFERS), and say whether an index is the reason.",
-        footer = {
-            "  pgfrag explain samples/shop --input samples/slow-query.txt",
-            "  pgfrag explain samples/shop --format json < samples/slow-query.txt"
-        })
 final class ExplainCommand extends ReportCommand<List<Diagnosis>> {
-    @Option(
-            names = "--input",
-            paramLabel = "FILE",
-            description = "Read the plan, as text or JSON, from this file (default: standard input).")
-    Path input = Path.of("-");
+    private final Argument<Path> input =
+            one("--input FILE", Path::of, "Read the plan, as text or JSON, from this file (default: standard input).");
 
     private @Nullable QueryPlanFile plans;
     private @Nullable QueryOutlook outlook;
     private boolean selected;
+
+    ExplainCommand() {
+        super("""
+                Read a slow query's EXPLAIN (ANALYZE, BUFFERS), and say whether an index is the reason.
+                  pgfrag explain samples/shop --input samples/slow-query.txt
+                  pgfrag explain samples/shop --format json < samples/slow-query.txt
+                """);
+    }
 
     @Override
     protected Formats<List<Diagnosis>> formats() {
@@ -52,16 +49,11 @@ final class ExplainCommand extends ReportCommand<List<Diagnosis>> {
     /// The plan comes first, since it says which indexes to list.
     @Override
     public ExitCode run(Context context) throws IOException {
-
-        plans = QueryPlanFile.parse(context.read(input, "--input", QueryPlanFile.LIMIT_MEGABYTES));
-        selected = targets.selection().hasPatterns();
-        targets.selectByDefault(
-                plan().scans().stream()
-                        .flatMap(scan -> Stream.ofNullable(scan.target().index()))
-                        .distinct()
-                        .map(NamePattern::named)
-                        .toList(),
-                QueryIndexes.tables(plan()).stream().map(NamePattern::named).toList());
+        plans = QueryPlanFile.parse(context.read(input.or(Path.of("-")), "--input", QueryPlanFile.LIMIT_MEGABYTES));
+        selected = targets.selection.get().hasPatterns();
+        if (!selected) {
+            targets.selection.take(indexNames().distinct(), QueryIndexes.tables(plan()).stream());
+        }
         return super.run(context);
     }
 
@@ -69,9 +61,9 @@ final class ExplainCommand extends ReportCommand<List<Diagnosis>> {
     protected Report<List<Diagnosis>> report(CommandRun run) throws IOException {
         Report<List<Diagnosis>> report = new Report<>(List.of(), List.of(), List.of(), List.of(), Gaps.NONE);
         List<Diagnosis> withoutIndex = List.of();
-        if (!plan().scans().isEmpty() && targets.selection().hasPatterns()) {
-            QueryIndexes indexes = new QueryIndexes(plan(), run.targets().inventory(), selected);
-            report = run.afresh(jobs)
+        if (!plan().scans().isEmpty() && targets.selection.get().hasPatterns()) {
+            QueryIndexes indexes = new QueryIndexes(plan(), run.inventory(), selected);
+            report = run.afresh(run.jobs())
                     .run(indexes.inventory(), new Explainer(indexes, Sampling.usual(Sampling.When.LARGE)));
             withoutIndex = indexes.withoutIndex();
         }
@@ -97,8 +89,12 @@ final class ExplainCommand extends ReportCommand<List<Diagnosis>> {
     /// That a plan scans no index is an answer.
     @Override
     protected boolean needsIndexes() {
-        return selected
-                && plan().scans().stream().anyMatch(scan -> scan.target().index() != null);
+        return selected && indexNames().findAny().isPresent();
+    }
+
+    private Stream<String> indexNames() {
+        return plan().scans().stream()
+                .flatMap(scan -> Stream.ofNullable(scan.target().index()));
     }
 
     private QueryOutlook outlook() {

@@ -1,17 +1,15 @@
 package dev.pgfrag.cli.command;
 
-import dev.pgfrag.cli.option.TimingOptions;
 import dev.pgfrag.cli.output.AtomicFile;
+import dev.pgfrag.cli.syntax.Argument;
+import dev.pgfrag.cli.syntax.Arguments;
+import dev.pgfrag.cli.syntax.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import picocli.CommandLine.Model.ArgSpec;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.ParameterException;
 
 /// Makes sure, before the work, that each file that a command will write can be written, and is no other argument's.
 final class FileGuard {
@@ -34,35 +32,25 @@ final class FileGuard {
 
     private FileGuard() {}
 
-    static void check(CommandSpec command) throws IOException {
-        List<Use> uses = command.args().stream().flatMap(FileGuard::uses).toList();
+    static void check(Arguments command) throws IOException {
+        List<Use> uses = command.declared().stream().flatMap(FileGuard::uses).toList();
         for (Use use : uses.stream().filter(Use::writes).toList()) {
             AtomicFile.checkWritable(use.file);
             List<Use> others = new ArrayList<>(uses);
             others.remove(use);
             for (Use other : others) {
                 if (use.harms(other)) {
-                    throw new ParameterException(
-                            command.commandLine(),
+                    throw new UsageException(
                             use.argument + " and " + other.argument + " each need a file of their own");
                 }
             }
         }
     }
 
-    private static Stream<Use> uses(ArgSpec argument) {
-        Object value = argument.getValue();
-        // Behind --device stands a preset or a file.
-        if (name(argument).equals("--device") && value instanceof String device) {
-            value = TimingOptions.profile(device);
-        }
-        return (value instanceof List<?> many ? many.stream() : Stream.ofNullable(value))
+    private static Stream<Use> uses(Argument<?> argument) {
+        return (argument.takesMany() ? argument.all().stream() : Stream.ofNullable(argument.get()))
                 .map(one -> one instanceof OutputCommand.Also also ? also.file() : one)
                 .filter(Path.class::isInstance)
-                .map(file -> new Use(name(argument), (Path) file));
-    }
-
-    private static String name(ArgSpec argument) {
-        return argument instanceof OptionSpec option ? option.longestName() : argument.paramLabel();
+                .map(file -> new Use(argument.name(), (Path) file));
     }
 }

@@ -3,6 +3,7 @@ package dev.pgfrag.cli.command;
 import dev.pgfrag.advisor.history.Trend;
 import dev.pgfrag.cli.file.HistoryFile;
 import dev.pgfrag.cli.html.HtmlFrame;
+import dev.pgfrag.cli.option.Context;
 import dev.pgfrag.cli.output.Csv;
 import dev.pgfrag.cli.output.DataDocument;
 import dev.pgfrag.cli.output.Display;
@@ -10,6 +11,7 @@ import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.FieldWriter;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.TextDocument;
+import dev.pgfrag.cli.syntax.Argument;
 import dev.pgfrag.cli.view.history.TrendData;
 import dev.pgfrag.cli.view.history.TrendView;
 import dev.pgfrag.cli.words.Phrases;
@@ -20,24 +22,23 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "history",
-        description = {
-            "Show each index's trend, and what each rebuild promised, freed and has kept.",
-            "FILE is one that --history has filled."
-        },
-        footer = {"  pgfrag history shop.history", "  pgfrag history shop.history --format html -o history.html"})
 final class HistoryCommand extends OutputCommand {
     private static final Comparator<Trend> FASTEST_FIRST = Comparator.comparingLong(
                     (Trend trend) -> Objects.requireNonNullElse(trend.growthBytesPerDay(), 0L))
             .thenComparingLong(Trend::size)
             .reversed();
 
-    @Parameters(paramLabel = "FILE", description = "The history to show.")
-    Path file = Path.of("");
+    private final Argument<Path> file = one("FILE", Path::of, "The history to show.");
+
+    HistoryCommand() {
+        super("""
+                Show each index's trend, and what each rebuild promised, freed and has kept.
+                FILE is one that --history has filled.
+                  pgfrag history shop.history
+                  pgfrag history shop.history --format html -o history.html
+                """);
+    }
 
     @Override
     List<String> formatNames() {
@@ -46,14 +47,14 @@ final class HistoryCommand extends OutputCommand {
 
     @Override
     public ExitCode run(Context context) throws IOException {
-        FileGuard.check(spec);
+        FileGuard.check(this);
         List<Trend> trends = new ArrayList<>();
-        String cluster = new HistoryFile(file).trends(trends::add);
+        String cluster = new HistoryFile(file.all().getFirst()).trends(trends::add);
         trends.sort(FASTEST_FIRST);
         boolean unicode = Display.speaksUtf8(context.environment());
         print(screen -> render(format(), cluster, trends, unicode, screen), context);
-        for (Also also : also()) {
-            save(screen -> render(also.format(), cluster, trends, unicode, screen), also.file());
+        for (Also other : also.all()) {
+            save(screen -> render(other.format(), cluster, trends, unicode, screen), other.file());
         }
         return ExitCode.OK;
     }
@@ -65,7 +66,7 @@ final class HistoryCommand extends OutputCommand {
             case "html" ->
                 HtmlFrame.page(
                         "Index history",
-                        String.valueOf(file.getFileName()),
+                        String.valueOf(file.all().getFirst().getFileName()),
                         Phrases.indexes(trends.size()),
                         screen,
                         document -> TrendView.describe(trends, true, document));

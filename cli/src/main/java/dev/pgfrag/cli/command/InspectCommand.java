@@ -2,6 +2,8 @@ package dev.pgfrag.cli.command;
 
 import dev.pgfrag.cli.option.SampleOptions;
 import dev.pgfrag.cli.output.Formats;
+import dev.pgfrag.cli.syntax.Argument;
+import dev.pgfrag.cli.syntax.UsageException;
 import dev.pgfrag.cli.view.inspect.InspectData;
 import dev.pgfrag.cli.view.inspect.InspectView;
 import dev.pgfrag.inspector.Inspection;
@@ -12,24 +14,19 @@ import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Report;
 import java.io.IOException;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-        name = "inspect",
-        description = "Show pgstatindex's figures, the order of the leaves, and damage.",
-        footer = {
-            "  pgfrag inspect samples/shop",
-            "  pgfrag inspect samples/shop -i events_tenant_seq",
-            "  pgfrag inspect --verify --format json samples/shop/base/16384/16404"
-        })
 final class InspectCommand extends ReportCommand<Inspection> {
-    @Option(names = "--verify", description = "Also check line pointers, parent links and page checksums.")
-    boolean verify;
+    private final Argument<?> verify = flag("--verify", "Also check line pointers, parent links and page checksums.");
+    private final SampleOptions sample = include(new SampleOptions());
 
-    @Mixin
-    SampleOptions sample;
+    InspectCommand() {
+        super("""
+                Show pgstatindex's figures, the order of the leaves, and damage.
+                  pgfrag inspect samples/shop
+                  pgfrag inspect samples/shop -i events_tenant_seq
+                  pgfrag inspect --verify --format json samples/shop/base/16384/16404
+                """);
+    }
 
     @Override
     protected Formats<Inspection> formats() {
@@ -38,15 +35,14 @@ final class InspectCommand extends ReportCommand<Inspection> {
 
     @Override
     protected Report<Inspection> report(CommandRun run) throws IOException {
-        Depth depth = verify ? Depth.VERIFIED : Depth.HEADERS;
-        if (verify && sample.isAskedFor()) {
-            throw usage("--verify reads every page, so it cannot be used with a sample");
+        if (verify.isGiven() && sample.isAnyGiven()) {
+            throw new UsageException("--verify reads every page, so it cannot be used with a sample");
         }
-        if (!verify) {
-            announceLongRead(run, sample.sampling());
+        if (!verify.isGiven()) {
+            announceLongRead(run, sample.get());
         }
-        return run.survey(
-                _ -> depth,
-                Examination.of(Needs.of(depth, verify ? Sampling.NEVER : sample.sampling()), Reading::inspection));
+        Needs needs =
+                verify.isGiven() ? Needs.of(Depth.VERIFIED, Sampling.NEVER) : Needs.of(Depth.HEADERS, sample.get());
+        return run.survey(_ -> needs.depth(), Examination.of(needs, Reading::inspection));
     }
 }

@@ -1,29 +1,18 @@
 package dev.pgfrag.cli.command;
 
-import dev.pgfrag.cli.option.Converters;
+import dev.pgfrag.cli.option.Context;
 import dev.pgfrag.cli.output.AtomicFile;
 import dev.pgfrag.cli.output.Display;
 import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.syntax.Argument;
+import dev.pgfrag.cli.syntax.Choice;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.TypeConversionException;
 
 /// A command whose result comes in several formats, and goes to standard output or to a file.
 abstract class OutputCommand extends Subcommand {
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "FILE",
-            description = "Write the report to a file, which is replaced only by a complete one.")
-    @Nullable
-    Path output;
-
     /// A further document of the same result.
     record Also(String format, Path file) {}
 
@@ -31,55 +20,46 @@ abstract class OutputCommand extends Subcommand {
         void printOn(Screen screen) throws IOException;
     }
 
-    /// What `--format` takes. The first is the default.
-    abstract List<String> formatNames();
+    private final Choice<String> formatName = new Choice<>(this::formatNames, name -> name);
 
-    @Override
-    protected final void complete(CommandSpec command) {
-        List<String> names = formatNames();
-        command.addOption(OptionSpec.builder("--format")
-                .paramLabel("FORMAT")
-                .type(String.class)
-                .defaultValue(names.getFirst())
-                .completionCandidates(names)
-                .converters(text -> Converters.oneOf(text, names))
-                .description("One of " + String.join(", ", names) + " (default: " + names.getFirst() + ").")
-                .build());
-        command.addOption(OptionSpec.builder("--also")
-                .paramLabel("FORMAT=FILE")
-                .type(List.class)
-                .auxiliaryTypes(Also.class)
-                .converters(text -> also(text, names))
-                .description("Write the same result to a file in another format too. May be repeated.")
-                .build());
+    final Argument<Path> output =
+            one("-o, --output FILE", Path::of, "Write the report to a file, which is replaced only by a complete one.");
+    private final Argument<String> format = one("--format FORMAT", formatName, "One of %s (default: text).");
+    final Argument<Also> also = many(
+            "--also FORMAT=FILE",
+            this::also,
+            "Write the same result to a file in another format too. May be repeated.");
+
+    OutputCommand(String text) {
+        super(text);
     }
 
-    private static Also also(String text, List<String> formats) {
+    /// What `--format` takes.
+    abstract List<String> formatNames();
+
+    private Also also(String text) {
         int equals = text.indexOf('=');
         if (equals < 0 || equals == text.length() - 1) {
-            throw new TypeConversionException("'" + text + "' is not a format and a file, such as json=report.json");
+            throw new IllegalArgumentException("'" + text + "' is not a format and a file, such as json=report.json");
         }
-        return new Also(Converters.oneOf(text.substring(0, equals), formats), Path.of(text.substring(equals + 1)));
+        return new Also(formatName.apply(text.substring(0, equals)), Path.of(text.substring(equals + 1)));
     }
 
     final String format() {
-        return spec.findOption("--format").getValue();
-    }
-
-    final List<Also> also() {
-        return Objects.requireNonNullElse(spec.findOption("--also").getValue(), List.of());
+        return format.or("text");
     }
 
     /// Every format that the run will write, so that it gathers what any of them needs.
     final Stream<String> allFormats() {
-        return Stream.concat(Stream.of(format()), also().stream().map(Also::format));
+        return Stream.concat(Stream.of(format()), also.all().stream().map(Also::format));
     }
 
     final void print(Printout printout, Context context) throws IOException {
-        if (output == null) {
+        Path file = output.get();
+        if (file == null) {
             printout.printOn(context.out().shownOn(context.out().display()));
         } else {
-            save(printout, output);
+            save(printout, file);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.pgfrag.cli.command;
 
+import dev.pgfrag.cli.option.Context;
 import dev.pgfrag.cli.option.Converters;
 import dev.pgfrag.cli.option.TargetOptions;
 import dev.pgfrag.cli.option.Targets;
@@ -7,6 +8,7 @@ import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Formats;
 import dev.pgfrag.cli.output.ProgressBar;
 import dev.pgfrag.cli.output.Renderer;
+import dev.pgfrag.cli.syntax.Argument;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.sample.Sampling;
@@ -18,27 +20,23 @@ import dev.pgfrag.storage.selection.IndexNote;
 import dev.pgfrag.storage.selection.Label;
 import dev.pgfrag.storage.selection.Omission;
 import dev.pgfrag.storage.source.Index;
+import dev.pgfrag.storage.source.Inventory;
 import java.io.IOException;
 import java.util.List;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /// The one path from targets to a printed report, which every command takes that examines indexes.
 abstract class ReportCommand<T> extends OutputCommand {
-    @Mixin
-    protected TargetOptions targets;
-
-    @Option(
-            names = {"-j", "--jobs"},
-            paramLabel = "N",
-            converter = Converters.Positive.class,
-            description = "Examine this many indexes at once (default: one for each core).")
-    int jobs = Workers.CORES;
+    protected final TargetOptions targets = include(new TargetOptions());
+    private final Argument<Integer> jobs =
+            one("-j, --jobs N", Converters.POSITIVE, "Examine this many indexes at once (default: one for each core).");
 
     /// What the targets are called, once they have been opened.
     protected String targetName = "";
 
-    /// The formats by name. The first is the default.
+    ReportCommand(String text) {
+        super(text);
+    }
+
     protected abstract Formats<T> formats();
 
     protected abstract Report<T> report(CommandRun run) throws IOException;
@@ -61,7 +59,7 @@ abstract class ReportCommand<T> extends OutputCommand {
         long bytes = 0;
         double seconds = 0;
         boolean anyLarge = false;
-        for (Index index : run.targets().inventory().indexes()) {
+        for (Index index : run.inventory().indexes()) {
             if (Readers.knows(index) && index.hasPages()) {
                 long size = index.listedSize();
                 long rate = index.source().pages().orElseThrow().usualRate();
@@ -84,15 +82,16 @@ abstract class ReportCommand<T> extends OutputCommand {
 
     @Override
     public ExitCode run(Context context) throws IOException {
-        FileGuard.check(spec);
+        FileGuard.check(this);
         Report<T> report;
         Formats<T> formats = formats();
         Renderer<T> renderer = formats.get(format());
         boolean maps = allFormats().map(formats::get).anyMatch(Renderer::drawsMaps);
         try (Targets open = context.shell().open(targets, context);
                 ProgressBar progress = new ProgressBar(context.err())) {
-            targetName = open.name();
-            report = requireSome(report(new CommandRun(context, open, jobs, progress, maps)));
+            Inventory inventory = open.list(targets.selection.get());
+            targetName = open.name().get();
+            report = requireSome(report(new CommandRun(context, inventory, jobs.or(Workers.CORES), progress, maps)));
         }
         report = saveOthers(report, formats);
         try {
@@ -110,9 +109,9 @@ abstract class ReportCommand<T> extends OutputCommand {
     /// A file that cannot be written becomes an error of the report, so that a status line agrees with the exit code.
     private Report<T> saveOthers(Report<T> report, Formats<T> formats) {
         Report<T> outcome = report;
-        for (Also also : isWorthSaving(report) ? also() : List.<Also>of()) {
+        for (Also other : isWorthSaving(report) ? also.all() : List.<Also>of()) {
             try {
-                save(screen -> formats.get(also.format()).render(report, screen), also.file());
+                save(screen -> formats.get(other.format()).render(report, screen), other.file());
             } catch (IOException e) {
                 outcome = outcome.failing(new Omission(Label.of("--also"), Note.of(e)));
             }
@@ -126,7 +125,7 @@ abstract class ReportCommand<T> extends OutputCommand {
     }
 
     private void print(Report<T> report, Renderer<T> renderer, Context context) throws IOException {
-        if (output != null && !isWorthSaving(report)) {
+        if (output.isGiven() && !isWorthSaving(report)) {
             renderer.unsaved(report, context.out());
         } else {
             print(screen -> renderer.render(report, screen), context);

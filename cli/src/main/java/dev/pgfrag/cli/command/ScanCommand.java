@@ -14,6 +14,8 @@ import dev.pgfrag.cli.option.ScanOptions;
 import dev.pgfrag.cli.option.TimingOptions;
 import dev.pgfrag.cli.output.AtomicFile;
 import dev.pgfrag.cli.output.Formats;
+import dev.pgfrag.cli.syntax.Argument;
+import dev.pgfrag.cli.syntax.UsageException;
 import dev.pgfrag.cli.view.scan.ScanData;
 import dev.pgfrag.cli.view.scan.ScanView;
 import dev.pgfrag.cli.words.Notes;
@@ -32,34 +34,23 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-        name = "scan",
-        description = "Time cold range scans of an index as it is, in block order, and as if rebuilt.",
-        footer = {
-            "  pgfrag scan samples/shop -i orders_token_key --io readahead,direct,prefetch",
-            "  pgfrag scan samples/shop -i orders_pkey --from 1000 --to 50000 --heap",
-            "  pgfrag scan samples/shop -i events_tenant_seq --length 1000",
-            "  pgfrag scan samples/shop -i orders_newest_first --direction forward,backward",
-            "  pgfrag scan samples/shop -i orders_token_key --device hdd"
-        })
 final class ScanCommand extends ReportCommand<Optional<Scans>> {
-    @Mixin
-    ScanOptions scans;
+    private final ScanOptions scans = include(new ScanOptions());
+    private final TimingOptions timing = include(new TimingOptions());
+    private final Argument<Path> savedProfile =
+            one("--save-profile FILE", Path::of, "Also measure the device under the largest index, for --device FILE.");
 
-    @Mixin
-    TimingOptions timing;
-
-    @Option(
-            names = "--save-profile",
-            paramLabel = "FILE",
-            description = "Also measure the device under the largest index, for --device FILE.")
-    @Nullable
-    Path profile;
+    ScanCommand() {
+        super("""
+                Time cold range scans of an index as it is, in block order, and as if rebuilt.
+                  pgfrag scan samples/shop -i orders_token_key --io readahead,direct,prefetch
+                  pgfrag scan samples/shop -i orders_pkey --from 1000 --to 50000 --heap
+                  pgfrag scan samples/shop -i events_tenant_seq --length 1000
+                  pgfrag scan samples/shop -i orders_newest_first --direction forward,backward
+                  pgfrag scan samples/shop -i orders_token_key --device hdd
+                """);
+    }
 
     @Override
     protected Formats<Optional<Scans>> formats() {
@@ -68,12 +59,13 @@ final class ScanCommand extends ReportCommand<Optional<Scans>> {
 
     @Override
     protected Report<Optional<Scans>> report(CommandRun run) throws IOException {
-        ScanRequest request = scans.request(spec);
+        ScanRequest request = scans.request();
+        Path profile = savedProfile.get();
         TimingRules rules = timing.rules();
         if (profile != null && rules.device() != null) {
-            throw usage("--save-profile measures a device and --device models one; give one of them");
+            throw new UsageException("--save-profile measures a device and --device models one; give one of them");
         }
-        Inventory inventory = run.targets().inventory();
+        Inventory inventory = run.inventory();
         IndexScanner scanner = new IndexScanner(rules, run.progress());
         TimeBudget allowance = TimeBudget.of(timing.budget(), timing.runs());
         AtomicInteger waiting = new AtomicInteger(inventory.indexes().size());

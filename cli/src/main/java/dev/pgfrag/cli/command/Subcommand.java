@@ -1,32 +1,40 @@
 package dev.pgfrag.cli.command;
 
+import dev.pgfrag.cli.option.Context;
 import dev.pgfrag.cli.output.ExitCode;
+import dev.pgfrag.cli.syntax.Arguments;
+import dev.pgfrag.cli.syntax.Topic;
 import java.io.IOException;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
+import java.util.List;
 
-/// One command, whose fields picocli has filled.
-public abstract class Subcommand {
-    // -h is the host, as for psql.
-    @Option(
-            names = {"--help", "-?"},
-            usageHelp = true,
-            description = "Show this help.",
-            order = Integer.MAX_VALUE)
-    boolean help;
+/// One command, with its arguments.
+public abstract class Subcommand extends Arguments {
+    private final String text;
 
-    @Spec
-    protected CommandSpec spec;
+    /// @param text see [Topic]
+    @SuppressWarnings("this-escape") // Declaring an argument only adds it to a list.
+    protected Subcommand(String text) {
+        this.text = text;
+        // -h is the host, as for psql.
+        flag("-?, --help", "Show this help.");
+    }
 
     public abstract ExitCode run(Context context) throws IOException;
 
-    /// Adds what annotations cannot say.
-    protected void complete(CommandSpec command) {}
+    /// For a command that takes something that the parser does not.
+    protected List<String> rewrite(List<String> words) {
+        return words;
+    }
 
-    /// A mistake that parsing alone does not catch.
-    protected final ParameterException usage(String message) {
-        return new ParameterException(spec.commandLine(), message);
+    protected String usage() {
+        return Topic.usage(declared());
+    }
+
+    protected List<Topic> subtopics() {
+        return List.of();
+    }
+
+    final Topic topic(String title) {
+        return new Topic(title, title + usage(), text, declared(), subtopics());
     }
 }

@@ -1,7 +1,7 @@
 package dev.pgfrag.cli.file;
 
 import com.fasterxml.jackson.core.JsonToken;
-import dev.pgfrag.cli.manual.Suggestion;
+import dev.pgfrag.cli.syntax.Suggestion;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.text.TextFile;
 import java.util.List;

@@ -6,6 +6,9 @@ import dev.pgfrag.advisor.history.IndexName;
 import dev.pgfrag.advisor.policy.Policy;
 import dev.pgfrag.cli.file.BaselineFile;
 import dev.pgfrag.cli.output.AtomicFile;
+import dev.pgfrag.cli.syntax.Argument;
+import dev.pgfrag.cli.syntax.Arguments;
+import dev.pgfrag.cli.syntax.UsageException;
 import dev.pgfrag.cli.words.Sentence;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.Note;
@@ -17,32 +20,14 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /// The baseline to compare with, and the one to save.
-public final class BaselineOptions {
-    @Spec(Spec.Target.MIXEE)
-    CommandSpec command;
-
-    @Option(
-            names = "--baseline",
-            paramLabel = "FILE",
-            description = "Compare with this baseline: growth, and rebuilds that did not last.")
-    @Nullable
-    Path source;
-
-    @Option(
-            names = "--save-baseline",
-            paramLabel = "FILE",
-            description = "Save this run as a baseline, unless an index could not be read.")
-    @Nullable
-    Path destination;
-
-    @Option(names = "--only-new", description = "Ignore the indexes that were as bad in the baseline.")
-    boolean onlyNew;
+public final class BaselineOptions extends Arguments {
+    private final Argument<Path> compared =
+            one("--baseline FILE", Path::of, "Compare with this baseline: growth, and rebuilds that did not last.");
+    private final Argument<Path> saved =
+            one("--save-baseline FILE", Path::of, "Save this run as a baseline, unless an index could not be read.");
+    public final Argument<?> onlyNew = flag("--only-new", "Ignore the indexes that were as bad in the baseline.");
 
     private @Nullable Baseline baseline;
     private @Nullable Baseline replaced;
@@ -50,9 +35,11 @@ public final class BaselineOptions {
 
     /// Reads the baselines, so that a bad one fails before the indexes are read.
     public void prepare(Policy policy) throws IOException {
-        if (source == null && (onlyNew || (policy.limitsGrowth() && destination == null))) {
-            throw new ParameterException(
-                    command.commandLine(), (onlyNew ? "--only-new" : "a limit on growth") + " needs --baseline FILE");
+        Path source = compared.get();
+        Path destination = saved.get();
+        if (source == null && (onlyNew.isGiven() || (policy.limitsGrowth() && destination == null))) {
+            throw new UsageException(
+                    (onlyNew.isGiven() ? "--only-new" : "a limit on growth") + " needs --baseline FILE");
         }
         comparisonWanted = source != null || policy.limitsGrowth();
         // A job that reads and saves the same file has to start somewhere.
@@ -61,7 +48,6 @@ public final class BaselineOptions {
             baseline = BaselineFile.read(source);
         }
         if (destination != null) {
-
             replaced = baseline == null || !rolling ? BaselineFile.replacedAt(destination) : baseline;
         }
     }
@@ -70,13 +56,10 @@ public final class BaselineOptions {
         return baseline;
     }
 
-    public boolean onlyNew() {
-        return onlyNew;
-    }
-
     /// Saves a baseline if one was asked for. What goes wrong becomes part of the report, so that every format shows
     /// it.
     public Report<CheckResult> save(Report<CheckResult> report, LocalDate today) {
+        Path destination = saved.get();
         if (destination == null) {
             return report;
         }

@@ -4,177 +4,127 @@ import dev.pgfrag.advisor.cache.Workload;
 import dev.pgfrag.advisor.cache.Workload.Distribution;
 import dev.pgfrag.advisor.cache.WorkloadSimulator;
 import dev.pgfrag.cli.file.KeysFile;
+import dev.pgfrag.cli.syntax.Argument;
+import dev.pgfrag.cli.syntax.Arguments;
+import dev.pgfrag.cli.syntax.Choice;
+import dev.pgfrag.cli.syntax.UsageException;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.page.Page;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Stack;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.IParameterPreprocessor;
-import picocli.CommandLine.ITypeConverter;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.ArgSpec;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.TypeConversionException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /// A workload, and the pool to replay it through.
-public final class CacheOptions {
+public final class CacheOptions extends Arguments {
     /// A trace takes some 40 bytes for each operation.
     private static final int MOST_OPERATIONS = 50_000_000;
 
     private static final String UNTIL_WARM = "steady";
 
-    @Option(
-            names = "--buffers",
-            paramLabel = "SIZE",
-            converter = PoolSize.class,
-            description = "The size of the pool (default: the server's shared_buffers, or 128MB).")
-    @Nullable
-    Long buffers;
+    private final Argument<Long> buffers = one(
+            "--buffers SIZE",
+            CacheOptions::poolSize,
+            "The size of the pool (default: the server's shared_buffers, or 128MB).");
+    private final Argument<Path> keys =
+            one("--keys FILE", Path::of, "Look these up: one value of the first column a line; - for standard input.");
+    private final Argument<KeyType> keyType = one(
+            "--key-type TYPE",
+            KeyType::named,
+            "For --keys on a bare file: its first column's type, such as integer, bigint or uuid.");
+    private final Argument<Integer> lookups = one(
+            "--lookups N",
+            Converters.between(1, MOST_OPERATIONS),
+            "Look up this many entries, drawn at random. Without this or --keys, a warm pool is modelled.");
+    private final Argument<Distribution> distribution = one(
+            "--distribution uniform|zipf|recent",
+            Choice.of(Distribution.values()),
+            "How they are drawn (default: uniform).");
+    private final Argument<Long> seed = one("--seed N", CacheOptions::seed, "Draw other entries (default: 1).");
+    private final Argument<Integer> length =
+            one("--length N", Converters.POSITIVE, "Scan this many entries from each start.");
+    private final Argument<Double> scanShare = one(
+            "--scan-share PERCENT",
+            Units::parsePercent,
+            "With --length: scan from only this share of the starts, and look the others up.");
+    private final Argument<Workload.Warmup> warmup = one(
+            "--warmup N",
+            CacheOptions::warmup,
+            "Count in a warm pool, or after N more operations, rather than from cold.");
+    private final Argument<Integer> connections = one(
+            "--connections N",
+            Converters.POSITIVE,
+            "How many connections share the work; each reads the metapage once (default: 1).");
+    private final WhatIfOptions whatIf = include(new WhatIfOptions());
 
-    @Option(
-            names = "--keys",
-            paramLabel = "FILE",
-            description = "Look these up: one value of the first column a line; - for standard input.")
-    @Nullable
-    Path keys;
-
-    @Option(
-            names = "--key-type",
-            paramLabel = "TYPE",
-            description = "For --keys on a bare file: its first column's type, such as integer, bigint or uuid.")
-    @Nullable
-    KeyType keyType;
-
-    @Option(
-            names = "--lookups",
-            paramLabel = "N",
-            converter = Count.class,
-            description =
-                    "Look up this many entries, drawn at random. Without this or --keys, a warm pool is modelled.")
-    @Nullable
-    Integer lookups;
-
-    @Option(
-            names = "--distribution",
-            paramLabel = "uniform|zipf|recent",
-            description = "How they are drawn (default: uniform).")
-    @Nullable
-    Distribution distribution;
-
-    @Option(names = "--seed", paramLabel = "N", description = "Draw other entries (default: 1).")
-    long seed = 1;
-
-    @Option(
-            names = "--length",
-            paramLabel = "N",
-            converter = Converters.Positive.class,
-            description = "Scan this many entries from each start.")
-    @Nullable
-    Integer length;
-
-    @Option(
-            names = "--scan-share",
-            paramLabel = "PERCENT",
-            converter = Converters.Percent.class,
-            description = "With --length: scan from only this share of the starts, and look the others up.")
-    @Nullable
-    Double scanShare;
-
-    @Option(
-            names = "--warmup",
-            paramLabel = "N",
-            arity = "0..1",
-            fallbackValue = UNTIL_WARM,
-            preprocessor = OnlyANumber.class,
-            converter = WarmupLength.class,
-            description = "Count in a warm pool, or after N more operations, rather than from cold.")
-    Workload.@Nullable Warmup warmup;
-
-    @Option(
-            names = "--connections",
-            paramLabel = "N",
-            converter = Converters.Positive.class,
-            description = "How many connections share the work; each reads the metapage once (default: 1).")
-    int connections = 1;
-
-    @Mixin
-    WhatIfOptions whatIf;
-
-    /// What is wrong with the combination, if anything.
-    public Optional<String> conflict() {
-        if (keys != null && (lookups != null || distribution != null)) {
-            return Optional.of("--keys names the lookups, so it does not go with --lookups or --distribution");
+    /// Keeps a bare `--warmup` from swallowing the path that follows it.
+    public static List<String> withWarmupValue(List<String> words) {
+        List<String> line = new ArrayList<>(words);
+        for (int n = 0; n < line.size(); n++) {
+            if (line.get(n).equals("--warmup")
+                    && (n + 1 == line.size() || !line.get(n + 1).matches("-?\\d+"))) {
+                line.set(n, "--warmup=" + UNTIL_WARM);
+            }
         }
-        if (keys == null && keyType != null) {
-            return Optional.of("--key-type needs --keys");
+        return line;
+    }
+
+    public void refuseConflicts() {
+        if (keys.isGiven() && (lookups.isGiven() || distribution.isGiven())) {
+            throw new UsageException("--keys names the lookups, so it does not go with --lookups or --distribution");
         }
-        return scanShare != null && length == null ? Optional.of("--scan-share needs --length") : Optional.empty();
+        if (keyType.isGiven() && !keys.isGiven()) {
+            throw new UsageException("--key-type needs --keys");
+        }
+        if (scanShare.isGiven() && !length.isGiven()) {
+            throw new UsageException("--scan-share needs --length");
+        }
     }
 
     /// Reads the keys, if there are any.
-    public WorkloadSimulator simulator(Caller caller) throws ReadException {
-        boolean counted = keys != null || lookups != null;
-        Workload.Source source = keys == null
-                ? new Workload.Draws(Objects.requireNonNullElse(distribution, Distribution.UNIFORM), lookups)
-                : new Workload.GivenKeys(new KeysFile(caller.read(keys, "--keys", KeysFile.LIMIT_MEGABYTES)), keyType);
+    public WorkloadSimulator simulator(Context context) throws ReadException {
+        Path file = keys.get();
+        Workload.Source source = file == null
+                ? new Workload.Draws(distribution.or(Distribution.UNIFORM), lookups.get())
+                : new Workload.GivenKeys(
+                        new KeysFile(context.read(file, "--keys", KeysFile.LIMIT_MEGABYTES)), keyType.get());
         Workload workload = new Workload(
                 source,
-                Objects.requireNonNullElse(length, 0),
-                length == null ? 0 : Objects.requireNonNullElse(scanShare, 100.0),
-                seed,
-                connections,
-                warmup != null ? warmup : counted ? Workload.Start.COLD : Workload.Start.WARM);
-        boolean required = counted || distribution != null || length != null || buffers != null || warmup != null;
-        return new WorkloadSimulator(workload, buffers, whatIf.whatIf(), required);
+                length.or(0),
+                length.isGiven() ? scanShare.or(100.0) : 0,
+                seed.or(1L),
+                connections.or(1),
+                warmup.or(keys.isGiven() || lookups.isGiven() ? Workload.Start.COLD : Workload.Start.WARM));
+        boolean required =
+                Stream.of(keys, lookups, distribution, length, buffers, warmup).anyMatch(Argument::isGiven);
+        return new WorkloadSimulator(workload, buffers.get(), whatIf.get(), required);
     }
 
     /// A bare number is bytes in pgfrag's other options, and blocks in postgresql.conf.
-    static final class PoolSize implements ITypeConverter<Long> {
-        @Override
-        public Long convert(String text) {
-            long bytes = Converters.explained(text, Units::parseSize);
-            if (text.strip().matches("[\\d.]+")) {
-                throw new TypeConversionException("'" + text + "' could be bytes or pages; add a unit, as in 128MB");
-            }
-            if (bytes < Page.DEFAULT_SIZE) {
-                throw new TypeConversionException("'" + text + "' is less than one page of 8kB");
-            }
-            return bytes;
+    private static long poolSize(String text) {
+        long bytes = Units.parseSize(text);
+        if (text.strip().matches("[\\d.]+")) {
+            throw new IllegalArgumentException("'" + text + "' could be bytes or pages; add a unit, as in 128MB");
+        }
+        if (bytes < Page.DEFAULT_SIZE) {
+            throw new IllegalArgumentException("'" + text + "' is less than one page of 8kB");
+        }
+        return bytes;
+    }
+
+    private static long seed(String text) {
+        try {
+            return Long.parseLong(text);
+        } catch (NumberFormatException e) {
+            throw new IllegalArgumentException("'" + text + "' is not a whole number", e);
         }
     }
 
-    static final class Count implements ITypeConverter<Integer> {
-        @Override
-        public Integer convert(String text) {
-            return Converters.between(text, 1, MOST_OPERATIONS);
-        }
-    }
-
-    static final class WarmupLength implements ITypeConverter<Workload.Warmup> {
-        @Override
-        public Workload.Warmup convert(String text) {
-            return text.equals(UNTIL_WARM)
-                    ? Workload.Start.WARM
-                    : new Workload.After(Converters.between(text, 0, MOST_OPERATIONS));
-        }
-    }
-
-    /// Keeps a bare `--warmup` from swallowing the path that follows it.
-    static final class OnlyANumber implements IParameterPreprocessor {
-        @Override
-        @SuppressWarnings("JdkObsolete") // picocli's choice
-        public boolean preprocess(Stack<String> rest, CommandSpec command, ArgSpec option, Map<String, Object> info) {
-            if (" ".equals(info.get("separator"))
-                    && (rest.isEmpty() || !rest.peek().matches("-?\\d+"))) {
-                rest.push(UNTIL_WARM);
-            }
-            return false;
-        }
+    private static Workload.Warmup warmup(String text) {
+        return text.equals(UNTIL_WARM)
+                ? Workload.Start.WARM
+                : new Workload.After(Converters.between(0, MOST_OPERATIONS).apply(text));
     }
 }

@@ -1,40 +1,36 @@
 package dev.pgfrag.cli.option;
 
-import dev.pgfrag.cli.manual.Heading;
+import dev.pgfrag.cli.syntax.Argument;
+import dev.pgfrag.cli.syntax.Arguments;
+import dev.pgfrag.cli.syntax.Choice;
+import dev.pgfrag.cli.syntax.Topic;
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /// What a file outside a data directory cannot say for itself.
-@Heading(Heading.BARE_FILE)
-final class FactOptions {
-    @Option(
-            names = "--pg-version",
-            paramLabel = "MAJOR",
-            converter = Converters.Major.class,
-            description = "Its server's version (default: 18).")
-    @Nullable
-    Integer major;
+final class FactOptions extends Arguments {
+    private final Argument<Integer> major =
+            one("--pg-version MAJOR", FactOptions::major, "Its server's version (default: 18).");
+    private final Argument<Integer> fillfactor =
+            one("--fillfactor N", Converters.FILLFACTOR, "Its fillfactor (default: 90).");
+    private final Argument<?> unique = flag("--unique", "It is a unique index.");
+    private final Argument<Boolean> deduplicate = one(
+            "--deduplicate on|off",
+            Choice.ON_OFF,
+            "Whether a build deduplicates it (default: as its last build could).");
 
-    @Option(
-            names = "--fillfactor",
-            paramLabel = "N",
-            converter = Converters.Fillfactor.class,
-            description = "Its fillfactor (default: 90).")
-    @Nullable
-    Integer fillfactor;
+    FactOptions() {
+        super(Topic.BARE_FILE);
+    }
 
-    @Option(names = "--unique", description = "It is a unique index.")
-    boolean unique;
+    StatedFacts get() {
+        return new StatedFacts(major.get(), new Options(fillfactor.get(), unique.isGiven(), deduplicate.get()));
+    }
 
-    @Option(
-            names = "--deduplicate",
-            paramLabel = "on|off",
-            description = "Whether a build deduplicates it (default: as its last build could).")
-    Converters.@Nullable Switch deduplicate;
-
-    StatedFacts facts() {
-        return new StatedFacts(major, new Options(fillfactor, unique, Converters.Switch.value(deduplicate)));
+    /// A minor version is welcome, and changes nothing.
+    private static int major(String text) {
+        return Converters.between(ServerVersion.OLDEST.major(), ServerVersion.NEWEST.major())
+                .apply(text.replaceFirst("(?<=\\d\\d)\\.\\d+$", ""));
     }
 }

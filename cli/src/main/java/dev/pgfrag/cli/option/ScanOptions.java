@@ -6,96 +6,69 @@ import dev.pgfrag.advisor.scan.Variant;
 import dev.pgfrag.advisor.scan.Variant.Direction;
 import dev.pgfrag.advisor.scan.Variant.Io;
 import dev.pgfrag.advisor.scan.Variant.ScanLayout;
+import dev.pgfrag.cli.syntax.Argument;
+import dev.pgfrag.cli.syntax.Arguments;
+import dev.pgfrag.cli.syntax.Choice;
+import dev.pgfrag.cli.syntax.UsageException;
 import dev.pgfrag.cli.words.Units;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ITypeConverter;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 
 /// Which scans to make.
-public final class ScanOptions {
-    @Option(
-            names = "--io",
-            paramLabel = "KIND",
-            split = ",",
-            description = "Any of readahead, no-readahead, direct, prefetch (default: the first two).")
-    @Nullable
-    List<Io> ios;
+public final class ScanOptions extends Arguments {
+    /// The limit of `effective_io_concurrency`.
+    private static final int MOST_PREFETCHED = 1000;
 
-    @Option(
-            names = "--direction",
-            paramLabel = "WAY",
-            split = ",",
-            description = "Any of forward, backward (default: forward).")
-    @Nullable
-    List<Direction> directions;
+    private final Argument<Io> ios =
+            commaSeparated("--io KIND", Choice.of(Io.values()), "Any of %s (default: the first two).");
+    private final Argument<Direction> directions =
+            commaSeparated("--direction WAY", Choice.of(Direction.values()), "Any of %s (default: forward).");
+    private final Argument<ScanLayout> layouts =
+            commaSeparated("--layout LAYOUT", Choice.of(ScanLayout.values()), "Any of %s (default: all).");
+    private final Argument<Range.Bound> from = one(
+            "--from KEY",
+            ScanOptions::bound,
+            "Scan where the key is at least this: a value of the first column, or a row such as (7,2030-01-31).");
+    private final Argument<Range.Bound> to = one("--to KEY", ScanOptions::bound, "Scan where it is at most this.");
+    private final Argument<Range> range = one(
+            "--range FROM..TO",
+            ScanOptions::shares,
+            "Scan this part of the leaves, such as 20%..60%, whatever the key's type.");
+    private final Argument<Integer> length = one(
+            "--length N",
+            Converters.POSITIVE,
+            "Make short scans of N entries at random places, and find the length where a loss starts.");
+    private final Argument<Integer> seed =
+            one("--seed N", Converters.between(0, Integer.MAX_VALUE), "Choose other places for --length (default: 1).");
+    private final Argument<?> heap = flag("--heap", "Fetch the table blocks too, as a plain index scan does.");
+    private final Argument<Integer> prefetchDistance = one(
+            "--prefetch-distance N",
+            Converters.between(1, MOST_PREFETCHED),
+            "Keep this many blocks announced with --io prefetch (default: 32).");
+    private final WhatIfOptions whatIf = include(new WhatIfOptions());
 
-    @Option(
-            names = "--layout",
-            paramLabel = "LAYOUT",
-            split = ",",
-            description = "Any of current, ordered, rebuilt (default: all).")
-    @Nullable
-    List<ScanLayout> layouts;
-
-    @Option(
-            names = "--from",
-            paramLabel = "KEY",
-            description =
-                    "Scan where the key is at least this: a value of the first column, or a row such as (7,2030-01-31).")
-    @Nullable
-    String from;
-
-    @Option(names = "--to", paramLabel = "KEY", description = "Scan where it is at most this.")
-    @Nullable
-    String to;
-
-    @Option(
-            names = "--range",
-            paramLabel = "FROM..TO",
-            description = "Scan this part of the leaves, such as 20%%..60%%, whatever the key's type.")
-    @Nullable
-    Range range;
-
-    @Option(
-            names = "--length",
-            paramLabel = "N",
-            converter = Converters.Positive.class,
-            description = "Make short scans of N entries at random places, and find the length where a loss starts.")
-    int length;
-
-    @Option(
-            names = "--seed",
-            paramLabel = "N",
-            converter = Seed.class,
-            description = "Choose other places for --length (default: 1).")
-    int seed = 1;
-
-    @Option(names = "--heap", description = "Fetch the table blocks too, as a plain index scan does.")
-    boolean heap;
-
-    /// The limit is that of `effective_io_concurrency`.
-    @Option(
-            names = "--prefetch-distance",
-            paramLabel = "N",
-            converter = Converters.UpToAThousand.class,
-            description = "Keep this many blocks announced with --io prefetch (default: 32).")
-    int prefetchDistance = ScanRequest.DEFAULT_PREFETCH_DISTANCE;
-
-    @Mixin
-    WhatIfOptions whatIf;
+    public ScanRequest request() {
+        boolean keyed = from.isGiven() || to.isGiven();
+        if (keyed && range.isGiven()) {
+            throw new UsageException("give either --range, or --from and --to");
+        }
+        return new ScanRequest(
+                Variant.combine(
+                        layouts.isGiven() ? layouts.all() : List.of(ScanLayout.values()),
+                        directions.isGiven() ? directions.all() : List.of(Direction.FORWARD),
+                        ios.isGiven() ? ios.all() : List.of(Io.READAHEAD, Io.NO_READAHEAD)),
+                keyed ? new Range.Keys(from.get(), to.get()) : range.or(Range.ALL),
+                length.or(0),
+                seed.or(1),
+                heap.isGiven(),
+                prefetchDistance.or(ScanRequest.DEFAULT_PREFETCH_DISTANCE),
+                whatIf.get());
+    }
 
     /// A row is written as the server prints one: in parentheses, with double quotes around a value that has a comma.
-    private static Range.@Nullable Bound bound(@Nullable String text) {
-        if (text == null) {
-            return null;
-        }
+    private static Range.Bound bound(String text) {
         String row = text.strip();
         List<String> fields = new ArrayList<>();
         if (row.startsWith("(")) {
@@ -115,32 +88,8 @@ public final class ScanOptions {
         return new Range.Bound(text);
     }
 
-    public ScanRequest request(CommandSpec command) {
-        boolean keyed = from != null || to != null;
-        if (keyed && range != null) {
-            throw new ParameterException(command.commandLine(), "give either --range, or --from and --to");
-        }
-        return new ScanRequest(
-                Variant.combine(
-                        orElse(layouts, ScanLayout.values()),
-                        orElse(directions, Direction.FORWARD),
-                        orElse(ios, Io.READAHEAD, Io.NO_READAHEAD)),
-                keyed ? new Range.Keys(bound(from), bound(to)) : range == null ? Range.ALL : range,
-                length,
-                seed,
-                heap,
-                prefetchDistance,
-                whatIf.whatIf());
-    }
-
-    @SafeVarargs
-    @SuppressWarnings("varargs")
-    private static <T> List<T> orElse(@Nullable List<T> given, T... usual) {
-        return given == null || given.isEmpty() ? List.of(usual) : given;
-    }
-
     /// Such as `20%..60%`, `..10%` or `90%..`.
-    static Range shares(String text) {
+    private static Range shares(String text) {
         String[] ends = text.split("\\.\\.", -1);
         if (ends.length != 2) {
             throw new IllegalArgumentException("'" + text + "' is not a range; write it like 20%..60%");
@@ -153,12 +102,5 @@ public final class ScanOptions {
                     "'" + text + "' ends before it starts; to scan backward, use --direction backward");
         }
         return shares;
-    }
-
-    static final class Seed implements ITypeConverter<Integer> {
-        @Override
-        public Integer convert(String text) {
-            return Converters.between(text, 0, Integer.MAX_VALUE);
-        }
     }
 }

@@ -19,14 +19,14 @@ final class TerminalPassword {
     private TerminalPassword() {}
 
     /// @param orFromInput whether to read standard input where there is no terminal
-    static Optional<String> ask(String user, Caller caller, boolean orFromInput) {
+    static Optional<String> ask(String user, Context context, boolean orFromInput) {
         try {
             // Only a process's own standard input has a terminal behind it.
-            Optional<String> settings = caller.in().equals(System.in) ? stty("-g") : Optional.empty();
+            Optional<String> settings = context.in().equals(System.in) ? stty("-g") : Optional.empty();
             if (settings.isPresent()) {
                 return Optional.of(askTerminal(user, settings.get()));
             }
-            return orFromInput ? Optional.of(line(caller.in())) : Optional.empty();
+            return orFromInput ? Optional.of(line(context.in())) : Optional.empty();
         } catch (IOException _) {
             return Optional.empty();
         }

@@ -1,26 +1,18 @@
 package dev.pgfrag.cli.option;
 
 import dev.pgfrag.advisor.forecast.WhatIf;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
+import dev.pgfrag.cli.syntax.Argument;
+import dev.pgfrag.cli.syntax.Arguments;
+import dev.pgfrag.cli.syntax.Choice;
 
 /// Other options to forecast the rebuild with.
-final class WhatIfOptions {
-    @Option(
-            names = "--rebuild-fillfactor",
-            paramLabel = "N",
-            converter = Converters.Fillfactor.class,
-            description = "What if it were rebuilt with this fillfactor?")
-    @Nullable
-    Integer fillfactor;
+public final class WhatIfOptions extends Arguments {
+    private final Argument<Integer> fillfactor =
+            one("--rebuild-fillfactor N", Converters.FILLFACTOR, "What if it were rebuilt with this fillfactor?");
+    private final Argument<Boolean> deduplicate = one(
+            "--rebuild-deduplicate on|off", Choice.ON_OFF, "What if it were rebuilt with or without deduplication?");
 
-    @Option(
-            names = "--rebuild-deduplicate",
-            paramLabel = "on|off",
-            description = "What if it were rebuilt with or without deduplication?")
-    Converters.@Nullable Switch deduplicate;
-
-    WhatIf whatIf() {
-        return new WhatIf(fillfactor, Converters.Switch.value(deduplicate));
+    public WhatIf get() {
+        return new WhatIf(fillfactor.get(), deduplicate.get());
     }
 }

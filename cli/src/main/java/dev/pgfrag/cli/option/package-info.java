@@ -1,4 +1,4 @@
-/// The commands' options, each defined once, each defined once.
+/// The options that commands share, and the targets that they lead to.
 @NullMarked
 package dev.pgfrag.cli.option;
 

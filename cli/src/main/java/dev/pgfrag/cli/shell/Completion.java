@@ -1,7 +1,7 @@
 package dev.pgfrag.cli.shell;
 
-import dev.pgfrag.cli.manual.Argument;
 import dev.pgfrag.cli.output.TerminalText;
+import dev.pgfrag.cli.syntax.Argument;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.name.Identifier;
 import dev.pgfrag.storage.name.QualifiedName;
@@ -19,9 +19,6 @@ import org.jline.reader.CompletingParsedLine;
 import org.jline.reader.LineReader;
 import org.jline.reader.ParsedLine;
 import org.jline.reader.Parser;
-import picocli.CommandLine.Model.ArgSpec;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 
 /// What Tab offers: commands, their options and values, paths, and the names in the open target.
 record Completion(Workspace workspace, String home) implements Parser, Completer {
@@ -95,36 +92,34 @@ record Completion(Workspace workspace, String home) implements Parser, Completer
         if (words.size() == 1) {
             return Verbs.NAMES.stream();
         }
-        if (!Verbs.exists(words.getFirst())) {
-            return Stream.empty();
-        }
-        CommandSpec command = Verbs.build(words.getFirst()).getCommandSpec();
+        List<Argument<?>> arguments = Verbs.named(words.getFirst())
+                .map(command -> command.topic().arguments())
+                .orElse(List.of());
         String word = words.getLast();
-        OptionSpec before = command.optionsMap().get(words.get(words.size() - 2));
-        if (before != null && Argument.takesValue(before)) {
-            return values(before, word);
-        }
         String attached = word.substring(0, word.indexOf('=') + 1);
-        OptionSpec joined = command.optionsMap().get(attached.replace("=", ""));
-        if (joined != null) {
-            return values(joined, word.substring(attached.length())).map(attached::concat);
+        for (Argument<?> option : arguments) {
+            if (option.takesValue() && option.names().contains(words.get(words.size() - 2))) {
+                return values(option, word);
+            }
+            if (option.names().contains(attached.replace("=", ""))) {
+                return values(option, word.substring(attached.length())).map(attached::concat);
+            }
         }
-        if (word.startsWith("-")) {
-            return command.options().stream().filter(option -> !option.hidden()).map(OptionSpec::longestName);
-        }
-        return command.positionalParameters().stream().flatMap(parameter -> values(parameter, word));
+        return word.startsWith("-")
+                ? arguments.stream().filter(Argument::isOption).map(Argument::name)
+                : arguments.stream().filter(one -> !one.isOption()).flatMap(parameter -> values(parameter, word));
     }
 
-    private Stream<String> values(ArgSpec argument, String typed) {
-        return switch (Argument.of(argument)) {
-            case PATH -> paths(typed);
-            case CHOICE -> Argument.choices(argument).stream();
-            case COMMAND -> Verbs.NAMES.stream();
-            case INDEX -> relations(index -> Stream.concat(Stream.of(index.name()), index.parents().stream()), typed);
-            case TABLE -> relations(index -> Stream.of(index.table().name()), typed);
-            case SCHEMA ->
+    private Stream<String> values(Argument<?> argument, String typed) {
+        return switch (argument.name()) {
+            case "COMMAND" -> Verbs.NAMES.stream();
+            case "INDEX", "--index", "--exclude-index" ->
+                relations(index -> Stream.concat(Stream.of(index.name()), index.parents().stream()), typed);
+            case "--table", "--exclude-table" ->
+                relations(index -> Stream.of(index.table().name()), typed);
+            case "--schema", "--exclude-schema" ->
                 definitions().map(index -> Identifier.sql(index.name().schema()));
-            case TEXT -> Stream.empty();
+            default -> argument.takesPath() ? paths(typed) : argument.choices().stream();
         };
     }
 

@@ -1,6 +1,6 @@
 package dev.pgfrag.cli.shell;
 
-import dev.pgfrag.cli.command.Context;
+import dev.pgfrag.cli.option.Context;
 import dev.pgfrag.cli.words.Notes;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,9 +1,10 @@
 package dev.pgfrag.cli.shell;
 
-import dev.pgfrag.cli.command.Context;
+import dev.pgfrag.cli.option.Context;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.TextDocument;
+import dev.pgfrag.cli.syntax.Argument;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.inspector.work.Workers;
@@ -16,22 +17,21 @@ import dev.pgfrag.storage.source.Inventory;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "list",
-        description = "List the indexes, with a star at the one in use.",
-        footer = {"  list", "  list orders_*"})
 final class ListVerb extends Verb {
+    private final Argument<String> only = text("[INDEX]", "Only those that match this psql pattern.");
 
-    @Parameters(paramLabel = "INDEX", arity = "0..1", description = "Only those that match this psql pattern.")
-    @Nullable
-    String pattern;
+    ListVerb() {
+        super("""
+                List the indexes, with a star at the one in use.
+                  list
+                  list orders_*
+                """);
+    }
 
     @Override
     ExitCode run(Workspace workspace, Context context) throws IOException {
+        String pattern = only.get();
         Inventory inventory = workspace.inventory();
         IndexNames names = new IndexNames(inventory);
         List<Index> indexes = pattern == null ? inventory.indexes() : names.matching(pattern);

@@ -2,7 +2,7 @@ package dev.pgfrag.cli.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pgfrag.cli.command.Context;
+import dev.pgfrag.cli.option.Context;
 import dev.pgfrag.cli.output.Display;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.TerminalText;

@@ -1,7 +1,7 @@
 package dev.pgfrag.cli.shell;
 
-import dev.pgfrag.cli.command.Context;
-import dev.pgfrag.cli.command.Dispatcher;
+import dev.pgfrag.cli.command.Command;
+import dev.pgfrag.cli.option.Context;
 import dev.pgfrag.cli.option.TargetOptions;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Style;
@@ -60,15 +60,12 @@ record Shell(Workspace workspace, boolean interactive) {
             return ExitCode.OK;
         }
         String name = texts.getFirst();
-        if (!Verbs.exists(name)) {
+        Optional<Command> command = Verbs.named(name);
+        if (command.isEmpty()) {
             context.complain(Verbs.unknown(name));
             return ExitCode.FAILED;
         }
-        List<String> arguments = texts.subList(1, texts.size());
-        ExitCode exit = Dispatcher.run(
-                () -> Verbs.build(name),
-                name.equals("connect") ? TargetVerbs.Connect.gather(arguments) : arguments,
-                context);
+        ExitCode exit = command.get().run(texts.subList(1, texts.size()), context);
         Optional<Duration> age = workspace.endCommand();
         if (exit == ExitCode.FAILED) {
             recover(name);

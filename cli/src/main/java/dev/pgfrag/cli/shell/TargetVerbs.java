@@ -1,10 +1,11 @@
 package dev.pgfrag.cli.shell;
 
-import dev.pgfrag.cli.command.Context;
-import dev.pgfrag.cli.manual.Argument;
-import dev.pgfrag.cli.manual.Heading;
+import dev.pgfrag.cli.option.Context;
 import dev.pgfrag.cli.option.TargetOptions;
 import dev.pgfrag.cli.output.ExitCode;
+import dev.pgfrag.cli.syntax.Argument;
+import dev.pgfrag.cli.syntax.Topic;
+import dev.pgfrag.cli.syntax.UsageException;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.Phrases;
 import dev.pgfrag.storage.connection.Secrets;
@@ -16,13 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.ArgSpec;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
-import picocli.CommandLine.Parameters;
 
 /// The commands that choose what the others work on.
 final class TargetVerbs {
@@ -53,75 +47,58 @@ final class TargetVerbs {
         return inventory.errors().isEmpty() ? ExitCode.OK : ExitCode.FAILED;
     }
 
-    private static void removeGroup(CommandSpec command, String heading) {
-        for (ArgSpec option : List.copyOf(command.options())) {
-            if (Argument.heading(option).equals(heading)) {
-                command.remove(option);
-            }
-        }
-    }
-
-    @Command(
-            name = "open",
-            description = "Open index files, data directories or backups.",
-            footer = {"  open samples/shop", "  open samples/shop --system", "  open samples/shop/base/16384/16404"})
     static final class Open extends Verb {
+        private final TargetOptions target = include(new TargetOptions());
 
-        @Mixin
-        TargetOptions target;
-
-        @Override
-        protected void complete(CommandSpec command) {
-            removeGroup(command, Heading.SERVER);
+        Open() {
+            super("""
+                    Open index files, data directories or backups.
+                      open samples/shop
+                      open samples/shop --system
+                      open samples/shop/base/16384/16404
+                    """);
+            declared().removeIf(option -> option.heading().equals(Topic.SERVER));
         }
 
         @Override
         ExitCode run(Workspace workspace, Context context) throws IOException {
-            if (spec.positionalParameters().getFirst().stringValues().isEmpty()) {
-                throw usage("give an index file, a data directory or a backup; 'connect' is for a server");
+            if (!target.paths.isGiven()) {
+                throw new UsageException("give an index file, a data directory or a backup; 'connect' is for a server");
             }
             workspace.replace(target, context);
             return describe(workspace, context);
         }
     }
 
-    @Command(
-            name = "connect",
-            description = "Connect to a server, as psql would.",
-            footer = {"  connect shop", "  connect -h db1 -U monitor shop", "  connect postgresql://monitor@db1/shop"})
     static final class Connect extends Verb {
+        private final TargetOptions target = include(new TargetOptions());
+        private final Argument<String> database = text("[DATABASE]", "A name, a URI, or key=value pairs.");
 
-        @Mixin
-        TargetOptions target;
-
-        @Override
-        protected void complete(CommandSpec command) {
-            removeGroup(command, Heading.BARE_FILE);
-            command.remove(command.positionalParameters().getFirst());
-            command.addPositional(PositionalParamSpec.builder()
-                    .paramLabel("DATABASE")
-                    .arity("0..1")
-                    .index("0")
-                    .type(String.class)
-                    .description("A name, a URI, or key=value pairs.")
-                    .build());
+        Connect() {
+            super("""
+                    Connect to a server, as psql would.
+                      connect shop
+                      connect -h db1 -U monitor shop
+                      connect postgresql://monitor@db1/shop
+                    """);
+            declared().removeIf(one -> one.equals(target.paths) || one.heading().equals(Topic.BARE_FILE));
         }
 
         @Override
         ExitCode run(Workspace workspace, Context context) throws IOException {
-            String database = spec.positionalParameters().getFirst().getValue();
-            if (database != null) {
-                if (target.database() != null) {
-                    throw usage("give one database name, one URI, or key=value pairs");
+            if (database.isGiven()) {
+                if (target.database.isGiven()) {
+                    throw new UsageException("give one database name, one URI, or key=value pairs");
                 }
-                spec.findOption("-d").setValue(database);
+                target.database.set(database.all());
             }
             workspace.replace(target, context);
             return describe(workspace, context);
         }
 
         /// The arguments with their connection string behind `-d`, the one place where a password is let through.
-        static List<String> gather(List<String> arguments) {
+        @Override
+        protected List<String> rewrite(List<String> arguments) {
             List<String> others = new ArrayList<>();
             List<String> pieces = new ArrayList<>();
             String before = "";
@@ -148,28 +125,33 @@ final class TargetVerbs {
         }
     }
 
-    @Command(
-            name = "use",
-            description = "Have the commands work on one index, partitioned or not; without one, on all again.",
-            footer = {"  use orders_pkey", "  use shop.public.orders_pkey", "  use"})
     static final class Use extends Verb {
+        private final Argument<String> index = text("[INDEX]", "A name, or a psql pattern with one match.");
 
-        @Parameters(paramLabel = "INDEX", arity = "0..1", description = "A name, or a psql pattern with one match.")
-        @Nullable
-        String name;
+        Use() {
+            super("""
+                    Have the commands work on one index, partitioned or not; without one, on all again.
+                      use orders_pkey
+                      use shop.public.orders_pkey
+                      use
+                    """);
+        }
 
         @Override
         ExitCode run(Workspace workspace, Context context) throws IOException {
+            String name = index.get();
             workspace.use(name == null ? null : new IndexNames(workspace.inventory()).one(name));
             return ExitCode.OK;
         }
     }
 
-    @Command(
-            name = "refresh",
-            description = "Forget the kept results and read the catalog again.",
-            footer = "  refresh")
     static final class Refresh extends Verb {
+        Refresh() {
+            super("""
+                    Forget the kept results and read the catalog again.
+                      refresh
+                    """);
+        }
 
         @Override
         ExitCode run(Workspace workspace, Context context) throws IOException {

@@ -1,42 +1,43 @@
 package dev.pgfrag.cli.shell;
 
-import dev.pgfrag.cli.command.Commands;
-import dev.pgfrag.cli.command.Context;
+import dev.pgfrag.cli.command.Command;
 import dev.pgfrag.cli.command.Subcommand;
-import dev.pgfrag.cli.manual.Suggestion;
-import dev.pgfrag.cli.manual.Topic;
+import dev.pgfrag.cli.option.Context;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Screen;
+import dev.pgfrag.cli.syntax.Argument;
+import dev.pgfrag.cli.syntax.HelpText;
+import dev.pgfrag.cli.syntax.Suggestion;
 import dev.pgfrag.storage.ReadException;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
 
 /// The shell's commands: those of the command line, and its own.
 public final class Verbs {
-    private static final List<String> CHOOSING = List.of("open", "connect", "list", "use", "refresh");
+    private static final List<Command> CHOOSING = List.of(
+            new Command("open", TargetVerbs.Open::new),
+            new Command("connect", TargetVerbs.Connect::new),
+            new Command("list", ListVerb::new),
+            new Command("use", TargetVerbs.Use::new),
+            new Command("refresh", TargetVerbs.Refresh::new));
+    private static final List<Command> OTHER = List.of(new Command("help", Help::new), new Command("exit", Exit::new));
 
-    private static final List<String> WALKING = List.of("root", "down", "up", "next", "prev", "find", "goto");
-    private static final List<String> OTHER = List.of("help", "exit");
-
-    public static final List<String> NAMES = Stream.of(CHOOSING, Commands.REPORTING, WALKING, OTHER)
+    public static final List<Command> ALL = Stream.of(CHOOSING, Command.REPORTING, WalkVerb.ALL, OTHER)
             .flatMap(List::stream)
             .toList();
 
+    static final List<String> NAMES = ALL.stream().map(Command::name).toList();
+
     private Verbs() {}
 
-    static boolean exists(String name) {
-        return NAMES.contains(name) || name.equals("quit");
+    static Optional<Command> named(String name) {
+        return Command.named(name.equals("quit") ? "exit" : name, ALL);
     }
 
-    /// Only the start of the word: it may be a connection string that was pasted alone.
     static String unknown(String word) {
-        String shown = word.replaceFirst("(?s)[=:].*", "");
-        return "unknown command '" + shown + "'" + Suggestion.of(shown, NAMES) + "; 'help' lists the commands";
+        return Suggestion.unknown("command", word, NAMES) + "; 'help' lists the commands";
     }
 
     /// What a psql user types first.
@@ -54,71 +55,54 @@ public final class Verbs {
         return words.size() > 1 && words.getFirst().equals("pgfrag") ? words.subList(1, words.size()) : words;
     }
 
-    /// A new instance each time, since a command keeps its options in its fields.
-    public static CommandLine build(String name) {
-        if (Commands.REPORTING.contains(name)) {
-            return Commands.asSubcommand(Commands.create(name));
-        }
-        return Commands.configure(
-                switch (name) {
-                    case "open" -> new TargetVerbs.Open();
-                    case "connect" -> new TargetVerbs.Connect();
-                    case "list" -> new ListVerb();
-                    case "use" -> new TargetVerbs.Use();
-                    case "refresh" -> new TargetVerbs.Refresh();
-                    case "root" -> new WalkVerb.Root();
-                    case "down" -> new WalkVerb.Down();
-                    case "up" -> new WalkVerb.Up();
-                    case "next" -> new WalkVerb.Next();
-                    case "prev" -> new WalkVerb.Previous();
-                    case "find" -> new WalkVerb.Find();
-                    case "goto" -> new WalkVerb.GoTo();
-                    case "help" -> new Help();
-                    case "exit", "quit" -> new Exit();
-                    default -> throw new IllegalArgumentException(name);
-                });
-    }
-
-    @Command(
-            name = "help",
-            description = "List the commands, or explain one.",
-            footer = {"  help", "  help advise"})
     private static final class Help extends Subcommand {
         private static final int NAME_WIDTH = 9;
 
-        @Parameters(paramLabel = "COMMAND", arity = "0..1", description = "The command to explain.")
-        @Nullable
-        String command;
+        private final Argument<String> command = text("[COMMAND]", "The command to explain.");
+
+        Help() {
+            super("""
+                    List the commands, or explain one.
+                      help
+                      help advise
+                    """);
+        }
 
         @Override
         public ExitCode run(Context context) throws IOException {
             Screen screen = context.out();
-            if (command == null) {
+            String name = command.get();
+            if (name == null) {
                 screen.paragraph("", "Commands take the same options as on the command line: 'help COMMAND'.");
                 section("Choose", CHOOSING, screen);
-                section("Ask about the index in use, or else about all", Commands.REPORTING, screen);
-                section("Walk the tree of the index in use", WALKING, screen);
+                section("Ask about the index in use, or else about all", Command.REPORTING, screen);
+                section("Walk the tree of the index in use", WalkVerb.ALL, screen);
                 section("The shell", OTHER, screen);
-            } else if (exists(command)) {
-                Commands.printUsage(build(command), screen);
             } else {
-                throw new ReadException(unknown(command));
+                HelpText.print(
+                        named(name)
+                                .orElseThrow(() -> new ReadException(unknown(name)))
+                                .topic(),
+                        screen);
             }
             return ExitCode.OK;
         }
 
-        private void section(String title, List<String> names, Screen screen) {
+        private static void section(String title, List<Command> commands, Screen screen) {
             screen.heading(title);
-            for (String name : names) {
+            for (Command one : commands) {
                 screen.paragraph(
-                        "  " + name + " ".repeat(NAME_WIDTH - name.length()),
-                        new Topic(build(name).getCommandSpec()).summary());
+                        "  " + one.name() + " ".repeat(NAME_WIDTH - one.name().length()),
+                        one.topic().summary());
             }
         }
     }
 
-    @Command(name = "exit", description = "Leave, as quit and Ctrl-D do.", footer = "  exit")
     private static final class Exit extends Verb {
+        Exit() {
+            super("Leave, as quit and Ctrl-D do.\n  exit");
+        }
+
         @Override
         ExitCode run(Workspace workspace, Context context) {
             workspace.end();

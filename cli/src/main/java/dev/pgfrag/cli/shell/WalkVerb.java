@@ -1,10 +1,13 @@
 package dev.pgfrag.cli.shell;
 
-import dev.pgfrag.cli.command.Context;
+import dev.pgfrag.cli.command.Command;
+import dev.pgfrag.cli.option.Context;
 import dev.pgfrag.cli.option.Converters;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.TextDocument;
+import dev.pgfrag.cli.syntax.Argument;
+import dev.pgfrag.cli.syntax.UsageException;
 import dev.pgfrag.cli.view.page.PageView;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.btree.Walk;
@@ -20,22 +23,30 @@ import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.source.Index;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /// A step through the tree of the index in use, which then shows the page that it has reached.
 abstract class WalkVerb extends Verb {
+    static final List<Command> ALL = List.of(
+            move("root", "Go to the root page.\n  root\n  root --items", place -> place.walk.root()),
+            new Command("down", Down::new),
+            move("up", "Go to the parent page.\n  up", place -> place.walk.parent(place.block())),
+            move(
+                    "next",
+                    "Go to the right sibling, the next page in key order.\n  next",
+                    place -> place.walk.right(place.block())),
+            move("prev", "Go to the left sibling.\n  prev", place -> place.walk.left(place.block())),
+            new Command("find", Find::new),
+            new Command("goto", GoTo::new));
 
-    @Option(names = "--items", description = "Add the page's items, with their keys.")
-    boolean items;
+    private final Argument<?> items = flag("--items", "Add the page's items, with their keys.");
+    private final Argument<?> hex = flag("--hex", "Add the page's bytes.");
 
-    @Option(names = "--hex", description = "Add the page's bytes.")
-    boolean hex;
+    WalkVerb(String text) {
+        super(text);
+    }
 
     /// The block to go to.
     abstract int step(Place place, Screen screen) throws IOException;
@@ -55,7 +66,7 @@ abstract class WalkVerb extends Verb {
         }
         try (Relation relation = index.pages().open()) {
             int block = step(new Place(index, new Walk(relation), workspace.block()), context.out());
-            DecodedPage page = new PageReader(items, hex)
+            DecodedPage page = new PageReader(items.isGiven(), hex.isGiven())
                     .read(index, relation, block, new Findings(index.pages().settled()));
             workspace.moveTo(block);
             PageView.describe(page, new TextDocument(context.out()));
@@ -67,87 +78,68 @@ abstract class WalkVerb extends Verb {
         }
     }
 
-    @Command(
-            name = "root",
-            description = "Go to the root page.",
-            footer = {"  root", "  root --items"})
-    static final class Root extends WalkVerb {
+    /// A step that takes no argument.
+    private interface Move {
+        int from(Place place) throws IOException;
+    }
+
+    private static Command move(String name, String text, Move move) {
+        return new Command(name, () -> new WalkVerb(text) {
+            @Override
+            int step(Place place, Screen screen) throws IOException {
+                return move.from(place);
+            }
+        });
+    }
+
+    private static final class Down extends WalkVerb {
+        private final Argument<Integer> item =
+                one("[N]", Converters.POSITIVE, "The downlink's item, as --items numbers them (default: the first).");
+
+        Down() {
+            super("""
+                    Follow a downlink to the level below.
+                      down
+                      down 12 --items
+                    """);
+        }
 
         @Override
         int step(Place place, Screen screen) throws IOException {
-            return place.walk.root();
+            return place.walk.child(place.block(), item.or(1));
         }
     }
 
-    @Command(
-            name = "down",
-            description = "Follow a downlink to the level below.",
-            footer = {"  down", "  down 12 --items"})
-    static final class Down extends WalkVerb {
-        @Parameters(
-                paramLabel = "N",
-                arity = "0..1",
-                converter = Converters.Positive.class,
-                description = "The downlink's item, as --items numbers them (default: the first).")
-        int item = 1;
+    private static final class GoTo extends WalkVerb {
+        private final Argument<String> block = text("BLOCK", "A block number.");
 
-        @Override
-        int step(Place place, Screen screen) throws IOException {
-            return place.walk.child(place.block(), item);
+        GoTo() {
+            super("""
+                    Go to any block.
+                      goto 17
+                    """);
         }
-    }
-
-    @Command(name = "up", description = "Go to the parent page.", footer = "  up")
-    static final class Up extends WalkVerb {
-
-        @Override
-        int step(Place place, Screen screen) throws IOException {
-            return place.walk.parent(place.block());
-        }
-    }
-
-    @Command(name = "next", description = "Go to the right sibling, the next page in key order.", footer = "  next")
-    static final class Next extends WalkVerb {
-
-        @Override
-        int step(Place place, Screen screen) throws IOException {
-            return place.walk.right(place.block());
-        }
-    }
-
-    @Command(name = "prev", description = "Go to the left sibling.", footer = "  prev")
-    static final class Previous extends WalkVerb {
-
-        @Override
-        int step(Place place, Screen screen) throws IOException {
-            return place.walk.left(place.block());
-        }
-    }
-
-    @Command(name = "goto", description = "Go to any block.", footer = "  goto 17")
-    static final class GoTo extends WalkVerb {
-        @Parameters(paramLabel = "BLOCK", description = "A block number.")
-        String block = "";
 
         @Override
         int step(Place place, Screen screen) {
-            if (!block.matches("\\d{1,9}")) {
-                throw usage("give a block number");
+            if (!block.or("").matches("\\d{1,9}")) {
+                throw new UsageException("give a block number");
             }
-            return Integer.parseInt(block);
+            return Integer.parseInt(block.or(""));
         }
     }
 
-    @Command(
-            name = "find",
-            description = "Search for a key as the server does, and go to its leaf.",
-            footer = {"  find 4711", "  find 2025-03-01 12:00 --items"})
-    static final class Find extends WalkVerb {
-        @Parameters(
-                paramLabel = "KEY",
-                arity = "1..*",
-                description = "A value of the first column, as psql prints it. '\\N' is NULL.")
-        List<String> words = new ArrayList<>();
+    private static final class Find extends WalkVerb {
+        private final Argument<String> words =
+                many("KEY", word -> word, "A value of the first column, as psql prints it. '\\N' is NULL.");
+
+        Find() {
+            super("""
+                    Search for a key as the server does, and go to its leaf.
+                      find 4711
+                      find 2025-03-01 12:00 --items
+                    """);
+        }
 
         @Override
         int step(Place place, Screen screen) throws IOException {
@@ -167,9 +159,9 @@ abstract class WalkVerb extends Verb {
         private KeyPart key(Index index) throws IOException {
             KeyType type = KeyType.of(index.definition());
             try {
-                return type.parse(String.join(" ", words));
+                return type.parse(String.join(" ", words.all()));
             } catch (IllegalArgumentException e) {
-                throw usage(String.valueOf(e.getMessage()));
+                throw new UsageException(String.valueOf(e.getMessage()));
             }
         }
     }

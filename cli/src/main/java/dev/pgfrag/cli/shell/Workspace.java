@@ -2,10 +2,9 @@ package dev.pgfrag.cli.shell;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgfrag.cli.command.Context;
-import dev.pgfrag.cli.command.ShellState;
+import dev.pgfrag.cli.option.Context;
+import dev.pgfrag.cli.option.ShellState;
 import dev.pgfrag.cli.option.TargetOptions;
-import dev.pgfrag.cli.option.TargetSource;
 import dev.pgfrag.cli.option.Targets;
 import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.inspector.survey.Recall;
@@ -26,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /// What the shell keeps between commands: the open target, the index in use, the place in its tree, and results.
 final class Workspace implements ShellState, AutoCloseable {
-    private record OpenTarget(Selection selection, TargetSource source) {}
+    private record OpenTarget(Selection selection, Targets source) {}
 
     /// What `use` has chosen: an index, or a partitioned index, which stands for its partitions.
     record ChosenIndex(Label label) {
@@ -68,14 +67,19 @@ final class Workspace implements ShellState, AutoCloseable {
 
     /// Opens another target. If that fails, the one before stays open.
     void replace(TargetOptions options, Context context) throws IOException {
-        TargetSource source = source(options, context);
-        Inventory found = Targets.of(source, options.selection()).inventory();
-        if (found.indexes().isEmpty() && !found.errors().isEmpty()) {
+        Targets source = source(options, context);
+        Inventory found;
+        try {
+            found = source.list(options.selection.get());
+            if (found.indexes().isEmpty() && !found.errors().isEmpty()) {
+                throw new ReadException(Notes.text(found.errors().getFirst()));
+            }
+        } catch (IOException | RuntimeException e) {
             source.close();
-            throw new ReadException(Notes.text(found.errors().getFirst()));
+            throw e;
         }
         close();
-        open = new OpenTarget(options.selection(), source);
+        open = new OpenTarget(options.selection.get(), source);
         inventory = found;
         if (found.indexes().size() == 1) {
             use(new ChosenIndex(found.indexes().getFirst().label()));
@@ -137,16 +141,15 @@ final class Workspace implements ShellState, AutoCloseable {
     public Targets open(TargetOptions options, Context context) throws IOException {
         elsewhere = options.namesTarget();
         if (elsewhere) {
-            return Targets.of(source(options, context), options.selection());
+            return source(options, context);
         }
         Optional<String> misplaced = options.openingOption();
         if (misplaced.isPresent()) {
             throw new ReadException(misplaced.get() + " belongs to a target; give it to 'open' or 'connect'");
         }
+        Targets kept = target().source;
         return new Targets(
-                choose(options.selection(), options.database()),
-                target().source.name().get(),
-                () -> {});
+                selection -> choose(selection, options.database.get()), kept.name(), kept.isServer(), () -> {});
     }
 
     @Override
@@ -234,8 +237,8 @@ final class Workspace implements ShellState, AutoCloseable {
                 all.gaps());
     }
 
-    private TargetSource source(TargetOptions options, Context context) throws IOException {
-        return askPassword == null ? options.source(context) : options.source(context, askPassword);
+    private Targets source(TargetOptions options, Context context) throws IOException {
+        return askPassword == null ? options.open(context) : options.open(context, askPassword);
     }
 
     private OpenTarget target() throws ReadException {

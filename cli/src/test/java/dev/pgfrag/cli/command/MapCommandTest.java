@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgfrag.cli.Cli;
 import dev.pgfrag.cli.Pgfrag;
+import dev.pgfrag.cli.option.Context;
+import dev.pgfrag.cli.option.ShellState;
 import dev.pgfrag.cli.output.Display;
 import dev.pgfrag.cli.output.Screen;
 import java.io.IOException;

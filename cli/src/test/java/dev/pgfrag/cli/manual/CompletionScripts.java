@@ -2,9 +2,10 @@ package dev.pgfrag.cli.manual;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pgfrag.cli.syntax.Argument;
+import dev.pgfrag.cli.syntax.Topic;
 import java.util.List;
 import java.util.stream.Stream;
-import picocli.CommandLine.Model.OptionSpec;
 
 /// Completion for bash and zsh. Neither starts pgfrag, so Tab never waits for Java or reaches a server.
 final class CompletionScripts {
@@ -36,10 +37,7 @@ final class CompletionScripts {
 
                 complete -F _pgfrag pgfrag
                 """.formatted(
-                root.subtopics().stream()
-                                .map(topic -> topic.command().name() + " ")
-                                .collect(joining())
-                        + longNames(root),
+                root.subtopics().stream().map(topic -> topic.name() + " ").collect(joining()) + longNames(root),
                 root.subtopics().stream().map(CompletionScripts::bashCase).collect(joining("\n")));
     }
 
@@ -69,28 +67,28 @@ final class CompletionScripts {
                 esac
                 """.formatted(
                         root.subtopics().stream()
-                                .map(topic -> "  " + quoted(topic.command().name() + ":" + topic.summary()))
+                                .map(topic -> "  " + quoted(topic.name() + ":" + topic.summary()))
                                 .collect(joining("\n")),
                         zshArguments(root),
                         root.subtopics().stream()
-                                .map(topic -> "  " + topic.command().name() + ")\n    _arguments -s -S \\\n"
-                                        + zshArguments(topic) + " \\\n      '*:path:_files' ;;")
+                                .map(topic -> "  " + topic.name() + ")\n    _arguments -s -S \\\n" + zshArguments(topic)
+                                        + " \\\n      '*:path:_files' ;;")
                                 .collect(joining("\n")));
     }
 
     private static String bashCase(Topic topic) {
-        StringBuilder script = new StringBuilder("      " + topic.command().name() + ")\n        case $before in\n");
-        List<OptionSpec> valued =
+        StringBuilder script = new StringBuilder("      " + topic.name() + ")\n        case $before in\n");
+        List<Argument<?>> valued =
                 topic.options().stream().filter(Argument::takesValue).toList();
-        for (OptionSpec option : valued) {
-            if (Argument.of(option) == Argument.CHOICE) {
-                script.append("          " + String.join(" | ", Topic.names(option)) + ") words='"
-                        + String.join(" ", Argument.choices(option)) + "' ;;\n");
+        for (Argument<?> option : valued) {
+            if (!option.choices().isEmpty()) {
+                script.append("          " + String.join(" | ", option.names()) + ") words='"
+                        + String.join(" ", option.choices()) + "' ;;\n");
             }
         }
         String free = valued.stream()
-                .filter(option -> Argument.of(option) != Argument.CHOICE && Argument.of(option) != Argument.PATH)
-                .flatMap(option -> Topic.names(option).stream())
+                .filter(option -> option.choices().isEmpty() && !option.takesPath())
+                .flatMap(option -> option.names().stream())
                 .collect(joining(" | "));
         return script + (free.isEmpty() ? "" : "          " + free + ") return ;;\n")
                 + "          *) [[ $word == -* ]] && words='" + longNames(topic) + "' ;;\n"
@@ -98,7 +96,7 @@ final class CompletionScripts {
     }
 
     private static String longNames(Topic topic) {
-        return topic.options().stream().map(OptionSpec::longestName).collect(joining(" "));
+        return topic.options().stream().map(Argument::name).collect(joining(" "));
     }
 
     private static String zshArguments(Topic topic) {
@@ -108,20 +106,17 @@ final class CompletionScripts {
                 .collect(joining(" \\\n"));
     }
 
-    private static Stream<String> zshSpecifications(OptionSpec option) {
-        String text = "[" + Topic.text(option).replaceAll("[\\\\\\[\\]]", "\\\\$0") + "]";
-        String repeat = option.isMultiValue() ? "*" : "";
-        if (!Argument.takesValue(option)) {
-            return Topic.names(option).stream().map(name -> name + text);
+    private static Stream<String> zshSpecifications(Argument<?> option) {
+        String text = "[" + option.help().replaceAll("[\\\\\\[\\]]", "\\\\$0") + "]";
+        String repeat = option.takesMany() ? "*" : "";
+        if (!option.takesValue()) {
+            return option.names().stream().map(name -> name + text);
         }
-        String action = switch (Argument.of(option)) {
-            case PATH -> "_files";
-            case CHOICE -> "(" + String.join(" ", Argument.choices(option)) + ")";
-            default -> " ";
-        };
-        String value = ":" + option.paramLabel().replace(":", "\\:") + ":" + action;
-        return Topic.names(option).stream()
-                .map(name -> repeat + name + (name.startsWith("--") ? "=" : "+") + text + value);
+        String action = option.takesPath()
+                ? "_files"
+                : option.choices().isEmpty() ? " " : "(" + String.join(" ", option.choices()) + ")";
+        String value = ":" + option.label().replace(":", "\\:") + ":" + action;
+        return option.names().stream().map(name -> repeat + name + (name.startsWith("--") ? "=" : "+") + text + value);
     }
 
     private static String quoted(String text) {

@@ -1,8 +1,9 @@
 package dev.pgfrag.cli.manual;
 
-import dev.pgfrag.cli.command.Commands;
+import dev.pgfrag.cli.command.Command;
 import dev.pgfrag.cli.output.TerminalText;
 import dev.pgfrag.cli.shell.Verbs;
+import dev.pgfrag.cli.syntax.Topic;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
@@ -36,7 +37,7 @@ final class ManPage {
     private ManPage() {}
 
     static String name(Topic topic) {
-        return topic.command().qualifiedName("-");
+        return topic.title().replace(' ', '-');
     }
 
     static String of(Topic topic, LocalDate date) {
@@ -52,13 +53,12 @@ final class ManPage {
         page.section("Description");
         page.prose(topic.description());
         topic.sections().forEach(page::entries);
-        if (topic.command().name().equals("shell")) {
+        if (topic.name().equals("shell")) {
             page.entries(
                     "Commands of the shell",
-                    Verbs.NAMES.stream()
-                            .filter(name -> !Commands.REPORTING.contains(name))
-                            .map(Verbs::build)
-                            .map(verb -> new Topic(verb.getCommandSpec()))
+                    Verbs.ALL.stream()
+                            .filter(verb -> !Command.REPORTING.contains(verb))
+                            .map(Command::topic)
                             .map(verb -> new Topic.Entry(verb.synopsis(), verb.summary()))
                             .toList());
         }

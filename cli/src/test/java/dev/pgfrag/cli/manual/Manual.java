@@ -1,6 +1,7 @@
 package dev.pgfrag.cli.manual;
 
 import dev.pgfrag.cli.Cli;
+import dev.pgfrag.cli.syntax.Topic;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +17,7 @@ public final class Manual {
     }
 
     static void write(Path directory) throws IOException {
-        Topic root = new Topic(Cli.buildAll().getCommandSpec());
+        Topic root = Cli.ROOT.topic();
         Path man = Files.createDirectories(directory.resolve("man"));
         writePage(root, man);
         for (Topic topic : root.subtopics()) {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pgfrag.cli.Cli;
 import dev.pgfrag.cli.Pgfrag;
 import dev.pgfrag.cli.shell.Tmux;
+import dev.pgfrag.cli.syntax.Argument;
+import dev.pgfrag.cli.syntax.Topic;
 import dev.pgfrag.testkit.Program;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,7 +20,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import picocli.CommandLine.Model.OptionSpec;
 
 /// What the commands' definitions yield now. Whether the committed copies are current is for `scripts/manual --check`.
 class ManualTest {
@@ -31,7 +32,7 @@ class ManualTest {
     }
 
     static Stream<Topic> topics() {
-        Topic root = new Topic(Cli.buildAll().getCommandSpec());
+        Topic root = Cli.ROOT.topic();
         return Stream.concat(Stream.of(root), root.subtopics().stream());
     }
 
@@ -43,22 +44,21 @@ class ManualTest {
         String text = Program.run(List.of("mandoc", "-T", "ascii", page), "")
                 .checked()
                 .replaceAll(".\\x08", "");
-        assertThat(text)
-                .contains(topic.options().stream().map(OptionSpec::longestName).toList());
+        assertThat(text).contains(topic.options().stream().map(Argument::name).toList());
         assertThat(text).contains(commands(topic));
     }
 
     @ParameterizedTest
     @MethodSource("topics")
     void helpFitsEightyColumnsAndHasEveryOptionAndExample(Topic topic) {
-        Pgfrag help = topic.subtopics().isEmpty() ? Pgfrag.run(topic.command().name(), "--help") : Pgfrag.run("--help");
+        Pgfrag help = topic.subtopics().isEmpty() ? Pgfrag.run(topic.name(), "--help") : Pgfrag.run("--help");
         assertThat(help.exit()).isZero();
         assertThat(help.out())
-                .contains(topic.options().stream().map(OptionSpec::longestName).toList())
+                .contains(topic.options().stream().map(Argument::name).toList())
                 .contains(commands(topic))
-                .doesNotContain("%%", "%n");
+                .doesNotContain("%%", "%s");
         assertThat(help.out().lines()).allMatch(line -> line.length() <= 80);
-        assertThat(topic.options()).noneMatch(option -> Topic.text(option).isEmpty());
+        assertThat(topic.options()).noneMatch(option -> option.help().isEmpty());
     }
 
     @ParameterizedTest

@@ -1,6 +1,5 @@
-package dev.pgfrag.cli.command;
+package dev.pgfrag.cli.option;
 
-import dev.pgfrag.cli.option.Caller;
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.text.TextFile;
@@ -10,8 +9,7 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /// All that a command may use of the world outside its targets.
-public record Context(InputStream in, Screen out, Screen err, Map<String, String> environment, ShellState shell)
-        implements Caller {
+public record Context(InputStream in, Screen out, Screen err, Map<String, String> environment, ShellState shell) {
     /// Whether a person types the input.
     @SuppressWarnings("ReferenceEquality") // The console is behind that one stream, and no other.
     public boolean isAtTerminal() {
@@ -19,7 +17,7 @@ public record Context(InputStream in, Screen out, Screen err, Map<String, String
         return console != null && console.isTerminal();
     }
 
-    @Override
+    /// The file behind an option for which `-` is standard input.
     public TextFile read(Path file, String option, int limitMegabytes) throws ReadException {
         if (!file.toString().equals("-")) {
             return TextFile.read(file, limitMegabytes);
@@ -33,7 +31,7 @@ public record Context(InputStream in, Screen out, Screen err, Map<String, String
         return TextFile.read(in, "standard input", limitMegabytes);
     }
 
-    @Override
+    /// One line on stderr, never wrapped, so that scripts can match it.
     public void complain(String message) {
         out.flush();
         err.line("pgfrag: " + message);

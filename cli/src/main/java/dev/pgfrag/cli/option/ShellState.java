@@ -1,7 +1,5 @@
-package dev.pgfrag.cli.command;
+package dev.pgfrag.cli.option;
 
-import dev.pgfrag.cli.option.TargetOptions;
-import dev.pgfrag.cli.option.Targets;
 import dev.pgfrag.inspector.survey.Recall;
 import dev.pgfrag.storage.source.Index;
 import java.io.IOException;
@@ -14,7 +12,7 @@ public interface ShellState {
 
     /// The targets that a command's options stand for. The command closes them.
     default Targets open(TargetOptions options, Context context) throws IOException {
-        return Targets.of(options.source(context), options.selection());
+        return options.open(context);
     }
 
     /// What earlier commands found.

@@ -1,4 +1,4 @@
-package dev.pgfrag.cli.manual;
+package dev.pgfrag.cli.syntax;
 
 import dev.pgfrag.cli.output.Screen;
 import dev.pgfrag.cli.output.Style;
@@ -35,13 +35,7 @@ public final class HelpText {
             }
         }
         screen.heading("Examples:");
-        for (String line : topic.examples()) {
-            if (line.startsWith(" ")) {
-                screen.line(line);
-            } else {
-                screen.paragraph("", line);
-            }
-        }
+        topic.examples().forEach(screen::line);
         screen.flush();
     }
 

@@ -1,4 +1,4 @@
-package dev.pgfrag.cli.manual;
+package dev.pgfrag.cli.syntax;
 
 import java.util.Collection;
 import java.util.Comparator;
@@ -9,11 +9,14 @@ import org.jline.utils.Levenshtein;
 public final class Suggestion {
     private Suggestion() {}
 
-    /// A remark to append to the complaint, or nothing where no name is close.
-    public static String of(String typed, Collection<String> names) {
-        return nearest(typed, names)
-                .map(name -> " (did you mean " + name + "?)")
-                .orElse("");
+    /// A complaint that repeats only the start of the word: the value of a misspelt option may be a password, and an
+    /// unknown command a connection string.
+    public static String unknown(String kind, String word, Collection<String> names) {
+        String shown = word.replaceFirst("(?s)[=:].*", "");
+        return "unknown " + kind + " '" + shown + "'"
+                + nearest(shown, names)
+                        .map(name -> " (did you mean " + name + "?)")
+                        .orElse("");
     }
 
     /// Two letters may be wrong, as when they are swapped, unless that leaves too little of the name.

@@ -8,26 +8,11 @@ import dev.pgfrag.advisor.gin.GinModel;
 import dev.pgfrag.advisor.gist.GistModel;
 import dev.pgfrag.advisor.hash.HashModel;
 import dev.pgfrag.advisor.method.MethodModel;
-import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.source.Index;
-import java.util.Map;
 import java.util.Optional;
 
 /// The model of each access method that has a reader in [Readers].
 public final class Models {
-    private static final Map<AccessMethod, MethodModel> ALL = Map.of(
-            AccessMethod.BTREE,
-            new BTreeModel(),
-            AccessMethod.GIN,
-            new GinModel(),
-            AccessMethod.HASH,
-            new HashModel(),
-            AccessMethod.GIST,
-            new GistModel(),
-            AccessMethod.SPGIST,
-            new GistModel(),
-            AccessMethod.BRIN,
-            new BrinModel());
 
     private static final MethodModel OF_EXTENSIONS = new MethodModel() {
         @Override
@@ -44,6 +29,13 @@ public final class Models {
     private Models() {}
 
     public static MethodModel of(Index index) {
-        return ALL.getOrDefault(index.method(), OF_EXTENSIONS);
+        return switch (index.method()) {
+            case BTREE -> new BTreeModel();
+            case GIN -> new GinModel();
+            case HASH -> new HashModel();
+            case GIST, SPGIST -> new GistModel();
+            case BRIN -> new BrinModel();
+            case OTHER -> OF_EXTENSIONS;
+        };
     }
 }

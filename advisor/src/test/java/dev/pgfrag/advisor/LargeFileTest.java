@@ -9,6 +9,7 @@ import dev.pgfrag.advisor.policy.Thresholds;
 import dev.pgfrag.advisor.regrowth.Past;
 import dev.pgfrag.inspector.btree.reader.BTreeReader;
 import dev.pgfrag.inspector.pass.Findings;
+import dev.pgfrag.inspector.pass.OpenIndex;
 import dev.pgfrag.inspector.pass.Pass;
 import dev.pgfrag.inspector.reading.Depth;
 import dev.pgfrag.inspector.reading.Needs;
@@ -137,10 +138,11 @@ class LargeFileTest {
     }
 
     private static Object readHeaders(Index index, Relation relation) throws IOException {
-        Findings findings = new Findings(true);
-        try (var sink = new BTreeReader().sink(index, relation, Needs.of(Depth.HEADERS), null, findings)) {
-            Pass.LAST.feed(relation, sink, findings);
-            return sink.finish();
+        OpenIndex open = new OpenIndex(index, relation, new Findings(true));
+        try (var sink = new BTreeReader().sink(open, Needs.of(Depth.HEADERS), null)) {
+            Pass.LAST.feed(open, false, sink::run);
+            sink.finish();
+            return sink;
         }
     }
 }

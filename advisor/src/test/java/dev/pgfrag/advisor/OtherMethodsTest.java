@@ -10,7 +10,6 @@ import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.inspector.Inspection;
-import dev.pgfrag.inspector.PagesOfKind;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.survey.Survey;
@@ -168,7 +167,7 @@ class OtherMethodsTest {
 
         assertThat(indexes.values()).map(index -> index.advice().verdict()).containsExactly(Verdict.KEEP, Verdict.KEEP);
         assertThat(indexes.get("fresh_spgist").inspection().kinds())
-                .map(PagesOfKind::kind)
+                .map(Inspection.PagesOfKind::kind)
                 .contains(PageType.META, PageType.INTERNAL, PageType.LEAF);
     }
 

@@ -146,7 +146,7 @@ class RestoredBackupTest {
         Examination<List<Object>> map = Examination.of(Needs.of(Depth.HEADERS).withPages(), RestoredBackupTest::cells);
         Examination<DecodedPage> page = Examination.of(
                 Needs.of(Depth.NOTHING).withPages(),
-                reading -> Readers.of(reading.index()).decode(reading, 7, true, false));
+                reading -> Readers.of(reading.index()).format().decode(reading.open(), 7, true, false));
         Workload lookups =
                 new Workload(new Workload.Draws(Distribution.UNIFORM, null), 0, 0, 1, 1, Workload.Start.WARM);
         CacheExaminer cache = new CacheExaminer(
@@ -160,7 +160,7 @@ class RestoredBackupTest {
     }
 
     private static List<Object> cells(Reading reading) throws IOException {
-        Picture picture = Picture.of(reading.mapped(), BlockRange.ALL, 1000, true);
+        Picture picture = Picture.of(reading.seen(), BlockRange.ALL, 1000, true);
         PageMap map = picture.map();
         return IntStream.range(0, map.cells())
                 .<Object>mapToObj(cell -> List.of(

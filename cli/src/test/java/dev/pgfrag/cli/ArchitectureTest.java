@@ -48,7 +48,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     private static final Pattern SHIPPED_CLASS =
             Pattern.compile(".*/(dev/pgfrag/(storage|inspector|advisor|cli)/[\\w/]+)(\\$.*)?\\.class");
-    private static final String REGISTRIES = ".*\\.(Readers|Models)";
+    private static final String REGISTRIES = ".*\\.(Readers|Models)(\\$\\d)?";
     private static final JavaClasses SHIPPED = new ClassFileImporter()
             .withImportOption(ArchitectureTest::isShipped)
             .importPackages("dev.pgfrag");

@@ -2,8 +2,10 @@ package dev.pgfrag.inspector;
 
 import dev.pgfrag.inspector.pass.Damage;
 import dev.pgfrag.inspector.pass.Findings;
+import dev.pgfrag.inspector.pass.OpenIndex;
+import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.page.PageType;
 import dev.pgfrag.storage.page.Relation;
-import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.stats.IndexStats;
 import dev.pgfrag.storage.stats.MethodStats;
 import java.util.List;
@@ -37,84 +39,59 @@ public record Inspection(
     /// A server extends a file with zeros at once, and writes the pages later.
     private static final int LAGGING_ZERO_PERCENT = 5;
 
-    /// With the findings that there are by now.
+    /// From all or some of the pages, with the findings that there are by now.
+    ///
+    /// @param unwritten the pages that are zero, unless they are so by design
     public static Inspection of(
-            Index index,
-            IndexStats stats,
-            LeafOrder order,
+            OpenIndex open,
+            boolean hasFirstPage,
+            long unwritten,
+            @Nullable IndexStats stats,
+            @Nullable LeafOrder order,
             Shape shape,
-            Findings findings,
-            int blockSize,
-            @Nullable Sampled sampled) {
-        long size = stats.indexSize();
-        // The version is 0 without a metapage.
-        boolean lagging = lags(index, stats.version() != 0, shape.zeroPages(), size / blockSize);
+            @Nullable Sampled sampled,
+            @Nullable MethodStats methodStats,
+            List<PagesOfKind> kinds) {
+        Relation relation = open.relation();
+        if (open.index().is(Trait.INVALID) && !hasFirstPage) {
+            return ofSize(relation.size(), relation.blockSize());
+        }
+        boolean incomplete = !hasFirstPage || unwritten * 100 > (long) relation.blockCount() * LAGGING_ZERO_PERCENT;
         return new Inspection(
-                size,
-                blockSize,
+                relation.size(),
+                relation.blockSize(),
                 stats,
                 order,
                 shape,
-                findings.damage(),
-                findings.doubts(),
-                findings.unlisted(),
-                lagging,
-                sampled,
-                null,
-                List.of());
-    }
-
-    public static boolean lags(Index index, boolean hasFirstPage, long unwrittenPages, long pages) {
-        return index.filesMayLag() && (!hasFirstPage || unwrittenPages * 100 > pages * LAGGING_ZERO_PERCENT);
-    }
-
-    public Inspection with(List<PagesOfKind> counted) {
-        return new Inspection(
-                size,
-                blockSize,
-                stats,
-                order,
-                shape,
-                damage,
-                doubts,
-                unlistedFindings,
-                lagging,
+                open.findings().damage(),
+                open.findings().doubts(),
+                open.findings().unlisted(),
+                incomplete && open.index().filesMayLag(),
                 sampled,
                 methodStats,
-                counted);
+                kinds);
     }
 
-    /// Where the server has done the counting.
-    public static Inspection ofFigures(IndexStats stats, int blockSize) {
-        return new Inspection(
-                stats.indexSize(), blockSize, stats, null, null, List.of(), List.of(), 0, false, null, null, List.of());
-    }
-
-    /// Where only the size is known, and perhaps the figures of another method than the B-tree.
-    public static Inspection ofSize(long size, int blockSize, @Nullable MethodStats stats) {
-        return new Inspection(
-                size, blockSize, null, null, null, List.of(), List.of(), 0, false, null, stats, List.of());
-    }
-
-    public static Inspection ofFindings(Relation relation, Findings findings) {
-        return ofFindings((long) relation.blockCount() * relation.blockSize(), relation.blockSize(), findings);
-    }
-
-    /// Where there are no figures.
-    public static Inspection ofFindings(long size, int blockSize, Findings findings) {
+    /// Where the server has done the counting, or nobody has.
+    public static Inspection withoutPass(
+            long size, int blockSize, @Nullable IndexStats stats, @Nullable MethodStats methodStats, Findings found) {
         return new Inspection(
                 size,
                 blockSize,
+                stats,
                 null,
                 null,
-                null,
-                findings.damage(),
-                findings.doubts(),
-                findings.unlisted(),
+                found.damage(),
+                found.doubts(),
+                found.unlisted(),
                 false,
                 null,
-                null,
+                methodStats,
                 List.of());
+    }
+
+    public static Inspection ofSize(long size, int blockSize) {
+        return withoutPass(size, blockSize, null, null, new Findings(false));
     }
 
     public @Nullable Double density() {
@@ -157,6 +134,10 @@ public record Inspection(
             @Nullable Estimate fragmentation,
             @Nullable Estimate scatter) {}
 
+    /// @param fillPercent their mean; null for pages that hold no items
+    public record PagesOfKind(
+            PageType kind, long pages, @Nullable Double fillPercent) {}
+
     /// What the pages show beyond pgstatindex's figures.
     ///
     /// @param pagesPerLevel live pages, leaves first
@@ -164,12 +145,11 @@ public record Inspection(
     /// @param zeroPages never written; pgstatindex counts them as internal
     public record Shape(List<Long> pagesPerLevel, List<Long> fill, long zeroPages, long unreadablePages) {
         public static final int FILL_STEP = 5;
+        public static final int FILL_STEPS = 100 / FILL_STEP;
 
-        /// The place in `fill` of a leaf with this much of its room free.
-        public static int fillStep(int freeSpace, int room) {
-            int steps = 100 / FILL_STEP;
-
-            return Math.clamp((long) (room - freeSpace) * steps / room, 0, steps - 1);
+        /// The place in `fill` of a page that is so full, from 0 to 1. A `float` rounds 35% onto its step's start.
+        public static int fillStep(double full) {
+            return Math.clamp((long) ((float) full * FILL_STEPS), 0, FILL_STEPS - 1);
         }
     }
 }

@@ -2,11 +2,12 @@ package dev.pgfrag.inspector;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pgfrag.inspector.btree.reader.PageReader;
+import dev.pgfrag.inspector.btree.BTreeFormat;
 import dev.pgfrag.inspector.map.BlockRange;
 import dev.pgfrag.inspector.map.Picture;
 import dev.pgfrag.inspector.page.DecodedPage;
 import dev.pgfrag.inspector.pass.Findings;
+import dev.pgfrag.inspector.pass.OpenIndex;
 import dev.pgfrag.inspector.reading.Depth;
 import dev.pgfrag.inspector.reading.Needs;
 import dev.pgfrag.inspector.reading.Reading;
@@ -81,7 +82,7 @@ public final class Inspections {
     public static DecodedPage page(Path file, long block) throws IOException {
         Index index = index(file, StatedFacts.NONE);
         try (Relation relation = index.pages().open()) {
-            return new PageReader(true, true).read(index, relation, block, new Findings(true));
+            return new BTreeFormat().decode(new OpenIndex(index, relation, new Findings(true)), block, true, true);
         }
     }
 
@@ -92,7 +93,7 @@ public final class Inspections {
                         Examination.of(
                                 Needs.of(Depth.HEADERS),
                                 reading -> Picture.of(
-                                        reading.mapped(),
+                                        reading.seen(),
                                         BlockRange.ALL,
                                         Math.toIntExact(reading.inspection().pages()),
                                         true)))

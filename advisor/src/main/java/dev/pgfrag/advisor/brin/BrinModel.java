@@ -15,7 +15,7 @@ import dev.pgfrag.advisor.step.SqlCommand;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.brin.Summaries;
-import dev.pgfrag.inspector.method.WholePageReader;
+import dev.pgfrag.inspector.method.Collector;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
@@ -54,8 +54,7 @@ public final class BrinModel implements MethodModel {
     public Optional<Rebuilt> forecast(Evidence evidence, boolean withOutlines) throws IOException {
         Index index = evidence.index();
         int blockSize = evidence.now().blockSize();
-        Summaries seen =
-                WholePageReader.collected(evidence.reading(), Summaries.class).orElse(null);
+        Summaries seen = Collector.of(evidence.reading(), Summaries.class).orElse(null);
         OptionalInt fixed = fixedBytes(index.definition());
         if (fixed.isEmpty() && seen == null) {
             return Optional.empty();
@@ -88,8 +87,7 @@ public final class BrinModel implements MethodModel {
     public List<Remedy> upkeep(Evidence evidence, Criteria criteria) throws IOException {
         Index index = evidence.index();
         Inspection now = evidence.now();
-        Summaries seen =
-                WholePageReader.collected(evidence.reading(), Summaries.class).orElse(null);
+        Summaries seen = Collector.of(evidence.reading(), Summaries.class).orElse(null);
         BrinMetaPage meta = seen == null ? null : seen.meta();
         if (seen == null || meta == null || now.lagging()) {
             return List.of();

@@ -6,7 +6,7 @@ import dev.pgfrag.advisor.forecast.BuildInput;
 import dev.pgfrag.advisor.forecast.DeadCounts;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
-import dev.pgfrag.inspector.btree.PageTable;
+import dev.pgfrag.inspector.btree.BTree;
 import dev.pgfrag.inspector.btree.digest.Entries;
 import dev.pgfrag.inspector.btree.digest.EntryTotals;
 import dev.pgfrag.inspector.outline.Outline;
@@ -65,7 +65,7 @@ public final class FromEntries {
                 : DeadCounts.withUnseen(
                         forecast, DeadCounts.unseen(index, found), found == null ? 0 : found.undecided());
         if (index.filesMayLag()) {
-            PageTable pages = entries.tree().pages();
+            BTree pages = entries.tree();
             forecast = withUnwritten(forecast, pages.count(PageType.ZERO) + pages.count(PageType.UNREADABLE));
         }
         return forecast.accuracy() == Accuracy.UPPER_BOUND ? forecast : forecast.widened(SLACK, SLACK);

@@ -6,9 +6,9 @@ import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.inspector.btree.digest.Entries;
 import dev.pgfrag.inspector.btree.reader.BTreeReader;
+import dev.pgfrag.inspector.method.SearchPaths;
 import dev.pgfrag.inspector.outline.Outline;
 import dev.pgfrag.inspector.outline.Outlines;
-import dev.pgfrag.inspector.outline.SearchPaths;
 import dev.pgfrag.inspector.reading.Reading;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
@@ -38,7 +38,7 @@ public record WorkloadSimulator(Workload workload, @Nullable Long buffers, WhatI
             return null;
         }
         if (!BTreeReader.reads(reading.index())) {
-            return reading.findings().damage().isEmpty() ? alongPaths(reading) : null;
+            return reading.open().findings().damage().isEmpty() ? alongPaths(reading) : null;
         }
         Optional<Entries> entries = BTreeReader.linkedEntries(reading);
         return entries.isEmpty() ? null : inBothTrees(reading, entries.get());
@@ -96,7 +96,7 @@ public record WorkloadSimulator(Workload workload, @Nullable Long buffers, WhatI
         if (method != AccessMethod.HASH) {
             reading.note(new CacheNote.OnePath(method));
         }
-        Outline outline = SearchPaths.outline(method, relation);
+        Outline outline = SearchPaths.outline(reading);
         Operations lookups = new PathLookups(method, outline, draws, workload.seed());
         return new Replayer(workload, lookups, outline, null, relation.blockSize()).replay(pool(index));
     }

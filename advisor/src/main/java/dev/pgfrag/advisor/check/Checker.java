@@ -89,7 +89,7 @@ public record Checker(
                 Advice advice = new Judge(criteria, WhatIf.UNCHANGED).unknown(index, new Reason.NothingStored());
                 indexes.add(new Examined<>(
                         index,
-                        Inspection.ofSize(0, index.source().blockSize(), null),
+                        Inspection.ofSize(0, index.source().blockSize()),
                         null,
                         Assessment.withoutForecast(advice),
                         new Reading.Rows(false, null),

@@ -14,7 +14,7 @@ import dev.pgfrag.advisor.regrowth.Regrowth;
 import dev.pgfrag.advisor.regrowth.Simulation;
 import dev.pgfrag.advisor.regrowth.Span;
 import dev.pgfrag.inspector.gin.GinTrees;
-import dev.pgfrag.inspector.method.WholePageReader;
+import dev.pgfrag.inspector.method.Collector;
 import dev.pgfrag.inspector.reading.Reading;
 import dev.pgfrag.storage.source.KeySample;
 import dev.pgfrag.storage.source.RowsNote;
@@ -37,8 +37,7 @@ public final class GinModel implements MethodModel {
     @Override
     public Optional<Rebuilt> forecast(Evidence evidence, boolean withOutlines) throws IOException {
         BuildMemory memory = BuildMemory.of(evidence.index());
-        GinTrees trees =
-                WholePageReader.collected(evidence.reading(), GinTrees.class).orElse(null);
+        GinTrees trees = Collector.of(evidence.reading(), GinTrees.class).orElse(null);
         if (trees == null) {
             return ofRows(evidence, memory).map(Rebuilt::new);
         }

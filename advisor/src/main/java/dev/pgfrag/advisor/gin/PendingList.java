@@ -5,7 +5,7 @@ import dev.pgfrag.advisor.step.SqlCommand;
 import dev.pgfrag.advisor.step.Step;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.Inspection;
-import dev.pgfrag.inspector.PagesOfKind;
+import dev.pgfrag.inspector.Inspection.PagesOfKind;
 import dev.pgfrag.inspector.reading.Reading;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.page.PageType;

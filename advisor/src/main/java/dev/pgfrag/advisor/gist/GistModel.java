@@ -10,7 +10,7 @@ import dev.pgfrag.advisor.method.MethodModel;
 import dev.pgfrag.advisor.method.Survivors;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.gist.LeafTuples;
-import dev.pgfrag.inspector.method.WholePageReader;
+import dev.pgfrag.inspector.method.Collector;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.page.IndexTuple;
@@ -49,8 +49,7 @@ public final class GistModel implements MethodModel {
         Index index = evidence.index();
         Inspection now = evidence.now();
         double room = now.blockSize() - Page.HEADER_SIZE - SPECIAL_SIZE;
-        LeafTuples seen =
-                WholePageReader.collected(evidence.reading(), LeafTuples.class).orElse(null);
+        LeafTuples seen = Collector.of(evidence.reading(), LeafTuples.class).orElse(null);
         Tuples tuples = seen == null
                 ? ofTable(evidence)
                 : new Tuples(

@@ -15,7 +15,7 @@ import dev.pgfrag.advisor.method.Survivors;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.hash.Buckets;
-import dev.pgfrag.inspector.method.WholePageReader;
+import dev.pgfrag.inspector.method.Collector;
 import dev.pgfrag.inspector.reading.Reading;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.page.hash.HashPage;
@@ -160,8 +160,7 @@ public final class HashModel implements MethodModel {
         OptionalDouble expected = definition == null
                 ? OptionalDouble.empty()
                 : definition.table().counted().rowsIn(tablePages);
-        Buckets buckets =
-                WholePageReader.collected(evidence.reading(), Buckets.class).orElse(null);
+        Buckets buckets = Collector.of(evidence.reading(), Buckets.class).orElse(null);
         if (buckets != null) {
             double kept = Math.max(1, buckets.entries().kept());
             double[] spread = Arrays.stream(buckets.spread())

@@ -67,7 +67,7 @@ final class MapCommand extends ReportCommand<Picture> {
                 _ -> List.of(range, cells, ages),
                 Examination.of(
                         Needs.of(Depth.HEADERS).withPages(),
-                        reading -> Picture.of(reading.mapped(), range, cells, ages)));
+                        reading -> Picture.of(reading.seen(), range, cells, ages)));
     }
 
     /// `100..199`, `100..` or `..199`.

@@ -8,15 +8,14 @@ import dev.pgfrag.cli.syntax.UsageException;
 import dev.pgfrag.cli.view.page.PageData;
 import dev.pgfrag.cli.view.page.PageView;
 import dev.pgfrag.inspector.page.DecodedPage;
+import dev.pgfrag.inspector.page.PageFormat;
 import dev.pgfrag.inspector.reading.Depth;
-import dev.pgfrag.inspector.reading.MethodReader;
 import dev.pgfrag.inspector.reading.Needs;
 import dev.pgfrag.inspector.reading.Reading;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.inspector.survey.Readers;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.survey.Survey;
-import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.source.Inventory;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -77,13 +76,12 @@ final class PageCommand extends ReportCommand<DecodedPage> {
     }
 
     private DecodedPage decode(Reading reading) throws IOException {
-        Relation relation = reading.relation();
-        MethodReader reader = Readers.of(reading.index());
+        PageFormat<?> format = Readers.of(reading.index()).format();
         long number = switch (block) {
             case "meta" -> 0;
-            case "root" -> reader.root(relation);
+            case "root" -> format.root(reading.relation());
             default -> Long.parseLong(block);
         };
-        return reader.decode(reading, number, items.isGiven(), hex.isGiven());
+        return format.decode(reading.open(), number, items.isGiven(), hex.isGiven());
     }
 }

@@ -10,17 +10,16 @@ import dev.pgfrag.cli.syntax.Argument;
 import dev.pgfrag.cli.syntax.UsageException;
 import dev.pgfrag.cli.view.page.PageView;
 import dev.pgfrag.cli.words.Notes;
+import dev.pgfrag.inspector.btree.BTreeFormat;
 import dev.pgfrag.inspector.btree.Walk;
 import dev.pgfrag.inspector.btree.reader.BTreeReader;
-import dev.pgfrag.inspector.btree.reader.PageReader;
 import dev.pgfrag.inspector.page.DecodedPage;
-import dev.pgfrag.inspector.pass.Findings;
+import dev.pgfrag.inspector.pass.OpenIndex;
 import dev.pgfrag.inspector.survey.ReadingNote;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.key.KeyPart;
 import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.page.CorruptPageException;
-import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.source.Index;
 import java.io.IOException;
 import java.util.List;
@@ -64,10 +63,9 @@ abstract class WalkVerb extends Verb {
         if (!BTreeReader.reads(index)) {
             throw new ReadException(index.label().name() + ": " + Notes.text(ReadingNote.OtherMethod.of(index)));
         }
-        try (Relation relation = index.pages().open()) {
-            int block = step(new Place(index, new Walk(relation), workspace.block()), context.out());
-            DecodedPage page = new PageReader(items.isGiven(), hex.isGiven())
-                    .read(index, relation, block, new Findings(index.pages().settled()));
+        try (OpenIndex open = OpenIndex.of(index)) {
+            int block = step(new Place(index, new Walk(open.relation()), workspace.block()), context.out());
+            DecodedPage page = new BTreeFormat().decode(open, block, items.isGiven(), hex.isGiven());
             workspace.moveTo(block);
             PageView.describe(page, new TextDocument(context.out()));
             return page.damage().isEmpty() ? ExitCode.OK : ExitCode.CRITICAL;

@@ -7,7 +7,7 @@ import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.HeapTuple;
 import dev.pgfrag.storage.page.LinePointer;
 import dev.pgfrag.storage.page.Page;
-import dev.pgfrag.storage.page.SparseRelation;
+import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.source.Heap;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.TableRows;
@@ -64,7 +64,7 @@ public final class RowAges {
         if (heap == null) {
             return Optional.empty();
         }
-        try (SparseRelation table = heap.openSparse()) {
+        try (Relation table = heap.openSparse()) {
             return new RowAges(entries, heap.nextTransaction()).read(table, heap.allowance(mostPages));
         } catch (IOException _) {
             Workers.checkInterrupt();
@@ -88,7 +88,7 @@ public final class RowAges {
         }
     }
 
-    private Optional<List<RowAge>> read(SparseRelation table, int mostPages) throws IOException {
+    private Optional<List<RowAge>> read(Relation table, int mostPages) throws IOException {
         int[] blocks = blocks(mostPages).stream()
                 .mapToInt(Integer::intValue)
                 .filter(table::contains)

@@ -1,41 +1,34 @@
 package dev.pgfrag.inspector.brin;
 
 import dev.pgfrag.inspector.method.Collector;
+import dev.pgfrag.inspector.method.Items;
 import dev.pgfrag.inspector.method.WholePageReader;
 import dev.pgfrag.inspector.page.DecodedPage.Item;
 import dev.pgfrag.inspector.page.PageFields;
-import dev.pgfrag.inspector.reading.Needs;
+import dev.pgfrag.inspector.pass.OpenIndex;
 import dev.pgfrag.inspector.table.DeadRows;
-import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.LinePointer;
 import dev.pgfrag.storage.page.Page;
-import dev.pgfrag.storage.page.PageLinks;
 import dev.pgfrag.storage.page.PageType;
-import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.page.brin.BrinMetaPage;
 import dev.pgfrag.storage.page.brin.BrinTuple;
-import dev.pgfrag.storage.source.Index;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Reads BRIN indexes.
 public final class BrinReader extends WholePageReader {
 
     public BrinReader() {
-        super(AccessMethod.BRIN, Set.of(PageType.META));
+        super(AccessMethod.BRIN, PageType.META);
     }
 
     @Override
-    public long root(Relation relation) throws ReadException {
-        throw new ReadException("a BRIN index has no root");
-    }
-
-    @Override
-    protected Collector collector(Index index, Relation relation, Needs needs, @Nullable DeadRows deadRows) {
-        return new Summaries(RangeKey.of(index).orElse(null));
+    protected Collector collector(OpenIndex open, @Nullable DeadRows deadRows) {
+        return new Summaries(RangeKey.of(open.index()).orElse(null));
     }
 
     @Override
@@ -43,12 +36,18 @@ public final class BrinReader extends WholePageReader {
         if (type == PageType.META) {
             BrinMetaPage.of(page);
         } else if (type == PageType.SUMMARY) {
-            verifyItems(
-                    page,
-                    BrinTuple.HEADER_SIZE,
-                    true,
-                    (view, tuple) -> Math.max(tuple.length(), new BrinTuple(view, tuple).dataOffset()));
+            Items.verify(page, BrinTuple.HEADER_SIZE, true, BrinReader::statedLength);
         }
+    }
+
+    /// A summary does not state its length, but its header has to fit.
+    private static int statedLength(Page page, LinePointer tuple) {
+        return Math.max(tuple.length(), new BrinTuple(page, tuple).dataOffset());
+    }
+
+    @Override
+    protected IntStream links(Page page, PageType type) {
+        return type == PageType.REVMAP ? Items.distinctLinks(BrinMetaPage.summaries(page)) : IntStream.empty();
     }
 
     @Override
@@ -57,10 +56,9 @@ public final class BrinReader extends WholePageReader {
     }
 
     @Override
-    protected double fill(Page page, PageType type) {
+    public double fill(Page page, PageType type) {
         return type == PageType.REVMAP
-                ? (double) PageLinks.children(AccessMethod.BRIN, page).count()
-                        / BrinMetaPage.rangesPerRevmapPage(page.size())
+                ? (double) BrinMetaPage.summaries(page).count() / BrinMetaPage.rangesPerRevmapPage(page.size())
                 : super.fill(page, type);
     }
 
@@ -70,12 +68,12 @@ public final class BrinReader extends WholePageReader {
     }
 
     @Override
-    protected PageFields special(Page page) {
-        return new PageFields().flags("flags", page.u16(page.size() - Integer.BYTES), List.of("EVACUATE_PAGE"));
+    public PageFields special(Page page) {
+        return new PageFields().flags("flags", page.u16(page.size() - Integer.BYTES), "EVACUATE_PAGE");
     }
 
     @Override
-    protected PageFields meta(Page page) throws CorruptPageException {
+    public PageFields meta(Page page) throws CorruptPageException {
         BrinMetaPage meta = BrinMetaPage.of(page);
         return new PageFields()
                 .put("version", meta.version())
@@ -85,16 +83,12 @@ public final class BrinReader extends WholePageReader {
 
     @Override
     protected Item item(Page page, PageType type, int number) {
-        BrinTuple tuple = new BrinTuple(page, page.linePointer(number));
-        return tuple.pointer().state() == LinePointer.UNUSED
-                ? new Item(number, Item.Role.PLACEHOLDER, tuple.pointer(), null, List.of(), null, "")
-                : new Item(
-                        number,
-                        Item.Role.SUMMARY,
-                        tuple.pointer(),
-                        tuple.firstBlock(),
-                        List.of(),
-                        null,
-                        data(page, tuple.pointer(), tuple.dataOffset()));
+        LinePointer pointer = page.linePointer(number);
+        if (pointer.state() == LinePointer.UNUSED) {
+            return new Item(number, Item.Role.PLACEHOLDER, pointer, "");
+        }
+        BrinTuple tuple = new BrinTuple(page, pointer);
+        String data = Items.hex(page, pointer, tuple.dataOffset());
+        return new Item(number, Item.Role.SUMMARY, pointer, tuple.firstBlock(), List.of(), data);
     }
 }

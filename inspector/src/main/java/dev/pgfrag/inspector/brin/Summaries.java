@@ -1,15 +1,14 @@
 package dev.pgfrag.inspector.brin;
 
 import dev.pgfrag.inspector.method.Collector;
-import dev.pgfrag.inspector.method.SeenPages;
+import dev.pgfrag.inspector.method.SearchPaths;
+import dev.pgfrag.inspector.method.WholePages;
 import dev.pgfrag.inspector.pass.Findings;
-import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.LinePointer;
 import dev.pgfrag.storage.page.Page;
-import dev.pgfrag.storage.page.PageLinks;
 import dev.pgfrag.storage.page.PageType;
-import dev.pgfrag.storage.page.SparseRelation;
+import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.page.Strata;
 import dev.pgfrag.storage.page.brin.BrinMetaPage;
 import dev.pgfrag.storage.page.brin.BrinTuple;
@@ -80,7 +79,7 @@ public final class Summaries implements Collector {
         if (type == PageType.META) {
             meta = BrinMetaPage.of(page);
         } else if (type == PageType.REVMAP) {
-            mapped += PageLinks.children(AccessMethod.BRIN, page).count();
+            mapped += BrinMetaPage.summaries(page).count();
         } else {
             for (int item = 1; item <= page.itemCount(); item++) {
                 BrinTuple tuple = new BrinTuple(page, page.linePointer(item));
@@ -92,12 +91,17 @@ public final class Summaries implements Collector {
     }
 
     @Override
-    public void finish(SeenPages pages, Findings findings) {
-        int last = meta == null
-                ? 0
-                : Math.min(meta.lastRevmapPage(), pages.relation().blockCount());
+    public void finish(WholePages pages, Findings findings) {
+        int last = meta == null ? 0 : Math.min(meta.lastRevmapPage(), pages.blockCount());
         for (int block = 1; block <= last; block++) {
             pages.expect(0, "the range map", block, Set.of(PageType.REVMAP), findings);
+        }
+    }
+
+    @Override
+    public void trace(WholePages pages, SearchPaths paths) {
+        for (int block = 1; paths.visit(block, PageType.REVMAP); block++) {
+            paths.descend(block);
         }
     }
 
@@ -117,7 +121,7 @@ public final class Summaries implements Collector {
         double stated = 0;
         double real = 0;
         int compared = 0;
-        try (SparseRelation table = heap.openSparse()) {
+        try (Relation table = heap.openSparse()) {
             for (int drawn : Strata.draw(ranges.size(), count, 0)) {
                 long first = ranges.get(drawn).getKey();
                 int[] blocks = LongStream.range(first, Math.min(first + perRange, table.blockCount()))

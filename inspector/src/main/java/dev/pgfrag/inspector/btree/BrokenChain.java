@@ -4,11 +4,9 @@ import static dev.pgfrag.storage.page.btree.BTreePage.NONE;
 
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.PageType;
-import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.page.btree.BTreePage;
 import java.io.IOException;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +19,7 @@ import java.util.stream.IntStream;
 /// Puts the leaves in key order where pages that are not written yet break their chain. Pages never change places on
 /// their level, so a link or a downlink that is out of date still tells which of two comes first.
 final class BrokenChain {
-    private final Relation relation;
-    private final PageTable pages;
+    private final BTree tree;
 
     /// By block. A page that is not written has a place too, since its two neighbours may both link to it.
     private final BitSet placed = new BitSet();
@@ -32,32 +29,31 @@ final class BrokenChain {
 
     private final int[] previous;
 
-    private BrokenChain(Relation relation, PageTable pages) {
-        this.relation = relation;
-        this.pages = pages;
-        next = new int[pages.blockCount()];
-        previous = new int[pages.blockCount()];
+    private BrokenChain(BTree tree) {
+        this.tree = tree;
+        next = new int[tree.blockCount()];
+        previous = new int[tree.blockCount()];
     }
 
     /// Without those that no link of a placed page leads to or from.
-    static int[] leavesInKeyOrder(Relation relation, PageTable pages) throws IOException {
-        NavigableMap<Integer, List<Integer>> levels = IntStream.range(1, pages.blockCount())
-                .filter(block -> pages.kind(block).isLinked())
+    static int[] leavesInKeyOrder(BTree tree) throws IOException {
+        NavigableMap<Integer, List<Integer>> levels = IntStream.range(1, tree.blockCount())
+                .filter(block -> tree.type(block).isLinked())
                 .boxed()
-                .collect(Collectors.groupingBy(pages::level, TreeMap::new, Collectors.toList()));
-        BrokenChain chain = new BrokenChain(relation, pages);
+                .collect(Collectors.groupingBy(tree::level, TreeMap::new, Collectors.toList()));
+        BrokenChain chain = new BrokenChain(tree);
         int[] order = {};
         for (List<Integer> level : levels.descendingMap().values()) {
             order = chain.order(level, order);
         }
         return IntStream.of(order)
-                .filter(block -> pages.kind(block) == PageType.LEAF)
+                .filter(block -> tree.type(block) == PageType.LEAF)
                 .toArray();
     }
 
     /// @param parents the level above, in key order
     private int[] order(List<Integer> written, int[] parents) throws IOException {
-        int level = pages.level(written.getFirst());
+        int level = tree.level(written.getFirst());
         next[NONE] = NONE;
         previous[NONE] = NONE;
         Queue<Integer> unfollowed = new ArrayDeque<>();
@@ -66,15 +62,15 @@ final class BrokenChain {
                 place(child, level, previous[NONE], unfollowed);
             }
         }
-        Map<Integer, List<Integer>> byLeft = written.stream().collect(Collectors.groupingBy(pages::left));
-        Map<Integer, List<Integer>> byRight = written.stream().collect(Collectors.groupingBy(pages::right));
+        Map<Integer, List<Integer>> byLeft = written.stream().collect(Collectors.groupingBy(tree::left));
+        Map<Integer, List<Integer>> byRight = written.stream().collect(Collectors.groupingBy(tree::right));
         byLeft.getOrDefault(NONE, List.of()).forEach(first -> place(first, level, NONE, unfollowed));
         byRight.getOrDefault(NONE, List.of()).forEach(last -> place(last, level, previous[NONE], unfollowed));
         while (!unfollowed.isEmpty()) {
             int block = unfollowed.remove();
-            if (pages.kind(block).isLinked()) {
-                place(pages.right(block), level, block, unfollowed);
-                place(pages.left(block), level, previous[block], unfollowed);
+            if (tree.type(block).isLinked()) {
+                place(tree.right(block), level, block, unfollowed);
+                place(tree.left(block), level, previous[block], unfollowed);
             }
             byLeft.getOrDefault(block, List.of()).forEach(one -> place(one, level, block, unfollowed));
             byRight.getOrDefault(block, List.of()).forEach(one -> place(one, level, previous[block], unfollowed));
@@ -85,9 +81,9 @@ final class BrokenChain {
 
     private void place(int block, int level, int after, Queue<Integer> unfollowed) {
         if (block == NONE
-                || !pages.contains(block)
+                || !tree.contains(block)
                 || placed.get(block)
-                || (pages.kind(block).isLinked() && pages.level(block) != level)) {
+                || (tree.type(block).isLinked() && tree.level(block) != level)) {
             return;
         }
         placed.set(block);
@@ -98,18 +94,14 @@ final class BrokenChain {
         unfollowed.add(block);
     }
 
-    private List<Integer> children(int parent) throws IOException {
-        List<Integer> children = new ArrayList<>();
+    private int[] children(int parent) throws IOException {
         try {
-            if (pages.kind(parent) == PageType.INTERNAL) {
-                BTreePage page = relation.read(parent, new BTreePage());
-                for (int item = page.firstDataItem(); item <= page.itemCount(); item++) {
-                    children.add(page.tuple(item).child());
-                }
-            }
+            return tree.type(parent) == PageType.INTERNAL
+                    ? tree.relation().read(parent, new BTreePage()).children()
+                    : new int[0];
         } catch (CorruptPageException _) {
-            // The sibling links have to do for the rest. Finding damage is the verifier's job.
+            // The sibling links have to do. Finding damage is the verifier's job.
+            return new int[0];
         }
-        return children;
     }
 }

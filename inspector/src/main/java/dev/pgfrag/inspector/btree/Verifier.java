@@ -1,12 +1,12 @@
 package dev.pgfrag.inspector.btree;
 
+import dev.pgfrag.inspector.outline.Outline;
 import dev.pgfrag.inspector.pass.Doubt;
 import dev.pgfrag.inspector.pass.Findings;
 import dev.pgfrag.inspector.pass.Pass;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.LinePointer;
-import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageType;
 import dev.pgfrag.storage.page.Values;
 import dev.pgfrag.storage.page.btree.BTreePage;
@@ -18,7 +18,6 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
 /// The checks that have to read whole pages: checksums, line pointers, and the links from parents to children.
 public final class Verifier {
     private final BTree tree;
-    private final PageTable pages;
     private final Findings findings;
 
     /// The page whose downlink leads to each block. Two parents of one child race for its slot, and either loses.
@@ -26,10 +25,9 @@ public final class Verifier {
 
     private Verifier(BTree tree) {
         this.tree = tree;
-        this.pages = tree.pages();
         this.findings = tree.findings();
 
-        this.parents = new AtomicIntegerArray(pages.blockCount());
+        this.parents = new AtomicIntegerArray(tree.blockCount());
     }
 
     /// The links from parents to children, once each page has had [#verifyItems]. Adds to the tree's findings.
@@ -42,20 +40,28 @@ public final class Verifier {
         }
     }
 
-    /// The checks that need no other page. Returns what the page claims to be.
-    public static PageType verifyAlone(BTreePage page, boolean checksums, Findings findings) {
-        PageType kind = page.type();
-        if (checksums) {
-            findings.verifyChecksum(page);
+    /// Whether a page other than block 0 can be what it claims. Adds to `findings` if not.
+    public static boolean isPossible(BTreePage page, PageType kind, Findings findings) {
+        int block = page.block();
+        if (kind == PageType.UNREADABLE && page.isWellFormed()) {
+            findings.inconsistent(block, "the page changed while it was read");
+        } else if (kind == PageType.UNREADABLE) {
+            findings.badHeader(page);
+        } else if (kind == PageType.META) {
+            findings.impossible(block, "a second metapage");
+        } else if (kind.isLinked() && !levelFits(page)) {
+            String role = page.has(BTreePage.LEAF) ? "a leaf" : "an internal page";
+            findings.inconsistent(
+                    Doubt.Grounds.CONTENTS, block, role + " claims level " + Integer.toUnsignedString(page.level()));
+        } else {
+            return true;
         }
-        if (page.block() > 0 && PageTable.isPossible(page, kind, findings) && kind.isLinked()) {
-            try {
-                verifyItems(page, new BitSet());
-            } catch (CorruptPageException e) {
-                findings.inconsistent(e);
-            }
-        }
-        return kind;
+        return false;
+    }
+
+    private static boolean levelFits(BTreePage page) {
+        int level = page.level();
+        return page.has(BTreePage.LEAF) ? level == 0 : level > 0 && level <= Outline.MAX_LEVEL;
     }
 
     private void verifyParents(int first, int end) throws IOException {
@@ -63,7 +69,7 @@ public final class Verifier {
         BitSet used = new BitSet();
         for (int block = first; block < end; block++) {
             try {
-                if (pages.kind(block) == PageType.INTERNAL
+                if (tree.type(block) == PageType.INTERNAL
                         && hasSoundItems(tree.relation().read(block, page), used)) {
                     verifyDownlinks(page);
                 }
@@ -86,9 +92,7 @@ public final class Verifier {
     /// @param used is overwritten
     public static void verifyItems(BTreePage page, BitSet used) throws CorruptPageException {
         int block = page.block();
-        if ((page.lower() - Page.HEADER_SIZE) % Page.LINE_POINTER_SIZE != 0) {
-            throw new CorruptPageException(block, "the line pointers end at " + page.lower() + ", inside one");
-        }
+        page.requireWholeLinePointers();
         if (page.itemCount() < page.firstDataItem() - (page.has(BTreePage.LEAF) ? 1 : 0)) {
             throw new CorruptPageException(block, "the page lacks its high key or its first downlink");
         }
@@ -124,11 +128,11 @@ public final class Verifier {
         int previous = BTreePage.NONE;
         for (int item = page.firstDataItem(); item <= page.itemCount(); item++) {
             int child = page.tuple(item).child();
-            if (pages.contains(child) && pages.kind(child) == PageType.UNREADABLE) {
+            if (tree.contains(child) && tree.type(child) == PageType.UNREADABLE) {
                 previous = BTreePage.NONE;
                 continue;
             }
-            String objection = SiblingLinks.objection(pages, child, pages.level(block) - 1);
+            String objection = tree.objection(child, tree.level(block) - 1);
             if (objection != null) {
                 throw new CorruptPageException(block, "downlink " + item + " leads to " + objection);
             }
@@ -145,10 +149,10 @@ public final class Verifier {
 
     /// Whether only pages that may lack a downlink lie between two children.
     private boolean follows(int previous, int child) throws IOException {
-        int block = pages.right(previous);
-        for (int steps = 0; block != child; steps++, block = pages.right(block)) {
-            if (steps == pages.blockCount()
-                    || SiblingLinks.objection(pages, block, pages.level(child)) != null
+        int block = tree.right(previous);
+        for (int steps = 0; block != child; steps++, block = tree.right(block)) {
+            if (steps == tree.blockCount()
+                    || tree.objection(block, tree.level(child)) != null
                     || !mayLackDownlink(block)) {
                 return false;
             }
@@ -157,8 +161,8 @@ public final class Verifier {
     }
 
     private void findOrphans() throws IOException {
-        for (int block = 1; block < pages.blockCount(); block++) {
-            if (pages.kind(block).isLinked()
+        for (int block = 1; block < tree.blockCount(); block++) {
+            if (tree.type(block).isLinked()
                     && parents.get(block) == BTreePage.NONE
                     && block != tree.meta().root()
                     && !mayLackDownlink(block)) {
@@ -171,21 +175,21 @@ public final class Verifier {
     /// which ends in a half-dead leaf.
     private boolean mayLackDownlink(int block) throws IOException {
         BTreePage page = new BTreePage();
-        int left = pages.left(block);
+        int left = tree.left(block);
         if (left != BTreePage.NONE
-                && pages.contains(left)
+                && tree.contains(left)
                 && tree.relation().peek(left, page).has(BTreePage.INCOMPLETE_SPLIT)) {
             return true;
         }
         int below = block;
-        while (pages.kind(below) == PageType.INTERNAL) {
+        while (tree.type(below) == PageType.INTERNAL) {
             tree.relation().read(below, page);
             int child = page.tuple(page.firstDataItem()).child();
-            if (SiblingLinks.objection(pages, child, pages.level(below) - 1) != null) {
+            if (tree.objection(child, tree.level(below) - 1) != null) {
                 return false;
             }
             below = child;
         }
-        return pages.kind(below) == PageType.HALF_DEAD;
+        return tree.type(below) == PageType.HALF_DEAD;
     }
 }

@@ -11,6 +11,7 @@ import dev.pgfrag.storage.page.btree.MetaPage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /// Single steps from one page of a B-tree to another. A step that cannot be taken throws with the reason.
 public record Walk(Relation relation) {
@@ -57,7 +58,9 @@ public record Walk(Relation relation) {
             checkProgress(above, steps);
             BTreePage page = read(above);
             boolean live = !page.has(BTreePage.DELETED | BTreePage.HALF_DEAD | BTreePage.LEAF);
-            if (live && page.level() == level + 1 && hasDownlink(page, block)) {
+            if (live
+                    && page.level() == level + 1
+                    && IntStream.of(page.children()).anyMatch(child -> child == block)) {
                 return above;
             }
             above = live && page.level() > level + 1 ? child(above, 1) : page.right();
@@ -86,15 +89,6 @@ public record Walk(Relation relation) {
             item = leaf.firstDataItem();
         }
         return new Search(blocks, item, key.compareTo(leaf.tuple(item), false) == 0);
-    }
-
-    private static boolean hasDownlink(BTreePage page, int child) throws CorruptPageException {
-        for (int item = page.firstDataItem(); item <= page.itemCount(); item++) {
-            if (page.tuple(item).child() == child) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /// Fails where it names no root.

@@ -42,7 +42,7 @@ final class Checkpoint {
 
     /// Turns the doubts into damage that no write to come can explain.
     static void confirm(Index index, FilePages files, boolean connected, Findings findings) throws IOException {
-        List<Doubt> doubts = findings.open();
+        List<Doubt> doubts = findings.open(Doubt.Grounds.values());
         if (doubts.isEmpty() || files.table() == null) {
             return;
         }

@@ -1,7 +1,9 @@
 package dev.pgfrag.inspector.doubt;
 
+import dev.pgfrag.inspector.page.PageFormat;
 import dev.pgfrag.inspector.pass.Doubt;
 import dev.pgfrag.inspector.pass.Findings;
+import dev.pgfrag.inspector.pass.OpenIndex;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Trait;
@@ -14,59 +16,47 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// Settles the doubts about an index by reading only the pages that they rest on. Each becomes damage, proves to be lag
 /// and is dropped, or stays.
-///
-/// @param view makes the method's view of a page
-public record Doubts<P extends Page>(Supplier<P> view, PageCheck<P> check) {
-    /// A method's checks that need no other page.
-    public interface PageCheck<P> {
-        void verify(P page, boolean checksums, Findings findings);
-    }
-
+public record Doubts<P extends Page>(OpenIndex open, PageFormat<P> format) {
     /// Each block that the server reads may push one of the application's out of shared buffers.
     private static final int MOST_SERVER_BYTES = 32 << 20;
 
     /// @param isAsSeen whether a later copy of a page has the links that the pass saw
-    public void settle(Index index, Findings findings, Predicate<P> isAsSeen) throws IOException {
-        settleSinglePages(index, findings);
+    public void settle(Predicate<P> isAsSeen) throws IOException {
+        settleSinglePages();
+        Index index = open.index();
         // A build leaves links to pages that it has yet to write.
         if (index.is(Trait.INVALID)) {
             return;
         }
         LiveServer server = index.source().live().orElse(null);
         if (server != null) {
-            askServer(server, index.source().blockSize(), findings, isAsSeen);
+            askServer(server, open.findings(), isAsSeen);
         }
-        FilePages files = index.files().orElse(null);
-        if (files != null) {
-            Checkpoint.confirm(index, files, server != null, findings);
+        if (index.files().isPresent()) {
+            Checkpoint.confirm(index, index.files().get(), server != null, open.findings());
         }
     }
 
     /// The part that needs no links, which is all that a sample allows.
-    public void settleSinglePages(Index index, Findings findings) throws IOException {
-        FilePages files = index.files().orElse(null);
-        if (files != null) {
-            if (!files.torn()) {
-                TornPages.reread(files, findings, this);
-            } else if (files.backup() != null) {
-                TornPages.dateChecksums(files, files.backup(), findings);
-            }
+    public void settleSinglePages() throws IOException {
+        Optional<FilePages> files = open.index().files();
+        if (files.isPresent()) {
+            new TornPages<>(files.get(), format, open.findings()).settle();
         }
     }
 
-    private void askServer(LiveServer server, int blockSize, Findings findings, Predicate<P> isAsSeen)
-            throws IOException {
+    private void askServer(LiveServer server, Findings findings, Predicate<P> isAsSeen) throws IOException {
         List<Doubt> links = new ArrayList<>();
         Set<Integer> blocks = new HashSet<>();
-        for (Doubt doubt : findings.open()) {
-            if (doubt.grounds() == Doubt.Grounds.LINK && blocks.size() < MOST_SERVER_BYTES / blockSize) {
+        for (Doubt doubt : findings.open(Doubt.Grounds.LINK)) {
+            if (blocks.size() < MOST_SERVER_BYTES / open.relation().blockSize()) {
                 links.add(doubt);
                 blocks.add(doubt.block());
                 blocks.add(doubt.other());
@@ -106,7 +96,7 @@ public record Doubts<P extends Page>(Supplier<P> view, PageCheck<P> check) {
         if (bytes == null) {
             return null;
         }
-        P page = view.get();
+        P page = format.newView();
         page.moveTo(bytes, 0, bytes.length, block);
         return page.isNew() ? null : page;
     }

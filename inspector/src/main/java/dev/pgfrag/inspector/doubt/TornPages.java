@@ -1,9 +1,10 @@
 package dev.pgfrag.inspector.doubt;
 
+import dev.pgfrag.inspector.page.PageFormat;
 import dev.pgfrag.inspector.pass.Doubt;
 import dev.pgfrag.inspector.pass.Findings;
-import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.cluster.DataDirectory;
+import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageChecksum;
 import dev.pgfrag.storage.page.Relation;
@@ -16,16 +17,20 @@ import java.util.List;
 import java.util.Map;
 
 /// Tells damage from a page that is half written.
-final class TornPages {
+record TornPages<P extends Page>(FilePages files, PageFormat<P> format, Findings findings) {
     private static final Duration LONGEST_WRITE = Duration.ofSeconds(1);
 
-    private TornPages() {}
+    void settle() throws IOException {
+        if (!files.torn()) {
+            reread();
+        } else if (files.backup() != null) {
+            dateChecksums(files.backup());
+        }
+    }
 
     /// A wrong checksum in a backup is damage unless replay would overwrite the page.
-    static void dateChecksums(FilePages files, DataDirectory backup, Findings findings) throws IOException {
-        List<Doubt> doubts = findings.open().stream()
-                .filter(doubt -> doubt.grounds() == Doubt.Grounds.CHECKSUM)
-                .toList();
+    private void dateChecksums(DataDirectory backup) throws IOException {
+        List<Doubt> doubts = findings.open(Doubt.Grounds.CHECKSUM);
         if (doubts.isEmpty()) {
             return;
         }
@@ -41,21 +46,13 @@ final class TornPages {
 
     /// Where no crash or backup has torn pages, a write ends within moments. So a page that is wrong in itself, and
     /// stays the same for that long, is damaged. A checksum that has come right is no doubt any more.
-    static void reread(FilePages files, Findings findings, Doubts<?> method) throws IOException {
-        List<Doubt> doubts = findings.open().stream()
-                .filter(doubt -> doubt.grounds() == Doubt.Grounds.CHECKSUM || doubt.grounds() == Doubt.Grounds.CONTENTS)
-                .toList();
-        Map<Doubt, Integer> before = failing(files, doubts, findings, method);
+    private void reread() throws IOException {
+        Map<Doubt, Integer> before = failing(findings.open(Doubt.Grounds.CHECKSUM, Doubt.Grounds.CONTENTS));
         if (before.isEmpty()) {
             return;
         }
-        try {
-            Thread.sleep(LONGEST_WRITE);
-        } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
-            Workers.checkInterrupt();
-        }
-        failing(files, before.keySet(), findings, method).forEach((doubt, contents) -> {
+        Throttle.sleep(LONGEST_WRITE);
+        failing(before.keySet()).forEach((doubt, contents) -> {
             if (!contents.equals(before.get(doubt))) {
                 return;
             }
@@ -69,21 +66,20 @@ final class TornPages {
     }
 
     /// The doubts whose pages are still wrong, each with a hash of its page.
-    private static <P extends Page> Map<Doubt, Integer> failing(
-            FilePages files, Collection<Doubt> doubts, Findings findings, Doubts<P> method) throws IOException {
+    private Map<Doubt, Integer> failing(Collection<Doubt> doubts) throws IOException {
         Map<Doubt, Integer> failing = new HashMap<>();
         if (doubts.isEmpty()) {
             return failing;
         }
         // Opened anew, since an open relation may be a copy.
         try (Relation relation = files.open()) {
-            P page = method.view().get();
+            P page = format.newView();
             for (Doubt doubt : doubts) {
                 if (!relation.contains(doubt.block())) {
                     continue;
                 }
                 Findings again = new Findings(true);
-                method.check().verify(relation.read(doubt.block(), page), files.checksums(), again);
+                format.verify(relation.read(doubt.block(), page), files.checksums(), again);
                 if (!again.isEmpty()) {
                     failing.put(doubt, PageChecksum.of(page));
                 } else if (doubt.grounds() == Doubt.Grounds.CHECKSUM) {

@@ -1,6 +1,6 @@
 package dev.pgfrag.inspector.gin;
 
-import dev.pgfrag.inspector.method.SeenPages;
+import dev.pgfrag.inspector.method.WholePages;
 import dev.pgfrag.inspector.pass.Findings;
 import dev.pgfrag.inspector.table.DeadRows;
 import dev.pgfrag.inspector.work.Workers;
@@ -10,7 +10,6 @@ import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.page.gin.GinPage;
 import dev.pgfrag.storage.page.gin.GinTuple;
 import dev.pgfrag.storage.page.gin.PostingList;
-import dev.pgfrag.storage.source.Index;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -25,7 +24,7 @@ public final class GinEntries {
     private static final int STRETCH_PAGES = 2048;
 
     private final Relation relation;
-    private final SeenPages seen;
+    private final WholePages seen;
     private final int[] rights;
     private final PageVisits pages;
     private final GinKeys keys;
@@ -34,14 +33,14 @@ public final class GinEntries {
     private final @Nullable DeadRows deadRows;
 
     /// @param rights the right link of each block
-    GinEntries(Index index, SeenPages seen, int[] rights, @Nullable DeadRows deadRows) throws IOException {
+    GinEntries(WholePages seen, int[] rights, @Nullable DeadRows deadRows) throws IOException {
         this.seen = seen;
         this.rights = rights;
         relation = seen.relation();
         leaves = trees().entryLeaves();
         this.deadRows = deadRows;
-        pages = new PageVisits(relation, index.isSettled());
-        keys = GinKeys.of(index.definition());
+        pages = new PageVisits(relation, seen.index().isSettled());
+        keys = GinKeys.of(seen.index().definition());
         int[] pendingBlocks = IntStream.range(0, rights.length)
                 .filter(block -> seen.type(block) == PageType.PENDING)
                 .toArray();

@@ -62,8 +62,7 @@ record GinKeys(List<Layout> layouts) {
             column = page.u16(start) - 1;
             start += Short.BYTES;
             if (column < 0 || column >= layouts.size()) {
-                throw new CorruptPageException(
-                        page.block(), "a key is of column " + (column + 1) + ", which is missing");
+                throw page.corrupt("a key is of column " + (column + 1) + ", which is missing");
             }
         }
         if (tuple.isPlaceholder() || layouts.isEmpty()) {

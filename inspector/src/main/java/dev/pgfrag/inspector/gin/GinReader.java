@@ -1,18 +1,17 @@
 package dev.pgfrag.inspector.gin;
 
 import dev.pgfrag.inspector.method.Collector;
+import dev.pgfrag.inspector.method.Items;
 import dev.pgfrag.inspector.method.WholePageReader;
 import dev.pgfrag.inspector.page.DecodedPage.Item;
 import dev.pgfrag.inspector.page.PageFields;
-import dev.pgfrag.inspector.reading.Depth;
-import dev.pgfrag.inspector.reading.Needs;
+import dev.pgfrag.inspector.pass.OpenIndex;
 import dev.pgfrag.inspector.table.DeadRows;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.LinePointer;
 import dev.pgfrag.storage.page.Page;
-import dev.pgfrag.storage.page.PageLinks;
 import dev.pgfrag.storage.page.PageType;
 import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.page.Tid;
@@ -20,9 +19,7 @@ import dev.pgfrag.storage.page.gin.GinMetaPage;
 import dev.pgfrag.storage.page.gin.GinPage;
 import dev.pgfrag.storage.page.gin.GinTuple;
 import dev.pgfrag.storage.page.gin.PostingList;
-import dev.pgfrag.storage.source.Index;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -31,11 +28,10 @@ import org.jspecify.annotations.Nullable;
 /// Reads GIN indexes.
 public final class GinReader extends WholePageReader {
     /// pageinspect's names.
-    private static final List<String> FLAGS =
-            List.of("data", "leaf", "deleted", "meta", "list", "list_fullrow", "incomplete_split", "compressed");
+    private static final String FLAGS = "data leaf deleted meta list list_fullrow incomplete_split compressed";
 
     public GinReader() {
-        super(AccessMethod.GIN, Set.of(PageType.META));
+        super(AccessMethod.GIN, PageType.META);
     }
 
     @Override
@@ -44,8 +40,8 @@ public final class GinReader extends WholePageReader {
     }
 
     @Override
-    protected Collector collector(Index index, Relation relation, Needs needs, @Nullable DeadRows deadRows) {
-        return new GinTrees(index, relation, needs.depth() == Depth.ENTRIES, deadRows);
+    protected Collector collector(OpenIndex open, @Nullable DeadRows deadRows) {
+        return new GinTrees(open.relation(), deadRows);
     }
 
     @Override
@@ -60,9 +56,9 @@ public final class GinReader extends WholePageReader {
     }
 
     private static void verifyEntries(Page page, PageType type) throws CorruptPageException {
-        verifyTuples(page, IndexTuple.HEADER_SIZE);
+        Items.verifyTuples(page, IndexTuple.HEADER_SIZE);
         if (type == PageType.INTERNAL && page.itemCount() == 0) {
-            throw new CorruptPageException(page.block(), "the internal page has no downlink");
+            throw page.corrupt("the internal page has no downlink");
         }
         for (int item = 1; item <= page.itemCount(); item++) {
             GinTuple tuple = GinPage.tuple(page, item);
@@ -77,7 +73,7 @@ public final class GinReader extends WholePageReader {
     @Override
     protected IntStream links(Page page, PageType type) {
         return switch (type) {
-            case INTERNAL -> PageLinks.children(AccessMethod.GIN, page);
+            case INTERNAL -> Items.children(page);
             case POSTING_INTERNAL ->
                 IntStream.rangeClosed(1, GinPage.maxoff(page))
                         .map(item -> Tid.at(page, GinPage.postingItem(item)).block());
@@ -91,20 +87,20 @@ public final class GinReader extends WholePageReader {
     }
 
     @Override
-    protected PageFields special(Page page) {
+    public PageFields special(Page page) {
         return new PageFields()
-                .link("rightlink", PageLinks.right(page), PageLinks.NONE)
+                .link("rightlink", GinPage.right(page), Page.NO_BLOCK)
                 .put("maxoff", GinPage.maxoff(page))
                 .flags("flags", GinPage.flags(page), FLAGS);
     }
 
     @Override
-    protected PageFields meta(Page page) throws CorruptPageException {
+    public PageFields meta(Page page) throws CorruptPageException {
         GinMetaPage meta = GinMetaPage.of(page);
         return new PageFields()
                 .put("version", meta.version())
-                .link("pending_head", meta.head(), PageLinks.NONE)
-                .link("pending_tail", meta.tail(), PageLinks.NONE)
+                .link("pending_head", meta.head(), Page.NO_BLOCK)
+                .link("pending_tail", meta.tail(), Page.NO_BLOCK)
                 .put("n_pending_pages", meta.pendingPages())
                 .put("n_pending_tuples", meta.pendingTuples());
     }
@@ -120,35 +116,24 @@ public final class GinReader extends WholePageReader {
     }
 
     @Override
-    protected Item item(Page page, PageType type, int number) {
-        try {
-            return switch (type) {
-                case LEAF -> entry(page, number);
-                case POSTING_LEAF -> postings(page);
-                case POSTING_INTERNAL -> postingDownlink(page, number);
-                default -> tuple(page, number, type == PageType.INTERNAL);
-            };
-        } catch (CorruptPageException e) {
-            throw new IllegalStateException("the page has been verified", e);
-        }
+    protected Item item(Page page, PageType type, int number) throws CorruptPageException {
+        return switch (type) {
+            case LEAF -> entry(page, number);
+            case POSTING_LEAF -> postings(page);
+            case POSTING_INTERNAL -> postingDownlink(page, number);
+            default -> Items.tuple(page, number, type == PageType.INTERNAL);
+        };
     }
 
     private static Item entry(Page page, int number) throws CorruptPageException {
         GinTuple tuple = GinPage.tuple(page, number);
         if (tuple.hasPostingTree()) {
-            return tuple(page, number, true);
+            return Items.tuple(page, number, true);
         }
         long[] rows = new long[tuple.size()];
         List<Tid> tids = tids(rows, tuple.postings(rows));
-        byte[] key = page.copy(tuple.offset() + tuple.dataOffset(), tuple.base() - tuple.dataOffset());
-        return new Item(
-                number,
-                Item.Role.POSTING_LIST,
-                page.linePointer(number),
-                null,
-                tids,
-                null,
-                HexFormat.of().formatHex(key));
+        String key = tuple.plain().hex(tuple.base());
+        return new Item(number, Item.Role.POSTING_LIST, page.linePointer(number), null, tids, key);
     }
 
     private static Item postings(Page page) throws CorruptPageException {
@@ -156,19 +141,14 @@ public final class GinReader extends WholePageReader {
         List<Tid> tids = tids(rows, GinPage.postings(page, rows));
         LinePointer place = LinePointer.of(
                 GinPage.POSTING_DATA, LinePointer.NORMAL, Math.max(0, page.lower() - GinPage.POSTING_DATA));
-        return new Item(1, Item.Role.POSTING_LIST, place, null, tids, null, "");
+        return new Item(1, Item.Role.POSTING_LIST, place, null, tids, "");
     }
 
     private static Item postingDownlink(Page page, int number) {
         int at = GinPage.postingItem(number);
-        return new Item(
-                number,
-                Item.Role.DOWNLINK,
-                LinePointer.of(at, LinePointer.NORMAL, GinPage.POSTING_ITEM_SIZE),
-                Integer.toUnsignedLong(Tid.at(page, at).block()),
-                List.of(Tid.at(page, at + Integer.BYTES)),
-                null,
-                "");
+        LinePointer place = LinePointer.of(at, LinePointer.NORMAL, GinPage.POSTING_ITEM_SIZE);
+        long child = Integer.toUnsignedLong(Tid.at(page, at).block());
+        return new Item(number, Item.Role.DOWNLINK, place, child, List.of(Tid.at(page, at + Integer.BYTES)), "");
     }
 
     private static List<Tid> tids(long[] rows, int count) {

@@ -1,8 +1,8 @@
 package dev.pgfrag.inspector.gin;
 
-import dev.pgfrag.inspector.method.SeenPages;
+import dev.pgfrag.inspector.method.WholePages;
 import dev.pgfrag.inspector.pass.Findings;
-import dev.pgfrag.storage.page.PageLinks;
+import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageType;
 import dev.pgfrag.storage.page.gin.GinMetaPage;
 import dev.pgfrag.storage.page.gin.GinPage;
@@ -19,13 +19,13 @@ final class TreeWalk {
     static final Set<PageType> ENTRY_TREE = Set.of(PageType.INTERNAL, PageType.LEAF);
     static final Set<PageType> POSTING_TREE = Set.of(PageType.POSTING_INTERNAL, PageType.POSTING_LEAF);
 
-    private final SeenPages pages;
+    private final WholePages pages;
     private final int[] rights;
     private final Findings findings;
     private final BitSet taken = new BitSet();
 
     /// @param rights the right link of each block
-    TreeWalk(SeenPages pages, int[] rights, Findings findings) {
+    TreeWalk(WholePages pages, int[] rights, Findings findings) {
         this.pages = pages;
         this.rights = rights;
         this.findings = findings;
@@ -46,7 +46,7 @@ final class TreeWalk {
     void verifyPendingList(GinMetaPage meta) {
         int last = 0;
         long count = 0;
-        for (int block = meta.head(); block != PageLinks.NONE; block = rights[block]) {
+        for (int block = meta.head(); block != Page.NO_BLOCK; block = rights[block]) {
             if (!take(last, "the pending list", block, Set.of(PageType.PENDING))) {
                 return;
             }
@@ -75,8 +75,8 @@ final class TreeWalk {
         IntStream.Builder children = IntStream.builder();
         PageType first = null;
         for (int parent : parents) {
-            for (int child : pages.links(parent).toArray()) {
-                if (!pages.relation().contains(child) || !tree.contains(pages.type(child))) {
+            for (int child : pages.links(parent)) {
+                if (!pages.contains(child) || !tree.contains(pages.type(child))) {
                     continue;
                 }
                 first = first == null ? pages.type(child) : first;
@@ -93,11 +93,11 @@ final class TreeWalk {
     private int[] withSiblings(int[] linked) {
         IntStream.Builder level = IntStream.builder();
         for (int n = 0; n < linked.length; n++) {
-            int next = n + 1 < linked.length ? linked[n + 1] : PageLinks.NONE;
+            int next = n + 1 < linked.length ? linked[n + 1] : Page.NO_BLOCK;
             int block = linked[n];
             level.add(block);
             while (rights[block] != next) {
-                if (rights[block] == PageLinks.NONE) {
+                if (rights[block] == Page.NO_BLOCK) {
                     findings.inconsistent(block, "it has no right link, though block " + next + " follows it");
                     break;
                 }

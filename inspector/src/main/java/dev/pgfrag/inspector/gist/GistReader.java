@@ -1,34 +1,31 @@
 package dev.pgfrag.inspector.gist;
 
 import dev.pgfrag.inspector.method.Collector;
-import dev.pgfrag.inspector.method.SeenPages;
+import dev.pgfrag.inspector.method.Items;
 import dev.pgfrag.inspector.method.WholePageReader;
+import dev.pgfrag.inspector.method.WholePages;
 import dev.pgfrag.inspector.page.DecodedPage.Item;
 import dev.pgfrag.inspector.page.PageFields;
 import dev.pgfrag.inspector.pass.Findings;
-import dev.pgfrag.inspector.reading.Needs;
+import dev.pgfrag.inspector.pass.OpenIndex;
 import dev.pgfrag.inspector.table.DeadRows;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.LinePointer;
 import dev.pgfrag.storage.page.Page;
-import dev.pgfrag.storage.page.PageLinks;
 import dev.pgfrag.storage.page.PageType;
 import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.page.Tid;
-import dev.pgfrag.storage.source.Index;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.List;
-import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Reads GiST indexes. They have no metapage, and their root is block 0.
 public final class GistReader extends WholePageReader {
     /// gist.h's names without `F_`.
-    private static final List<String> FLAGS =
-            List.of("LEAF", "DELETED", "TUPLES_DELETED", "FOLLOW_RIGHT", "HAS_GARBAGE");
+    private static final String FLAGS = "LEAF DELETED TUPLES_DELETED FOLLOW_RIGHT HAS_GARBAGE";
 
     // GISTPageOpaqueData
     private static final int RIGHTLINK = 8;
@@ -36,7 +33,7 @@ public final class GistReader extends WholePageReader {
     private static final int F_TUPLES_DELETED = 0x04;
 
     public GistReader() {
-        super(AccessMethod.GIST, Set.of(PageType.LEAF, PageType.INTERNAL));
+        super(AccessMethod.GIST, PageType.LEAF, PageType.INTERNAL);
     }
 
     @Override
@@ -45,9 +42,9 @@ public final class GistReader extends WholePageReader {
     }
 
     @Override
-    protected Collector collector(Index index, Relation relation, Needs needs, @Nullable DeadRows deadRows) {
+    protected Collector collector(OpenIndex open, @Nullable DeadRows deadRows) {
         BitSet thinned = new BitSet();
-        return new LeafTuples(relation, deadRows) {
+        return new LeafTuples(open.relation(), deadRows, 0) {
             @Override
             public synchronized void take(Page page, PageType type) {
                 thinned.set(page.block(), (page.u16(page.special() + PAGE_FLAGS) & F_TUPLES_DELETED) != 0);
@@ -60,12 +57,12 @@ public final class GistReader extends WholePageReader {
             }
 
             @Override
-            boolean isIntact(SeenPages pages, int leaf) {
+            boolean isIntact(WholePages pages, int leaf) {
                 return !thinned.get(leaf);
             }
 
             @Override
-            public void finish(SeenPages pages, Findings findings) {
+            public void finish(WholePages pages, Findings findings) {
                 super.finish(pages, findings);
                 requireOneParent(pages, findings);
             }
@@ -74,39 +71,39 @@ public final class GistReader extends WholePageReader {
 
     @Override
     protected void verify(Page page, PageType type) throws CorruptPageException {
-        verifyTuples(page, IndexTuple.HEADER_SIZE);
+        Items.verifyTuples(page, IndexTuple.HEADER_SIZE);
         if (type == PageType.INTERNAL && page.itemCount() == 0) {
-            throw new CorruptPageException(page.block(), "an internal page without a downlink");
+            throw page.corrupt("an internal page without a downlink");
         }
     }
 
     @Override
-    protected PageFields special(Page page) {
+    public PageFields special(Page page) {
         return new PageFields()
-                .link("rightlink", page.i32(page.special() + RIGHTLINK), PageLinks.NONE)
+                .link("rightlink", page.i32(page.special() + RIGHTLINK), Page.NO_BLOCK)
                 .flags("flags", page.u16(page.special() + PAGE_FLAGS), FLAGS);
     }
 
     @Override
-    protected @Nullable PageFields meta(Page page) {
-        return null;
+    protected IntStream links(Page page, PageType type) {
+        return Items.distinctLinks(Items.children(page));
     }
 
     @Override
     protected Item item(Page page, PageType type, int number) {
-        return tuple(page, number, type == PageType.INTERNAL);
+        return Items.tuple(page, number, type == PageType.INTERNAL);
     }
 
     /// So no search can run in a circle. A page may lack a parent, as the right half of an unfinished split does.
-    private static void requireOneParent(SeenPages pages, Findings findings) {
-        Relation relation = pages.relation();
-        int[] parents = new int[relation.blockCount()];
-        Arrays.fill(parents, PageLinks.NONE);
+    private static void requireOneParent(WholePages pages, Findings findings) {
+        int[] parents = new int[pages.blockCount()];
+        Arrays.fill(parents, Page.NO_BLOCK);
         for (int block = 0; block < parents.length; block++) {
-            for (int child : pages.links(block).filter(relation::contains).toArray()) {
+            for (int child :
+                    IntStream.of(pages.links(block)).filter(pages::contains).toArray()) {
                 if (child == 0) {
                     findings.disagree(block, 0, "a downlink leads to the root");
-                } else if (parents[child] != PageLinks.NONE) {
+                } else if (parents[child] != Page.NO_BLOCK) {
                     findings.disagree(
                             block,
                             parents[child],

@@ -2,7 +2,8 @@ package dev.pgfrag.inspector.gist;
 
 import dev.pgfrag.inspector.method.Collector;
 import dev.pgfrag.inspector.method.LiveEntries;
-import dev.pgfrag.inspector.method.SeenPages;
+import dev.pgfrag.inspector.method.SearchPaths;
+import dev.pgfrag.inspector.method.WholePages;
 import dev.pgfrag.inspector.pass.Findings;
 import dev.pgfrag.inspector.table.DeadRows;
 import dev.pgfrag.storage.page.LinePointer;
@@ -20,6 +21,7 @@ public abstract class LeafTuples implements Collector {
     /// The fill of fewer leaves is a matter of chance.
     private static final int FEWEST_LEAVES = 12;
 
+    private final int[] roots;
     private final LiveEntries entries;
     /// By block: the bytes of a leaf's entries, dead ones too, with their line pointers.
     private final int[] entryBytes;
@@ -31,7 +33,8 @@ public abstract class LeafTuples implements Collector {
     private long lastRowBlock;
     private OptionalDouble intactBytes = OptionalDouble.empty();
 
-    LeafTuples(Relation relation, @Nullable DeadRows deadRows) {
+    LeafTuples(Relation relation, @Nullable DeadRows deadRows, int... roots) {
+        this.roots = roots;
         entries = new LiveEntries(deadRows);
         entryBytes = new int[relation.blockCount()];
     }
@@ -40,7 +43,7 @@ public abstract class LeafTuples implements Collector {
     abstract @Nullable Tid row(Page leaf, LinePointer tuple);
 
     /// Whether it is known that VACUUM has taken nothing from a leaf.
-    abstract boolean isIntact(SeenPages pages, int leaf);
+    abstract boolean isIntact(WholePages pages, int leaf);
 
     public LiveEntries entries() {
         return entries;
@@ -73,7 +76,7 @@ public abstract class LeafTuples implements Collector {
     }
 
     @Override
-    public void finish(SeenPages pages, Findings findings) {
+    public void finish(WholePages pages, Findings findings) {
         int[] leaves = IntStream.range(0, entryBytes.length)
                 .filter(block -> entryBytes[block] > 0)
                 .toArray();
@@ -82,6 +85,11 @@ public abstract class LeafTuples implements Collector {
         if (intact.length >= Math.max(FEWEST_LEAVES, leaves.length / 2)) {
             intactBytes = Arrays.stream(intact).map(leaf -> entryBytes[leaf]).average();
         }
+    }
+
+    @Override
+    public void trace(WholePages pages, SearchPaths paths) {
+        IntStream.of(roots).forEach(paths::descend);
     }
 
     private void takeLeaf(Page page) {

@@ -2,19 +2,21 @@ package dev.pgfrag.inspector.hash;
 
 import dev.pgfrag.inspector.method.Collector;
 import dev.pgfrag.inspector.method.LiveEntries;
-import dev.pgfrag.inspector.method.SeenPages;
+import dev.pgfrag.inspector.method.SearchPaths;
+import dev.pgfrag.inspector.method.WholePages;
 import dev.pgfrag.inspector.pass.Findings;
 import dev.pgfrag.inspector.table.DeadRows;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.LinePointer;
 import dev.pgfrag.storage.page.Page;
-import dev.pgfrag.storage.page.PageLinks;
 import dev.pgfrag.storage.page.PageType;
 import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.page.Tid;
 import dev.pgfrag.storage.page.hash.HashMetaPage;
 import dev.pgfrag.storage.page.hash.HashPage;
 import dev.pgfrag.storage.stats.MethodStats;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +62,7 @@ public final class Buckets implements Collector {
             meta = HashMetaPage.of(page);
         } else if (type.holdsRecords()) {
             previous[page.block()] = HashPage.previous(page);
-            next[page.block()] = PageLinks.overflow(page);
+            next[page.block()] = HashPage.next(page);
             bucket[page.block()] = HashPage.bucket(page);
             freeBytes += page.freeSpace();
             items += page.itemCount();
@@ -77,7 +79,7 @@ public final class Buckets implements Collector {
 
     /// A page and its successor change in one step. Since each has to name the other, no chain can run in a circle.
     @Override
-    public void finish(SeenPages pages, Findings findings) {
+    public void finish(WholePages pages, Findings findings) {
         HashMetaPage known = meta;
         for (int number = 0; known != null && number <= Math.min(known.maxBucket(), bucket.length); number++) {
             long block = known.block(number);
@@ -90,7 +92,7 @@ public final class Buckets implements Collector {
         for (int block = 1; block < bucket.length; block++) {
             int to = next[block];
             if (pages.type(block).holdsRecords()
-                    && to != PageLinks.NONE
+                    && to != Page.NO_BLOCK
                     && pages.expect(block, "the next link", to, Set.of(PageType.OVERFLOW), findings)
                     && (previous[to] != block || bucket[to] != bucket[block])) {
                 findings.disagree(block, to, "the next link leads to block " + to + ", which is part of another chain");
@@ -106,8 +108,25 @@ public final class Buckets implements Collector {
         }
     }
 
+    /// A lookup reads the whole bucket, wherever in it the key is.
     @Override
-    public @Nullable MethodStats stats(SeenPages pages) {
+    public void trace(WholePages pages, SearchPaths paths) {
+        for (int first = 1; first < next.length; first++) {
+            List<Integer> chain = new ArrayList<>();
+            for (int block = first;
+                    paths.visit(block, block == first ? PageType.BUCKET : PageType.OVERFLOW);
+                    block = next[block]) {
+                chain.add(block);
+            }
+            int count = chain.stream().mapToInt(pages::items).sum();
+            for (int n = 0; count > 0 && n < chain.size(); n++) {
+                paths.add(chain.get(n), n == 0 ? count : 0);
+            }
+        }
+    }
+
+    @Override
+    public @Nullable MethodStats stats(WholePages pages) {
         HashMetaPage known = meta;
         if (known == null) {
             return null;

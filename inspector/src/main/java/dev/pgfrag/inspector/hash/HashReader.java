@@ -1,50 +1,33 @@
 package dev.pgfrag.inspector.hash;
 
 import dev.pgfrag.inspector.method.Collector;
+import dev.pgfrag.inspector.method.Items;
 import dev.pgfrag.inspector.method.WholePageReader;
 import dev.pgfrag.inspector.page.DecodedPage.Item;
 import dev.pgfrag.inspector.page.PageFields;
-import dev.pgfrag.inspector.reading.Needs;
+import dev.pgfrag.inspector.pass.OpenIndex;
 import dev.pgfrag.inspector.table.DeadRows;
-import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Page;
-import dev.pgfrag.storage.page.PageLinks;
 import dev.pgfrag.storage.page.PageType;
-import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.page.hash.HashMetaPage;
 import dev.pgfrag.storage.page.hash.HashPage;
-import dev.pgfrag.storage.source.Index;
-import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /// Reads hash indexes.
 public final class HashReader extends WholePageReader {
     /// hash.h's names without `LH_`.
-    private static final List<String> FLAGS = List.of(
-            "OVERFLOW_PAGE",
-            "BUCKET_PAGE",
-            "BITMAP_PAGE",
-            "META_PAGE",
-            "BUCKET_BEING_POPULATED",
-            "BUCKET_BEING_SPLIT",
-            "BUCKET_NEEDS_SPLIT_CLEANUP",
-            "PAGE_HAS_DEAD_TUPLES");
+    private static final String FLAGS = "OVERFLOW_PAGE BUCKET_PAGE BITMAP_PAGE META_PAGE"
+            + " BUCKET_BEING_POPULATED BUCKET_BEING_SPLIT BUCKET_NEEDS_SPLIT_CLEANUP PAGE_HAS_DEAD_TUPLES";
 
     public HashReader() {
-        super(AccessMethod.HASH, Set.of(PageType.META));
+        super(AccessMethod.HASH, PageType.META);
     }
 
     @Override
-    public long root(Relation relation) throws ReadException {
-        throw new ReadException("a hash index has no root");
-    }
-
-    @Override
-    protected Collector collector(Index index, Relation relation, Needs needs, @Nullable DeadRows deadRows) {
-        return new Buckets(relation, deadRows);
+    protected Collector collector(OpenIndex open, @Nullable DeadRows deadRows) {
+        return new Buckets(open.relation(), deadRows);
     }
 
     @Override
@@ -52,25 +35,25 @@ public final class HashReader extends WholePageReader {
         if (type == PageType.META) {
             HashMetaPage.of(page);
         } else if (type.holdsRecords()) {
-            verifyTuples(page, HashPage.TUPLE_SIZE);
+            Items.verifyTuples(page, HashPage.TUPLE_SIZE);
         }
     }
 
     @Override
-    protected PageFields special(Page page) {
+    public PageFields special(Page page) {
         PageFields fields = new PageFields();
         if (PageType.of(AccessMethod.HASH, page) == PageType.BUCKET) {
             fields.put("hasho_prevblkno", Integer.toUnsignedLong(HashPage.previous(page)));
         } else {
-            fields.link("hasho_prevblkno", HashPage.previous(page), PageLinks.NONE);
+            fields.link("hasho_prevblkno", HashPage.previous(page), Page.NO_BLOCK);
         }
-        return fields.link("hasho_nextblkno", PageLinks.overflow(page), PageLinks.NONE)
+        return fields.link("hasho_nextblkno", HashPage.next(page), Page.NO_BLOCK)
                 .put("hasho_bucket", Integer.toUnsignedLong(HashPage.bucket(page)))
                 .flags("hasho_flag", HashPage.flags(page), FLAGS);
     }
 
     @Override
-    protected PageFields meta(Page page) throws CorruptPageException {
+    public PageFields meta(Page page) throws CorruptPageException {
         HashMetaPage meta = HashMetaPage.of(page);
         return new PageFields()
                 .put("version", meta.version())
@@ -81,6 +64,6 @@ public final class HashReader extends WholePageReader {
 
     @Override
     protected Item item(Page page, PageType type, int number) {
-        return tuple(page, number, false);
+        return Items.tuple(page, number, false);
     }
 }

@@ -1,5 +1,6 @@
 package dev.pgfrag.inspector.map;
 
+import dev.pgfrag.inspector.SeenPages;
 import dev.pgfrag.storage.page.PageType;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -17,7 +18,7 @@ public final class PageMap {
     private final float[] fill;
     private final Map<PageType, Integer> pagesByKind = new EnumMap<>(PageType.class);
 
-    private PageMap(MappedPages pages, int firstBlock, int blocks, int mostCells) {
+    private PageMap(SeenPages pages, int firstBlock, int blocks, int mostCells) {
         this.firstBlock = firstBlock;
         this.blocks = blocks;
         ordered = pages.leafCount() > 0;
@@ -32,7 +33,7 @@ public final class PageMap {
     }
 
     /// The range has to start inside the index.
-    public static PageMap of(MappedPages pages, BlockRange range, int mostCells) {
+    public static PageMap of(SeenPages pages, BlockRange range, int mostCells) {
         long last = Math.min(pages.relation().blockCount() - 1, range.last());
         return new PageMap(pages, (int) range.first(), (int) (last - range.first() + 1), mostCells);
     }
@@ -90,7 +91,7 @@ public final class PageMap {
     }
 
     @SuppressWarnings("EnumOrdinal") // Never leaves this method.
-    private void summarise(int cell, MappedPages pages) {
+    private void summarise(int cell, SeenPages pages) {
         int[] counts = new int[PageType.values().length];
         double used = 0;
         int filled = 0;
@@ -109,7 +110,7 @@ public final class PageMap {
         fill[cell] = (float) (used / filled);
     }
 
-    private void placeInKeyOrder(MappedPages pages) {
+    private void placeInKeyOrder(SeenPages pages) {
         int[] lowest = new int[cells()];
         Arrays.fill(lowest, Integer.MAX_VALUE);
         Arrays.fill(order, Float.NaN);

@@ -1,5 +1,6 @@
 package dev.pgfrag.inspector.map;
 
+import dev.pgfrag.inspector.SeenPages;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.page.CacheHints;
 import dev.pgfrag.storage.page.Page;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /// @param ages null unless asked for
 public record Picture(PageMap map, @Nullable Ages ages) {
 
-    public static Picture of(MappedPages pages, BlockRange range, int cells, boolean withAges) throws IOException {
+    public static Picture of(SeenPages pages, BlockRange range, int cells, boolean withAges) throws IOException {
         if (range.first() > 0) {
             pages.relation().requireBlock(range.first());
         }
@@ -27,7 +28,7 @@ public record Picture(PageMap map, @Nullable Ages ages) {
     /// @param recency each cell's mean: 0 oldest, 1 newest, NaN no leaf
     public record Ages(long oldestLsn, long newestLsn, List<Double> recency) {
 
-        static Ages read(MappedPages pages, PageMap map) throws IOException {
+        static Ages read(SeenPages pages, PageMap map) throws IOException {
             CacheHints hints = pages.relation().hints();
             Page page = new Page();
             long oldest = -1;

@@ -14,6 +14,9 @@ public final class Outline {
     /// No parent. Descents never lead to block 0.
     public static final int NONE = 0;
 
+    /// Nothing real comes near: three items a page reach 2^32 blocks in 21 levels.
+    public static final int MAX_LEVEL = 100;
+
     // By a leaf's position in key order. The ranks have one more element, which is the number of all entries.
     private final int[] leaves;
     private final long[] firstRanks;

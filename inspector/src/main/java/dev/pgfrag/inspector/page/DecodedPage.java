@@ -97,6 +97,16 @@ public record DecodedPage(
             @Nullable List<@Nullable String> key,
             String data) {
 
+        /// One whose key is left as bytes.
+        public Item(int number, Role role, LinePointer pointer, @Nullable Long child, List<Tid> tids, String data) {
+            this(number, role, pointer, child, tids, null, data);
+        }
+
+        /// One that leads nowhere.
+        public Item(int number, Role role, LinePointer pointer, String data) {
+            this(number, role, pointer, null, List.of(), data);
+        }
+
         /// It follows from the item's place, since the pivots of old B-tree versions look like entries.
         public enum Role {
             HIGH_KEY,

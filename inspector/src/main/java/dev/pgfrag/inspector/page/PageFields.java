@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+
 /// A special space or a metapage, field by field, under pageinspect's names where it has them.
 ///
 /// @param values numbers, Booleans, lists of words, [Link]s, and null for a field that a page lacks
@@ -30,16 +31,14 @@ public record PageFields(Map<String, @Nullable Object> values) {
 
     /// Adds the flags, and as `flag_names` their names, in hex for the bits without one.
     ///
-    /// @param names from the lowest bit on
-    public PageFields flags(String name, int flags, List<String> names) {
-        return put(name, flags)
-                .put(
-                        "flag_names",
-                        IntStream.range(0, Short.SIZE)
-                                .filter(bit -> (flags & (1 << bit)) != 0)
-                                .mapToObj(bit ->
-                                        bit < names.size() ? names.get(bit) : "0x" + Integer.toHexString(1 << bit))
-                                .toList());
+    /// @param names from the lowest bit on, with spaces between them
+    public PageFields flags(String name, int flags, String names) {
+        List<String> known = List.of(names.split(" "));
+        List<String> set = IntStream.range(0, Short.SIZE)
+                .filter(bit -> (flags & (1 << bit)) != 0)
+                .mapToObj(bit -> bit < known.size() ? known.get(bit) : "0x" + Integer.toHexString(1 << bit))
+                .toList();
+        return put(name, flags).put("flag_names", set);
     }
 
     public @Nullable Object get(String name) {

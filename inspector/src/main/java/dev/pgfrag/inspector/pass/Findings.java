@@ -4,7 +4,6 @@ import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageChecksum;
 import dev.pgfrag.storage.page.RefusedPageException;
-import dev.pgfrag.storage.page.Relation;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
@@ -31,6 +30,11 @@ public final class Findings {
 
     public Findings(boolean settled) {
         this.settled = settled;
+    }
+
+    /// Follows the name of a link.
+    public static String leadsPastTheEnd(int block) {
+        return " leads to block " + Integer.toUnsignedString(block) + ", past the end of the index";
     }
 
     /// Something that no order of writes explains.
@@ -77,10 +81,6 @@ public final class Findings {
         }
     }
 
-    public void flawsOf(Relation relation) {
-        relation.flaws().forEach(flaw -> inconsistent(Doubt.Grounds.SEGMENTS, flaw));
-    }
-
     public void inconsistent(Doubt.Grounds grounds, CorruptPageException corruption) {
         if (corruption instanceof RefusedPageException) {
             impossible(corruption);
@@ -115,8 +115,10 @@ public final class Findings {
         return dropped + Math.max(0, doubts.size() - MOST_LISTED);
     }
 
-    public synchronized List<Doubt> open() {
-        return List.copyOf(doubts);
+    /// The doubts that have any of these grounds.
+    public synchronized List<Doubt> open(Doubt.Grounds... grounds) {
+        List<Doubt.Grounds> wanted = List.of(grounds);
+        return doubts.stream().filter(doubt -> wanted.contains(doubt.grounds())).toList();
     }
 
     public synchronized void confirm(Doubt doubt) {

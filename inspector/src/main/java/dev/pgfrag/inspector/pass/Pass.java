@@ -6,6 +6,7 @@ import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
+import java.util.function.IntFunction;
 
 /// A pass over all pages in physical order, which all cores share in large runs.
 public enum Pass {
@@ -20,17 +21,34 @@ public enum Pass {
         void run(int first, int end) throws IOException;
     }
 
+    /// Takes the pages of one run, in physical order and on one thread.
+    public abstract static class Run {
+        /// It is moved to each page before [#take] is called.
+        public final Page view;
+
+        protected Run(Page view) {
+            this.view = view;
+        }
+
+        public abstract void take() throws CorruptPageException;
+
+        public void finish() throws IOException {}
+    }
+
     /// The length of every run but the last.
     public static int chunkBlocks(Relation relation) {
         return CHUNK_BYTES / relation.blockSize();
     }
 
     /// Allocates nothing for a page.
-    public void feed(Relation relation, PageSink<?> sink, Findings findings) throws IOException {
-        boolean whole = sink.needsWholePages();
+    ///
+    /// @param whole otherwise a page with a sane header may show only that and its special space
+    /// @param runs by their first block
+    public void feed(OpenIndex open, boolean whole, IntFunction<Run> runs) throws IOException {
+        Relation relation = open.relation();
         run(relation, (first, end) -> {
-            PageSink.Run run = sink.run(first);
-            Page page = run.page();
+            Run run = runs.apply(first);
+            Page page = run.view;
             for (int block = first; block < end; block++) {
                 try {
                     // It takes the whole page to tell an unused one from a damaged one.
@@ -39,7 +57,7 @@ public enum Pass {
                     }
                     run.take();
                 } catch (CorruptPageException e) {
-                    findings.inconsistent(e);
+                    open.findings().inconsistent(e);
                 }
             }
             run.finish();

@@ -1,8 +1,10 @@
 package dev.pgfrag.inspector.reading;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgfrag.inspector.Inspection;
-import dev.pgfrag.inspector.map.MappedPages;
-import dev.pgfrag.inspector.pass.Findings;
+import dev.pgfrag.inspector.SeenPages;
+import dev.pgfrag.inspector.pass.OpenIndex;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.page.Relation;
@@ -23,34 +25,34 @@ public abstract sealed class Reading {
     public record Rows(boolean used, @Nullable RowsNote missed) {}
 
     private final Index index;
-    private final Findings findings;
+    private final @Nullable OpenIndex open;
     private final Set<Note> notes = new LinkedHashSet<>();
     private @Nullable Inspection inspection;
     private Rows rows = new Rows(false, null);
 
-    private Reading(Index index, Findings findings) {
+    private Reading(Index index, @Nullable OpenIndex open) {
         this.index = index;
-        this.findings = findings;
+        this.open = open;
     }
 
     public Index index() {
         return index;
     }
 
-    /// Fails unless all pages are open.
-    public Relation relation() throws ReadException {
-        return mapped().relation();
-    }
-
-    /// Fails unless all pages have been read.
-    public MappedPages mapped() throws ReadException {
+    /// Fails on a route without pages.
+    public OpenIndex open() throws ReadException {
         index.pages();
-        throw new IllegalStateException("the pages have not been read");
+        return requireNonNull(open);
     }
 
-    /// An examination that reads deeper adds to these, before it asks for the [#inspection].
-    public Findings findings() {
-        return findings;
+    public Relation relation() throws ReadException {
+        return open().relation();
+    }
+
+    /// Of a reading that took in all pages, if its route has any.
+    public SeenPages seen() throws ReadException {
+        index.pages();
+        return ((Full) this).sink.pages();
     }
 
     public Inspection inspection() throws IOException {
@@ -85,25 +87,20 @@ public abstract sealed class Reading {
 
     /// Every page has passed through the method's reader.
     public static final class Full extends Reading {
-        private final MethodReader.AllPages pages;
+        private final PageSink sink;
 
-        public Full(Index index, MethodReader.AllPages pages, Findings findings) {
-            super(index, findings);
-            this.pages = pages;
+        public Full(PageSink sink) {
+            super(sink.pages().index(), sink.pages().open());
+            this.sink = sink;
         }
 
-        public MethodReader.AllPages pages() {
-            return pages;
-        }
-
-        @Override
-        public MappedPages mapped() {
-            return pages.mapped();
+        public PageSink sink() {
+            return sink;
         }
 
         @Override
         Inspection measure() {
-            return pages.inspection();
+            return sink.inspection();
         }
     }
 
@@ -111,8 +108,8 @@ public abstract sealed class Reading {
     public static final class Partial extends Reading {
         private final MethodReader.SomePages pages;
 
-        public Partial(Index index, MethodReader.SomePages pages, Findings findings) {
-            super(index, findings);
+        public Partial(OpenIndex open, MethodReader.SomePages pages) {
+            super(open.index(), open);
             this.pages = pages;
         }
 
@@ -128,21 +125,13 @@ public abstract sealed class Reading {
 
     /// The pages are open and unread: the command needs no pass, or the method has no reader.
     public static final class Unread extends Reading {
-        private final Relation relation;
-
-        public Unread(Index index, Relation relation, Findings findings) {
-            super(index, findings);
-            this.relation = relation;
+        public Unread(OpenIndex open) {
+            super(open.index(), open);
         }
 
         @Override
-        public Relation relation() {
-            return relation;
-        }
-
-        @Override
-        Inspection measure() {
-            return Inspection.ofFindings(relation, findings());
+        Inspection measure() throws IOException {
+            return Inspection.withoutPass(relation().size(), relation().blockSize(), null, null, open().findings());
         }
     }
 
@@ -150,8 +139,8 @@ public abstract sealed class Reading {
     public static final class FiguresOnly extends Reading {
         private final Inspection figures;
 
-        public FiguresOnly(Index index, Inspection figures, Findings findings) {
-            super(index, findings);
+        public FiguresOnly(Index index, Inspection figures) {
+            super(index, null);
             this.figures = figures;
         }
 

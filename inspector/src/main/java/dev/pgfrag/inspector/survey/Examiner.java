@@ -7,9 +7,11 @@ import dev.pgfrag.inspector.map.BlockRange;
 import dev.pgfrag.inspector.map.PageMap;
 import dev.pgfrag.inspector.pass.Damage;
 import dev.pgfrag.inspector.pass.Findings;
+import dev.pgfrag.inspector.pass.OpenIndex;
 import dev.pgfrag.inspector.reading.Depth;
 import dev.pgfrag.inspector.reading.MethodReader;
 import dev.pgfrag.inspector.reading.Needs;
+import dev.pgfrag.inspector.reading.PageSink;
 import dev.pgfrag.inspector.reading.Reading;
 import dev.pgfrag.inspector.table.Tables;
 import dev.pgfrag.storage.Note;
@@ -17,8 +19,6 @@ import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.archive.BackupNote;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.RefusedPageException;
-import dev.pgfrag.storage.page.Relation;
-import dev.pgfrag.storage.page.SparseRelation;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.IndexSource;
 import dev.pgfrag.storage.source.LagException;
@@ -51,16 +51,8 @@ final class Examiner<T> {
                 : Optional.empty();
     }
 
-    boolean needsPages() {
-        return needs.pages();
-    }
-
-    Depth depth() {
-        return needs.depth();
-    }
-
     boolean needsWholePages(Index index) {
-        return Readers.knows(index) && Readers.of(index).needsWholePages(depth());
+        return Readers.knows(index) && Readers.of(index).needsWholePages(needs.depth());
     }
 
     Intake open(Index index) throws IOException {
@@ -74,15 +66,14 @@ final class Examiner<T> {
             return bySample(toSample.get());
         }
         if (!index.hasPages()) {
-            return ask(byFigures(index));
+            return ask(new Reading.FiguresOnly(index, figures(index.source())), List.of());
         }
-        if (depth() == Depth.NOTHING || !Readers.knows(index)) {
-            try (Relation relation = index.pages().open()) {
-                Findings findings = new Findings(index.isSettled());
-                if (depth() != Depth.NOTHING) {
-                    findings.flawsOf(relation);
+        if (needs.depth() == Depth.NOTHING || !Readers.knows(index)) {
+            try (OpenIndex open = OpenIndex.of(index)) {
+                if (needs.depth() != Depth.NOTHING) {
+                    open.findFlaws();
                 }
-                return ask(new Reading.Unread(index, relation, findings));
+                return ask(new Reading.Unread(open), List.of());
             }
         }
         Intake pushed = passed.map(PassingIndex::handOver).orElse(null);
@@ -94,30 +85,28 @@ final class Examiner<T> {
     }
 
     /// A page that makes no sense only to the question becomes damage, and the question is asked again.
-    private Examined<T> byAllPages(Reading.Full reading, List<Note> notes) throws IOException {
-        Index index = reading.index();
+    private Examined<T> byAllPages(PageSink sink, List<Note> notes) throws IOException {
         try {
-            return conclude(reading, answer(reading), notes);
+            return ask(new Reading.Full(sink), notes);
         } catch (CorruptPageException e) {
-            if (!index.isSettled()) {
-                throw LagException.of(index, ReadException.cause(e));
+            if (!sink.pages().index().isSettled()) {
+                throw LagException.of(sink.pages().index(), ReadException.cause(e));
             }
-            reading.findings().inconsistent(e);
-            Reading again = new Reading.Full(index, reading.pages(), reading.findings());
-            return conclude(again, answer(again), notes);
+            sink.pages().findings().inconsistent(e);
+            return ask(new Reading.Full(sink), notes);
         }
     }
 
     private Examined<T> bySample(Index index) throws IOException {
-        Findings findings = new Findings(index.isSettled());
-        try (SparseRelation relation = index.pages().openSparse()) {
-            findings.flawsOf(relation);
+        try (OpenIndex open = new OpenIndex(index, index.pages().openSparse(), new Findings(index.isSettled()))) {
+            open.findFlaws();
             try {
                 MethodReader.SomePages sample =
-                        Readers.of(index).sampler().orElseThrow().sample(index, relation, needs.sampling(), findings);
-                Reading reading = new Reading.Partial(index, sample, findings);
+                        Readers.of(index).sampler().orElseThrow().sample(open, needs.sampling());
+                Reading reading = new Reading.Partial(open, sample);
                 T result = examination.examine(reading);
-                Note drawn = new ReadingNote.FromSample(sample.drawn(), relation.blockCount());
+                Note drawn = new ReadingNote.FromSample(
+                        sample.drawn(), open.relation().blockCount());
                 return conclude(
                         reading,
                         result,
@@ -125,41 +114,38 @@ final class Examiner<T> {
                                 .toList());
             } catch (RefusedPageException e) {
                 // As where pgstatindex meets such a page, there is damage and there are no figures.
-                findings.impossible(e);
-                return ask(new Reading.Unread(index, relation, findings));
+                open.findings().impossible(e);
+                return ask(new Reading.Unread(open), List.of());
             }
         }
     }
 
-    private static Reading byFigures(Index index) throws IOException {
-        IndexSource source = index.source();
+    private static Inspection figures(IndexSource source) throws IOException {
         Findings findings = new Findings(false);
-        Inspection figures;
         try {
-            Optional<IndexStats> counted = source.figures();
-            figures = counted.isPresent()
-                    ? Inspection.ofFigures(counted.get(), source.blockSize())
-                    : Inspection.ofSize(
+            IndexStats stats = source.figures().orElse(null);
+            return stats != null
+                    ? Inspection.withoutPass(stats.indexSize(), source.blockSize(), stats, null, findings)
+                    : Inspection.withoutPass(
                             source.size(),
                             source.blockSize(),
-                            source.methodStats().orElse(null));
+                            null,
+                            source.methodStats().orElse(null),
+                            findings);
         } catch (RefusedPageException e) {
             findings.impossible(e);
-            figures = Inspection.ofFindings(source.size(), source.blockSize(), findings);
+            return Inspection.withoutPass(source.size(), source.blockSize(), null, null, findings);
         }
-        return new Reading.FiguresOnly(index, figures, findings);
     }
 
-    private Examined<T> ask(Reading reading) throws IOException {
-        return conclude(reading, answer(reading), List.of());
-    }
-
-    private T answer(Reading reading) throws IOException {
+    private Examined<T> ask(Reading reading, List<Note> ofReading) throws IOException {
+        T result;
         try {
-            return examination.examine(reading);
+            result = examination.examine(reading);
         } catch (RefusedPageException e) {
             throw new ReadException(ReadException.Kind.DAMAGE, new ReadingNote.Refused(Damage.of(e)), e);
         }
+        return conclude(reading, result, ofReading);
     }
 
     /// @param ofReading what is to be said of the way in which the index was read
@@ -172,8 +158,8 @@ final class Examiner<T> {
             all.add(new ReadingNote.Disagreement(measured.doubts().getFirst().block()));
         }
         Stream.concat(ofReading.stream(), reading.notes().stream()).distinct().forEach(all::add);
-        PageMap map = mapCells > 0 && reading instanceof Reading.Full full
-                ? PageMap.of(full.mapped(), BlockRange.ALL, mapCells)
+        PageMap map = mapCells > 0 && reading instanceof Reading.Full
+                ? PageMap.of(reading.seen(), BlockRange.ALL, mapCells)
                 : null;
         return new Examined<>(reading.index(), measured, map, result, reading.rows(), List.copyOf(all));
     }

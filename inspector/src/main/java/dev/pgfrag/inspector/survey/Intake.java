@@ -1,12 +1,10 @@
 package dev.pgfrag.inspector.survey;
 
-import dev.pgfrag.inspector.pass.Findings;
-import dev.pgfrag.inspector.pass.PageSink;
+import dev.pgfrag.inspector.pass.OpenIndex;
 import dev.pgfrag.inspector.pass.Pass;
 import dev.pgfrag.inspector.reading.Depth;
-import dev.pgfrag.inspector.reading.MethodReader;
 import dev.pgfrag.inspector.reading.Needs;
-import dev.pgfrag.inspector.reading.Reading;
+import dev.pgfrag.inspector.reading.PageSink;
 import dev.pgfrag.inspector.table.Tables;
 import dev.pgfrag.inspector.work.Progress;
 import dev.pgfrag.storage.Note;
@@ -22,79 +20,79 @@ import java.util.stream.Stream;
 
 /// The open pages of an index on their way into its method's sink. Either a backup pushes them all, or none.
 final class Intake implements Closeable {
-    private final Index index;
     private final Depth depth;
     private final Tables.TableReading table;
-    private final Findings findings;
-    private final Relation relation;
-    private final PageSink<MethodReader.AllPages> sink;
+    private final OpenIndex open;
+    private final PageSink sink;
 
     /// By their first block, the runs of which some pages have been pushed.
     private final Map<Integer, Begun> begun = new HashMap<>();
     private int pushed;
 
     private static final class Begun {
-        private final PageSink.Run run;
+        private final Pass.Run run;
         private int pages;
 
-        Begun(PageSink.Run run) {
+        Begun(Pass.Run run) {
             this.run = run;
         }
     }
 
     Intake(Index index, Needs needs, Tables tables) throws IOException {
-        this.index = index;
         depth = needs.depth();
         // Nothing is forecast of an invalid index.
         table = depth == Depth.ENTRIES && !index.is(Trait.INVALID) ? tables.of(index) : Tables.TableReading.NONE;
-        findings = new Findings(index.isSettled());
-        relation = index.pages().open();
+        open = OpenIndex.of(index);
         try {
-            findings.flawsOf(relation);
-            sink = Readers.of(index).sink(index, relation, needs, table.deadRows(), findings);
+            open.findFlaws();
+            sink = Readers.of(index).sink(open, needs, table.deadRows());
         } catch (RuntimeException | OutOfMemoryError e) {
-            relation.close();
+            open.close();
             throw e;
         }
     }
 
-    PageSink<?> sink() {
+    PageSink sink() {
         return sink;
     }
 
     void push(byte[] bytes, int start, int size, int block, Progress progress) throws IOException {
+        Relation relation = open.relation();
         if (!relation.contains(block)) {
             return;
         }
         int chunk = Pass.chunkBlocks(relation);
         if (pushed++ % chunk == 0) {
             progress.update(
-                    pushed, relation.blockCount(), "pages of " + index.label().name());
+                    pushed,
+                    relation.blockCount(),
+                    "pages of " + open.index().label().name());
         }
         int first = block - block % chunk;
-        Begun open = begun.computeIfAbsent(first, at -> new Begun(sink.run(at)));
-        open.run.page().moveTo(bytes, start, size, block);
+        Begun current = begun.computeIfAbsent(first, at -> new Begun(sink.run(at)));
+        current.run.view.moveTo(bytes, start, size, block);
         try {
-            open.run.take();
+            current.run.take();
         } catch (CorruptPageException e) {
-            findings.inconsistent(e);
+            open.findings().inconsistent(e);
         }
-        if (++open.pages == Math.min(chunk, relation.blockCount() - first)) {
+        if (++current.pages == Math.min(chunk, relation.blockCount() - first)) {
             begun.remove(first);
-            open.run.finish();
+            current.run.finish();
         }
     }
 
     /// Runs the pass, unless the pages have been pushed.
-    Reading.Full read() throws IOException {
+    PageSink read() throws IOException {
         if (pushed == 0) {
-            (depth == Depth.HEADERS ? Pass.LAST : Pass.FIRST).feed(relation, sink, findings);
+            boolean whole = Readers.of(open.index()).needsWholePages(depth);
+            (depth == Depth.HEADERS ? Pass.LAST : Pass.FIRST).feed(open, whole, sink::run);
         }
-
         if (depth != Depth.HEADERS) {
-            index.pages().changedSinceBackup().forEach(findings::impossible);
+            open.index().pages().changedSinceBackup().forEach(open.findings()::impossible);
         }
-        return new Reading.Full(index, sink.finish(), findings);
+        sink.finish();
+        return sink;
     }
 
     Stream<Note> notes() {
@@ -103,7 +101,7 @@ final class Intake implements Closeable {
 
     @Override
     public void close() throws IOException {
-        try (relation) {
+        try (open) {
             sink.close();
         }
     }

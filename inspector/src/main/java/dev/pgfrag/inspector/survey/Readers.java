@@ -1,7 +1,5 @@
 package dev.pgfrag.inspector.survey;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pgfrag.inspector.brin.BrinReader;
 import dev.pgfrag.inspector.btree.reader.BTreeReader;
 import dev.pgfrag.inspector.gin.GinReader;
@@ -11,31 +9,24 @@ import dev.pgfrag.inspector.hash.HashReader;
 import dev.pgfrag.inspector.reading.MethodReader;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.source.Index;
-import java.util.Map;
 
-/// The access methods whose indexes pgfrag can read.
+/// The reader of each access method. A run loads only those of its indexes.
 public final class Readers {
-    private static final Map<AccessMethod, MethodReader> ALL = Map.of(
-            AccessMethod.BTREE,
-            new BTreeReader(),
-            AccessMethod.GIN,
-            new GinReader(),
-            AccessMethod.HASH,
-            new HashReader(),
-            AccessMethod.GIST,
-            new GistReader(),
-            AccessMethod.SPGIST,
-            new SpGistReader(),
-            AccessMethod.BRIN,
-            new BrinReader());
-
     private Readers() {}
 
     public static boolean knows(Index index) {
-        return ALL.containsKey(index.method());
+        return index.method() != AccessMethod.OTHER;
     }
 
     public static MethodReader of(Index index) {
-        return requireNonNull(ALL.get(index.method()));
+        return switch (index.method()) {
+            case BTREE -> new BTreeReader();
+            case GIN -> new GinReader();
+            case HASH -> new HashReader();
+            case GIST -> new GistReader();
+            case SPGIST -> new SpGistReader();
+            case BRIN -> new BrinReader();
+            case OTHER -> throw new IllegalArgumentException("an extension's method has no reader");
+        };
     }
 }

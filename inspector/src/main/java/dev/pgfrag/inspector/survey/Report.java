@@ -75,11 +75,6 @@ public record Report<T>(
                 roomyTables);
     }
 
-    /// For a run that got pages where the listing foresaw none.
-    Report<T> withPagesSeen() {
-        return gaps.leavesNoPages() ? new Report<>(indexes, skipped, errors, notes, Gaps.NONE, roomyTables) : this;
-    }
-
     /// The notes, after one for the gaps if there are any.
     public List<Note> gapsAndNotes() {
         return gaps.lack() == Gaps.Lack.NOTHING

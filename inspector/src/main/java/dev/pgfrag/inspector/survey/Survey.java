@@ -2,10 +2,16 @@ package dev.pgfrag.inspector.survey;
 
 import dev.pgfrag.inspector.work.Progress;
 import dev.pgfrag.inspector.work.Workers;
+import dev.pgfrag.storage.selection.Omission;
+import dev.pgfrag.storage.source.Gaps;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.Inventory;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 
 /// Examines the indexes of an inventory side by side, and keeps their order.
 ///
@@ -30,46 +36,65 @@ public record Survey(int jobs, Progress progress, boolean maps, Recall recall) {
     }
 
     public <T, U> Report<U> run(Inventory inventory, Examination<T> examination, Step<T, U> then) throws IOException {
-        List<Index> accepted = inventory.indexes().stream()
-                .filter(examination::accepts)
-                .map(index -> examination.needs().pages() ? index.withPages() : index)
-                .toList();
-        List<Index> declined = inventory.indexes().stream()
-                .filter(index -> !examination.accepts(index))
-                .toList();
+        boolean needsPages = examination.needs().pages();
+        List<Index> accepted = new ArrayList<>();
+        List<Omission> skipped = new ArrayList<>(inventory.skipped());
+        List<Omission> errors = new ArrayList<>(inventory.errors());
+        for (Index index : inventory.indexes()) {
+            if (examination.accepts(index)) {
+                accepted.add(needsPages ? index.withPages() : index);
+            } else {
+                // An index that the user named may not be passed over.
+                (index.named() ? errors : skipped).add(new Omission(index.label(), ReadingNote.OtherMethod.of(index)));
+            }
+        }
+
+        Map<Index, Examined<U>> results = Collections.synchronizedMap(new IdentityHashMap<>());
+        Map<Index, Omission> failures = Collections.synchronizedMap(new IdentityHashMap<>());
         int cells = maps ? Math.clamp(CELLS_IN_ALL / Math.max(1, accepted.size()), FEWEST_CELLS, MOST_CELLS) : 0;
         Examiner<T> examiner = new Examiner<>(examination, cells);
-        Outcomes<U> outcomes = new Outcomes<>(inventory, progress);
-
-        outcomes.decline(declined);
         // A server grants only so many samples. Asked for in this order, they go to the same indexes in every run.
         accepted.forEach(examiner::toSample);
-
         try (SecondPass secondPass = new SecondPass(accepted, examiner, progress)) {
-            outcomes.examine(secondPass.order(), jobs, index -> {
+            IndexTask<T> read = routed -> examiner.examine(routed, secondPass);
+            IndexTask<T> once = routed -> recall.answer(routed, read.guarded());
+            List<Index> order = secondPass.order();
+            int all = inventory.indexes().size();
+            Workers.run(order.size(), jobs, n -> {
+                Index index = order.get(n);
+                progress.update(
+                        all - order.size() + results.size() + failures.size(),
+                        all,
+                        index.label().name());
                 // Closed here, since a recalled answer leaves it unread.
                 try (var _ = secondPass.passing(index)) {
-                    return then.take(examine(index, examiner, secondPass));
+                    results.put(index, then.take(LiveReading.examine(index, needsPages, once)));
+                } catch (IOException | RuntimeException | InternalError | OutOfMemoryError e) {
+                    Workers.checkInterrupt();
+                    results.remove(index);
+                    failures.put(index, Omission.of(index.label(), IndexTask.failure(e)));
                 }
             });
         }
 
-        Report<U> report = outcomes.report(accepted, declined);
-        return gotPagesAfterAll(report, accepted, examination) ? report.withPagesSeen() : report;
+        List<Examined<U>> examined = inOrder(accepted, results);
+        errors.addAll(inOrder(accepted, failures));
+        boolean mended = inventory.gaps().leavesNoPages() && gotPagesAfterAll(examined, accepted, needsPages);
+        return new Report<>(
+                examined,
+                List.copyOf(skipped),
+                List.copyOf(errors),
+                inventory.notes(),
+                mended ? Gaps.NONE : inventory.gaps());
     }
 
-    /// On a running server, the answer may come by another route than the index names.
-    private <T> Examined<T> examine(Index index, Examiner<T> examiner, SecondPass secondPass) throws IOException {
-        IndexTask<T> read = routed -> examiner.examine(routed, secondPass);
-        IndexTask<T> once = routed -> recall.answer(routed, read.guarded());
-        return LiveReading.examine(index, examiner.needsPages(), once);
+    private static <V> List<V> inOrder(List<Index> indexes, Map<Index, V> outcomes) {
+        return indexes.stream().filter(outcomes::containsKey).map(outcomes::get).toList();
     }
 
     /// Whether a sample, or the files, stood in for every route without pages that the listing chose.
-    private static boolean gotPagesAfterAll(Report<?> report, List<Index> accepted, Examination<?> examination) {
-        List<? extends Examined<?>> examined = report.indexes();
-        return (examination.needs().pages()
-                        || examined.stream().anyMatch(one -> one.inspection().sampled() != null))
+    private static <T> boolean gotPagesAfterAll(List<Examined<T>> examined, List<Index> accepted, boolean needsPages) {
+        return (needsPages || examined.stream().anyMatch(one -> one.inspection().sampled() != null))
                 && examined.stream().map(Examined::index).allMatch(Index::hasPages)
                 && (examined.size() == accepted.size() || accepted.stream().allMatch(Index::hasPages));
     }

@@ -3,7 +3,7 @@ package dev.pgfrag.inspector.table;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Page;
-import dev.pgfrag.storage.page.SparseRelation;
+import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.page.Tid;
 import dev.pgfrag.storage.source.Heap;
 import dev.pgfrag.storage.source.Index;
@@ -29,8 +29,8 @@ public final class RowLookup implements Closeable {
         UNDECIDED
     }
 
-    private final SparseRelation table;
-    private final @Nullable SparseRelation map;
+    private final Relation table;
+    private final @Nullable Relation map;
     private final HotChains chains;
     private final Heap heap;
 
@@ -133,7 +133,7 @@ public final class RowLookup implements Closeable {
         return page != null && VisibilityMap.isAllVisible(page, block % perPage);
     }
 
-    private void load(SparseRelation relation, int[] blocks, Map<Integer, @Nullable Page> pages) throws IOException {
+    private void load(Relation relation, int[] blocks, Map<Integer, @Nullable Page> pages) throws IOException {
         Workers.checkInterrupt();
         for (Page page : relation.fetchPages(blocks, Page::new)) {
             pages.put(page.block(), isSound(page) ? page : null);

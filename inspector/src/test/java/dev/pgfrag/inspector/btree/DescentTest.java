@@ -194,7 +194,7 @@ class DescentTest {
                 IndexTuple tuple = page.tuple(item++);
                 values.addAll(Collections.nCopies(
                         tuple.tidCount(),
-                        ValueText.of(tuple, index.definition(), 1).getFirst()));
+                        ValueText.of(tuple, index.definition(), false).getFirst()));
             }
         }
         return values;

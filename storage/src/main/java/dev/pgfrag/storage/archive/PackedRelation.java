@@ -60,9 +60,6 @@ final class PackedRelation extends SegmentedRelation {
         }
     }
 
-    @Override
-    public void close() {}
-
     /// @param partly whether the page's extract will do
     /// @param checked see [Extract.Reader#read]
     private <P extends Page> P show(int block, P page, boolean partly, int checked) throws IOException {

@@ -55,7 +55,7 @@ final class RowHeaders {
                 int at = pointer.offset() / Long.BYTES;
                 if (!pointer.liesWithin(lowest, end, ROW_SIZE)
                         || HeapTuple.misfit(words[at + 2], pointer.length()) < 0) {
-                    throw new CorruptPageException(page.block(), "no row fits at offset " + pointer.offset());
+                    throw page.corrupt("no row fits at offset " + pointer.offset());
                 }
                 xminStep = (int) words[at] - xmin;
                 xmaxStep = (int) (words[at] >>> Integer.SIZE) - xmax;
@@ -67,7 +67,7 @@ final class RowHeaders {
                 flags = own;
                 room -= ROW_SIZE;
                 if (room < 0) {
-                    throw new CorruptPageException(page.block(), "its rows overlap");
+                    throw page.corrupt("its rows overlap");
                 }
             }
             tag |= link == 0 ? 0 : LINK;

@@ -1,7 +1,6 @@
 package dev.pgfrag.storage.file;
 
 import dev.pgfrag.storage.page.Relation;
-import dev.pgfrag.storage.page.SparseRelation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,8 +37,8 @@ public interface SourcePath {
     Relation open(Geometry geometry) throws IOException;
 
     /// The same for a reader of scattered blocks.
-    default SparseRelation openSparse(Geometry geometry, Throttle throttle) throws IOException {
-        return SparseRelation.of(throttle.pace(open(geometry)));
+    default Relation openSparse(Geometry geometry, Throttle throttle) throws IOException {
+        return throttle.pace(open(geometry));
     }
 
     /// The same place for a reader who needs no values: of a table page the headers of its rows, of a leaf its header

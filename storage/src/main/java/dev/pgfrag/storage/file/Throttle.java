@@ -55,10 +55,15 @@ public final class Throttle {
     /// Waits for as long as reading this much may take.
     public void spend(long bytes) throws InterruptedIOException {
         long debt = isLimited() ? charge(bytes) : 0;
+        if (debt >= SHORTEST_SLEEP_NANOS) {
+            sleep(Duration.ofNanos(debt));
+        }
+    }
+
+    /// An interrupt cancels the command.
+    public static void sleep(Duration time) throws InterruptedIOException {
         try {
-            if (debt >= SHORTEST_SLEEP_NANOS) {
-                Thread.sleep(Duration.ofNanos(debt));
-            }
+            Thread.sleep(time);
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("cancelled");

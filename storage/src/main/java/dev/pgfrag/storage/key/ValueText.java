@@ -23,12 +23,13 @@ import org.jspecify.annotations.Nullable;
 public final class ValueText {
     private ValueText() {}
 
-    /// The first `count` columns of a tuple, with null for NULL. A pivot has only [IndexTuple#pivotColumns] of them.
-    public static List<@Nullable String> of(IndexTuple tuple, Definition index, int count) throws CorruptPageException {
+    /// The columns of a tuple, with null for NULL.
+    public static List<@Nullable String> of(IndexTuple tuple, Definition index, boolean pivot)
+            throws CorruptPageException {
         List<@Nullable String> texts = new ArrayList<>();
         Values values = new Values(tuple);
-        for (Column column :
-                index.columns().subList(0, Math.min(count, index.columns().size()))) {
+        int stored = pivot ? tuple.pivotColumns(index.keyColumns()) : Integer.MAX_VALUE;
+        for (Column column : index.columns().stream().limit(stored).toList()) {
             values.next(column.layout());
             texts.add(
                     values.isNull()

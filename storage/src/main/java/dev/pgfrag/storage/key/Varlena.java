@@ -39,7 +39,7 @@ public final class Varlena {
                 return value.out;
             }
         }
-        throw new CorruptPageException(page.block(), "the value at offset " + start + " does not decompress");
+        throw page.corrupt("the value at offset " + start + " does not decompress");
     }
 
     /// The length of the [#contents], as far as the value's header tells.

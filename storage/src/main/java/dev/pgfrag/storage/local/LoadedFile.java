@@ -29,9 +29,6 @@ final class LoadedFile extends SegmentedRelation {
         return page;
     }
 
-    @Override
-    public void close() {}
-
     private synchronized byte[] bytes() throws IOException {
         if (bytes == null) {
             byte[] all = new byte[blockCount * blockSize];

@@ -8,7 +8,6 @@ import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.os.OsCache;
 import dev.pgfrag.storage.page.Relation;
-import dev.pgfrag.storage.page.SparseRelation;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -80,7 +79,7 @@ public record LocalPath(Path shown) implements SourcePath {
     }
 
     @Override
-    public SparseRelation openSparse(Geometry geometry, Throttle throttle) throws IOException {
+    public Relation openSparse(Geometry geometry, Throttle throttle) throws IOException {
         return OsCache.isSupported()
                 ? new SparseFile(Segments.find(this, geometry), throttle, CacheOwner.of(this) != CacheOwner.NOBODY)
                 : SourcePath.super.openSparse(geometry, throttle);

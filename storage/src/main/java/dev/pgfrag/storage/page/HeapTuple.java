@@ -33,7 +33,7 @@ public record HeapTuple(Page page, int offset, int length) {
                 && misfit(page.i64(pointer.offset() + T_CTID_ITEM), pointer.length()) >= 0) {
             return new HeapTuple(page, pointer.offset(), pointer.length());
         }
-        throw new CorruptPageException(page.block(), "no row fits at offset " + pointer.offset());
+        throw page.corrupt("no row fits at offset " + pointer.offset());
     }
 
     /// Sets a bit for each item that takes some thought. The others are rows that their hint bits show to be inserted

@@ -86,6 +86,11 @@ public record IndexTuple(Page page, int offset) {
                 && page.sameBytes(offset + HEADER_SIZE, other.page, other.offset + HEADER_SIZE, size - HEADER_SIZE);
     }
 
+    /// The bytes of its values, up to `end` of the tuple.
+    public String hex(int end) {
+        return page.hex(offset + dataOffset(), offset + end);
+    }
+
     // The same questions, asked of the eight bytes of a header that the caller has read once.
 
     public static boolean hasNulls(long header) {

@@ -31,7 +31,7 @@ public record Layout(int length, int alignment) {
     public int end(Page page, int start, int limit) throws CorruptPageException {
         int size = length > 0 ? length : start < limit ? variableSize(page, start, limit) : 0;
         if (size <= 0 || size > limit - start) {
-            throw new CorruptPageException(page.block(), "the value at offset " + start + " runs out of its tuple");
+            throw page.corrupt("the value at offset " + start + " runs out of its tuple");
         }
         return start + size;
     }

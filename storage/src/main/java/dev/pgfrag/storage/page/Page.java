@@ -6,6 +6,7 @@ import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,9 @@ public class Page {
     public static final int HEADER_SIZE = 24;
     public static final int LINE_POINTER_SIZE = 4;
     public static final int DEFAULT_SIZE = 8192;
+
+    /// InvalidBlockNumber.
+    public static final int NO_BLOCK = -1;
 
     /// The end of a page that [Relation#peek] gives. No built-in index has a larger special space.
     public static final int TAIL_SIZE = 16;
@@ -156,7 +160,13 @@ public class Page {
 
     public final void requireSaneHeader() throws CorruptPageException {
         if (!hasSaneHeader()) {
-            throw new CorruptPageException(block, "the page header is impossible");
+            throw corrupt("the page header is impossible");
+        }
+    }
+
+    public final void requireWholeLinePointers() throws CorruptPageException {
+        if ((lower() - HEADER_SIZE) % LINE_POINTER_SIZE != 0) {
+            throw corrupt("the line pointers end at " + lower() + ", inside one");
         }
     }
 
@@ -174,19 +184,19 @@ public class Page {
         return pointer.liesWithin(upper(), Math.min(special(), size), minimum);
     }
 
+    public final CorruptPageException corrupt(String problem) {
+        return new CorruptPageException(block, problem);
+    }
+
     public final CorruptPageException badLinePointer(int item) {
         LinePointer pointer = linePointer(item);
-        return new CorruptPageException(
-                block(),
-                "line pointer " + item + " (offset " + pointer.offset() + ", length " + pointer.length()
-                        + ") does not lead to a tuple between " + upper() + " and " + special());
+        return corrupt("line pointer " + item + " (offset " + pointer.offset() + ", length " + pointer.length()
+                + ") does not lead to a tuple between " + upper() + " and " + special());
     }
 
     public final CorruptPageException badTuple(int item) {
-        return new CorruptPageException(
-                block(),
-                "the header of tuple " + item + " does not fit its length of "
-                        + linePointer(item).length() + " bytes");
+        return corrupt("the header of tuple " + item + " does not fit its length of "
+                + linePointer(item).length() + " bytes");
     }
 
     public final int u8(int offset) {
@@ -252,6 +262,11 @@ public class Page {
     public final byte[] copy(int offset, int length) {
         Objects.checkFromIndexSize(offset, length, size);
         return Arrays.copyOfRange(bytes, start + offset, start + offset + length);
+    }
+
+    /// The bytes from `offset` up to `end`, with two digits for each.
+    public final String hex(int offset, int end) {
+        return end <= offset ? "" : HexFormat.of().formatHex(copy(offset, end - offset));
     }
 
     /// Whether `length` bytes here equal those at `otherOffset` of `other`.

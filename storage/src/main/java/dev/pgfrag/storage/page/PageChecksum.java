@@ -51,8 +51,7 @@ public final class PageChecksum {
 
     public static void verify(Page page) throws CorruptPageException {
         if (!holds(page)) {
-            throw new CorruptPageException(
-                    page.block(), "the checksum is " + page.checksum() + ", but the contents give " + of(page));
+            throw page.corrupt("the checksum is " + page.checksum() + ", but the contents give " + of(page));
         }
     }
 

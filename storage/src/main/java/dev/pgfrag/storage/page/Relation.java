@@ -3,7 +3,9 @@ package dev.pgfrag.storage.page;
 import dev.pgfrag.storage.ReadException;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /// The pages of one relation fork, wherever they come from. Any number of threads may read at once, each through its
 /// own [Page]. The block count is fixed when the relation is opened.
@@ -12,12 +14,38 @@ public interface Relation extends Closeable {
 
     int blockCount();
 
+    /// In bytes.
+    default long size() {
+        return (long) blockCount() * blockSize();
+    }
+
     /// Moves `page` to a block below [#blockCount()] and returns it.
     <P extends Page> P read(int block, P page) throws IOException;
 
     /// Like [#read], but only the page's header and its last 16 bytes need be there.
     default <P extends Page> P peek(int block, P page) throws IOException {
         return read(block, page);
+    }
+
+    /// A copy of each of these blocks, which are in ascending order.
+    default List<byte[]> fetch(int... blocks) throws IOException {
+        List<byte[]> copies = new ArrayList<>();
+        Page page = new Page();
+        for (int block : blocks) {
+            copies.add(read(block, page).copy(0, blockSize()));
+        }
+        return copies;
+    }
+
+    /// The same, each copy under a view of its own.
+    default <P extends Page> List<P> fetchPages(int[] blocks, Supplier<P> view) throws IOException {
+        List<P> pages = new ArrayList<>(blocks.length);
+        for (byte[] copy : fetch(blocks)) {
+            P page = view.get();
+            page.moveTo(copy, 0, blockSize(), blocks[pages.size()]);
+            pages.add(page);
+        }
+        return pages;
     }
 
     /// Whether a block number taken from disk can be read.
@@ -42,4 +70,7 @@ public interface Relation extends Closeable {
     default List<CorruptPageException> flaws() {
         return List.of();
     }
+
+    @Override
+    default void close() throws IOException {}
 }

@@ -8,7 +8,6 @@ import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Relation;
-import dev.pgfrag.storage.page.SparseRelation;
 import dev.pgfrag.storage.source.IndexSource.TableSpace;
 import java.io.IOException;
 import java.util.List;
@@ -123,7 +122,7 @@ public record FilePages(
     }
 
     @Override
-    public SparseRelation openSparse() throws IOException {
+    public Relation openSparse() throws IOException {
         return firstSegment.openSparse(geometry, throttle);
     }
 

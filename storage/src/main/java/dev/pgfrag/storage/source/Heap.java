@@ -2,18 +2,18 @@ package dev.pgfrag.storage.source;
 
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.Visibility;
-import dev.pgfrag.storage.page.SparseRelation;
+import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// The pages of an index's table, and what it takes to judge their rows.
 public interface Heap {
-    SparseRelation openSparse() throws IOException;
+    Relation openSparse() throws IOException;
 
     /// Null if the table has none.
     @Nullable
-    SparseRelation openVisibilityMap() throws IOException;
+    Relation openVisibilityMap() throws IOException;
 
     /// A new one, for one thread.
     Visibility visibility() throws IOException;

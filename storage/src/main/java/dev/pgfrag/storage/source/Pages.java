@@ -3,7 +3,6 @@ package dev.pgfrag.storage.source;
 import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Relation;
-import dev.pgfrag.storage.page.SparseRelation;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +11,7 @@ import java.util.Optional;
 public interface Pages {
     Relation open() throws IOException;
 
-    SparseRelation openSparse() throws IOException;
+    Relation openSparse() throws IOException;
 
     /// Whether the pages are one consistent state. Those of a running or crashed server need not be, and then links
     /// that disagree are no proof of damage.

@@ -7,7 +7,6 @@ import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.page.FreeSpaceMap;
 import dev.pgfrag.storage.page.Relation;
-import dev.pgfrag.storage.page.SparseRelation;
 import dev.pgfrag.storage.source.IndexSource.TableSpace;
 import java.io.IOException;
 import java.util.Optional;
@@ -28,12 +27,12 @@ public record TableFile(
     }
 
     @Override
-    public SparseRelation openSparse() throws IOException {
+    public Relation openSparse() throws IOException {
         return firstSegment.openSparse(directory.geometry(), throttle);
     }
 
     @Override
-    public @Nullable SparseRelation openVisibilityMap() throws IOException {
+    public @Nullable Relation openVisibilityMap() throws IOException {
         return visibilityMap().exists() ? visibilityMap().openSparse(directory.geometry(), throttle) : null;
     }
 

@@ -8,7 +8,6 @@ import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Relation;
-import dev.pgfrag.storage.page.SparseRelation;
 import dev.pgfrag.storage.page.Tid;
 import dev.pgfrag.storage.page.btree.BTreePage;
 import dev.pgfrag.storage.source.Index;
@@ -31,8 +30,7 @@ public record Excerpt(List<LeafEntry> entries, List<RowAge> rows, boolean dated,
     public static Excerpt read(Index index, Relation relation, int[] leaves, int mostTablePages) throws IOException {
         KeyColumns keys = new KeyColumns(index.definition());
         List<LeafEntry> entries = new ArrayList<>();
-        for (BTreePage page : Stretches.fetch(
-                relation instanceof SparseRelation sparse ? sparse : SparseRelation.of(relation), leaves)) {
+        for (BTreePage page : Stretches.fetch(relation, leaves)) {
             Workers.checkInterrupt();
             // On a running server the page may have been put to another use since.
             if (page.isWellFormed() && page.has(BTreePage.LEAF) && !page.has(BTreePage.DELETED)) {

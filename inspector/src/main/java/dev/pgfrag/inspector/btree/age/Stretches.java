@@ -2,7 +2,7 @@ package dev.pgfrag.inspector.btree.age;
 
 import dev.pgfrag.inspector.btree.BTree;
 import dev.pgfrag.inspector.btree.sample.PageSample;
-import dev.pgfrag.storage.page.SparseRelation;
+import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.page.btree.BTreePage;
 import java.io.IOException;
 import java.util.Arrays;
@@ -34,7 +34,7 @@ public final class Stretches {
 
     /// By way of the downlinks. A page that is not what its parent promised has changed meanwhile, and is passed over.
     public static int[] of(PageSample sample, int leaves) throws IOException {
-        SparseRelation relation = sample.relation();
+        Relation relation = sample.relation();
         int[] blocks = IntStream.of(sample.meta().fastRoot())
                 .filter(root -> root != BTreePage.NONE && relation.contains(root))
                 .toArray();
@@ -54,7 +54,7 @@ public final class Stretches {
     }
 
     /// The pages of these blocks, in the order given.
-    static List<BTreePage> fetch(SparseRelation relation, int[] blocks) throws IOException {
+    static List<BTreePage> fetch(Relation relation, int[] blocks) throws IOException {
         int[] sorted = IntStream.of(blocks).sorted().toArray();
         List<BTreePage> pages = relation.fetchPages(sorted, BTreePage::new);
         return IntStream.of(blocks)

@@ -90,9 +90,9 @@ final class Digester {
     private void requireRow(IndexTuple tuple) throws CorruptPageException {
         long block = Integer.toUnsignedLong(tuple.tid(tuple.tidCount() - 1).block());
         if (block >= tableEnd) {
-            throw new CorruptPageException(
-                    tuple.page().block(),
-                    "an entry points to block " + block + " of the table, whose file has " + tableEnd + " blocks");
+            throw tuple.page()
+                    .corrupt("an entry points to block " + block + " of the table, whose file has " + tableEnd
+                            + " blocks");
         }
     }
 }

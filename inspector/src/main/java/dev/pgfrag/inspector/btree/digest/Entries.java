@@ -61,7 +61,7 @@ public final class Entries {
     /// The place in key order of the leaf where a descent ended.
     public int position(Descent descent) throws CorruptPageException {
         if (positions == null) {
-            positions = new int[tree.pages().blockCount()];
+            positions = new int[tree.blockCount()];
             Arrays.fill(positions, UNLINKED);
             for (int position = 0; position < tree.leafCount(); position++) {
                 positions[tree.leaf(position)] = position;

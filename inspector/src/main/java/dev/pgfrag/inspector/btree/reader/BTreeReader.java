@@ -2,28 +2,20 @@ package dev.pgfrag.inspector.btree.reader;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.btree.BTree;
-import dev.pgfrag.inspector.btree.Verifier;
-import dev.pgfrag.inspector.btree.Walk;
+import dev.pgfrag.inspector.btree.BTreeFormat;
 import dev.pgfrag.inspector.btree.digest.Entries;
 import dev.pgfrag.inspector.btree.digest.LeafDigests;
 import dev.pgfrag.inspector.btree.sample.PageSample;
-import dev.pgfrag.inspector.doubt.Doubts;
-import dev.pgfrag.inspector.map.MappedPages;
-import dev.pgfrag.inspector.page.DecodedPage;
-import dev.pgfrag.inspector.pass.Findings;
-import dev.pgfrag.inspector.pass.PageSink;
+import dev.pgfrag.inspector.pass.OpenIndex;
 import dev.pgfrag.inspector.reading.Depth;
 import dev.pgfrag.inspector.reading.MethodReader;
 import dev.pgfrag.inspector.reading.Needs;
+import dev.pgfrag.inspector.reading.PageSink;
 import dev.pgfrag.inspector.reading.Reading;
 import dev.pgfrag.inspector.table.DeadRows;
-import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.AccessMethod;
-import dev.pgfrag.storage.page.Relation;
-import dev.pgfrag.storage.page.btree.BTreePage;
 import dev.pgfrag.storage.page.btree.MetaPage;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.LagException;
@@ -33,42 +25,16 @@ import org.jspecify.annotations.Nullable;
 
 /// Reads B-trees, and gives what it has read to the code that is by nature about them.
 public final class BTreeReader implements MethodReader {
-    static final Doubts<BTreePage> DOUBTS = new Doubts<>(BTreePage::new, Verifier::verifyAlone);
-
-    record WholeTree(Index index, BTree tree, @Nullable LeafDigests digests) implements AllPages {
-        @Override
-        public Inspection inspection() {
-            return Census.of(index, tree);
-        }
-
-        @Override
-        public MappedPages mapped() {
-            return tree;
-        }
-    }
-
-    private record SampledTree(Index index, PageSample sample, Findings findings) implements SomePages {
-        @Override
-        public Inspection inspection() throws IOException {
-            DOUBTS.settleSinglePages(index, findings);
-            return sample.inspection();
-        }
-
-        @Override
-        public int drawn() {
-            return sample.pages().size();
-        }
-
-        @Override
-        public Optional<Note> tableFailure() {
-            return Optional.ofNullable(sample.followed().failure());
-        }
+    @Override
+    public BTreeFormat format() {
+        return new BTreeFormat();
     }
 
     @Override
-    public PageSink<AllPages> sink(
-            Index index, Relation relation, Needs needs, @Nullable DeadRows deadRows, Findings findings) {
-        return new BTreeSink(index, relation, needs, deadRows, findings);
+    public PageSink sink(OpenIndex open, Needs needs, @Nullable DeadRows deadRows) {
+        LeafDigests digests =
+                needs.depth() == Depth.ENTRIES ? new LeafDigests(open.index(), open.relation(), deadRows) : null;
+        return new BTreeSink(new BTree(open), needs, digests);
     }
 
     @Override
@@ -78,18 +44,7 @@ public final class BTreeReader implements MethodReader {
 
     @Override
     public Optional<Sampler> sampler() {
-        return Optional.of((index, relation, sampling, findings) ->
-                new SampledTree(index, new PageSample(index, relation, sampling, findings), findings));
-    }
-
-    @Override
-    public long root(Relation relation) throws IOException {
-        return Integer.toUnsignedLong(new Walk(relation).meta().root());
-    }
-
-    @Override
-    public DecodedPage decode(Reading reading, long block, boolean withItems, boolean withHex) throws IOException {
-        return new PageReader(withItems, withHex).read(reading.index(), reading.relation(), block, reading.findings());
+        return Optional.of(PageSample::new);
     }
 
     public static boolean reads(Index index) {
@@ -98,13 +53,13 @@ public final class BTreeReader implements MethodReader {
 
     /// The tree in whatever state it is, if all of it was read.
     public static Optional<BTree> tree(Reading reading) {
-        return whole(reading).map(WholeTree::tree);
+        return whole(reading).map(BTreeSink::pages);
     }
 
     /// Where only a sample was read.
     public static Optional<PageSample> sample(Reading reading) {
-        return reading instanceof Reading.Partial partial && partial.pages() instanceof SampledTree tree
-                ? Optional.of(tree.sample)
+        return reading instanceof Reading.Partial partial && partial.pages() instanceof PageSample sample
+                ? Optional.of(sample)
                 : Optional.empty();
     }
 
@@ -118,12 +73,12 @@ public final class BTreeReader implements MethodReader {
 
     /// Those of a valid index that was read whole, and in which no damage was found.
     public static Optional<Entries> entries(Reading reading) throws IOException {
-        WholeTree whole = whole(reading).orElse(null);
+        BTreeSink whole = whole(reading).orElse(null);
         return whole == null
                         || reading.index().is(Trait.INVALID)
                         || !reading.inspection().damage().isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Entries(whole.tree, requireNonNull(whole.digests)));
+                : Optional.of(new Entries(whole.pages(), requireNonNull(whole.digests())));
     }
 
     /// The same, for work that can make do with the leaves that have been written.
@@ -144,9 +99,9 @@ public final class BTreeReader implements MethodReader {
         return entries;
     }
 
-    private static Optional<WholeTree> whole(Reading reading) {
-        return reading instanceof Reading.Full full && full.pages() instanceof WholeTree tree
-                ? Optional.of(tree)
+    private static Optional<BTreeSink> whole(Reading reading) {
+        return reading instanceof Reading.Full full && full.sink() instanceof BTreeSink sink
+                ? Optional.of(sink)
                 : Optional.empty();
     }
 }

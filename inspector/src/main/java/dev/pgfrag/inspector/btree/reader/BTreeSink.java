@@ -1,24 +1,22 @@
 package dev.pgfrag.inspector.btree.reader;
 
+import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.btree.BTree;
-import dev.pgfrag.inspector.btree.PageTable;
+import dev.pgfrag.inspector.btree.BTreeFormat;
 import dev.pgfrag.inspector.btree.Verifier;
 import dev.pgfrag.inspector.btree.age.Stretches;
 import dev.pgfrag.inspector.btree.digest.LeafDigests;
+import dev.pgfrag.inspector.doubt.Doubts;
 import dev.pgfrag.inspector.pass.Findings;
-import dev.pgfrag.inspector.pass.PageSink;
+import dev.pgfrag.inspector.pass.OpenIndex;
 import dev.pgfrag.inspector.pass.Pass;
 import dev.pgfrag.inspector.reading.Depth;
-import dev.pgfrag.inspector.reading.MethodReader;
 import dev.pgfrag.inspector.reading.Needs;
-import dev.pgfrag.inspector.table.DeadRows;
+import dev.pgfrag.inspector.reading.PageSink;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.page.CorruptPageException;
-import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageType;
-import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.page.btree.BTreePage;
-import dev.pgfrag.storage.source.Index;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.stream.IntStream;
@@ -26,50 +24,25 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /// Records the header of each page, and digests or verifies it if the command needs that.
-final class BTreeSink implements PageSink<MethodReader.AllPages> {
-    private final Index index;
-    private final Relation relation;
-    private final Needs needs;
-    private final Findings findings;
-    private final PageTable table;
-    private final @Nullable LeafDigests digests;
-
-    BTreeSink(Index index, Relation relation, Needs needs, @Nullable DeadRows deadRows, Findings findings) {
-        this.index = index;
-        this.relation = relation;
-        this.needs = needs;
-        this.findings = findings;
-        table = new PageTable(relation.blockCount());
-        digests = needs.depth() == Depth.ENTRIES ? new LeafDigests(index, relation, deadRows) : null;
-    }
-
+///
+/// @param digests null unless it needs the entries
+record BTreeSink(BTree pages, Needs needs, @Nullable LeafDigests digests) implements PageSink {
     @Override
-    public boolean needsWholePages() {
-        return needs.depth().needsWholePages();
-    }
-
-    @Override
-    public Run run(int firstBlock) {
+    public Pass.Run run(int firstBlock) {
         BTreePage page = new BTreePage();
         LeafDigests.Run leaves = digests == null ? null : digests.readerFrom(firstBlock);
         boolean verifies = needs.depth() == Depth.VERIFIED;
-        boolean checksums = needsWholePages() && index.hasChecksums();
+        boolean checksums = needs.depth().needsWholePages() && pages.index().hasChecksums();
         BitSet used = new BitSet();
-        Definition definition = index.definition();
-        return new Run() {
-            @Override
-            public Page page() {
-                return page;
-            }
-
+        Definition definition = pages.index().definition();
+        return new Pass.Run(page) {
             @Override
             public void take() throws CorruptPageException {
                 PageType claimed = page.type();
-                table.record(page, claimed, findings);
+                PageType type = pages.record(page, claimed);
                 if (checksums && (verifies || claimed != PageType.UNREADABLE)) {
-                    findings.verifyChecksum(page);
+                    pages.findings().verifyChecksum(page);
                 }
-                PageType type = table.kind(page.block());
                 if (leaves != null && type == PageType.LEAF) {
                     leaves.read(page);
                 } else if (verifies && type.isLinked()) {
@@ -94,25 +67,28 @@ final class BTreeSink implements PageSink<MethodReader.AllPages> {
     public BitSet readAgain(long entries) throws IOException {
         BitSet blocks = new BitSet();
         if (!needs.excerpts().isEmpty()) {
-            Findings unheard = new Findings(false);
-            BTreeSink headers = new BTreeSink(index, relation, Needs.of(Depth.HEADERS), null, unheard);
-            Pass.FIRST.feed(relation, headers, unheard);
-            BTree tree = new BTree(relation, headers.table, unheard);
-            needs.excerpts()
-                    .forEach(size ->
-                            IntStream.of(Stretches.of(tree, entries, size)).forEach(blocks::set));
+            BTree ahead = new BTree(new OpenIndex(pages.index(), pages.relation(), new Findings(false)));
+            Pass.FIRST.feed(ahead.open(), false, new BTreeSink(ahead, Needs.of(Depth.HEADERS), null)::run);
+            ahead.followLinks();
+            for (int size : needs.excerpts()) {
+                IntStream.of(Stretches.of(ahead, entries, size)).forEach(blocks::set);
+            }
         }
         return blocks;
     }
 
     @Override
-    public MethodReader.AllPages finish() throws IOException {
-        BTree tree = new BTree(relation, table, findings);
+    public void finish() throws IOException {
+        pages.followLinks();
         if (needs.depth() == Depth.VERIFIED) {
-            Verifier.verify(tree);
+            Verifier.verify(pages);
         }
-        BTreeReader.DOUBTS.settle(index, findings, tree::isAsSeen);
-        return new BTreeReader.WholeTree(index, tree, digests);
+        new Doubts<>(pages.open(), new BTreeFormat()).settle(pages::isAsSeen);
+    }
+
+    @Override
+    public Inspection inspection() {
+        return new Census(pages).inspection();
     }
 
     @Override

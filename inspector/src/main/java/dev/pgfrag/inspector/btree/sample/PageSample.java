@@ -3,13 +3,18 @@ package dev.pgfrag.inspector.btree.sample;
 import dev.pgfrag.inspector.Estimate;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.btree.BTree;
-import dev.pgfrag.inspector.btree.PageTable;
+import dev.pgfrag.inspector.btree.BTreeFormat;
+import dev.pgfrag.inspector.btree.Verifier;
+import dev.pgfrag.inspector.doubt.Doubts;
 import dev.pgfrag.inspector.pass.Findings;
+import dev.pgfrag.inspector.pass.OpenIndex;
+import dev.pgfrag.inspector.reading.MethodReader;
 import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.work.Workers;
+import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.PageType;
-import dev.pgfrag.storage.page.SparseRelation;
+import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.page.btree.BTreePage;
 import dev.pgfrag.storage.page.btree.MetaPage;
 import dev.pgfrag.storage.source.Index;
@@ -19,18 +24,17 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /// One page from each of many equal stretches of an open index. The draw is seeded, so two runs on the same state
 /// agree. For one thread.
-public final class PageSample {
-
-    private final Index index;
-    private final SparseRelation relation;
+public final class PageSample implements MethodReader.SomePages {
+    private final OpenIndex open;
+    private final Relation relation;
     private final Sampling sampling;
-    private final Findings findings;
     private final SplittableRandom random;
     private final MetaPage meta;
     private final SampledOrder order;
@@ -38,17 +42,14 @@ public final class PageSample {
     private List<SampledPage> pages = List.of();
 
     /// Draws until the bytes in live leaves are known well enough.
-    ///
-    /// @param findings hears of a drawn page that makes no sense
-    public PageSample(Index index, SparseRelation relation, Sampling sampling, Findings findings) throws IOException {
-        this.index = index;
-        this.relation = relation;
+    public PageSample(OpenIndex open, Sampling sampling) throws IOException {
+        this.open = open;
         this.sampling = sampling;
-        this.findings = findings;
+        relation = open.relation();
         random = new SplittableRandom(sampling.seed());
-        meta = BTree.readMeta(relation, findings);
+        meta = BTree.readMeta(open);
         order = new SampledOrder(relation);
-        followed = new FollowedEntries(index, random.split());
+        followed = new FollowedEntries(open.index(), random.split());
         double[] places = new double[sampling.pages()];
         Arrays.setAll(places, n -> (n + random.nextDouble()) / places.length);
         add(places);
@@ -59,7 +60,7 @@ public final class PageSample {
     }
 
     /// For whoever wants more of the index, such as a sampled leaf's neighbours.
-    public SparseRelation relation() {
+    public Relation relation() {
         return relation;
     }
 
@@ -112,8 +113,20 @@ public final class PageSample {
         return allowance >= sampling.pages() / 4 && followed.add(leaves(), (int) allowance, byKey);
     }
 
-    public Inspection inspection() {
-        return new SampledCensus(index, this, order).inspection(findings);
+    @Override
+    public Inspection inspection() throws IOException {
+        new Doubts<>(open, new BTreeFormat()).settleSinglePages();
+        return new SampledCensus(open, this, order).inspection();
+    }
+
+    @Override
+    public int drawn() {
+        return pages.size();
+    }
+
+    @Override
+    public Optional<Note> tableFailure() {
+        return Optional.ofNullable(followed.failure());
     }
 
     /// A number for each of the [#pages], which is 0 unless it is a live leaf.
@@ -150,12 +163,14 @@ public final class PageSample {
     }
 
     private SampledPage classify(double place, BTreePage page) {
+        Index index = open.index();
+        Findings findings = open.findings();
         PageType kind = page.type();
         if (index.hasChecksums()) {
             findings.verifyChecksum(page);
         }
         try {
-            if (PageTable.isPossible(page, kind, findings)) {
+            if (Verifier.isPossible(page, kind, findings)) {
                 return new SampledPage(
                         place, kind, page.level(), kind == PageType.LEAF ? new SampledLeaf(index, page) : null);
             }

@@ -5,14 +5,13 @@ import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.Inspection.Sampled;
 import dev.pgfrag.inspector.Inspection.Shape;
 import dev.pgfrag.inspector.LeafOrder;
-import dev.pgfrag.inspector.btree.PageTable;
 import dev.pgfrag.inspector.btree.sample.PageSample.SampledPage;
-import dev.pgfrag.inspector.pass.Findings;
-import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.inspector.outline.Outline;
+import dev.pgfrag.inspector.pass.OpenIndex;
+import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.page.PageType;
 import dev.pgfrag.storage.page.btree.BTreePage;
 import dev.pgfrag.storage.page.btree.MetaPage;
-import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.stats.IndexStats;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,47 +19,37 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /// Scales a sample's pages up to the figures of the whole index.
-record SampledCensus(Index index, PageSample sample, SampledOrder links) {
-    Inspection inspection(Findings findings) {
-        int blockSize = sample.relation().blockSize();
-        int blocks = sample.relation().blockCount();
-        long size = (long) blocks * blockSize;
+record SampledCensus(OpenIndex open, PageSample sample, SampledOrder links) {
+    Inspection inspection() {
         MetaPage meta = sample.meta();
-        if (index.is(Trait.INVALID) && meta.version() == 0) {
-            return Inspection.ofSize(size, blockSize, null);
-        }
         double[] leaves = sample.perLeaf(_ -> 1);
-        Estimate density = Estimate.percent(sample.perLeaf(leaf -> fullness(leaf.page())), leaves);
+        ServerVersion version = open.index().version();
+        Estimate density = Estimate.percent(
+                sample.perLeaf(leaf ->
+                        fullness(IndexStats.reportedFreeSpace(leaf.page().freeSpace(), version))),
+                leaves);
         Estimate fragmentation = Estimate.percent(linksThat(SampledCensus::isBackward), leaves);
         Estimate scatter = Estimate.percent(linksThat(leaf -> !isSequential(leaf)), linksThat(_ -> true));
         Estimate leafPages = pagesOf(PageType.LEAF);
         Estimate deleted = pagesOf(PageType.DELETED);
-        Shape shape = new Shape(
-                levels(Math.round(leafPages.value())), fill(), count(PageType.ZERO), count(PageType.UNREADABLE));
+        long leafCount = Math.round(leafPages.value());
+        List<Long> levels = levels(leafCount);
+        long zero = count(PageType.ZERO);
         IndexStats stats = new IndexStats(
                 meta.version(),
                 meta.level(),
-                size,
+                open.relation().size(),
                 Integer.toUnsignedLong(meta.root()),
-                shape.pagesPerLevel().stream()
-                                .skip(1)
-                                .mapToLong(Long::longValue)
-                                .sum()
-                        + shape.zeroPages(),
-                Math.round(leafPages.value()),
+                levels.stream().skip(1).mapToLong(Long::longValue).sum() + zero,
+                leafCount,
                 count(PageType.HALF_DEAD),
-                Math.round(deleted.value()),
+                count(PageType.DELETED),
                 density == null ? null : IndexStats.round(density.value()),
                 fragmentation == null ? null : IndexStats.round(fragmentation.value()));
-        Sampled ranges = new Sampled(
-                sample.pages().size(),
-                sample.followed().pagesRead(),
-                leafPages,
-                deleted,
-                density,
-                fragmentation,
-                scatter);
-        return Inspection.of(index, stats, order(stats.leafPages()), shape, findings, blockSize, ranges);
+        int tablePages = sample.followed().pagesRead();
+        Sampled ranges = new Sampled(sample.drawn(), tablePages, leafPages, deleted, density, fragmentation, scatter);
+        Shape shape = new Shape(levels, fill(), zero, count(PageType.UNREADABLE));
+        return Inspection.of(open, meta.version() != 0, zero, stats, order(leafCount), shape, ranges, null, List.of());
     }
 
     private LeafOrder order(long leaves) {
@@ -78,7 +67,7 @@ record SampledCensus(Index index, PageSample sample, SampledOrder links) {
     /// Every level has a page, whether or not one was drawn.
     private List<Long> levels(long leaves) {
         List<Long> levels = new ArrayList<>(List.of(leaves));
-        int top = Math.min(sample.meta().level(), PageTable.MAX_LEVEL);
+        int top = Math.min(sample.meta().level(), Outline.MAX_LEVEL);
         for (int level = 1; level <= top; level++) {
             int wanted = level;
             long pages = scaled(pagesThat(page -> page.kind() == PageType.INTERNAL && page.level() == wanted));
@@ -88,21 +77,17 @@ record SampledCensus(Index index, PageSample sample, SampledOrder links) {
     }
 
     private List<Long> fill() {
-        long[] drawn = new long[100 / Shape.FILL_STEP];
+        long[] drawn = new long[Shape.FILL_STEPS];
         for (SampledLeaf leaf : sample.leaves()) {
-            drawn[
-                    Shape.fillStep(
-                            leaf.page().freeSpace(), BTreePage.room(leaf.page().size()))]++;
+            drawn[Shape.fillStep(fullness(leaf.page().freeSpace()))]++;
         }
         return Arrays.stream(drawn)
                 .mapToObj(count -> Math.round(count * sample.weight()))
                 .toList();
     }
 
-    private double fullness(BTreePage leaf) {
-        return 1
-                - (double) IndexStats.reportedFreeSpace(leaf.freeSpace(), index.version())
-                        / BTreePage.room(leaf.size());
+    private double fullness(double freeBytes) {
+        return 1 - freeBytes / BTreePage.room(open.relation().blockSize());
     }
 
     private static boolean isBackward(BTreePage leaf) {

@@ -1,7 +1,7 @@
 package dev.pgfrag.inspector.btree.sample;
 
 import dev.pgfrag.storage.page.PageType;
-import dev.pgfrag.storage.page.SparseRelation;
+import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.page.btree.BTreePage;
 import java.io.IOException;
 import java.util.HashMap;
@@ -13,12 +13,12 @@ final class SampledOrder {
     /// A build or a split seldom puts more internal pages than this side by side.
     private static final int LONGEST_GAP = 3;
 
-    private final SparseRelation relation;
+    private final Relation relation;
 
     /// The blocks that were read because a short link passes over them, and whether each is an internal page.
     private final Map<Integer, Boolean> internal = new HashMap<>();
 
-    SampledOrder(SparseRelation relation) {
+    SampledOrder(Relation relation) {
         this.relation = relation;
     }
 

@@ -3,8 +3,8 @@ package dev.pgfrag.inspector.btree.digest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.inspector.btree.BTree;
-import dev.pgfrag.inspector.btree.PageTable;
 import dev.pgfrag.inspector.pass.Findings;
+import dev.pgfrag.inspector.pass.OpenIndex;
 import dev.pgfrag.inspector.pass.Pass;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
@@ -43,20 +43,18 @@ class LeafDigestsTest {
         List<Run> runs = new ArrayList<>();
         try (Relation relation = index.pages().open();
                 LeafDigests digests = new LeafDigests(index, relation, null, budget)) {
-            Findings findings = new Findings(true);
-            PageTable table = new PageTable(relation.blockCount());
+            BTree tree = new BTree(new OpenIndex(index, relation, new Findings(true)));
             Pass.FIRST.run(relation, (first, end) -> {
                 LeafDigests.Run reader = digests.readerFrom(first);
                 BTreePage page = new BTreePage();
                 for (int block = first; block < end; block++) {
-                    table.record(relation.read(block, page), page.type(), findings);
-                    if (table.kind(block) == PageType.LEAF) {
+                    if (tree.record(relation.read(block, page), page.type()) == PageType.LEAF) {
                         reader.read(page);
                     }
                 }
                 reader.finish();
             });
-            BTree tree = new BTree(relation, table, findings);
+            tree.followLinks();
             digests.play(tree, (items, tids, size, pivot, equal) -> runs.add(new Run(items, tids, size, pivot, equal)));
             assertThat(runs.stream()
                             .mapToLong(run -> (long) run.items * run.tids)

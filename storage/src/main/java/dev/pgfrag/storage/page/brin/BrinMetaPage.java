@@ -3,6 +3,9 @@ package dev.pgfrag.storage.page.brin;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Page;
+import dev.pgfrag.storage.page.Tid;
+import java.util.stream.IntStream;
+
 /// BrinMetaPageData. The range map takes the blocks from 1 to `lastRevmapPage`.
 
 public record BrinMetaPage(int version, int pagesPerRange, int lastRevmapPage) {
@@ -30,5 +33,13 @@ public record BrinMetaPage(int version, int pagesPerRange, int lastRevmapPage) {
 
     public static int rangesPerRevmapPage(int blockSize) {
         return room(blockSize) / IndexTuple.TID_SIZE;
+    }
+
+    /// The block of each summary that a page of the range map leads to.
+    public static IntStream summaries(Page revmap) {
+        return IntStream.range(0, rangesPerRevmapPage(revmap.size()))
+                .mapToObj(range -> Tid.at(revmap, Page.HEADER_SIZE + range * IndexTuple.TID_SIZE))
+                .filter(summary -> summary.item() != 0)
+                .mapToInt(Tid::block);
     }
 }

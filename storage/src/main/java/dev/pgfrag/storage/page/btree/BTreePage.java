@@ -95,6 +95,16 @@ public final class BTreePage extends Page {
         return new IndexTuple(this, pointer.offset());
     }
 
+    /// Where the downlinks of an internal page lead.
+    public int[] children() throws CorruptPageException {
+        int first = firstDataItem();
+        int[] children = new int[Math.max(0, itemCount() - first + 1)];
+        for (int n = 0; n < children.length; n++) {
+            children[n] = tuple(first + n).child();
+        }
+        return children;
+    }
+
     /// Copies the line pointers of a leaf's entries, and says how many there are. Each leads to a tuple that has a
     /// header and more, within the page.
     public int dataPointers(int[] into) throws CorruptPageException {

@@ -2,13 +2,13 @@ package dev.pgfrag.storage.page.gin;
 
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Page;
-import dev.pgfrag.storage.page.PageLinks;
 
 /// GinMetaPageData.
 ///
-/// @param head the first page of the pending list, or [PageLinks#NONE]
+/// @param head the first page of the pending list, or [Page#NO_BLOCK]
 /// @param pendingTuples the table rows in the pending list
 public record GinMetaPage(int head, int tail, long pendingPages, long pendingTuples, int version) {
+    private static final int HEAD = 24;
     private static final int TAIL = 28;
     private static final int PENDING_PAGES = 36;
     private static final int PENDING_TUPLES = 40;
@@ -18,13 +18,9 @@ public record GinMetaPage(int head, int tail, long pendingPages, long pendingTup
     public static GinMetaPage of(Page page) throws CorruptPageException {
         int version = page.i32(VERSION);
         if (version < 0 || version > NEWEST_VERSION) {
-            throw new CorruptPageException(page.block(), "there is no GIN version " + version);
+            throw page.corrupt("there is no GIN version " + version);
         }
         return new GinMetaPage(
-                PageLinks.pendingList(page),
-                page.i32(TAIL),
-                page.u32(PENDING_PAGES),
-                page.i64(PENDING_TUPLES),
-                version);
+                page.i32(HEAD), page.i32(TAIL), page.u32(PENDING_PAGES), page.i64(PENDING_TUPLES), version);
     }
 }

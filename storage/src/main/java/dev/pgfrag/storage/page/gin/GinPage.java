@@ -45,6 +45,10 @@ public final class GinPage {
         return Math.min(0x1FFF, three / 3 & ~7);
     }
 
+    public static int right(Page page) {
+        return page.i32(page.special());
+    }
+
     public static int flags(Page page) {
         return page.u16(page.size() - FLAGS);
     }
@@ -73,7 +77,7 @@ public final class GinPage {
     public static int postingItems(Page page, int itemSize) throws CorruptPageException {
         int count = maxoff(page);
         if (count * itemSize > postingRoom(page.size())) {
-            throw new CorruptPageException(page.block(), "it counts " + count + " items, which do not fit on it");
+            throw page.corrupt("it counts " + count + " items, which do not fit on it");
         }
         return count;
     }

@@ -77,14 +77,14 @@ public record GinTuple(Page page, int offset) {
     }
 
     private CorruptPageException corrupt(String problem) {
-        return new CorruptPageException(page.block(), "the tuple at offset " + offset + " " + problem);
+        return page.corrupt("the tuple at offset " + offset + " " + problem);
     }
 
     private Tid header() {
         return Tid.at(page, offset);
     }
 
-    private IndexTuple plain() {
+    public IndexTuple plain() {
         return new IndexTuple(page, offset);
     }
 }

@@ -101,6 +101,6 @@ public final class PostingList {
     }
 
     private static CorruptPageException corrupt(Page page, int offset, String problem) {
-        return new CorruptPageException(page.block(), "the posting list at offset " + offset + " " + problem);
+        return page.corrupt("the posting list at offset " + offset + " " + problem);
     }
 }

@@ -3,6 +3,7 @@ package dev.pgfrag.storage.page.hash;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.LinePointer;
 import dev.pgfrag.storage.page.Page;
+
 /// HashPageOpaqueData and the tuples of a hash index. The page has to be of one of its types.
 
 public final class HashPage {
@@ -10,6 +11,7 @@ public final class HashPage {
     /// A tuple holds only the key's hash code, whatever the key.
     public static final int TUPLE_SIZE = 16;
 
+    private static final int HASHO_NEXTBLKNO = 4;
     private static final int HASHO_BUCKET = 8;
     private static final int HASHO_FLAG = 12;
 
@@ -23,6 +25,10 @@ public final class HashPage {
     /// On a bucket's first page the field holds the highest bucket at its last split instead.
     public static int previous(Page page) {
         return page.i32(page.special());
+    }
+
+    public static int next(Page page) {
+        return page.i32(page.special() + HASHO_NEXTBLKNO);
     }
 
     public static int bucket(Page page) {

@@ -26,7 +26,7 @@ import dev.pgfrag.advisor.regrowth.RegrowthEffort;
 import dev.pgfrag.advisor.regrowth.Simulation;
 import dev.pgfrag.advisor.regrowth.Span;
 import dev.pgfrag.advisor.remedy.Drops;
-import dev.pgfrag.advisor.step.Steps;
+import dev.pgfrag.advisor.step.Reindex;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.outline.Outlines;
 import dev.pgfrag.inspector.reading.Depth;
@@ -72,7 +72,7 @@ public record Advisor(
     @Override
     public Assessment examine(Reading reading) throws IOException {
         Index index = reading.index();
-        boolean deliverable = Steps.canDeliver(index, asked);
+        boolean deliverable = Reindex.canDeliver(index, asked);
         Evidence evidence =
                 new Evidence(reading, deliverable ? asked.within(index.method()) : WhatIf.UNCHANGED, threshold(index));
         if (!index.is(Trait.INVALID)) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.regrowth.Regrowth;
 import dev.pgfrag.advisor.regrowth.Simulation;
+import dev.pgfrag.advisor.step.Reindex;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.source.Index;
@@ -20,7 +21,7 @@ final class Cures {
 
     /// The largest saving first.
     static List<Remedy> of(Index index, Simulation simulation, WhatIf whatIf, int blockSize) {
-        if (!Steps.canAlter(index)) {
+        if (!Reindex.canAlter(index)) {
             return List.of();
         }
         Regrowth regrowth = simulation.regrowth();

@@ -5,6 +5,7 @@ import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.regrowth.RegrowthEffort;
 import dev.pgfrag.advisor.regrowth.Simulation;
+import dev.pgfrag.advisor.step.Reindex;
 import dev.pgfrag.advisor.step.Step;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.Inspection;
@@ -140,7 +141,7 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
         List<Activity.Holder.Kind> kinds = index.activity() == null
                 ? List.of()
                 : index.activity().holders().stream().map(Activity.Holder::kind).toList();
-        return Steps.rebuildsConcurrently(index)
+        return Reindex.isConcurrent(index)
                 && (kinds.contains(Activity.Holder.Kind.REPLICATION_SLOT)
                         || kinds.contains(Activity.Holder.Kind.STANDBY));
     }

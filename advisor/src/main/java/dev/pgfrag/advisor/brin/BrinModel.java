@@ -11,7 +11,6 @@ import dev.pgfrag.advisor.forecast.Caveat;
 import dev.pgfrag.advisor.forecast.Evidence;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.method.MethodModel;
-import dev.pgfrag.advisor.step.SqlCommand;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.brin.Summaries;
@@ -98,8 +97,7 @@ public final class BrinModel implements MethodModel {
         long missing = tablePages / meta.pagesPerRange() - seen.summarized();
         long bytes = missing * meta.pagesPerRange() * now.blockSize();
         if (missing > 1 && bytes >= criteria.minGainBytes()) {
-            remedies.add(new Remedy.Summarize(
-                    missing, bytes, Steps.maintain(index, SqlCommand.SUMMARIZE, "brin_summarize_new_values")));
+            remedies.add(new Remedy.Summarize(missing, bytes, Steps.summarize(index)));
         }
         long tableBytes = tablePages * now.blockSize();
         selectivity(index, seen)

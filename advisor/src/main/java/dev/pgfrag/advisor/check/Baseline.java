@@ -3,7 +3,6 @@ package dev.pgfrag.advisor.check;
 import dev.pgfrag.advisor.history.FileIdentity;
 import dev.pgfrag.advisor.history.IndexName;
 import dev.pgfrag.advisor.history.IndexRecord;
-import dev.pgfrag.advisor.history.Measurements;
 import dev.pgfrag.advisor.remedy.Redundancy;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.storage.source.Index;
@@ -54,21 +53,16 @@ public record Baseline(LocalDate saved, SortedMap<IndexName, SavedIndex> entries
                 .findFirst();
     }
 
+    /// Null for an index that it does not know.
     @Nullable
-    Measurements measurements(Index index) {
-        SavedIndex entry = entries.get(IndexName.of(index.label()));
-        return entry == null ? null : entry.record.measurements();
-    }
-
-    boolean wasRedundant(Index index) {
-        SavedIndex entry = entries.get(IndexName.of(index.label()));
-        return entry != null && entry.redundant;
+    SavedIndex entry(Index index) {
+        return entries.get(IndexName.of(index.label()));
     }
 
     /// The day after which the index is known to have been rebuilt.
     @Nullable
     LocalDate rebuiltAfter(Index index) {
-        SavedIndex entry = entries.get(IndexName.of(index.label()));
+        SavedIndex entry = entry(index);
         if (entry == null) {
             return null;
         }

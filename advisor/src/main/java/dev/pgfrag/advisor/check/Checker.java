@@ -8,7 +8,6 @@ import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.forecast.WhatIf;
-import dev.pgfrag.advisor.history.Measurements;
 import dev.pgfrag.advisor.policy.Condition;
 import dev.pgfrag.advisor.policy.Ignore;
 import dev.pgfrag.advisor.policy.Policy;
@@ -50,7 +49,7 @@ public record Checker(
         List<Omission> unread = takeRedundant(report.errors(), indexes);
         RuleMatcher matcher = new RuleMatcher(policy, today);
         long unlisted = indexes.stream()
-                .filter(one -> baseline != null && baseline.measurements(one.index()) == null)
+                .filter(one -> baseline != null && baseline.entry(one.index()) == null)
                 .count();
         // A baseline that knows none of the indexes is the wrong one, and says nothing about growth.
         boolean foreign = unlisted == indexes.size();
@@ -114,11 +113,11 @@ public record Checker(
             // It is being built, and a rebuild that was asked for must not fail the check while it runs.
             return CheckResult.ignored(examined, new CheckRemark.SeeVerdict());
         }
-        Measurements before = baseline == null ? null : baseline.measurements(index);
+        Baseline.SavedIndex saved = baseline == null ? null : baseline.entry(index);
         List<Violation> violations = new LimitCheck(
                         Assessment.measure(examined),
                         Redundancy.of(index).isPresent(),
-                        before,
+                        saved == null ? null : saved.record().measurements(),
                         condition -> isUnmeasured(condition, examined, foreign))
                 .violations(terms.thresholds(), criteria);
         Status status = Violation.gravest(violations);
@@ -130,10 +129,7 @@ public record Checker(
             all.add(new Violation.BloatedAgain(rebuilt));
             return CheckResult.of(examined, all, List.of(), List.of(new CheckRemark.RebuildWillNotLast()));
         }
-        if (onlyNew
-                && baseline != null
-                && before != null
-                && wasAsBad(before, baseline.wasRedundant(index), status, terms.thresholds())) {
+        if (onlyNew && baseline != null && saved != null && wasAsBad(saved, status, terms.thresholds())) {
             return CheckResult.ignored(examined, new CheckRemark.AsInBaseline(baseline.saved()));
         }
         if (violations.isEmpty() && assessment.isUnjudged()) {
@@ -149,13 +145,13 @@ public record Checker(
 
     /// A partitioned index has no remedy, since it cannot be dropped concurrently.
     private static CheckResult withDrop(Examined<Assessment> examined, List<Violation> violations) {
-        return examined.result().advice().remedies().stream()
-                .filter(Remedy.Superseded.class::isInstance)
-                .map(Remedy.Superseded.class::cast)
-                .findFirst()
-                .map(drop -> CheckResult.of(
-                        examined, violations, drop.sql(), List.of(new CheckRemark.WayBack(drop.restore()))))
-                .orElseGet(() -> CheckResult.of(examined, violations, List.of(), List.of()));
+        for (Remedy remedy : examined.result().advice().remedies()) {
+            if (remedy instanceof Remedy.Superseded drop) {
+                return CheckResult.of(
+                        examined, violations, drop.sql(), List.of(new CheckRemark.WayBack(drop.restore())));
+            }
+        }
+        return CheckResult.of(examined, violations, List.of(), List.of());
     }
 
     /// Like damage, a changed collation gives wrong answers, so no limit, ignore or baseline excuses it.
@@ -179,9 +175,9 @@ public record Checker(
                                 && reached.condition().isBloat());
     }
 
-    private boolean wasAsBad(Measurements before, boolean redundant, Status status, Thresholds thresholds) {
-        Status then =
-                Violation.gravest(new LimitCheck(before, redundant, null, _ -> false).violations(thresholds, criteria));
+    private boolean wasAsBad(Baseline.SavedIndex saved, Status status, Thresholds thresholds) {
+        LimitCheck before = new LimitCheck(saved.record().measurements(), saved.redundant(), null, _ -> false);
+        Status then = Violation.gravest(before.violations(thresholds, criteria));
         return (status == Status.WARNING || status == Status.CRITICAL) && then.worse(status) == then;
     }
 
@@ -220,11 +216,11 @@ public record Checker(
     }
 
     private static CheckResult damaged(Examined<Assessment> examined) {
-        long places =
-                examined.inspection().damage().size() + examined.inspection().unlistedFindings();
+        Inspection now = examined.inspection();
+        long places = now.damage().size() + now.unlistedFindings();
         return withFix(
                 examined,
                 List.of(new Violation.DamagedPages(
-                        places, examined.inspection().damage().getFirst().block())));
+                        places, now.damage().getFirst().block())));
     }
 }

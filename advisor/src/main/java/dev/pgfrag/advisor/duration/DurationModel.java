@@ -3,7 +3,7 @@ package dev.pgfrag.advisor.duration;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.WritePattern;
 import dev.pgfrag.advisor.forecast.BuildRates;
-import dev.pgfrag.advisor.step.Steps;
+import dev.pgfrag.advisor.step.Reindex;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.source.BuildSettings;
@@ -71,7 +71,7 @@ public record DurationModel(BuildSettings settings, Placement placement, Speeds 
         double read = reading(placement.tableBytes());
 
         double build = Math.max(load() * scan / processes, read) + load() * (sort / processes + write);
-        double validation = Steps.rebuildsConcurrently(index) ? Math.max(load() * scan, read) : 0;
+        double validation = Reindex.isConcurrent(index) ? Math.max(load() * scan, read) : 0;
         long flushed = index.is(Trait.UNLOGGED) ? 0 : rebuild.bytes() + rebuild.indexWalBytes(index);
         Seconds time = range(build + validation + writing(flushed));
         return rates == null ? time : time.widened(rates.spread());

@@ -70,14 +70,7 @@ final class Attribution {
         if (fixes.isEmpty() && !Diagnosis.isClose(scan, least.index() + least.table())) {
             return Diagnosis.unknown(scan, least.index(), least.table(), limits(true));
         }
-        return new Diagnosis(
-                scan,
-                fixes.isEmpty() ? Cause.NONE : fixes.getFirst().cause(),
-                prices.ofIndex(now, false),
-                prices.ofTable(now),
-                now.other(),
-                fixes,
-                limits(false));
+        return Diagnosis.of(scan, prices.ofIndex(now, false), prices.ofTable(now), now.other(), fixes, limits(false));
     }
 
     /// Sparse leaves and dead entries, of which a rebuild removes both. VACUUM unlinks a leaf only once it is empty.

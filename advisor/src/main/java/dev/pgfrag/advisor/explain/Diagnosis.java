@@ -61,10 +61,16 @@ public record Diagnosis(
         UNEXPLAINED_BUFFERS
     }
 
-    /// For a scan whose buffers are all the table's, or are not counted.
-    static Diagnosis of(QueryScan scan, List<Fix> fixes, List<Limit> limits) {
+    /// Its cause is that of the first fix.
+    static Diagnosis of(
+            QueryScan scan, BufferUse index, BufferUse table, double unexplained, List<Fix> fixes, List<Limit> limits) {
         Cause cause = fixes.isEmpty() ? Cause.NONE : fixes.getFirst().cause();
-        return new Diagnosis(scan, cause, BufferUse.NONE, scan.total(), 0, fixes, limits);
+        return new Diagnosis(scan, cause, index, table, unexplained, List.copyOf(fixes), List.copyOf(limits));
+    }
+
+    /// For a scan whose buffers are all the table's.
+    static Diagnosis ofTable(QueryScan scan, Fix... fixes) {
+        return of(scan, BufferUse.NONE, scan.total(), 0, List.of(fixes), List.of());
     }
 
     /// @param index with `table`, the least that the scan's rows could cost

@@ -41,8 +41,7 @@ final class IndexEnds {
                         new BufferUse(buffers - walked, 0, null))
                 .reaching(Math.max(0, buffers - walked - WALKS * MOST_VISITS), buffers - once);
         BufferUse ofIndex = new BufferUse(walked, 0, null);
-        return Optional.of(new Diagnosis(
-                planning, Cause.DEAD_ENTRIES, ofIndex, BufferUse.NONE, buffers - walked, List.of(fix), List.of()));
+        return Optional.of(Diagnosis.of(planning, ofIndex, BufferUse.NONE, buffers - walked, List.of(fix), List.of()));
     }
 
     private static OptionalLong ask(IndexProfile profile) throws IOException {

@@ -2,6 +2,7 @@ package dev.pgfrag.advisor.explain;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pgfrag.advisor.forecast.DeadCounts;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.scan.RowSpread;
 import dev.pgfrag.inspector.Inspection;
@@ -11,10 +12,10 @@ import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.TableRows;
-import dev.pgfrag.storage.stats.Activity;
 import dev.pgfrag.storage.stats.IndexStats;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,7 +67,7 @@ record IndexProfile(
                 new Size(forecast.leafPages(), forecast.treeLevel() + 1),
                 Math.max(0, now.leaves - forecast.leafPages() + forecast.pages() - forecast.pagesLow()),
                 forecast.entries(),
-                dead(index, forecast),
+                Objects.requireNonNullElse(forecast.deadEntries(), DeadCounts.unseen(index, null)),
                 scatter == null ? null : scatter / 100,
                 (seen == null ? tally.spread() : seen.spread()).orElse(null),
                 rows.isEmpty() || share >= 1 ? null : shuffled(rows),
@@ -130,14 +131,6 @@ record IndexProfile(
                 (double) forecast.entries() / Math.max(1, forecast.leafPages()), 2, inspection.blockSize() / 20.0);
         boolean taller = leaves > forecast.leafPages() && leaves > Math.pow(fanOut, forecast.treeLevel());
         return new Size(leaves, taller ? levels + 1 : levels);
-    }
-
-    private static long dead(Index index, Forecast forecast) {
-        if (forecast.deadEntries() != null) {
-            return forecast.deadEntries();
-        }
-        Activity.Rows rows = index.countedRows();
-        return rows == null ? 0 : rows.dead();
     }
 
     /// Rows that are shuffled among a few neighbouring blocks seem to be in order if just one of those is sampled. But

@@ -9,7 +9,6 @@ import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.Threshold;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.method.MethodModel;
-import dev.pgfrag.advisor.step.SqlCommand;
 import dev.pgfrag.advisor.step.Step;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.Inspection;
@@ -75,12 +74,7 @@ final class OtherMethods {
 
         List<Fix> fixes = new ArrayList<>();
         double pending = Math.min(ofIndex.buffers(), pendingPages() * searches);
-        add(
-                fixes,
-                scan,
-                Cause.PENDING_LIST,
-                pending,
-                Steps.maintain(index, SqlCommand.CLEAN_PENDING_LIST, "gin_clean_pending_list"));
+        add(fixes, scan, Cause.PENDING_LIST, pending, Steps.cleanPendingList(index));
         double spareShare = 1 - rebuilt;
         for (Remedy remedy : remedies) {
             if (remedy instanceof Remedy.MoreBuckets more) {
@@ -88,12 +82,7 @@ final class OtherMethods {
             } else if (remedy instanceof Remedy.Summarize missing) {
                 double blocks = scan.starts() * missing.tableBytes() / inspection.blockSize();
                 double saving = Math.min(blocks, ofTable.buffers() - leastTable);
-                add(
-                        fixes,
-                        scan,
-                        Cause.UNSUMMARIZED,
-                        saving,
-                        Steps.maintain(index, SqlCommand.SUMMARIZE, "brin_summarize_new_values"));
+                add(fixes, scan, Cause.UNSUMMARIZED, saving, missing.step());
             }
         }
         double spare = spareShare * Math.max(0, ofIndex.buffers() - pending - leastIndex / 2);
@@ -111,8 +100,7 @@ final class OtherMethods {
         if (fixes.isEmpty() && !Diagnosis.isClose(scan, leastIndex + leastTable)) {
             return Diagnosis.unknown(scan, leastIndex, leastTable, List.of(doubt(ofIndex, ofTable)));
         }
-        Cause cause = fixes.isEmpty() ? Cause.NONE : fixes.getFirst().cause();
-        return new Diagnosis(scan, cause, ofIndex, ofTable, 0, List.copyOf(fixes), List.of());
+        return Diagnosis.of(scan, ofIndex, ofTable, 0, fixes, List.of());
     }
 
     private Limit doubt(BufferUse ofIndex, BufferUse ofTable) {

@@ -3,10 +3,10 @@ package dev.pgfrag.advisor.explain;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.inspector.btree.reader.BTreeReader;
+import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.name.Identifier;
-import dev.pgfrag.storage.selection.IndexNote;
 import dev.pgfrag.storage.selection.Label;
 import dev.pgfrag.storage.selection.Omission;
 import dev.pgfrag.storage.source.Index;
@@ -35,7 +35,7 @@ public final class QueryIndexes {
         this.selected = selected;
         listed.notes().forEach(found::note);
         listed.errors().stream()
-                .filter(error -> selected || !(error.reason() instanceof IndexNote.NoMatch))
+                .filter(error -> selected || error.kind() != ReadException.Kind.NO_MATCH)
                 .forEach(found::fail);
         List<Index> all = listed.indexes().stream()
                 .filter(index -> index.definition() != null)

@@ -27,8 +27,9 @@ final class RowCounts {
         if (btree && scan.isSelective() && rows.live() >= LEAST_ROWS * scan.starts()) {
             NeededIndex needed = NeededIndex.of(scan, scanned == null ? List.of() : NeededIndex.keys(scanned));
             List<Limit> doubts = SequentialScans.doubts(scan, scanned == null ? ofTable : List.of());
-            limits.addAll(doubts.isEmpty() && needed.isAmong(ofTable) ? List.of(Limit.INDEX_NOT_CHOSEN) : doubts);
-            if (limits.size() == 1) {
+            if (!doubts.isEmpty() || needed.isAmong(ofTable)) {
+                limits.addAll(doubts.isEmpty() ? List.of(Limit.INDEX_NOT_CHOSEN) : doubts);
+            } else {
                 fixes.add(Fix.misfit(scanned == null ? needed.sql() : needed.sql(scanned, false), BufferUse.NONE, 0));
             }
         }
@@ -40,6 +41,6 @@ final class RowCounts {
         }
         return fixes.isEmpty()
                 ? Diagnosis.unknown(scan, 0, 0, List.copyOf(limits))
-                : Diagnosis.of(scan, List.copyOf(fixes), List.copyOf(limits));
+                : Diagnosis.of(scan, BufferUse.NONE, scan.total(), 0, fixes, limits);
     }
 }

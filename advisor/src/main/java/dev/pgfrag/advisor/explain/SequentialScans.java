@@ -39,15 +39,11 @@ final class SequentialScans {
         double index = LEVELS * scan.starts();
         double buffers = index + scan.rows().kept();
         if (!scan.isSelective() || !halves(buffers, scan)) {
-            return Diagnosis.of(scan, List.of(), List.of());
+            return Diagnosis.ofTable(scan);
         }
         List<Limit> doubts = doubts(scan, others);
-        return doubts.isEmpty()
-                ? Diagnosis.of(
-                        scan,
-                        List.of(Fix.misfit(NeededIndex.of(scan, List.of()).sql(), scaled(scan, buffers), index + 1)),
-                        List.of())
-                : Diagnosis.unknown(scan, 0, buffers, doubts);
+        Fix fix = Fix.misfit(NeededIndex.of(scan, List.of()).sql(), scaled(scan, buffers), index + 1);
+        return doubts.isEmpty() ? Diagnosis.ofTable(scan, fix) : Diagnosis.unknown(scan, 0, buffers, doubts);
     }
 
     /// Why the filter's columns may not be what an index lacks. A predicate is not compared with the filter.
@@ -85,11 +81,11 @@ final class SequentialScans {
                     Cause.INDEX_BLOAT,
                     profile.wasteIsDead() ? List.of(Steps.vacuum(profile.index()), rebuild) : List.of(rebuild),
                     scaled(scan, rebuilt + table));
-            return Diagnosis.of(scan, List.of(fix), List.of());
+            return Diagnosis.ofTable(scan, fix);
         }
         double least = rebuilt + Math.min(table, profile.spreadOrWorst().fewestAccesses(kept, scan.starts()));
         return Diagnosis.isClose(scan, least)
-                ? Diagnosis.of(scan, List.of(), List.of())
+                ? Diagnosis.ofTable(scan)
                 : Diagnosis.unknown(scan, 0, least, List.of(Limit.INDEX_NOT_CHOSEN));
     }
 

@@ -1,7 +1,6 @@
 package dev.pgfrag.advisor.gin;
 
 import dev.pgfrag.advisor.advice.Remedy;
-import dev.pgfrag.advisor.step.SqlCommand;
 import dev.pgfrag.advisor.step.Step;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.Inspection;
@@ -64,13 +63,10 @@ record PendingList(Index index, Inspection now, long limitBytes) {
         if (bytes < LONG_BYTES) {
             return List.of();
         }
-        Step clean = Steps.maintain(index, SqlCommand.CLEAN_PENDING_LIST, "gin_clean_pending_list");
-        Remedy once = new Remedy.CleanPendingList(pages, bytes, clean);
-        if (limitBytes < LONG_BYTES) {
-            return List.of(once);
-        }
-        // Otherwise the next insert would have to clean all of it.
-        Step both = Steps.limitPendingList(clean, index, LOWER_LIMIT_KILOBYTES);
-        return List.of(once, new Remedy.PendingListLimit(limitBytes, LOWER_LIMIT_KILOBYTES * 1024L, both));
+        Remedy once = new Remedy.CleanPendingList(pages, bytes, Steps.cleanPendingList(index));
+        Step lower = Steps.limitPendingList(index, LOWER_LIMIT_KILOBYTES);
+        return limitBytes < LONG_BYTES
+                ? List.of(once)
+                : List.of(once, new Remedy.PendingListLimit(limitBytes, LOWER_LIMIT_KILOBYTES * 1024L, lower));
     }
 }

@@ -9,7 +9,6 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.source.BuildSite;
 import dev.pgfrag.storage.source.ClusterSpace;
@@ -92,19 +91,17 @@ public record DiskUse(@Nullable DatabaseSpace databases, ClusterSpace cluster, b
     private static DiskUse ofFiles(Report<Assessment> report) throws IOException {
         Map<String, Long> indexes = new TreeMap<>();
         Map<Boolean, Long> tables = new HashMap<>();
-        Set<List<Long>> seen = new HashSet<>();
+        Set<Object> seen = new HashSet<>();
         long invalid = 0;
         for (Examined<Assessment> examined : report.indexes()) {
             Index index = examined.index();
-            Definition definition = index.definition();
+
             if (index.is(Trait.INVALID)) {
                 invalid += examined.inspection().size();
             } else {
                 indexes.merge(index.methodName(), examined.inspection().size(), Long::sum);
             }
-            if (definition != null
-                    && seen.add(List.of(
-                            definition.database().oid(), definition.table().oid()))) {
+            if (index.definition() != null && seen.add(index.tableIdentity())) {
                 tables.merge(index.is(Trait.TOAST), index.source().tableSize(), Long::sum);
             }
         }

@@ -32,23 +32,25 @@ public final class Planner {
     private final Sites sites;
     private final Allowance allowance;
     private final Scheduler<Task> scheduler;
-    private final Tasks tasks;
+    private final Choices choices;
 
     public Planner(Sites sites, Allowance allowance, Choices choices) {
         this.sites = sites;
         this.allowance = allowance;
         this.scheduler = new Scheduler<>(allowance, sites.settings().keepsWal(), Task::rank, Task::cost);
-        this.tasks = new Tasks(sites, choices);
+        this.choices = choices;
     }
 
     public Plan plan(Report<Assessment> report) throws IOException {
         List<Examined<Assessment>> indexes = report.indexes();
-        List<Task> all = indexes.stream().flatMap(one -> tasks.of(one).stream()).toList();
+        List<Task> all = indexes.stream()
+                .flatMap(one -> new Tasks(sites, one).all(choices).stream())
+                .toList();
         // A role that may run nothing, such as a monitor's, plans for one that may.
         boolean forOwner = all.stream().noneMatch(task -> task.step().obstacle() == null);
         List<Plan.Deferred> deferred = new ArrayList<>();
         List<Task> possible = new ArrayList<>();
-        Set<List<Long>> vacuumed = new HashSet<>();
+        Set<Object> vacuumed = new HashSet<>();
         Map<Object, Task> vacuums = new LinkedHashMap<>();
         for (Task task : all) {
             Task taken = forOwner ? forOwner(task) : task;
@@ -57,7 +59,7 @@ public final class Planner {
                 deferred.add(new Plan.Deferred(task, bar));
             } else if (task.rank() != Rank.UPKEEP) {
                 possible.add(taken);
-            } else if (vacuumed.add(task.table())) {
+            } else if (vacuumed.add(task.index().tableIdentity())) {
                 vacuums.merge(Steps.vacuumScope(task.index()), taken, Task::covering);
             }
         }

@@ -101,12 +101,14 @@ public final class Sites {
 
     /// The report with the duration of each rebuild.
     public Report<Assessment> addTo(Report<Assessment> report) {
-        return report.with(report.indexes().stream()
-                .map(one -> one.result().rebuild() == null
-                        ? one
-                        : one.with(one.result()
-                                .taking(one.result().rebuild().withScanWal(scanWal(one.index())), duration(one))))
-                .toList());
+        return report.with(report.indexes().stream().map(this::timed).toList());
+    }
+
+    private Examined<Assessment> timed(Examined<Assessment> one) {
+        Rebuild rebuild = one.result().rebuild();
+        return rebuild == null
+                ? one
+                : one.with(one.result().taking(rebuild.withScanWal(scanWal(one.index())), duration(one)));
     }
 
     /// The tablespaces that rebuilds would write to.
@@ -174,11 +176,9 @@ public final class Sites {
                 .withScanWal(scanWal(examined.index()));
     }
 
-    Seconds duration(Examined<Assessment> examined) {
-        Assessment assessment = examined.result();
-        return model(examined.index())
-                .rebuild(
-                        examined.index(), rebuild(examined), assessment.advice().pattern());
+    private Seconds duration(Examined<Assessment> one) {
+        return model(one.index())
+                .rebuild(one.index(), rebuild(one), one.result().advice().pattern());
     }
 
     /// The pace holds for all indexes, and the longest rebuilds get speeds of their own.

@@ -14,7 +14,6 @@ import dev.pgfrag.advisor.remedy.IndexSql;
 import dev.pgfrag.advisor.step.Step;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.survey.Examined;
-import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.Placement;
@@ -23,159 +22,119 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/// Turns the advice on an index into steps with their costs.
-record Tasks(Sites sites, Choices choices) {
+/// Turns the advice on one index into steps with their costs.
+final class Tasks {
     /// More than a minmax summary of a few columns takes.
     private static final int SUMMARY_BYTES = 256;
 
+    private final Examined<Assessment> examined;
+    private final Index index;
+    private final Advice advice;
+    private final DurationModel model;
+    private final Placement placement;
+    private final Rebuild rebuild;
+    private final boolean rebuildIsDue;
+
+    Tasks(Sites sites, Examined<Assessment> examined) {
+        this.examined = examined;
+        index = examined.index();
+        advice = examined.result().advice();
+        model = sites.model(index);
+        placement = model.placement();
+        rebuild = sites.rebuild(examined);
+        rebuildIsDue = advice.afterVacuum() == Verdict.REBUILD;
+    }
+
     /// What the advice calls for without a person's decision. A remedy that was chosen takes the place of the rebuild.
-    List<Task> of(Examined<Assessment> examined) {
-        Advice advice = examined.result().advice();
-        Optional<Task> remedy =
-                choices.among(advice.remedies()).map(one -> task(examined, one).carryingOut(one));
+    List<Task> all(Choices choices) {
+        Remedy remedy = choices.among(advice.remedies()).orElse(null);
         List<Task> tasks = new ArrayList<>();
         Step step = advice.step();
         if (step != null && step.action() == Step.Action.DROP_LEFTOVER) {
-            tasks.add(drop(examined, step));
-        } else if (step != null
-                && step.action() == Step.Action.VACUUM
-                && remedy.filter(task -> task.rank() == Rank.DROP).isEmpty()) {
-            tasks.add(vacuum(examined, step));
+            tasks.add(task(step, drop(), null));
+        } else if (step != null && step.action() == Step.Action.VACUUM && !(remedy instanceof Remedy.Drop)) {
+            tasks.add(task(step, vacuum(), null));
         }
-        remedy.ifPresent(tasks::add);
-        if (isDue(examined)
-                && remedy.map(task -> task.step().action() == Step.Action.UPKEEP)
-                        .orElse(true)) {
-            tasks.add(rebuild(examined));
+        if (remedy != null) {
+            tasks.add(carryingOut(remedy, choices.whatIf()));
+        }
+        if (rebuildIsDue && (remedy == null || remedy instanceof Remedy.PendingListLimit)) {
+            tasks.add(build(advice.rebuild(), rebuild.bytes(), advice.lastingBytes(), null));
         }
         return tasks;
     }
 
     /// How much of a smaller build's gain lasts is known only of the part that a plain rebuild has too.
-    private Task task(Examined<Assessment> examined, Remedy remedy) {
-        Index index = examined.index();
-        WhatIf asked = choices.whatIf();
-        long lasting = examined.result().advice().lastingBytes();
+    private Task carryingOut(Remedy remedy, WhatIf asked) {
+        long lasting = advice.lastingBytes();
         return switch (remedy) {
-            case Remedy.Drop _ -> drop(examined, Steps.drop(index));
+            case Remedy.Drop _ -> task(Steps.drop(index), drop(), remedy);
             case Remedy.ExcludeNulls partial ->
-                build(examined, IndexSql.replaceByPartial(index), partial.bytes(), lasting);
+                build(IndexSql.replaceByPartial(index), partial.bytes(), lasting, remedy);
             case Remedy.Deduplicate on ->
-                build(examined, Steps.rebuild(index, new WhatIf(asked.fillfactor(), true)), on.bytes(), lasting);
-            case Remedy.PendingListLimit limit -> cleaning(examined, limit.step(), limit.bytes());
-            case Remedy.CleanPendingList list when !isDue(examined) -> cleaning(examined, list.step(), list.bytes());
+                build(Steps.rebuild(index, new WhatIf(asked.fillfactor(), true)), on.bytes(), lasting, remedy);
+            case Remedy.PendingListLimit limit -> task(limit.step(), cleaning(limit.bytes()), remedy);
+            case Remedy.CleanPendingList list when !rebuildIsDue -> task(list.step(), cleaning(list.bytes()), remedy);
             case Remedy.Summarize ranges
-            when !isDue(examined) ->
-                upkeep(
-                        examined,
-                        ranges.step(),
-                        ranges.ranges() * SUMMARY_BYTES,
-                        0,
-                        ranges.tableBytes(),
-                        // It reads only a part of the table, so it spares no other step its scan.
-                        new Cost.Scan(index.label(), sites.rebuild(examined).scanWal()));
+            when !rebuildIsDue -> {
+                // It reads only a part of the table, so it spares no other step its scan.
+                Cost.Scan scan = new Cost.Scan(index.label(), rebuild.scanWal());
+                yield task(
+                        ranges.step(), upkeep(ranges.ranges() * SUMMARY_BYTES, 0, ranges.tableBytes(), scan), remedy);
+            }
             // A rebuild does all the rest.
-            case Remedy.Upkeep _ -> rebuild(examined);
+            case Remedy.Upkeep _ -> build(advice.rebuild(), rebuild.bytes(), lasting, remedy);
             case Remedy.Fillfactor lower -> {
                 Regrowth.Curve cured = requireNonNull(
                         requireNonNull(examined.result().regrowth()).cured());
-                yield build(
-                        examined,
-                        Steps.rebuild(index, new WhatIf(lower.fillfactor(), asked.deduplicate())),
-                        cured.pages().getFirst() * sites.rebuild(examined).blockSize(),
-                        lower.savesBytes());
+                Step step = Steps.rebuild(index, new WhatIf(lower.fillfactor(), asked.deduplicate()));
+                yield build(step, cured.pages().getFirst() * rebuild.blockSize(), lower.savesBytes(), remedy);
             }
-            case Remedy.VacuumMoreOften sooner ->
-                build(
-                        examined,
-                        Steps.rebuildAfter(sooner.sql().stream().findFirst(), index, asked),
-                        sites.rebuild(examined).bytes(),
-                        sooner.savesBytes());
+            case Remedy.VacuumMoreOften sooner -> {
+                Step step = Steps.rebuildAfter(sooner.sql().stream().findFirst(), index, asked);
+                yield build(step, rebuild.bytes(), sooner.savesBytes(), remedy);
+            }
         };
     }
 
-    private static boolean isDue(Examined<Assessment> examined) {
-        return examined.result().advice().afterVacuum() == Verdict.REBUILD;
-    }
-
-    private Task rebuild(Examined<Assessment> examined) {
-        Advice advice = examined.result().advice();
-        return build(examined, advice.rebuild(), sites.rebuild(examined).bytes(), advice.lastingBytes());
-    }
-
     /// The entries go into half-full pages, and each may get a WAL record several times its size.
-    private Task cleaning(Examined<Assessment> examined, Step step, long listBytes) {
-        return upkeep(examined, step, 2 * listBytes, 8 * listBytes, listBytes, null);
+    private Cost cleaning(long listBytes) {
+        return upkeep(2 * listBytes, 8 * listBytes, listBytes, null);
     }
 
     /// Any page of the index may go into the WAL whole.
     ///
     /// @param read the bytes that it goes through
-    private Task upkeep(
-            Examined<Assessment> examined, Step step, long growth, long moreWal, long read, Cost.@Nullable Scan scan) {
-        DurationModel model = sites.model(examined.index());
-        String tablespace = model.placement().tablespace();
+    private Cost upkeep(long growth, long moreWal, long read, Cost.@Nullable Scan scan) {
+        String home = placement.tablespace();
         long size = examined.inspection().size();
-        long wal = examined.index().is(Trait.UNLOGGED) ? 0 : size + growth + moreWal;
-        Cost cost = new Cost(
-                0,
-                -growth,
-                0,
-                growth,
-                Map.of(tablespace, growth),
-                tablespace,
-                wal + (scan == null ? 0 : scan.wal()),
-                model.vacuum(0, size + read),
-                scan,
-                0);
-        return new Task(examined, step, Rank.REMEDY, cost, model.placement());
+        long wal = logged(size + growth + moreWal) + (scan == null ? 0 : scan.wal());
+        return new Cost(0, -growth, 0, growth, Map.of(home, growth), home, wal, model.vacuum(0, size + read), scan, 0);
     }
 
-    private Task drop(Examined<Assessment> examined, Step step) {
-        DurationModel model = sites.model(examined.index());
+    private Cost drop() {
         long size = examined.inspection().size();
-        Cost cost = new Cost(size, size, size, 0, Map.of(), model.placement().tablespace(), 0, model.drop(), null, 0);
-        return new Task(examined, step, Rank.LEFTOVER, cost, model.placement());
+        return new Cost(size, size, size, 0, Map.of(), placement.tablespace(), 0, model.drop(), null, 0);
     }
 
     /// At worst each dead row has a page to itself, and each page that changes goes into the WAL whole.
-    private Task vacuum(Examined<Assessment> examined, Step step) {
-        Index index = examined.index();
-        Rebuild rebuild = sites.rebuild(examined);
-        DurationModel model = sites.model(index);
-        Placement placement = model.placement();
+    private Cost vacuum() {
         long dead = Objects.requireNonNullElse(rebuild.forecast().deadEntries(), 0L);
         long dirtied = Math.min(placement.tableBytes(), dead * rebuild.blockSize())
                 + Math.max(placement.indexesBytes(), rebuild.currentBytes());
         long bound = placement.load() == null ? 0 : placement.load().vacuumWal();
-        long wal = index.is(Trait.UNLOGGED) ? 0 : Math.max(rebuild.scanWal(), Math.max(dirtied, bound));
-        Cost cost = new Cost(
-                0,
-                0,
-                0,
-                0,
-                Map.of(),
-                placement.tablespace(),
-                wal,
-                model.vacuum(dead, dirtied),
-                scan(index, rebuild),
-                0);
-        return new Task(examined, step, Rank.UPKEEP, cost, placement);
+        long wal = logged(Math.max(rebuild.scanWal(), Math.max(dirtied, bound)));
+        return new Cost(0, 0, 0, 0, Map.of(), placement.tablespace(), wal, model.vacuum(dead, dirtied), scan(), 0);
     }
 
     /// A build of another size than the forecast's is charged with that one's sort and time.
-    private Task build(Examined<Assessment> examined, Step step, long bytes, long lasting) {
-        Index index = examined.index();
-        Rebuild rebuild = sites.rebuild(examined);
-        Placement placement = sites.model(index).placement();
+    private Task build(Step step, long bytes, long lasting, @Nullable Remedy remedy) {
         // By way of its table, a TOAST index takes the table's indexes along.
         Privileges.ToastOwner through = step.throughTable();
         long along = through == null ? 0 : through.indexBytes();
-
         double highEnd =
                 (double) rebuild.forecast().pagesHigh() / rebuild.forecast().pages();
         long largest = Math.round(bytes * highEnd);
@@ -189,30 +148,22 @@ record Tasks(Sites sites, Choices choices) {
                 bytes + rebuild.forecast().sortBytes() + along,
                 needs,
                 placement.tablespace(),
-                indexWal + rebuild.scanWal() + (index.is(Trait.UNLOGGED) ? 0 : along),
-                sites.duration(examined).times(through == null ? 1 : 1 + through.indexes()),
-                scan(index, rebuild),
-                sites.model(index).sortFileBytes(rebuild));
-        return new Task(examined, step, rank(examined), cost, placement);
+                indexWal + rebuild.scanWal() + logged(along),
+                model.rebuild(index, rebuild, advice.pattern()).times(through == null ? 1 : 1 + through.indexes()),
+                scan(),
+                model.sortFileBytes(rebuild));
+        return task(step, cost, remedy);
     }
 
-    private static Cost.Scan scan(Index index, Rebuild rebuild) {
-        Definition definition = index.definition();
-        return new Cost.Scan(
-                definition == null
-                        ? index.label()
-                        : List.of(definition.database(), definition.table().oid()),
-                rebuild.scanWal());
+    private Task task(Step step, Cost cost, @Nullable Remedy remedy) {
+        return new Task(examined, step, cost, placement, remedy);
     }
 
-    private static Rank rank(Examined<Assessment> examined) {
-        if (Assessment.hasChangedCollation(examined)) {
-            return Rank.COLLATION_CHANGED;
-        }
-        Advice advice = examined.result().advice();
-        if (advice.remedies().stream().anyMatch(Remedy.Drop.class::isInstance)) {
-            return Rank.MAY_BE_DROPPED;
-        }
-        return advice.lastingBytes() > 0 ? Rank.LASTING : Rank.MAY_NOT_LAST;
+    private Cost.Scan scan() {
+        return new Cost.Scan(index.tableIdentity(), rebuild.scanWal());
+    }
+
+    private long logged(long wal) {
+        return index.is(Trait.UNLOGGED) ? 0 : wal;
     }
 }

@@ -5,7 +5,6 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.survey.Report.RoomyTable;
 import dev.pgfrag.inspector.work.Workers;
-import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.IndexSource.TableSpace;
 import java.io.IOException;
@@ -22,17 +21,14 @@ public final class RoomyTables {
 
     /// With those tables of its indexes that have as much free space as a rebuild has to reclaim.
     public static <T> Report<T> addTo(Report<T> report, Criteria criteria) throws IOException {
-        Set<List<Long>> seen = new HashSet<>();
+        Set<Object> seen = new HashSet<>();
         List<RoomyTable> tables = new ArrayList<>();
         // Large indexes suggest large tables, which get the first call on what may be read.
         for (Examined<T> examined : report.indexes().stream()
                 .sorted(Comparator.comparingLong(one -> -one.inspection().size()))
                 .toList()) {
             Index index = examined.index();
-            Definition definition = index.definition();
-            if (definition != null
-                    && seen.add(List.of(
-                            definition.database().oid(), definition.table().oid()))) {
+            if (index.definition() != null && seen.add(index.tableIdentity())) {
                 spaceOf(index, criteria)
                         .filter(space -> criteria.areMet(space.freeBytes(), space.bytes()))
                         .ifPresent(space -> tables.add(new RoomyTable(index, space)));

@@ -43,7 +43,7 @@ public record Refresh(Index index, ChangedCollation collation) {
                 List.of(
                         name == null
                                 ? "ALTER DATABASE " + Identifier.sql(database.name()) + " REFRESH COLLATION VERSION;"
-                                : "ALTER COLLATION " + Steps.spell(name) + " REFRESH VERSION;"),
+                                : "ALTER COLLATION " + StepDraft.spell(name) + " REFRESH VERSION;"),
                 name != null && name.stored() != null,
                 false,
                 List.copyOf(guards),

@@ -3,7 +3,6 @@ package dev.pgfrag.advisor.step;
 import dev.pgfrag.storage.stats.Privileges;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,18 +47,6 @@ public record Step(
 
     static Step impossible(Action action, Obstacle obstacle) {
         return new Step(action, List.of(), false, false, List.of(), obstacle, null, null);
-    }
-
-    /// With another statement before its own. A fault of the release counts before what a role lacks.
-    ///
-    /// @param first empty if it cannot be written
-    Step after(Optional<String> first, Optional<Obstacle> against) {
-        if (first.isEmpty() || inStoredBytes) {
-            return impossible(action, new Obstacle.CannotBeWritten());
-        }
-        List<String> all = Stream.concat(first.stream(), statements.stream()).toList();
-        Obstacle graver = obstacle instanceof Obstacle.Unsafe ? obstacle : against.orElse(obstacle);
-        return new Step(action, all, false, blocksWrites, guards, graver, throughTable, cleanUp);
     }
 
     /// The same step for a role that may run it.

@@ -33,7 +33,7 @@ class QueryOutlookTest {
                 null,
                 millis);
         Fix fix = Fix.of(Cause.INDEX_BLOAT, List.of(), new BufferUse(10, 0, null));
-        Diagnosis diagnosis = Diagnosis.of(scan, List.of(fix), List.of());
+        Diagnosis diagnosis = Diagnosis.ofTable(scan, fix);
         QueryPlan plan = new QueryPlan(
                 new BufferUse(allBuffers, allReads, null),
                 100.0,

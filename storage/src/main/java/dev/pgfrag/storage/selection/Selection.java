@@ -190,7 +190,7 @@ public final class Selection {
         Stream<Omission> unknown = methods.stream()
                 .sorted()
                 .filter(name -> !metMethods.contains(name) && !AccessMethod.isBuiltIn(name))
-                .map(name -> new Omission(Label.of(name), new IndexNote.NoSuchMethod(), Kind.NO_MATCH));
+                .map(name -> new Omission(Label.of(name), new IndexNote.NoSuchMethod()));
         return Stream.concat(patterns, unknown).toList();
     }
 }

@@ -196,6 +196,13 @@ public record Index(
         return source.live().isPresent() && definition != null ? definition : label;
     }
 
+    /// Equal for the indexes of one table, which may be a TOAST table.
+    public Object tableIdentity() {
+        return definition == null
+                ? label
+                : List.of(definition.database(), definition.table().oid());
+    }
+
     /// The partitioned indexes that it is attached to, nearest first.
     public List<Label> parents() {
         return label.parents().stream()

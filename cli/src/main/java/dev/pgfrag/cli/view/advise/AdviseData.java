@@ -11,7 +11,7 @@ import dev.pgfrag.advisor.duration.Seconds;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.Forecast.BuiltLeaves;
 import dev.pgfrag.advisor.regrowth.Regrowth;
-import dev.pgfrag.advisor.step.Steps;
+import dev.pgfrag.advisor.step.Reindex;
 import dev.pgfrag.cli.output.DataDocument;
 import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.ReportData;
@@ -96,7 +96,7 @@ public class AdviseData implements ReportData<Assessment> {
         Fields cost = new Fields()
                 .put("peak_disk_bytes", rebuild.peakDiskBytes())
                 .put("wal_bytes", rebuild.walBytes(index))
-                .put("blocks_writes", !Steps.rebuildsConcurrently(index));
+                .put("blocks_writes", !Reindex.isConcurrent(index));
         return new Fields()
                 .put("pages", forecast.pages())
                 .put("pages_low", forecast.pagesLow())

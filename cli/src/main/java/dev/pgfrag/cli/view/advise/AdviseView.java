@@ -11,7 +11,7 @@ import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.history.Trend;
 import dev.pgfrag.advisor.scan.Scans;
 import dev.pgfrag.advisor.scan.Scans.TimeSource;
-import dev.pgfrag.advisor.step.Steps;
+import dev.pgfrag.advisor.step.Reindex;
 import dev.pgfrag.cli.output.Document;
 import dev.pgfrag.cli.output.Grid;
 import dev.pgfrag.cli.output.Style;
@@ -150,7 +150,7 @@ public record AdviseView(Extent extent) implements View<Assessment> {
         return "Cost (estimated): Up to " + Units.size(rebuild.peakDiskBytes()) + " of extra disk, and "
                 + (index.is(Trait.UNLOGGED) ? "next to no" : Units.size(rebuild.walBytes(index)) + " of") + " WAL. "
                 + (duration == null ? "" : PlanWords.duration(duration) + " ")
-                + (Steps.rebuildsConcurrently(index)
+                + (Reindex.isConcurrent(index)
                         ? "Its SHARE UPDATE EXCLUSIVE lock lets reads and writes go on."
                         : PlanWords.BLOCKS_WRITES);
     }

@@ -183,6 +183,11 @@ public final class Units {
         return digits.toString();
     }
 
+    /// A count that a model or an average has left fractional.
+    public static String whole(double number) {
+        return count(Math.round(number));
+    }
+
     /// `1 leaf`, `1,200 leaves`.
     public static String count(long number, String one, String many) {
         return count(number) + " " + (number == 1 ? one : many);

@@ -16,11 +16,11 @@ import dev.pgfrag.cli.output.ReportData;
 import dev.pgfrag.cli.view.DataSections;
 import dev.pgfrag.cli.view.inspect.InspectData;
 import dev.pgfrag.cli.words.ExplainWords;
-import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.source.Index;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +51,8 @@ public record ExplainData(Supplier<QueryOutlook> outlook) implements ReportData<
     public void summarise(Report<List<Diagnosis>> report, Fields document) {
         QueryOutlook whole = outlook.get();
         QueryPlan plan = whole.plan();
-        Diagnosis main = whole.main();
+        Optional<Fix> main = Optional.ofNullable(whole.main())
+                .flatMap(one -> one.fixes().stream().findFirst());
         Fields query = new Fields()
                 .put("cause", whole.cause())
                 .put("complete", whole.complete())
@@ -59,12 +60,8 @@ public record ExplainData(Supplier<QueryOutlook> outlook) implements ReportData<
         use("", plan.io(), query);
         after(whole.after(), query)
                 .put("unexplained_buffers", counted(whole.unexplained()))
-                .put(
-                        "columns",
-                        main == null || main.fixes().isEmpty()
-                                ? List.of()
-                                : main.fixes().getFirst().columns())
-                .put("conclusion", ExplainWords.conclusion(whole))
+                .put("columns", main.map(Fix::columns).orElse(List.of()))
+                .put("conclusion", new QueryConclusion(whole).text())
                 .put("ledger", plan.ledger().largestFirst(), this::item);
         document.put("query", query).put("blockers", blockers(report), DataSections::reason);
     }
@@ -86,19 +83,8 @@ public record ExplainData(Supplier<QueryOutlook> outlook) implements ReportData<
                 .map(Examined::index));
     }
 
-    /// What a reader has to know of the statements, or of their absence.
-    static List<String> obstacles(Fix fix) {
-        return fix.steps().stream()
-                .flatMap(step -> Reason.remarksOn(step).stream())
-                .map(Reasons::text)
-                .distinct()
-                .toList();
-    }
-
     private static List<String> sql(Diagnosis diagnosis) {
-        return diagnosis.fixes().isEmpty()
-                ? List.of()
-                : diagnosis.fixes().getFirst().sql();
+        return diagnosis.fixes().stream().findFirst().map(Fix::sql).orElse(List.of());
     }
 
     private Fields item(QueryLedger.Item item) {
@@ -112,16 +98,13 @@ public record ExplainData(Supplier<QueryOutlook> outlook) implements ReportData<
 
     private Fields scan(Diagnosis diagnosis, Index index) {
         QueryScan scan = diagnosis.scan();
+        boolean indexOnly = scan.kind() == QueryScan.Kind.INDEX_ONLY;
         Fields fields = new Fields()
                 .put("node", ExplainWords.node(scan))
                 .put("cause", diagnosis.cause())
                 .put("rows", Math.round(scan.rows().live()))
                 .put("loops", Math.round(scan.starts()))
-                .put(
-                        "heap_fetches",
-                        scan.kind() == QueryScan.Kind.INDEX_ONLY
-                                ? Math.round(scan.rows().sought())
-                                : null)
+                .put("heap_fetches", indexOnly ? Math.round(scan.rows().sought()) : null)
                 .put("time_ms", rounded(scan.millis()));
         use("", scan.total(), fields);
         use("index_", diagnosis.index(), fields);
@@ -129,20 +112,21 @@ public record ExplainData(Supplier<QueryOutlook> outlook) implements ReportData<
         return after(diagnosis.after(), fields.put("unexplained_buffers", counted(diagnosis.unexplained())))
                 .put("sql", sql(diagnosis))
                 .put("fixes", diagnosis.fixes(), fix -> fix(fix, scan, index))
-                .put(
-                        "limits",
-                        diagnosis.limits(),
-                        limit -> new Fields().put("code", limit).put("text", ExplainWords.text(limit)));
+                .put("limits", diagnosis.limits(), ExplainData::limit);
+    }
+
+    private static Fields limit(Diagnosis.Limit limit) {
+        return new Fields().put("code", limit).put("text", ExplainWords.text(limit));
     }
 
     private Fields fix(Fix fix, QueryScan scan, Index index) {
-        Fields fields = new Fields().put("cause", fix.cause()).put("text", ExplainWords.text(fix, scan, index));
+        Fields fields = new Fields().put("cause", fix.cause()).put("text", FixWords.text(fix, scan, index));
         return after(fix.after(), fields)
                 .put("buffers_after_low", counted(fix.buffersLow()))
                 .put("buffers_after_high", counted(fix.buffersHigh()))
                 .put("sql", fix.sql())
                 .put("columns", fix.columns())
-                .put("obstacles", obstacles(fix));
+                .put("obstacles", FixWords.obstacles(fix));
     }
 
     private void use(String part, BufferUse use, Fields fields) {

@@ -30,7 +30,7 @@ public record ExplainView(Supplier<QueryOutlook> outlook) implements View<List<D
 
     @Override
     public void describe(Report<List<Diagnosis>> report, Document document) {
-        document.paragraph(ExplainWords.conclusion(outlook.get()));
+        document.paragraph(new QueryConclusion(outlook.get()).text());
         ledger(outlook.get().plan(), document);
 
         Sections.blockers(ExplainData.blockers(report), document);
@@ -66,7 +66,7 @@ public record ExplainView(Supplier<QueryOutlook> outlook) implements View<List<D
         grid.row()
                 .left("where", title)
                 .right("time", timed ? Units.millis(part.millis()) : Units.NOT_AVAILABLE)
-                .right("buffers", plan.hasBuffers() ? count(part.buffers()) : Units.NOT_AVAILABLE);
+                .right("buffers", plan.hasBuffers() ? Units.whole(part.buffers()) : Units.NOT_AVAILABLE);
     }
 
     private void scan(Diagnosis diagnosis, Index index, Document document) {
@@ -79,14 +79,13 @@ public record ExplainView(Supplier<QueryOutlook> outlook) implements View<List<D
             document.table(buffers(diagnosis));
             document.gap();
             if (diagnosis.fixes().isEmpty()) {
-                document.paragraph(
-                        diagnosis.cause() == Cause.NONE ? ExplainWords.NO_CAUSE : ExplainWords.unexplained(diagnosis));
+                document.paragraph(FixWords.withoutFix(diagnosis));
             }
         }
         for (Fix fix : diagnosis.fixes()) {
-            document.paragraph(ExplainWords.text(fix, scan, index));
+            document.paragraph(FixWords.text(fix, scan, index));
             document.inner().sql(Style.BOLD, fix.sql());
-            ExplainData.obstacles(fix).forEach(document::paragraph);
+            FixWords.obstacles(fix).forEach(document::paragraph);
         }
         document.list(diagnosis.limits().stream()
                 .filter(limit -> limit != Diagnosis.Limit.NO_BUFFERS)
@@ -106,40 +105,33 @@ public record ExplainView(Supplier<QueryOutlook> outlook) implements View<List<D
             row(grid, INDENT + "table", diagnosis.table(), basis);
         }
         if (diagnosis.unexplained() >= 1) {
-            grid.row().left("", INDENT + "unexplained").right("buffers", count(diagnosis.unexplained()));
+            grid.row().left("", INDENT + "unexplained").right("buffers", Units.whole(diagnosis.unexplained()));
         }
         for (Fix fix : diagnosis.fixes()) {
-            String range = count(fix.buffersLow()) + " to " + count(fix.buffersHigh());
+            String range = Units.whole(fix.buffersLow()) + " to " + Units.whole(fix.buffersHigh());
             row(grid, "without " + Fields.word(fix.cause()), fix.after(), "modelled, " + range + " buffers");
         }
         return grid;
     }
 
     private static String facts(QueryScan scan) {
+        String fetches = ", " + Units.count(Math.round(scan.rows().sought()), "heap fetch", "heap fetches");
+        String heap =
+                ", with " + (scan.is(QueryScan.Feature.COMBINED) ? "a share of the" : "its") + " Bitmap Heap Scan";
         return Units.count(Math.round(scan.rows().live()), "row", "rows")
-                + (scan.filter().isEmpty() ? "" : " (" + count(scan.rows().kept()) + " after the filter)")
-                + (scan.starts() > 1 ? " in " + count(scan.starts()) + " loops" : "")
-                + (scan.kind() == QueryScan.Kind.INDEX_ONLY
-                        ? ", " + Units.count(Math.round(scan.rows().sought()), "heap fetch", "heap fetches")
-                        : "")
-                + (scan.bitmapHeap() == null
-                        ? ""
-                        : scan.is(QueryScan.Feature.COMBINED)
-                                ? ", with a share of the Bitmap Heap Scan"
-                                : ", with its Bitmap Heap Scan")
+                + (scan.filter().isEmpty() ? "" : " (" + Units.whole(scan.rows().kept()) + " after the filter)")
+                + (scan.starts() > 1 ? " in " + Units.whole(scan.starts()) + " loops" : "")
+                + (scan.kind() == QueryScan.Kind.INDEX_ONLY ? fetches : "")
+                + (scan.bitmapHeap() == null ? "" : heap)
                 + (scan.millis() == null ? "" : ", " + Units.millis(scan.millis()));
     }
 
     private static void row(Grid grid, String title, BufferUse use, String basis) {
         grid.row()
                 .left("", title)
-                .right("buffers", count(use.buffers()))
-                .right("reads", count(use.reads()))
+                .right("buffers", Units.whole(use.buffers()))
+                .right("reads", Units.whole(use.reads()))
                 .right("read time", use.readMillis() == null ? Units.NOT_AVAILABLE : Units.millis(use.readMillis()))
                 .optionalLeft("", basis);
-    }
-
-    private static String count(double number) {
-        return Units.count(Math.round(number));
     }
 }

@@ -2,7 +2,6 @@ package dev.pgfrag.cli.output;
 
 import dev.pgfrag.cli.words.DiskWords;
 import dev.pgfrag.cli.words.Notes;
-import dev.pgfrag.inspector.survey.ReadingNote;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.selection.Label;
 import dev.pgfrag.storage.selection.Omission;
@@ -46,10 +45,7 @@ public record DataDocument<T>(ReportData<T> data, Syntax syntax) implements Rend
     }
 
     private static Fields skipped(Omission omission) {
-        ReadingNote.OtherMethod other = omission.reason() instanceof ReadingNote.OtherMethod index ? index : null;
-        return omission(omission)
-                .put("size_bytes", other == null ? null : other.size())
-                .put("method", other == null ? null : other.method());
+        return omission(omission).put("size_bytes", omission.size()).put("method", omission.method());
     }
 
     private static Fields omission(Omission omission) {

@@ -24,11 +24,10 @@ public sealed interface ReadingNote extends Note {
 
     /// The command is not for indexes of its access method.
     ///
-    /// @param method as in CREATE INDEX
-    /// @param title the same in prose
-    record OtherMethod(String method, String title, long size) implements ReadingNote {
+    /// @param title that of the method, in prose
+    record OtherMethod(String title, long size) implements ReadingNote {
         public static OtherMethod of(Index index) {
-            return new OtherMethod(index.methodName(), index.methodTitle(), index.listedSize());
+            return new OtherMethod(index.methodTitle(), index.listedSize());
         }
     }
 

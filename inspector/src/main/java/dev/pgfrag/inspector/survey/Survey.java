@@ -2,6 +2,8 @@ package dev.pgfrag.inspector.survey;
 
 import dev.pgfrag.inspector.work.Progress;
 import dev.pgfrag.inspector.work.Workers;
+import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.selection.Omission;
 import dev.pgfrag.storage.source.Gaps;
 import dev.pgfrag.storage.source.Index;
@@ -44,8 +46,15 @@ public record Survey(int jobs, Progress progress, boolean maps, Recall recall) {
             if (examination.accepts(index)) {
                 accepted.add(needsPages ? index.withPages() : index);
             } else {
+                Note reason = ReadingNote.OtherMethod.of(index);
                 // An index that the user named may not be passed over.
-                (index.named() ? errors : skipped).add(new Omission(index.label(), ReadingNote.OtherMethod.of(index)));
+                (index.named() ? errors : skipped)
+                        .add(new Omission(
+                                index.label(),
+                                reason,
+                                ReadException.Kind.OTHER,
+                                index.methodName(),
+                                index.listedSize()));
             }
         }
 

@@ -5,9 +5,21 @@ import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.ReadException.Kind;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
+import org.jspecify.annotations.Nullable;
 
 /// Something that a run left out, and why.
-public record Omission(Label label, Note reason, Kind kind) {
+///
+/// @param method like `size`, set for an index that was listed and that the command does not take
+public record Omission(
+        Label label,
+        Note reason,
+        Kind kind,
+        @Nullable String method,
+        @Nullable Long size) {
+    public Omission(Label label, Note reason, Kind kind) {
+        this(label, reason, kind, null, null);
+    }
+
     public Omission(Label label, Note reason) {
         this(label, reason, Kind.OTHER);
     }

@@ -2,7 +2,6 @@ package dev.pgfrag.cli.view.advise;
 
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.advice.Advice;
-import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.advice.Verdict;
@@ -22,9 +21,9 @@ import dev.pgfrag.cli.view.Sections;
 import dev.pgfrag.cli.view.history.TrendView;
 import dev.pgfrag.cli.view.scan.ScanTable;
 import dev.pgfrag.cli.words.Answer;
+import dev.pgfrag.cli.words.Notes;
 import dev.pgfrag.cli.words.Phrases;
 import dev.pgfrag.cli.words.PlanWords;
-import dev.pgfrag.cli.words.Reasons;
 import dev.pgfrag.cli.words.Remedies;
 import dev.pgfrag.cli.words.ScanConclusion;
 import dev.pgfrag.cli.words.Units;
@@ -77,7 +76,7 @@ public record AdviseView(Extent extent) implements View<Assessment> {
     public static void index(Examined<Assessment> examined, Document document) {
         Assessment assessment = examined.result();
         Inspection inspection = examined.inspection();
-        reasons(assessment.advice()).forEach(document::paragraph);
+        Notes.texts(assessment.advice().reasons()).forEach(document::paragraph);
         if (assessment.trend() != null) {
             document.paragraph(TrendView.summary(assessment.trend()));
         }
@@ -97,15 +96,6 @@ public record AdviseView(Extent extent) implements View<Assessment> {
     /// On a terminal, times that were only modelled get just a note.
     private static boolean hasTable(Scans scans, Document document) {
         return scans.timeSource() == TimeSource.MEASURED || !document.isBrief();
-    }
-
-    /// Without the one that a remedy says again.
-    private static List<String> reasons(Advice advice) {
-        boolean dropUnused = advice.remedies().stream().anyMatch(Remedy.DropUnused.class::isInstance);
-        return advice.reasons().stream()
-                .filter(reason -> !(dropUnused && reason instanceof Reason.Unused))
-                .map(Reasons::text)
-                .toList();
     }
 
     /// The statements, and what a rebuild costs.

@@ -7,7 +7,7 @@ import dev.pgfrag.storage.stats.ChangedCollation;
 
 /// What a changed collation means for its indexes, and for its recorded version.
 public final class CollationWords {
-    public static final String DUPLICATES = "A unique or exclusion index may have let duplicates in. Its rebuild then"
+    private static final String DUPLICATES = "A unique or exclusion index may have let duplicates in. Its rebuild then"
             + " fails, and names a key whose rows you have to mend first.";
 
     private CollationWords() {}

@@ -58,6 +58,28 @@ class DocumentTest {
                 """);
     }
 
+    @Test
+    void onANarrowScreenTheLastOptionalColumnGivesWay() {
+        Grid table = new Grid();
+        table.row().left("Index", "a".repeat(20)).optionalRight("Pages", 12).bar(Style.PLAIN, 12, 12);
+        table.row().left("Index", "b").optionalRight("Pages", 3).bar(Style.PLAIN, 3, 12);
+        table.row().left("Index", "c");
+
+        new TextDocument(screen).table(table);
+        new TextDocument(screen.shownOn(new Display(false, false, 40))).table(table);
+
+        assertThat(out).hasToString("""
+            Index                 Pages
+            aaaaaaaaaaaaaaaaaaaa     12  ########################################
+            b                         3  ##########
+            c
+            Index                 Pages
+            aaaaaaaaaaaaaaaaaaaa     12
+            b                         3
+            c
+            """);
+    }
+
     private static void describe(Document document) {
         Grid table = new Grid().row().left("Database", "").left("Index", "a_b").right("Size", "8 kB");
         document.inner().table("Steps", table);

@@ -4,23 +4,23 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.pgfrag.advisor.advice.Remedy;
+import dev.pgfrag.advisor.plan.Cost;
 import dev.pgfrag.advisor.plan.Plan;
 import dev.pgfrag.advisor.plan.Task;
 import dev.pgfrag.advisor.remedy.IndexSql;
 import dev.pgfrag.advisor.remedy.Overlap;
 import dev.pgfrag.advisor.step.Guard;
 import dev.pgfrag.advisor.step.Step;
+import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.cli.output.TerminalText;
 import dev.pgfrag.cli.words.PlanWords;
 import dev.pgfrag.cli.words.Units;
 import dev.pgfrag.storage.index.Definition;
-import dev.pgfrag.storage.name.QualifiedName;
 import dev.pgfrag.storage.source.TableLoad;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,49 +28,47 @@ import java.util.stream.Stream;
 /// What a script knows of each step, and compares with the server when the step is due. A step's facts are one JSON
 /// array in a psql variable, which the routines unpack into a variable for each.
 final class StepFacts {
-    private record Fact(String name, Function<Task, Object> value) {}
-
     private final List<String> tablespaces;
     private final List<Guard> guards;
+    private final List<String> names;
 
-    /// A size that is unknown is -1. What is not to be compared is 0 or empty.
-    private final List<Fact> facts = List.of(
-            new Fact("name", task -> TerminalText.printable(PlanWords.subject(task))),
-            new Fact("action", StepFacts::action),
-            new Fact("index", task -> definition(task).oid()),
-            new Fact("file", task -> task.index().filenode()),
-            new Fact("index_bytes", task -> task.examined().inspection().size()),
-            new Fact("table", task -> definition(task).table().oid()),
-            new Fact("table_bytes", task -> load(task).map(TableLoad::bytes).orElse(-1L)),
-            new Fact("rows", task -> load(task).map(TableLoad::liveRows).orElse(-1L)),
-            new Fact("frees", task -> task.cost().frees()),
-            new Fact(
-                    "seconds",
-                    task -> new BigDecimal(Units.decimal(task.cost().seconds().high(), 2))),
-            new Fact("wal", task -> task.cost().ownWal()),
-            new Fact("sort_files", task -> task.cost().sortFiles()),
-            new Fact("needs", task -> byTablespace(task.cost().needs())),
-            new Fact(
-                    "gains",
-                    task -> byTablespace(
-                            Map.of(task.cost().tablespace(), task.cost().surelyFrees()))),
-            new Fact("guards", task -> array(task.step().guards().stream().map(guards()::indexOf))),
-            new Fact("survivor", StepFacts::survivor),
-            new Fact("unused_at", StepFacts::unusedAt),
-            new Fact(
-                    "schema",
-                    task -> comparedName(task).map(QualifiedName::schema).orElse("")),
-            new Fact(
-                    "relname",
-                    task -> comparedName(task).map(QualifiedName::name).orElse("")),
-            new Fact("new_name", StepFacts::newName));
-
+    /// @param plan one that has steps
     StepFacts(Plan plan) {
         tablespaces = plan.allowance().freeDisk().keySet().stream().sorted().toList();
         guards = plan.steps().stream()
                 .flatMap(task -> task.step().guards().stream())
                 .distinct()
                 .toList();
+        names = List.copyOf(facts(plan.steps().getFirst()).values().keySet());
+    }
+
+    /// A size that is unknown is -1. What is not to be compared is 0 or empty.
+    private Fields facts(Task task) {
+        Definition index = definition(task);
+        Cost cost = task.cost();
+        TableLoad load = task.placement().load();
+        boolean byName = index.name().stored() == null && task.step().action() != Step.Action.VACUUM;
+        return new Fields()
+                .put("name", TerminalText.printable(PlanWords.subject(task)))
+                .put("action", action(task))
+                .put("index", index.oid())
+                .put("file", task.index().filenode())
+                .put("index_bytes", task.examined().inspection().size())
+                .put("table", index.table().oid())
+                .put("table_bytes", load == null ? -1 : load.bytes())
+                .put("rows", Optional.ofNullable(load).map(TableLoad::liveRows).orElse(-1L))
+                .put("frees", cost.frees())
+                .put("seconds", new BigDecimal(Units.decimal(cost.seconds().high(), 2)))
+                .put("wal", cost.ownWal())
+                .put("sort_files", cost.sortFiles())
+                .put("needs", byTablespace(cost.needs()))
+                .put("gains", byTablespace(Map.of(cost.tablespace(), cost.surelyFrees())))
+                .put("guards", array(task.step().guards().stream().map(guards::indexOf)))
+                .put("survivor", survivor(task))
+                .put("unused_at", unusedAt(task))
+                .put("schema", byName ? index.name().schema() : "")
+                .put("relname", byName ? index.name().name() : "")
+                .put("new_name", newName(task));
     }
 
     /// Those with a limit, in the order of the script's arrays.
@@ -88,23 +86,22 @@ final class StepFacts {
     }
 
     List<String> names() {
-        return facts.stream().map(Fact::name).toList();
+        return names;
     }
 
     String of(Task task) {
-        return facts.stream()
-                .map(fact -> fact.value.apply(task))
+        return facts(task).values().values().stream()
                 .map(value -> value instanceof String text
                         ? '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"'
-                        : value.toString())
+                        : String.valueOf(value))
                 .collect(Collectors.joining(",", "[", "]"));
     }
 
     /// A query for the facts in `pgfrag_step`, a column each.
     String unpacking() {
-        String columns = IntStream.range(0, facts.size())
-                .mapToObj(n -> "f->>" + n + " AS " + facts.get(n).name
-                        + (n + 1 == facts.size() ? "" : n % 5 == 4 ? ",\n       " : ", "))
+        String columns = IntStream.range(0, names.size())
+                .mapToObj(n -> "f->>" + n + " AS " + names.get(n)
+                        + (n + 1 == names.size() ? "" : n % 5 == 4 ? ",\n       " : ", "))
                 .collect(Collectors.joining());
         return "SELECT " + columns + "\n  FROM CAST(:'pgfrag_step' AS json) f";
     }
@@ -115,15 +112,6 @@ final class StepFacts {
 
     private static Definition definition(Task task) {
         return requireNonNull(task.index().definition());
-    }
-
-    private static Optional<TableLoad> load(Task task) {
-        return Optional.ofNullable(task.placement().load());
-    }
-
-    private static Optional<QualifiedName> comparedName(Task task) {
-        return Optional.of(definition(task).name())
-                .filter(name -> name.stored() == null && task.step().action() != Step.Action.VACUUM);
     }
 
     private static long survivor(Task task) {

@@ -10,7 +10,7 @@ import java.nio.charset.Charset;
 /// A pg_attribute row. It describes all other catalogs, so it alone is read by offsets.
 ///
 /// @param number from 1; system columns are negative
-record Attribute(long relation, int number, String name, long type, Layout layout, long collation) {
+public record Attribute(long relation, int number, String name, long type, Layout layout, long collation) {
     private static final int ATTNAME = 4;
     private static final int ATTTYPID = 68;
 
@@ -36,7 +36,7 @@ record Attribute(long relation, int number, String name, long type, Layout layou
         return new Attribute(
                 page.u32(row),
                 (short) page.u16(row + attlen + Short.BYTES),
-                CatalogRow.name(page.copy(row + ATTNAME, ATTTYPID - ATTNAME), 0, encoding),
+                new String(CatalogRow.name(page, row + ATTNAME), encoding),
                 page.u32(row + ATTTYPID),
                 Layout.of((short) page.u16(row + attlen), (char) page.u8(row + attalign)),
                 page.u32(row + attcollation));

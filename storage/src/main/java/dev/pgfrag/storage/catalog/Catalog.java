@@ -1,10 +1,12 @@
 package dev.pgfrag.storage.catalog;
 
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.cluster.RelationMap;
 import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Trait;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,11 +27,8 @@ public final class Catalog {
             SourcePath file,
             @Nullable SourcePath tableFile) {}
 
-    /// Hears of each index that the catalogs describe only in part. Their pages reach the disk at different moments,
-    /// so short of a clean shutdown that is no damage.
-    public interface GapListener {
-        void found(long indexOid, String cause);
-    }
+    /// Another access method has pages and TIDs of its own.
+    private static final long HEAP_OID = 2;
 
     private final DataDirectory directory;
     private final HeapScan heap;
@@ -53,7 +52,7 @@ public final class Catalog {
 
     /// Whether the relation with this OID is among the catalogs that describe an index.
     public static boolean reads(long oid) {
-        return Arrays.stream(SystemTable.values()).anyMatch(table -> table.oid == oid);
+        return Arrays.stream(SystemTable.values()).anyMatch(table -> table.isBuiltIn() && table.oid == oid);
     }
 
     public List<DatabaseRow> databases() {
@@ -61,12 +60,34 @@ public final class Catalog {
     }
 
     /// Every index without partitions in one database, by schema and name.
-    public List<StoredIndex> indexes(DatabaseRow database, GapListener gaps) throws IOException {
+    public List<StoredIndex> indexes(DatabaseRow database, DefinitionReader.GapListener gaps) throws IOException {
         try {
-            return new DefinitionReader(new SystemTables(directory, database, sharedMap, heap)).read(gaps);
-        } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
+            CatalogFiles files = new CatalogFiles(directory, database, sharedMap, heap);
+            List<StoredIndex> indexes = new ArrayList<>();
+            for (Definition index : DefinitionReader.read(files, gaps)) {
+                try {
+                    indexes.add(stored(index, files));
+                } catch (ReadException e) {
+                    gaps.found(index.oid(), ReadException.cause(e));
+                }
+            }
+            return indexes;
+        } catch (IndexOutOfBoundsException | IllegalArgumentException | ClassCastException e) {
             // Rows are copies, so whatever a damaged one claims ends at an array's bounds.
             throw new ReadException("the catalogs are damaged: a row does not match its description", e);
         }
+    }
+
+    private static StoredIndex stored(Definition definition, CatalogFiles files) throws ReadException {
+        Row index = files.relation(definition.oid());
+        Row table = files.relation(definition.table().oid());
+        long tablespace = files.tablespace(index);
+        return definition.is(Trait.NO_PARTITIONS)
+                ? new StoredIndex(definition, tablespace, files.directory(tablespace), null)
+                : new StoredIndex(
+                        definition,
+                        tablespace,
+                        files.file(index),
+                        table.number("relam") == HEAP_OID ? files.file(table) : null);
     }
 }

@@ -1,132 +1,142 @@
 package dev.pgfrag.storage.catalog;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
+import dev.pgfrag.storage.Row;
+import dev.pgfrag.storage.key.Varlena;
+import dev.pgfrag.storage.name.Identifier;
+import dev.pgfrag.storage.page.CorruptPageException;
+import dev.pgfrag.storage.page.HeapTuple;
+import dev.pgfrag.storage.page.Layout;
+import dev.pgfrag.storage.page.Page;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.SequencedMap;
+import java.util.SequencedSet;
 import org.jspecify.annotations.Nullable;
 
-/// A copy of one catalog row's values, which outlives its page. Offsets count from the first value.
-final class CatalogRow {
-    private static final int NAME_SIZE = 64;
+/// A copy of one row of a catalog's file, which outlives its page. A value is decoded when it is asked for.
+final class CatalogRow implements Row {
+    private static final long BOOL = 16;
+    private static final long FLOAT4 = 700;
+    private static final long INT2VECTOR = 22;
+    private static final long OIDVECTOR = 30;
+    private static final long TEXT_ARRAY = 1009;
 
     // After its varlena header, a one-dimensional array has its length at 12 and its elements from 20.
     private static final int ARRAY_LENGTH = 12;
     private static final int ARRAY_ELEMENTS = 20;
 
-    private final RowType type;
-    private final byte[] bytes;
-    private final ByteBuffer numbers;
-    private final int[] starts;
-    private final Map<String, String> trees;
-
-    /// @param starts where each column's value starts, past any varlena header; -1 for NULL
-    CatalogRow(RowType type, byte[] bytes, int[] starts, Map<String, String> trees) {
-        this.trees = trees;
-        this.type = type;
-        this.bytes = bytes;
-        this.numbers = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-        this.starts = starts;
-    }
-
-    boolean has(String column) {
-        return type.has(column) && starts[type.position(column)] >= 0;
-    }
-
-    long oid(String column) {
-        return Integer.toUnsignedLong(numbers.getInt(start(column)));
-    }
-
-    float float4(String column) {
-        return numbers.getFloat(start(column));
-    }
-
-    long int8(String column) {
-        return numbers.getLong(start(column));
-    }
-
-    int int2(String column) {
-        return numbers.getShort(start(column));
-    }
-
-    boolean flag(String column) {
-        return bytes[start(column)] != 0;
-    }
-
-    char letter(String column) {
-        return (char) bytes[start(column)];
-    }
-
-    String name(String column) {
-        return name(bytes, start(column), type.encoding());
-    }
-
-    byte[] nameBytes(String column) {
-        return name(bytes, start(column), ISO_8859_1).getBytes(ISO_8859_1);
-    }
-
-    /// Whether a `name` or `text` column is there and is this ASCII word. `text` has replaced `name` in some catalogs.
-    boolean is(String column, String word) {
-        if (!has(column)) {
-            return false;
+    /// The columns of a catalog, as the cluster's own pg_attribute lists them. Reading by name spares a table of
+    /// offsets
+    /// for every catalog and version.
+    record RowType(List<Attribute> attributes, SequencedMap<String, Integer> places, Charset encoding) {
+        RowType(List<Attribute> attributes, Charset encoding) {
+            this(attributes, new LinkedHashMap<>(), encoding);
+            for (int place = 0; place < attributes.size(); place++) {
+                places.put(attributes.get(place).name(), place);
+            }
         }
-        int start = start(column);
-        String value = type.layout(column).length() == NAME_SIZE
-                ? name(column)
-                : new String(bytes, start, Math.max(0, (bytes[start - 1] >>> 1 & 0x7F) - 1), type.encoding());
-        return value.equals(word);
     }
 
-    /// One of pg_index's node trees, with a character for each byte. Null if it is NULL or could not be read.
-    @Nullable
-    String tree(String column) {
-        return trees.get(column);
+    private final RowType type;
+    private final Page data = new Page();
+
+    /// Where each column's value starts; -1 for NULL.
+    private final int[] starts;
+
+    CatalogRow(RowType type, HeapTuple tuple) throws CorruptPageException {
+        this.type = type;
+        Page page = tuple.page();
+        int first = tuple.dataStart();
+        int limit = tuple.end();
+        starts = new int[type.attributes.size()];
+        for (int i = 0, at = first; i < starts.length; i++) {
+            starts[i] = -1;
+            if (!tuple.isNull(i)) {
+                Layout layout = type.attributes.get(i).layout();
+                at = layout.start(page, at, limit);
+                starts[i] = at - first;
+                at = layout.end(page, at, limit);
+            }
+        }
+        data.moveTo(page.copy(first, limit - first), 0, limit - first, page.block());
     }
 
-    /// Element `n` of an `int2vector`.
-    int int2At(String column, int n) {
-        return numbers.getShort(element(column, n, Short.BYTES));
+    /// The bytes of a `name`.
+    static byte[] name(Page page, int start) {
+        int length = 0;
+        while (length <= Identifier.MAX_BYTES && page.u8(start + length) != 0) {
+            length++;
+        }
+        return page.copy(start, length);
     }
 
-    /// Element `n` of an `oidvector`.
-    long oidAt(String column, int n) {
-        return Integer.toUnsignedLong(numbers.getInt(element(column, n, Integer.BYTES)));
+    @Override
+    public SequencedSet<String> columns() {
+        return type.places.sequencedKeySet();
     }
 
-    /// A `text[]`; NULL counts as empty.
-    List<String> texts(String column) {
-        List<String> texts = new ArrayList<>();
-        if (has(column)) {
-            int start = start(column);
-            int at = start + ARRAY_ELEMENTS;
-            for (int left = numbers.getInt(start + ARRAY_LENGTH); left > 0; left--) {
-                int size = numbers.getInt(at) >>> 2;
-                texts.add(new String(bytes, at + Integer.BYTES, size - Integer.BYTES, type.encoding()));
+    @Override
+    public boolean has(String column) {
+        Integer place = type.places.get(column);
+        return place != null && starts[place] >= 0;
+    }
+
+    /// Null too for a value that lies in a TOAST table.
+    @Override
+    public @Nullable Object value(String column) {
+        Integer place = type.places.get(column);
+        if (place == null) {
+            throw new IllegalArgumentException("pg_attribute lacks the column " + column);
+        }
+        Attribute attribute = type.attributes.get(place);
+        int start = starts[place];
+        if (attribute.layout().length() == Layout.VARLENA) {
+            return start < 0 ? null : variable(attribute, start);
+        }
+        Objects.checkIndex(start, data.size());
+        return switch (attribute.layout().length()) {
+            case Byte.BYTES -> attribute.type() == BOOL ? data.u8(start) != 0 : String.valueOf((char) data.u8(start));
+            case Short.BYTES -> (short) data.u16(start);
+            case Integer.BYTES ->
+                attribute.type() == FLOAT4
+                        ? Float.valueOf(Float.intBitsToFloat(data.i32(start)))
+                        : (Object) data.u32(start);
+            case Long.BYTES -> data.i64(start);
+            default -> name(data, start);
+        };
+    }
+
+    private @Nullable Object variable(Attribute attribute, int start) {
+        byte[] contents;
+        try {
+            contents = Varlena.contents(data, start, attribute.layout().end(data, start, data.size()) - start);
+        } catch (CorruptPageException _) {
+            return null;
+        }
+        boolean array =
+                attribute.type() == INT2VECTOR || attribute.type() == OIDVECTOR || attribute.type() == TEXT_ARRAY;
+        return array ? elements(contents, attribute.type()) : contents;
+    }
+
+    private List<Object> elements(byte[] contents, long arrayType) {
+        ByteBuffer array = ByteBuffer.wrap(contents).order(ByteOrder.LITTLE_ENDIAN);
+        List<Object> elements = new ArrayList<>();
+        for (int n = 0, at = ARRAY_ELEMENTS; n < array.getInt(ARRAY_LENGTH); n++) {
+            if (arrayType == INT2VECTOR) {
+                elements.add((long) array.getShort(at + n * Short.BYTES));
+            } else if (arrayType == OIDVECTOR) {
+                elements.add(Integer.toUnsignedLong(array.getInt(at + n * Integer.BYTES)));
+            } else {
+                int size = array.getInt(at) >>> 2;
+                elements.add(new String(contents, at + Integer.BYTES, size - Integer.BYTES, type.encoding));
                 at += (size + 3) & ~3;
             }
         }
-        return texts;
-    }
-
-    static String name(byte[] bytes, int start, Charset encoding) {
-        int length = 0;
-        while (length < NAME_SIZE && bytes[start + length] != 0) {
-            length++;
-        }
-        return new String(bytes, start, length, encoding);
-    }
-
-    private int element(String column, int n, int size) {
-        int start = start(column);
-        return start + ARRAY_ELEMENTS + size * Objects.checkIndex(n, numbers.getInt(start + ARRAY_LENGTH));
-    }
-
-    private int start(String column) {
-        return starts[type.position(column)];
+        return elements;
     }
 }

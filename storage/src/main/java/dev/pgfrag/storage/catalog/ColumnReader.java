@@ -1,6 +1,9 @@
 package dev.pgfrag.storage.catalog;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.EqualImage;
 import dev.pgfrag.storage.index.Expression;
@@ -20,166 +23,155 @@ import org.jspecify.annotations.Nullable;
 final class ColumnReader {
     private static final int EQUALIMAGE_PROC = 4;
     private static final int GIST_SORTSUPPORT_PROC = 11;
+    private static final int INDOPTION_DESC = 1;
+    private static final int INDOPTION_NULLS_FIRST = 2;
     private static final long DEFAULT_COLLATION = 100;
+    private static final long TEXT = 25;
+    private static final long VARCHAR = 1043;
 
-    private final SystemTables tables;
-    private final Map<Long, CatalogRow> operatorClasses;
-    private final Map<Long, CatalogRow> collations;
+    private final Catalogs catalogs;
+    private final Map<Long, Row> operatorClasses;
+    private final Map<Long, Row> collations;
+    private final Row database;
 
-    private final CatalogRow database;
+    /// The support functions, by operator family, type and number.
+    private final Map<List<Long>, Long> procedures = new HashMap<>();
 
-    /// Support function 4, by operator family and type.
-    private final Map<List<Long>, Long> equalImage = new HashMap<>();
-
-    /// The operator families and types by which a GiST build can sort.
-    private final Set<List<Long>> sorting = new HashSet<>();
     /// The parameters of operator classes, by index and column from 1.
     private final Map<List<Long>, List<String>> parameters = new HashMap<>();
 
-    ColumnReader(SystemTables tables, List<CatalogRow> indexes) throws IOException {
-
-        this.tables = tables;
+    ColumnReader(Catalogs catalogs, List<Row> indexes) throws IOException {
+        this.catalogs = catalogs;
         Set<Long> usedCollations = new HashSet<>();
         Set<Long> unordered = new HashSet<>();
-        for (CatalogRow index : indexes) {
+        for (Row index : indexes) {
+            usedCollations.addAll(index.list("indcollation", Long.class));
             if (!method(index).canOrder()) {
-                unordered.add(index.oid("indexrelid"));
-            }
-            for (int column = 0; column < index.int2("indnkeyatts"); column++) {
-                usedCollations.add(index.oidAt("indcollation", column));
+                unordered.add(index.number("indexrelid"));
             }
         }
-        collations = tables.byOid(SystemTable.PG_COLLATION, usedCollations::contains);
-        operatorClasses = tables.byOid(SystemTable.PG_OPCLASS, _ -> true);
-        long oid = tables.database().oid();
-        database = SystemTables.found(
-                tables.byOid(SystemTable.PG_DATABASE, _ -> true).get(oid), SystemTable.PG_DATABASE, oid);
-        for (CatalogRow procedure : tables.rows(SystemTable.PG_AMPROC)) {
-            if (procedure.int2("amprocnum") == EQUALIMAGE_PROC) {
-                equalImage.put(
-                        List.of(procedure.oid("amprocfamily"), procedure.oid("amproclefttype")),
-                        procedure.oid("amproc"));
-            } else if (procedure.int2("amprocnum") == GIST_SORTSUPPORT_PROC) {
-                sorting.add(List.of(procedure.oid("amprocfamily"), procedure.oid("amproclefttype")));
+        collations = catalogs.byOid(SystemTable.PG_COLLATION, usedCollations::contains);
+        operatorClasses = catalogs.byOid(SystemTable.PG_OPCLASS, _ -> true);
+        database = SystemTable.PG_DATABASE.find(
+                catalogs.byOid(SystemTable.PG_DATABASE, _ -> true),
+                catalogs.spelling().database().oid());
+        for (Row row : catalogs.rows(SystemTable.PG_AMPROC)) {
+            long number = row.number("amprocnum");
+            if (number == EQUALIMAGE_PROC || number == GIST_SORTSUPPORT_PROC) {
+                procedures.put(
+                        List.of(row.number("amprocfamily"), row.number("amproclefttype"), number),
+                        row.number("amproc"));
             }
         }
-        for (CatalogRow column : unordered.isEmpty()
-                ? List.<CatalogRow>of()
-                : tables.rows(SystemTable.PG_ATTRIBUTE, unordered::contains)) {
-            parameters.put(List.of(column.oid("attrelid"), (long) column.int2("attnum")), column.texts("attoptions"));
+        if (!unordered.isEmpty()) {
+            for (Row row : catalogs.rows(SystemTable.PG_ATTRIBUTE, unordered::contains)) {
+                parameters.put(
+                        List.of(row.number("attrelid"), row.number("attnum")), row.list("attoptions", String.class));
+            }
         }
     }
 
-    /// The index's own attributes give the layout, since what it stores can differ from the table's type.
-    List<Column> columns(CatalogRow index) throws ReadException {
-        List<Attribute> stored = tables.attributes(index.oid("indexrelid"));
-        List<Column> columns = new ArrayList<>();
-        for (int i = 0; i < index.int2("indnatts"); i++) {
-            Attribute attribute = stored.get(i);
-            // Renaming a table's column leaves the index's name for it as it was.
-            String name = source(index, i).name();
-            columns.add(
-                    i < index.int2("indnkeyatts")
-                            ? keyColumn(index, i, name, attribute.layout())
-                            : Column.included(name, attribute.type(), attribute.layout()));
+    /// Adds to both lists for each column of this row of pg_index.
+    void describe(Row index, List<Column> columns, List<Term> terms) throws ReadException {
+        long oid = index.number("indexrelid");
+        for (int i = 0, expressions = 0; i < index.integer("indnatts"); i++) {
+            int key = (int) element(index, "indkey", i);
+            // What an index stores can differ from the table's type. Renaming the table's column leaves the index's
+            // name for it as it was.
+            Attribute stored = catalogs.attribute(oid, i + 1);
+            Attribute source = key > 0 ? catalogs.attribute(index.number("indrelid"), key) : stored;
+            Expression expression = key == 0
+                    ? Expression.member(
+                            index.orNull("indexprs", byte[].class), expressions++, catalogs.printed(oid, i + 1))
+                    : null;
+            if (i < index.integer("indnkeyatts")) {
+                Row operatorClass = SystemTable.PG_OPCLASS.find(operatorClasses, element(index, "indclass", i));
+                long collationOid = element(index, "indcollation", i);
+                Row collation = collationOid == 0 ? null : SystemTable.PG_COLLATION.find(collations, collationOid);
+                columns.add(
+                        key(source.name(), stored.layout(), element(index, "indoption", i), operatorClass, collation));
+                terms.add(new Term(
+                        key,
+                        expression,
+                        operatorClass(operatorClass, source),
+                        collation == null ? null : collation(collation, source, expression),
+                        support(index, i, operatorClass)));
+            } else {
+                columns.add(new Column(
+                        source.name(), stored.type(), "", stored.layout(), false, false, false, EqualImage.NO));
+                terms.add(new Term(key, expression, null, null, Term.Support.NONE));
+            }
         }
-        return List.copyOf(columns);
     }
 
-    List<Term> terms(CatalogRow index) throws ReadException {
-        List<Term> terms = new ArrayList<>();
-        for (int i = 0, expressions = 0; i < index.int2("indnatts"); i++) {
-            int source = index.int2At("indkey", i);
-            Expression expression = source == 0 ? Expression.member(index.tree("indexprs"), expressions++, null) : null;
-            terms.add(
-                    i < index.int2("indnkeyatts")
-                            ? keyTerm(index, i, expression)
-                            : new Term(source, expression, null, null, Term.Support.NONE));
-        }
-        return List.copyOf(terms);
-    }
-
-    private Term keyTerm(CatalogRow index, int i, @Nullable Expression expression) throws ReadException {
-        Attribute attribute = source(index, i);
-        CatalogRow operatorClass = operatorClass(index, i);
-        long collationOid = index.oidAt("indcollation", i);
-        CatalogRow collation = collations.get(collationOid);
-        return new Term(
-                index.int2At("indkey", i),
-                expression,
-                Term.Choice.operatorClass(
-                        operatorClass.oid("oid"),
-                        tables.name(operatorClass, "opcnamespace", "opcname"),
-                        operatorClass.flag("opcdefault"),
-                        operatorClass.oid("opcintype"),
-                        attribute.type()),
-                collationOid == 0
-                        ? null
-                        : Term.Choice.collation(
-                                collationOid,
-                                tables.name(
-                                        SystemTables.found(collation, SystemTable.PG_COLLATION, collationOid),
-                                        "collnamespace",
-                                        "collname"),
-                                attribute.collation(),
-                                expression),
-                support(index, i, operatorClass));
-    }
-
-    private Term.Support support(CatalogRow index, int i, CatalogRow operatorClass) throws ReadException {
-        int before = method(index) == AccessMethod.BRIN ? Math.max(0, index.int2At("indkey", i) - 1) : 0;
-        return new Term.Support(
-                parameters.getOrDefault(List.of(index.oid("indexrelid"), i + 1L), List.of()),
-                sorting.contains(List.of(operatorClass.oid("opcfamily"), operatorClass.oid("opcintype"))),
-                before == 0
-                        ? List.of()
-                        : tables.attributes(index.oid("indrelid")).subList(0, before).stream()
-                                .map(Attribute::layout)
-                                .toList());
-    }
-
-    private AccessMethod method(CatalogRow index) {
-        CatalogRow relation = tables.classes().get(index.oid("indexrelid"));
-        return relation == null ? AccessMethod.OTHER : AccessMethod.of(relation.oid("relam"));
-    }
-
-    private Column keyColumn(CatalogRow index, int i, String name, Layout layout) throws ReadException {
-        CatalogRow operatorClass = operatorClass(index, i);
-        String className = operatorClass.name("opcname");
-        long type = operatorClass.oid("opcintype");
-        long procedure = equalImage.getOrDefault(List.of(operatorClass.oid("opcfamily"), type), 0L);
-        CatalogRow collation = collations.get(index.oidAt("indcollation", i));
-        return Column.key(
+    private Column key(String name, Layout layout, long indoption, Row operatorClass, @Nullable Row collation) {
+        String className = catalogs.spelling().text(operatorClass.bytes("opcname"));
+        long type = operatorClass.number("opcintype");
+        return new Column(
                 name,
                 type,
                 className,
                 layout,
-                index.int2At("indoption", i),
-                collation != null && sortsByBytes(className, collation),
+                (indoption & INDOPTION_DESC) != 0,
+                (indoption & INDOPTION_NULLS_FIRST) != 0,
+                collation != null && (className.endsWith("_pattern_ops") || sortsByBytes(collation)),
                 EqualImage.of(
-                        tables.version(), procedure, type, collation == null || collation.flag("collisdeterministic")));
+                        catalogs.version(),
+                        procedure(operatorClass, EQUALIMAGE_PROC),
+                        type,
+                        collation == null || collation.flag("collisdeterministic"),
+                        catalogs.bpchar()));
     }
 
-    /// The table's column, or for an expression the index's own.
-    private Attribute source(CatalogRow index, int i) throws ReadException {
-        int source = index.int2At("indkey", i);
-        return tables.attributes(index.oid(source > 0 ? "indrelid" : "indexrelid"))
-                .get(source > 0 ? source - 1 : i);
+    private Term.Choice operatorClass(Row row, Attribute source) throws ReadException {
+        long input = row.number("opcintype");
+        boolean fits = input == source.type() || (input == TEXT && source.type() == VARCHAR);
+        return new Term.Choice(row.number("oid"), catalogs.name(row, "opc"), row.flag("opcdefault") && fits);
     }
 
-    private CatalogRow operatorClass(CatalogRow index, int i) throws ReadException {
-        long oid = index.oidAt("indclass", i);
-        return SystemTables.found(operatorClasses.get(oid), SystemTable.PG_OPCLASS, oid);
+    private Term.Choice collation(Row row, Attribute source, @Nullable Expression expression) throws ReadException {
+        long oid = row.number("oid");
+        boolean implied = expression == null
+                ? oid == source.collation()
+                : oid == DEFAULT_COLLATION && expression.hasDefaultCollation();
+        return new Term.Choice(oid, catalogs.name(row, "coll"), implied);
     }
 
-    private boolean sortsByBytes(String operatorClass, CatalogRow collation) {
-        boolean inherited = collation.oid("oid") == DEFAULT_COLLATION;
-        CatalogRow row = inherited ? database : collation;
-        String provider = inherited ? "datlocprovider" : "collprovider";
-        String locale = inherited ? "datcollate" : "collcollate";
-        return Column.sortsByBytes(
-                operatorClass,
-                row.has(provider) ? row.letter(provider) : 'c',
-                row.is(locale, "C") || row.is(locale, "POSIX") ? "C" : null);
+    private Term.Support support(Row index, int i, Row operatorClass) throws ReadException {
+        List<Layout> preceding = new ArrayList<>();
+        for (int number = 1; method(index) == AccessMethod.BRIN && number < element(index, "indkey", i); number++) {
+            preceding.add(catalogs.attribute(index.number("indrelid"), number).layout());
+        }
+        return new Term.Support(
+                parameters.getOrDefault(List.of(index.number("indexrelid"), i + 1L), List.of()),
+                procedure(operatorClass, GIST_SORTSUPPORT_PROC) != 0,
+                List.copyOf(preceding));
+    }
+
+    /// 0 if the class has no such support function.
+    private long procedure(Row operatorClass, long number) {
+        return procedures.getOrDefault(
+                List.of(operatorClass.number("opcfamily"), operatorClass.number("opcintype"), number), 0L);
+    }
+
+    private AccessMethod method(Row index) {
+        Row relation = catalogs.classes().get(index.number("indexrelid"));
+        return relation == null ? AccessMethod.OTHER : AccessMethod.of(relation.number("relam"));
+    }
+
+    /// A database has had a provider of its own since 15.
+    private boolean sortsByBytes(Row collation) {
+        boolean inherited = collation.number("oid") == DEFAULT_COLLATION;
+        char provider = !inherited
+                ? collation.letter("collprovider")
+                : database.has("datlocprovider") ? database.letter("datlocprovider") : 'c';
+        byte[] locale =
+                inherited ? database.orNull("datcollate", byte[].class) : collation.orNull("collcollate", byte[].class);
+        return provider == 'b'
+                || (provider == 'c' && locale != null && Set.of("C", "POSIX").contains(new String(locale, US_ASCII)));
+    }
+
+    private static long element(Row index, String vector, int i) {
+        return index.list(vector, Long.class).get(i);
     }
 }

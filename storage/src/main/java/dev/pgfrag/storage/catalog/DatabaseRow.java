@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Database;
-import dev.pgfrag.storage.name.Identifier;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.HeapTuple;
 import dev.pgfrag.storage.page.Page;
@@ -27,7 +26,7 @@ public record DatabaseRow(Database database, long tablespace, boolean frozenTemp
             throw new CorruptPageException(page.block(), "a row is too short");
         }
         // A database's name is in the encoding of whichever database created it; UTF-8 is the likely one.
-        String name = CatalogRow.name(page.copy(row + DATNAME, Identifier.MAX_BYTES + 1), 0, UTF_8);
+        String name = new String(CatalogRow.name(page, row + DATNAME), UTF_8);
         return new DatabaseRow(
                 new Database(page.u32(row), name, Database.charset(page.i32(row + ENCODING))),
                 page.u32(dattablespace),

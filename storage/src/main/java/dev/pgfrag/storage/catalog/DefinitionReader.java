@@ -1,16 +1,14 @@
 package dev.pgfrag.storage.catalog;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.catalog.Catalog.StoredIndex;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Expression;
-import dev.pgfrag.storage.index.Lineage;
 import dev.pgfrag.storage.index.Options;
-import dev.pgfrag.storage.index.Sharding;
 import dev.pgfrag.storage.index.Table;
+import dev.pgfrag.storage.index.Term;
 import dev.pgfrag.storage.index.Trait;
-import dev.pgfrag.storage.name.QualifiedName;
 import dev.pgfrag.storage.page.AccessMethod;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -27,58 +25,72 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /// Joins the catalogs of one database into the definitions of its indexes.
-final class DefinitionReader {
+public final class DefinitionReader {
+    /// Hears of each index that the catalogs describe only in part. Their pages reach the disk at different moments,
+    /// so in files that is no damage short of a clean shutdown.
+    public interface GapListener {
+        void found(long indexOid, String cause);
+    }
+
     private static final char RELKIND_INDEX = 'i';
     private static final char RELKIND_PARTITIONED_INDEX = 'I';
     private static final char RELKIND_TOAST = 't';
-    /// Another access method has pages and TIDs of its own.
-    private static final long HEAP_OID = 2;
+    private static final char DEPENDENCY_EXTENSION = 'e';
 
-    private final SystemTables tables;
-
-    private final Map<Long, CatalogRow> tablespaces;
-
+    private final Catalogs catalogs;
+    private final Map<Long, Row> tablespaces;
     private final Lineage lineage = new Lineage();
+    private final Sharding sharding;
 
     /// By child. A damaged catalog costs only the indexes that depend on the rows that it lacks.
     private final Map<Long, ReadException> unnamedParents = new HashMap<>();
 
     private final Set<Long> parents = new HashSet<>();
     private final Map<Long, String> methodNames = new HashMap<>();
-    private final Set<Long> ofExtensions;
-    private final Sharding sharding;
+
+    /// The tables that extensions have made, and their TOAST tables.
+    private final Set<Long> ofExtensions = new HashSet<>();
 
     /// Null if unknown, and then any unique index may serve a constraint.
     private final @Nullable Set<Long> ofConstraints;
 
-    DefinitionReader(SystemTables tables) throws IOException {
-        ofExtensions = ExtensionTables.read(tables);
-        sharding = ExtensionTables.sharding(tables);
-        ofConstraints = ofConstraints(tables);
-        this.tables = tables;
-
-        tablespaces = tables.byOid(SystemTable.PG_TABLESPACE, _ -> true);
-        for (CatalogRow link : tables.rows(SystemTable.PG_INHERITS)) {
-            parents.add(link.oid("inhparent"));
-            CatalogRow child = tables.classes().get(link.oid("inhrelid"));
-            if (child != null) {
-                link(child.oid("oid"), link.oid("inhparent"), !child.flag("relispartition"));
+    private DefinitionReader(Catalogs catalogs) throws IOException {
+        this.catalogs = catalogs;
+        for (Row link : catalogs.rows(SystemTable.PG_DEPEND, oid -> oid == SystemTable.PG_CLASS.oid)) {
+            Row table = catalogs.classes().get(link.number("objid"));
+            if (table != null && link.letter("deptype") == DEPENDENCY_EXTENSION) {
+                ofExtensions.add(table.number("oid"));
+                ofExtensions.add(table.number("reltoastrelid"));
             }
         }
-        for (CatalogRow relation : tables.classes().values()) {
-            if (relation.oid("reltoastrelid") != 0) {
-                link(relation.oid("reltoastrelid"), relation.oid("oid"), false);
+        sharding = new Sharding(catalogs);
+        ofConstraints = ofConstraints(catalogs);
+        tablespaces = catalogs.byOid(SystemTable.PG_TABLESPACE, _ -> true);
+        for (Row link : catalogs.rows(SystemTable.PG_INHERITS)) {
+            parents.add(link.number("inhparent"));
+            Row child = catalogs.classes().get(link.number("inhrelid"));
+            if (child != null) {
+                link(child.number("oid"), link.number("inhparent"), !child.flag("relispartition"));
+            }
+        }
+        for (Row relation : catalogs.classes().values()) {
+            if (relation.number("reltoastrelid") != 0) {
+                link(relation.number("reltoastrelid"), relation.number("oid"), false);
             }
         }
     }
 
-    /// Nothing else depends on pg_constraint, so a copy that lacks it, or has it damaged, is still read. The files of a
-    /// server that was not shut down may lack its newest rows.
-    private static @Nullable Set<Long> ofConstraints(SystemTables tables) {
+    /// Every index without partitions, by schema and name.
+    public static List<Definition> read(Catalogs catalogs, GapListener gaps) throws IOException {
+        return new DefinitionReader(catalogs).read(gaps);
+    }
+
+    /// Nothing else depends on pg_constraint, so a copy that lacks it, or has it damaged, is still read.
+    private static @Nullable Set<Long> ofConstraints(Catalogs catalogs) {
         try {
-            return tables.isShutDown()
-                    ? tables.rows(SystemTable.PG_CONSTRAINT).stream()
-                            .map(row -> row.oid("conindid"))
+            return catalogs.isCurrent()
+                    ? catalogs.rows(SystemTable.PG_CONSTRAINT).stream()
+                            .map(row -> row.number("conindid"))
                             .collect(Collectors.toSet())
                     : null;
         } catch (IOException _) {
@@ -86,139 +98,128 @@ final class DefinitionReader {
         }
     }
 
-    List<StoredIndex> read(Catalog.GapListener gaps) throws IOException {
-        List<CatalogRow> rows = tables.rows(SystemTable.PG_INDEX);
-        ColumnReader columns = new ColumnReader(tables, rows);
-        List<StoredIndex> indexes = new ArrayList<>();
-        for (CatalogRow row : rows) {
+    private List<Definition> read(GapListener gaps) throws IOException {
+        List<Row> rows = catalogs.rows(SystemTable.PG_INDEX);
+        ColumnReader columns = new ColumnReader(catalogs, rows);
+        List<Definition> indexes = new ArrayList<>();
+        Map<Long, Row> unlisted = new TreeMap<>(catalogs.classes());
+        for (Row row : rows) {
+            long oid = row.number("indexrelid");
+            unlisted.remove(oid);
             try {
-                CatalogRow index = tables.relation(row.oid("indexrelid"));
-                boolean partitioned = index.letter("relkind") == RELKIND_PARTITIONED_INDEX;
-                if (index.letter("relkind") == RELKIND_INDEX
-                        || (partitioned && !parents.contains(row.oid("indrelid")))) {
-                    CatalogRow table = tables.relation(row.oid("indrelid"));
-                    indexes.add(new StoredIndex(
-                            definition(row, index, table, columns),
-                            tables.tablespace(index),
-                            partitioned ? tables.directory(tables.tablespace(index)) : tables.file(index),
-                            !partitioned && table.oid("relam") == HEAP_OID ? tables.file(table) : null));
+                Row index = catalogs.relation(oid);
+                char kind = index.letter("relkind");
+                if (kind == RELKIND_INDEX
+                        || (kind == RELKIND_PARTITIONED_INDEX && !parents.contains(row.number("indrelid")))) {
+                    indexes.add(definition(row, index, catalogs.relation(row.number("indrelid")), columns));
                 }
             } catch (ReadException e) {
-                gaps.found(row.oid("indexrelid"), ReadException.cause(e));
+                gaps.found(oid, ReadException.cause(e));
             } catch (IndexOutOfBoundsException _) {
-                gaps.found(row.oid("indexrelid"), "its rows in pg_index and pg_attribute disagree");
+                gaps.found(oid, "its rows in pg_index and pg_attribute disagree");
             }
         }
-        findUnlisted(rows, gaps);
-        indexes.sort(Comparator.comparing(index -> index.definition().name()));
+        // A page of zeros is legal in a catalog, so the rows that it once held show only by what refers to them.
+        unlisted.forEach((oid, relation) -> {
+            if (relation.letter("relkind") == RELKIND_INDEX) {
+                gaps.found(oid, "pg_index has no row for " + text(relation, "relname"));
+            }
+        });
+        indexes.sort(Comparator.comparing(Definition::name));
         return indexes;
     }
 
-    /// A page of zeros is legal in a catalog, so the rows that it once held show only by what refers to them.
-    private void findUnlisted(List<CatalogRow> pgIndex, Catalog.GapListener gaps) {
-        Set<Long> listed = pgIndex.stream().map(row -> row.oid("indexrelid")).collect(Collectors.toSet());
-        for (CatalogRow relation : new TreeMap<>(tables.classes()).values()) {
-            if (relation.letter("relkind") == RELKIND_INDEX && !listed.contains(relation.oid("oid"))) {
-                gaps.found(relation.oid("oid"), "pg_index has no row for " + relation.name("relname"));
-            }
+    private Definition definition(Row row, Row index, Row table, ColumnReader reader) throws ReadException {
+        long oid = index.number("oid");
+        long tableOid = table.number("oid");
+        ReadException unnamed = unnamedParents.getOrDefault(oid, unnamedParents.get(tableOid));
+        if (unnamed != null) {
+            throw unnamed;
         }
-    }
-
-    private Definition definition(CatalogRow row, CatalogRow index, CatalogRow table, ColumnReader reader)
-            throws ReadException {
-        for (CatalogRow relation : List.of(index, table)) {
-            ReadException unnamed = unnamedParents.get(relation.oid("oid"));
-            if (unnamed != null) {
-                throw unnamed;
-            }
-        }
-        List<Column> columns = reader.columns(row);
-        CatalogRow tablespace = tablespaces.get(index.oid("reltablespace"));
+        List<Column> columns = new ArrayList<>();
+        List<Term> terms = new ArrayList<>();
+        reader.describe(row, columns, terms);
+        Row tablespace = tablespaces.get(index.number("reltablespace"));
         Table on = new Table(
-                table.oid("oid"),
-                name(table),
-                lineage.owners(table.oid("oid")),
-                lineage.ancestors(table.oid("oid")),
-                table.oid("reltoastrelid") != 0,
-                new Table.Counted(table.float4("reltuples"), table.oid("relpages")));
+                tableOid,
+                catalogs.name(table, "rel"),
+                lineage.owners(tableOid),
+                lineage.ancestors(tableOid),
+                table.number("reltoastrelid") != 0,
+                new Table.Counted((float) table.real("reltuples"), Integer.toUnsignedLong(table.integer("relpages"))));
         return new Definition(
-                tables.database(),
-                index.oid("oid"),
-                name(index),
+                catalogs.spelling().database(),
+                oid,
+                catalogs.name(index, "rel"),
                 on,
-                AccessMethod.of(index.oid("relam")),
-                methodName(index.oid("relam")),
-                columns,
-                Objects.checkIndex(row.int2("indnkeyatts") - 1, columns.size()) + 1,
-                Options.parse(index.texts("reloptions"), row.flag("indisunique")),
-                sharding.traits(on, traits(row, index, table)),
-                tablespace == null ? null : tablespace.name("spcname"),
-                lineage.owners(index.oid("oid")),
-                reader.terms(row),
-                row.has("indpred") ? Expression.of(row.tree("indpred"), null) : null);
+                AccessMethod.of(index.number("relam")),
+                methodName(index.number("relam")),
+                List.copyOf(columns),
+                Objects.checkIndex(row.integer("indnkeyatts") - 1, columns.size()) + 1,
+                Options.parse(index.list("reloptions", String.class), row.flag("indisunique")),
+                traits(row, index, table, sharding.trait(on)),
+                tablespace == null ? null : text(tablespace, "spcname"),
+                lineage.owners(oid),
+                List.copyOf(terms),
+                row.has("indpred")
+                        ? Expression.of(row.orNull("indpred", byte[].class), catalogs.printed(oid, 0))
+                        : null);
     }
 
     /// Only the name depends on pg_am, so a copy that lacks it is still read.
     private String methodName(long relam) {
         AccessMethod method = AccessMethod.of(relam);
-        if (method != AccessMethod.OTHER) {
-            return method.word();
-        }
-        return methodNames.computeIfAbsent(relam, _ -> {
-            try {
-                return tables.rows(SystemTable.PG_AM, oid -> oid == relam).stream()
-                        .map(row -> row.name("amname"))
-                        .findFirst()
-                        .orElse(method.word());
-            } catch (IOException _) {
-                return method.word();
-            }
-        });
+        return method != AccessMethod.OTHER
+                ? method.word()
+                : methodNames.computeIfAbsent(relam, _ -> {
+                    try {
+                        return text(
+                                SystemTable.PG_AM.find(catalogs.byOid(SystemTable.PG_AM, _ -> true), relam), "amname");
+                    } catch (IOException _) {
+                        return method.word();
+                    }
+                });
     }
 
-    private Set<Trait> traits(CatalogRow row, CatalogRow index, CatalogRow table) {
-        Set<Trait> traits = EnumSet.noneOf(Trait.class);
-        for (Trait trait : Trait.values()) {
-            boolean holds = switch (trait) {
-                case UNIQUE -> row.flag("indisunique");
-                case PRIMARY_KEY -> row.flag("indisprimary");
-                case EXCLUSION -> row.flag("indisexclusion");
-                case PARTIAL -> row.has("indpred");
-                case INVALID -> !row.flag("indisvalid");
-                case UNLOGGED -> index.letter("relpersistence") == 'u';
-                case TEMPORARY -> index.letter("relpersistence") == 't';
-                case SYSTEM -> table.oid("oid") < Definition.FIRST_USER_OID;
-                case SHARED -> index.flag("relisshared");
-                case TOAST -> table.letter("relkind") == RELKIND_TOAST;
-                case DEFERRABLE -> !row.flag("indimmediate");
-                case EXTENSION -> ofExtensions.contains(table.oid("oid"));
-                case CONSTRAINT ->
-                    row.flag("indisprimary")
-                            || row.flag("indisexclusion")
-                            || (row.flag("indisunique")
-                                    && (ofConstraints == null || ofConstraints.contains(index.oid("oid"))));
-                case NO_PARTITIONS -> index.letter("relkind") == RELKIND_PARTITIONED_INDEX;
-                case REFERENCING, DISTRIBUTED, HYPERTABLE, SHARD_OR_CHUNK -> false;
-                case NULLS_NOT_DISTINCT -> row.has("indnullsnotdistinct") && row.flag("indnullsnotdistinct");
-                case REPLICA_IDENTITY -> row.flag("indisreplident");
-                case CLUSTERED -> row.flag("indisclustered");
-            };
-            if (holds) {
-                traits.add(trait);
-            }
-        }
+    private Set<Trait> traits(Row row, Row index, Row table, @Nullable Trait sharded) {
+        Set<Trait> traits = EnumSet.allOf(Trait.class);
+        traits.removeIf(trait -> !switch (trait) {
+            case UNIQUE -> row.flag("indisunique");
+            case PRIMARY_KEY -> row.flag("indisprimary");
+            case EXCLUSION -> row.flag("indisexclusion");
+            case PARTIAL -> row.has("indpred");
+            case INVALID -> !row.flag("indisvalid");
+            case UNLOGGED -> index.letter("relpersistence") == 'u';
+            case TEMPORARY -> index.letter("relpersistence") == 't';
+            case SYSTEM -> table.number("oid") < Definition.FIRST_USER_OID;
+            case SHARED -> index.flag("relisshared");
+            case TOAST -> table.letter("relkind") == RELKIND_TOAST;
+            case DEFERRABLE -> !row.flag("indimmediate");
+            case EXTENSION -> ofExtensions.contains(table.number("oid"));
+            case CONSTRAINT ->
+                row.flag("indisprimary")
+                        || row.flag("indisexclusion")
+                        || (row.flag("indisunique")
+                                && (ofConstraints == null || ofConstraints.contains(index.number("oid"))));
+            case REFERENCING -> row.has("referencing") && row.flag("referencing");
+            case NULLS_NOT_DISTINCT -> row.has("indnullsnotdistinct") && row.flag("indnullsnotdistinct");
+            case REPLICA_IDENTITY -> row.flag("indisreplident");
+            case CLUSTERED -> row.flag("indisclustered");
+            case NO_PARTITIONS -> index.letter("relkind") == RELKIND_PARTITIONED_INDEX;
+            case DISTRIBUTED, HYPERTABLE, SHARD_OR_CHUNK -> trait == sharded;
+        });
         return traits;
     }
 
     private void link(long child, long parent, boolean inherits) {
         try {
-            lineage.add(child, parent, name(tables.relation(parent)), inherits);
+            lineage.add(child, parent, catalogs.name(catalogs.relation(parent), "rel"), inherits);
         } catch (ReadException e) {
             unnamedParents.put(child, e);
         }
     }
 
-    private QualifiedName name(CatalogRow relation) throws ReadException {
-        return tables.name(relation, "relnamespace", "relname");
+    private String text(Row row, String column) {
+        return catalogs.spelling().text(row.bytes(column));
     }
 }

@@ -1,4 +1,5 @@
-/// The system catalogs of PostgreSQL 12 to 19, read from their files without a server.
+/// The system catalogs of PostgreSQL 12 to 19: how their rows make definitions, and how their files are read without a
+/// server.
 @NullMarked
 package dev.pgfrag.storage.catalog;
 

@@ -32,6 +32,16 @@ final class Failures {
         return new Note.Failure(cause(failure));
     }
 
+    /// The failure of a query whose message can hold no user's value.
+    static QueryException quoting(SQLException e) {
+        Fault fault = switch (String.valueOf(e.getSQLState())) {
+            case "XX001" -> Fault.DATA_CORRUPTED;
+            case "42501" -> Fault.NOT_ALLOWED;
+            default -> Fault.OTHER;
+        };
+        return new QueryException(fault, cause(e), e);
+    }
+
     /// The failure of a [RowQuery], by its SQLSTATE alone. The driver's exception is not kept even as the cause, which
     /// a stack trace would print.
     static QueryException withoutValues(SQLException e) {

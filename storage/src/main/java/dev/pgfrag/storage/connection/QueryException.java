@@ -32,4 +32,11 @@ public final class QueryException extends ReadException {
     public Fault fault() {
         return fault;
     }
+
+    /// For a caller that can do without the answer, but not without the server.
+    public void rethrowIfLost() throws QueryException {
+        if (fault == Fault.CONNECTION_LOST) {
+            throw this;
+        }
+    }
 }

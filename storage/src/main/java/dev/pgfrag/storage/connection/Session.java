@@ -2,14 +2,15 @@ package dev.pgfrag.storage.connection;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.connection.QueryException.Fault;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -20,6 +21,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
+import org.postgresql.jdbc.PgResultSet;
 
 /// A connection to one database, which can only read. Threads take turns.
 ///
@@ -53,28 +55,13 @@ public final class Session implements AutoCloseable {
     private final ExecutorService runner = Executors.newSingleThreadExecutor(
             Thread.ofPlatform().name("pgfrag-query").daemon().factory());
 
-    /// Makes a value of the current row.
-    @FunctionalInterface
-    public interface Row<T> {
-        T read(ResultSet row) throws SQLException;
-    }
-
-    /// A query that is run before and after a request, in its transaction.
-    public interface Meter {
-        String sql();
-
-        void take(ResultSet row) throws SQLException;
-    }
-
+    /// Statements with `?` for each parameter. A collection among those is an array of numbers.
+    ///
     /// @param onRows whether it is a [RowQuery]
     /// @param limit holds if it is shorter than the statement timeout; zero for none
-    public record Request(
-            String sql,
-            boolean onRows,
-            Duration limit,
-            @Nullable Meter meter) {
-        public Request(String sql, boolean onRows) {
-            this(sql, onRows, Duration.ZERO, null);
+    public record Request(String sql, List<Object> parameters, boolean onRows, Duration limit) {
+        public Request(String sql, Object... parameters) {
+            this(sql, List.of(parameters), false, Duration.ZERO);
         }
     }
 
@@ -94,17 +81,15 @@ public final class Session implements AutoCloseable {
         return database;
     }
 
-    /// Runs one statement with `?` for each parameter. Only `pg_catalog` is on the search path. An
-    /// interrupt of the caller cancels it.
-    public <T> List<T> query(String sql, Row<T> row, Object... parameters) throws QueryException {
-        return query(true, new Request(sql, false), row, parameters);
+    public List<Row> query(String sql, Object... parameters) throws QueryException {
+        return run(new Request(sql, parameters), true).getFirst();
     }
 
-    /// The same with a choice.
+    /// The rows of each statement that gives any. Only `pg_catalog` is on the search path. An interrupt of the caller
+    /// cancels the request.
     ///
     /// @param waits false to fail as soon as it meets a lock
-    public synchronized <T> List<T> query(boolean waits, Request request, Row<T> row, Object... parameters)
-            throws QueryException {
+    public synchronized List<List<Row>> run(Request request, boolean waits) throws QueryException {
         Duration lockWait = waits ? timeouts.lock() : NO_WAIT;
         if (lost != null) {
             throw lost;
@@ -113,7 +98,7 @@ public final class Session implements AutoCloseable {
             throw cancelled(new InterruptedException());
         }
         busy = true;
-        Future<List<T>> answer = runner.submit(() -> execute(lockWait, request, row, parameters));
+        Future<List<List<Row>>> answer = runner.submit(() -> execute(request, lockWait));
         try {
             return answer.get();
         } catch (InterruptedException e) {
@@ -157,40 +142,33 @@ public final class Session implements AutoCloseable {
         return new QueryException(Fault.OTHER, "cancelled", cause);
     }
 
-    private <T> List<T> execute(Duration lockWait, Request request, Row<T> row, Object[] parameters)
-            throws QueryException {
-        Meter meter = request.meter();
-        String metering = meter == null ? "" : meter.sql() + "; ";
+    private List<List<Row>> execute(Request request, Duration lockWait) throws QueryException {
         int timeout = IntStream.of(millis(timeouts.statement()), millis(request.limit()))
                 .filter(millis -> millis > 0)
                 .min()
                 .orElse(0);
         String whole = BEGIN + " set local statement_timeout = " + timeout + "; set local lock_timeout = "
-                + millis(lockWait) + "; " + metering + request.sql() + "\n; " + metering + "commit";
+                + millis(lockWait) + "; " + request.sql() + "\n; commit";
         try (PreparedStatement statement = connection.prepareStatement(whole)) {
-            for (int i = 0; i < parameters.length; i++) {
-                statement.setObject(i + 1, parameters[i]);
+            int place = 1;
+            for (Object parameter : request.parameters()) {
+                statement.setObject(
+                        place++,
+                        parameter instanceof Collection<?> numbers
+                                ? numbers.stream()
+                                        .mapToLong(number -> ((Number) number).longValue())
+                                        .toArray()
+                                : parameter);
             }
-            List<ResultSet> results = new ArrayList<>();
+            List<List<Row>> results = new ArrayList<>();
             for (boolean hasRows = statement.execute();
                     hasRows || statement.getUpdateCount() >= 0;
-                    hasRows = statement.getMoreResults(Statement.KEEP_CURRENT_RESULT)) {
+                    hasRows = statement.getMoreResults()) {
                 if (hasRows) {
-                    results.add(statement.getResultSet());
+                    results.add(ResultRow.all(statement.getResultSet().unwrap(PgResultSet.class)));
                 }
             }
-            if (meter != null) {
-                for (ResultSet counts : List.of(results.removeFirst(), results.removeLast())) {
-                    while (counts.next()) {
-                        meter.take(counts);
-                    }
-                }
-            }
-            List<T> values = new ArrayList<>();
-            while (!results.isEmpty() && results.getFirst().next()) {
-                values.add(row.read(results.getFirst()));
-            }
-            return values;
+            return results;
         } catch (SQLException e) {
             throw failure(e, lockWait, request.onRows());
         }
@@ -212,7 +190,7 @@ public final class Session implements AutoCloseable {
     }
 
     private QueryException failure(SQLException e, Duration lockWait, boolean onRows) {
-        QueryException failure = onRows ? Failures.withoutValues(e) : quoting(e);
+        QueryException failure = onRows ? Failures.withoutValues(e) : Failures.quoting(e);
         // A standby may end the session over a conflict, and still takes a new one.
         if (CONFLICT.equals(e.getSQLState())) {
             lost = new QueryException(Fault.RECOVERY, requireNonNull(failure.getMessage()), failure);
@@ -228,15 +206,6 @@ public final class Session implements AutoCloseable {
             return new QueryException(Fault.LOCKED, "locked by another session" + wait, failure);
         }
         return failure;
-    }
-
-    private static QueryException quoting(SQLException e) {
-        Fault fault = switch (String.valueOf(e.getSQLState())) {
-            case "XX001" -> Fault.DATA_CORRUPTED;
-            case "42501" -> Fault.NOT_ALLOWED;
-            default -> Fault.OTHER;
-        };
-        return new QueryException(fault, Failures.cause(e), e);
     }
 
     /// Whether the server is still there.

@@ -2,7 +2,6 @@ package dev.pgfrag.storage.index;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.pgfrag.storage.name.QualifiedName;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,12 +40,6 @@ public record Database(
     /// False if its own name had bytes that could not be decoded.
     public boolean hasReadableName() {
         return name.indexOf(REPLACEMENT_CHARACTER) < 0;
-    }
-
-    /// The name of a relation, from the bytes in the catalog.
-    public QualifiedName relation(byte[] schema, byte[] relation) {
-        QualifiedName text = new QualifiedName(new String(schema, encoding), new String(relation, encoding));
-        return decodesAsTheServer(schema) && decodesAsTheServer(relation) ? text : text.storedAs(schema, relation);
     }
 
     /// Whether the server would convert what Java makes of these bytes back into them. In the East Asian encodings the

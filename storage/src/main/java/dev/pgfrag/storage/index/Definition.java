@@ -50,24 +50,6 @@ public record Definition(
         return predicate == null ? null : predicate.sql();
     }
 
-    public Definition with(List<Term> otherTerms, @Nullable Expression otherPredicate) {
-        return new Definition(
-                database,
-                oid,
-                name,
-                table,
-                method,
-                methodName,
-                columns,
-                keyColumns,
-                options,
-                traits,
-                tablespace,
-                parents,
-                otherTerms,
-                otherPredicate);
-    }
-
     public Definition named(QualifiedName otherName, List<QualifiedName> otherParents) {
         return new Definition(
                 database,

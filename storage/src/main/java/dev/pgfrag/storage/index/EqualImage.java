@@ -13,27 +13,15 @@ public enum EqualImage {
     private static final long BTVARSTREQUALIMAGE = 5050;
     private static final long BTEQUALIMAGE = 5051;
     private static final long BPCHAR = 1042;
-    /// Its support ended before `char(n)` lost deduplication.
-    private static final int LAST_TO_KEEP_BPCHAR = 13;
+
     private static final long INTERVAL = 1186;
 
     /// bool, bytea, "char", name, the integers, text, oid, date, time, the timestamps, uuid and enums.
     private static final Set<Long> COMMON_TYPES =
             Set.of(16L, 17L, 18L, 19L, 20L, 21L, 23L, 25L, 26L, 1082L, 1083L, 1114L, 1184L, 2950L, 3500L);
 
-    /// For a catalog that is read from files.
-    ///
     /// @param procedure the operator class's support function 4, or 0 if it has none
-    public static EqualImage of(ServerVersion version, long procedure, long type, boolean deterministicCollation) {
-        return of(
-                version,
-                procedure,
-                type,
-                deterministicCollation,
-                version.major() <= LAST_TO_KEEP_BPCHAR ? YES : UNKNOWN);
-    }
-
-    /// @param bpchar the server's own answer for `char(n)`
+    /// @param bpchar the answer for `char(n)`
     public static EqualImage of(
             ServerVersion version, long procedure, long type, boolean deterministicCollation, EqualImage bpchar) {
         // The support function came with 13. Before, the answer only says whether pivots can be sized by their bytes.

@@ -1,5 +1,8 @@
 package dev.pgfrag.storage.index;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.Arrays;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -12,23 +15,27 @@ public record Expression(@Nullable String tree, @Nullable String sql) {
     private static final Pattern OTHER_COLLATION = Pattern.compile("[cC]oll(?:id|Oid) (?!0\\b|100\\b)");
 
     /// @param stored a `pg_node_tree`
-    public static Expression of(@Nullable String stored, @Nullable String sql) {
-        return new Expression(stored == null ? null : PLACE.matcher(stored).replaceAll(""), sql);
+    public static Expression of(byte @Nullable [] stored, @Nullable String sql) {
+        return new Expression(
+                stored == null
+                        ? null
+                        : PLACE.matcher(new String(stored, ISO_8859_1)).replaceAll(""),
+                sql);
     }
 
     /// Member `n` of a stored list such as `indexprs`, counted from 0.
-    public static Expression member(@Nullable String list, int n, @Nullable String sql) {
+    public static Expression member(byte @Nullable [] list, int n, @Nullable String sql) {
         int depth = 0;
         int start = 0;
         int passed = 0;
-        for (int at = 0; list != null && at < list.length(); at++) {
-            char c = list.charAt(at);
+        for (int at = 0; list != null && at < list.length; at++) {
+            byte c = list[at];
             if (c == '\\') {
                 at++;
             } else if (c == '{' && depth++ == 0) {
                 start = at;
             } else if (c == '}' && --depth == 0 && passed++ == n) {
-                return of(list.substring(start, at + 1), sql);
+                return of(Arrays.copyOfRange(list, start, at + 1), sql);
             }
         }
         return of(null, sql);
@@ -43,7 +50,7 @@ public record Expression(@Nullable String tree, @Nullable String sql) {
     }
 
     /// Whether no collation but the database's takes part in it.
-    boolean hasDefaultCollation() {
+    public boolean hasDefaultCollation() {
         return tree != null && !OTHER_COLLATION.matcher(tree).find();
     }
 }

@@ -16,9 +16,6 @@ public record Term(
         @Nullable Choice operatorClass,
         @Nullable Choice collation,
         Support support) {
-    private static final long DEFAULT_COLLATION = 100;
-    private static final long TEXT = 25;
-    private static final long VARCHAR = 1043;
 
     /// What only other methods than the B-tree need to know of a key.
     ///
@@ -32,23 +29,7 @@ public record Term(
     /// An operator class or a collation.
     ///
     /// @param implied whether a statement that names none is sure to get this one
-    public record Choice(long oid, QualifiedName name, boolean implied) {
-        /// @param input the type that the class is for
-        /// @param type the column's
-        public static Choice operatorClass(long oid, QualifiedName name, boolean isDefault, long input, long type) {
-            return new Choice(oid, name, isDefault && (input == type || (input == TEXT && type == VARCHAR)));
-        }
-
-        /// @param ofColumn the collation of the table's column, where the key is no expression
-        public static Choice collation(long oid, QualifiedName name, long ofColumn, @Nullable Expression expression) {
-            return new Choice(
-                    oid,
-                    name,
-                    expression == null
-                            ? oid == ofColumn
-                            : oid == DEFAULT_COLLATION && expression.hasDefaultCollation());
-        }
-    }
+    public record Choice(long oid, QualifiedName name, boolean implied) {}
 
     /// Null unless it is an expression that the server has printed.
     public @Nullable String sql() {

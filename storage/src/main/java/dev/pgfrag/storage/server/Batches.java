@@ -39,7 +39,7 @@ final class Batches {
     private final ReadAhead<IndexStats> figures;
     private final ReadAhead<byte[]> pages;
     private final ReadAhead<PlannerStatistics> statistics;
-    private final Samples samples = new Samples();
+    private final Samples samples;
     private final CommitLog commitLog;
 
     /// The indexes that the server has read in a statement of their own, at a time that is not known here.
@@ -48,7 +48,8 @@ final class Batches {
     private Set<Long> confirmed = Set.of();
     private long confirmedAt;
 
-    Batches(DatabaseChannel database, Throttle throttle) {
+    Batches(DatabaseChannel database, Throttle throttle, Samples samples) {
+        this.samples = samples;
         commitLog = new ServerCommitLog(database);
         long pagesBytes = throttle.portion(PAGES_BYTES);
         long figuresBytes = throttle.portion(PGSTATINDEX_BYTES);
@@ -68,7 +69,7 @@ final class Batches {
     synchronized void add(ListedIndex index, Via route) {
         places.put(index.oid(), new Place(listed.size(), route));
         listed.add(index);
-        samples.sources().expect(index.oid());
+        samples.sources().expect(index);
     }
 
     /// It remembers what it has been told, and so serves all tables of the database.

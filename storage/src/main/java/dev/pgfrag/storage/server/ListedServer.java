@@ -1,16 +1,14 @@
 package dev.pgfrag.storage.server;
 
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.key.KeyPart;
 import dev.pgfrag.storage.server.listing.ListedIndex;
-import dev.pgfrag.storage.server.query.ResultColumns;
 import dev.pgfrag.storage.source.LiveServer;
 import dev.pgfrag.storage.stats.Activity;
 import dev.pgfrag.storage.stats.StatisticsGap;
 import java.io.IOException;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
@@ -18,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /// The server of a listed index, whichever route that takes.
-record ListedServer(ListedIndex listed, Router router, Batches batches, Routes otherRoutes) implements LiveServer {
+record ListedServer(ListedIndex listed, Batches batches, IndexRoutes otherRoutes) implements LiveServer {
     private static final String BUFFERED_BLOCKS = """
             select c.oid::int8, array_agg(b.relblocknumber::int4) as blocks
             from pg_class c
@@ -52,17 +50,16 @@ record ListedServer(ListedIndex listed, Router router, Batches batches, Routes o
 
     @Override
     public Optional<Map<Long, BitSet>> bufferedBlocks(List<Long> indexes) throws ReadException {
-        String schema = listed.extensions().bufferCacheSchema();
-        return schema == null
+        Optional<String> schema = listed.extensions().bufferCacheSchema();
+        return schema.isEmpty()
                 ? Optional.empty()
-                : Optional.of(
-                        listed.channel().byOid(BUFFERED_BLOCKS.replace("SCHEMA", schema), ListedServer::blocks, (Object)
-                                indexes.toArray(Long[]::new)));
+                : Optional.of(listed.channel()
+                        .byOid(BUFFERED_BLOCKS.replace("SCHEMA", schema.get()), ListedServer::blocks, indexes));
     }
 
     @Override
     public Optional<CurrentPages> currentPages(Collection<Integer> blocks) throws IOException {
-        return listed.state().built() && router.allowsPages(listed)
+        return otherRoutes.allowsPages()
                 ? Optional.of(
                         new RemotePages(listed, batches, false).openSparse().current(blocks))
                 : Optional.empty();
@@ -84,9 +81,9 @@ record ListedServer(ListedIndex listed, Router router, Batches batches, Routes o
         }
     }
 
-    private static BitSet blocks(ResultSet row) throws SQLException {
+    private static BitSet blocks(Row row) {
         BitSet blocks = new BitSet();
-        ResultColumns.list(row, "blocks", Integer.class).forEach(blocks::set);
+        row.list("blocks", Integer.class).forEach(blocks::set);
         return blocks;
     }
 }

@@ -1,9 +1,8 @@
 package dev.pgfrag.storage.server;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.cluster.CommitLog;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.Segments;
@@ -13,7 +12,6 @@ import dev.pgfrag.storage.server.listing.IndexState;
 import dev.pgfrag.storage.server.listing.ListedIndex;
 import dev.pgfrag.storage.server.listing.ServerFacts;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
-import dev.pgfrag.storage.server.query.ResultColumns;
 import dev.pgfrag.storage.source.FilePages;
 import dev.pgfrag.storage.source.Requirement;
 import dev.pgfrag.storage.source.TableFile;
@@ -25,7 +23,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// The data directory of the very server that answers, readable from here.
@@ -62,14 +59,14 @@ record LocalFiles(DataDirectory directory, Instant checkpoint) {
         try {
             Path root = Path.of(name);
             DataDirectory directory = DataDirectory.open(new LocalPath(root));
-            Map.Entry<Long, Instant> control = channel.one(
-                    "select system_identifier, checkpoint_time from pg_control_system(), pg_control_checkpoint()",
-                    row -> Map.entry(row.getLong(1), requireNonNull(ResultColumns.instant(row, "checkpoint_time"))));
-            if (control.getKey() != directory.control().systemIdentifier() || !isServedBy(root, server)) {
+            Row control = channel.one(
+                    "select system_identifier, checkpoint_time from pg_control_system(), pg_control_checkpoint()");
+            if (control.number("system_identifier") != directory.control().systemIdentifier()
+                    || !isServedBy(root, server)) {
                 throw new ReadException("here it belongs to another server");
             }
             // The server gives the checkpoint's start to the second, and the control file is written at its end.
-            Instant latestStart = control.getValue().plusSeconds(1);
+            Instant latestStart = control.get("checkpoint_time", Instant.class).plusSeconds(1);
             Instant end = Files.getLastModifiedTime(root.resolve("global/pg_control"))
                     .toInstant()
                     .plusMillis(FILE_CLOCK_MILLIS);

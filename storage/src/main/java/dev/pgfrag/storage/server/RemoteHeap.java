@@ -31,7 +31,8 @@ record RemoteHeap(ListedIndex listed, CommitLog commitLog) implements Heap {
     @Override
     public long nextTransaction() throws ReadException {
         return listed.channel()
-                .one("select txid_snapshot_xmax(txid_current_snapshot()) & 4294967295", row -> row.getLong(1));
+                .one("select txid_snapshot_xmax(txid_current_snapshot()) & 4294967295 as next")
+                .number("next");
     }
 
     @Override

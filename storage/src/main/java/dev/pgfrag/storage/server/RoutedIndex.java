@@ -1,6 +1,5 @@
 package dev.pgfrag.storage.server;
 
-import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.server.cost.ListedSite;
@@ -9,7 +8,6 @@ import dev.pgfrag.storage.server.pages.RawPages;
 import dev.pgfrag.storage.server.rows.RowSampler;
 import dev.pgfrag.storage.source.BuildSite;
 import dev.pgfrag.storage.source.FilePages;
-import dev.pgfrag.storage.source.Gaps;
 import dev.pgfrag.storage.source.Heap;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.IndexSource;
@@ -27,22 +25,17 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/// A listed index by one route. The [Router] decides what may be asked, and [Batches] asks it of many indexes at once.
+/// A listed index by one route. [IndexRoutes] decides what may be asked, and [Batches] asks it of many indexes at once.
 ///
 /// @param read null on a route without pages
 record RoutedIndex(
         ListedIndex listed,
-        Router router,
         Batches batches,
+        IndexRoutes routes,
         Via via,
-        @Nullable Pages read) implements IndexSource, LiveServer.Routes {
-    RoutedIndex by(Via other) {
-        return new RoutedIndex(
-                listed, router, batches, other, other == Via.PAGES ? new RemotePages(listed, batches, false) : null);
-    }
-
-    RoutedIndex by(FilePages files) {
-        return new RoutedIndex(listed, router, batches, Via.FILES, files);
+        @Nullable Pages read) implements IndexSource {
+    RoutedIndex(IndexRoutes routes, Via via, @Nullable Pages read) {
+        this(routes.listed, routes.batches, routes, via, read);
     }
 
     @Override
@@ -67,9 +60,12 @@ record RoutedIndex(
 
     @Override
     public Optional<TableSpace> tableSpace(long leastBytes) throws IOException {
-        IndexSource paged = read == null ? byFiles().map(Index::source).orElse(this) : this;
+        IndexSource paged = read == null ? routes.byFiles().map(Index::source).orElse(this) : this;
         Optional<TableFile> table = paged.heap().flatMap(Heap::whole);
-        return table.isPresent() ? table.get().space(leastBytes) : router.tableSpace(listed, leastBytes);
+        if (table.isPresent()) {
+            return table.get().space(leastBytes);
+        }
+        return routes.allowsPgstattuple() ? routes.router.tableSpaces.of(listed, leastBytes) : Optional.empty();
     }
 
     @Override
@@ -86,7 +82,7 @@ record RoutedIndex(
 
     @Override
     public Optional<ClusterIdentity> cluster() throws ReadException {
-        return Optional.of(router.cluster(listed.channel()));
+        return Optional.of(routes.router.cluster(listed.channel()));
     }
 
     @Override
@@ -96,9 +92,7 @@ record RoutedIndex(
 
     @Override
     public Optional<TableRows> rows() {
-        return router.readsRows()
-                ? Optional.of(new RowSampler(listed, batches.samples(), router.mayScan(listed), via == Via.ROWS))
-                : Optional.empty();
+        return routes.allowsRows() ? Optional.of(new RowSampler(listed, batches.samples())) : Optional.empty();
     }
 
     /// pgstatindex cannot be slowed down, so the rate is kept by a pause after it.
@@ -140,40 +134,23 @@ record RoutedIndex(
 
     @Override
     public Optional<BuildSite> buildSite() {
-        return Optional.of(
-                new ListedSite(listed, router.readsRows() ? batches.samples() : null, router.dataDirectory()));
+        LocalFiles files = routes.router.files;
+        return Optional.of(new ListedSite(
+                listed,
+                routes.allowsRows() ? batches.samples() : null,
+                files == null ? null : files.directory().root().local().orElse(null)));
     }
 
     @Override
     public Optional<LiveServer> live() {
-        return Optional.of(new ListedServer(listed, router, batches, this));
-    }
-
-    @Override
-    public Optional<IndexSource> forSample() {
-        return router.grantsSample(listed) ? Optional.of(by(Via.PAGES)) : Optional.empty();
-    }
-
-    @Override
-    public Optional<Index> byFiles() {
-        return router.byFiles(listed);
-    }
-
-    @Override
-    public Optional<IndexSource> fallback(Gaps.Lack worst) {
-        return router.fallback(listed, worst).map(this::by);
+        return Optional.of(new ListedServer(listed, batches, routes));
     }
 
     @Override
     public Optional<IndexSource> atRest() {
         return via == Via.PAGES
-                ? Optional.of(new RoutedIndex(listed, router, batches, via, new RemotePages(listed, batches, true)))
+                ? Optional.of(new RoutedIndex(routes, via, new RemotePages(listed, batches, true)))
                 : Optional.empty();
-    }
-
-    @Override
-    public Note wayToPages() {
-        return router.wayToPages(listed);
     }
 
     /// Alone, an index may wait for a lock, and a failure is its own.

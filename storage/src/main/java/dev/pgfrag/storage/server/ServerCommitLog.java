@@ -13,7 +13,7 @@ final class ServerCommitLog implements CommitLog {
     /// A letter for each transaction from the given one on. A row has only the lower half of its transaction's ID, and
     /// the server refuses those that have not begun.
     private static final String QUERY = """
-            select coalesce(string_agg(coalesce(left(txid_status(xid), 1), 'c'), '' order by xid), '')
+            select coalesce(string_agg(coalesce(left(txid_status(xid), 1), 'c'), '' order by xid), '') as letters
             from txid_snapshot_xmax(txid_current_snapshot()) next,
                  lateral (select next + ((?::int8 - next + 2147483648) & 4294967295) - 2147483648) full_id (first),
                  generate_series(first, least(first + ?::int, next) - 1) xid
@@ -31,7 +31,7 @@ final class ServerCommitLog implements CommitLog {
         int place = (int) (xid % BATCH);
         String letters = batches.get(xid - place);
         if (letters == null) {
-            letters = channel.one(QUERY, row -> row.getString(1), xid - place, BATCH);
+            letters = channel.one(QUERY, xid - place, BATCH).text("letters");
             batches.put(xid - place, letters);
         }
         return switch (place < letters.length() ? letters.charAt(place) : 'i') {

@@ -1,8 +1,8 @@
 package dev.pgfrag.storage.server;
 
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.connection.RowQuery;
-import dev.pgfrag.storage.connection.Session;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.key.KeyPart;
@@ -15,8 +15,6 @@ import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.util.HexFormat;
 import java.util.Locale;
-import java.util.Objects;
-import java.util.Optional;
 
 /// A value that the server compares, by the function and the collation of its column's operator class. Stored values
 /// are sent as text, since SQL cannot make a value of its stored bytes. So this serves the types of a [Form].
@@ -63,7 +61,7 @@ record ServerKeyPart(DatabaseChannel channel, Column column, Charset encoding, F
 
     /// No row where the label is none of the type's.
     private static final String ENUM_ORDER = """
-            select sign(given.enumsortorder - stored.enumsortorder)::int
+            select sign(given.enumsortorder - stored.enumsortorder)::int as sign
             from pg_enum given join pg_enum stored using (enumtypid)
             where given.enumlabel = ?::text and stored.oid = ?::text::oid""";
 
@@ -72,29 +70,20 @@ record ServerKeyPart(DatabaseChannel channel, Column column, Charset encoding, F
     /// @param place of the column, from 0
     static KeyPart of(DatabaseChannel channel, Definition index, int place, String value) throws ReadException {
         Column column = index.keys().get(place);
-        Session.Row<Optional<ServerKeyPart>> read = row -> {
-            if (row.getString("form") == null) {
-                return Optional.empty();
-            }
-            Form form = Form.valueOf(row.getString("form"));
-            String argument =
-                    "?::text::" + row.getString("type") + Objects.requireNonNullElse(row.getString("collation"), "");
-            String sql = form == Form.ENUM_OID
-                    ? ENUM_ORDER
-                    : "select " + row.getString("function") + "(" + argument + ", " + argument + ")";
-            return Optional.of(
-                    new ServerKeyPart(channel, column, index.database().encoding(), form, sql, value));
-        };
-        ServerKeyPart part = channel.query(COMPARATOR, read, place, index.oid()).stream()
-                .flatMap(Optional::stream)
+        Row row = channel.query(COMPARATOR, place, index.oid()).stream()
+                .filter(one -> one.has("form"))
                 .findFirst()
                 .orElseThrow(() -> new ReadException("keys of column " + column.name() + " (" + column.operatorClass()
                         + ") cannot be compared, neither by pgfrag nor through the server"));
-        if (part.form != Form.ENUM_OID) {
+        Form form = Form.valueOf(row.text("form"));
+        String sql = ENUM_ORDER;
+        if (form != Form.ENUM_OID) {
+            String argument = "?::text::" + row.text("type") + (row.has("collation") ? row.text("collation") : "");
+            sql = "select " + row.text("function") + "(" + argument + ", " + argument + ") as sign";
             // This query holds only what the user typed, so the server may say what is wrong with that.
-            channel.query(part.sql, _ -> true, value, value);
+            channel.query(sql, value, value);
         }
-        return part;
+        return new ServerKeyPart(channel, column, index.database().encoding(), form, sql, value);
     }
 
     @Override
@@ -107,7 +96,8 @@ record ServerKeyPart(DatabaseChannel channel, Column column, Charset encoding, F
             case INTERVAL -> interval(page.i64(start), page.i32(start + 8), page.i32(start + 12));
             case INET -> inet(Varlena.contents(page, start, length));
         };
-        return channel.query(new RowQuery(sql), row -> row.getInt(1), value, stored).stream()
+        return channel.query(new RowQuery(sql), value, stored).stream()
+                .map(row -> row.integer("sign"))
                 .findFirst()
                 .orElseThrow(() -> new ReadException("'" + value + "' is no value of column " + column.name()));
     }

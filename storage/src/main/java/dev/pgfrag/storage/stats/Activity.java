@@ -29,10 +29,6 @@ public record Activity(
         @Nullable Privileges privileges,
         @Nullable OpenWrite openWrite,
         List<ChangedCollation> changedCollations) {
-    public Activity with(@Nullable OpenWrite found) {
-        return new Activity(
-                standby, usage, rows, writes, vacuuming, builder, holders, privileges, found, changedCollations);
-    }
 
     /// A transaction whose rows neither a query nor a counter shows yet, although the index has their entries.
     ///

@@ -246,7 +246,8 @@ class ConnectorTest {
             for (String kind : expected.keySet()) {
                 try (Session session = connector(request(null, null, both + kind), PasswordPrompt.NEVER)
                         .open("postgres")) {
-                    assertThat(session.query("select current_setting('port')::int", row -> row.getInt(1)))
+                    assertThat(session.query("select current_setting('port')::int as port"))
+                            .extracting(row -> row.integer("port"))
                             .as(kind)
                             .containsExactly(expected.get(kind).port());
                 }
@@ -332,7 +333,7 @@ class ConnectorTest {
     private String who(ConnectionRequest request) throws ReadException {
         Connector connector = connector(request, PasswordPrompt.NEVER);
         try (Session session = connector.open(connector.settings().database())) {
-            return session.query(WHO, row -> row.getString(1)).getFirst();
+            return session.query(WHO).getFirst().text("concat_ws");
         }
     }
 

@@ -3,6 +3,7 @@ package dev.pgfrag.storage.connection;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.connection.ConnectionSettings.ConnectionRequest;
 import dev.pgfrag.storage.connection.Connector.PasswordPrompt;
 import dev.pgfrag.storage.connection.QueryException.Fault;
@@ -54,15 +55,17 @@ class SessionTest {
     @Test
     void pinsTheSearchPathAndPassesTextAsText() throws Exception {
         assertThat(cluster.sql("select lower('A'::text)")).isEqualTo("hijacked");
-        assertThat(session.query("select lower(?::text)", row -> row.getString(1), "A'; --"))
+        assertThat(session.query("select lower(?::text)", "A'; --"))
+                .extracting(row -> row.text("lower"))
                 .containsExactly("a'; --");
     }
 
     @Test
     void cannotWriteAndHoldsNothingBetweenQueries() throws Exception {
         assertThat(failure("insert into public.t values (1) returning n")).hasMessageContaining("read-only");
-        int pid = session.query("select pg_backend_pid(), count(*) from public.t", row -> row.getInt(1))
-                .getFirst();
+        int pid = session.query("select pg_backend_pid(), count(*) from public.t")
+                .getFirst()
+                .integer("pg_backend_pid");
 
         assertThat(cluster.sql("select application_name, state, backend_xmin,"
                         + " (select count(*) from pg_locks l where l.pid = a.pid) from pg_stat_activity a where pid = "
@@ -79,13 +82,14 @@ class SessionTest {
             cluster.sql("rollback prepared 'holder'");
         }
         assertThat(failure("select pg_sleep(60)")).hasMessageContaining("statement timeout");
-        assertThat(session.query("select 1", row -> row.getInt(1))).containsExactly(1);
+        assertThat(session.query("select 1")).extracting(Row::key).containsExactly(1L);
     }
 
     @Test
     void carriesMoreThanTheSocketsBuffersHold() throws Exception {
         String large = "x".repeat(3_000_000);
-        assertThat(session.query("select ?::text", row -> row.getString(1).equals(large), large))
+        assertThat(session.query("select ?::text", large))
+                .extracting(row -> row.text("text").equals(large))
                 .containsExactly(true);
     }
 
@@ -99,6 +103,6 @@ class SessionTest {
     }
 
     private QueryException failure(String sql) {
-        return catchThrowableOfType(QueryException.class, () -> session.query(sql, row -> row.getString(1)));
+        return catchThrowableOfType(QueryException.class, () -> session.query(sql));
     }
 }

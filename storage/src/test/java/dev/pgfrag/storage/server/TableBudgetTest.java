@@ -3,6 +3,7 @@ package dev.pgfrag.storage.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.connection.QueryException;
 import dev.pgfrag.storage.connection.RowQuery;
 import dev.pgfrag.storage.server.listing.ListedIndex;
@@ -38,13 +39,13 @@ class TableBudgetTest {
     void everyBlockIsChargedUntilNoneIsLeft() throws IOException {
         try (Visitor visitor = new Visitor(cluster)) {
             TableBudget budget = listed(visitor).budget();
-            budget.query(COUNT, row -> row.getLong(1));
+            budget.query(COUNT);
             assertThat(budget.left()).isEqualTo(8192 - 300);
 
             for (int n = 0; n < 27; n++) {
-                budget.query(COUNT, row -> row.getLong(1));
+                budget.query(COUNT);
             }
-            assertThatThrownBy(() -> budget.query(COUNT, _ -> true)).isInstanceOf(TableRows.ClosedException.class);
+            assertThatThrownBy(() -> budget.query(COUNT)).isInstanceOf(TableRows.ClosedException.class);
         }
     }
 
@@ -52,10 +53,8 @@ class TableBudgetTest {
     void aQueryCanStopItself() throws IOException {
         try (Visitor visitor = new Visitor(cluster)) {
             TableBudget budget = listed(visitor).budget();
-            budget.query(
-                    new RowQuery("select (select count(pad) from public.wide where id + n > 0)"
-                            + " from generate_series(1, 20) n where " + budget.allows(1000)),
-                    _ -> true);
+            budget.query(new RowQuery("select (select count(pad) from public.wide where id + n > 0)"
+                    + " from generate_series(1, 20) n where " + budget.allows(1000)));
 
             assertThat(budget.left()).isEqualTo(8192 - 4 * 300);
         }
@@ -71,11 +70,11 @@ class TableBudgetTest {
                 cluster.sql("alter table wide add later int");
             });
 
-            assertThatThrownBy(() -> budget.query(new RowQuery("select pg_sleep(9) from public.wide"), _ -> true))
+            assertThatThrownBy(() -> budget.query(new RowQuery("select pg_sleep(9) from public.wide")))
                     .isInstanceOfSatisfying(
                             QueryException.class, e -> assertThat(e.fault()).isEqualTo(QueryException.Fault.RECOVERY));
             conflict.join();
-            assertThat(budget.query(COUNT, row -> row.getLong(1))).containsExactly(300L);
+            assertThat(budget.query(COUNT)).extracting(Row::key).containsExactly(300L);
         }
     }
 

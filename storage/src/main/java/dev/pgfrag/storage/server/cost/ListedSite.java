@@ -3,6 +3,7 @@ package dev.pgfrag.storage.server.cost;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.connection.QueryException;
 import dev.pgfrag.storage.server.listing.ListedIndex;
 import dev.pgfrag.storage.server.rows.RowSource;
@@ -56,7 +57,8 @@ public record ListedSite(
                                   and not exists (select from pg_options_to_table(t.reloptions)
                                                    where option_name = 'user_catalog_table' and option_value !~* '^(f|n|of|0)')
                                   and i.indisvalid and i.indimmediate
-                                  and case t.relreplident when 'd' then i.indisprimary when 'i' then i.indisreplident end)""";
+                                  and case t.relreplident when 'd' then i.indisprimary when 'i' then i.indisreplident end)
+              as repacks""";
 
     @Override
     public BuildSettings settings() throws ReadException {
@@ -72,10 +74,8 @@ public record ListedSite(
     public boolean repacksConcurrently() throws ReadException {
         return index.server().version().repacks()
                 && index.channel()
-                        .one(
-                                REPACKS,
-                                row -> row.getBoolean(1),
-                                index.definition().table().oid());
+                        .one(REPACKS, index.definition().table().oid())
+                        .flag("repacks");
     }
 
     @Override
@@ -90,10 +90,8 @@ public record ListedSite(
 
     @Override
     public Pace pace() throws ReadException {
-        return index.channel()
-                .one(
-                        "set local work_mem = '32MB'; " + PACE,
-                        row -> new Pace(row.getDouble("quickest"), row.getDouble("mean")));
+        Row row = index.channel().one("set local work_mem = '32MB'; " + PACE);
+        return new Pace(row.real("quickest"), row.real("mean"));
     }
 
     /// `is true` keeps the predicate's conditions in their order, so that none meets a row that it would fail on.
@@ -104,19 +102,18 @@ public record ListedSite(
             return Optional.empty();
         }
         List<String> keys = RowSource.aliases(source.keyColumns());
-        String order = String.join(", ", source.order(index.definition().keys()));
+        String order = String.join(", ", source.order());
         UnaryOperator<String> query = rows -> """
                 with first as materialized (select %1$s from %2$s t where %3$s is true),
                 keys (%4$s) as materialized (select * from first order by random())
-                select (select count(*) from keys), quickest, mean from (%5$s) timed""".formatted(
-                        String.join(", ", source.expressions().subList(0, keys.size())),
+                select (select count(*) from keys) as keys, quickest, mean from (%5$s) timed""".formatted(
+                        String.join(", ", source.keyExpressions()),
                         rows,
                         source.predicate(),
                         String.join(", ", keys),
                         TIMED.formatted("select from keys where run > 0 order by " + order, 6));
-        return Optional.of(requireNonNull(samples)
-                .onFewRows(index, SORTED_KEYS, query, row -> new SortTime(row.getLong(1), row.getDouble(2)))
-                .getFirst());
+        Row row = requireNonNull(samples).onFewRows(index, SORTED_KEYS, query).getFirst();
+        return Optional.of(new SortTime(row.number("keys"), row.real("quickest")));
     }
 
     /// Planning a query on the table may fail for the functions of any of its indexes. So the expressions are first
@@ -145,7 +142,7 @@ public record ListedSite(
     /// Before 17 a REINDEX has the whole search path of its session, of which a query of ours may lack a part.
     private Optional<RowsNote> failure(RowSource source, UnaryOperator<String> query) throws IOException {
         try {
-            requireNonNull(samples).onFewRows(index, TRIED_ROWS, query, _ -> true);
+            requireNonNull(samples).onFewRows(index, TRIED_ROWS, query);
             return Optional.empty();
         } catch (QueryException e) {
             boolean recurs = e.fault() == QueryException.Fault.VALUE_REFUSED
@@ -172,13 +169,11 @@ public record ListedSite(
         for (int n = 0; n < STRETCHES; n++) {
             long first = n * pagesEach + new SplittableRandom().nextLong(pagesEach - pages);
             String query = """
-                    select extract(epoch from ended - began)::float8, rows
+                    select extract(epoch from ended - began)::float8 as seconds, rows
                       from (select clock_timestamp() as began,
                                    (select count(*) from only %s where ctid >= '(%s,0)' and ctid < '(%s,0)') as rows,
                                    clock_timestamp() as ended) timed""".formatted(source.table(), first, first + pages);
-            seconds += index.budget()
-                    .query(source.guarded(query), row -> row.getDouble(1))
-                    .getFirst();
+            seconds += index.budget().query(source.guarded(query)).getFirst().real("seconds");
         }
         long bytes = STRETCHES * pages * index.blockSize();
         return seconds > 0 ? OptionalDouble.of(bytes / seconds) : OptionalDouble.empty();

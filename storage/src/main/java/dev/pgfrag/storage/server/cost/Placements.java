@@ -1,19 +1,17 @@
 package dev.pgfrag.storage.server.cost;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.connection.QueryException;
-import dev.pgfrag.storage.connection.Session;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.server.listing.Holders;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
-import dev.pgfrag.storage.server.query.Patience;
 import dev.pgfrag.storage.source.BuildSettings;
 import dev.pgfrag.storage.source.Placement;
 import dev.pgfrag.storage.source.TableLoad;
 import java.nio.file.Path;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /// Reads the settings, tablespaces and table sizes that rebuilds depend on.
@@ -100,18 +98,17 @@ final class Placements {
     private Placements() {}
 
     static BuildSettings settings(DatabaseChannel channel) throws ReadException {
-        return channel.one(
-                SETTINGS,
-                row -> new BuildSettings(
-                        row.getLong("sort_memory"),
-                        row.getInt("workers"),
-                        row.getLong("parallel_from"),
-                        row.getLong("cache"),
-                        row.getBoolean("syncs"),
-                        row.getLong("max_wal"),
-                        row.getBoolean("idle_slot"),
-                        row.getBoolean("archiver_fails"),
-                        row.getLong("pending_limit")));
+        Row row = channel.one(SETTINGS);
+        return new BuildSettings(
+                row.number("sort_memory"),
+                row.integer("workers"),
+                row.number("parallel_from"),
+                row.number("cache"),
+                row.flag("syncs"),
+                row.number("max_wal"),
+                row.flag("idle_slot"),
+                row.flag("archiver_fails"),
+                row.number("pending_limit"));
     }
 
     /// While one of the tables is locked, the planner's sizes have to do.
@@ -119,35 +116,28 @@ final class Placements {
     /// @param directory the data directory, if it is on this machine
     static Map<Long, Placement> read(DatabaseChannel channel, List<Long> indexes, @Nullable Path directory)
             throws ReadException {
-        long[] oids = indexes.stream().mapToLong(oid -> oid).toArray();
-        Session.Row<Placement> placement = row -> placement(row, directory);
-        try {
-            return channel.with(Patience.never()).byOid(PLACEMENTS, placement, oids, true);
-        } catch (QueryException e) {
-            if (e.fault() != QueryException.Fault.LOCKED) {
-                throw e;
-            }
-            return channel.byOid(PLACEMENTS, placement, oids, false);
-        }
+        Optional<List<Row>> exact = channel.unlessLocked(PLACEMENTS, indexes, true);
+        List<Row> rows = exact.isPresent() ? exact.get() : channel.query(PLACEMENTS, indexes, false);
+        return rows.stream().collect(Collectors.toMap(Row::key, row -> placement(row, directory)));
     }
 
-    private static Placement placement(ResultSet row, @Nullable Path directory) throws SQLException {
-        String tablespace = row.getString("spcname");
-        String file = row.getString("file");
+    private static Placement placement(Row row, @Nullable Path directory) {
+        String tablespace = row.text("spcname");
+
         return new Placement(
                 tablespace.equals("pg_global") ? Placement.DEFAULT_TABLESPACE : tablespace,
-                row.getString("sort_space"),
-                row.getLong("table_bytes"),
-                row.getObject("table_rows", Long.class),
-                row.getLong("indexes_bytes"),
-                row.getObject("correlation", Double.class),
-                row.getObject("workers", Integer.class),
+                row.text("sort_space"),
+                row.number("table_bytes"),
+                row.orNull("table_rows", Long.class),
+                row.number("indexes_bytes"),
+                row.orNull("correlation", Double.class),
+                row.orNull("workers", Integer.class),
                 new TableLoad(
-                        row.getLong("table_bytes"),
-                        row.getLong("live_rows"),
-                        row.getLong("scan_changes"),
-                        row.getLong("vacuum_changes")),
-                row.getObject("temp_limit", Long.class),
-                directory == null || file == null ? null : directory.resolve(file));
+                        row.number("table_bytes"),
+                        row.number("live_rows"),
+                        row.number("scan_changes"),
+                        row.number("vacuum_changes")),
+                row.orNull("temp_limit", Long.class),
+                directory == null || !row.has("file") ? null : directory.resolve(row.text("file")));
     }
 }

@@ -1,30 +1,28 @@
 package dev.pgfrag.storage.server.cost;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.connection.QueryException;
-import dev.pgfrag.storage.connection.Session;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.index.Database;
 import dev.pgfrag.storage.index.Definition;
+import dev.pgfrag.storage.index.Spelling;
+import dev.pgfrag.storage.name.QualifiedName;
 import dev.pgfrag.storage.server.listing.Holders;
 import dev.pgfrag.storage.server.listing.ListedIndex;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
-import dev.pgfrag.storage.server.query.Patience;
-import dev.pgfrag.storage.server.query.ResultColumns;
 import dev.pgfrag.storage.source.ClusterSpace;
 import dev.pgfrag.storage.source.ClusterSpace.WalHolder;
 import dev.pgfrag.storage.source.DatabaseSpace;
 import dev.pgfrag.storage.source.DatabaseSpace.RoomyTable;
 import dev.pgfrag.storage.source.IndexSource;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/// Asks where a server's disk space is. It reads no table, waits for no lock and needs no privilege.
+/// Asks where a server's disk space is. It reads no table, waits for no lock and needs no privilege. A cloud's server
+/// may refuse what has to do with its files, and a very large one may not answer in time.
 final class Spaces {
     /// Asking for a size opens the relation, which is too much for each of a hundred thousand.
     private static final int MOST_MEASURED = 2000;
@@ -104,120 +102,83 @@ final class Spaces {
              order by bytes desc, name""".formatted(Holders.VALID_SLOTS);
 
     private static final String OTHER_DATABASES = """
-            select sum(case when seen then pg_database_size(oid) end)::int8, count(*) filter (where not seen)::int4
+            select sum(case when seen then pg_database_size(oid) end)::int8 as bytes,
+              count(*) filter (where not seen)::int4 as unseen
               from pg_database,
                    lateral (select has_database_privilege(oid, 'connect') or pg_has_role('pg_read_all_stats', 'usage') as seen) role
              where oid <> all (?::int8[]::oid[])""";
 
-    private record Part(char kind, String method, boolean valid, long bytes, boolean exact) {}
-
-    private record Others(@Nullable Long bytes, int unseen) {}
-
     private Spaces() {}
 
     static DatabaseSpace ofDatabase(ListedIndex any) throws ReadException {
-        List<Part> parts = sized(
-                any.channel(),
-                PARTS,
-                MOST_MEASURED,
-                "r m t i",
-                row -> new Part(
-                        ResultColumns.letter(row, "relkind"),
-                        row.getString("amname"),
-                        row.getBoolean("indisvalid"),
-                        row.getLong("bytes"),
-                        row.getBoolean("exact")));
-        Long whole = unlessRefused(any.channel(), "select pg_database_size(current_database())", row -> row.getLong(1))
-                .findFirst()
-                .orElse(null);
+        List<Row> parts = sized(any.channel(), PARTS, MOST_MEASURED, "r m t i");
+        List<Row> whole = any.channel().unlessRefused("select pg_database_size(current_database()) as bytes");
+        Map<String, Long> indexes = new TreeMap<>();
+        parts.stream()
+                .filter(part -> part.flag("indisvalid"))
+                .forEach(part -> indexes.merge(part.text("amname"), part.number("bytes"), Long::sum));
         return new DatabaseSpace(
-                sum(parts, part -> part.kind == 'r' || part.kind == 'm'),
-                sum(parts, part -> part.kind == 't'),
-                parts.stream()
-                        .filter(Part::valid)
-                        .collect(Collectors.toMap(Part::method, Part::bytes, Long::sum, TreeMap::new)),
-                sum(parts, part -> part.kind == 'i' && !part.valid),
-                whole == null ? null : Long.valueOf(Math.max(0, whole - sum(parts, _ -> true))),
-                parts.stream().allMatch(Part::exact),
+                bytes(parts, "rm"),
+                bytes(parts, "t"),
+                indexes,
+                bytes(parts.stream().filter(part -> !part.flag("indisvalid")).toList(), "i"),
+                whole.isEmpty()
+                        ? null
+                        : Long.valueOf(Math.max(0, whole.getFirst().number("bytes") - bytes(parts, "rmti"))),
+                parts.stream().allMatch(part -> part.flag("exact")),
                 roomyTables(any));
     }
 
     /// @param examined the OIDs of the databases that are counted apart
     static ClusterSpace ofCluster(DatabaseChannel channel, List<Long> examined) throws ReadException {
-        // The right to call a function is checked even where a CASE would not call it.
-        boolean listsWal =
-                channel.one("select has_function_privilege('pg_ls_waldir()', 'execute')", row -> row.getBoolean(1));
-        Optional<Long> wal = listsWal
-                ? unlessRefused(channel, "select sum(size)::int8 from pg_ls_waldir()", row -> row.getLong(1))
-                        .findFirst()
-                : Optional.empty();
-        List<WalHolder> holders = unlessRefused(
-                        channel,
-                        HOLDERS,
-                        row -> new WalHolder(
-                                WalHolder.Kind.valueOf(row.getString("kind")),
-                                row.getString("name"),
-                                Math.min(row.getLong("bytes"), wal.orElse(Long.MAX_VALUE)),
-                                row.getBoolean("stuck")))
+        List<Row> listed = channel.mayCall("pg_ls_waldir()")
+                ? channel.unlessRefused("select sum(size)::int8 as bytes from pg_ls_waldir()")
+                : List.of();
+        Long wal = listed.isEmpty() ? null : listed.getFirst().number("bytes");
+        List<WalHolder> holders = channel.unlessRefused(HOLDERS).stream()
+                .map(row -> new WalHolder(
+                        WalHolder.Kind.valueOf(row.text("kind")),
+                        row.orNull("name", String.class),
+                        Math.min(row.number("bytes"), wal == null ? Long.MAX_VALUE : wal),
+                        row.flag("stuck")))
                 .toList();
-        Others others = unlessRefused(
-                        channel,
-                        OTHER_DATABASES,
-                        row -> new Others(row.getObject(1, Long.class), row.getInt(2)),
-                        (Object) examined.stream().mapToLong(oid -> oid).toArray())
+        return channel.unlessRefused(OTHER_DATABASES, examined).stream()
+                .map(others ->
+                        new ClusterSpace(wal, holders, others.orNull("bytes", Long.class), others.integer("unseen")))
                 .findFirst()
-                .orElse(null);
-        return new ClusterSpace(
-                wal.orElse(null), holders, others == null ? null : others.bytes, others == null ? null : others.unseen);
+                .orElse(new ClusterSpace(wal, holders, null, null));
     }
 
     private static List<RoomyTable> roomyTables(ListedIndex any) throws ReadException {
         Database database = any.definition().database();
-        return sized(
-                        any.channel(),
-                        NEEDS,
-                        MOST_ESTIMATED,
-                        "r m t",
-                        row -> new RoomyTable(
-                                database.name(),
-                                database.relation(row.getBytes("schema"), row.getBytes("name"))
-                                        .quoted(any.server().version()),
-                                row.getBoolean("toast"),
-                                new IndexSource.TableSpace(
-                                        row.getLong("bytes"), row.getLong("bytes") - row.getLong("needed"))))
-                .stream()
-                .filter(table -> table.space().freeBytes()
-                        >= Math.max(
-                                FEWEST_ROOMY_BYTES, ROOMY_SHARE * table.space().bytes()))
-                .sorted(Comparator.comparingLong(table -> -table.space().freeBytes()))
-                .toList();
+        List<RoomyTable> roomy = new ArrayList<>();
+        for (Row row : sized(any.channel(), NEEDS, MOST_ESTIMATED, "r m t")) {
+            long bytes = row.number("bytes");
+            long free = bytes - row.number("needed");
+            if (free >= Math.max(FEWEST_ROOMY_BYTES, ROOMY_SHARE * bytes)) {
+                QualifiedName name = new Spelling(database).name(row.bytes("schema"), row.bytes("name"));
+                roomy.add(new RoomyTable(
+                        database.name(),
+                        name.quoted(any.server().version()),
+                        row.flag("toast"),
+                        new IndexSource.TableSpace(bytes, free)));
+            }
+        }
+        roomy.sort(Comparator.comparingLong(table -> -table.space().freeBytes()));
+        return roomy;
     }
 
     /// If a relation gets locked meanwhile, the planner's sizes have to do for all.
-    private static <T> List<T> sized(
-            DatabaseChannel channel, String query, int measured, String kinds, Session.Row<T> row)
+    private static List<Row> sized(DatabaseChannel channel, String query, int measured, String kinds)
             throws ReadException {
-        try {
-            return channel.with(Patience.never()).query(query, row, measured, kinds);
-        } catch (QueryException e) {
-            if (e.fault() != QueryException.Fault.LOCKED) {
-                throw e;
-            }
-            return channel.query(query, row, 0, kinds);
-        }
+        Optional<List<Row>> rows = channel.unlessLocked(query, measured, kinds);
+        return rows.isPresent() ? rows.get() : channel.query(query, 0, kinds);
     }
 
-    /// A cloud's server may refuse what has to do with its files, and a very large one may not answer in time.
-    private static <T> Stream<T> unlessRefused(
-            DatabaseChannel channel, String query, Session.Row<T> row, Object... parameters) throws ReadException {
-        try {
-            return channel.query(query, row, parameters).stream();
-        } catch (QueryException _) {
-            return Stream.empty();
-        }
-    }
-
-    private static long sum(List<Part> parts, Predicate<Part> which) {
-        return parts.stream().filter(which).mapToLong(Part::bytes).sum();
+    private static long bytes(List<Row> parts, String kinds) {
+        return parts.stream()
+                .filter(part -> kinds.contains(part.text("relkind")))
+                .mapToLong(part -> part.number("bytes"))
+                .sum();
     }
 }

@@ -1,21 +1,17 @@
 package dev.pgfrag.storage.server.listing;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.ServerVersion;
-import dev.pgfrag.storage.index.Database;
+import dev.pgfrag.storage.index.Spelling;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
 import dev.pgfrag.storage.stats.ChangedCollation;
 import dev.pgfrag.storage.stats.ChangedCollation.Dependent;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 
 /// Finds the collations of one database whose version has changed, and the indexes that use them. A server knows the
 /// versions of ICU's, from 13 on those of the C library's too, and from 15 on that of the database's default.
@@ -75,43 +71,32 @@ public final class ChangedCollations {
 
     /// By the OID of an index, for those that use any.
     public static Map<Long, List<ChangedCollation>> read(
-            DatabaseChannel channel, Database database, ServerVersion version) throws ReadException {
+            DatabaseChannel channel, Spelling spelling, ServerVersion version) throws ReadException {
         String versions = NAMED + (version.major() >= FIRST_WITH_DATABASE_VERSION ? DEFAULT : "");
-        Map<Long, Changed> changed =
-                channel.byOid("select * from (" + versions + " offset 0) v where recorded <> actual", Changed::of);
-        if (changed.isEmpty()) {
-            return Map.of();
-        }
-        Map<Long, List<Dependent>> dependents = new TreeMap<>();
-        channel.forEach(
-                USES,
-                row -> dependents
-                        .computeIfAbsent(row.getLong("coll"), _ -> new ArrayList<>())
-                        .add(new Dependent(
-                                row.getLong("index"), row.getLong("filenode"), row.getLong("reltablespace"))),
-                (Object) changed.keySet().toArray(Long[]::new));
-
-        ServerNames names = ServerNames.read(channel, database);
+        List<Row> changed =
+                channel.query("select * from (" + versions + " offset 0) v where recorded <> actual order by oid");
+        List<Row> uses = changed.isEmpty()
+                ? List.of()
+                : channel.query(USES, changed.stream().map(Row::key).toList());
+        Map<Long, List<Dependent>> dependents = uses.stream()
+                .collect(Collectors.groupingBy(
+                        Row::key,
+                        Collectors.mapping(
+                                use -> new Dependent(
+                                        use.number("index"), use.number("filenode"), use.number("reltablespace")),
+                                Collectors.toUnmodifiableList())));
         Map<Long, List<ChangedCollation>> byIndex = new HashMap<>();
-        dependents.forEach((oid, indexes) -> {
-            Changed found = requireNonNull(changed.get(oid));
+        for (Row row : changed) {
             ChangedCollation collation = new ChangedCollation(
-                    oid,
-                    found.schema == null || found.name == null ? null : names.name(found.schema, found.name),
-                    found.recorded,
-                    found.actual,
-                    List.copyOf(indexes));
-            indexes.forEach(one ->
-                    byIndex.computeIfAbsent(one.index(), _ -> new ArrayList<>()).add(collation));
-        });
-        return byIndex;
-    }
-
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Changed(byte @Nullable [] schema, byte @Nullable [] name, String recorded, String actual) {
-        static Changed of(ResultSet row) throws SQLException {
-            return new Changed(
-                    row.getBytes("schema"), row.getBytes("name"), row.getString("recorded"), row.getString("actual"));
+                    row.key(),
+                    row.has("name") ? spelling.name(row.bytes("schema"), row.bytes("name")) : null,
+                    row.text("recorded"),
+                    row.text("actual"),
+                    dependents.getOrDefault(row.key(), List.of()));
+            for (Dependent one : collation.indexes()) {
+                byIndex.computeIfAbsent(one.index(), _ -> new ArrayList<>()).add(collation);
+            }
         }
+        return byIndex;
     }
 }

@@ -1,25 +1,19 @@
 package dev.pgfrag.storage.server.listing;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.page.AccessMethod;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
+import dev.pgfrag.storage.source.Requirement;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/// The extensions of one database, and whether the role may call the functions that give a route.
-///
-/// @param bufferCacheSchema quoted; null without pg_buffercache
-/// @param functions by their own names
-public record Extensions(@Nullable String bufferCacheSchema, Map<String, Function> functions) {
-    /// A function that belongs to its extension. It is called with its exact argument types, so that no namesake in the
-    /// same schema can stand in for it.
-    ///
-    /// @param name with its schema, quoted
-    public record Function(String schema, String name, String lastArgument, boolean visible, boolean executable) {}
-
+/// The extensions of one database, and what the routes that call them lack there. An empty list of needs means that the
+/// route is open.
+public final class Extensions {
     private static final long PG_CLASS_OID_INDEX = 2662;
 
     /// Before version 1.5, pgstattuple's functions let anybody call them and then ask for a superuser.
@@ -34,37 +28,39 @@ public record Extensions(@Nullable String bufferCacheSchema, Map<String, Functio
               join pg_extension e on e.oid = d.refobjid
               join pg_namespace n on n.oid = p.pronamespace
              where e.extname = 'pageinspect' and p.proname = 'get_raw_page' and p.pronargs = 3
-                or e.extname = 'pgstattuple' and p.proname in ('pgstatindex', 'pgstathashindex', 'pgstatginindex')
+                or e.extname = 'pgstattuple'
+                 and p.proname in ('pgstatindex', 'pgstathashindex', 'pgstatginindex', 'pgstattuple_approx')
                and p.proargtypes[0] = 'regclass'::regtype""";
 
-    public static Extensions read(DatabaseChannel channel) throws ReadException {
-        List<String> bufferCache = channel.query(
-                "select extnamespace::regnamespace::text from pg_extension where extname = 'pg_buffercache'",
-                row -> row.getString(1));
-        Map<String, Function> functions = new HashMap<>();
-        channel.forEach(
-                FUNCTIONS,
-                row -> functions.put(
-                        row.getString("proname"),
-                        new Function(
-                                row.getString("schema"),
-                                row.getString("name"),
-                                row.getString("last_argument"),
-                                row.getBoolean("visible"),
-                                row.getBoolean("executable"))));
-        return new Extensions(bufferCache.isEmpty() ? null : bufferCache.getFirst(), Map.copyOf(functions));
+    private final DatabaseChannel channel;
+    private final ServerFacts server;
+    private final @Nullable String bufferCacheSchema;
+
+    /// By their own names. Each belongs to its extension, and is called with its exact argument types, so that no
+    /// namesake in the same schema can stand in for it.
+    private final Map<String, Row> functions = new HashMap<>();
+
+    private @Nullable Boolean givesPages;
+
+    public Extensions(DatabaseChannel channel, ServerFacts server) throws ReadException {
+        this.channel = channel;
+        this.server = server;
+        bufferCacheSchema = channel.one(
+                        "select min(extnamespace::regnamespace::text) as schema from pg_extension where extname = 'pg_buffercache'")
+                .orNull("schema", String.class);
+        channel.query(FUNCTIONS).forEach(row -> functions.put(row.text("proname"), row));
     }
 
-    public Optional<Function> getRawPage() {
-        return Optional.ofNullable(functions.get("get_raw_page"));
+    /// Quoted; empty without pg_buffercache.
+    public Optional<String> bufferCacheSchema() {
+        return Optional.ofNullable(bufferCacheSchema);
     }
 
-    public Optional<Function> pgstatindex() {
-        return statsOf(AccessMethod.BTREE);
-    }
-
-    public Optional<Function> statsOf(AccessMethod method) {
-        return Optional.ofNullable(method.statsFunction()).map(functions::get);
+    /// One of pgstattuple's functions with its schema, quoted. Empty where the role may not call it.
+    public Optional<String> callable(@Nullable String function) {
+        return Optional.ofNullable(functions.get(function))
+                .filter(row -> row.flag("executable"))
+                .map(row -> row.text("name"));
     }
 
     /// A call of `get_raw_page`.
@@ -72,19 +68,48 @@ public record Extensions(@Nullable String bufferCacheSchema, Map<String, Functio
     /// @param oid an expression for the relation's OID
     /// @param block one for the block's number
     public String rawPage(String oid, String fork, String block) throws ReadException {
-        Function function = getRawPage()
-                .orElseThrow(() -> new ReadException("reading pages over SQL needs CREATE EXTENSION pageinspect"));
+        Row function = functions.get("get_raw_page");
+        if (function == null) {
+            throw new ReadException("reading pages over SQL needs CREATE EXTENSION pageinspect");
+        }
         return "%s(%s::regclass::text, '%s'::text, %s::%s)"
-                .formatted(function.name, oid, fork, block, function.lastArgument);
+                .formatted(function.text("name"), oid, fork, block, function.text("last_argument"));
     }
 
-    /// Tries that call on the metapage of a catalog's index.
-    public boolean givesPages(DatabaseChannel channel) {
+    /// Some hosted services let their own administrator role read pages, so the server has the last word.
+    public synchronized List<Requirement> needsForPages() {
+        Row function = functions.get("get_raw_page");
+        if (function == null) {
+            Requirement extension = new Requirement.Extension("pageinspect");
+            return server.superuser() ? List.of(extension) : List.of(extension, new Requirement.Superuser());
+        }
+        if (givesPages == null) {
+            givesPages =
+                    server.superuser() || (function.flag("visible") && function.flag("executable") && givesAPage());
+        }
+        return givesPages ? List.of() : List.of(new Requirement.Superuser());
+    }
+
+    public List<Requirement> needsForPgstatindex() {
+        Row function = functions.get("pgstatindex");
+        List<Requirement> needs = new ArrayList<>();
+        if (function == null) {
+            needs.add(new Requirement.Extension("pgstattuple"));
+        }
+        if (!(function == null ? server.superuser() : function.flag("executable"))) {
+            needs.add(new Requirement.ScanTablesRole(server.role()));
+        }
+        if (function != null && !function.flag("visible")) {
+            needs.add(new Requirement.SchemaUsage(function.text("schema"), server.role()));
+        }
+        return needs;
+    }
+
+    /// Tries the metapage of a catalog's index.
+    private boolean givesAPage() {
         try {
-            return getRawPage()
-                            .filter(function -> function.visible && function.executable)
-                            .isPresent()
-                    && channel.one("select " + rawPage("?::oid", "main", "0"), _ -> true, PG_CLASS_OID_INDEX);
+            channel.query("select " + rawPage("?::oid", "main", "0"), PG_CLASS_OID_INDEX);
+            return true;
         } catch (ReadException _) {
             return false;
         }

@@ -1,12 +1,11 @@
 package dev.pgfrag.storage.server.listing;
 
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
-import dev.pgfrag.storage.server.query.ResultColumns;
 import dev.pgfrag.storage.stats.Privileges;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -35,24 +34,24 @@ final class Grants {
     private Grants() {}
 
     /// By OID. An index that has been dropped meanwhile is missing.
-    static Map<Long, Privileges> read(DatabaseChannel channel, long[] indexes) throws ReadException {
-        return channel.byOid(QUERY, Grants::of, (Object) indexes);
+    static Map<Long, Privileges> read(DatabaseChannel channel, List<Long> indexes) throws ReadException {
+        return channel.byOid(QUERY, Grants::of, indexes);
     }
 
-    private static Privileges of(ResultSet row) throws SQLException {
+    private static Privileges of(Row row) {
         return new Privileges(
-                row.getString("role"),
-                row.getBoolean("owner"),
-                row.getBoolean("maintain"),
-                row.getBoolean("maintain") || row.getBoolean("owns_database"),
-                row.getBoolean("in_schema"),
-                row.getBoolean("toast")
+                row.text("role"),
+                row.flag("owner"),
+                row.flag("maintain"),
+                row.flag("maintain") || row.flag("owns_database"),
+                row.flag("in_schema"),
+                row.flag("toast")
                         ? new Privileges.ToastOwner(
-                                row.getBoolean("in_main_schema"),
-                                row.getInt("count"),
-                                row.getLong("bytes"),
-                                row.getBoolean("deferrable"),
-                                ResultColumns.list(row, "methods", Long.class).stream()
+                                row.flag("in_main_schema"),
+                                row.integer("count"),
+                                row.number("bytes"),
+                                row.flag("deferrable"),
+                                row.list("methods", Long.class).stream()
                                         .map(AccessMethod::of)
                                         .collect(Collectors.toSet()))
                         : null);

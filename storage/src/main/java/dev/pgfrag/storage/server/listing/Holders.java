@@ -1,12 +1,10 @@
 package dev.pgfrag.storage.server.listing;
 
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
-import dev.pgfrag.storage.server.query.ResultColumns;
 import dev.pgfrag.storage.stats.Activity.Holder;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -16,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /// Finds what would stall or defeat a rebuild in one database: the oldest of each kind.
 public final class Holders {
@@ -66,51 +65,73 @@ public final class Holders {
             ) holder (kind, name, age, seconds, catalogs_only)
             order by kind, catalogs_only, age desc, seconds desc nulls last, name""".formatted(VALID_SLOTS);
 
+    /// The sessions that sit in a transaction with a lock on a table and no snapshot, the oldest first. They keep no
+    /// dead rows, but the
+    /// last phases of a concurrent rebuild wait for them. Where the role may not see the state of a session, one
+    /// without a snapshot is known to run no query.
+    private static final String IDLE_LOCKS = """
+            with locks as materialized (select * from pg_locks)
+            select a.pid, l.virtualtransaction, extract(epoch from now() - a.xact_start)::int8 as seconds,
+                   array_agg(distinct i.indexrelid::int8) as indexes
+              from pg_stat_activity a
+              join locks l on l.pid = a.pid and l.locktype = 'relation' and l.database = a.datid
+              join pg_class t on t.oid = l.relation
+              join pg_index i on i.indrelid in (t.oid, t.reltoastrelid)
+             where a.datname = current_database() and a.pid <> pg_backend_pid() and a.backend_xmin is null
+               and coalesce(a.state like 'idle in transaction%', true)
+               and not exists (select from locks waiting where waiting.pid = a.pid and not waiting.granted)
+               and a.pid not in (select pid from pg_stat_progress_vacuum
+                                 union all select pid from pg_stat_progress_create_index)
+             group by a.pid, l.virtualtransaction, a.xact_start
+             order by a.xact_start, a.pid""";
+
     /// @param concerns by the OID of an index. A logical slot keeps dead rows only in catalogs, and a lock is on one
     /// table.
-    record Found(Holder holder, LongPredicate concerns) {}
+    private record Found(Holder holder, LongPredicate concerns) {}
 
-    private Holders() {}
+    private final List<Found> found = new ArrayList<>();
 
-    static List<Found> read(DatabaseChannel channel) throws ReadException {
-        List<String> undated = channel.query(UNDATED, row -> row.getString(1));
-        Set<String> idle = IdleLocks.read(channel).stream()
-                .map(IdleLocks.Lock::transaction)
+    Holders(DatabaseChannel channel) throws ReadException {
+        String[] undated = channel.query(UNDATED).stream()
+                .map(row -> row.text("virtualxid"))
+                .toArray(String[]::new);
+        Set<String> idle = channel.query(IDLE_LOCKS).stream()
+                .map(row -> row.text("virtualtransaction"))
                 .collect(Collectors.toSet());
-        if (!undated.isEmpty() || !idle.isEmpty()) {
+        if (undated.length > 0 || !idle.isEmpty()) {
             LockSupport.parkNanos(SECOND_LOOK.toNanos());
         }
-        List<Found> found =
-                new ArrayList<>(channel.query(QUERY, Holders::found, (Object) undated.toArray(String[]::new)));
-        for (IdleLocks.Lock lock : idle.isEmpty() ? List.<IdleLocks.Lock>of() : IdleLocks.read(channel)) {
-            Holder holder = new Holder(Holder.Kind.IDLE_LOCK, Integer.toString(lock.process()), 0, lock.open());
-            if (idle.contains(lock.transaction())
+        for (Row row : channel.query(QUERY, (Object) undated)) {
+            Holder holder =
+                    new Holder(Holder.Kind.valueOf(row.text("kind")), row.text("name"), row.number("age"), open(row));
+            found.add(new Found(
+                    holder, row.flag("catalogs_only") ? index -> index < Definition.FIRST_USER_OID : _ -> true));
+        }
+        for (Row lock : idle.isEmpty() ? List.<Row>of() : channel.query(IDLE_LOCKS)) {
+            String process = Long.toString(lock.number("pid"));
+            if (idle.contains(lock.text("virtualtransaction"))
                     && found.stream()
                             .noneMatch(other -> other.holder.kind() == Holder.Kind.SESSION
-                                    && other.holder.name().equals(holder.name()))) {
-                found.add(new Found(holder, lock.indexes()::contains));
+                                    && other.holder.name().equals(process))) {
+                found.add(new Found(
+                        new Holder(Holder.Kind.IDLE_LOCK, process, 0, open(lock)),
+                        Set.copyOf(lock.list("indexes", Long.class))::contains));
             }
         }
-        return found;
     }
 
-    static List<Holder> concerning(long index, List<Found> all) {
+    List<Holder> concerning(long index) {
         Map<Holder.Kind, Holder> oldest = new EnumMap<>(Holder.Kind.class);
-        for (Found found : all) {
-            if (found.concerns.test(index)) {
-                oldest.putIfAbsent(found.holder.kind(), found.holder);
+        for (Found one : found) {
+            if (one.concerns.test(index)) {
+                oldest.putIfAbsent(one.holder.kind(), one.holder);
             }
         }
         return List.copyOf(oldest.values());
     }
 
-    private static Found found(ResultSet row) throws SQLException {
-        return new Found(
-                new Holder(
-                        Holder.Kind.valueOf(row.getString("kind")),
-                        row.getString("name"),
-                        row.getLong("age"),
-                        ResultColumns.seconds(row, "seconds")),
-                row.getBoolean("catalogs_only") ? index -> index < Definition.FIRST_USER_OID : _ -> true);
+    /// The seconds are below zero for a transaction that began after our own.
+    private static @Nullable Duration open(Row row) {
+        return row.has("seconds") ? Duration.ofSeconds(Math.max(0, row.number("seconds"))) : null;
     }
 }

@@ -1,20 +1,17 @@
 package dev.pgfrag.storage.server.listing;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.connection.QueryException;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
-import dev.pgfrag.storage.server.query.Patience;
-import dev.pgfrag.storage.server.query.ResultColumns;
 import dev.pgfrag.storage.stats.Activity;
 import dev.pgfrag.storage.stats.ChangedCollation;
 import dev.pgfrag.storage.stats.Privileges;
 import dev.pgfrag.storage.stats.StatisticsGap;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Where an index is and how it is doing, at the moment that it is listed.
@@ -70,10 +67,7 @@ public record IndexState(
                         else 'NOT_ANALYZED' end as statistics_gap,
                    (select min(b.pid) from builds b
                      where b.relation = t.oid and (i.indisvalid or coalesce(b.index, c.oid) = c.oid)) as builder,
-                   i.indisunique or i.indisexclusion as needed, i.indisready,
-                   pg_stat_get_numscans(c.oid) as scans, pg_stat_get_tuples_returned(c.oid) as entries_read,
-                   pg_stat_get_blocks_fetched(c.oid) as fetched, pg_stat_get_blocks_hit(c.oid) as hit,
-                   (select stats_reset from pg_stat_database where datname = current_database()) as since,
+                   i.indisready,
                    case when t.relallvisible >= t.relpages and pg_stat_get_dead_tuples(t.oid) > 0
                          and t.oid not in (table closed)
                         then pg_relation_size(t.oid) = t.relpages::int8 * current_setting('block_size')::int end as clean,
@@ -91,105 +85,65 @@ public record IndexState(
 
     /// By OID. An index that has been dropped meanwhile is missing.
     public static Map<Long, IndexState> read(
-            DatabaseChannel channel, ServerFacts server, long[] indexes, Map<Long, List<ChangedCollation>> collations)
+            DatabaseChannel channel,
+            ServerFacts server,
+            List<Long> indexes,
+            Map<Long, List<ChangedCollation>> collations)
             throws ReadException {
-        List<Holders.Found> holders = Holders.read(channel);
+        Holders holders = new Holders(channel);
         Map<Long, Privileges> privileges = Grants.read(channel, indexes);
-        ScanCounters scans = ScanCounters.read(channel, server.standby(), indexes);
-        Map<Long, IndexState> states = new HashMap<>();
-        DatabaseChannel.Sink keep = row -> {
-            if (row.getString("file") != null && scans.has(row.getLong("oid"))) {
-                states.put(row.getLong("oid"), of(row, server, scans, holders, privileges, collations));
-            }
-        };
+        Map<Long, Activity.Usage> usages = ScanCounters.read(channel, server, indexes);
         String query = QUERY.replace("%s", VacuumSettings.columns(server.version()));
-        for (int first = 0; first < indexes.length; first += AT_ONCE) {
-            ask(channel, query, keep, Arrays.copyOfRange(indexes, first, Math.min(indexes.length, first + AT_ONCE)));
+        List<Row> rows = new ArrayList<>();
+        for (int first = 0; first < indexes.size(); first += AT_ONCE) {
+            ask(channel, query, indexes.subList(first, Math.min(indexes.size(), first + AT_ONCE)), rows);
         }
+        rows.removeIf(row -> !row.has("file") || !usages.containsKey(row.key()));
         Map<Long, Activity.OpenWrite> open = OpenWrites.read(channel, indexes);
-        states.replaceAll((oid, state) -> state.with(state.activity.with(open.get(oid))));
+        Map<Long, IndexState> states = new HashMap<>();
+        for (Row row : rows) {
+            long oid = row.key();
+            TableCounters counters = server.counting() && !server.standby() ? TableCounters.of(row) : null;
+            Activity activity = new Activity(
+                    server.standby(),
+                    server.counting() ? usages.get(oid) : null,
+                    counters == null ? null : counters.rows(),
+                    counters == null ? null : counters.writes(),
+                    counters == null ? null : VacuumSettings.of(row),
+                    row.orNull("builder", Integer.class),
+                    holders.concerning(oid),
+                    privileges.get(oid),
+                    open.get(oid),
+                    collations.getOrDefault(oid, List.of()));
+            states.put(oid, of(row, activity));
+        }
         return states;
-    }
-
-    private IndexState with(Activity other) {
-        return new IndexState(file, filenode, tableFile, size, locked, built, statisticsGap, other);
     }
 
     /// A lock may be taken after the query has looked for locks. It then fails at once and is put again in halves,
     /// until an index that still fails alone is taken for locked.
-    private static void ask(DatabaseChannel channel, String query, DatabaseChannel.Sink keep, long[] indexes)
+    private static void ask(DatabaseChannel channel, String query, List<Long> indexes, List<Row> rows)
             throws ReadException {
-        try {
-            channel.with(Patience.never()).forEach(query, keep, 0, indexes);
-        } catch (QueryException e) {
-            if (e.fault() != QueryException.Fault.LOCKED) {
-                throw e;
-            }
-            if (indexes.length == 1) {
-                channel.forEach(query, keep, indexes[0], indexes);
-            } else {
-                ask(channel, query, keep, Arrays.copyOfRange(indexes, 0, indexes.length / 2));
-                ask(channel, query, keep, Arrays.copyOfRange(indexes, indexes.length / 2, indexes.length));
-            }
+        Optional<List<Row>> answer = channel.unlessLocked(query, 0, indexes);
+        if (answer.isPresent()) {
+            rows.addAll(answer.get());
+        } else if (indexes.size() == 1) {
+            rows.addAll(channel.query(query, indexes.getFirst(), indexes));
+        } else {
+            ask(channel, query, indexes.subList(0, indexes.size() / 2), rows);
+            ask(channel, query, indexes.subList(indexes.size() / 2, indexes.size()), rows);
         }
     }
 
-    private static IndexState of(
-            ResultSet row,
-            ServerFacts server,
-            ScanCounters scans,
-            List<Holders.Found> holders,
-            Map<Long, Privileges> privileges,
-            Map<Long, List<ChangedCollation>> collations)
-            throws SQLException {
-        TableCounters counters = server.counting() && !server.standby() ? counters(row) : null;
-        Activity activity = new Activity(
-                server.standby(),
-                server.counting() ? usage(row, server, scans) : null,
-                counters == null ? null : counters.rows(),
-                counters == null ? null : counters.writes(row.getLong("vacuums")),
-                counters == null ? null : VacuumSettings.of(row),
-                row.getObject("builder", Integer.class),
-                Holders.concerning(row.getLong("oid"), holders),
-                privileges.get(row.getLong("oid")),
-                null,
-                collations.getOrDefault(row.getLong("oid"), List.of()));
+    private static IndexState of(Row row, Activity activity) {
         return new IndexState(
-                row.getString("file"),
-                row.getLong("filenode"),
-                row.getString("table_file"),
-                row.getLong("size"),
-                row.getBoolean("locked"),
-                row.getBoolean("indisready"),
-                StatisticsGap.valueOf(row.getString("statistics_gap")),
+                row.text("file"),
+                row.number("filenode"),
+                row.orNull("table_file", String.class),
+                row.number("size"),
+                row.flag("locked"),
+                row.flag("indisready"),
+                StatisticsGap.valueOf(row.text("statistics_gap")),
                 activity);
-    }
-
-    private static Activity.Usage usage(ResultSet row, ServerFacts server, ScanCounters scans) throws SQLException {
-        return new Activity.Usage(
-                row.getLong("scans"),
-                row.getLong("entries_read"),
-                row.getLong("fetched") - row.getLong("hit"),
-                row.getLong("hit"),
-                ResultColumns.instant(row, "since"),
-                server.started(),
-                row.getBoolean("needed"),
-                scans.counting(row.getLong("oid")),
-                scans.scansOfTable(row.getLong("oid")));
-    }
-
-    private static TableCounters counters(ResultSet row) throws SQLException {
-        return new TableCounters(
-                row.getLong("reltuples"),
-                row.getBoolean("clean"),
-                row.getLong("live"),
-                row.getLong("dead"),
-                row.getLong("inserted"),
-                row.getLong("deleted"),
-                row.getLong("updated"),
-                row.getLong("hot"),
-                row.getLong("changed"),
-                ResultColumns.instant(row, "vacuumed"),
-                ResultColumns.instant(row, "analyzed"));
     }
 }

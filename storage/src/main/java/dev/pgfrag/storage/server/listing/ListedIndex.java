@@ -1,12 +1,14 @@
 package dev.pgfrag.storage.server.listing;
 
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
 import dev.pgfrag.storage.server.query.TableBudget;
+import java.util.List;
 
 /// One index as its server listed it, with the way to ask for more. It is always named by OID.
 public record ListedIndex(
@@ -18,6 +20,10 @@ public record ListedIndex(
         Definition definition,
         IndexState state) {
     public static final String DROPPED = "dropped, or replaced by a concurrent rebuild, during the run";
+
+    public static List<Long> oids(List<ListedIndex> indexes) {
+        return indexes.stream().map(ListedIndex::oid).toList();
+    }
 
     public long oid() {
         return definition.oid();
@@ -49,11 +55,10 @@ public record ListedIndex(
 
     /// The size of a fork of the index or of its table now, in bytes.
     public long sizeOf(long relation, String fork) throws ReadException {
-        long size = channel.one(
-                "select coalesce(pg_relation_size(?::oid, ?::text), -1)", row -> row.getLong(1), relation, fork);
-        if (size < 0) {
+        Row row = channel.one("select pg_relation_size(?::oid, ?::text) as size", relation, fork);
+        if (!row.has("size")) {
             throw new ReadException(DROPPED);
         }
-        return size;
+        return row.number("size");
     }
 }

@@ -1,10 +1,9 @@
 package dev.pgfrag.storage.server.listing;
 
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
 import dev.pgfrag.storage.stats.Activity;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -49,25 +48,16 @@ final class OpenWrites {
 
     private static final long FIRST_LOOK = -1;
 
-    private record Found(long next, Activity.OpenWrite write) {}
-
     private OpenWrites() {}
 
     /// By the OID of an index. To be asked after the sizes: what these hold is then either visible, or reported here.
-    static Map<Long, Activity.OpenWrite> read(DatabaseChannel channel, long[] indexes) throws ReadException {
-        Map<Long, Found> found = channel.byOid(QUERY, OpenWrites::found, FIRST_LOOK, indexes);
-        if (found.isEmpty()) {
-            return Map.of();
-        }
-        long first = found.values().iterator().next().next;
+    static Map<Long, Activity.OpenWrite> read(DatabaseChannel channel, List<Long> indexes) throws ReadException {
+        List<Row> first = channel.query(QUERY, FIRST_LOOK, indexes);
+        List<Row> found = first;
         for (int n = 0; n < PAUSES.size() && !found.isEmpty(); n++) {
             LockSupport.parkNanos(PAUSES.get(n).toNanos());
-            found = channel.byOid(QUERY, OpenWrites::found, first, indexes);
+            found = channel.query(QUERY, first.getFirst().number("next"), indexes);
         }
-        return found.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, one -> one.getValue().write));
-    }
-
-    private static Found found(ResultSet row) throws SQLException {
-        return new Found(row.getLong("next"), new Activity.OpenWrite(row.getLong("earlier")));
+        return found.stream().collect(Collectors.toMap(Row::key, row -> new Activity.OpenWrite(row.number("earlier"))));
     }
 }

@@ -1,13 +1,10 @@
 package dev.pgfrag.storage.server.listing;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
-import dev.pgfrag.storage.server.query.ResultColumns;
+import dev.pgfrag.storage.stats.Activity;
 import dev.pgfrag.storage.stats.Counting;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,7 +21,9 @@ final class ScanCounters {
     /// WAL writer started, which not every role may see, or when it vacuumed or analyzed a table.
     private static final String SERVER = """
             select now(), pg_last_wal_replay_lsn() is not null as recovered,
-                   %s as cleared,
+                   coalesce(%s,
+                now()) as cleared,
+              pg_stat_get_db_stat_reset_time(d.oid) as since,
                    case when pg_last_wal_replay_lsn() is null then pg_postmaster_start_time()
                         else least(now(), (select min(backend_start) from pg_stat_activity where backend_type = 'walwriter'),
                                    (select min(moment)
@@ -56,119 +55,81 @@ final class ScanCounters {
 
     /// The row in `pg_index` is written when an index becomes valid. Its age wraps around, which can only lessen it.
     private static final String INDEXES = """
-            select indexrelid, indrelid, pg_stat_get_numscans(indexrelid) as scans, abs(age(xmin)::int8) as age,
+            select indexrelid, indrelid, indisunique or indisexclusion as needed, abs(age(xmin)::int8) as age,
+              pg_stat_get_numscans(indexrelid) as scans, pg_stat_get_tuples_returned(indexrelid) as entries_read,
+              pg_stat_get_blocks_fetched(indexrelid) as fetched, pg_stat_get_blocks_hit(indexrelid) as hit,
                    least(now(), %s,
                          case when current_setting('track_commit_timestamp')::bool and age(xmin) between 0 and 1000000000
-                              then pg_xact_commit_timestamp(xmin) end) as usable
+                              then pg_xact_commit_timestamp(xmin) end) as ended
               from pg_index
              where indrelid in (select indrelid from pg_index where indexrelid = any (?::int8[]::oid[]))""";
 
     private static final String LAST_WRITTEN =
             "(pg_stat_file(pg_relation_filepath(indexrelid), true)).modification + interval '1 second'";
 
-    private record Server(
-            Instant now,
-            Instant cleared,
-            Instant primary,
-            boolean recovered,
-            boolean standbys,
-            boolean mayReadControl,
-            boolean mayStat) {}
-
-    /// All transactions of more than this age had ended by then.
-    private record Horizon(long age, Instant ended) {}
-
-    private final Map<Long, Counting> countings = new HashMap<>();
-    private final Map<Long, Map<Long, Long>> scansOfTable = new HashMap<>();
-
     private ScanCounters() {}
 
-    /// One query counts all scans, so that two indexes of a table never disagree on which of them has more.
-    static ScanCounters read(DatabaseChannel channel, boolean standby, long[] indexes) throws ReadException {
-        Server server = channel.one(SERVER, ScanCounters::server);
-        ScanCounters counters = new ScanCounters();
-        Map<Long, Map<Long, Long>> byTable = new HashMap<>();
-        Map<Long, Horizon> made = new HashMap<>();
+    /// By OID. An index that has been dropped meanwhile is missing. One query counts all scans, so that two indexes of
+    /// a table never disagree on which of them has more.
+    static Map<Long, Activity.Usage> read(DatabaseChannel channel, ServerFacts facts, List<Long> indexes)
+            throws ReadException {
+        Row server = channel.one(SERVER);
         // Ages grow from one query to the next. Asking for the indexes first errs towards their being younger.
-        channel.forEach(
-                INDEXES.replace("%s", server.mayStat ? LAST_WRITTEN : "null"),
-                row -> {
-                    long index = row.getLong("indexrelid");
-                    Map<Long, Long> scans = byTable.computeIfAbsent(row.getLong("indrelid"), _ -> new HashMap<>());
-                    scans.put(index, row.getLong("scans"));
-                    counters.scansOfTable.put(index, scans);
-                    made.put(index, new Horizon(row.getLong("age"), moment(row, "usable")));
-                },
-                (Object) indexes);
-        List<Horizon> horizons = new ArrayList<>(channel.query(VACUUMS, ScanCounters::horizon));
-        boolean firstTimeline = server.mayReadControl
-                && channel.one(CHECKPOINT, row -> {
-                    horizons.add(horizon(row));
-                    return row.getLong("timeline_id") == 1;
-                });
+        List<Row> rows = channel.query(INDEXES.replace("%s", server.flag("may_stat") ? LAST_WRITTEN : "null"), indexes);
+        List<Row> horizons = new ArrayList<>(channel.query(VACUUMS));
+        boolean alwaysPrimary = false;
+        if (server.flag("may_read_control")) {
+            horizons.add(channel.one(CHECKPOINT));
+            alwaysPrimary = horizons.getLast().number("timeline_id") == 1 && !server.flag("recovered");
+        }
         NavigableMap<Long, Instant> ended = earliestByAge(horizons);
-        Counting.Standbys standbys = standby
+        Counting.Standbys standbys = facts.standby()
                 ? Counting.Standbys.THIS_SERVER
-                : server.standbys ? Counting.Standbys.SOME : Counting.Standbys.NONE_SEEN;
-        made.forEach((index, own) -> {
-            Map.Entry<Long, Instant> later = ended.lowerEntry(own.age);
-            Instant usable = later != null && later.getValue().isBefore(own.ended) ? later.getValue() : own.ended;
-            counters.countings.put(
-                    index,
-                    new Counting(
-                            server.now,
-                            server.cleared,
-                            server.primary,
-                            firstTimeline && !server.recovered,
-                            usable,
-                            standbys));
-        });
-        return counters;
-    }
-
-    /// False for an index that has been dropped meanwhile.
-    boolean has(long index) {
-        return countings.containsKey(index);
-    }
-
-    Counting counting(long index) {
-        return requireNonNull(countings.get(index));
-    }
-
-    Map<Long, Long> scansOfTable(long index) {
-        return requireNonNull(scansOfTable.get(index));
+                : server.flag("standbys") ? Counting.Standbys.SOME : Counting.Standbys.NONE_SEEN;
+        Map<Long, Map<Long, Long>> scansByTable = new HashMap<>();
+        Map<Long, Activity.Usage> usages = new HashMap<>();
+        for (Row index : rows) {
+            Map<Long, Long> scansOfTable = scansByTable.computeIfAbsent(index.number("indrelid"), _ -> new HashMap<>());
+            scansOfTable.put(index.key(), index.number("scans"));
+            Map.Entry<Long, Instant> later = ended.lowerEntry(index.number("age"));
+            Instant usable = later != null && later.getValue().isBefore(ended(index)) ? later.getValue() : ended(index);
+            Counting counting = new Counting(
+                    server.get("now", Instant.class),
+                    server.get("cleared", Instant.class),
+                    server.get("primary", Instant.class),
+                    alwaysPrimary,
+                    usable,
+                    standbys);
+            Activity.Usage usage = new Activity.Usage(
+                    index.number("scans"),
+                    index.number("entries_read"),
+                    index.number("fetched") - index.number("hit"),
+                    index.number("hit"),
+                    server.orNull("since", Instant.class),
+                    facts.started(),
+                    index.flag("needed"),
+                    counting,
+                    scansOfTable);
+            usages.put(index.key(), usage);
+        }
+        return usages;
     }
 
     /// For each age, the earliest time by which all older transactions are known to have ended.
-    private static NavigableMap<Long, Instant> earliestByAge(List<Horizon> horizons) {
+    private static NavigableMap<Long, Instant> earliestByAge(List<Row> horizons) {
         NavigableMap<Long, Instant> earliest = new TreeMap<>();
-        horizons.sort(Comparator.comparingLong(Horizon::age));
-        for (Horizon horizon : horizons) {
+        horizons.sort(Comparator.comparingLong(row -> row.number("age")));
+        for (Row horizon : horizons) {
             if (earliest.isEmpty()
-                    || horizon.ended.isBefore(earliest.lastEntry().getValue())) {
-                earliest.put(horizon.age, horizon.ended);
+                    || ended(horizon).isBefore(earliest.lastEntry().getValue())) {
+                earliest.put(horizon.number("age"), ended(horizon));
             }
         }
         return earliest;
     }
 
-    private static Server server(ResultSet row) throws SQLException {
-        Instant cleared = ResultColumns.instant(row, "cleared");
-        return new Server(
-                moment(row, "now"),
-                cleared == null ? moment(row, "now") : cleared,
-                moment(row, "primary"),
-                row.getBoolean("recovered"),
-                row.getBoolean("standbys"),
-                row.getBoolean("may_read_control"),
-                row.getBoolean("may_stat"));
-    }
-
-    private static Horizon horizon(ResultSet row) throws SQLException {
-        return new Horizon(row.getLong("age"), moment(row, "ended"));
-    }
-
-    private static Instant moment(ResultSet row, String column) throws SQLException {
-        return requireNonNull(ResultColumns.instant(row, column));
+    /// All transactions of more than the row's `age` had ended by then.
+    private static Instant ended(Row row) {
+        return row.get("ended", Instant.class);
     }
 }

@@ -1,11 +1,9 @@
 package dev.pgfrag.storage.server.listing;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
-import dev.pgfrag.storage.server.query.ResultColumns;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -38,19 +36,18 @@ public record ServerFacts(
                    (select setting from pg_settings where name = 'data_directory') as data_directory""";
 
     public static ServerFacts read(DatabaseChannel channel) throws ReadException {
-        return channel.one(
-                QUERY,
-                row -> new ServerFacts(
-                        ServerVersion.ofNumber(row.getInt("version")),
-                        row.getInt("block_size"),
-                        row.getLong("shared_buffers"),
-                        row.getBoolean("standby"),
-                        row.getBoolean("counting"),
-                        requireNonNull(ResultColumns.instant(row, "started")),
-                        row.getInt("port"),
-                        row.getLong("backend"),
-                        row.getString("role"),
-                        row.getBoolean("superuser"),
-                        row.getString("data_directory")));
+        Row row = channel.one(QUERY);
+        return new ServerFacts(
+                ServerVersion.ofNumber(row.integer("version")),
+                row.integer("block_size"),
+                row.number("shared_buffers"),
+                row.flag("standby"),
+                row.flag("counting"),
+                row.get("started", Instant.class),
+                row.integer("port"),
+                row.number("backend"),
+                row.text("role"),
+                row.flag("superuser"),
+                row.orNull("data_directory", String.class));
     }
 }

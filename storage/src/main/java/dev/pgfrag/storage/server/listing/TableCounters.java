@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.server.listing;
 
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.stats.Activity;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -12,24 +13,40 @@ record TableCounters(
         boolean clean,
         long live,
         long dead,
-        long inserted,
-        long deleted,
-        long updated,
-        long hotUpdated,
+        Activity.Writes writes,
         long changedSinceAnalyze,
         @Nullable Instant vacuumed,
         @Nullable Instant analyzed) {
 
     private static final long MOST_UPDATES_A_SECOND = 500_000;
 
+    static TableCounters of(Row row) {
+        Activity.Writes writes = new Activity.Writes(
+                row.number("inserted"),
+                row.number("updated"),
+                row.number("hot"),
+                row.number("deleted"),
+                row.number("vacuums"));
+        return new TableCounters(
+                row.number("reltuples"),
+                row.flag("clean"),
+                row.number("live"),
+                row.number("dead"),
+                writes,
+                row.number("changed"),
+                row.orNull("vacuumed", Instant.class),
+                row.orNull("analyzed", Instant.class));
+    }
+
     Activity.Rows rows() {
         if (vacuumed == null && analyzed == null) {
             // The counters start from zero after a reset or a crash, whatever the table holds.
-            return new Activity.Rows(Math.max(live, reltuples - deleted), indexed(dead), unanalyzed(), false, null);
+            return new Activity.Rows(
+                    Math.max(live, reltuples - writes.deleted()), indexed(dead), unanalyzed(), false, null);
         }
         if (countedTwice()) {
             return new Activity.Rows(
-                    reltuples, vacuumed == null ? indexed(Math.max(0, dead - deleted)) : 0, 0, true, vacuumed);
+                    reltuples, vacuumed == null ? indexed(Math.max(0, dead - writes.deleted())) : 0, 0, true, vacuumed);
         }
         return updatesCountedLate()
                 ? new Activity.Rows(live, 0, 0, true, vacuumed)
@@ -43,15 +60,11 @@ record TableCounters(
         return Math.clamp((changedSinceAnalyze + growth) / 2, 0, Math.max(0, changedSinceAnalyze));
     }
 
-    Activity.Writes writes(long vacuums) {
-        return new Activity.Writes(inserted, updated, hotUpdated, deleted, vacuums);
-    }
-
     /// A session reports its changes up to a second late. If it runs VACUUM or ANALYZE meanwhile, they are added to a
     /// count that has them already. Then inserts less deletes agree with that count, and the live rows do not.
     private boolean countedTwice() {
         return reltuples >= 0
-                && Math.abs(inserted - deleted - reltuples) <= reltuples / 50
+                && Math.abs(writes.inserted() - writes.deleted() - reltuples) <= reltuples / 50
                 && Math.abs(live - reltuples) > reltuples / 10;
     }
 
@@ -62,13 +75,13 @@ record TableCounters(
         return clean
                 && vacuumed != null
                 && live == reltuples
-                && updated > 0
-                && updated <= MOST_UPDATES_A_SECOND
-                && dead >= updated - hotUpdated;
+                && writes.updated() > 0
+                && writes.updated() <= MOST_UPDATES_A_SECOND
+                && dead >= writes.updated() - writes.hotUpdated();
     }
 
     /// What a HOT update leaves dead was never in an index.
     private long indexed(long deadRows) {
-        return Math.max(deadRows - hotUpdated, Math.min(deadRows, updated - hotUpdated + deleted));
+        return Math.max(deadRows - writes.hotUpdated(), Math.min(deadRows, writes.removed()));
     }
 }

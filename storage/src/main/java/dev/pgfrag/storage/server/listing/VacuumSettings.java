@@ -1,11 +1,9 @@
 package dev.pgfrag.storage.server.listing;
 
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Options;
-import dev.pgfrag.storage.server.query.ResultColumns;
 import dev.pgfrag.storage.stats.Activity;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -28,21 +26,21 @@ final class VacuumSettings {
                 %s as inserted_since""".formatted(version.major() >= 13 ? "pg_stat_get_ins_since_vacuum(t.oid)" : "null::int8");
     }
 
-    static Activity.Vacuuming of(ResultSet row) throws SQLException {
+    static Activity.Vacuuming of(Row row) {
         Map<String, String> settings = new HashMap<>();
-        for (String setting : ResultColumns.list(row, "vacuum_settings", String.class)) {
+        for (String setting : row.list("vacuum_settings", String.class)) {
             int equals = setting.indexOf('=');
             settings.put(
                     setting.substring(0, equals),
                     setting.substring(equals + 1).strip().toLowerCase(Locale.ROOT));
         }
         return new Activity.Vacuuming(
-                row.getBoolean("autovacuum") && Options.isOn(settings.getOrDefault("autovacuum_enabled", "on")),
-                !row.getBoolean("autovacuum"),
+                row.flag("autovacuum") && Options.isOn(settings.getOrDefault("autovacuum_enabled", "on")),
+                !row.flag("autovacuum"),
                 number(settings.get("autovacuum_vacuum_threshold"), 50),
                 number(settings.get("autovacuum_vacuum_scale_factor"), 0.2),
                 number(settings.get("autovacuum_vacuum_max_threshold"), -1),
-                row.getObject("inserted_since", Long.class));
+                row.orNull("inserted_since", Long.class));
     }
 
     /// A table's options are kept as they were typed, and the server takes spellings that Java does not.

@@ -97,8 +97,12 @@ public record RawPages(ListedIndex index, long relation, String fork, int blockC
     private List<byte[]> ask(int[] blocks) throws ReadException {
         String call = index.extensions().rawPage("?::oid", fork, "block");
         try {
-            return index.channel()
-                    .query("select " + call + " from unnest(?::int[]) block", row -> row.getBytes(1), relation, blocks);
+            return index
+                    .channel()
+                    .query("select " + call + " as page from unnest(?::int[]) block", relation, blocks)
+                    .stream()
+                    .map(row -> row.bytes("page"))
+                    .toList();
         } catch (ReadException e) {
             throw explain(e, index);
         }

@@ -1,20 +1,19 @@
 package dev.pgfrag.storage.server.query;
 
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Row;
+import dev.pgfrag.storage.connection.QueryException;
 import dev.pgfrag.storage.connection.RowQuery;
-import dev.pgfrag.storage.connection.Session;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.HashMap;
+import dev.pgfrag.storage.connection.Session.Request;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
-/// The way to ask one database over the connection that all share.
+/// The way to ask one database over the connection that all share. See [Request] for the parameters.
 public record DatabaseChannel(SharedConnection connection, String database, Patience patience) {
-    public interface Sink {
-        void take(ResultSet row) throws SQLException;
-    }
-
     public DatabaseChannel(SharedConnection connection, String database) {
         this(connection, database, Patience.always());
     }
@@ -23,44 +22,56 @@ public record DatabaseChannel(SharedConnection connection, String database, Pati
         return new DatabaseChannel(connection, database, other);
     }
 
-    /// See [Session#query].
-    public <T> List<T> query(String sql, Session.Row<T> row, Object... parameters) throws ReadException {
-        return query(new Session.Request(sql, false), row, parameters);
+    public List<Row> query(String sql, Object... parameters) throws ReadException {
+        return run(new Request(sql, parameters)).getFirst();
     }
 
     /// For one that reads no row of a table. Those that do go through its [TableBudget].
-    public <T> List<T> query(RowQuery query, Session.Row<T> row, Object... parameters) throws ReadException {
-        return query(new Session.Request(query.sql(), true), row, parameters);
+    public List<Row> query(RowQuery query, Object... parameters) throws ReadException {
+        return run(new Request(query.sql(), List.of(parameters), true, Duration.ZERO))
+                .getFirst();
     }
 
-    <T> List<T> query(Session.Request request, Session.Row<T> row, Object[] parameters) throws ReadException {
-        return connection.query(database, patience, request, row, parameters);
-    }
-
-    /// For a reader that keeps what it needs of each row.
-    public void forEach(String sql, Sink sink, Object... parameters) throws ReadException {
-        query(
-                sql,
-                row -> {
-                    sink.take(row);
-                    return true;
-                },
-                parameters);
-    }
-
-    /// The rows of a query whose first column is an OID.
-    public <T> Map<Long, T> byOid(String sql, Session.Row<T> row, Object... parameters) throws ReadException {
-        Map<Long, T> values = new HashMap<>();
-        forEach(sql, one -> values.put(one.getLong(1), row.read(one)), parameters);
-        return values;
-    }
-
-    public <T> T one(RowQuery query, Session.Row<T> row) throws ReadException {
-        return query(query, row).getFirst();
+    /// The rows of each statement that gives any.
+    public List<List<Row>> run(Request request) throws ReadException {
+        return connection.run(database, patience, request);
     }
 
     /// The row of a query that always has one.
-    public <T> T one(String sql, Session.Row<T> row, Object... parameters) throws ReadException {
-        return query(sql, row, parameters).getFirst();
+    public Row one(String sql, Object... parameters) throws ReadException {
+        return query(sql, parameters).getFirst();
+    }
+
+    /// The rows of a query whose first column is an OID.
+    public <T> Map<Long, T> byOid(String sql, Function<Row, T> read, Object... parameters) throws ReadException {
+        return query(sql, parameters).stream().collect(Collectors.toMap(Row::key, read, (_, later) -> later));
+    }
+
+    /// Whether the role may call a function, which is checked even where a CASE would not call it.
+    public boolean mayCall(String function) throws ReadException {
+        return one("select has_function_privilege(?::text, 'execute') as may", function)
+                .flag("may");
+    }
+
+    /// Empty if the query meets a lock, for which it does not wait.
+    public Optional<List<Row>> unlessLocked(String sql, Object... parameters) throws ReadException {
+        try {
+            return Optional.of(with(Patience.never()).query(sql, parameters));
+        } catch (QueryException e) {
+            if (e.fault() != QueryException.Fault.LOCKED) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    /// No rows if the query fails, for an answer that the run can do without.
+    public List<Row> unlessRefused(String sql, Object... parameters) throws ReadException {
+        try {
+            return query(sql, parameters);
+        } catch (QueryException e) {
+            e.rethrowIfLost();
+            return List.of();
+        }
     }
 }

@@ -1,6 +1,7 @@
 package dev.pgfrag.storage.server.query;
 
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.connection.Connector;
 import dev.pgfrag.storage.connection.QueryException;
 import dev.pgfrag.storage.connection.Session;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class SharedConnection implements AutoCloseable {
     /// The setting came with 14, and may differ by role and database.
     private static final String IDLE_LIMIT =
-            "select extract(epoch from current_setting('idle_session_timeout', true)::interval) * 1e9";
+            "select extract(epoch from current_setting('idle_session_timeout', true)::interval) * 1e9 as nanos";
 
     private final Connector connector;
 
@@ -42,7 +43,7 @@ public final class SharedConnection implements AutoCloseable {
         loss = null;
         try {
             if (session != null) {
-                session.query("select", _ -> true);
+                session.query("select");
             }
         } catch (QueryException _) {
             close();
@@ -58,24 +59,20 @@ public final class SharedConnection implements AutoCloseable {
     }
 
     /// What recovery has cancelled is asked once more, unless it is a query on rows, which the run can do without.
-    synchronized <T> List<T> query(
-            String database, Patience patience, Session.Request request, Session.Row<T> row, Object[] parameters)
-            throws ReadException {
+    synchronized List<List<Row>> run(String database, Patience patience, Session.Request request) throws ReadException {
         try {
-            return attempt(database, patience, request, row, parameters);
+            return attempt(database, patience, request);
         } catch (QueryException e) {
             if (e.fault() != QueryException.Fault.RECOVERY || request.onRows()) {
                 throw e;
             }
-            return attempt(database, patience, request, row, parameters);
+            return attempt(database, patience, request);
         }
     }
 
-    private <T> List<T> attempt(
-            String database, Patience patience, Session.Request request, Session.Row<T> row, Object[] parameters)
-            throws ReadException {
+    private List<List<Row>> attempt(String database, Patience patience, Session.Request request) throws ReadException {
         try {
-            return open(database).query(patience.waits(), request, row, parameters);
+            return open(database).run(request, patience.waits());
         } catch (QueryException e) {
             if (e.fault() == QueryException.Fault.CONNECTION_LOST) {
                 loss = e;
@@ -100,8 +97,7 @@ public final class SharedConnection implements AutoCloseable {
             close();
             try {
                 session = connector.open(database);
-                idleLimitNanos = session.query(IDLE_LIMIT, row -> (long) row.getDouble(1))
-                        .getFirst();
+                idleLimitNanos = session.query(IDLE_LIMIT).getFirst().number("nanos");
                 idleSince = System.nanoTime();
             } catch (ReadException e) {
                 close();

@@ -1,7 +1,6 @@
 package dev.pgfrag.storage.server.query;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.connection.QueryException;
 import dev.pgfrag.storage.connection.RowQuery;
 import dev.pgfrag.storage.connection.Session;
@@ -9,10 +8,7 @@ import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.source.RowsNote;
 import dev.pgfrag.storage.source.TableRows;
 import java.io.IOException;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -96,42 +92,36 @@ public final class TableBudget {
     /// Runs a query on the table, charges it, and waits for as long as `--max-rate` demands.
     ///
     /// @throws TableRows.ClosedException if nothing is left
-    public <T> List<T> query(RowQuery query, Session.Row<T> row, Object... parameters) throws IOException {
-        return query(LONGEST, query, row, parameters);
+    public List<Row> query(RowQuery query) throws IOException {
+        return query(LONGEST, query);
     }
 
     /// The same with a shorter time limit, for a query that may go through any number of dead rows before it next
     /// tests a condition.
-    public <T> List<T> query(Duration limit, RowQuery query, Session.Row<T> row, Object... parameters)
-            throws IOException {
+    public List<Row> query(Duration limit, RowQuery query, Object... parameters) throws IOException {
         if (left() == 0) {
             throw new TableRows.ClosedException(RowsNote.Plain.BUDGET_SPENT, null);
         }
-        return run(channel, Map.of(this, Pages.UNKNOWN), limit, query, row, parameters);
+        return run(Map.of(this, Pages.UNKNOWN), limit, query, List.of(parameters));
     }
 
     /// The same for a query on given pages of one table or more, whose caller has seen to it that they are affordable.
-    /// A query on several waits for no lock.
-    public static <T> List<T> query(Map<TableBudget, Pages> tables, RowQuery query, Session.Row<T> row)
-            throws IOException {
-        DatabaseChannel own = tables.keySet().iterator().next().channel;
-        return run(tables.size() == 1 ? own : own.with(Patience.never()), tables, LONGEST, query, row, new Object[0]);
+    public static List<Row> query(Map<TableBudget, Pages> tables, RowQuery query) throws IOException {
+        return run(tables, LONGEST, query, List.of());
     }
 
-    private static <T> List<T> run(
-            DatabaseChannel channel,
-            Map<TableBudget, Pages> tables,
-            Duration limit,
-            RowQuery query,
-            Session.Row<T> row,
-            Object[] parameters)
+    /// A query on several tables waits for no lock.
+    private static List<Row> run(
+            Map<TableBudget, Pages> tables, Duration limit, RowQuery query, List<Object> parameters)
             throws IOException {
-        Counts counts = new Counts(COUNTS.formatted(tables.keySet().stream()
+        DatabaseChannel own = tables.keySet().iterator().next().channel;
+        String counts = COUNTS.formatted(tables.keySet().stream()
                 .map(budget -> Long.toString(budget.table))
-                .collect(Collectors.joining(","))));
-        List<T> rows;
+                .collect(Collectors.joining(",")));
+        List<List<Row>> results;
         try {
-            rows = channel.query(new Session.Request(query.sql(), true, limit, counts), row, parameters);
+            results = (tables.size() == 1 ? own : own.with(Patience.never()))
+                    .run(new Session.Request(counts + "; " + query.sql() + "\n; " + counts, parameters, true, limit));
         } catch (QueryException e) {
             // Nothing tells how far it got. Half of the rest keeps any number of failures within bounds.
             if (e.fault() == QueryException.Fault.CANCELLED || e.fault() == QueryException.Fault.RECOVERY) {
@@ -139,26 +129,24 @@ public final class TableBudget {
             }
             throw e;
         }
-        for (TableBudget budget : tables.keySet()) {
-            Pages known = requireNonNull(tables.get(budget));
-            long fetched = known.fresh + Math.max(0, counts.fetched.getOrDefault(budget.table, 0L) - known.fetches);
-            long blocks = Math.max(fetched, counts.read.getOrDefault(budget.table, 0L));
-            budget.left.addAndGet(-blocks);
-            budget.throttle.spend(blocks * budget.blockSize);
+        for (Map.Entry<TableBudget, Pages> table : tables.entrySet()) {
+            table.getKey().charge(table.getValue(), results.getFirst(), results.getLast());
         }
-        return rows;
+        return results.get(1);
     }
 
-    /// By table, how much its counts rose during a query.
-    private record Counts(String sql, Map<Long, Long> fetched, Map<Long, Long> read) implements Session.Meter {
-        Counts(String sql) {
-            this(sql, new HashMap<>(), new HashMap<>());
-        }
+    private void charge(Pages known, List<Row> before, List<Row> after) throws IOException {
+        long fetched = count(after, "fetched") - count(before, "fetched");
+        long read = count(after, "read") - count(before, "read");
+        long blocks = Math.max(known.fresh + Math.max(0, fetched - known.fetches), read);
+        left.addAndGet(-blocks);
+        throttle.spend(blocks * blockSize);
+    }
 
-        @Override
-        public void take(ResultSet row) throws SQLException {
-            fetched.merge(row.getLong("oid"), row.getLong("fetched"), (before, after) -> after - before);
-            read.merge(row.getLong("oid"), row.getLong("read"), (before, after) -> after - before);
-        }
+    private long count(List<Row> counts, String column) {
+        return counts.stream()
+                .filter(row -> row.key() == table)
+                .mapToLong(row -> row.number(column))
+                .sum();
     }
 }

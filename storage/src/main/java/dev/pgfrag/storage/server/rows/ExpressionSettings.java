@@ -2,7 +2,7 @@ package dev.pgfrag.storage.server.rows;
 
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
-import dev.pgfrag.storage.server.query.ResultColumns;
+import java.util.List;
 
 /// Undoes what the driver and pgfrag have set, so that a function that is immutable only in name gives a sample what it
 /// gives a REINDEX. The driver's login overrides `DateStyle` and `TimeZone`, and pgfrag empties the search path.
@@ -42,17 +42,16 @@ final class ExpressionSettings {
                                                                     'german', 'ISO, DMY', 'i') end
                                       from stored where name = 'datestyle'), 'ISO'),
                           coalesce((select value from stored where name = 'timezone'), current_setting('log_timezone')),
-                          schemas)
-              from path""";
+                          schemas) as statements
+            from path""";
 
     private ExpressionSettings() {}
 
     /// Statements that last for one transaction.
     static String read(DatabaseChannel channel) throws ReadException {
-        String[] path = channel.one(
-                        "set local search_path to default; select pg_catalog.current_schemas(false) as path",
-                        row -> ResultColumns.list(row, "path", String.class))
-                .toArray(String[]::new);
-        return channel.one(QUERY, row -> row.getString(1), (Object) path);
+        List<String> path = channel.one(
+                        "set local search_path to default; select pg_catalog.current_schemas(false) as path")
+                .list("path", String.class);
+        return channel.one(QUERY, (Object) path.toArray(String[]::new)).text("statements");
     }
 }

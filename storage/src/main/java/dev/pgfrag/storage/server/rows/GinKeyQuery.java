@@ -13,36 +13,9 @@ import java.util.Set;
 @SuppressWarnings("InlineFormatString") // A long query reads better under its own name and comment.
 final class GinKeyQuery {
     /// Those of btree_gin, whose one key is the value.
-    private static final Set<String> SCALARS = Set.of(
-            "bit",
-            "bool",
-            "bpchar",
-            "bytea",
-            "char",
-            "cidr",
-            "date",
-            "enum",
-            "float4",
-            "float8",
-            "inet",
-            "int2",
-            "int4",
-            "int8",
-            "interval",
-            "macaddr",
-            "macaddr8",
-            "money",
-            "name",
-            "numeric",
-            "oid",
-            "text",
-            "time",
-            "timestamp",
-            "timestamptz",
-            "timetz",
-            "uuid",
-            "varbit",
-            "varchar");
+    private static final Set<String> SCALARS = Set.of("""
+            bit bool bpchar bytea char cidr date enum float4 float8 inet int2 int4 int8 interval macaddr macaddr8 \
+            money name numeric oid text time timestamp timestamptz timetz uuid varbit varchar""".split(" ", -1));
 
     private static final String EACH = "select '', format('%%s', one), %s from (select %s as one offset 0) extracted";
 

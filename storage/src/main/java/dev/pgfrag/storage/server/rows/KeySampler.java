@@ -2,23 +2,19 @@ package dev.pgfrag.storage.server.rows;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.index.Term;
-import dev.pgfrag.storage.server.listing.ListedIndex;
-import dev.pgfrag.storage.server.query.TableBudget;
 import dev.pgfrag.storage.source.KeySample;
 import dev.pgfrag.storage.source.RowsNote;
 import dev.pgfrag.storage.source.TableRows;
 import java.io.IOException;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 
 /// Samples the keys of a GIN index from its table. The server extracts and counts them, and the index is not read.
 @SuppressWarnings("InlineFormatString") // A long query reads better under its own name and comment.
-record KeySampler(ListedIndex index, SampledTable table, RowSource source) {
+record KeySampler(SampledTable table, RowSource source) {
     /// A sample has this share of the entries, within these bounds. A server takes about a second over the most.
     private static final double SHARE = 0.125;
 
@@ -58,15 +54,16 @@ record KeySampler(ListedIndex index, SampledTable table, RowSource source) {
             select * from spread left join groups on true
              order by family, base, pages / keys, rows / keys, rows""";
 
-    private record Line(double error, long livePages, List<KeySample.Group> group) {}
-
     /// An entry takes at least a byte of the index, which bounds a first sample. That tells how large a second may be.
     KeySample sample() throws IOException {
         String entries = entries();
         double most = affordableShare();
         KeySample first = draw(
                 entries,
-                Math.min(most, (double) MOST_ENTRIES / Math.max(1, index.state().size())));
+                Math.min(
+                        most,
+                        (double) MOST_ENTRIES
+                                / Math.max(1, source.index().state().size())));
         double all = Math.max(1, first.entries());
         double share = Math.min(most, Math.clamp(SHARE * all, FEWEST_ENTRIES, MOST_ENTRIES) / all);
         return share * first.scale() >= 1.5 ? draw(entries, share) : first;
@@ -85,7 +82,7 @@ record KeySampler(ListedIndex index, SampledTable table, RowSource source) {
     }
 
     private String entries() throws TableRows.ClosedException {
-        List<Term> terms = index.definition().terms();
+        List<Term> terms = source.index().definition().terms();
         List<String> values = RowSource.aliases(terms.size());
         List<String> columns = new ArrayList<>();
         for (int n = 0; n < terms.size(); n++) {
@@ -113,27 +110,27 @@ record KeySampler(ListedIndex index, SampledTable table, RowSource source) {
                 entries,
                 KeySample.COMMON_PAGES);
         table.readAhead(pages, source);
-        List<Line> lines = TableBudget.query(
-                Map.of(table.budget(), table.visit(pages, 1)), source.guarded(query), KeySampler::line);
+        List<Row> lines = table.query(pages, source.guarded(query));
         double stretch = pages == 0 ? 1 : (double) table.pages() / pages;
         return new KeySample(
                 stretch,
                 stretch * oneIn,
-                lines.getFirst().livePages,
-                lines.getFirst().error * Math.sqrt(1 - 1 / (stretch * oneIn)),
-                lines.stream().flatMap(line -> line.group.stream()).toList());
+                lines.getFirst().number("live_pages"),
+                lines.getFirst().real("error") * Math.sqrt(1 - 1 / (stretch * oneIn)),
+                lines.stream()
+                        .filter(line -> line.has("keys"))
+                        .map(KeySampler::group)
+                        .toList());
     }
 
-    private static Line line(ResultSet row) throws SQLException {
-        KeySample.Group group = new KeySample.Group(
-                row.getInt("family"),
-                row.getInt("base"),
-                row.getLong("keys"),
-                row.getLong("rows"),
-                row.getLong("pages"),
-                row.getLong("span"),
-                row.getLong("in_order"));
-        return new Line(
-                row.getDouble("error"), row.getLong("live_pages"), group.keys() == 0 ? List.of() : List.of(group));
+    private static KeySample.Group group(Row row) {
+        return new KeySample.Group(
+                row.integer("family"),
+                row.integer("base"),
+                row.number("keys"),
+                row.number("rows"),
+                row.number("pages"),
+                row.number("span"),
+                row.number("in_order"));
     }
 }

@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.server.rows;
 
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.connection.QueryException;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.server.listing.ListedIndex;
@@ -15,8 +16,8 @@ record PartialCount(SampleQuery.Part part, SampledTable table, long blocks) {
     /// Each entry may cost a block of the table, and LIMIT does not count the dead ones. So the sample stands unless
     /// there is room for all that can be dead.
     Drawn of(Drawn sampled) throws IOException {
-        ListedIndex index = part.index();
         RowSource source = part.source();
+        ListedIndex index = source.index();
         long limit = blocks - index.state().size() / index.blockSize() / 2 - mostDead();
         if (sampled.sample().isWhole()
                 || sampled.sample().entries() >= limit
@@ -26,26 +27,22 @@ record PartialCount(SampleQuery.Part part, SampledTable table, long blocks) {
         SampleQuery query = new SampleQuery(List.of(part));
         String covered = " from only %s t where %s limit %s".formatted(source.table(), source.predicate(), limit);
         String rows = "select " + query.selection() + covered;
-        if (new Probes(index, source).accessOf(rows, source.probedBy().subList(0, 1)) == Probes.Access.OTHER) {
+        if (new Probes(source).accessOf(rows, source.probedBy().subList(0, 1)) == Probes.Access.OTHER) {
             return sampled;
         }
-        SampleLines lines = new SampleLines();
+        List<Row> lines;
         try {
-            index.budget()
+            lines = index.budget()
                     .query(
                             Probes.LONGEST,
-                            source.guarded(query.of("(select 1::int8) b (n), (" + rows + ") e", "null", true)),
-                            row -> {
-                                lines.take(row);
-                                return true;
-                            });
+                            source.guarded(query.of("(select 1::int8) b (n), (" + rows + ") e", "null", true)));
         } catch (QueryException e) {
             if (e.fault() != QueryException.Fault.CANCELLED) {
                 throw e;
             }
             return sampled;
         }
-        Drawn counted = lines.drawn(part, new long[1], 1);
+        Drawn counted = new SampleLines(lines).drawn(part, new long[1], 1);
         return counted.sample().entries() < limit ? counted : sampled;
     }
 

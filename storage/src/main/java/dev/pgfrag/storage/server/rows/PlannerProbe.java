@@ -1,5 +1,6 @@
 package dev.pgfrag.storage.server.rows;
 
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.connection.QueryException;
 import dev.pgfrag.storage.connection.RowQuery;
 import dev.pgfrag.storage.server.listing.ListedIndex;
@@ -40,21 +41,17 @@ final class PlannerProbe {
             String explain = QUERY.formatted(key.expression(), source.table(), key.cast(), key.equality());
             TableBudget budget = index.budget();
             // This has the session read the catalogs, which would be counted too.
-            budget.query(source.guarded("set local enable_mergejoin = off; " + explain), _ -> true);
+            budget.query(source.guarded("set local enable_mergejoin = off; " + explain));
             RowQuery query = source.guarded("set local enable_mergejoin = on; " + explain);
-            List<String> lines = most <= budget.left()
-                    ? budget.query(query, row -> row.getString(1))
-                    : budget.query(BRIEFLY, query, row -> row.getString(1));
-            return OptionalLong.of(BUFFERS.matcher(String.join("\n", lines))
+            List<Row> plan = most <= budget.left() ? budget.query(query) : budget.query(BRIEFLY, query);
+            return OptionalLong.of(BUFFERS.matcher(Probes.text(plan))
                     .results()
                     .mapToLong(count -> Long.parseLong(count.group(1)))
                     .sum());
         } catch (TableRows.ClosedException _) {
             return OptionalLong.empty();
         } catch (QueryException e) {
-            if (e.fault() == QueryException.Fault.CONNECTION_LOST) {
-                throw e;
-            }
+            e.rethrowIfLost();
             return OptionalLong.empty();
         }
     }

@@ -2,6 +2,7 @@ package dev.pgfrag.storage.server.rows;
 
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.connection.QueryException;
 import dev.pgfrag.storage.connection.RowQuery;
 import dev.pgfrag.storage.page.IndexTuple;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /// Looks a sample's keys up in their index, for what the sampled rows cannot tell: how many equals a rare key
 /// has, and how small the index compresses a long one. A probe names a row by its TID, so the key stays on the
 /// server.
-record Probes(ListedIndex index, RowSource source) {
+record Probes(RowSource source) {
     /// One look-up goes through all dead entries of its key, and only a time limit can stop it.
     static final Duration LONGEST = Duration.ofSeconds(2);
 
@@ -74,9 +75,7 @@ record Probes(ListedIndex index, RowSource source) {
         } catch (TableRows.ClosedException e) {
             obstacle = e.reason();
         } catch (QueryException e) {
-            if (e.fault() == QueryException.Fault.CONNECTION_LOST) {
-                throw e;
-            }
+            e.rethrowIfLost();
             obstacle = source.explain(e);
         }
         RowSample probed = sample.with(keys, obstacle);
@@ -94,7 +93,7 @@ record Probes(ListedIndex index, RowSource source) {
             seen[(int) Math.min(3, key.rows())] += key.weight() / sample.stretch() / key.rows();
         }
         double keys = seen[1] + seen[2] + seen[3] + (sample.isWhole() ? 0 : seen[1] * seen[1] / (2 * seen[2] + 2));
-        return ((double) index.state().size() / IndexTuple.TID_SIZE - sample.entries()) / keys;
+        return ((double) source.index().state().size() / IndexTuple.TID_SIZE - sample.entries()) / keys;
     }
 
     /// Starts with an eighth of the blocks, and gives up if all of them would buy too few probes. Null if every key
@@ -106,6 +105,7 @@ record Probes(ListedIndex index, RowSource source) {
             return RowsNote.Plain.NO_INDEX_PLAN;
         }
         boolean measured = form.measured && access == Access.INDEX_ONLY;
+        ListedIndex index = source.index();
         TableBudget budget = index.budget();
         long start = budget.left();
         long portion = index.throttle().portion(BYTES_IN_ONE_STATEMENT) / index.blockSize();
@@ -120,18 +120,15 @@ record Probes(ListedIndex index, RowSource source) {
             String query = query(
                     form,
                     budget.allows(allowed) + " and (select clock_timestamp() + interval '0.5 s') > clock_timestamp()");
-            List<Map.Entry<Integer, RowSample.Probe>> found = budget.query(
-                    LONGEST,
-                    source.guarded(query),
-                    row -> Map.entry(
-                            row.getInt(1),
-                            new RowSample.Probe(row.getInt(3), row.getInt(2), measured ? row.getInt(4) : null)),
-                    parameters(wanted, done, keys));
-            // A row that was deleted meanwhile tells nothing.
-            found.stream()
-                    .filter(one -> one.getValue().rows() > 0)
-                    .forEach(
-                            one -> keys.set(one.getKey(), keys.get(one.getKey()).with(one.getValue())));
+            List<Row> found = budget.query(LONGEST, source.guarded(query), parameters(wanted, done, keys));
+            for (Row row : found) {
+                // A row that was deleted meanwhile tells nothing.
+                if (row.integer("count") > 0) {
+                    RowSample.Probe probe = new RowSample.Probe(
+                            row.integer("count"), row.integer("most"), measured ? row.integer("min") : null);
+                    keys.set(row.integer("n"), keys.get(row.integer("n")).with(probe));
+                }
+            }
             done += Math.max(1, found.size());
         }
         return measured == form.measured ? null : RowsNote.Plain.NO_INDEX_PLAN;
@@ -139,10 +136,7 @@ record Probes(ListedIndex index, RowSource source) {
 
     /// A scan that filters rows, or goes through an index that starts with other columns, has no bound on its cost.
     Access accessOf(String query, List<String> indexes, Object... parameters) throws ReadException {
-        String plan = String.join(
-                "\n",
-                index.channel()
-                        .query(source.guarded("explain (costs off) " + query), row -> row.getString(1), parameters));
+        String plan = text(source.index().channel().query(source.guarded("explain (costs off) " + query), parameters));
         if (plan.contains("Seq Scan") || plan.contains("  Filter: ")) {
             return Access.OTHER;
         }
@@ -155,6 +149,10 @@ record Probes(ListedIndex index, RowSource source) {
             }
         }
         return Access.OTHER;
+    }
+
+    static String text(List<Row> plan) {
+        return plan.stream().map(line -> line.text("QUERY PLAN")).collect(Collectors.joining("\n"));
     }
 
     /// @param affordable is tested before each probe
@@ -174,7 +172,7 @@ record Probes(ListedIndex index, RowSource source) {
                        lateral (select count(*), min(size)
                                   from (select %1$s from only %2$s t where ctid = wanted.tid::tid offset 0) sampled (%3$s),
                                        lateral (select %4$s from only %2$s t where %5$s limit wanted.most) equal (size)) found""".formatted(
-                        String.join(", ", source.expressions().subList(0, aliases.size())),
+                        String.join(", ", source.keyExpressions()),
                         source.table(),
                         String.join(", ", aliases),
                         form.measured ? source.sizeOf(source.expressions()) : "0",

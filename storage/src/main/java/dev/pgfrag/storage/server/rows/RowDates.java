@@ -1,12 +1,10 @@
 package dev.pgfrag.storage.server.rows;
 
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.server.listing.ListedIndex;
-import dev.pgfrag.storage.server.query.TableBudget;
 import dev.pgfrag.storage.source.TableRows;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -16,21 +14,21 @@ final class RowDates {
     /// `age(xmin)` wraps to below zero for a row that was frozen two billion transactions ago. Taking the size of a
     /// row's keys fetches them from TOAST while the budget's condition can still stop that.
     private static final String QUERY = """
-            select age(xmin)::int8 & 4294967295, tid::text, %s
+            select age(xmin)::int8 & 4294967295 as age, tid::text as place, array[%s] as ranks
               from (select e.* from %s offset 0) live (tid, xmin, size, %s)
              where size > 0
              order by %s, live.tid""";
 
     private RowDates() {}
 
-    static List<TableRows.DatedRow> read(ListedIndex index, SampledTable table, RowSource source, double share)
-            throws IOException {
-        List<String> order = source.order(index.definition().keys());
-        List<String> keys = source.expressions().subList(0, order.size());
+    static List<TableRows.DatedRow> read(SampledTable table, RowSource source, double share) throws IOException {
+        ListedIndex index = source.index();
+        List<String> order = source.order();
+        List<String> keys = source.keyExpressions();
         int pages = table.affordable(
                 Math.clamp((long) Math.ceil(share * table.pages()), 1, TableRows.Effort.USUAL.pages()));
         table.readAhead(pages, source);
-        TableBudget.Pages visit = table.visit(pages, 1);
+
         String covered = source.predicate() + " is true";
         String query = QUERY.formatted(
                 IntStream.rangeClosed(1, order.size())
@@ -49,18 +47,18 @@ final class RowDates {
                         table.whileAffordable(index)),
                 String.join(", ", RowSource.aliases(keys.size())),
                 String.join(", ", order));
-        return TableBudget.query(Map.of(table.budget(), visit), source.guarded(query), row -> {
-            List<Long> ranks = new ArrayList<>();
-            for (int n = 0; n < keys.size(); n++) {
-                ranks.add(row.getLong(3 + n));
-            }
-            String tid = row.getString(2);
-            int comma = tid.indexOf(',');
-            return new TableRows.DatedRow(
-                    ranks,
-                    row.getLong(1),
-                    Integer.parseUnsignedInt(tid, 1, comma, 10),
-                    Integer.parseInt(tid, comma + 1, tid.length() - 1, 10));
-        });
+        return table.query(pages, source.guarded(query)).stream()
+                .map(RowDates::dated)
+                .toList();
+    }
+
+    private static TableRows.DatedRow dated(Row row) {
+        String tid = row.text("place");
+        int comma = tid.indexOf(',');
+        return new TableRows.DatedRow(
+                row.list("ranks", Long.class),
+                row.number("age"),
+                Integer.parseUnsignedInt(tid, 1, comma, 10),
+                Integer.parseInt(tid, comma + 1, tid.length() - 1, 10));
     }
 }

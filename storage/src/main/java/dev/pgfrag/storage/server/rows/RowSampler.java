@@ -12,13 +12,12 @@ import java.util.List;
 import java.util.OptionalLong;
 
 /// The rows of one listed index.
-///
-/// @param mayScan whether the index itself may be read, which its `idx_scan` will show
-public record RowSampler(ListedIndex listed, Samples samples, boolean mayScan, boolean isChosen) implements TableRows {
+
+public record RowSampler(ListedIndex listed, Samples samples) implements TableRows {
     @Override
     public RowSample sample(Index index, Demand demand) throws IOException {
         try {
-            return samples.sample(new Samples.Asker(index, listed, mayScan), demand);
+            return samples.sample(new Samples.Asker(index, listed), demand);
         } catch (QueryException e) {
             throw closed(e);
         }
@@ -27,7 +26,7 @@ public record RowSampler(ListedIndex listed, Samples samples, boolean mayScan, b
     @Override
     public KeySample keys() throws IOException {
         try {
-            return samples.onPages(listed, (table, source) -> new KeySampler(listed, table, source).sample());
+            return samples.onPages(listed, (table, source) -> new KeySampler(table, source).sample());
         } catch (QueryException e) {
             throw closed(e);
         }
@@ -35,12 +34,17 @@ public record RowSampler(ListedIndex listed, Samples samples, boolean mayScan, b
 
     @Override
     public List<DatedRow> dated(double share) throws IOException {
-        return samples.onPages(listed, (table, source) -> RowDates.read(listed, table, source, share));
+        return samples.onPages(listed, (table, source) -> RowDates.read(table, source, share));
     }
 
     @Override
     public OptionalLong planningBuffers(long most) throws IOException {
         return PlannerProbe.buffers(listed, samples.sources(), most);
+    }
+
+    @Override
+    public boolean isChosen() {
+        return samples.areChosen();
     }
 
     private static IOException closed(QueryException e) {

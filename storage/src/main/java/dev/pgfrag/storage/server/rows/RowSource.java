@@ -4,6 +4,7 @@ import dev.pgfrag.storage.connection.QueryException;
 import dev.pgfrag.storage.connection.RowQuery;
 import dev.pgfrag.storage.index.Column;
 import dev.pgfrag.storage.page.IndexTuple;
+import dev.pgfrag.storage.server.listing.ListedIndex;
 import dev.pgfrag.storage.source.RowsNote;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,10 +23,10 @@ import org.jspecify.annotations.Nullable;
 /// @param pathless the functions of its expressions that look names up on their caller's search path
 /// @param obstacle why the rows must not be read; null if they may
 public record RowSource(
+        ListedIndex index,
         String table,
         String guard,
         List<Term> columns,
-        int keyColumns,
         String predicate,
         List<String> probedBy,
         List<String> pathless,
@@ -76,6 +77,14 @@ public record RowSource(
                 : new RowsNote.Failed(failure.note());
     }
 
+    public int keyColumns() {
+        return index.definition().keyColumns();
+    }
+
+    public List<String> keyExpressions() {
+        return expressions().subList(0, keyColumns());
+    }
+
     public List<String> expressions() {
         return columns.stream().map(Term::expression).toList();
     }
@@ -87,7 +96,8 @@ public record RowSource(
 
     /// What sorts the [#aliases] of the key columns as the index does. The pattern operator classes compare bytes,
     /// whatever the collation.
-    public List<String> order(List<Column> keys) {
+    public List<String> order() {
+        List<Column> keys = index.definition().keys();
         List<String> order = new ArrayList<>();
         for (String alias : aliases(keys.size())) {
             Column key = keys.get(order.size());

@@ -1,20 +1,16 @@
 package dev.pgfrag.storage.server.rows;
 
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.connection.RowQuery;
 import dev.pgfrag.storage.server.listing.ListedIndex;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
-import dev.pgfrag.storage.server.query.ResultColumns;
 import dev.pgfrag.storage.source.RowsNote;
 import dev.pgfrag.storage.source.TableRows;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +55,7 @@ public final class RowSources {
 
     /// Putting an expression into words locks its table, so the first parameter says whether to take such indexes.
     private static final String SOURCES = """
-            select i.indexrelid, i.indrelid, i.indnkeyatts, t.relkind, t.relam = 2 as heap,
+            select i.indexrelid, i.indrelid, t.relkind, t.relam = 2 as heap,
                    format('%%I.%%I', n.nspname, t.relname) as name,
                    quote_literal(format('%%I.%%I', n.nspname, t.relname)) as literal,
                    quote_ident(n.nspname) as schema, quote_ident(current_user) as role,
@@ -107,29 +103,28 @@ public final class RowSources {
     /// Enough to save round trips, and few enough that little is wasted where few indexes need a sample.
     private static final int BATCH = 200;
 
-    private final Set<Long> waiting = new LinkedHashSet<>();
+    private final Map<Long, ListedIndex> waiting = new LinkedHashMap<>();
     private final Map<Long, RowSource> described = new HashMap<>();
     private @Nullable String settings;
 
     /// Announces an index that may be asked for.
-    public synchronized void expect(long index) {
-        waiting.add(index);
+    public synchronized void expect(ListedIndex index) {
+        waiting.put(index.oid(), index);
     }
 
     /// Fails with a [RowsNote] if the index's table must not be read.
     public synchronized RowSource of(ListedIndex listed) throws ReadException {
         long index = listed.oid();
-        if (waiting.contains(index)) {
-            long[] batch = waiting.stream()
-                    .dropWhile(oid -> oid != index)
+        if (waiting.containsKey(index)) {
+            List<ListedIndex> batch = waiting.values().stream()
+                    .dropWhile(one -> one.oid() != index)
                     .limit(BATCH)
-                    .mapToLong(oid -> oid)
-                    .toArray();
-            Arrays.stream(batch).forEach(waiting::remove);
-            describe(listed.channel(), false, batch);
+                    .toList();
+            batch.forEach(one -> waiting.remove(one.oid()));
+            describe(batch, false);
         }
         if (!described.containsKey(index)) {
-            describe(listed.channel(), true, index);
+            describe(List.of(listed), true);
         }
         RowSource source = described.get(index);
         if (source == null) {
@@ -141,22 +136,30 @@ public final class RowSources {
         return source;
     }
 
-    private void describe(DatabaseChannel channel, boolean withExpressions, long... indexes) throws ReadException {
+    private void describe(List<ListedIndex> indexes, boolean withExpressions) throws ReadException {
+        DatabaseChannel channel = indexes.getFirst().channel();
         if (withExpressions && settings == null) {
             settings = ExpressionSettings.read(channel);
         }
-        described.putAll(channel.byOid(SOURCES, this::source, withExpressions, indexes));
+        Map<Long, Row> rows = channel.byOid(SOURCES, row -> row, withExpressions, ListedIndex.oids(indexes));
+        for (ListedIndex index : indexes) {
+            Row row = rows.get(index.oid());
+            if (row != null) {
+                described.put(index.oid(), source(index, row));
+            }
+        }
     }
 
-    private RowSource source(ResultSet row) throws SQLException {
-        List<String> expressions = ResultColumns.list(row, "expressions", String.class);
-        List<String> equalities = ResultColumns.list(row, "equalities", String.class);
-        List<String> casts = ResultColumns.list(row, "casts", String.class);
-        List<String> collations = ResultColumns.list(row, "collations", String.class);
-        List<Boolean> cstrings = ResultColumns.list(row, "cstrings", Boolean.class);
+    private RowSource source(ListedIndex index, Row row) {
+        List<String> expressions = row.list("expressions", String.class);
+        List<String> equalities = row.list("equalities", String.class);
+        List<String> casts = row.list("casts", String.class);
+        List<String> collations = row.list("collations", String.class);
+        List<Boolean> cstrings = row.list("cstrings", Boolean.class);
         return new RowSource(
-                row.getString("name"),
-                guard(row) + (row.getBoolean("computed") ? settings : ""),
+                index,
+                row.text("name"),
+                guard(row) + (row.flag("computed") ? settings : ""),
                 IntStream.range(0, expressions.size())
                         .mapToObj(i -> new RowSource.Term(
                                 "(" + RowSource.escaped(expressions.get(i)) + ")",
@@ -165,21 +168,19 @@ public final class RowSources {
                                 collations.get(i),
                                 cstrings.get(i)))
                         .toList(),
-                row.getInt("indnkeyatts"),
-                "(" + RowSource.escaped(row.getString("predicate")) + ")",
-                ResultColumns.list(row, "probed_by", String.class),
-                ResultColumns.list(row, "pathless", String.class),
+                "(" + RowSource.escaped(row.text("predicate")) + ")",
+                row.list("probed_by", String.class),
+                row.list("pathless", String.class),
                 obstacle(row));
     }
 
     /// A view that had taken the table's name would run its owner's code, and so might a new index. Without its index,
     /// each probe would scan the table. LOCK refuses a materialized view, and the cursor keeps the check from
     /// returning a row.
-    private static String guard(ResultSet row) throws SQLException {
-        String lock = ResultColumns.letter(row, "relkind") == 'r'
-                ? "lock table only " + row.getString("name") + " in access share mode; "
-                : "";
-        String oid = "'" + row.getLong("indrelid") + "'::oid";
+    private static String guard(Row row) {
+        String lock =
+                row.letter("relkind") == 'r' ? "lock table only " + row.text("name") + " in access share mode; " : "";
+        String oid = "'" + row.number("indrelid") + "'::oid";
         return lock
                 + """
                 declare guard cursor for select (case when %s::regclass = %s and %s = %s
@@ -187,28 +188,27 @@ public final class RowSources {
                                                  then '0'
                                                  else '%s' end)::int; move guard; close guard;
                 """.formatted(
-                                row.getString("literal"),
+                                row.text("literal"),
                                 oid,
                                 EXPRESSION_HOLDERS.formatted(oid),
-                                row.getLong("holders"),
-                                row.getLong("indexrelid"),
+                                row.number("holders"),
+                                row.number("indexrelid"),
                                 RowQuery.TABLE_CHANGED);
     }
 
-    private static @Nullable RowsNote obstacle(ResultSet row) throws SQLException {
-        if (!row.getBoolean("heap")) {
+    private static @Nullable RowsNote obstacle(Row row) {
+        if (!row.flag("heap")) {
             return RowsNote.Plain.NOT_A_HEAP;
         }
-        if (row.getBoolean("own")) {
+        if (row.flag("own")) {
             return RowsNote.Plain.FOREIGN_CODE;
         }
-        if (row.getBoolean("nearby")) {
+        if (row.flag("nearby")) {
             return RowsNote.Plain.FOREIGN_CODE_NEARBY;
         }
-        if (!row.getBoolean("usage") || !row.getBoolean("readable")) {
-            return new RowsNote.NoSelect(
-                    row.getString("schema"), row.getString("name"), row.getString("role"), row.getBoolean("usage"));
+        if (!row.flag("usage") || !row.flag("readable")) {
+            return new RowsNote.NoSelect(row.text("schema"), row.text("name"), row.text("role"), row.flag("usage"));
         }
-        return row.getBoolean("row_security") ? RowsNote.Plain.ROW_SECURITY : null;
+        return row.flag("row_security") ? RowsNote.Plain.ROW_SECURITY : null;
     }
 }

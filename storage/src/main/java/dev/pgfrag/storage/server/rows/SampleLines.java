@@ -1,13 +1,10 @@
 package dev.pgfrag.storage.server.rows;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import dev.pgfrag.storage.server.query.ResultColumns;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.source.RowSample;
 import dev.pgfrag.storage.source.RowsNote;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -42,21 +39,23 @@ final class SampleLines {
     private long rowsRead;
     private long allRows;
 
-    void take(ResultSet row) throws SQLException {
-        if (row.getLong("rank") > 0) {
-            int size = row.getInt("size");
-            int keySize = requireNonNullElse(row.getObject("key_size", Integer.class), size);
-            Kind kind = new Kind(row.getLong("rows"), row.getInt("pages"), size, keySize, row.getLong("nulls"));
-            lines.put(
-                    row.getLong("rank"),
-                    new Line(kind, row.getLong("keys"), row.getString("tid"), row.getBoolean("picked")));
+    SampleLines(List<Row> answer) {
+        answer.forEach(this::take);
+    }
+
+    private void take(Row row) {
+        if (row.number("rank") > 0) {
+            int size = row.integer("size");
+            int keySize = row.has("key_size") ? row.integer("key_size") : size;
+            Kind kind = new Kind(row.number("rows"), row.integer("pages"), size, keySize, row.number("nulls"));
+            lines.put(row.number("rank"), new Line(kind, row.number("keys"), row.text("tid"), row.flag("picked")));
             return;
         }
-        for (Long[] page : ResultColumns.list(row, "on_pages", Long[].class)) {
+        for (Long[] page : row.list("on_pages", Long[].class)) {
             rowsRead += page[1];
             bytesByPage.put(page[0].intValue() - 1, page[2]);
         }
-        allRows = Math.max(rowsRead, row.getLong("rows"));
+        allRows = Math.max(rowsRead, row.number("rows"));
     }
 
     /// Whether the budget ran out before a single row was read.

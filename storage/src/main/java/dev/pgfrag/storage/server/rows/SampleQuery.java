@@ -15,7 +15,11 @@ import java.util.stream.IntStream;
 @SuppressWarnings("InlineFormatString") // A long query reads better under its own name and comment.
 final class SampleQuery {
     /// An index, and what is asked for it.
-    record Part(ListedIndex index, RowSource source, TableRows.Draw draw) {}
+    record Part(RowSource source, TableRows.Draw draw) {
+        ListedIndex index() {
+            return source.index();
+        }
+    }
 
     /// `live` has a size for each index, which is null where that does not cover the row.
     private static final String TABLE = """
@@ -97,7 +101,7 @@ final class SampleQuery {
     /// fail on a row that an earlier one rules out. So could an expression.
     private void add(Part part) {
         RowSource source = part.source;
-        boolean partial = part.index.definition().is(Trait.PARTIAL);
+        boolean partial = part.index().definition().is(Trait.PARTIAL);
         String covered = source.predicate() + " is true";
         List<String> columns = source.expressions().stream()
                 .map(value -> alias(partial ? "case when " + covered + " then " + value + " end" : value))
@@ -125,12 +129,12 @@ final class SampleQuery {
     private String lines(int n, boolean whole) {
         Part part = parts.get(n);
         boolean grouped = part.draw.grouped();
-        String compressible = "size > " + compressibleSize(part.index);
+        String compressible = "size > " + compressibleSize(part.index());
         String key = String.join(", ", keys.get(n));
         List<String> picked = new ArrayList<>(List.of("tid"));
         picked.addAll(grouped ? keys.get(n) : List.of());
         return INDEX.formatted(
-                part.index.oid(),
+                part.index().oid(),
                 n,
                 (grouped ? key + ", " : "") + "size, key_size, rows, pages, nulls, tid",
                 picked.stream()
@@ -139,7 +143,7 @@ final class SampleQuery {
                 grouped ? "true" : compressible,
                 whole
                         ? "case when sum(bytes%1$s) < %2$s * sum(entries%1$s) then %3$s end"
-                                .formatted(n, compressibleSize(part.index) / 4, SHARE_FOR_ORDER)
+                                .formatted(n, compressibleSize(part.index()) / 4, SHARE_FOR_ORDER)
                         : "1",
                 part.draw.effort().keys(),
                 grouped ? GROUPS.formatted(n, key) : ENTRIES.formatted(n),

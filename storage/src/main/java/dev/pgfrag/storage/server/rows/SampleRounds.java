@@ -2,11 +2,14 @@ package dev.pgfrag.storage.server.rows;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.connection.QueryException;
+import dev.pgfrag.storage.connection.RowQuery;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.server.listing.ListedIndex;
 import dev.pgfrag.storage.server.query.TableBudget;
 import dev.pgfrag.storage.server.rows.SampleLines.Drawn;
+import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.RowSample;
 import dev.pgfrag.storage.source.RowsNote;
 import dev.pgfrag.storage.source.TableRows;
@@ -34,26 +37,30 @@ final class SampleRounds {
 
     /// One index, and how far it has got.
     static final class Job {
-        private final Samples.Asker asker;
         private final RowSource source;
         private final SampledTable table;
+
+        /// Whether the index itself may be read, which its `idx_scan` will show.
+        private final boolean mayScan;
+
+        private Index index;
         private @Nullable Drawn drawn;
 
-        Job(Samples.Asker asker, RowSource source, SampledTable table) {
-            this.asker = asker;
+        Job(Index index, RowSource source, SampledTable table, boolean mayScan) {
+            this.index = index;
             this.source = source;
             this.table = table;
+            this.mayScan = mayScan;
         }
 
-        /// The same for the index as it asks, which may be by another route or under its name.
-        Job askedBy(Samples.Asker other) {
-            Job job = new Job(other, source, table);
-            job.drawn = drawn;
-            return job;
+        /// The index may ask by another route, or under its name.
+        Job askedBy(Index other) {
+            index = other;
+            return this;
         }
 
         ListedIndex listed() {
-            return asker.listed();
+            return source.index();
         }
 
         private RowSample sample() {
@@ -94,9 +101,7 @@ final class SampleRounds {
                     probe(jobs.getFirst());
                 }
             } catch (QueryException e) {
-                if (e.fault() == QueryException.Fault.CONNECTION_LOST) {
-                    throw e;
-                }
+                e.rethrowIfLost();
                 if (!jobs.equals(List.of(own))) {
                     open.keySet().retainAll(List.of(own));
                 } else if (own.drawn == null) {
@@ -116,7 +121,7 @@ final class SampleRounds {
         RowSample latest = job.drawn == null ? null : job.sample();
         open.remove(job);
         if (latest == null || latest.cutShort() == null) {
-            demand.next(job.asker.index(), latest).ifPresent(step -> open.put(job, step));
+            demand.next(job.index, latest).ifPresent(step -> open.put(job, step));
         }
     }
 
@@ -156,18 +161,16 @@ final class SampleRounds {
         if (queries.isEmpty()) {
             return;
         }
-        Map<Long, SampleLines> answers = new HashMap<>();
-        TableBudget.query(
-                visits,
-                RowSource.guarded(
-                        blocks.keySet().stream().map(job -> job.source).toList(), String.join(" union all ", queries)),
-                row -> {
-                    answers.computeIfAbsent(row.getLong("index"), _ -> new SampleLines())
-                            .take(row);
-                    return true;
-                });
+        RowQuery query = RowSource.guarded(
+                blocks.keySet().stream().map(job -> job.source).toList(), String.join(" union all ", queries));
+        Map<Long, List<Row>> answers =
+                TableBudget.query(visits, query).stream().collect(Collectors.groupingBy(Row::key));
         for (Map.Entry<Job, long[]> one : blocks.entrySet()) {
-            take(one.getKey(), requireNonNull(answers.get(one.getKey().listed().oid())), one.getValue());
+            take(
+                    one.getKey(),
+                    new SampleLines(
+                            requireNonNull(answers.get(one.getKey().listed().oid()))),
+                    one.getValue());
         }
     }
 
@@ -217,11 +220,11 @@ final class SampleRounds {
             stop(job, RowsNote.Plain.BUDGET_SPENT);
             return;
         }
-        if (job.asker.mayScan() && drawn.sample().draw().effort() == Effort.USUAL && isPartial(job)) {
+        if (job.mayScan && drawn.sample().draw().effort() == Effort.USUAL && isPartial(job)) {
             drawn = new PartialCount(part(job), job.table, share(job)).of(drawn);
         }
         RowSample sample = drawn.sample();
-        job.drawn = job.asker.mayScan() || !sample.awaitsProbes()
+        job.drawn = job.mayScan || !sample.awaitsProbes()
                 ? drawn
                 : drawn.with(sample.with(sample.keys(), RowsNote.Plain.NEVER_SCANNED));
         advance(job);
@@ -240,7 +243,7 @@ final class SampleRounds {
         long blocks =
                 sample.draw().effort().compareTo(Effort.USUAL) < 0 && !sample.isWhole() ? share(job) / 4 : share(job);
         Drawn drawn = requireNonNull(job.drawn);
-        job.drawn = drawn.with(new Probes(job.listed(), job.source).complete(sample, drawn.targets(), blocks));
+        job.drawn = drawn.with(new Probes(job.source).complete(sample, drawn.targets(), blocks));
         advance(job);
     }
 
@@ -254,7 +257,7 @@ final class SampleRounds {
     }
 
     private SampleQuery.Part part(Job job) {
-        return new SampleQuery.Part(job.listed(), job.source, (Draw) requireNonNull(open.get(job)));
+        return new SampleQuery.Part(job.source, (Draw) requireNonNull(open.get(job)));
     }
 
     private static boolean isPartial(Job job) {

@@ -1,6 +1,8 @@
 package dev.pgfrag.storage.server.rows;
 
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Row;
+import dev.pgfrag.storage.connection.RowQuery;
 import dev.pgfrag.storage.server.listing.ListedIndex;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
 import dev.pgfrag.storage.server.query.TableBudget;
@@ -26,8 +28,6 @@ final class SampledTable {
     private static final long PORTION_BYTES = 2L << 20;
     private static final Duration SHORT_QUERY = Duration.ofSeconds(1);
 
-    record Size(long bytes, long toastBytes) {}
-
     /// Any of its indexes.
     private final ListedIndex index;
 
@@ -37,18 +37,19 @@ final class SampledTable {
     /// How many of the first pages have been read.
     private int read;
 
-    SampledTable(ListedIndex index, Size size) {
+    /// @param size its row of [#sizes]
+    SampledTable(ListedIndex index, Row size) {
         this.index = index;
-        pages = size.bytes / index.blockSize();
-        toastPages = size.toastBytes / index.blockSize();
+        pages = size.number("size") / index.blockSize();
+        toastPages = size.number("toast") / index.blockSize();
     }
 
     /// By the table's OID.
-    static Map<Long, Size> sizes(DatabaseChannel channel, List<ListedIndex> indexes) throws ReadException {
-        long[] tables = indexes.stream()
-                .mapToLong(one -> one.definition().table().oid())
-                .toArray();
-        return channel.byOid(SIZES, row -> new Size(row.getLong("size"), row.getLong("toast")), (Object) tables);
+    static Map<Long, Row> sizes(DatabaseChannel channel, List<ListedIndex> indexes) throws ReadException {
+        return channel.byOid(
+                SIZES,
+                row -> row,
+                indexes.stream().map(one -> one.definition().table().oid()).toList());
     }
 
     long pages() {
@@ -117,6 +118,11 @@ final class SampledTable {
                         condition);
     }
 
+    /// Runs a query that passes once over the first pages.
+    List<Row> query(int count, RowQuery query) throws IOException {
+        return TableBudget.query(Map.of(budget(), visit(count, 1)), query);
+    }
+
     /// Announces a query that passes so many times over the first pages.
     TableBudget.Pages visit(int count, int passes) {
         int fresh = Math.max(0, count - read);
@@ -136,8 +142,7 @@ final class SampledTable {
             long began = System.nanoTime();
             TableBudget.query(
                     Map.of(budget(), new TableBudget.Pages((long) portion * fetchesOfPage(), portion)),
-                    source.guarded(query),
-                    _ -> true);
+                    source.guarded(query));
             slow = index.throttle().isLimited()
                     || (System.nanoTime() - began) * (count - read) / portion > SHORT_QUERY.toNanos();
         }

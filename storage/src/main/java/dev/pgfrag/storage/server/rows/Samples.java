@@ -3,13 +3,13 @@ package dev.pgfrag.storage.server.rows;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.connection.Session;
+import dev.pgfrag.storage.Row;
 import dev.pgfrag.storage.server.listing.ListedIndex;
 import dev.pgfrag.storage.server.query.Patience;
-import dev.pgfrag.storage.server.query.TableBudget;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.RowSample;
 import dev.pgfrag.storage.source.TableRows;
+import dev.pgfrag.storage.stats.Activity;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,8 +29,7 @@ public final class Samples {
 
     private static final int FEW_PAGES = 128;
 
-    /// @param mayScan whether the index itself may be read, which its `idx_scan` will show
-    record Asker(Index index, ListedIndex listed, boolean mayScan) {
+    record Asker(Index index, ListedIndex listed) {
         long table() {
             return listed.definition().table().oid();
         }
@@ -42,13 +41,24 @@ public final class Samples {
     private final Map<Long, SampledTable> tables = new HashMap<>();
     private final Map<Long, SampleRounds.Job> broughtAlong = new HashMap<>();
 
+    private final boolean chosen;
+
+    /// @param chosen whether the user chose the rows as the route
+    public Samples(boolean chosen) {
+        this.chosen = chosen;
+    }
+
+    boolean areChosen() {
+        return chosen;
+    }
+
     public RowSources sources() {
         return sources;
     }
 
     /// Announces an index whose need of rows does not depend on its pages, in the order in which they will ask.
-    public synchronized void expect(Index index, ListedIndex listed, boolean mayScan) {
-        Asker asker = new Asker(index, listed, mayScan);
+    public synchronized void expect(Index index, ListedIndex listed) {
+        Asker asker = new Asker(index, listed);
         waiting.put(listed.oid(), asker);
         waitingByTable.computeIfAbsent(asker.table(), _ -> new ArrayList<>()).add(asker);
     }
@@ -56,27 +66,23 @@ public final class Samples {
     synchronized RowSample sample(Asker asker, TableRows.Demand demand) throws IOException {
         SampleRounds.Job begun = broughtAlong.remove(asker.listed.oid());
         if (begun != null) {
-            return new SampleRounds(demand, begun.askedBy(asker), List.of()).run();
+            return new SampleRounds(demand, begun.askedBy(asker.index), List.of()).run();
         }
         RowSource source = sources.of(asker.listed);
         List<SampleRounds.Job> others = companions(asker, demand);
         others.forEach(job -> broughtAlong.put(job.listed().oid(), job));
-        return new SampleRounds(demand, new SampleRounds.Job(asker, source, table(asker.listed)), others).run();
+        return new SampleRounds(demand, job(asker, source), others).run();
     }
 
     /// Runs a query on the rows of a few pages, within the table's budget. A plain LIMIT could go through any number of
     /// dead rows first.
     ///
     /// @param query takes a FROM item that has at most so many rows of the table, and no alias yet
-    public <T> List<T> onFewRows(ListedIndex index, int most, UnaryOperator<String> query, Session.Row<T> row)
-            throws IOException {
+    public List<Row> onFewRows(ListedIndex index, int most, UnaryOperator<String> query) throws IOException {
         return onPages(index, (table, source) -> {
             int pages = table.affordable(FEW_PAGES);
             String rows = table.rowsOn(table.blocks(pages), source, "*", table.whileAffordable(index));
-            return TableBudget.query(
-                    Map.of(table.budget(), table.visit(pages, 1)),
-                    source.guarded(query.apply("(select e.* from " + rows + " limit " + most + ")")),
-                    row);
+            return table.query(pages, source.guarded(query.apply("(select e.* from " + rows + " limit " + most + ")")));
         });
     }
 
@@ -90,11 +96,18 @@ public final class Samples {
         T on(SampledTable table, RowSource source) throws IOException;
     }
 
+    /// That an index has never been scanned is worth knowing, and a probe would hide it for good. So such an index is
+    /// left alone, unless the user chose the rows or a constraint needs it anyway.
+    private SampleRounds.Job job(Asker asker, RowSource source) throws ReadException {
+        Activity.Usage usage = asker.listed.state().activity().usage();
+        boolean mayScan = chosen || usage == null || usage.scans() > 0 || usage.constraint();
+        return new SampleRounds.Job(asker.index, source, table(asker.listed), mayScan);
+    }
+
     private SampledTable table(ListedIndex index) throws ReadException {
         long oid = index.definition().table().oid();
         if (!tables.containsKey(oid)) {
-            SampledTable.Size size =
-                    SampledTable.sizes(index.channel(), List.of(index)).get(oid);
+            Row size = SampledTable.sizes(index.channel(), List.of(index)).get(oid);
             if (size == null) {
                 throw new ReadException(ListedIndex.DROPPED);
             }
@@ -120,7 +133,7 @@ public final class Samples {
                 if (waiting.remove(one.listed.oid()) != null
                         && demand.next(one.index, null).isPresent()) {
                     try {
-                        jobs.add(new SampleRounds.Job(one, sources.of(one.listed), table(one.listed)));
+                        jobs.add(job(one, sources.of(one.listed)));
                     } catch (ReadException _) {
                         // It meets the same obstacle when it asks for itself.
                     }
@@ -132,24 +145,24 @@ public final class Samples {
 
     /// The asker's table, and those of the following indexes for as long as all of them are few pages together.
     private List<Long> smallTablesFrom(Asker asker, List<Asker> following) {
-        List<Long> chosen = new ArrayList<>(List.of(asker.table()));
-        Map<Long, SampledTable.Size> sizes;
+        List<Long> small = new ArrayList<>(List.of(asker.table()));
+        Map<Long, Row> sizes;
         try {
             sizes = SampledTable.sizes(
                     asker.listed.channel().with(Patience.never()),
                     following.stream().map(Asker::listed).toList());
         } catch (ReadException _) {
-            return chosen;
+            return small;
         }
         long room = asker.listed.throttle().portion((long) MOST_PAGES * asker.listed.blockSize());
         for (Asker one : following) {
-            SampledTable.Size size = sizes.remove(one.table());
-            room -= size == null ? 0 : size.bytes();
+            Row size = sizes.remove(one.table());
+            room -= size == null ? 0 : size.number("size");
             if (size != null && (room >= 0 || one.table() == asker.table())) {
                 tables.putIfAbsent(one.table(), new SampledTable(one.listed, size));
-                chosen.add(one.table());
+                small.add(one.table());
             }
         }
-        return chosen;
+        return small;
     }
 }

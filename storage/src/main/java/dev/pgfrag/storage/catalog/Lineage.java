@@ -1,5 +1,6 @@
-package dev.pgfrag.storage.index;
+package dev.pgfrag.storage.catalog;
 
+import dev.pgfrag.storage.index.Table;
 import dev.pgfrag.storage.name.QualifiedName;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,21 +10,21 @@ import java.util.Map;
 import java.util.Set;
 
 /// The relations that stand for others in one database, by OID. See [Table] for the two kinds.
-public final class Lineage {
+final class Lineage {
     private record Parent(long oid, QualifiedName name, boolean inherited) {}
 
     private final Map<Long, List<Parent>> parents = new HashMap<>();
 
     /// @param inherits false for a partition or a TOAST table
-    public void add(long child, long parent, QualifiedName parentName, boolean inherits) {
+    void add(long child, long parent, QualifiedName parentName, boolean inherits) {
         parents.computeIfAbsent(child, _ -> new ArrayList<>()).add(new Parent(parent, parentName, inherits));
     }
 
-    public List<QualifiedName> owners(long relation) {
+    List<QualifiedName> owners(long relation) {
         return above(relation, false);
     }
 
-    public List<QualifiedName> ancestors(long relation) {
+    List<QualifiedName> ancestors(long relation) {
         return above(relation, true);
     }
 

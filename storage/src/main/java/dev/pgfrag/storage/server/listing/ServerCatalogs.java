@@ -1,0 +1,190 @@
+package dev.pgfrag.storage.server.listing;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.Row;
+import dev.pgfrag.storage.ServerVersion;
+import dev.pgfrag.storage.catalog.Attribute;
+import dev.pgfrag.storage.catalog.Catalogs;
+import dev.pgfrag.storage.catalog.SystemTable;
+import dev.pgfrag.storage.connection.Session;
+import dev.pgfrag.storage.index.Database;
+import dev.pgfrag.storage.index.EqualImage;
+import dev.pgfrag.storage.index.Spelling;
+import dev.pgfrag.storage.page.Layout;
+import dev.pgfrag.storage.selection.Selection;
+import dev.pgfrag.storage.server.query.DatabaseChannel;
+import dev.pgfrag.storage.server.query.Patience;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// One snapshot of a database's catalogs, with the indexes on the tables that a selection can lead to.
+public final class ServerCatalogs implements Catalogs {
+    /// A few characters have two codes, of which only one comes back.
+    private static final String NAMES = """
+            select stored, utf8
+            from (select relname from pg_class union select nspname from pg_namespace
+                  union select attname from pg_attribute
+                  union select spcname from pg_tablespace where oid in (select reltablespace from pg_class)) names (name),
+              convert_to(name, 'SQL_ASCII') stored, convert_to(name, 'UTF8') utf8
+            where name !~ '^[ -~]*$' and convert(utf8, 'UTF8', getdatabaseencoding()) = stored""";
+
+    /// Printing an expression locks its table for a moment, so those of a locked table go without.
+    private static final String PRINTED = """
+            with closed as materialized (
+              select relation from pg_locks
+              where locktype = 'relation' and mode = 'AccessExclusiveLock'
+                and database = (select oid from pg_database where datname = current_database()))
+            select i.indexrelid, n,
+              convert_to(case when n = 0 then pg_get_expr(i.indpred, i.indrelid)
+                              else pg_get_indexdef(i.indexrelid, n, false) end, 'SQL_ASCII') as words
+            from pg_index i, generate_series(0, i.indnatts) n
+            where i.indexrelid = any (?::int8[]::oid[]) and (n = 0 or i.indkey[n - 1] = 0)
+              and i.indrelid not in (table closed)""";
+
+    private final Spelling spelling;
+    private final ServerVersion version;
+    private final EqualImage bpchar;
+    private final Map<SystemTable, List<Row>> rows = new EnumMap<>(SystemTable.class);
+    private final Map<Long, Row> classes;
+    private final Map<Long, Row> schemas;
+
+    /// By relation and number.
+    private final Map<Long, Map<Long, Attribute>> attributes = new HashMap<>();
+
+    private final Map<List<Long>, String> printed = new HashMap<>();
+
+    public ServerCatalogs(DatabaseChannel channel, Database database, ServerVersion version, Selection selection)
+            throws IOException {
+        this.version = version;
+        spelling = spelling(channel, database);
+        bpchar = version.deduplicates()
+                        && channel.one("select btequalimage('bpchar'::regtype)").flag("btequalimage")
+                ? EqualImage.YES
+                : EqualImage.NO;
+        read(channel, new CatalogQueries(version, relations(channel, selection)));
+        classes = byOid(SystemTable.PG_CLASS, _ -> true);
+        schemas = byOid(SystemTable.PG_NAMESPACE, _ -> true);
+        for (Row row : rows(SystemTable.PG_ATTRIBUTE)) {
+            attributes
+                    .computeIfAbsent(row.key(), _ -> new HashMap<>())
+                    .put(
+                            row.number("attnum"),
+                            new Attribute(
+                                    row.key(),
+                                    row.integer("attnum"),
+                                    spelling.text(row.bytes("attname")),
+                                    row.number("atttypid"),
+                                    Layout.of(row.integer("attlen"), row.letter("attalign")),
+                                    row.number("attcollation")));
+        }
+        print(
+                channel,
+                rows(SystemTable.PG_INDEX).stream()
+                        .filter(index -> index.has("indexprs") || index.has("indpred"))
+                        .map(Row::key)
+                        .toList());
+    }
+
+    /// One character that Unicode lacks fails the query. The names are then read as they are from files.
+    private static Spelling spelling(DatabaseChannel channel, Database database) throws ReadException {
+        Map<ByteBuffer, String> converted = new HashMap<>();
+        if (!database.encoding().equals(UTF_8)) {
+            for (Row row : channel.unlessRefused(NAMES)) {
+                converted.put(ByteBuffer.wrap(row.bytes("stored")), new String(row.bytes("utf8"), UTF_8));
+            }
+        }
+        return new Spelling(database, converted);
+    }
+
+    @Override
+    public Spelling spelling() {
+        return spelling;
+    }
+
+    @Override
+    public ServerVersion version() {
+        return version;
+    }
+
+    @Override
+    public List<Row> rows(SystemTable table, LongPredicate wanted) {
+        return rows.getOrDefault(table, List.of());
+    }
+
+    @Override
+    public Map<Long, Row> classes() {
+        return classes;
+    }
+
+    @Override
+    public Map<Long, Row> schemas() {
+        return schemas;
+    }
+
+    @Override
+    public Attribute attribute(long relation, int number) throws ReadException {
+        return SystemTable.PG_ATTRIBUTE.find(SystemTable.PG_ATTRIBUTE.find(attributes, relation), number);
+    }
+
+    @Override
+    public boolean isCurrent() {
+        return true;
+    }
+
+    @Override
+    public EqualImage bpchar() {
+        return bpchar;
+    }
+
+    @Override
+    public @Nullable String printed(long index, int place) {
+        return printed.get(List.of(index, (long) place));
+    }
+
+    /// Null for all. Only ASCII is sure to be spelled alike here and in the database's encoding.
+    private static @Nullable List<Long> relations(DatabaseChannel channel, Selection selection) throws ReadException {
+        List<String> names = selection.names().orElse(null);
+        return names == null || !US_ASCII.newEncoder().canEncode(String.join("", names))
+                ? null
+                : channel.query(CatalogQueries.RELATIONS, (Object) names.toArray(String[]::new)).stream()
+                        .map(Row::key)
+                        .toList();
+    }
+
+    private void read(DatabaseChannel channel, CatalogQueries queries) throws ReadException {
+        List<String> present = channel.query(CatalogQueries.OF_EXTENSIONS).stream()
+                .map(row -> row.text("name"))
+                .toList();
+        List<SystemTable> tables = Stream.of(SystemTable.values())
+                .filter(table -> table.isBuiltIn() || present.contains(table.schema + "." + table.relname()))
+                .toList();
+        String sql = tables.stream()
+                .map(queries::of)
+                .collect(Collectors.joining("; ", "set transaction isolation level repeatable read; ", ""));
+        Iterator<List<Row>> results = channel.run(new Session.Request(sql)).iterator();
+        tables.forEach(table -> rows.put(table, results.next()));
+    }
+
+    /// The query fails if a lock is taken, or an index dropped, while it runs. Nothing depends on the words.
+    private void print(DatabaseChannel channel, List<Long> indexes) throws ReadException {
+        for (Row row : indexes.isEmpty()
+                ? List.<Row>of()
+                : channel.with(Patience.never()).unlessRefused(PRINTED, indexes)) {
+            if (row.has("words")) {
+                printed.put(List.of(row.key(), row.number("n")), spelling.text(row.bytes("words")));
+            }
+        }
+    }
+}

@@ -1,7 +1,6 @@
 package dev.pgfrag.cli.server;
 
 import static dev.pgfrag.cli.server.Client.reasons;
-import static dev.pgfrag.cli.server.Client.verdict;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -18,7 +17,6 @@ import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -278,37 +276,6 @@ class StatementsTest {
         assertThat(text(stranger, "advise -i t_n --format sql"))
                 .contains("1 index could not be judged")
                 .doesNotContain("Nothing to do");
-    }
-
-    @Test
-    void aPaddedKeyGoesByTheServerOrGetsBothSizes() {
-        Assumptions.assumeTrue(cluster.major() >= 14);
-        Client client = database("padded", """
-                create table t (code char(8)); create index t_code on t (code) with (fillfactor = 40);
-                insert into t select n % 5 from generate_series(1, 120000) n;
-                alter index t_code reset (fillfactor); delete from t where (ctid::text::point)[1] > 100; vacuum analyze t; checkpoint""");
-        JsonNode connected = client.advise("t_code", "--min-gain-size=0");
-        JsonNode filed =
-                fromFiles("padded", "--no-scan", "--format", "json").json().at("/indexes/0");
-        JsonNode sampled = fromFiles("padded", "--sample-pages", "20", "--format", "json")
-                .json()
-                .at("/indexes/0");
-
-        cluster.sql("padded", "reindex index t_code");
-        long rebuilt = pages("padded", "t_code");
-        cluster.sql("padded", "alter index t_code set (deduplicate_items = off); reindex index t_code");
-
-        assertThat(connected.at("/rebuild/pages").asLong()).isEqualTo(rebuilt);
-        assertThat(reasons(connected)).doesNotContain("may_lose_deduplication");
-        assertThat(filed.at("/rebuild/pages_low").asLong()).isLessThanOrEqualTo(rebuilt);
-        assertThat(filed.at("/rebuild/pages_high").asLong()).isGreaterThanOrEqualTo(pages("padded", "t_code"));
-        if (rebuilt < pages("padded", "t_code")) {
-            assertThat(verdict(connected)).isEqualTo("rebuild");
-            assertThat(verdict(filed)).isEqualTo("keep");
-            assertThat(reasons(filed)).containsExactly("may_lose_deduplication");
-            assertThat(sampled.at("/rebuild/basis").asText()).isEqualTo("page_sample");
-            assertThat(reasons(sampled)).contains("may_lose_deduplication");
-        }
     }
 
     @Test

@@ -40,6 +40,10 @@ class NoteWordsTest {
                 Arguments.of(new Reason.Scanned(usage, true), "range_scanned", "30,000"),
                 Arguments.of(new Reason.Scanned(usage, false), "not_range_scanned", "30,000"),
                 Arguments.of(new Reason.DeadEntries(22, true), "dead_rows", "first, and then rebuild the index."),
+                Arguments.of(
+                        new Reason.TwoSizes(new Caveat.MayLoseDeduplication("code", 8192, 81920)),
+                        "may_lose_deduplication",
+                        "80 kB"),
                 Arguments.of(new Reason.OpenWrite(), "open_transaction", "transaction"));
     }
 

@@ -36,13 +36,13 @@ import dev.pgfrag.inspector.sample.Sampling;
 import dev.pgfrag.inspector.survey.Examination;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.RowsNote;
 import java.io.IOException;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -90,11 +90,11 @@ public record Advisor(
             return Assessment.withoutForecast(judge.withCollations(index, unsound));
         }
         Assessment bySize = assess(evidence, judge);
-        Optional<Reason.Unscanned> unscanned = Drops.unscanned(index, history.apply(index), criteria.minUnused());
+        Drops drops = Drops.of(index, now, history.apply(index), criteria.minUnused());
         return bySize.with(judge.withCollations(index, bySize.advice())
                 .withReasons(Models.of(index).remarks(evidence, criteria))
-                .withReasons(unscanned.stream().toList())
-                .withRemedies(alternatives(evidence, bySize.rebuild(), unscanned.orElse(null))));
+                .withReasons(Stream.ofNullable(drops.unscanned()).toList())
+                .withRemedies(alternatives(evidence, bySize.rebuild(), drops.remedy())));
     }
 
     private Threshold threshold(Index index) {
@@ -114,18 +114,17 @@ public record Advisor(
     }
 
     /// An index that another can replace gets no other remedy.
-    private List<Remedy> alternatives(Evidence evidence, @Nullable Rebuild plain, Reason.@Nullable Unscanned unscanned)
+    private List<Remedy> alternatives(Evidence evidence, @Nullable Rebuild plain, Remedy.@Nullable Drop drop)
             throws IOException {
         Index index = evidence.index();
-        Optional<Remedy> drop = Drops.of(index, evidence.now(), unscanned);
-        if (index.definition() == null || drop.orElse(null) instanceof Remedy.Superseded) {
-            return drop.stream().toList();
+        if (index.definition() == null || drop instanceof Remedy.Superseded) {
+            return Stream.<Remedy>ofNullable(drop).toList();
         }
         MethodModel model = Models.of(index);
         List<Remedy> remedies =
                 new ArrayList<>(plain == null ? List.of() : model.smallerBuilds(evidence, plain, criteria));
         remedies.addAll(model.upkeep(evidence, criteria));
-        drop.ifPresent(remedies::add);
+        Stream.ofNullable(drop).forEach(remedies::add);
         return remedies;
     }
 
@@ -137,14 +136,14 @@ public record Advisor(
         MethodModel.Rebuilt rebuilt =
                 Models.of(index).forecast(evidence, forScans).orElse(null);
         if (rebuilt == null) {
-            return Assessment.withoutForecast(judge.unknown(index, whyUnknown(reading)));
+            return unforecast(reading, judge);
         }
         UnseenRows unseen = UnseenRows.of(index, inspection);
         Forecast seen = rebuilt.forecast();
         boolean straddles = evidence.threshold().liesWithin(seen, inspection);
         Forecast forecast = unseen.addTo(straddles ? seen.withCaveat(Caveat.Plain.STRADDLES_THRESHOLD) : seen);
         if (unseen.open() && isWorthIt(inspection, seen) && !isWorthIt(inspection, forecast)) {
-            return Assessment.withoutForecast(judge.unknown(index, new Reason.OpenWrite()));
+            return Assessment.beyondReach(judge.unknown(index, new Reason.OpenWrite()));
         }
         forecast.answers(reading);
         Prospect prospect = prospect(reading, forecast, judge);
@@ -160,15 +159,24 @@ public record Advisor(
             rebuild = rebuild.ifVacuumed(vacuumed.pages());
         }
         SoftReference<Outlines> outlines = rebuilt.outlines() == null ? null : new SoftReference<>(rebuilt.outlines());
-        return new Assessment(rebuild, regrowth, advice, outlines, null, null, null);
+        return new Assessment(rebuild, regrowth, advice, false, outlines, null, null, null);
     }
 
-    /// From 17 on, maintenance runs without the user's search path, as a sample does.
-    private static Reason whyUnknown(Reading reading) {
+    private static Assessment unforecast(Reading reading, Judge judge) {
         Index index = reading.index();
-        return index.version().major() >= 17 && reading.rows().missed() instanceof RowsNote.NeedsSearchPath cause
-                ? new Reason.FailingFunction(cause)
-                : Models.of(index).whyUnknown(index);
+        // From 17 on, maintenance runs without the user's search path, as a sample does.
+        if (index.version().major() >= 17 && reading.rows().missed() instanceof RowsNote.NeedsSearchPath cause) {
+            return Assessment.withoutForecast(judge.unknown(index, new Reason.FailingFunction(cause)));
+        }
+        if (Models.of(index).makesDoWithStatistics()) {
+            Reason gap =
+                    new Reason.NoStatistics(index.source().live().orElseThrow().statisticsGap());
+            return Assessment.withoutForecast(judge.unknown(index, gap));
+        }
+        String method = index.methodTitle();
+        Reason why =
+                index.method() == AccessMethod.OTHER ? new Reason.UnknownMethod(method) : new Reason.NeedsPages(method);
+        return Assessment.beyondReach(judge.unknown(index, why));
     }
 
     private Prospect prospect(Reading reading, Forecast forecast, Judge judge) throws IOException {

@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param rebuild null for a damaged or invalid index, and where statistics are missing
 /// @param regrowth null where it is unknown, or was not simulated because the verdict does not depend on it
+/// @param isBeyondReach whether it has no forecast because of its access method or an open load, so that no check
+///     should wait for one
 /// @param outlines for scans, which begin when all indexes have been read. A run that is short of memory loses these
 ///     rather than its advice.
 /// @param scans evidence only, which the advice never depends on; null unless the index was scanned
@@ -36,6 +38,7 @@ public record Assessment(
         @Nullable Rebuild rebuild,
         @Nullable Regrowth regrowth,
         Advice advice,
+        boolean isBeyondReach,
         @Nullable SoftReference<Outlines> outlines,
         @Nullable Scans scans,
         @Nullable Trend trend,
@@ -63,23 +66,27 @@ public record Assessment(
     }
 
     public static Assessment withoutForecast(Advice advice) {
-        return new Assessment(null, null, advice, null, null, null, null);
+        return new Assessment(null, null, advice, false, null, null, null, null);
+    }
+
+    public static Assessment beyondReach(Advice advice) {
+        return new Assessment(null, null, advice, true, null, null, null, null);
     }
 
     Assessment with(Scans timed) {
-        return new Assessment(rebuild, regrowth, advice, null, timed, trend, duration);
+        return new Assessment(rebuild, regrowth, advice, isBeyondReach, null, timed, trend, duration);
     }
 
     Assessment with(Advice other) {
-        return new Assessment(rebuild, regrowth, other, outlines, scans, trend, duration);
+        return new Assessment(rebuild, regrowth, other, isBeyondReach, outlines, scans, trend, duration);
     }
 
     public Assessment with(Trend seen) {
-        return new Assessment(rebuild, regrowth, advice, outlines, scans, seen, duration);
+        return new Assessment(rebuild, regrowth, advice, isBeyondReach, outlines, scans, seen, duration);
     }
 
     public Assessment taking(Rebuild costed, Seconds modelled) {
-        return new Assessment(costed, regrowth, advice, outlines, scans, trend, modelled);
+        return new Assessment(costed, regrowth, advice, isBeyondReach, outlines, scans, trend, modelled);
     }
 
     public static Measurements measure(Examined<Assessment> examined) {
@@ -109,11 +116,6 @@ public record Assessment(
         return examined.index().is(Trait.TOAST)
                 && examined.inspection().pages() <= 1
                 && examined.result().advice().verdict() == Verdict.KEEP;
-    }
-
-    /// Whether it has no forecast because of its access method or an open load, so that no check should wait for one.
-    public boolean isBeyondReach() {
-        return advice.reasons().getFirst() instanceof Reason.BeyondReach;
     }
 
     /// Whether the index is kept only for want of a forecast.

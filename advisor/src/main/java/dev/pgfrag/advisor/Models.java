@@ -1,9 +1,7 @@
 package dev.pgfrag.advisor;
 
-import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.brin.BrinModel;
 import dev.pgfrag.advisor.btree.model.BTreeModel;
-import dev.pgfrag.advisor.forecast.Evidence;
 import dev.pgfrag.advisor.gin.GinModel;
 import dev.pgfrag.advisor.gist.GistModel;
 import dev.pgfrag.advisor.hash.HashModel;
@@ -13,19 +11,6 @@ import java.util.Optional;
 
 /// The model of each access method that has a reader in [Readers].
 public final class Models {
-
-    private static final MethodModel OF_EXTENSIONS = new MethodModel() {
-        @Override
-        public Optional<Rebuilt> forecast(Evidence evidence, boolean withOutlines) {
-            return Optional.empty();
-        }
-
-        @Override
-        public Reason whyUnknown(Index index) {
-            return new Reason.UnknownMethod(index.methodTitle());
-        }
-    };
-
     private Models() {}
 
     public static MethodModel of(Index index) {
@@ -35,7 +20,7 @@ public final class Models {
             case HASH -> new HashModel();
             case GIST, SPGIST -> new GistModel();
             case BRIN -> new BrinModel();
-            case OTHER -> OF_EXTENSIONS;
+            case OTHER -> (_, _) -> Optional.empty();
         };
     }
 }

@@ -13,10 +13,17 @@ public final class Blockers {
     private Blockers() {}
 
     public static List<Reason.Blocker> of(Index index) {
+        return of(index, false);
+    }
+
+    /// @param forVacuum to which a slot that keeps only WAL is nothing
+    static List<Reason.Blocker> of(Index index, boolean forVacuum) {
         Activity activity = index.activity();
         List<Reason.Blocker> blockers = new ArrayList<>();
         if (activity != null) {
-            activity.holders().forEach(holder -> blockers.add(new Reason.HeldBack(holder)));
+            activity.holders().stream()
+                    .filter(holder -> !forVacuum || holder.kind() != Activity.Holder.Kind.IDLE_SLOT)
+                    .forEach(holder -> blockers.add(new Reason.HeldBack(holder)));
             if (activity.builder() != null) {
                 blockers.add(new Reason.TableBusy(activity.builder()));
             }

@@ -6,6 +6,7 @@ import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.regrowth.Regrowth;
 import dev.pgfrag.advisor.regrowth.Simulation;
 import dev.pgfrag.advisor.step.Reindex;
+import dev.pgfrag.advisor.step.Step;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.source.Index;
@@ -29,22 +30,22 @@ final class Cures {
         Regrowth.Curve cured = regrowth.cured();
         if (cured != null) {
             int fillfactor = requireNonNull(cured.fillfactor());
-            remedies.add(new Remedy.Fillfactor(
-                    fillfactor,
-                    regrowth.pagesSavedBy(cured) * blockSize,
-                    regrowth.span(),
-                    Steps.rebuild(index, new WhatIf(fillfactor, whatIf.deduplicate()))
-                            .sql()));
+            Step step = Steps.rebuild(index, new WhatIf(fillfactor, whatIf.deduplicate()));
+            long bytes = cured.pages().getFirst() * blockSize;
+            long saving = regrowth.pagesSavedBy(cured) * blockSize;
+            remedies.add(new Remedy.Fillfactor(fillfactor, bytes, saving, regrowth.span(), step));
         }
         Regrowth.Curve vacuumed = simulation.vacuumed();
         if (vacuumed != null && !isSetToVacuumOften(index, regrowth.span().turnoverEntries())) {
             Activity.Vacuuming vacuuming = index.vacuuming();
+            List<String> sql = vacuumMoreOften(index, whatIf);
             remedies.add(new Remedy.VacuumMoreOften(
                     Simulation.FREQUENT_VACUUM,
                     vacuuming != null && vacuuming.offOnServer(),
                     regrowth.pagesSavedBy(vacuumed) * blockSize,
                     regrowth.span(),
-                    vacuumMoreOften(index, whatIf)));
+                    Steps.rebuildAfter(sql.stream().findFirst(), index, whatIf),
+                    sql));
         }
         remedies.sort(Comparator.comparingLong(Remedy::savesBytes).reversed());
         return remedies;

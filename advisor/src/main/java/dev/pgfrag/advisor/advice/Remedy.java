@@ -13,20 +13,27 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Remedy {
     long savesBytes();
 
+    /// What a plan does to carry it out.
+    Step step();
+
     /// One statement each; empty where there is no name to do it with.
-    List<String> sql();
+    default List<String> sql() {
+        return step().sql();
+    }
 
     /// A rebuild that leaves enough room for the entries that arrive between two runs of VACUUM.
     ///
+    /// @param bytes the size after it
     /// @param savesBytes the mean over the span, against the index left alone
-    record Fillfactor(int fillfactor, long savesBytes, Span span, List<String> sql) implements Remedy {}
+    record Fillfactor(int fillfactor, long bytes, long savesBytes, Span span, Step step) implements Remedy {}
 
     /// A rebuild, with autovacuum set to clear dead entries out before they split its leaves.
     ///
     /// @param scaleFactor the table's `autovacuum_vacuum_scale_factor`
     /// @param offOnServer whether autovacuum has to be turned on before that has any effect
     /// @param savesBytes the mean over the span, against the index left alone
-    record VacuumMoreOften(double scaleFactor, boolean offOnServer, long savesBytes, Span span, List<String> sql)
+    record VacuumMoreOften(
+            double scaleFactor, boolean offOnServer, long savesBytes, Span span, Step step, List<String> sql)
             implements Remedy {}
 
     /// It makes lookups quicker, and is not for the sake of space.
@@ -40,34 +47,24 @@ public sealed interface Remedy {
     /// A rebuild of a hash index that has outgrown its buckets.
     ///
     /// @param pages in a bucket's chain, on average
-    record MoreBuckets(double pages, double rebuiltPages, List<String> sql) implements Upkeep {}
-
-    /// Upkeep that needs no rebuild.
-    sealed interface InPlace extends Upkeep {
-        Step step();
-
-        @Override
-        default List<String> sql() {
-            return step().sql();
-        }
-    }
+    record MoreBuckets(double pages, double rebuiltPages, Step step) implements Upkeep {}
 
     /// Moves the pending list of a GIN index into its tree.
-    record CleanPendingList(long pages, long bytes, Step step) implements InPlace {}
+    record CleanPendingList(long pages, long bytes, Step step) implements Upkeep {}
 
     /// The same, with a lower limit for the list that comes after it.
-    record PendingListLimit(long bytes, long lowerBytes, Step step) implements InPlace {}
+    record PendingListLimit(long bytes, long lowerBytes, Step step) implements Upkeep {}
 
     /// Summaries for the ranges of a BRIN index that have none.
     ///
     /// @param tableBytes of those ranges, which every lookup reads
-    record Summarize(long ranges, long tableBytes, Step step) implements InPlace {}
+    record Summarize(long ranges, long tableBytes, Step step) implements Upkeep {}
 
     /// A rebuild of a BRIN index whose summaries are far wider than their rows.
     ///
     /// @param tableBytes what a lookup of one value reads, on average
     /// @param comparedRanges the sample that `rebuiltBytes` rests on
-    record NarrowRanges(long tableBytes, long rebuiltBytes, int comparedRanges, List<String> sql) implements Upkeep {}
+    record NarrowRanges(long tableBytes, long rebuiltBytes, int comparedRanges, Step step) implements Upkeep {}
 
     /// The index goes for good, so a rebuild of it may be wasted.
     sealed interface Drop extends Remedy {
@@ -80,15 +77,14 @@ public sealed interface Remedy {
     }
 
     /// @param kept the index that does the same work
-    record DropDuplicate(QualifiedName kept, long savesBytes, List<String> sql, Restore restore)
-            implements Superseded {}
+    record DropDuplicate(QualifiedName kept, long savesBytes, Step step, Restore restore) implements Superseded {}
 
     /// @param kept the index that starts with the same keys, and holds more
-    record DropCovered(QualifiedName kept, long savesBytes, List<String> sql, Restore restore) implements Superseded {}
+    record DropCovered(QualifiedName kept, long savesBytes, Step step, Restore restore) implements Superseded {}
 
     /// @param since from when on the server is known to have counted
     /// @param hasStatistics whether it has an expression, whose statistics may guide plans that never scan it
-    record DropUnused(Instant since, boolean hasStatistics, long savesBytes, List<String> sql, Restore restore)
+    record DropUnused(Instant since, boolean hasStatistics, long savesBytes, Step step, Restore restore)
             implements Drop {}
 
     /// A partial index in its place, without the entries whose first key is NULL.
@@ -96,12 +92,14 @@ public sealed interface Remedy {
     /// @param percent the share of those entries
     /// @param bytes the size of the partial index
     /// @param savesBytes against the index as it is now
+    /// @param sql for a reader, where no guard precedes the build
     record ExcludeNulls(
             String column,
             double percent,
             long bytes,
             Accuracy accuracy,
             long savesBytes,
+            Step step,
             List<String> sql,
             Restore restore)
             implements Remedy {}
@@ -110,7 +108,7 @@ public sealed interface Remedy {
     ///
     /// @param bytes the size after it
     /// @param savesBytes against the index as it is now
-    record Deduplicate(long bytes, Accuracy accuracy, long savesBytes, List<String> sql) implements Remedy {}
+    record Deduplicate(long bytes, Accuracy accuracy, long savesBytes, Step step) implements Remedy {}
 
     /// The way back to an index that a remedy drops.
     ///

@@ -33,15 +33,10 @@ final class ServerAdvice {
         if (verdict == Verdict.KEEP) {
             return List.of();
         }
-        List<Reason> cautions = new ArrayList<>(Blockers.of(index));
-        if (verdict == Verdict.VACUUM_FIRST) {
-            // A slot that keeps only WAL is nothing to a VACUUM.
-            cautions.removeIf(one -> one instanceof Reason.HeldBack(Activity.Holder holder)
-                    && holder.kind() == Activity.Holder.Kind.IDLE_SLOT);
-            Activity.Rows rows = index.countedRows();
-            if (rows != null) {
-                cautions.addFirst(new Reason.LastVacuum(rows));
-            }
+        List<Reason> cautions = new ArrayList<>(Blockers.of(index, verdict == Verdict.VACUUM_FIRST));
+        Activity.Rows rows = index.countedRows();
+        if (verdict == Verdict.VACUUM_FIRST && rows != null) {
+            cautions.addFirst(new Reason.LastVacuum(rows));
         }
         return cautions;
     }

@@ -107,7 +107,7 @@ public final class BrinModel implements MethodModel {
                         Math.round(share.now() * tableBytes),
                         Math.round(share.rebuilt() * tableBytes),
                         share.comparedRanges(),
-                        Steps.rebuild(index, evidence.whatIf()).sql())));
+                        Steps.rebuild(index, evidence.whatIf()))));
         return remedies;
     }
 

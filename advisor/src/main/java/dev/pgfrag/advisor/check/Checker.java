@@ -90,7 +90,7 @@ public record Checker(
                         index,
                         Inspection.ofSize(0, index.source().blockSize()),
                         null,
-                        Assessment.withoutForecast(advice),
+                        Assessment.beyondReach(advice),
                         new Reading.Rows(false, null),
                         List.of()));
             } else {

@@ -67,8 +67,8 @@ public final class HashModel implements MethodModel {
     }
 
     @Override
-    public Reason whyUnknown(Index index) {
-        return new Reason.NoStatistics(index.source().live().orElseThrow().statisticsGap());
+    public boolean makesDoWithStatistics() {
+        return true;
     }
 
     @Override
@@ -77,9 +77,7 @@ public final class HashModel implements MethodModel {
         double rebuilt = now == 0 ? 0 : rebuiltChains(evidence.reading(), evidence.whatIf());
         return now > 2 * rebuilt
                 ? List.of(new Remedy.MoreBuckets(
-                        1 + now,
-                        1 + rebuilt,
-                        Steps.rebuild(evidence.index(), evidence.whatIf()).sql()))
+                        1 + now, 1 + rebuilt, Steps.rebuild(evidence.index(), evidence.whatIf())))
                 : List.of();
     }
 

@@ -11,7 +11,6 @@ import dev.pgfrag.advisor.regrowth.Inquiry;
 import dev.pgfrag.advisor.regrowth.Simulation;
 import dev.pgfrag.inspector.outline.Outlines;
 import dev.pgfrag.inspector.reading.Reading;
-import dev.pgfrag.storage.source.Index;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -38,9 +37,9 @@ public interface MethodModel {
     /// For a valid index without damage, like all that follows. Empty where there is nothing to go by.
     Optional<Rebuilt> forecast(Evidence evidence, boolean withOutlines) throws IOException;
 
-    /// Why there is no forecast.
-    default Reason whyUnknown(Index index) {
-        return new Reason.NeedsPages(index.methodTitle());
+    /// Whether the planner's statistics are always enough for a forecast.
+    default boolean makesDoWithStatistics() {
+        return false;
     }
 
     /// Empty where the lasting gain is unknown.

@@ -6,6 +6,7 @@ import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Blockers;
 import dev.pgfrag.advisor.advice.Reason;
+import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.step.Guard;
 import dev.pgfrag.advisor.step.Obstacle;
@@ -25,26 +26,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// Makes the plan for the advice of a run.
-public final class Planner {
-    private final Sites sites;
-    private final Allowance allowance;
-    private final Scheduler<Task> scheduler;
-    private final Choices choices;
-
-    public Planner(Sites sites, Allowance allowance, Choices choices) {
-        this.sites = sites;
-        this.allowance = allowance;
-        this.scheduler = new Scheduler<>(allowance, sites.settings().keepsWal(), Task::rank, Task::cost);
-        this.choices = choices;
-    }
+///
+/// @param chosen the remedies that are to become steps
+public record Planner(Sites sites, Allowance allowance, Predicate<Remedy> chosen) {
 
     public Plan plan(Report<Assessment> report) throws IOException {
         List<Examined<Assessment>> indexes = report.indexes();
         List<Task> all = indexes.stream()
-                .flatMap(one -> new Tasks(sites, one).all(choices).stream())
+                .flatMap(one -> new Tasks(sites, one).all(chosen).stream())
                 .toList();
         // A role that may run nothing, such as a monitor's, plans for one that may.
         boolean forOwner = all.stream().noneMatch(task -> task.step().obstacle() == null);
@@ -64,7 +57,7 @@ public final class Planner {
             }
         }
 
-        List<Task> steps = new ArrayList<>(scheduler.schedule(possible));
+        List<Task> steps = new ArrayList<>(scheduler().schedule(possible));
         vacuums.values().forEach(vacuum -> addIfItFits(vacuum, steps));
         possible.addAll(vacuums.values());
 
@@ -92,6 +85,10 @@ public final class Planner {
                         .filter(one -> !one.result().advice().remedies().isEmpty())
                         .toList(),
                 forOwner && !steps.isEmpty());
+    }
+
+    private Scheduler<Task> scheduler() {
+        return new Scheduler<>(allowance, sites.settings().keepsWal(), Task::rank, Task::cost);
     }
 
     /// Why a step must not run or would fail, whatever the limits. Null if nothing is known against it.
@@ -132,7 +129,7 @@ public final class Planner {
         }
         for (int place : List.of(first, steps.size())) {
             steps.add(place, vacuum);
-            if (scheduler.fits(steps)) {
+            if (scheduler().fits(steps)) {
                 return;
             }
             steps.remove(place);

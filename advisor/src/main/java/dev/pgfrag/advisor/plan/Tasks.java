@@ -1,28 +1,24 @@
 package dev.pgfrag.advisor.plan;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.advice.Advice;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.duration.DurationModel;
-import dev.pgfrag.advisor.forecast.WhatIf;
-import dev.pgfrag.advisor.regrowth.Regrowth;
-import dev.pgfrag.advisor.remedy.IndexSql;
 import dev.pgfrag.advisor.step.Step;
-import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.Placement;
 import dev.pgfrag.storage.stats.Privileges;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// Turns the advice on one index into steps with their costs.
@@ -49,8 +45,13 @@ final class Tasks {
     }
 
     /// What the advice calls for without a person's decision. A remedy that was chosen takes the place of the rebuild.
-    List<Task> all(Choices choices) {
-        Remedy remedy = choices.among(advice.remedies()).orElse(null);
+    List<Task> all(Predicate<Remedy> chosen) {
+        // The remedies of one index are alternatives. None saves more than a drop, and of equals the later does more.
+        Remedy remedy = advice.remedies().reversed().stream()
+                .filter(chosen)
+                .max(Comparator.comparing((Remedy one) -> one instanceof Remedy.Drop)
+                        .thenComparingLong(Remedy::savesBytes))
+                .orElse(null);
         List<Task> tasks = new ArrayList<>();
         Step step = advice.step();
         if (step != null && step.action() == Step.Action.DROP_LEFTOVER) {
@@ -59,7 +60,7 @@ final class Tasks {
             tasks.add(task(step, vacuum(), null));
         }
         if (remedy != null) {
-            tasks.add(carryingOut(remedy, choices.whatIf()));
+            tasks.add(carryingOut(remedy));
         }
         if (rebuildIsDue && (remedy == null || remedy instanceof Remedy.PendingListLimit)) {
             tasks.add(build(advice.rebuild(), rebuild.bytes(), advice.lastingBytes(), null));
@@ -68,35 +69,25 @@ final class Tasks {
     }
 
     /// How much of a smaller build's gain lasts is known only of the part that a plain rebuild has too.
-    private Task carryingOut(Remedy remedy, WhatIf asked) {
+    private Task carryingOut(Remedy remedy) {
+        Step step = remedy.step();
         long lasting = advice.lastingBytes();
         return switch (remedy) {
-            case Remedy.Drop _ -> task(Steps.drop(index), drop(), remedy);
-            case Remedy.ExcludeNulls partial ->
-                build(IndexSql.replaceByPartial(index), partial.bytes(), lasting, remedy);
-            case Remedy.Deduplicate on ->
-                build(Steps.rebuild(index, new WhatIf(asked.fillfactor(), true)), on.bytes(), lasting, remedy);
-            case Remedy.PendingListLimit limit -> task(limit.step(), cleaning(limit.bytes()), remedy);
-            case Remedy.CleanPendingList list when !rebuildIsDue -> task(list.step(), cleaning(list.bytes()), remedy);
+            case Remedy.Drop _ -> task(step, drop(), remedy);
+            case Remedy.ExcludeNulls partial -> build(step, partial.bytes(), lasting, remedy);
+            case Remedy.Deduplicate on -> build(step, on.bytes(), lasting, remedy);
+            case Remedy.Fillfactor lower -> build(step, lower.bytes(), lower.savesBytes(), remedy);
+            case Remedy.VacuumMoreOften sooner -> build(step, rebuild.bytes(), sooner.savesBytes(), remedy);
+            case Remedy.PendingListLimit limit -> task(step, cleaning(limit.bytes()), remedy);
+            case Remedy.CleanPendingList list when !rebuildIsDue -> task(step, cleaning(list.bytes()), remedy);
             case Remedy.Summarize ranges
             when !rebuildIsDue -> {
                 // It reads only a part of the table, so it spares no other step its scan.
                 Cost.Scan scan = new Cost.Scan(index.label(), rebuild.scanWal());
-                yield task(
-                        ranges.step(), upkeep(ranges.ranges() * SUMMARY_BYTES, 0, ranges.tableBytes(), scan), remedy);
+                yield task(step, upkeep(ranges.ranges() * SUMMARY_BYTES, 0, ranges.tableBytes(), scan), remedy);
             }
             // A rebuild does all the rest.
             case Remedy.Upkeep _ -> build(advice.rebuild(), rebuild.bytes(), lasting, remedy);
-            case Remedy.Fillfactor lower -> {
-                Regrowth.Curve cured = requireNonNull(
-                        requireNonNull(examined.result().regrowth()).cured());
-                Step step = Steps.rebuild(index, new WhatIf(lower.fillfactor(), asked.deduplicate()));
-                yield build(step, cured.pages().getFirst() * rebuild.blockSize(), lower.savesBytes(), remedy);
-            }
-            case Remedy.VacuumMoreOften sooner -> {
-                Step step = Steps.rebuildAfter(sooner.sql().stream().findFirst(), index, asked);
-                yield build(step, rebuild.bytes(), sooner.savesBytes(), remedy);
-            }
         };
     }
 

@@ -3,6 +3,7 @@ package dev.pgfrag.advisor.remedy;
 import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.regrowth.Past;
+import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Trait;
@@ -14,38 +15,49 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/// Decides whether an index could go altogether. Where in doubt, it stays.
-public final class Drops {
+/// Whether an index could go altogether. Where in doubt, it stays.
+///
+/// @param remedy null where it stays
+/// @param unscanned what it means that the server has counted no scan; null where it has, or where that decides nothing
+public record Drops(Remedy.@Nullable Drop remedy, Reason.@Nullable Unscanned unscanned) {
     /// The planner reads a small table whole, so no scans of its index say nothing about the time when it has grown.
     private static final int FEWEST_UNUSED_PAGES = 16;
 
-    private Drops() {}
+    private static final Drops NONE = new Drops(null, null);
 
-    /// What it means that the server has counted no scan. Empty where it has, or where that decides nothing.
-    public static Optional<Reason.Unscanned> unscanned(Index index, Past past, Duration minUnused) {
+    /// For a valid index without damage.
+    public static Drops of(Index index, Inspection now, Past past, Duration minUnused) {
         Definition definition = index.definition();
+        if (definition == null || !Overlap.mayBeDropped(definition)) {
+            return NONE;
+        }
+        Overlap overlap = Overlap.of(index);
+        Definition kept = overlap.successor(definition).orElse(null);
+        if (kept != null) {
+            Remedy.Restore restore = IndexSql.of(index).restore();
+            Remedy.Drop drop = Overlap.isDuplicate(definition, kept)
+                    ? new Remedy.DropDuplicate(kept.name(), now.size(), Steps.drop(index), restore)
+                    : new Remedy.DropCovered(kept.name(), now.size(), Steps.drop(index), restore);
+            return new Drops(drop, null);
+        }
         Activity.Usage usage = index.usage();
         // A foreign key needs its index on the day that a referenced row is deleted.
-        if (definition == null
-                || usage == null
+        if (usage == null
                 || usage.scans() > 0
                 || usage.entriesRead() > 0
-                || !Overlap.mayBeDropped(definition)
                 || index.is(Trait.UNIQUE)
                 || index.is(Trait.REFERENCING)
-                || Overlap.of(index).successor(definition).isPresent()
-                || Overlap.of(index).isSuccessor(definition)) {
-            return Optional.empty();
+                || overlap.isSuccessor(definition)) {
+            return NONE;
         }
         if (!countsScans(index)) {
-            return Optional.of(new Reason.ScansUncounted());
+            return new Drops(null, new Reason.ScansUncounted());
         }
         Counting counting = usage.counting();
         if (counting.standbys() != Counting.Standbys.NONE_SEEN) {
-            return Optional.of(new Reason.ScannedElsewhere(counting.standbys() == Counting.Standbys.THIS_SERVER));
+            return new Drops(null, new Reason.ScannedElsewhere(counting.standbys() == Counting.Standbys.THIS_SERVER));
         }
         // A server that has just started may have been down for weeks, unless earlier runs saw it at work.
         Instant watched = counting.alwaysPrimary()
@@ -55,30 +67,13 @@ public final class Drops {
         Instant since = Collections.max(
                 List.of(running, earlier(counting.usable(), past.proven().known(), counting)));
         Instant needed = counting.now().minus(minUnused);
-        return Optional.of(
-                minUnused.isZero() || !since.isAfter(needed)
-                        ? new Reason.Unused(since)
-                        : new Reason.CountedTooBriefly(since, minUnused, !running.isAfter(needed)));
-    }
-
-    /// For a valid index without damage.
-    public static Optional<Remedy> of(Index index, Inspection now, Reason.@Nullable Unscanned unscanned) {
-        Definition definition = index.definition();
-        if (definition == null || !Overlap.mayBeDropped(definition)) {
-            return Optional.empty();
-        }
-        IndexSql sql = IndexSql.of(index);
-        Definition kept = Overlap.of(index).successor(definition).orElse(null);
-        if (kept != null) {
-            return Optional.of(
-                    Overlap.isDuplicate(definition, kept)
-                            ? new Remedy.DropDuplicate(kept.name(), now.size(), sql.drop(), sql.restore())
-                            : new Remedy.DropCovered(kept.name(), now.size(), sql.drop(), sql.restore()));
+        if (!minUnused.isZero() && since.isAfter(needed)) {
+            return new Drops(null, new Reason.CountedTooBriefly(since, minUnused, !running.isAfter(needed)));
         }
         boolean hasStatistics = definition.terms().stream().anyMatch(term -> term.expression() != null);
-        return unscanned instanceof Reason.Unused(Instant since) && now.pages() >= FEWEST_UNUSED_PAGES
-                ? Optional.of(new Remedy.DropUnused(since, hasStatistics, now.size(), sql.drop(), sql.restore()))
-                : Optional.empty();
+        Remedy.Restore restore = IndexSql.of(index).restore();
+        Remedy.Drop drop = new Remedy.DropUnused(since, hasStatistics, now.size(), Steps.drop(index), restore);
+        return new Drops(now.pages() >= FEWEST_UNUSED_PAGES ? drop : null, new Reason.Unused(since));
     }
 
     /// The server counts the entries that scans return, but leaves it to each access method to count the scans. An

@@ -41,7 +41,7 @@ public record IndexSql(Definition index, Obstacle.@Nullable Unsafe unsafe) {
     }
 
     /// Empty where the server might not recognise the name.
-    List<String> drop() {
+    private List<String> drop() {
         return index.name().stored() == null && index.database().hasReadableName()
                 ? List.of("DROP INDEX CONCURRENTLY " + index.name().sql() + ";")
                 : List.of();

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.pgfrag.advisor.Assessment;
 import dev.pgfrag.advisor.ScanSchedule;
 import dev.pgfrag.advisor.plan.Allowance;
-import dev.pgfrag.advisor.plan.Choices;
 import dev.pgfrag.advisor.plan.Plan;
 import dev.pgfrag.advisor.plan.Planner;
 import dev.pgfrag.advisor.plan.Sites;
@@ -92,8 +91,7 @@ final class AdviseCommand extends ReportCommand<Assessment> {
             Sites sites = Sites.of(report);
             Report<Assessment> timed = sites.addTo(report);
             if (report.indexes().size() > 1 && allFormats().anyMatch("html"::equals)) {
-                plan = new Planner(sites, Allowance.UNLIMITED, new Choices(_ -> false, advice.whatIf.get()))
-                        .plan(timed);
+                plan = new Planner(sites, Allowance.UNLIMITED, _ -> false).plan(timed);
             }
             return timed;
         } catch (IOException e) {

@@ -3,8 +3,8 @@ package dev.pgfrag.cli.command;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.advisor.Assessment;
+import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.plan.Allowance;
-import dev.pgfrag.advisor.plan.Choices;
 import dev.pgfrag.advisor.plan.Plan;
 import dev.pgfrag.advisor.plan.Planner;
 import dev.pgfrag.advisor.plan.Sites;
@@ -27,6 +27,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -99,8 +100,8 @@ final class PlanCommand extends ReportCommand<Assessment> {
         }
         report = sites.addTo(report);
         Allowance allowance = new Allowance(window.get(), sites.freeDisk(stated, forAll), maxWal.get());
-        Choices choices = new Choices(remedy -> with.all().contains(Remedies.kind(remedy)), advice.whatIf.get());
-        plan = new Planner(sites, allowance, choices).plan(report);
+        Predicate<Remedy> chosen = remedy -> with.all().contains(Remedies.kind(remedy));
+        plan = new Planner(sites, allowance, chosen).plan(report);
         return report;
     }
 }

@@ -90,9 +90,9 @@ class WordingTest {
     void aTablesVacuumSettingIsNotOfferedAsEnoughWhereAutovacuumIsOff() {
         Span span = new Span(1000, null, 4);
 
-        assertThat(Remedies.text(new Remedy.VacuumMoreOften(0.05, true, 8192, span, List.of())))
+        assertThat(Remedies.text(new Remedy.VacuumMoreOften(0.05, true, 8192, span, null, List.of())))
                 .contains("no effect until autovacuum");
-        assertThat(Remedies.text(new Remedy.VacuumMoreOften(0.05, false, 8192, span, List.of())))
+        assertThat(Remedies.text(new Remedy.VacuumMoreOften(0.05, false, 8192, span, null, List.of())))
                 .doesNotContain("no effect");
     }
 

@@ -46,7 +46,7 @@ record Alternatives(Reading reading, Rebuild plain, Criteria criteria) {
                         bytes(forecast.pages()),
                         forecast.accuracy(),
                         saving(forecast.pages()),
-                        Steps.rebuild(index, on).sql()));
+                        Steps.rebuild(index, on)));
     }
 
     /// ON CONFLICT does not find a unique index once it is partial, and no partial index stands in for a whole one.
@@ -68,6 +68,7 @@ record Alternatives(Reading reading, Rebuild plain, Criteria criteria) {
                         bytes(partial.pages()),
                         partial.accuracy(),
                         saving(partial.pages()),
+                        IndexSql.replaceByPartial(reading.index()),
                         sql.excludeNulls(reading.index().ofTable()),
                         sql.restore()));
     }

@@ -1,7 +1,6 @@
 package dev.pgfrag.advisor.btree.model;
 
 import dev.pgfrag.advisor.advice.Criteria;
-import dev.pgfrag.advisor.advice.Reason;
 import dev.pgfrag.advisor.advice.Rebuild;
 import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.btree.Forecaster;
@@ -18,7 +17,6 @@ import dev.pgfrag.inspector.btree.reader.BTreeReader;
 import dev.pgfrag.inspector.outline.Outline;
 import dev.pgfrag.inspector.outline.Outlines;
 import dev.pgfrag.inspector.reading.Reading;
-import dev.pgfrag.storage.source.Index;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -45,8 +43,8 @@ public final class BTreeModel implements MethodModel {
     }
 
     @Override
-    public Reason whyUnknown(Index index) {
-        return new Reason.NoStatistics(index.source().live().orElseThrow().statisticsGap());
+    public boolean makesDoWithStatistics() {
+        return true;
     }
 
     @Override

@@ -8,33 +8,37 @@ import dev.pgfrag.cli.output.Fields;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.stats.Activity;
 import java.math.BigDecimal;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// An index's record as named values. A baseline keeps them by name, and a history by place.
 final class RecordFields {
+    private record Field(String name, Function<IndexRecord, @Nullable Object> value) {}
+
     /// A release may add to the end.
-    static final List<String> NAMES = List.of(
-            "size",
-            "verdict",
-            "reclaimable_bytes",
-            "lasting_bytes",
-            "density",
-            "fragmentation",
-            "scatter",
-            "database_oid",
-            "table_oid",
-            "filenode",
-            "entries",
-            "inserted",
-            "updated",
-            "hot_updated",
-            "deleted",
-            "vacuums",
-            "horizon_entries",
-            "horizon_days");
+    private static final List<Field> FIELDS = List.of(
+            field("size", IndexRecord::measurements, Measurements::size),
+            field("verdict", IndexRecord::measurements, figures -> Fields.word(figures.verdict())),
+            field("reclaimable_bytes", IndexRecord::measurements, Measurements::reclaimableBytes),
+            field("lasting_bytes", IndexRecord::measurements, Measurements::lastingBytes),
+            field("density", IndexRecord::measurements, Measurements::density),
+            field("fragmentation", IndexRecord::measurements, Measurements::fragmentation),
+            field("scatter", IndexRecord::measurements, Measurements::scatter),
+            field("database_oid", IndexRecord::storage, FileIdentity::databaseOid),
+            field("table_oid", IndexRecord::storage, FileIdentity::tableOid),
+            field("filenode", IndexRecord::storage, FileIdentity::filenode),
+            new Field("entries", IndexRecord::entries),
+            field("inserted", IndexRecord::writes, Activity.Writes::inserted),
+            field("updated", IndexRecord::writes, Activity.Writes::updated),
+            field("hot_updated", IndexRecord::writes, Activity.Writes::hotUpdated),
+            field("deleted", IndexRecord::writes, Activity.Writes::deleted),
+            field("vacuums", IndexRecord::writes, Activity.Writes::vacuums),
+            field("horizon_entries", IndexRecord::promise, IndexRecord.Promise::entries),
+            field("horizon_days", IndexRecord::promise, IndexRecord.Promise::days));
+
+    static final List<String> NAMES = FIELDS.stream().map(Field::name).toList();
 
     /// How many of them every release has written.
     static final int REQUIRED = NAMES.indexOf("horizon_entries");
@@ -50,29 +54,16 @@ final class RecordFields {
 
     /// In the order of [#NAMES], with null for what the record lacks.
     static List<@Nullable Object> values(IndexRecord record) {
-        Measurements figures = record.measurements();
-        FileIdentity storage = record.storage();
-        Activity.Writes writes = record.writes();
-        IndexRecord.Promise promise = record.promise();
-        return Arrays.<@Nullable Object>asList(
-                figures.size(),
-                Fields.word(figures.verdict()),
-                figures.reclaimableBytes(),
-                figures.lastingBytes(),
-                figures.density(),
-                figures.fragmentation(),
-                figures.scatter(),
-                storage == null ? null : storage.databaseOid(),
-                storage == null ? null : storage.tableOid(),
-                storage == null ? null : storage.filenode(),
-                record.entries(),
-                writes == null ? null : writes.inserted(),
-                writes == null ? null : writes.updated(),
-                writes == null ? null : writes.hotUpdated(),
-                writes == null ? null : writes.deleted(),
-                writes == null ? null : writes.vacuums(),
-                promise == null ? null : promise.entries(),
-                promise == null ? null : promise.days());
+        return FIELDS.stream()
+                .<@Nullable Object>map(field -> field.value.apply(record))
+                .toList();
+    }
+
+    private static <P> Field field(
+            String name, Function<IndexRecord, @Nullable P> part, Function<P, @Nullable Object> value) {
+        return new Field(
+                name,
+                record -> Optional.ofNullable(part.apply(record)).map(value).orElse(null));
     }
 
     static IndexRecord read(Source source, Function<String, Double> percent) throws ReadException {

@@ -7,7 +7,7 @@ import dev.pgfrag.advisor.explain.Explainer;
 import dev.pgfrag.advisor.explain.QueryIndexes;
 import dev.pgfrag.advisor.explain.QueryOutlook;
 import dev.pgfrag.advisor.explain.QueryPlan;
-import dev.pgfrag.cli.file.QueryPlanFile;
+import dev.pgfrag.cli.file.explain.QueryPlanFile;
 import dev.pgfrag.cli.option.Context;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Formats;

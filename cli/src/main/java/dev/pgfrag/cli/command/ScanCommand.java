@@ -10,7 +10,6 @@ import dev.pgfrag.advisor.scan.TimeBudget;
 import dev.pgfrag.advisor.scan.TimingRules;
 import dev.pgfrag.cli.file.DeviceProfile;
 import dev.pgfrag.cli.html.ScanHtml;
-import dev.pgfrag.cli.option.ScanOptions;
 import dev.pgfrag.cli.option.TimingOptions;
 import dev.pgfrag.cli.output.AtomicFile;
 import dev.pgfrag.cli.output.Formats;

@@ -1,4 +1,4 @@
-/// The files that users type or keep: policy, baseline, history, device profile, keys and query plans.
+/// The files that users type or keep: policy, baseline, history, device profile and keys.
 @NullMarked
 package dev.pgfrag.cli.file;
 

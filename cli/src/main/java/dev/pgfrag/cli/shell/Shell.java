@@ -2,41 +2,16 @@ package dev.pgfrag.cli.shell;
 
 import dev.pgfrag.cli.command.Command;
 import dev.pgfrag.cli.option.Context;
-import dev.pgfrag.cli.option.TargetOptions;
 import dev.pgfrag.cli.output.ExitCode;
 import dev.pgfrag.cli.output.Style;
 import dev.pgfrag.cli.words.Units;
-import dev.pgfrag.storage.text.TextFile;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /// Runs lines, from a terminal or from a script, on one [Workspace].
 record Shell(Workspace workspace, boolean interactive) {
-    private static final int SCRIPT_LIMIT_MEGABYTES = 16;
-
-    /// A script ends with the worst code of its commands. A person has seen each error already, and leaves with 0.
-    static ExitCode run(@Nullable TargetOptions target, Context outer) throws IOException {
-        try (Workspace workspace = new Workspace()) {
-            Context context = new Context(outer.in(), outer.out(), outer.err(), outer.environment(), workspace);
-            Shell shell = new Shell(workspace, context.isAtTerminal());
-            if (target != null) {
-                workspace.replace(target, context);
-            }
-            if (shell.interactive) {
-                Prompt.run(shell, context);
-                return ExitCode.OK;
-            }
-            return shell.run(
-                    TextFile.read(context.in(), "standard input", SCRIPT_LIMIT_MEGABYTES)
-                            .lines(),
-                    context);
-        }
-    }
-
-    /// Stops at `exit`, and when the thread is interrupted.
+    /// Ends with the worst code of the commands. Stops at `exit`, and when the thread is interrupted.
     ExitCode run(List<String> lines, Context context) {
         ExitCode worst = ExitCode.OK;
         for (String line : lines) {

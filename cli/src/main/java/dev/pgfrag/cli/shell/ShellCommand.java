@@ -4,9 +4,12 @@ import dev.pgfrag.cli.command.Subcommand;
 import dev.pgfrag.cli.option.Context;
 import dev.pgfrag.cli.option.TargetOptions;
 import dev.pgfrag.cli.output.ExitCode;
+import dev.pgfrag.storage.text.TextFile;
 import java.io.IOException;
 
 public final class ShellCommand extends Subcommand {
+    private static final int SCRIPT_LIMIT_MEGABYTES = 16;
+
     private final TargetOptions target = include(new TargetOptions());
 
     public ShellCommand() {
@@ -19,8 +22,21 @@ public final class ShellCommand extends Subcommand {
                 """);
     }
 
+    /// A person has seen each error already, and leaves with 0.
     @Override
-    public ExitCode run(Context context) throws IOException {
-        return Shell.run(target.isAnyGiven() ? target : null, context);
+    public ExitCode run(Context outer) throws IOException {
+        try (Workspace workspace = new Workspace()) {
+            Context context = new Context(outer.in(), outer.out(), outer.err(), outer.environment(), workspace);
+            Shell shell = new Shell(workspace, context.isAtTerminal());
+            if (target.isAnyGiven()) {
+                workspace.replace(target, context);
+            }
+            if (shell.interactive()) {
+                Prompt.run(shell, context);
+                return ExitCode.OK;
+            }
+            TextFile script = TextFile.read(context.in(), "standard input", SCRIPT_LIMIT_MEGABYTES);
+            return shell.run(script.lines(), context);
+        }
     }
 }

@@ -1,4 +1,4 @@
-package dev.pgfrag.cli.option;
+package dev.pgfrag.cli.command;
 
 import dev.pgfrag.advisor.check.Baseline;
 import dev.pgfrag.advisor.check.CheckResult;
@@ -22,19 +22,19 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// The baseline to compare with, and the one to save.
-public final class BaselineOptions extends Arguments {
+final class BaselineOptions extends Arguments {
     private final Argument<Path> compared =
             one("--baseline FILE", Path::of, "Compare with this baseline: growth, and rebuilds that did not last.");
     private final Argument<Path> saved =
             one("--save-baseline FILE", Path::of, "Save this run as a baseline, unless an index could not be read.");
-    public final Argument<?> onlyNew = flag("--only-new", "Ignore the indexes that were as bad in the baseline.");
+    final Argument<?> onlyNew = flag("--only-new", "Ignore the indexes that were as bad in the baseline.");
 
     private @Nullable Baseline baseline;
     private @Nullable Baseline replaced;
     private boolean comparisonWanted;
 
     /// Reads the baselines, so that a bad one fails before the indexes are read.
-    public void prepare(Policy policy) throws IOException {
+    void prepare(Policy policy) throws IOException {
         Path source = compared.get();
         Path destination = saved.get();
         if (source == null && (onlyNew.isGiven() || (policy.limitsGrowth() && destination == null))) {
@@ -52,13 +52,14 @@ public final class BaselineOptions extends Arguments {
         }
     }
 
-    public @Nullable Baseline baseline() {
+    @Nullable
+    Baseline baseline() {
         return baseline;
     }
 
     /// Saves a baseline if one was asked for. What goes wrong becomes part of the report, so that every format shows
     /// it.
-    public Report<CheckResult> save(Report<CheckResult> report, LocalDate today) {
+    Report<CheckResult> save(Report<CheckResult> report, LocalDate today) {
         Path destination = saved.get();
         if (destination == null) {
             return report;

@@ -1,4 +1,4 @@
-package dev.pgfrag.cli.option;
+package dev.pgfrag.cli.command;
 
 import dev.pgfrag.advisor.scan.Range;
 import dev.pgfrag.advisor.scan.ScanRequest;
@@ -6,6 +6,8 @@ import dev.pgfrag.advisor.scan.Variant;
 import dev.pgfrag.advisor.scan.Variant.Direction;
 import dev.pgfrag.advisor.scan.Variant.Io;
 import dev.pgfrag.advisor.scan.Variant.ScanLayout;
+import dev.pgfrag.cli.option.Converters;
+import dev.pgfrag.cli.option.WhatIfOptions;
 import dev.pgfrag.cli.syntax.Argument;
 import dev.pgfrag.cli.syntax.Arguments;
 import dev.pgfrag.cli.syntax.Choice;
@@ -17,7 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /// Which scans to make.
-public final class ScanOptions extends Arguments {
+final class ScanOptions extends Arguments {
     /// The limit of `effective_io_concurrency`.
     private static final int MOST_PREFETCHED = 1000;
 
@@ -49,7 +51,7 @@ public final class ScanOptions extends Arguments {
             "Keep this many blocks announced with --io prefetch (default: 32).");
     private final WhatIfOptions whatIf = include(new WhatIfOptions());
 
-    public ScanRequest request() {
+    ScanRequest request() {
         boolean keyed = from.isGiven() || to.isGiven();
         if (keyed && range.isGiven()) {
             throw new UsageException("give either --range, or --from and --to");

@@ -1,4 +1,4 @@
-package dev.pgfrag.cli.file;
+package dev.pgfrag.cli.file.explain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

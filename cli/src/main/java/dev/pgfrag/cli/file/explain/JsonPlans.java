@@ -1,4 +1,4 @@
-package dev.pgfrag.cli.file;
+package dev.pgfrag.cli.file.explain;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParseException;

@@ -1,4 +1,4 @@
-package dev.pgfrag.cli.file;
+package dev.pgfrag.cli.file.explain;
 
 import static java.util.Objects.requireNonNullElse;
 

@@ -78,11 +78,9 @@ public final class AdviseHtml extends HtmlReport<Assessment> {
         if (several) {
             Grid partitioned = new Grid();
             for (PartitionTotal total : PartitionTotal.of(report.indexes())) {
-                partitioned.row().left("Index", total.label().name());
-                AdviseRanking.sizes(
-                        total.sizes(),
-                        partitioned.right(
-                                "Partitions", Units.count(total.sizes().indexes())));
+                SizeTotal sizes = total.sizes();
+                partitioned.row().left("Index", total.label().name()).right("Partitions", Units.count(sizes.indexes()));
+                AdviseRanking.sizes(sizes, partitioned);
             }
             document.table("Partitioned indexes", partitioned);
             document.section("All indexes");

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 /// The pictures of an index in SVG. In those that have axes the units are about half a pixel, so that whole numbers are
 /// fine enough.
@@ -147,12 +148,8 @@ record Drawings(Markup html) {
     private void curves(Plot plot) {
         int last = plot.points() - 1;
         open(plot.title(), plot.caption());
-        labels(
-                "0",
-                plot.label().apply(plot.top()),
-                plot.origin(),
-                plot.tick().apply(last / 2),
-                plot.tick().apply(last));
+        IntFunction<String> tick = plot.tick();
+        labels("0", plot.label().apply(plot.top()), plot.origin(), tick.apply(last / 2), tick.apply(last));
         for (int n = 0; n < plot.curves().size(); n++) {
             StringJoiner line = new StringJoiner("L", "M", "");
             for (int step = 0; step <= last; step++) {
@@ -176,18 +173,10 @@ record Drawings(Markup html) {
     /// Starts a figure that has axes.
     private void open(String title, String caption) {
         figure(title, caption);
-        html.open(
-                        "svg.plot",
-                        "viewBox",
-                        "0 0 " + WIDTH + " " + HEIGHT,
-                        "role",
-                        "img",
-                        "aria-label",
-                        title + " " + caption)
-                .empty(
-                        "path.grid",
-                        "d",
-                        "M" + point(0, 1) + "H" + RIGHT + "V" + BOTTOM + "M" + point(0.5, 1) + "V" + BOTTOM)
+        String box = "0 0 " + WIDTH + " " + HEIGHT;
+        String frame = "M" + point(0, 1) + "H" + RIGHT + "V" + BOTTOM;
+        html.open("svg.plot", "viewBox", box, "role", "img", "aria-label", title + " " + caption)
+                .empty("path.grid", "d", frame + "M" + point(0.5, 1) + "V" + BOTTOM)
                 .empty("path.axis", "d", "M" + point(0, 1) + "V" + BOTTOM + "H" + RIGHT);
     }
 

@@ -16,7 +16,6 @@ import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.source.Gaps;
 import dev.pgfrag.storage.source.Index;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -34,6 +33,9 @@ abstract class HtmlReport<T> implements Renderer<T> {
 
     /// Beyond this, a report has sections only for indexes that need attention, and no more of them than this.
     private static final int MOST_SECTIONS = 250;
+
+    private static final String SHARED_LEGEND = "Density is pgstatindex's avg_leaf_density, and scatter is the share of"
+            + " leaves whose successor is not the next block. Scan loss is what a cold scan loses against the rebuilt index.";
 
     private final String title;
     private final String legend;
@@ -102,11 +104,10 @@ abstract class HtmlReport<T> implements Renderer<T> {
         Function<Index, String> database = Sections.databaseColumn(report);
         if (count > 1) {
             Grid ranking = new Grid();
-            listed.forEach(one -> rank(
-                    one,
-                    ranking.row()
-                            .left("Index", Sections.name(one.index()))
-                            .left("Database", database.apply(one.index()))));
+            for (Examined<T> one : listed) {
+                ranking.row().left("Index", Sections.name(one.index())).left("Database", database.apply(one.index()));
+                rank(one, ranking);
+            }
             ranking(ranking, sections, document.html());
         }
         if (count > MOST_SECTIONS) {
@@ -122,7 +123,7 @@ abstract class HtmlReport<T> implements Renderer<T> {
             Examined<T> examined = listed.get(sections[place]);
             section(sections[place], place, examined, database.apply(examined.index()), document.html());
         }
-        List<String> notes = new ArrayList<>(AdviseNotes.ofRun(report, Extent.ALL));
+        List<String> notes = AdviseNotes.ofRun(report, Extent.ALL);
         notes.addAll(Notes.texts(report.notes()));
         document.list("Notes", notes);
     }
@@ -146,23 +147,27 @@ abstract class HtmlReport<T> implements Renderer<T> {
         for (int row = 0; row < grid.rows(); row++) {
             html.newline().open("tr").open("td.name");
             String name = columns.getFirst().cells().get(row).text();
-            (Arrays.binarySearch(sections, row) < 0
-                            ? html.text(name)
-                            : html.element("a", name, "href", "#" + anchor(row)))
-                    .leave();
+            if (Arrays.binarySearch(sections, row) >= 0) {
+                html.element("a", name, "href", "#" + anchor(row)).leave();
+            } else {
+                html.text(name).leave();
+            }
             for (Grid.Column column : columns.subList(1, columns.size())) {
                 Grid.Cell cell = column.cells().get(row);
-                boolean figure = column.layout() == Grid.Layout.RIGHT;
-                html.open(figure ? "td" : "td.words", "data-key", figure && cell.value() == null ? "" : cell.value());
-                (figure || cell.style() == Style.PLAIN ? html.text(cell.text()) : badge(cell, html)).leave();
+                if (column.layout() == Grid.Layout.RIGHT) {
+                    html.open("td", "data-key", Objects.toString(cell.value(), ""))
+                            .text(cell.text())
+                            .leave();
+                } else if (cell.style() == Style.PLAIN) {
+                    html.open("td.words").text(cell.text()).leave();
+                } else {
+                    badge(cell, html.open("td.words", "data-key", cell.value())).leave();
+                }
             }
             html.leave();
         }
         html.close().close().close();
-        html.element(
-                "p.note",
-                legend + " Density is pgstatindex's avg_leaf_density, and scatter is the share of leaves whose"
-                        + " successor in key order is not the next block. Scan loss is what a cold scan loses against the rebuilt index.");
+        html.element("p.note", legend + " " + SHARED_LEGEND);
     }
 
     /// @param row the index's in the ranking

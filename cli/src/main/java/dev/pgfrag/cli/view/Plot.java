@@ -63,10 +63,8 @@ public record Plot(
                 spaces += step;
                 String marks = marks(row, point);
                 if (!marks.isEmpty()) {
-                    screen.print(" ".repeat(spaces - 1))
-                            .print(
-                                    marks.charAt(0) == MARKS.charAt(0) ? Style.PLAIN : Style.GOOD,
-                                    marks.length() > 1 ? "*" : marks);
+                    Style style = marks.charAt(0) == MARKS.charAt(0) ? Style.PLAIN : Style.GOOD;
+                    screen.print(" ".repeat(spaces - 1)).print(style, marks.length() > 1 ? "*" : marks);
                     spaces = 0;
                 }
             }

@@ -8,6 +8,7 @@ import dev.pgfrag.inspector.Estimate;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.stats.IndexStats;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,22 +54,20 @@ public final class SampleView {
 
     public static void describe(Inspection.Sampled sampled, Inspection inspection, Document document) {
         Grid table = new Grid();
-        ranges(sampled, inspection)
-                .forEach(range -> table.row()
-                        .left("", range.name)
-                        .right("", range.low)
-                        .left("", "to")
-                        .right("", range.high));
+        for (Range range : ranges(sampled, inspection)) {
+            table.row().left("", range.name).right("", range.low).left("", "to").right("", range.high);
+        }
         document.table("Ranges that hold 19 times in 20", table);
     }
 
-    private static Stream<Range> ranges(Inspection.Sampled sampled, Inspection inspection) {
+    private static List<Range> ranges(Inspection.Sampled sampled, Inspection inspection) {
         return Stream.of(
                         Range.ofPages("leaf_pages", sampled.leafPages(), inspection),
                         Range.ofPages("deleted_pages", sampled.deletedPages(), inspection),
                         Range.ofPercent("avg_leaf_density", sampled.density()),
                         Range.ofPercent("leaf_fragmentation", sampled.fragmentation()),
                         Range.ofPercent("scatter_percent", sampled.scatter()))
-                .flatMap(range -> range);
+                .flatMap(range -> range)
+                .toList();
     }
 }

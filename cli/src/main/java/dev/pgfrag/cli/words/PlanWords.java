@@ -22,6 +22,7 @@ import dev.pgfrag.storage.source.Placement;
 import dev.pgfrag.storage.source.RowsNote;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -104,10 +105,9 @@ public final class PlanWords {
         if (allowance.window() != null) {
             limits.add("a window of " + Units.time(allowance.window()));
         }
-        allowance
-                .freeDisk()
-                .forEach((tablespace, bytes) -> limits.add(
-                        Units.size(bytes) + " free" + (allowance.freeDisk().size() > 1 ? " in " + tablespace : "")));
+        Map<String, Long> free = allowance.freeDisk();
+        free.forEach((tablespace, bytes) ->
+                limits.add(Units.size(bytes) + " free" + (free.size() > 1 ? " in " + tablespace : "")));
         if (allowance.maxWal() != null) {
             limits.add(Units.size(allowance.maxWal()) + " of WAL");
         }
@@ -271,11 +271,8 @@ public final class PlanWords {
 
     private static boolean isTightForWal(Plan plan) {
         Long free = plan.allowance().freeDisk().get(Placement.DEFAULT_TABLESPACE);
-        return free != null
-                && plan.peakDisk()
-                                + Math.min(
-                                        plan.total(Cost::wal), plan.settings().maxWal())
-                        > free;
+        long wal = Math.min(plan.total(Cost::wal), plan.settings().maxWal());
+        return free != null && plan.peakDisk() + wal > free;
     }
 
     private static String doubt(Task task) {

@@ -8,13 +8,10 @@ public final class SizeWords {
 
     /// `22 MB now, ~5.1 MB rebuilt, 12 MB saved over the next 30 days`, as far as there is a forecast.
     public static String phrase(SizeTotal sizes) {
-        return Units.size(sizes.size())
-                + (sizes.accuracy() == null
-                        ? ""
-                        : " now, " + rebuilt(sizes) + " rebuilt"
-                                + (sizes.lastingBytes() == 0
-                                        ? ""
-                                        : ", " + lasting(sizes) + " saved" + RegrowthWords.over(sizes.reach())));
+        String saved =
+                sizes.lastingBytes() == 0 ? "" : ", " + lasting(sizes) + " saved" + RegrowthWords.over(sizes.reach());
+        String forecast = sizes.accuracy() == null ? "" : " now, " + rebuilt(sizes) + " rebuilt" + saved;
+        return Units.size(sizes.size()) + forecast;
     }
 
     /// The forecast size, marked unless it is exact.

@@ -67,10 +67,8 @@ public record SqlScript() implements Renderer<Assessment> {
                         "This script only vacuums. Run advise again for the rebuild, or use plan, which does both.");
             }
             if (step != null && (step.action() != Step.Action.VACUUM || vacuumed.add(Steps.vacuumScope(index)))) {
-                script.step(
-                        Sections.name(index),
-                        step,
-                        advice.verdict() != Verdict.DAMAGED && advice.verdict() != Verdict.REBUILD_IF_SCANNED);
+                boolean decided = advice.verdict() != Verdict.DAMAGED && advice.verdict() != Verdict.REBUILD_IF_SCANNED;
+                script.step(Sections.name(index), step, decided);
             }
         }
         script.refreshVersions(report);

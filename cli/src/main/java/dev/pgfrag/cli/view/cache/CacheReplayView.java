@@ -35,11 +35,8 @@ final class CacheReplayView {
             Grid sizes = new Grid();
             size("Leaves touched", Replay.Outcome::workingSet, replay, sizes);
             for (int goal : Replay.GOALS) {
-                size(
-                        "Pool for " + goal + "%",
-                        one -> one.needs().get(Replay.GOALS.indexOf(goal)).bytes(),
-                        replay,
-                        sizes);
+                int n = Replay.GOALS.indexOf(goal);
+                size("Pool for " + goal + "%", one -> one.needs().get(n).bytes(), replay, sizes);
             }
             document.gap().table(sizes);
             document.gap().paragraph(fit(replay));

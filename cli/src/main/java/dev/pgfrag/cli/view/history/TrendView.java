@@ -33,9 +33,10 @@ public final class TrendView {
         Grid growth = new Grid();
         Grid rebuilds = new Grid();
         for (Trend trend : trends) {
+            String name = trend.name().name();
             growth.row()
                     .left("Database", database.apply(trend))
-                    .left("Index", trend.name().name())
+                    .left("Index", name)
                     .right("Size", Units.size(trend.size()))
                     .right("Growth a day", Units.size(trend.growthBytesPerDay()))
                     .optionalLeft("Trend", line(trend.sizes(), unicode ? BLOCKS : ASCII))
@@ -44,9 +45,7 @@ public final class TrendView {
             for (Trend.SeenRebuild rebuild : trend.rebuilds()) {
                 rebuild(
                         rebuild,
-                        rebuilds.row()
-                                .left("Database", database.apply(trend))
-                                .left("Index", trend.name().name()));
+                        rebuilds.row().left("Database", database.apply(trend)).left("Index", name));
             }
         }
         document.table(growth);

@@ -77,15 +77,11 @@ public final class InspectView implements View<Inspection> {
     /// As the server prints them: 90, and not 90.00.
     private static Grid figures(Fields figures) {
         Grid table = new Grid();
-        figures.values()
-                .forEach((name, value) -> table.row()
-                        .left("", name)
-                        .right(
-                                "",
-                                value == null
-                                        ? Units.NOT_AVAILABLE
-                                        : value instanceof Double share ? Units.exact(share) : value)
-                        .left("", name.equals("index_size") && value instanceof Long bytes ? Units.size(bytes) : ""));
+        figures.values().forEach((name, value) -> {
+            Object shown = value instanceof Double percent ? Units.exact(percent) : value;
+            table.row().left("", name).right("", shown == null ? Units.NOT_AVAILABLE : shown);
+            table.left("", name.equals("index_size") && value instanceof Long bytes ? Units.size(bytes) : "");
+        });
         return table;
     }
 

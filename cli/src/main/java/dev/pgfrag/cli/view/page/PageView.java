@@ -11,6 +11,7 @@ import dev.pgfrag.inspector.page.DecodedPage;
 import dev.pgfrag.inspector.page.DecodedPage.Item;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.storage.page.PageType;
+import dev.pgfrag.storage.page.Tid;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
@@ -100,10 +101,8 @@ public final class PageView implements View<DecodedPage> {
                 if (item.key() != null && item.key().isEmpty()) {
                     yield item.role() == Item.Role.DOWNLINK ? "(minus infinity)" : "(none)";
                 }
-                yield stored(item)
-                        + (item.tids().isEmpty()
-                                ? ""
-                                : "  at row " + item.tids().getFirst());
+                List<Tid> rows = item.tids();
+                yield stored(item) + (rows.isEmpty() ? "" : "  at row " + rows.getFirst());
             }
         };
     }

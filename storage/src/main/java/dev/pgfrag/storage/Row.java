@@ -2,6 +2,8 @@ package dev.pgfrag.storage;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.SequencedSet;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +73,10 @@ public interface Row {
     }
 
     default <T> List<T> list(String column, Class<T> type) {
-        List<?> values = orNull(column, List.class);
-        return values == null ? List.of() : values.stream().map(type::cast).toList();
+        List<T> values = new ArrayList<>();
+        for (Object value : requireNonNullElse(orNull(column, List.class), List.of())) {
+            values.add(type.cast(value));
+        }
+        return Collections.unmodifiableList(values);
     }
 }

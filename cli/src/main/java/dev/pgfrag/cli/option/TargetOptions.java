@@ -89,8 +89,7 @@ public final class TargetOptions extends Arguments {
                 (archive, bytes, of) -> progress.update(bytes >> 20, of >> 20, "MB of " + archive));
         Targets.Listing listing = chosen -> {
             try (progress) {
-                return PathTargets.list(given, database.get(), chosen, facts.get(), backups)
-                        .pacedBy(throttle);
+                return PathTargets.list(given, database.get(), chosen, facts.get(), backups);
             }
         };
         String name = given.getFirst().toAbsolutePath().normalize()

@@ -41,6 +41,11 @@ public final class Backups {
         opening = new Opening(limits, throttle, watcher);
     }
 
+    /// The limit of the run, which holds for other files too.
+    public Throttle throttle() {
+        return opening.throttle;
+    }
+
     /// Empty for whatever is no backup. One that pgfrag cannot read fails with what it is.
     public Optional<Backup> open(Path path) throws IOException {
         if (!Files.isDirectory(path)) {

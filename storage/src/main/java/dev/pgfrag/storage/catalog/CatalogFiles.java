@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.Row;
-import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.cluster.ClusterState;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.cluster.RelationMap;
@@ -14,8 +13,6 @@ import dev.pgfrag.storage.index.Spelling;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,31 +21,31 @@ import org.jspecify.annotations.Nullable;
 
 /// Finds and reads the catalogs of one database. A file is never assumed to bear its relation's OID, since VACUUM FULL
 /// moves it: the relation maps lead to pg_attribute and pg_class, and pg_class to the rest.
-final class CatalogFiles implements Catalogs {
+final class CatalogFiles extends Catalogs {
     /// Its support ended before `char(n)` lost deduplication.
     private static final int LAST_TO_KEEP_BPCHAR = 13;
 
     private final DataDirectory directory;
     private final DatabaseRow database;
-    private final Spelling spelling;
+
     private final RelationMap sharedMap;
     private final RelationMap localMap;
     private final HeapScan heap;
 
-    /// The user columns of each relation in order, dropped ones included.
-    private final Map<Long, List<Attribute>> attributes = new HashMap<>();
-
-    private final Map<Long, Row> classes = new HashMap<>();
     private final Map<Long, SourcePath> directories = new HashMap<>();
-    private final Map<Long, Row> schemas;
 
     CatalogFiles(DataDirectory directory, DatabaseRow database, RelationMap sharedMap, HeapScan heap)
             throws IOException {
+        super(
+                new Spelling(database.database()),
+                directory.version(),
+                directory.version().major() <= LAST_TO_KEEP_BPCHAR ? EqualImage.YES : EqualImage.UNKNOWN,
+                directory.state() == ClusterState.SHUT_DOWN);
         this.directory = directory;
         this.database = database;
         this.sharedMap = sharedMap;
         this.heap = heap;
-        spelling = new Spelling(database.database());
+
         SourcePath home = directory(database.tablespace());
         localMap = RelationMap.read(home, directory.version());
         readAttributes(home.resolve(Long.toString(localMap.filenode(SystemTable.PG_ATTRIBUTE.oid))));
@@ -56,53 +53,18 @@ final class CatalogFiles implements Catalogs {
         for (Row row : scan(SystemTable.PG_CLASS, SystemTable.PG_CLASS.oid, pgClass, _ -> true)) {
             classes.put(row.number("oid"), row);
         }
-        schemas = byOid(SystemTable.PG_NAMESPACE, _ -> true);
-    }
-
-    @Override
-    public Spelling spelling() {
-        return spelling;
-    }
-
-    @Override
-    public ServerVersion version() {
-        return directory.version();
+        schemas.putAll(byOid(SystemTable.PG_NAMESPACE, _ -> true));
     }
 
     /// A copy that holds only the catalogs of indexes lacks pg_depend and those of extensions, and then they have no
     /// rows.
     @Override
-    public List<Row> rows(SystemTable table, LongPredicate wanted) throws IOException {
+    protected List<Row> rows(SystemTable table, LongPredicate wanted) throws IOException {
         Row relation = table.isBuiltIn() ? relation(table.oid) : named(table);
         boolean optional = !table.isBuiltIn() || table == SystemTable.PG_DEPEND;
         return relation == null || (optional && !file(relation).exists())
                 ? List.of()
                 : scan(table, relation.number("oid"), file(relation), wanted);
-    }
-
-    @Override
-    public Map<Long, Row> classes() {
-        return classes;
-    }
-
-    @Override
-    public Map<Long, Row> schemas() {
-        return schemas;
-    }
-
-    @Override
-    public Attribute attribute(long relation, int number) throws ReadException {
-        return SystemTable.PG_ATTRIBUTE.find(attributes, relation).get(number - 1);
-    }
-
-    @Override
-    public boolean isCurrent() {
-        return directory.state() == ClusterState.SHUT_DOWN;
-    }
-
-    @Override
-    public EqualImage bpchar() {
-        return version().major() <= LAST_TO_KEEP_BPCHAR ? EqualImage.YES : EqualImage.UNKNOWN;
     }
 
     long tablespace(Row relation) {
@@ -137,23 +99,16 @@ final class CatalogFiles implements Catalogs {
 
     private void readAttributes(SourcePath file) throws IOException {
         heap.scan(SystemTable.PG_ATTRIBUTE.relname(), file, row -> {
-            Attribute attribute =
-                    Attribute.of(row, version(), database.database().encoding());
+            Attribute attribute = Attribute.of(row, version, database.database().encoding());
             if (attribute.number() > 0) {
-                List<Attribute> columns = attributes.computeIfAbsent(attribute.relation(), _ -> new ArrayList<>());
-                // Before WAL replay a column can have two current rows.
-                int place = Collections.binarySearch(columns, attribute, Comparator.comparingInt(Attribute::number));
-                if (place < 0) {
-                    columns.add(-place - 1, attribute);
-                }
+                add(attribute);
             }
         });
     }
 
     private List<Row> scan(SystemTable table, long oid, SourcePath file, LongPredicate wanted) throws IOException {
-        CatalogRow.RowType type = new CatalogRow.RowType(
-                SystemTable.PG_ATTRIBUTE.find(attributes, oid),
-                database.database().encoding());
+        CatalogRow.RowType type =
+                new CatalogRow.RowType(attributes(oid), database.database().encoding());
         List<Row> rows = new ArrayList<>();
         heap.scan(table.relname(), file, row -> {
             if (wanted.test(row.page().u32(row.dataStart()))) {

@@ -31,8 +31,7 @@ final class CatalogRow implements Row {
     private static final int ARRAY_ELEMENTS = 20;
 
     /// The columns of a catalog, as the cluster's own pg_attribute lists them. Reading by name spares a table of
-    /// offsets
-    /// for every catalog and version.
+    /// offsets for every catalog and version.
     record RowType(List<Attribute> attributes, SequencedMap<String, Integer> places, Charset encoding) {
         RowType(List<Attribute> attributes, Charset encoding) {
             this(attributes, new LinkedHashMap<>(), encoding);
@@ -103,9 +102,7 @@ final class CatalogRow implements Row {
             case Byte.BYTES -> attribute.type() == BOOL ? data.u8(start) != 0 : String.valueOf((char) data.u8(start));
             case Short.BYTES -> (short) data.u16(start);
             case Integer.BYTES ->
-                attribute.type() == FLOAT4
-                        ? Float.valueOf(Float.intBitsToFloat(data.i32(start)))
-                        : (Object) data.u32(start);
+                attribute.type() == FLOAT4 ? (Object) Float.intBitsToFloat(data.i32(start)) : data.u32(start);
             case Long.BYTES -> data.i64(start);
             default -> name(data, start);
         };

@@ -29,6 +29,8 @@ final class ColumnReader {
     private static final long TEXT = 25;
     private static final long VARCHAR = 1043;
 
+    record Columns(List<Column> columns, List<Term> terms) {}
+
     private final Catalogs catalogs;
     private final Map<Long, Row> operatorClasses;
     private final Map<Long, Row> collations;
@@ -54,7 +56,7 @@ final class ColumnReader {
         operatorClasses = catalogs.byOid(SystemTable.PG_OPCLASS, _ -> true);
         database = SystemTable.PG_DATABASE.find(
                 catalogs.byOid(SystemTable.PG_DATABASE, _ -> true),
-                catalogs.spelling().database().oid());
+                catalogs.spelling.database().oid());
         for (Row row : catalogs.rows(SystemTable.PG_AMPROC)) {
             long number = row.number("amprocnum");
             if (number == EQUALIMAGE_PROC || number == GIST_SORTSUPPORT_PROC) {
@@ -71,11 +73,17 @@ final class ColumnReader {
         }
     }
 
-    /// Adds to both lists for each column of this row of pg_index.
-    void describe(Row index, List<Column> columns, List<Term> terms) throws ReadException {
+    /// @param index a row of pg_index
+    Columns read(Row index) throws ReadException {
         long oid = index.number("indexrelid");
+        List<Long> keys = index.list("indkey", Long.class);
+        List<Long> classOids = index.list("indclass", Long.class);
+        List<Long> collationOids = index.list("indcollation", Long.class);
+        List<Long> options = index.list("indoption", Long.class);
+        List<Column> columns = new ArrayList<>();
+        List<Term> terms = new ArrayList<>();
         for (int i = 0, expressions = 0; i < index.integer("indnatts"); i++) {
-            int key = (int) element(index, "indkey", i);
+            int key = keys.get(i).intValue();
             // What an index stores can differ from the table's type. Renaming the table's column leaves the index's
             // name for it as it was.
             Attribute stored = catalogs.attribute(oid, i + 1);
@@ -85,27 +93,27 @@ final class ColumnReader {
                             index.orNull("indexprs", byte[].class), expressions++, catalogs.printed(oid, i + 1))
                     : null;
             if (i < index.integer("indnkeyatts")) {
-                Row operatorClass = SystemTable.PG_OPCLASS.find(operatorClasses, element(index, "indclass", i));
-                long collationOid = element(index, "indcollation", i);
+                Row operatorClass = SystemTable.PG_OPCLASS.find(operatorClasses, classOids.get(i));
+                long collationOid = collationOids.get(i);
                 Row collation = collationOid == 0 ? null : SystemTable.PG_COLLATION.find(collations, collationOid);
-                columns.add(
-                        key(source.name(), stored.layout(), element(index, "indoption", i), operatorClass, collation));
+                columns.add(key(source.name(), stored.layout(), options.get(i), operatorClass, collation));
                 terms.add(new Term(
                         key,
                         expression,
                         operatorClass(operatorClass, source),
                         collation == null ? null : collation(collation, source, expression),
-                        support(index, i, operatorClass)));
+                        support(index, i, key, operatorClass)));
             } else {
                 columns.add(new Column(
                         source.name(), stored.type(), "", stored.layout(), false, false, false, EqualImage.NO));
                 terms.add(new Term(key, expression, null, null, Term.Support.NONE));
             }
         }
+        return new Columns(List.copyOf(columns), List.copyOf(terms));
     }
 
     private Column key(String name, Layout layout, long indoption, Row operatorClass, @Nullable Row collation) {
-        String className = catalogs.spelling().text(operatorClass.bytes("opcname"));
+        String className = catalogs.text(operatorClass, "opcname");
         long type = operatorClass.number("opcintype");
         return new Column(
                 name,
@@ -116,11 +124,11 @@ final class ColumnReader {
                 (indoption & INDOPTION_NULLS_FIRST) != 0,
                 collation != null && (className.endsWith("_pattern_ops") || sortsByBytes(collation)),
                 EqualImage.of(
-                        catalogs.version(),
+                        catalogs.version,
                         procedure(operatorClass, EQUALIMAGE_PROC),
                         type,
                         collation == null || collation.flag("collisdeterministic"),
-                        catalogs.bpchar()));
+                        catalogs.bpchar));
     }
 
     private Term.Choice operatorClass(Row row, Attribute source) throws ReadException {
@@ -137,9 +145,9 @@ final class ColumnReader {
         return new Term.Choice(oid, catalogs.name(row, "coll"), implied);
     }
 
-    private Term.Support support(Row index, int i, Row operatorClass) throws ReadException {
+    private Term.Support support(Row index, int i, int key, Row operatorClass) throws ReadException {
         List<Layout> preceding = new ArrayList<>();
-        for (int number = 1; method(index) == AccessMethod.BRIN && number < element(index, "indkey", i); number++) {
+        for (int number = 1; number < key && method(index) == AccessMethod.BRIN; number++) {
             preceding.add(catalogs.attribute(index.number("indrelid"), number).layout());
         }
         return new Term.Support(
@@ -155,7 +163,7 @@ final class ColumnReader {
     }
 
     private AccessMethod method(Row index) {
-        Row relation = catalogs.classes().get(index.number("indexrelid"));
+        Row relation = catalogs.classes.get(index.number("indexrelid"));
         return relation == null ? AccessMethod.OTHER : AccessMethod.of(relation.number("relam"));
     }
 
@@ -169,9 +177,5 @@ final class ColumnReader {
                 inherited ? database.orNull("datcollate", byte[].class) : collation.orNull("collcollate", byte[].class);
         return provider == 'b'
                 || (provider == 'c' && locale != null && Set.of("C", "POSIX").contains(new String(locale, US_ASCII)));
-    }
-
-    private static long element(Row index, String vector, int i) {
-        return index.list(vector, Long.class).get(i);
     }
 }

@@ -7,7 +7,6 @@ import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Expression;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.index.Table;
-import dev.pgfrag.storage.index.Term;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.AccessMethod;
 import java.io.IOException;
@@ -57,7 +56,7 @@ public final class DefinitionReader {
     private DefinitionReader(Catalogs catalogs) throws IOException {
         this.catalogs = catalogs;
         for (Row link : catalogs.rows(SystemTable.PG_DEPEND, oid -> oid == SystemTable.PG_CLASS.oid)) {
-            Row table = catalogs.classes().get(link.number("objid"));
+            Row table = catalogs.classes.get(link.number("objid"));
             if (table != null && link.letter("deptype") == DEPENDENCY_EXTENSION) {
                 ofExtensions.add(table.number("oid"));
                 ofExtensions.add(table.number("reltoastrelid"));
@@ -68,12 +67,12 @@ public final class DefinitionReader {
         tablespaces = catalogs.byOid(SystemTable.PG_TABLESPACE, _ -> true);
         for (Row link : catalogs.rows(SystemTable.PG_INHERITS)) {
             parents.add(link.number("inhparent"));
-            Row child = catalogs.classes().get(link.number("inhrelid"));
+            Row child = catalogs.classes.get(link.number("inhrelid"));
             if (child != null) {
                 link(child.number("oid"), link.number("inhparent"), !child.flag("relispartition"));
             }
         }
-        for (Row relation : catalogs.classes().values()) {
+        for (Row relation : catalogs.classes.values()) {
             if (relation.number("reltoastrelid") != 0) {
                 link(relation.number("reltoastrelid"), relation.number("oid"), false);
             }
@@ -88,7 +87,7 @@ public final class DefinitionReader {
     /// Nothing else depends on pg_constraint, so a copy that lacks it, or has it damaged, is still read.
     private static @Nullable Set<Long> ofConstraints(Catalogs catalogs) {
         try {
-            return catalogs.isCurrent()
+            return catalogs.current
                     ? catalogs.rows(SystemTable.PG_CONSTRAINT).stream()
                             .map(row -> row.number("conindid"))
                             .collect(Collectors.toSet())
@@ -102,7 +101,7 @@ public final class DefinitionReader {
         List<Row> rows = catalogs.rows(SystemTable.PG_INDEX);
         ColumnReader columns = new ColumnReader(catalogs, rows);
         List<Definition> indexes = new ArrayList<>();
-        Map<Long, Row> unlisted = new TreeMap<>(catalogs.classes());
+        Map<Long, Row> unlisted = new TreeMap<>(catalogs.classes);
         for (Row row : rows) {
             long oid = row.number("indexrelid");
             unlisted.remove(oid);
@@ -122,7 +121,7 @@ public final class DefinitionReader {
         // A page of zeros is legal in a catalog, so the rows that it once held show only by what refers to them.
         unlisted.forEach((oid, relation) -> {
             if (relation.letter("relkind") == RELKIND_INDEX) {
-                gaps.found(oid, "pg_index has no row for " + text(relation, "relname"));
+                gaps.found(oid, "pg_index has no row for " + catalogs.text(relation, "relname"));
             }
         });
         indexes.sort(Comparator.comparing(Definition::name));
@@ -136,9 +135,8 @@ public final class DefinitionReader {
         if (unnamed != null) {
             throw unnamed;
         }
-        List<Column> columns = new ArrayList<>();
-        List<Term> terms = new ArrayList<>();
-        reader.describe(row, columns, terms);
+        ColumnReader.Columns described = reader.read(row);
+        List<Column> columns = described.columns();
         Row tablespace = tablespaces.get(index.number("reltablespace"));
         Table on = new Table(
                 tableOid,
@@ -148,19 +146,19 @@ public final class DefinitionReader {
                 table.number("reltoastrelid") != 0,
                 new Table.Counted((float) table.real("reltuples"), Integer.toUnsignedLong(table.integer("relpages"))));
         return new Definition(
-                catalogs.spelling().database(),
+                catalogs.spelling.database(),
                 oid,
                 catalogs.name(index, "rel"),
                 on,
                 AccessMethod.of(index.number("relam")),
                 methodName(index.number("relam")),
-                List.copyOf(columns),
+                columns,
                 Objects.checkIndex(row.integer("indnkeyatts") - 1, columns.size()) + 1,
                 Options.parse(index.list("reloptions", String.class), row.flag("indisunique")),
                 traits(row, index, table, sharding.trait(on)),
-                tablespace == null ? null : text(tablespace, "spcname"),
+                tablespace == null ? null : catalogs.text(tablespace, "spcname"),
                 lineage.owners(oid),
-                List.copyOf(terms),
+                described.terms(),
                 row.has("indpred")
                         ? Expression.of(row.orNull("indpred", byte[].class), catalogs.printed(oid, 0))
                         : null);
@@ -173,7 +171,7 @@ public final class DefinitionReader {
                 ? method.word()
                 : methodNames.computeIfAbsent(relam, _ -> {
                     try {
-                        return text(
+                        return catalogs.text(
                                 SystemTable.PG_AM.find(catalogs.byOid(SystemTable.PG_AM, _ -> true), relam), "amname");
                     } catch (IOException _) {
                         return method.word();
@@ -217,9 +215,5 @@ public final class DefinitionReader {
         } catch (ReadException e) {
             unnamedParents.put(child, e);
         }
-    }
-
-    private String text(Row row, String column) {
-        return catalogs.spelling().text(row.bytes(column));
     }
 }

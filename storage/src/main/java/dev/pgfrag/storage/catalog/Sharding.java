@@ -21,7 +21,7 @@ final class Sharding {
 
     Sharding(Catalogs catalogs) throws IOException {
         for (Row row : catalogs.rows(SystemTable.PG_DIST_PARTITION)) {
-            Row table = catalogs.classes().get(row.number("logicalrelid"));
+            Row table = catalogs.classes.get(row.number("logicalrelid"));
             if (table != null) {
                 distributed.add(catalogs.name(table, "rel"));
             }
@@ -30,7 +30,7 @@ final class Sharding {
             shardIds.add(Long.toString(row.number("shardid")));
         }
         for (Row row : catalogs.rows(SystemTable.HYPERTABLE)) {
-            hypertables.add(catalogs.spelling().name(row.bytes("schema_name"), row.bytes("table_name")));
+            hypertables.add(catalogs.spelling.name(row.bytes("schema_name"), row.bytes("table_name")));
         }
     }
 

@@ -44,7 +44,7 @@ public enum SystemTable {
     }
 
     /// A row that another refers to.
-    public <T> T find(Map<Long, T> rows, long key) throws ReadException {
+    <T> T find(Map<Long, T> rows, long key) throws ReadException {
         T row = rows.get(key);
         if (row == null) {
             throw new ReadException(relname() + " has no row for OID " + key);

@@ -11,6 +11,7 @@ import dev.pgfrag.storage.cluster.ClusterState;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.IndexFile;
 import dev.pgfrag.storage.file.SourcePath;
+import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.name.Identifier;
@@ -41,14 +42,21 @@ final class DirectoryTarget {
     private final DataDirectory directory;
     private final Selection selection;
     private final StatedFacts facts;
+    private final Throttle throttle;
     private final Inventory.Builder inventory;
     private final Map<Long, List<StoredIndex>> indexesByDatabase = new HashMap<>();
     private @Nullable Catalog catalog;
 
-    DirectoryTarget(DataDirectory directory, Selection selection, StatedFacts facts, Inventory.Builder inventory) {
+    DirectoryTarget(
+            DataDirectory directory,
+            Selection selection,
+            StatedFacts facts,
+            Throttle throttle,
+            Inventory.Builder inventory) {
         this.directory = directory;
         this.selection = selection;
         this.facts = facts;
+        this.throttle = throttle;
         this.inventory = inventory;
         Path root = directory.root().shown();
         if (directory.state() != ClusterState.SHUT_DOWN) {
@@ -204,7 +212,10 @@ final class DirectoryTarget {
             inventory.skip(label, true, dangling.get());
         } else {
             inventory.add(Index.of(
-                    chosen, directory.version(), file.shown(), FilePages.in(directory, file, index.tableFile())));
+                    chosen,
+                    directory.version(),
+                    file.shown(),
+                    FilePages.in(directory, file, index.tableFile(), throttle)));
         }
     }
 
@@ -233,7 +244,7 @@ final class DirectoryTarget {
         if (!selection.takesMethod(method.word())) {
             return;
         }
-        IndexSource source = FilePages.in(directory, file, null);
+        IndexSource source = FilePages.in(directory, file, null, throttle);
         inventory.add(
                 Index.unnamed(file.shown(), directory.version(), method, facts.options(), source, named, assumptions));
     }

@@ -91,7 +91,7 @@ public final class PathTargets {
         backup.gaps()
                 .forEach(gap ->
                         inventory.fail(new Omission(Label.of(directory.root().shown()), gap)));
-        new DirectoryTarget(directory, selection, facts, inventory).addAll(database);
+        new DirectoryTarget(directory, selection, facts, backups.throttle(), inventory).addAll(database);
         backup.takeExtraPasses().forEach(inventory::note);
     }
 
@@ -131,7 +131,8 @@ public final class PathTargets {
         Path real = root.toRealPath();
         DirectoryTarget directory = directories.get(real);
         if (directory == null) {
-            directory = new DirectoryTarget(DataDirectory.open(new LocalPath(root)), selection, facts, inventory);
+            directory = new DirectoryTarget(
+                    DataDirectory.open(new LocalPath(root)), selection, facts, backups.throttle(), inventory);
             directories.put(real, directory);
         }
         return directory;
@@ -153,7 +154,8 @@ public final class PathTargets {
             major = ServerVersion.ASSUMED.major();
             assumptions.add(new PathNote.VersionAssumed(major));
         }
-        IndexSource source = new FilePages(path, Geometry.infer(path, file.blockSize()), !inCluster, false);
+        IndexSource source =
+                FilePages.bare(path, Geometry.infer(path, file.blockSize()), !inCluster, backups.throttle());
         inventory.add(Index.unnamed(
                 path.shown(), ServerVersion.of(major), file.method(), facts.options(), source, true, assumptions));
     }

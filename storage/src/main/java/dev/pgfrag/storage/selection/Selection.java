@@ -69,11 +69,6 @@ public final class Selection {
 
     /// A selected index. See [Index] for the components.
     public record Chosen(Definition definition, boolean named, List<Definition> ofTable) {
-        /// Hashing every definition of the table would be a good part of a listing's time.
-        @Override
-        public int hashCode() {
-            return Long.hashCode(definition.oid());
-        }
 
         /// @param database all the indexes of its database
         public static Chosen among(List<Definition> database, Definition index, boolean named) {

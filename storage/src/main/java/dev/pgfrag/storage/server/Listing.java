@@ -84,7 +84,7 @@ final class Listing {
                             new Note.Failure(cause)));
             List<Selection.Chosen> selected = selection.choose(all, withShared);
             if (!selected.isEmpty()) {
-                add(routes(selected, channel, catalogs.spelling()));
+                add(routes(selected, channel, catalogs.spelling));
             }
             if (selection.passesOverCatalogs()) {
                 channel.query(CATALOG_SIZES, Definition.FIRST_USER_OID, withShared)

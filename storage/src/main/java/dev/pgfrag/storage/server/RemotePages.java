@@ -54,8 +54,5 @@ record RemotePages(ListedIndex listed, Batches batches, boolean settled) impleme
             page.copyFrom(bytes, (long) block * blockSize, blockSize, block);
             return page;
         }
-
-        @Override
-        public void close() {}
     }
 }

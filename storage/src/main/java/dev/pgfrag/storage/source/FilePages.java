@@ -32,12 +32,15 @@ public record FilePages(
         implements IndexSource, Pages {
     private static final long CLOUD_VOLUME_RATE = 200L << 20;
 
-    /// A file that no crash is known to have torn, without its table.
-    public FilePages(SourcePath firstSegment, Geometry geometry, boolean settled, boolean checksums) {
-        this(firstSegment, geometry, settled, checksums, false, null, null, Throttle.NONE);
+    /// A file without its cluster.
+    public static FilePages bare(SourcePath firstSegment, Geometry geometry, boolean settled, Throttle throttle) {
+        return new FilePages(firstSegment, geometry, settled, false, false, null, null, throttle);
     }
 
-    public static FilePages in(DataDirectory directory, SourcePath firstSegment, @Nullable SourcePath table) {
+    /// @param limit does not hold for a compressed backup, which paces itself by the bytes that it reads of its file
+    public static FilePages in(
+            DataDirectory directory, SourcePath firstSegment, @Nullable SourcePath table, Throttle limit) {
+        Throttle throttle = firstSegment.streamed().isEmpty() ? limit : Throttle.NONE;
         boolean settled = directory.state() == ClusterState.SHUT_DOWN;
         return new FilePages(
                 firstSegment,
@@ -46,14 +49,8 @@ public record FilePages(
                 directory.control().checksums(),
                 directory.state().tearsPages(),
                 directory.isBackup() ? directory : null,
-                table == null ? null : new TableFile(table.skimmed(), directory, settled, Throttle.NONE, null),
-                Throttle.NONE);
-    }
-
-    /// A compressed backup paces itself, by the bytes that it reads of its file.
-    FilePages pacedBy(Throttle limit) {
-        TableFile paced = table == null ? null : table.pacedBy(limit);
-        return seeks() ? new FilePages(firstSegment, geometry, settled, checksums, torn, backup, paced, limit) : this;
+                table == null ? null : new TableFile(table.skimmed(), directory, settled, throttle, null),
+                throttle);
     }
 
     @Override
@@ -74,7 +71,7 @@ public record FilePages(
     @Override
     public long size() throws IOException {
         try (Relation relation = open()) {
-            return (long) relation.blockCount() * relation.blockSize();
+            return relation.size();
         }
     }
 

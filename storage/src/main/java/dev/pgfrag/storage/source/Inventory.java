@@ -2,7 +2,6 @@ package dev.pgfrag.storage.source;
 
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ServerVersion;
-import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.selection.IndexNote;
@@ -27,14 +26,6 @@ public record Inventory(
     /// Some indexes of these targets, without what was left out.
     public Inventory only(List<Index> some) {
         return new Inventory(some, List.of(), List.of(), notes, gaps);
-    }
-
-    /// The same, with its files read no faster than a limit.
-    public Inventory pacedBy(Throttle throttle) {
-        List<Index> paced = indexes.stream()
-                .map(one -> one.source() instanceof FilePages files ? one.via(files.pacedBy(throttle)) : one)
-                .toList();
-        return new Inventory(paced, skipped, errors, notes, gaps);
     }
 
     /// Collects an inventory piece by piece.
@@ -79,7 +70,7 @@ public record Inventory(
                 skip(
                         Label.of(index, version, null),
                         chosen.named(),
-                        new NoPartitions(Index.of(chosen, version, null, new NoStorage(via, blockSize))));
+                        new NoPartitions(Index.of(chosen, version, null, new NoPartitions.NoStorage(via, blockSize))));
             } else {
                 return false;
             }

@@ -71,10 +71,6 @@ public record TableFile(
         }
     }
 
-    TableFile pacedBy(Throttle limit) {
-        return new TableFile(firstSegment, directory, settled, limit, server);
-    }
-
     private SourcePath fork(String suffix) {
         return firstSegment.sibling(firstSegment.name() + suffix);
     }

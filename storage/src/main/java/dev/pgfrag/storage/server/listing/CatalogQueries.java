@@ -16,8 +16,7 @@ record CatalogQueries(ServerVersion version, @Nullable List<Long> relations) {
     private static final int FIRST_WITH_NULLS_NOT_DISTINCT = 15;
 
     /// The tables that have one of some names or an index of such a name, and all tables that those stand for. With
-    /// them
-    /// come their indexes, and the relations that stand for any of these: a parent, or a TOAST table's owner.
+    /// them come their indexes, and the relations that stand for any of these: a parent, or a TOAST table's owner.
     static final String RELATIONS = """
             with recursive link (child, owner) as materialized (
               select inhrelid, inhparent from pg_inherits

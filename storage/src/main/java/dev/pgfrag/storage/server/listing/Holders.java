@@ -66,9 +66,9 @@ public final class Holders {
             order by kind, catalogs_only, age desc, seconds desc nulls last, name""".formatted(VALID_SLOTS);
 
     /// The sessions that sit in a transaction with a lock on a table and no snapshot, the oldest first. They keep no
-    /// dead rows, but the
-    /// last phases of a concurrent rebuild wait for them. Where the role may not see the state of a session, one
-    /// without a snapshot is known to run no query.
+    /// dead rows, but the last phases of a concurrent rebuild wait for them.
+    ///
+    /// Where the role may not see the state of a session, one without a snapshot is known to run no query.
     private static final String IDLE_LOCKS = """
             with locks as materialized (select * from pg_locks)
             select a.pid, l.virtualtransaction, extract(epoch from now() - a.xact_start)::int8 as seconds,

@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// One snapshot of a database's catalogs, with the indexes on the tables that a selection can lead to.
-public final class ServerCatalogs implements Catalogs {
+public final class ServerCatalogs extends Catalogs {
     /// A few characters have two codes, of which only one comes back.
     private static final String NAMES = """
             select stored, utf8
@@ -53,41 +53,26 @@ public final class ServerCatalogs implements Catalogs {
             where i.indexrelid = any (?::int8[]::oid[]) and (n = 0 or i.indkey[n - 1] = 0)
               and i.indrelid not in (table closed)""";
 
-    private final Spelling spelling;
-    private final ServerVersion version;
-    private final EqualImage bpchar;
     private final Map<SystemTable, List<Row>> rows = new EnumMap<>(SystemTable.class);
-    private final Map<Long, Row> classes;
-    private final Map<Long, Row> schemas;
-
-    /// By relation and number.
-    private final Map<Long, Map<Long, Attribute>> attributes = new HashMap<>();
 
     private final Map<List<Long>, String> printed = new HashMap<>();
 
     public ServerCatalogs(DatabaseChannel channel, Database database, ServerVersion version, Selection selection)
             throws IOException {
-        this.version = version;
-        spelling = spelling(channel, database);
-        bpchar = version.deduplicates()
-                        && channel.one("select btequalimage('bpchar'::regtype)").flag("btequalimage")
-                ? EqualImage.YES
-                : EqualImage.NO;
+        super(spelling(channel, database), version, bpchar(channel, version), true);
         read(channel, new CatalogQueries(version, relations(channel, selection)));
-        classes = byOid(SystemTable.PG_CLASS, _ -> true);
-        schemas = byOid(SystemTable.PG_NAMESPACE, _ -> true);
+        classes.putAll(byOid(SystemTable.PG_CLASS, _ -> true));
+        schemas.putAll(byOid(SystemTable.PG_NAMESPACE, _ -> true));
         for (Row row : rows(SystemTable.PG_ATTRIBUTE)) {
-            attributes
-                    .computeIfAbsent(row.key(), _ -> new HashMap<>())
-                    .put(
-                            row.number("attnum"),
-                            new Attribute(
-                                    row.key(),
-                                    row.integer("attnum"),
-                                    spelling.text(row.bytes("attname")),
-                                    row.number("atttypid"),
-                                    Layout.of(row.integer("attlen"), row.letter("attalign")),
-                                    row.number("attcollation")));
+            Layout layout = Layout.of(row.integer("attlen"), row.letter("attalign"));
+            String name = spelling.text(row.bytes("attname"));
+            add(new Attribute(
+                    row.key(),
+                    row.integer("attnum"),
+                    name,
+                    row.number("atttypid"),
+                    layout,
+                    row.number("attcollation")));
         }
         print(
                 channel,
@@ -109,48 +94,21 @@ public final class ServerCatalogs implements Catalogs {
     }
 
     @Override
-    public Spelling spelling() {
-        return spelling;
-    }
-
-    @Override
-    public ServerVersion version() {
-        return version;
-    }
-
-    @Override
-    public List<Row> rows(SystemTable table, LongPredicate wanted) {
+    protected List<Row> rows(SystemTable table, LongPredicate wanted) {
         return rows.getOrDefault(table, List.of());
     }
 
     @Override
-    public Map<Long, Row> classes() {
-        return classes;
-    }
-
-    @Override
-    public Map<Long, Row> schemas() {
-        return schemas;
-    }
-
-    @Override
-    public Attribute attribute(long relation, int number) throws ReadException {
-        return SystemTable.PG_ATTRIBUTE.find(SystemTable.PG_ATTRIBUTE.find(attributes, relation), number);
-    }
-
-    @Override
-    public boolean isCurrent() {
-        return true;
-    }
-
-    @Override
-    public EqualImage bpchar() {
-        return bpchar;
-    }
-
-    @Override
-    public @Nullable String printed(long index, int place) {
+    protected @Nullable String printed(long index, int place) {
         return printed.get(List.of(index, (long) place));
+    }
+
+    private static EqualImage bpchar(DatabaseChannel channel, ServerVersion version) throws ReadException {
+        return version.deduplicates()
+                        && channel.one("select btequalimage('bpchar'::regtype) as equal")
+                                .flag("equal")
+                ? EqualImage.YES
+                : EqualImage.NO;
     }
 
     /// Null for all. Only ASCII is sure to be spelled alike here and in the database's encoding.

@@ -1,38 +1,37 @@
 package dev.pgfrag.storage.server.pages;
 
-import dev.pgfrag.storage.ReadException;
+import static java.util.Objects.requireNonNull;
+
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.RefusedPageException;
 import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.source.LagException;
 import dev.pgfrag.storage.source.LiveServer.CurrentPages;
-import dev.pgfrag.storage.spill.SpillFile;
-import java.io.Closeable;
+import dev.pgfrag.storage.spill.SpillStore;
 import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.util.BitSet;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// An index's pages from `get_raw_page`. They are fetched in batches when first read, and kept, so that the server
 /// sends each once however many passes follow.
 public final class RemoteRelation implements Relation {
+    /// A larger index is kept in a file.
+    private static final long LARGEST_IN_MEMORY = 32L << 20;
 
     private final RawPages server;
-    private final int blockCount;
     private final int batchBlocks;
-    private final Spool spool;
-    private final BitSet fetched = new BitSet();
+    private final SpillStore store;
+    private final SpillStore.@Nullable Item[] pages;
     private final Map<Integer, RefusedPageException> refused = new ConcurrentHashMap<>();
 
-    private RemoteRelation(RawPages server) throws IOException {
+    private RemoteRelation(RawPages server) {
         this.server = server;
-        blockCount = server.blockCount();
         batchBlocks = server.batchBlocks();
-        spool = Spool.of((long) blockCount * server.blockSize());
+        store = new SpillStore("pages", new AtomicLong(server.size() <= LARGEST_IN_MEMORY ? server.size() : 0));
+        pages = new SpillStore.Item[server.blockCount()];
     }
 
     /// @param atRest whether to prove that the pages are one state
@@ -56,47 +55,46 @@ public final class RemoteRelation implements Relation {
 
     @Override
     public int blockCount() {
-        return blockCount;
+        return pages.length;
     }
 
     @Override
     public <P extends Page> P read(int block, P page) throws IOException {
-        fetch(block / batchBlocks);
-        RefusedPageException refusal = refused.isEmpty() ? null : refused.get(block);
-        if (refusal != null) {
-            throw refusal;
+        SpillStore.Item item = fetched(block);
+        if (item == null) {
+            throw requireNonNull(refused.get(block));
         }
-        page.copyFrom(spool.bytes(), (long) block * blockSize(), blockSize(), block);
+        page.moveTo(store.bytes(item), 0, blockSize(), block);
         return page;
     }
 
     @Override
     public void close() throws IOException {
-        spool.close();
+        store.close();
     }
 
-    private synchronized void fetch(int batch) throws IOException {
-        if (!fetched.get(batch)) {
-            CurrentPages answer = ask(batch);
+    /// Null if the server refuses it.
+    private synchronized SpillStore.@Nullable Item fetched(int block) throws IOException {
+        if (pages[block] == null && !refused.containsKey(block)) {
+            CurrentPages answer = ask(block - block % batchBlocks);
             for (Map.Entry<Integer, byte[]> page : answer.pages().entrySet()) {
-                spool.write((long) page.getKey() * blockSize(), page.getValue());
+                pages[page.getKey()] = store.put(page.getValue());
             }
             answer.refused().forEach(refusal -> refused.put(refusal.block(), refusal));
-            fetched.set(batch);
         }
+        return pages[block];
     }
 
     /// Pages that are the same in two passes were all as they are at the moment between the passes.
     private boolean isAtRest() throws IOException {
-        int batches = Math.ceilDiv(blockCount, batchBlocks);
-        for (int batch = 0; batch < batches; batch++) {
-            fetch(batch);
+        for (int block = 0; block < blockCount(); block += batchBlocks) {
+            fetched(block);
         }
         Page first = new Page();
         Page second = new Page();
         int special = blockSize() - Page.TAIL_SIZE;
-        for (int batch = 0; batch < batches; batch++) {
-            for (Map.Entry<Integer, byte[]> again : ask(batch).pages().entrySet()) {
+        for (int block = 0; block < blockCount(); block += batchBlocks) {
+            for (Map.Entry<Integer, byte[]> again : ask(block).pages().entrySet()) {
                 second.moveTo(again.getValue(), 0, blockSize(), again.getKey());
                 read(again.getKey(), first);
                 // An unlogged page has no LSN to show a change, but a change of structure moves its links or bounds.
@@ -111,42 +109,9 @@ public final class RemoteRelation implements Relation {
         return !server.isResized();
     }
 
-    private CurrentPages ask(int batch) throws IOException {
-        int first = batch * batchBlocks;
-        return server.current(IntStream.range(first, first + Math.min(batchBlocks, blockCount - first))
+    private CurrentPages ask(int first) throws IOException {
+        return server.current(IntStream.range(first, first + Math.min(batchBlocks, blockCount() - first))
                 .boxed()
                 .toList());
-    }
-
-    /// Room for a copy of an index: memory for a small one, else a [SpillFile].
-    private record Spool(Arena arena, MemorySegment bytes, SpillFile file) implements Closeable {
-        private static final long LARGEST_IN_MEMORY = 32L << 20;
-
-        @SuppressWarnings("MustBeClosedChecker") // The arena is closed with the spool.
-        static Spool of(long size) throws IOException {
-            Arena arena = Arena.ofShared();
-            SpillFile file = new SpillFile("pages");
-            try {
-                return new Spool(arena, size <= LARGEST_IN_MEMORY ? arena.allocate(size) : file.map(size, arena), file);
-            } catch (ReadException e) {
-                new Spool(arena, MemorySegment.NULL, file).close();
-                throw e;
-            }
-        }
-
-        void write(long position, byte[] page) throws ReadException {
-            if (bytes.isMapped()) {
-                file.write(position, page);
-            } else {
-                MemorySegment.copy(page, 0, bytes, ValueLayout.JAVA_BYTE, position, page.length);
-            }
-        }
-
-        @Override
-        public void close() throws IOException {
-            try (file) {
-                arena.close();
-            }
-        }
     }
 }

@@ -85,8 +85,7 @@ final class SampledTable {
     }
 
     /// The first so many pages. Reversing the bits of a count halves the stretches in turn, and the place within each
-    /// is
-    /// arbitrary but fixed: adding, and multiplying by an even number, carry a bit only to higher ones.
+    /// is arbitrary but fixed: adding, and multiplying by an even number, carry a bit only to higher ones.
     long[] blocks(int count) {
         return IntStream.iterate(0, n -> n + 1)
                 .mapToLong(n -> {

@@ -37,6 +37,8 @@ public record ScanExaminer(ScanRequest request) implements Examination<Optional<
     @Override
     public Optional<PreparedScan> examine(Reading reading) throws IOException {
         Index index = reading.index();
+        // A route without pages is an error, and no sign of a broken tree.
+        index.pages();
         Segments table = request.heap() ? tableFile(index) : null;
         Entries entries = BTreeReader.writtenEntries(reading).orElse(null);
         if (entries == null) {
@@ -79,7 +81,7 @@ public record ScanExaminer(ScanRequest request) implements Examination<Optional<
     /// Null for pages that come over SQL: the model needs no table.
     private static @Nullable Segments tableFile(Index index) throws IOException {
         Optional<Heap> heap = index.source().heap();
-        if (heap.isEmpty() && index.hasPages()) {
+        if (heap.isEmpty()) {
             throw new ReadException(new ScanNote.TableUnknown());
         }
         TableFile table = heap.flatMap(Heap::whole).orElse(null);

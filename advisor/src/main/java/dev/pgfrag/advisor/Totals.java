@@ -1,5 +1,7 @@
 package dev.pgfrag.advisor;
 
+import static java.util.function.Predicate.not;
+
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.step.Steps;
 import dev.pgfrag.inspector.survey.Examined;
@@ -43,18 +45,16 @@ public record Totals(
                 tables.add(Steps.vacuumScope(examined.index()));
             }
         }
+        List<Examined<Assessment>> bySize =
+                indexes.stream().filter(not(Assessment::hasChangedCollation)).toList();
         return new Totals(
                 SizeTotal.of(indexes).size(),
-                total(
-                        indexes.stream()
-                                .filter(one -> !Assessment.hasChangedCollation(one))
-                                .toList(),
-                        Verdict.REBUILD),
+                total(bySize, Verdict.REBUILD),
                 total(indexes, Verdict.DROP),
                 tables.size(),
                 Collections.unmodifiableMap(verdicts),
                 unjudged,
-                (int) indexes.stream().filter(Assessment::hasChangedCollation).count());
+                indexes.size() - bySize.size());
     }
 
     public int count(Verdict verdict) {

@@ -15,7 +15,6 @@ import dev.pgfrag.storage.page.btree.BTreePage;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.stats.Activity;
 import dev.pgfrag.storage.stats.PlannerStatistics;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -83,10 +82,7 @@ final class FromStatistics {
         if (entries == null) {
             return Optional.empty();
         }
-        List<Caveat> caveats = new ArrayList<>(List.of(Caveat.Plain.FROM_STATISTICS));
-        if (definition.is(Trait.PARTIAL)) {
-            caveats.add(Caveat.Plain.STATISTICS_OF_WHOLE_TABLE);
-        }
+        List<Caveat> caveats = Caveat.ofStatistics(index);
         return packing(entries).map(packing -> packing.forecast(rules, entries, Basis.STATISTICS, caveats));
     }
 

@@ -16,9 +16,11 @@ import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.btree.BTreePage;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.stats.PlannerStatistics;
+import dev.pgfrag.storage.stats.PlannerStatistics.ColumnValues;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -77,14 +79,11 @@ public record WithoutNulls(double nullShare, long pages, Accuracy accuracy) {
                 keyed.add(leaf);
             }
         }
-        return nulls <= MOSTLY * all
-                ? Optional.empty()
-                : Optional.of(new WithoutNulls(
-                        (double) nulls / all,
-                        new FromPageSample(index, sample, WhatIf.UNCHANGED, keyed::contains)
-                                .forecast()
-                                .pages(),
-                        Accuracy.ESTIMATE));
+        if (nulls <= MOSTLY * all) {
+            return Optional.empty();
+        }
+        Forecast forecast = new FromPageSample(index, sample, WhatIf.UNCHANGED, keyed::contains).forecast();
+        return Optional.of(new WithoutNulls((double) nulls / all, forecast.pages(), Accuracy.ESTIMATE));
     }
 
     /// A column's statistics are of the whole table, and so say nothing of the rows that a predicate picks.
@@ -95,22 +94,17 @@ public record WithoutNulls(double nullShare, long pages, Accuracy accuracy) {
             return Optional.empty();
         }
 
-        PlannerStatistics.ColumnValues first = all.columns().get(0);
+        ColumnValues first = all.columns().get(0);
         if (first == null || all.entries() == null || first.nullShare() <= MOSTLY) {
             return Optional.empty();
         }
         double keyed = 1 - first.nullShare();
-        Map<Integer, PlannerStatistics.ColumnValues> columns = new HashMap<>(all.columns());
-        columns.put(
-                0,
-                new PlannerStatistics.ColumnValues(
-                        0,
-                        first.width(),
-                        first.distinct(),
-                        first.frequencies().stream().map(share -> share / keyed).toList(),
-                        first.lengths()));
-        return new FromStatistics(
-                        index, WhatIf.UNCHANGED, now, new PlannerStatistics(Math.round(all.entries() * keyed), columns))
+        Map<Integer, ColumnValues> columns = new HashMap<>(all.columns());
+        List<Double> frequencies =
+                first.frequencies().stream().map(share -> share / keyed).toList();
+        columns.put(0, new ColumnValues(0, first.width(), first.distinct(), frequencies, first.lengths()));
+        PlannerStatistics partial = new PlannerStatistics(Math.round(all.entries() * keyed), columns);
+        return new FromStatistics(index, WhatIf.UNCHANGED, now, partial)
                 .plain()
                 .map(forecast -> new WithoutNulls(first.nullShare(), forecast.pages(), Accuracy.ESTIMATE));
     }

@@ -34,16 +34,16 @@ public record CacheExaminer(WorkloadSimulator simulator, CacheSnapshot snapshot)
     public CacheReport examine(Reading reading) throws IOException {
         Index index = reading.index();
         boolean btree = BTreeReader.reads(index) && !index.is(Trait.INVALID);
-        PageCensus.Blocks blocks = null;
+        PageCensus census = null;
         Replay replay = null;
         // Asking for the pages fails where there are none.
         if (index.hasPages() || (btree && simulator.required())) {
-            blocks = new PageCensus.Blocks(index.method(), reading.relation());
+            census = PageCensus.of(reading.seen(), _ -> true);
             replay = simulator.replay(reading);
         } else {
             reading.note(new CacheNote.NoCensus(index.source().via().word(), btree));
         }
-        PageCensus census = blocks == null ? null : blocks.all();
+
         ServerCounters observed = observed(reading, census, btree);
         if (observed != null && observed.leafHitPercent() != null) {
             reading.note(CacheNote.Remark.LEAF_RATIO_IGNORES_WRITES);
@@ -56,8 +56,8 @@ public record CacheExaminer(WorkloadSimulator simulator, CacheSnapshot snapshot)
                 census,
                 replay,
                 observed,
-                snapshot.inSharedBuffers(index).residency(reading, blocks),
-                snapshot.inOsCache(index).residency(reading, blocks));
+                snapshot.inSharedBuffers(index).residency(reading),
+                snapshot.inOsCache(index).residency(reading));
     }
 
     /// The server's counters, split by the best that is known of the tree's shape.

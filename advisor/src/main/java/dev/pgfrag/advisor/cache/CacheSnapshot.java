@@ -30,13 +30,15 @@ public final class CacheSnapshot {
         static final Sighting NONE = new Sighting(null, null);
 
         /// Also adds the remark to the reading's notes.
-        CacheReport.@Nullable Residency residency(Reading reading, PageCensus.@Nullable Blocks types) {
+        CacheReport.@Nullable Residency residency(Reading reading) throws ReadException {
             if (remark != null) {
                 reading.note(remark);
             }
-            return blocks == null
-                    ? null
-                    : new CacheReport.Residency(blocks.cardinality(), types == null ? null : types.among(blocks::get));
+            if (blocks == null) {
+                return null;
+            }
+            PageCensus census = reading.index().hasPages() ? PageCensus.of(reading.seen(), blocks::get) : null;
+            return new CacheReport.Residency(blocks.cardinality(), census);
         }
     }
 

@@ -118,15 +118,11 @@ public record DurationModel(BuildSettings settings, Placement placement, Speeds 
         boolean ties =
                 keys.size() > 1 || rebuild.bytes() < 16 * rebuild.forecast().entries();
         double least = slowness() * (ties ? TIED_COMPARISON : FIXED_WIDTH_COMPARISON);
-        return Math.max(
-                least,
-                speeds.comparison() != null
-                        ? LARGE_SORT * speeds.comparison()
-                        : slowness()
-                                * keys.stream()
-                                        .mapToDouble(DurationModel::typicalComparison)
-                                        .max()
-                                        .orElse(0));
+        double typical = keys.stream()
+                .mapToDouble(DurationModel::typicalComparison)
+                .max()
+                .orElse(0);
+        return Math.max(least, speeds.comparison() != null ? LARGE_SORT * speeds.comparison() : slowness() * typical);
     }
 
     private static double typicalComparison(Column key) {

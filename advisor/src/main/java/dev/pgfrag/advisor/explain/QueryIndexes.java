@@ -42,9 +42,7 @@ public final class QueryIndexes {
                 .toList();
         Map<String, List<Index>> byName = all.stream()
                 .collect(Collectors.groupingBy(index -> definition(index).name().name()));
-        Map<String, List<Index>> byTable = all.stream()
-                .collect(Collectors.groupingBy(
-                        index -> definition(index).table().name().name()));
+        Map<String, List<Index>> byTable = all.stream().collect(Collectors.groupingBy(QueryIndexes::tableName));
         for (QueryScan scan : plan.scansToJudge()) {
             QueryScan.Target target = scan.target();
             if (target.index() == null) {
@@ -153,21 +151,18 @@ public final class QueryIndexes {
 
     private static List<Index> fitting(List<Index> indexes, QueryScan.Target target) {
         return indexes.stream()
-                .filter(index -> target.table() == null
-                        || target.table()
-                                .equals(definition(index).table().name().name()))
+                .filter(index -> target.table() == null || target.table().equals(tableName(index)))
                 .filter(index -> target.schema() == null
                         || target.schema().equals(definition(index).name().schema()))
                 .toList();
     }
 
     private static boolean areOfOneTable(List<Index> indexes) {
-        return indexes.stream()
-                        .map(index -> List.of(
-                                definition(index).database(), definition(index).table()))
-                        .distinct()
-                        .count()
-                <= 1;
+        return indexes.stream().map(Index::tableIdentity).distinct().count() <= 1;
+    }
+
+    private static String tableName(Index index) {
+        return definition(index).table().name().name();
     }
 
     private static boolean isPlain(Index index) {

@@ -1,7 +1,10 @@
 package dev.pgfrag.advisor.forecast;
 
 import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.index.Trait;
+import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.RowsNote;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// What keeps a forecast from being exact, or what it assumes.
@@ -75,4 +78,11 @@ public sealed interface Caveat extends Note {
 
     /// Not all of a row sample's keys were looked up in the index, which leaves its range wide.
     record Unprobed(RowsNote cause) implements Caveat {}
+
+    /// Those of a forecast from the planner's statistics.
+    static List<Caveat> ofStatistics(Index index) {
+        return index.is(Trait.PARTIAL)
+                ? List.of(Plain.FROM_STATISTICS, Plain.STATISTICS_OF_WHOLE_TABLE)
+                : List.of(Plain.FROM_STATISTICS);
+    }
 }

@@ -38,13 +38,9 @@ record GinSize(double pages, double low, double high, double usedBytes, double e
                 definition != null && definition.terms().stream().anyMatch(term -> term.expression() != null)
                         ? WITH_EXPRESSIONS
                         : 1;
-        BuildRates rates = new BuildRates(
-                expressions * (ENTRY + INSERTION * insertions / Math.max(1, entries)),
-                expressions * SPREAD,
-                0,
-                Math.min(
-                        1,
-                        (usedBytes / pages + LOGGED_FOR_A_PAGE) / index.source().blockSize()));
+        double seconds = ENTRY + INSERTION * insertions / Math.max(1, entries);
+        double logged = (usedBytes / pages + LOGGED_FOR_A_PAGE) / index.source().blockSize();
+        BuildRates rates = new BuildRates(expressions * seconds, expressions * SPREAD, 0, Math.min(1, logged));
         long likely = Math.max(FEWEST_PAGES, Math.round(pages));
         BuildInput input = new BuildInput(Math.round(entries), deadEntries, Math.round(SORTED_BYTES * entries), rates);
         return Forecast.estimate((double) likely, Math.max(FEWEST_PAGES, low), high, input, basis, caveats);

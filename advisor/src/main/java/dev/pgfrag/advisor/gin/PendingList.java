@@ -46,14 +46,11 @@ record PendingList(Index index, Inspection now, long limitBytes) {
     /// Where they were not seen, that is as many as the limit allows.
     long pagesThatReturn() {
         long most = limitBytes / now.blockSize();
-        return now.kinds().isEmpty()
-                ? most
-                : Math.min(
-                        most,
-                        now.kinds().stream()
-                                .filter(pages -> pages.kind() == PageType.PENDING || pages.kind() == PageType.DELETED)
-                                .mapToLong(PagesOfKind::pages)
-                                .sum());
+        long seen = now.kinds().stream()
+                .filter(pages -> pages.kind() == PageType.PENDING || pages.kind() == PageType.DELETED)
+                .mapToLong(PagesOfKind::pages)
+                .sum();
+        return now.kinds().isEmpty() ? most : Math.min(most, seen);
     }
 
     List<Remedy> cures() {

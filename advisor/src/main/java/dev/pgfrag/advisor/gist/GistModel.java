@@ -50,18 +50,7 @@ public final class GistModel implements MethodModel {
         Inspection now = evidence.now();
         double room = now.blockSize() - Page.HEADER_SIZE - SPECIAL_SIZE;
         LeafTuples seen = Collector.of(evidence.reading(), LeafTuples.class).orElse(null);
-        Tuples tuples = seen == null
-                ? ofTable(evidence)
-                : new Tuples(
-                        Survivors.of(evidence, seen.entries(), 1),
-                        seen.entries().meanBytes(),
-                        seen.meanInnerBytes(),
-                        Fill.of(
-                                index,
-                                OptionalDouble.of(seen.meanSpan()),
-                                seen.intactBytes().stream()
-                                        .map(bytes -> bytes / room)
-                                        .findAny()));
+        Tuples tuples = seen == null ? ofTable(evidence) : ofLeaves(evidence, seen, room);
         if (tuples == null) {
             return Optional.empty();
         }
@@ -92,6 +81,14 @@ public final class GistModel implements MethodModel {
         return turns && seen == null
                 ? Optional.empty()
                 : Optional.of(new Rebuilt(forecast.withCaveat(Caveat.Plain.USUAL_FILL)));
+    }
+
+    private static Tuples ofLeaves(Evidence evidence, LeafTuples seen, double room) throws IOException {
+        OptionalDouble intact =
+                seen.intactBytes().stream().map(bytes -> bytes / room).findAny();
+        Fill fill = Fill.of(evidence.index(), OptionalDouble.of(seen.meanSpan()), intact);
+        Survivors entries = Survivors.of(evidence, seen.entries(), 1);
+        return new Tuples(entries, seen.entries().meanBytes(), seen.meanInnerBytes(), fill);
     }
 
     /// Null unless the index stores keys of a width that the catalog or the statistics tell.

@@ -21,9 +21,9 @@ import dev.pgfrag.storage.source.TableRows;
 import dev.pgfrag.storage.stats.Activity;
 import dev.pgfrag.storage.stats.PlannerStatistics;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// The entries that a rebuild would keep, of a method that has one for each row.
@@ -139,15 +139,9 @@ public record Survivors(
         Activity.Rows rows = index.countedRows();
         double count = rows == null || rows.dead() == 0 ? all : all * rows.live() / (rows.live() + rows.dead());
         double error = rows == null || index.is(Trait.PARTIAL) ? 2 * DeadCounts.UNCOUNTED_SHARE : SAMPLE_ERROR;
-        return new Survivors(
-                count,
-                count * (1 - error),
-                all * (1 + error),
-                rows == null ? null : Long.valueOf(Math.round(all - count)),
-                Basis.STATISTICS,
-                index.is(Trait.PARTIAL)
-                        ? List.of(Caveat.Plain.FROM_STATISTICS, Caveat.Plain.STATISTICS_OF_WHOLE_TABLE)
-                        : List.of(Caveat.Plain.FROM_STATISTICS));
+        Long dead = rows == null ? null : Long.valueOf(Math.round(all - count));
+        List<Caveat> caveats = Caveat.ofStatistics(index);
+        return new Survivors(count, count * (1 - error), all * (1 + error), dead, Basis.STATISTICS, caveats);
     }
 
     /// @param sortedBytes what the build sorts of each entry; 0 if it does not sort
@@ -169,13 +163,8 @@ public record Survivors(
                         / Math.max(1, now.pages() - now.shape().zeroPages())
                 : 0;
         double most = Math.max(high + missing, rows == null || index.is(Trait.PARTIAL) ? 0.0 : (double) rows.live());
-        return new Survivors(
-                now.lagging() ? most : count,
-                low,
-                most,
-                dead,
-                basis,
-                Stream.concat(caveats.stream(), Stream.of(Caveat.Plain.UNSETTLED_PAGES))
-                        .toList());
+        List<Caveat> all = new ArrayList<>(caveats);
+        all.add(Caveat.Plain.UNSETTLED_PAGES);
+        return new Survivors(now.lagging() ? most : count, low, most, dead, basis, List.copyOf(all));
     }
 }

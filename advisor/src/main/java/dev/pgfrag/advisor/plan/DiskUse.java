@@ -109,20 +109,11 @@ public record DiskUse(@Nullable DatabaseSpace databases, ClusterSpace cluster, b
         List<RoomyTable> roomy = RoomyTables.addTo(report, Criteria.DEFAULT).roomyTables().stream()
                 .map(Report.RoomyTable::named)
                 .toList();
-        return new DiskUse(
-                new DatabaseSpace(
-                        anyTable ? tables.getOrDefault(false, 0L) : null,
-                        anyTable ? tables.getOrDefault(true, 0L) : null,
-                        indexes,
-                        invalid,
-                        null,
-                        true,
-                        roomy),
-                ClusterSpace.ofWal(report.indexes().stream()
-                        .findFirst()
-                        .flatMap(one -> walBeside(one.index()))
-                        .orElse(null)),
-                false);
+        Long tableBytes = anyTable ? tables.getOrDefault(false, 0L) : null;
+        Long toastBytes = anyTable ? tables.getOrDefault(true, 0L) : null;
+        Optional<Long> wal = report.indexes().stream().findFirst().flatMap(one -> walBeside(one.index()));
+        DatabaseSpace seenSpace = new DatabaseSpace(tableBytes, toastBytes, indexes, invalid, null, true, roomy);
+        return new DiskUse(seenSpace, ClusterSpace.ofWal(wal.orElse(null)), false);
     }
 
     /// A server whose disk is full may be down, and then its directory is all that there is to ask.

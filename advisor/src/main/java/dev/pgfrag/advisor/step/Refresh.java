@@ -38,16 +38,18 @@ public record Refresh(Index index, ChangedCollation collation) {
         guards.add(new Guard.SameVersion(database, collation));
         guards.add(new Guard.AllRebuilt(collation));
         guards.add(new Guard.MayRefresh(collation));
+        String statement = name == null
+                ? "ALTER DATABASE " + Identifier.sql(database.name()) + " REFRESH COLLATION VERSION;"
+                : "ALTER COLLATION " + StepDraft.spell(name) + " REFRESH VERSION;";
+        boolean stored = name != null && name.stored() != null;
+        Obstacle obstacle = SqlCommand.REFRESH_VERSION.obstacle(index).orElse(null);
         return new Step(
                 Step.Action.REFRESH_VERSION,
-                List.of(
-                        name == null
-                                ? "ALTER DATABASE " + Identifier.sql(database.name()) + " REFRESH COLLATION VERSION;"
-                                : "ALTER COLLATION " + StepDraft.spell(name) + " REFRESH VERSION;"),
-                name != null && name.stored() != null,
+                List.of(statement),
+                stored,
                 false,
                 List.copyOf(guards),
-                SqlCommand.REFRESH_VERSION.obstacle(index).orElse(null),
+                obstacle,
                 null,
                 null);
     }

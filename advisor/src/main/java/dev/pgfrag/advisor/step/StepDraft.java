@@ -129,16 +129,10 @@ final class StepDraft {
     }
 
     private Step finish(Step.Action action) {
-        return lacksStatement || (hasText && inStoredBytes)
-                ? Step.impossible(action, new Obstacle.CannotBeWritten())
-                : new Step(
-                        action,
-                        List.copyOf(statements),
-                        inStoredBytes,
-                        blocksWrites,
-                        List.copyOf(guards),
-                        obstacle,
-                        throughTable,
-                        cleanUp);
+        if (lacksStatement || (hasText && inStoredBytes)) {
+            return Step.impossible(action, new Obstacle.CannotBeWritten());
+        }
+        List<String> all = List.copyOf(statements);
+        return new Step(action, all, inStoredBytes, blocksWrites, List.copyOf(guards), obstacle, throughTable, cleanUp);
     }
 }

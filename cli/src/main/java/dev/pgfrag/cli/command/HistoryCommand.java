@@ -49,7 +49,7 @@ final class HistoryCommand extends OutputCommand {
     public ExitCode run(Context context) throws IOException {
         FileGuard.check(this);
         List<Trend> trends = new ArrayList<>();
-        String cluster = new HistoryFile(file.all().getFirst()).trends(trends::add);
+        String cluster = new HistoryFile(file.required()).trends(trends::add);
         trends.sort(FASTEST_FIRST);
         boolean unicode = Display.speaksUtf8(context.environment());
         print(screen -> render(format(), cluster, trends, unicode, screen), context);
@@ -66,7 +66,7 @@ final class HistoryCommand extends OutputCommand {
             case "html" ->
                 HtmlFrame.page(
                         "Index history",
-                        String.valueOf(file.all().getFirst().getFileName()),
+                        String.valueOf(file.required().getFileName()),
                         Phrases.indexes(trends.size()),
                         screen,
                         document -> TrendView.describe(trends, true, document));

@@ -120,10 +120,10 @@ abstract class WalkVerb extends Verb {
 
         @Override
         int step(Place place, Screen screen) {
-            if (!block.or("").matches("\\d{1,9}")) {
+            if (!block.required().matches("\\d{1,9}")) {
                 throw new UsageException("give a block number");
             }
-            return Integer.parseInt(block.or(""));
+            return Integer.parseInt(block.required());
         }
     }
 

@@ -19,7 +19,7 @@ public final class Argument<T> {
     private final List<String> names;
     private final String label;
     private final Arity arity;
-    private final boolean required;
+    private final boolean isRequired;
     private final Function<String, T> reader;
     private final String help;
     private List<T> values = List.of();
@@ -32,7 +32,7 @@ public final class Argument<T> {
         this.names = arity == Arity.FLAG ? words : words.subList(0, words.size() - 1);
         this.label = arity == Arity.FLAG ? "" : words.getLast().replace("[", "").replace("]", "");
         this.arity = arity;
-        this.required = names.isEmpty() && !syntax.startsWith("[");
+        this.isRequired = names.isEmpty() && !syntax.startsWith("[");
         this.reader = reader;
         this.help = help;
     }
@@ -43,6 +43,11 @@ public final class Argument<T> {
 
     public @Nullable T get() {
         return isGiven() ? values.getLast() : null;
+    }
+
+    /// Of a parameter without which the parser takes no line.
+    public T required() {
+        return values.getLast();
     }
 
     public T or(T usual) {
@@ -110,7 +115,7 @@ public final class Argument<T> {
     }
 
     boolean isRequired() {
-        return required;
+        return isRequired;
     }
 
     /// Empty unless it takes one of a few words.

@@ -20,7 +20,6 @@ import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.local.LocalPath;
-import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
 import dev.pgfrag.storage.os.BlockFile;
 import dev.pgfrag.storage.os.OsCache;
@@ -134,7 +133,7 @@ class LargeFileTest {
     }
 
     private static Inventory inventory(Path path) {
-        return PathTargets.list(List.of(path), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
+        return TestIndexes.list(List.of(path), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
     }
 
     private static Object readHeaders(Index index, Relation relation) throws IOException {

@@ -13,7 +13,6 @@ import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.survey.Survey;
-import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
 import dev.pgfrag.storage.page.PageType;
 import dev.pgfrag.storage.selection.Selection;
@@ -234,7 +233,7 @@ class OtherMethodsTest {
                 .checked();
 
         Report<Inspection> packed = Survey.QUIET.run(
-                PathTargets.list(List.of(backup), "postgres", TestServer.matching("t_*"), StatedFacts.NONE),
+                TestIndexes.list(List.of(backup), "postgres", TestServer.matching("t_*"), StatedFacts.NONE),
                 TestIndexes.INSPECT);
         Report<Inspection> files = server.survey("t_*", Via.FILES, TestIndexes.INSPECT);
 

@@ -185,7 +185,7 @@ class RestoredBackupTest {
                 .map(name -> new Selection.Filter(Selection.Scope.INDEX, NamePattern.relation(name)))
                 .toList();
         Report<T> report = Survey.QUIET.run(
-                PathTargets.list(List.of(target), null, new Selection(filters, List.of(), false), StatedFacts.NONE),
+                TestIndexes.list(List.of(target), null, new Selection(filters, List.of(), false), StatedFacts.NONE),
                 examination);
         assertThat(report.errors()).isEmpty();
         assertThat(report.hasDamage()).isFalse();

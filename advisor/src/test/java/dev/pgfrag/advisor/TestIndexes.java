@@ -23,6 +23,9 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.archive.Backups;
+import dev.pgfrag.storage.archive.KeepingLimits;
+import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
@@ -150,7 +153,7 @@ public final class TestIndexes {
     }
 
     private static List<Index> in(Path path, StatedFacts facts) throws IOException {
-        Inventory inventory = PathTargets.list(List.of(path), null, new Selection(List.of(), List.of(), false), facts);
+        Inventory inventory = list(List.of(path), null, new Selection(List.of(), List.of(), false), facts);
         assertThat(inventory.errors()).isEmpty();
         return inventory.indexes();
     }
@@ -163,5 +166,11 @@ public final class TestIndexes {
             throw new ReadException(report.errors().getFirst().reason());
         }
         return report.indexes().getFirst();
+    }
+
+    /// What the paths hold, with backups kept within the usual limits.
+    public static Inventory list(List<Path> paths, String database, Selection selection, StatedFacts facts) {
+        Backups backups = new Backups(KeepingLimits.usual(), Throttle.NONE, Backups.Watcher.NONE);
+        return PathTargets.list(paths, database, selection, facts, backups);
     }
 }

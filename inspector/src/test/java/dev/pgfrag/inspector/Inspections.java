@@ -17,6 +17,9 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.archive.Backups;
+import dev.pgfrag.storage.archive.KeepingLimits;
+import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
@@ -63,7 +66,7 @@ public final class Inspections {
     static Report<Inspection> survey(Path target, String database, Selection selection, Depth depth) {
         try {
             return Survey.QUIET.run(
-                    PathTargets.list(List.of(target), database, selection, StatedFacts.NONE),
+                    list(List.of(target), database, selection, StatedFacts.NONE),
                     Examination.of(Needs.of(depth), Reading::inspection));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -122,7 +125,7 @@ public final class Inspections {
     }
 
     private static Index index(Path file, StatedFacts facts) throws IOException {
-        Inventory inventory = PathTargets.list(List.of(file), null, new Selection(List.of(), List.of(), false), facts);
+        Inventory inventory = list(List.of(file), null, new Selection(List.of(), List.of(), false), facts);
         assertThat(inventory.errors()).isEmpty();
         return inventory.indexes().getFirst();
     }
@@ -135,5 +138,11 @@ public final class Inspections {
             throw new ReadException(report.errors().getFirst().reason());
         }
         return report.indexes().getFirst();
+    }
+
+    /// What the paths hold, with backups kept within the usual limits.
+    public static Inventory list(List<Path> paths, String database, Selection selection, StatedFacts facts) {
+        Backups backups = new Backups(KeepingLimits.usual(), Throttle.NONE, Backups.Watcher.NONE);
+        return PathTargets.list(paths, database, selection, facts, backups);
     }
 }

@@ -16,7 +16,6 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.storage.name.NamePattern;
-import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
 import dev.pgfrag.storage.selection.IndexNote;
 import dev.pgfrag.storage.selection.Omission;
@@ -59,7 +58,7 @@ class ShardedTablesTest {
 
             assertOnlyThePlainTableLosesAnIndex(new TestServer(cluster).run(tables(), Via.AUTO, advisor));
             assertOnlyThePlainTableLosesAnIndex(Survey.QUIET.run(
-                    PathTargets.list(List.of(cluster.data()), "postgres", tables(), StatedFacts.NONE), advisor));
+                    TestIndexes.list(List.of(cluster.data()), "postgres", tables(), StatedFacts.NONE), advisor));
         }
     }
 

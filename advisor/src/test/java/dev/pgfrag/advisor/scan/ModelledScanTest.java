@@ -8,7 +8,6 @@ import dev.pgfrag.advisor.TestIndexes;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.scan.Variant.Direction;
 import dev.pgfrag.advisor.scan.Variant.Io;
-import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
 import dev.pgfrag.storage.page.AccessMethod;
 import dev.pgfrag.storage.selection.Selection;
@@ -70,7 +69,7 @@ class ModelledScanTest {
         ScanRequest request = new ScanRequest(forward(Io.PREFETCH), Range.ALL, 10, 1, false, 32, WhatIf.UNCHANGED);
         Selection withCatalogs = new Selection(List.of(), List.of(), true);
         Set<Integer> timings = new HashSet<>();
-        for (Index index : PathTargets.list(
+        for (Index index : TestIndexes.list(
                         List.of(Repository.path("samples/shop")), null, withCatalogs, StatedFacts.NONE)
                 .indexes()) {
             if (index.method() == AccessMethod.BTREE) {

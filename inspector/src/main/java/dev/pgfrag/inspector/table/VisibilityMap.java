@@ -1,6 +1,7 @@
 package dev.pgfrag.inspector.table;
 
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.Relation;
@@ -46,7 +47,7 @@ public final class VisibilityMap {
         if (tableBlocks == 0 || !table.visibilityMap().exists()) {
             return uncovered;
         }
-        try (Relation map = table.visibilityMap().open(table.directory().geometry())) {
+        try (Relation map = table.visibilityMap().open(table.directory().geometry(), Throttle.NONE)) {
             int perPage = blocksPerPage(map.blockSize());
             Page page = new Page();
             for (int block = 0; block < map.blockCount() && (long) block * perPage < tableBlocks; block++) {

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.pgfrag.inspector.Inspections;
 import dev.pgfrag.storage.key.KeyPart;
 import dev.pgfrag.storage.key.KeyPrefix;
 import dev.pgfrag.storage.key.KeyType;
 import dev.pgfrag.storage.key.ValueText;
-import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.IndexTuple;
@@ -179,7 +179,7 @@ class DescentTest {
     }
 
     private static Index index(Path file) {
-        return PathTargets.list(List.of(file), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE)
+        return Inspections.list(List.of(file), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE)
                 .indexes()
                 .getFirst();
     }

@@ -9,7 +9,6 @@ import dev.pgfrag.inspector.reading.Needs;
 import dev.pgfrag.inspector.reading.Reading;
 import dev.pgfrag.inspector.work.Progress;
 import dev.pgfrag.storage.Note;
-import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.selection.Omission;
@@ -23,7 +22,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SurveyTest {
-    private static final Inventory SHOP = PathTargets.list(
+    private static final Inventory SHOP = Inspections.list(
             List.of(Repository.path("samples/shop")),
             null,
             new Selection(List.of(), List.of(), false),

@@ -15,7 +15,6 @@ import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Survey;
 import dev.pgfrag.inspector.table.Tables.TableNote;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
 import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.source.Inventory;
@@ -109,7 +108,7 @@ class DeadRowSearchTest {
     @Test
     void aSampleThatMeetsADamagedTableFailsToo() throws IOException {
         Inventory inventory =
-                PathTargets.list(List.of(index), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
+                Inspections.list(List.of(index), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
         Examination<Boolean> following = Examination.of(
                 Needs.of(Depth.ENTRIES, Sampling.ofSize(60)),
                 reading -> BTreeReader.sample(reading).orElseThrow().follow(false));
@@ -150,7 +149,7 @@ class DeadRowSearchTest {
 
     @Test
     void aTableOfAnotherAccessMethodIsNotReadAsAHeap() throws IOException {
-        Inventory inventory = PathTargets.list(
+        Inventory inventory = Inspections.list(
                 List.of(indexOfOtherMethod), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
 
         assertThat(new Tables(OptionalInt.empty()).of(inventory.indexes().getFirst()))
@@ -161,7 +160,7 @@ class DeadRowSearchTest {
 
     private static Examined<Seen> read(OptionalInt tablePages) throws IOException {
         Inventory inventory =
-                PathTargets.list(List.of(index), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
+                Inspections.list(List.of(index), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
         return Inspections.one(inventory.indexes().getFirst(), new Examination<>() {
             @Override
             public Needs needs() {

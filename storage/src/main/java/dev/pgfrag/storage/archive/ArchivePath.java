@@ -72,7 +72,7 @@ record ArchivePath(Contents contents, Path root, String path, boolean skims) imp
     }
 
     @Override
-    public Relation open(Geometry geometry) throws IOException {
+    public Relation open(Geometry geometry, Throttle throttle) throws IOException {
         Segments segments = Segments.find(this, geometry);
         List<Member> members = new ArrayList<>();
         for (int segment = 0; segment < segments.sizes().size(); segment++) {
@@ -82,7 +82,7 @@ record ArchivePath(Contents contents, Path root, String path, boolean skims) imp
             return new PackedRelation(
                     segments, members.stream().map(PackedFile.class::cast).toList(), skims);
         }
-        return FileRegion.open(segments, segment -> ((Member.InPlace) members.get(segment)).region());
+        return FileRegion.open(segments, throttle, segment -> ((Member.InPlace) members.get(segment)).region());
     }
 
     @Override

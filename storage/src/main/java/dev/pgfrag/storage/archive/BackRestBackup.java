@@ -11,7 +11,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +37,6 @@ final class BackRestBackup {
     private final Codec codec;
     private final BackupStore store;
     private final Contents contents = new Contents();
-    private final Map<Path, Long> storedSizes = new HashMap<>();
 
     private BackRestBackup(Path folder, Backups.Opening opening) throws IOException {
         this.folder = folder;
@@ -121,10 +119,8 @@ final class BackRestBackup {
         long size = manifest.number(fields.get("size"));
         // Other names may be in any encoding, and an empty file need not be stored.
         if (size == 0 || !ExtractWriter.matters(inCluster, size)) {
-            contents.add(
-                    inCluster,
-                    new PackedFile(
-                            inCluster, 0, new CompressedStream(folder, 0, 0, Codec.NONE, throttle), 0, null, store));
+            CompressedStream nothing = new CompressedStream(folder, 0, 0, Codec.NONE, throttle);
+            contents.add(inCluster, new PackedFile(inCluster, 0, nothing, 0, null, store));
             return;
         }
         String bundle = fields.get("bni");
@@ -154,17 +150,12 @@ final class BackRestBackup {
         return stanza.resolve(reference);
     }
 
-    private long storedSize(Path stored) throws IOException {
-        Long size = storedSizes.get(stored);
-        if (size == null) {
-            try {
-                size = Files.size(stored);
-            } catch (NoSuchFileException _) {
-                throw new ReadException(stored + " is missing");
-            }
-            storedSizes.put(stored, size);
+    private static long storedSize(Path stored) throws IOException {
+        try {
+            return Files.size(stored);
+        } catch (NoSuchFileException _) {
+            throw new ReadException(stored + " is missing");
         }
-        return size;
     }
 
     /// Tablespaces are listed beside the data directory, under the names that they have in it.

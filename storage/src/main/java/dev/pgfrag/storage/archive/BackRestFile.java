@@ -121,7 +121,7 @@ final class BackRestFile {
     }
 
     private static void update(FileChecksum.Sum digest, String text) {
-        digest.update(text.getBytes(StandardCharsets.ISO_8859_1), 0, text.length());
+        digest.add(text.getBytes(StandardCharsets.ISO_8859_1), text.length());
     }
 
     private static String quoted(String text) {

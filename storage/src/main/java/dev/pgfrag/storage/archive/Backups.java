@@ -91,10 +91,9 @@ public final class Backups {
         if (isPage(head)) {
             return false;
         }
-        Codec codec = Codec.of(head);
-        if (codec != Codec.NONE) {
-            head = new CompressedStream(file, 0, Files.size(file), codec, Throttle.NONE)
-                    .readApart(0, in -> in.readNBytes(Tar.RECORD_BYTES));
+        CompressedStream stream = CompressedStream.of(file, Throttle.NONE);
+        if (stream.codec != Codec.NONE) {
+            head = stream.readApart(0, in -> in.readNBytes(Tar.RECORD_BYTES));
         }
         String text = new String(head, StandardCharsets.ISO_8859_1);
         if (text.startsWith("ustar", TAR_MAGIC_AT)) {
@@ -108,7 +107,7 @@ public final class Backups {
             throw new ReadException(BackupNote.Unreadable.SQL_DUMP);
         }
         BackRestFile.refuseEncrypted(text);
-        if (codec != Codec.NONE) {
+        if (stream.codec != Codec.NONE) {
             throw new ReadException(
                     "a compressed file that is no tar archive; decompress it, or give the backup that it is part of");
         }

@@ -1,7 +1,9 @@
 package dev.pgfrag.storage.archive;
 
 import dev.pgfrag.storage.file.Throttle;
+import dev.pgfrag.storage.local.LocalPath;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,12 @@ final class CompressedStream {
         this.length = length;
         this.codec = codec;
         this.throttle = throttle;
+    }
+
+    /// All of a file, in whatever compression it has.
+    static CompressedStream of(Path file, Throttle throttle) throws IOException {
+        return new CompressedStream(
+                file, 0, Files.size(file), Codec.of(new LocalPath(file).head(Tar.RECORD_BYTES)), throttle);
     }
 
     /// Winds on to a position, or back to the start and then on.

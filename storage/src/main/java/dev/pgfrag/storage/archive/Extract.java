@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageChecksum;
 import java.io.IOException;
+import java.lang.ref.SoftReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.BitSet;
 import java.util.List;
 import java.util.zip.DataFormatException;
-import java.util.zip.Deflater;
 import java.util.zip.Inflater;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +41,8 @@ final class Extract {
 
     private final BitSet partial;
 
+    private volatile SoftReference<@Nullable Chunk> latest = new SoftReference<>(null);
+
     Extract(int blockSize, long entries, @Nullable List<BackupStore.Item> chunks, BitSet partial) {
         this.blockSize = blockSize;
         this.entries = entries;
@@ -56,39 +58,33 @@ final class Extract {
         return chunks != null && !partial.get(page);
     }
 
-    /// Remembers the chunk that it last looked at. Any thread may use it.
-    final class Reader {
-        private volatile @Nullable Chunk latest;
-
-        /// A page as far as it was kept.
-        ///
-        /// @param page counted within the file
-        /// @param block its number within the relation, if it is to have a checksum that holds where the real
-        ///     one did; otherwise -1
-        byte[] read(int page, int block) throws IOException {
-            ByteBuffer record = record(page);
-            Form form = FORMS[record.get()];
-            byte[] bytes = new byte[blockSize];
-            if (form == Form.WHOLE) {
-                inflate(record, bytes);
-            } else if (form != Form.ZERO) {
-                rebuild(form, record, bytes, block);
-            }
-            return bytes;
+    /// A page as far as it was kept. Any thread may ask.
+    ///
+    /// @param page counted within the file
+    /// @param block its number within the relation, if it is to have a checksum that holds where the real one did;
+    ///     otherwise -1
+    byte[] read(int page, int block) throws IOException {
+        ByteBuffer record = record(page);
+        Form form = FORMS[record.get()];
+        byte[] bytes = new byte[blockSize];
+        if (form == Form.WHOLE) {
+            inflate(record, bytes);
+        } else if (form != Form.ZERO) {
+            rebuild(form, record, bytes, block);
         }
+        return bytes;
+    }
 
-        private ByteBuffer record(int page) throws IOException {
-            Chunk chunk = latest;
-            int number = page / CHUNK_PAGES;
-            if (chunk == null || chunk.number != number) {
-                chunk = new Chunk(
-                        number,
-                        ByteBuffer.wrap(requireNonNull(chunks).get(number).bytes()));
-                latest = chunk;
-            }
-            ByteBuffer bytes = chunk.bytes.duplicate();
-            return bytes.position(bytes.getInt(bytes.limit() - Integer.BYTES * (page % CHUNK_PAGES + 1)));
+    private ByteBuffer record(int page) throws IOException {
+        Chunk chunk = latest.get();
+        int number = page / CHUNK_PAGES;
+        if (chunk == null || chunk.number != number) {
+            chunk = new Chunk(
+                    number, ByteBuffer.wrap(requireNonNull(chunks).get(number).bytes()));
+            latest = new SoftReference<>(chunk);
         }
+        ByteBuffer bytes = chunk.bytes.duplicate();
+        return bytes.position(bytes.getInt(bytes.limit() - Integer.BYTES * (page % CHUNK_PAGES + 1)));
     }
 
     private static void rebuild(Form form, ByteBuffer record, byte[] bytes, int block) {
@@ -115,12 +111,5 @@ final class Extract {
         } catch (DataFormatException e) {
             throw new IllegalStateException(e);
         }
-    }
-
-    static void deflate(byte[] page, int offset, int length, Deflater deflater, ByteBuffer out) {
-        deflater.reset();
-        deflater.setInput(page, offset, length);
-        deflater.finish();
-        deflater.deflate(out);
     }
 }

@@ -1,14 +1,13 @@
 package dev.pgfrag.storage.archive;
 
 import dev.pgfrag.storage.catalog.Catalog;
+import dev.pgfrag.storage.file.IndexSkimmer;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.HeapTuple;
-import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.LinePointer;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageChecksum;
-import dev.pgfrag.storage.page.btree.BTreePage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -41,13 +40,10 @@ final class ExtractWriter {
     private static final long BOOTSTRAP_XID = 1;
     private static final int PG_DEPEND_ROW_SIZE = 49;
 
-    /// Hash and GiST pages have a number above this where a B-tree's has its cycle ID.
-    private static final int MAX_BT_CYCLE_ID = 0xFF7F;
-
     private final BackupStore store;
     private final String name;
     private final long size;
-    private final BTreePage leaf = new BTreePage();
+    private final IndexSkimmer index = new IndexSkimmer();
     private final Page page = new Page();
     private final BitSet partial = new BitSet();
     private final int[] starts = new int[Extract.CHUNK_PAGES];
@@ -56,7 +52,6 @@ final class ExtractWriter {
     private int[] pointers = {};
     private int blockSize;
     private int pages;
-    private long entries;
     private ByteBuffer out = ByteBuffer.allocate(0);
 
     ExtractWriter(BackupStore store, String name, long size) {
@@ -99,7 +94,7 @@ final class ExtractWriter {
         if (pages % Extract.CHUNK_PAGES != 0) {
             endChunk(pages % Extract.CHUNK_PAGES);
         }
-        return new Extract(blockSize == 0 ? Page.DEFAULT_SIZE : blockSize, entries, chunks, partial);
+        return new Extract(blockSize == 0 ? Page.DEFAULT_SIZE : blockSize, index.entries(), chunks, partial);
     }
 
     private void endChunk(int count) throws IOException {
@@ -116,7 +111,6 @@ final class ExtractWriter {
 
     private void addPage(byte[] piece, int start, int length, Deflater deflater) {
         page.moveTo(piece, start, length, pages);
-        leaf.moveTo(piece, start, length, pages);
         int mark = out.position();
         if (page.isAllZero()) {
             begin(Extract.Form.ZERO);
@@ -128,7 +122,10 @@ final class ExtractWriter {
         }
         out.position(mark);
         begin(Extract.Form.WHOLE);
-        Extract.deflate(piece, start, length, deflater, out);
+        deflater.reset();
+        deflater.setInput(piece, start, length);
+        deflater.finish();
+        deflater.deflate(out);
     }
 
     /// False for a page that has to be kept whole, as every odd one is.
@@ -143,8 +140,7 @@ final class ExtractWriter {
                 RowHeaders.write(page, pointers, out);
                 return true;
             }
-            if (kind == Kind.INDEX && !ofTable && pages > 0 && !guidesSearches()) {
-                countEntries();
+            if (kind == Kind.INDEX && !ofTable && pages > 0 && !index.needsWhole(piece, start, blockSize, pointers)) {
                 beginPart(Extract.Form.ENDS, piece, start);
                 out.put(piece, start + blockSize - Page.TAIL_SIZE, Page.TAIL_SIZE);
                 return true;
@@ -152,27 +148,6 @@ final class ExtractWriter {
             return false;
         } catch (CorruptPageException _) {
             return false;
-        }
-    }
-
-    /// A page of a B-tree that is neither a plain leaf nor deleted.
-    private boolean guidesSearches() {
-        return isOfBTree()
-                && !leaf.has(BTreePage.DELETED)
-                && (!leaf.has(BTreePage.LEAF) || leaf.has(BTreePage.HALF_DEAD | BTreePage.META) || leaf.level() != 0);
-    }
-
-    private boolean isOfBTree() {
-        return leaf.isWellFormed() && leaf.cycleId() <= MAX_BT_CYCLE_ID;
-    }
-
-    private void countEntries() throws CorruptPageException {
-        if (isOfBTree() && !leaf.has(BTreePage.DELETED)) {
-            long[] words = leaf.words();
-            int count = leaf.dataPointers(pointers);
-            for (int item = 0; item < count; item++) {
-                entries += IndexTuple.tidCount(words[new LinePointer(pointers[item]).offset() / Long.BYTES]);
-            }
         }
     }
 

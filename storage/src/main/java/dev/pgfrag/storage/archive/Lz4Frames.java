@@ -1,17 +1,18 @@
 package dev.pgfrag.storage.archive;
 
+import io.airlift.compress.v3.MalformedInputException;
+import io.airlift.compress.v3.lz4.Lz4JavaDecompressor;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
 import org.apache.commons.codec.digest.XXHash32;
 
 /// Reads LZ4 frames whose blocks refer back to earlier ones, as pg_basebackup and pgBackRest write them. The fast
 /// libraries refuse those, and commons-compress takes minutes for a gigabyte. It also reads the legacy frames of
 /// `lz4 -l`, which are blocks up to the next magic number or the end of the file.
-final class Lz4Frames extends InputStream {
+final class Lz4Frames extends BulkStream {
     private static final int MAGIC = 0x184D2204;
     private static final int LEGACY_MAGIC = 0x184C2102;
     private static final int LEGACY_BLOCK_BYTES = 8 << 20;
@@ -20,15 +21,9 @@ final class Lz4Frames extends InputStream {
     private static final int LONGEST_LEGACY_BLOCK = LEGACY_BLOCK_BYTES + LEGACY_BLOCK_BYTES / 255 + 16;
 
     private static final int HISTORY = 1 << 16;
-    private static final int SHORTEST_MATCH = 4;
 
     /// Half a token with this value is followed by more of the length.
     private static final int MORE = 15;
-
-    /// A short copy takes this many bytes whatever its length, so the buffers have as many to spare.
-    private static final int SLACK = 16;
-
-    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     // The frame's flags.
     private static final int VERSION_AND_DICTIONARY = 0xC1;
@@ -44,7 +39,7 @@ final class Lz4Frames extends InputStream {
     private int flags;
     private int blockBytes;
     private byte[] block = {};
-    private int from;
+    private ByteBuffer joined = ByteBuffer.allocate(0);
 
     /// The history, and then the block that is being handed out.
     private byte[] window = {};
@@ -54,11 +49,6 @@ final class Lz4Frames extends InputStream {
 
     Lz4Frames(InputStream in) {
         this.in = new DataInputStream(in);
-    }
-
-    @Override
-    public int read() throws IOException {
-        return fill() ? Byte.toUnsignedInt(window[position++]) : -1;
     }
 
     @Override
@@ -84,9 +74,8 @@ final class Lz4Frames extends InputStream {
             }
             int word = Integer.reverseBytes(first << 24 | in.readUnsignedByte() << 16 | in.readUnsignedShort());
             if (legacy && word > 0 && word <= LONGEST_LEGACY_BLOCK) {
-                in.readFully(block, 0, word);
                 position = 0;
-                end = decode(word);
+                decode(word);
             } else {
                 beginFrame(word);
             }
@@ -119,8 +108,9 @@ final class Lz4Frames extends InputStream {
     private void prepare(int decodedBytes, int storedBytes) {
         if (decodedBytes != blockBytes) {
             blockBytes = decodedBytes;
-            block = new byte[storedBytes + SLACK];
-            window = new byte[2 * HISTORY + 2 * blockBytes + SLACK];
+            block = new byte[storedBytes];
+            joined = ByteBuffer.allocate(storedBytes + 2 * HISTORY);
+            window = new byte[HISTORY + blockBytes];
         }
         position = 0;
         end = 0;
@@ -139,67 +129,44 @@ final class Lz4Frames extends InputStream {
         if (length > blockBytes) {
             throw invalid();
         }
-        if (end + blockBytes + SLACK > window.length) {
-            System.arraycopy(window, end - HISTORY, window, 0, HISTORY);
-            position = HISTORY;
-        }
+        position = Math.min(end, HISTORY);
+        System.arraycopy(window, end - position, window, 0, position);
         // The highest bit marks a block that is stored as it is.
-        in.readFully(header < 0 ? window : block, header < 0 ? position : 0, length);
-        end = header < 0 ? position + length : decode(length);
+        if (header < 0) {
+            in.readFully(window, position, length);
+            end = position + length;
+        } else {
+            decode(length);
+        }
         in.skipNBytes((flags & BLOCK_CHECKSUMS) == 0 ? 0 : Integer.BYTES);
         if ((flags & CONTENT_CHECKSUM) != 0) {
             checksum.update(window, position, end - position);
         }
     }
 
-    /// A block is a series of literals, each but the last followed by a copy of earlier bytes. Returns where it ends.
-    private int decode(int length) throws IOException {
-        int to = position;
-        int limit = position + blockBytes;
-        from = 0;
-        while (true) {
-            int token = Byte.toUnsignedInt(block[from++]);
-            int literals = length(token >> 4, length);
-            if (literals > length - from || literals > limit - to) {
-                throw invalid();
+    /// A block begins with a token, the rest of the number of its first literals, and those. The library knows no
+    /// earlier blocks, so it is given the history as more of these literals.
+    private void decode(int length) throws IOException {
+        in.readFully(block, 0, length);
+        ByteBuffer rest = ByteBuffer.wrap(block, 0, length);
+        try {
+            int token = Byte.toUnsignedInt(rest.get());
+            long literals = position + (token >> 4);
+            for (int next = token >> 4 == MORE ? 0xFF : 0; next == 0xFF; literals += next) {
+                next = Byte.toUnsignedInt(rest.get());
             }
-            copy(block, from, to, literals);
-            from += literals;
-            to += literals;
-            if (from == length) {
-                return to;
+            joined.clear().put((byte) (Math.min(literals, MORE) << 4 | (token & MORE)));
+            for (long left = literals - MORE; left >= 0; left -= 0xFF) {
+                joined.put((byte) Math.min(left, 0xFF));
             }
-            int distance = Byte.toUnsignedInt(block[from]) | Byte.toUnsignedInt(block[from + 1]) << 8;
-            from += Short.BYTES;
-            int match = SHORTEST_MATCH + length(token & MORE, length);
-            if (distance == 0 || distance > to || match > limit - to || from >= length) {
-                throw invalid();
-            }
-            // A match that overlaps itself repeats, so each copy may be twice as long as the one before.
-            for (int source = to - distance, stop = to + match; to < stop; ) {
-                int count = Math.min(stop - to, to - source);
-                copy(window, source, to, count);
-                to += count;
-            }
+            joined.put(window, 0, position).put(rest);
+            end = new Lz4JavaDecompressor()
+                    .decompress(joined.array(), 0, joined.position(), window, 0, position + blockBytes);
+        } catch (BufferUnderflowException | MalformedInputException _) {
+            throw invalid();
         }
-    }
-
-    private int length(int start, int blockEnd) {
-        int length = start;
-        for (int next = start == MORE ? 0xFF : 0; next == 0xFF && from < blockEnd; length += next) {
-            next = Byte.toUnsignedInt(block[from++]);
-        }
-        return length;
-    }
-
-    private void copy(byte[] source, int start, int to, int count) {
-        if (count <= SLACK) {
-            long low = (long) WORD.get(source, start);
-            long high = (long) WORD.get(source, start + Long.BYTES);
-            WORD.set(window, to, low);
-            WORD.set(window, to + Long.BYTES, high);
-        } else {
-            System.arraycopy(source, start, window, to, count);
+        if (end < position) {
+            throw invalid();
         }
     }
 

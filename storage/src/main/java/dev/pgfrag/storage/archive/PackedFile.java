@@ -25,6 +25,14 @@ final class PackedFile implements Member, StreamedFile {
         void take(byte[] piece, int length) throws IOException;
     }
 
+    /// How much of a page is wanted.
+    enum Detail {
+        EXTRACT,
+        /// The extract, with a checksum that holds where the real one did.
+        CHECKSUM,
+        WHOLE
+    }
+
     /// A stretch of the file, decompressed.
     record Window(long start, List<byte[]> pieces) {
         boolean covers(long offset) {
@@ -77,20 +85,38 @@ final class PackedFile implements Member, StreamedFile {
     /// @param skimmed whether pages may lack what their extract lacks
     byte[] head(int limit, boolean skimmed) throws IOException {
         byte[] head = new byte[(int) Math.min(limit, size)];
-        Extract known = skimmed ? extract() : extract;
+        Extract known = usefulExtract();
         int step = known == null ? Page.DEFAULT_SIZE : known.blockSize;
         Page page = new Page();
         for (int start = 0; start < head.length; start += step) {
-            if (known != null && (skimmed ? !known.isDropped() : known.hasWhole(start / step))) {
-                page.moveTo(known.new Reader().read(start / step, -1), 0, step, 0);
-            } else {
-                Window window = held;
-                (window != null ? window : fetch(start)).show(start, step, 0, page);
+            if (!show(start / step, step, 0, page, skimmed ? Detail.EXTRACT : Detail.WHOLE)) {
+                fetch(start).show(start, step, 0, page);
             }
             int length = Math.min(step, head.length - start);
             System.arraycopy(page.copy(0, length), 0, head, start, length);
         }
         return head;
+    }
+
+    /// Moves `page` to the file's page of this number, and calls it `block`. False if that is not at hand.
+    boolean show(int number, int blockSize, int block, Page page, Detail detail) throws IOException {
+        Window window = held;
+        if (window != null) {
+            window.show((long) number * blockSize, blockSize, block, page);
+            return true;
+        }
+        Extract known = usefulExtract();
+        // An extract has to guess the size of the pages where a file begins with an empty one.
+        if (known == null || known.blockSize != blockSize) {
+            return false;
+        }
+        BackupStore.Item whole = kept.get(number);
+        if (whole == null && (detail == Detail.WHOLE ? !known.hasWhole(number) : known.isDropped())) {
+            return false;
+        }
+        byte[] bytes = whole != null ? whole.bytes() : known.read(number, detail == Detail.CHECKSUM ? block : -1);
+        page.moveTo(bytes, 0, blockSize, block);
+        return true;
     }
 
     /// Unless the first pass foresaw the algorithm, it takes the bytes that are at hand, or else a pass.
@@ -164,7 +190,7 @@ final class PackedFile implements Member, StreamedFile {
             // A tar's size is known only as far as it has been read.
             store.earn(isAlone() ? 0 : length);
             writer.add(piece, length);
-            sum.update(piece, 0, length);
+            sum.add(piece, length);
             progress.run();
         });
         checksums.put(algorithm, sum.finish());
@@ -173,7 +199,7 @@ final class PackedFile implements Member, StreamedFile {
         return made;
     }
 
-    synchronized Extract extract() throws IOException {
+    private synchronized Extract extract() throws IOException {
         Extract made = extract;
         if (made != null) {
             return made;
@@ -182,23 +208,14 @@ final class PackedFile implements Member, StreamedFile {
         return compressed.readApart(position, in -> skim(in, FileChecksum.CRC32C, () -> {}));
     }
 
-    /// Whether reading all of it costs no more than making its extract would.
-    boolean isBestFetched() {
-        return isAlone() && extract == null && size <= mostHeldBytes();
+    /// Null where there is none yet, and fetching the file costs no more than making one would.
+    private @Nullable Extract usefulExtract() throws IOException {
+        return extract != null || (isAlone() && size > mostHeldBytes()) ? extract() : null;
     }
 
     boolean isDropped() {
         Extract made = extract;
         return made != null && made.isDropped();
-    }
-
-    @Nullable
-    Window held() {
-        return held;
-    }
-
-    BackupStore.@Nullable Item kept(int page) {
-        return kept.get(page);
     }
 
     /// As much as may be held around an offset. It costs a pass, unless the last such window is still in memory.
@@ -240,7 +257,7 @@ final class PackedFile implements Member, StreamedFile {
             int count = (int) Math.min(piece.length, left);
             in.readFully(piece, count);
             if (digest != null) {
-                digest.update(piece, 0, count);
+                digest.add(piece, count);
             }
             pieces.take(piece, count);
         }

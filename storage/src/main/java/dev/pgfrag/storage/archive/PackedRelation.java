@@ -1,6 +1,5 @@
 package dev.pgfrag.storage.archive;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.file.SegmentedRelation;
@@ -12,8 +11,6 @@ import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReferenceArray;
-import org.jspecify.annotations.Nullable;
 
 /// A relation in a compressed backup. A page that is not at hand is fetched, which costs a pass over the stream.
 final class PackedRelation extends SegmentedRelation {
@@ -22,8 +19,6 @@ final class PackedRelation extends SegmentedRelation {
 
     private final List<PackedFile> files;
     private final boolean skimmed;
-    private final int segmentBlocks;
-    private final AtomicReferenceArray<Extract.@Nullable Reader> readers;
     private final List<Fetched> fetched = new ArrayList<>();
 
     private record Fetched(PackedFile file, PackedFile.Window window) {}
@@ -33,67 +28,36 @@ final class PackedRelation extends SegmentedRelation {
         super(segments);
         this.files = files;
         this.skimmed = skimmed;
-        segmentBlocks = segments.geometry().segmentBlocks();
-        readers = new AtomicReferenceArray<>(files.size());
         for (PackedFile file : files) {
-            if (skimmed && file.isDropped()) {
-                throw dropped();
-            }
+            requireRows(file);
         }
     }
 
     @Override
     public <P extends Page> P peek(int block, P page) throws IOException {
-        return show(block, page, true, -1);
+        return show(block, page, PackedFile.Detail.EXTRACT);
     }
 
     @Override
     public <P extends Page> P read(int block, P page) throws IOException {
         if (!skimmed) {
-            return show(block, page, false, -1);
+            return show(block, page, PackedFile.Detail.WHOLE);
         }
         try {
-            return show(block, page, true, block);
+            return show(block, page, PackedFile.Detail.CHECKSUM);
         } catch (ReadException e) {
             // Readers of a table make do without it, but a broken backup must not end in a clean report.
             throw new UncheckedIOException(e);
         }
     }
 
-    /// @param partly whether the page's extract will do
-    /// @param checked see [Extract.Reader#read]
-    private <P extends Page> P show(int block, P page, boolean partly, int checked) throws IOException {
-        int segment = Objects.checkIndex(block, blockCount) / segmentBlocks;
-        int number = block % segmentBlocks;
-        long offset = (long) number * blockSize;
-        PackedFile file = files.get(segment);
-        PackedFile.Window window = file.held();
-        if (window == null && !file.isBestFetched() && fits(file)) {
-            Extract extract = file.extract();
-            if (skimmed && extract.isDropped()) {
-                throw dropped();
-            }
-            BackupStore.Item kept = file.kept(number);
-            if (kept != null || extract.hasWhole(number) || (partly && !extract.isDropped())) {
-                page.moveTo(
-                        kept != null ? kept.bytes() : reader(segment, extract).read(number, checked),
-                        0,
-                        blockSize,
-                        block);
-                return page;
-            }
+    private <P extends Page> P show(int block, P page, PackedFile.Detail detail) throws IOException {
+        PackedFile file = files.get(geometry.segment(Objects.checkIndex(block, blockCount)));
+        if (!file.show(block % geometry.segmentBlocks(), blockSize, block, page, detail)) {
+            requireRows(file);
+            fetch(file, geometry.offset(block)).show(geometry.offset(block), blockSize, block, page);
         }
-        (window != null ? window : fetch(file, offset)).show(offset, blockSize, block, page);
         return page;
-    }
-
-    /// Whether the extract has pages of the right size, which it has to guess where a file begins with an empty one.
-    private boolean fits(PackedFile file) throws IOException {
-        return file.extract().blockSize == blockSize;
-    }
-
-    private Extract.Reader reader(int segment, Extract extract) {
-        return requireNonNull(readers.updateAndGet(segment, known -> known != null ? known : extract.new Reader()));
     }
 
     private synchronized PackedFile.Window fetch(PackedFile file, long offset) throws IOException {
@@ -110,8 +74,12 @@ final class PackedRelation extends SegmentedRelation {
     }
 
     /// A `FileSystemException` tells a table's readers that it is out of reach. Any other would mean damage.
-    private FileSystemException dropped() {
-        return new FileSystemException(
-                segments.first().toString(), null, "no temporary space was left for its rows; decompress the backup");
+    private void requireRows(PackedFile file) throws FileSystemException {
+        if (skimmed && file.isDropped()) {
+            throw new FileSystemException(
+                    segments.first().toString(),
+                    null,
+                    "no temporary space was left for its rows; decompress the backup");
+        }
     }
 }

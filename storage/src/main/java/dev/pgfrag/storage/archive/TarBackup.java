@@ -1,13 +1,14 @@
 package dev.pgfrag.storage.archive;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.cluster.BackupLabel;
 import dev.pgfrag.storage.cluster.BackupManifest;
 import dev.pgfrag.storage.cluster.DataDirectory;
+import dev.pgfrag.storage.cluster.SmallFile;
 import dev.pgfrag.storage.file.FileChecksum;
+import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.local.LocalPath;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +30,6 @@ final class TarBackup {
     private static final String TABLESPACES = "pg_tblspc";
     private static final Pattern TABLESPACE_LINK = Pattern.compile("pg_tblspc/\\d{1,10}");
     private static final Pattern FOLLOWED_LINK = Pattern.compile("base|global|pg_xact|pg_multixact|" + TABLESPACE_LINK);
-    private static final int SMALL_FILE_BYTES = 1 << 20;
 
     private final Path archive;
     private final Backups.Opening opening;
@@ -95,14 +95,9 @@ final class TarBackup {
     }
 
     private Tar read(Path file) throws IOException {
-        CompressedStream compressed = new CompressedStream(
-                file, 0, Files.size(file), Codec.of(new LocalPath(file).head(Tar.RECORD_BYTES)), opening.throttle());
-        streams.add(compressed);
-        return new Tar(
-                compressed,
-                store,
-                manifest.flatMap(BackupManifest::algorithm).orElse(FileChecksum.CRC32C),
-                opening.watcher());
+        streams.add(CompressedStream.of(file, opening.throttle()));
+        FileChecksum algorithm = manifest.flatMap(BackupManifest::algorithm).orElse(FileChecksum.CRC32C);
+        return new Tar(streams.getLast(), store, algorithm, opening.watcher());
     }
 
     /// A link is followed only to a directory in the same archive. Returns the tablespaces whose links lead elsewhere.
@@ -127,16 +122,13 @@ final class TarBackup {
     /// Those whose files this archive lacks. An in-place tablespace is in no map, and leaves an empty directory.
     private Set<String> tablespaces(Set<String> linked) throws IOException {
         Set<String> oids = new TreeSet<>(linked);
-        text("tablespace_map").lines().map(line -> line.split(" ", 2)[0]).forEach(oids::add);
+        SourcePath map = root.resolve("tablespace_map");
+        if (map.size() >= 0) {
+            SmallFile.text(map).lines().forEach(line -> oids.add(line.split(" ", 2)[0]));
+        }
         root.resolve(TABLESPACES).list().forEach(directory -> oids.add(directory.name()));
         oids.removeIf(oid -> !oid.matches("\\d{1,10}")
                 || !contents.below(TABLESPACES + "/" + oid).isEmpty());
         return oids;
-    }
-
-    private String text(String name) throws IOException {
-        return root.resolve(name).size() < 0
-                ? ""
-                : new String(root.resolve(name).head(SMALL_FILE_BYTES), UTF_8);
     }
 }

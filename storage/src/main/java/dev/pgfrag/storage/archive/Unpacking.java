@@ -14,7 +14,7 @@ import org.apache.commons.io.input.ReadAheadInputStream;
 import org.jspecify.annotations.Nullable;
 
 /// One pass over the decompressed bytes of a [CompressedStream]. Each of its failures names the file and the cause.
-final class Unpacking extends InputStream {
+final class Unpacking extends BulkStream {
     private static final int SKIP_BYTES = 1 << 16;
 
     /// A long stream is decompressed on a thread of its own, this far ahead of its reader.
@@ -38,11 +38,6 @@ final class Unpacking extends InputStream {
     /// How much of the file has been read.
     long consumed() {
         return stored.count;
-    }
-
-    @Override
-    public int read() throws IOException {
-        return readOne(this);
     }
 
     @Override
@@ -103,19 +98,9 @@ final class Unpacking extends InputStream {
         }
     }
 
-    private static int readOne(InputStream in) throws IOException {
-        byte[] one = new byte[1];
-        return in.readNBytes(one, 0, 1) == 0 ? -1 : Byte.toUnsignedInt(one[0]);
-    }
-
     /// The codec's output, with failures in our own words.
-    private final class Decompressed extends InputStream {
+    private final class Decompressed extends BulkStream {
         private @Nullable InputStream codec;
-
-        @Override
-        public int read() throws IOException {
-            return readOne(this);
-        }
 
         /// All that is asked for, so that the threads seldom have to meet.
         @Override
@@ -148,7 +133,7 @@ final class Unpacking extends InputStream {
     }
 
     /// The stream's part of its file.
-    private final class Stored extends InputStream {
+    private final class Stored extends BulkStream {
         final SeekableByteChannel channel;
         long count;
         boolean ended;
@@ -170,11 +155,6 @@ final class Unpacking extends InputStream {
         @Override
         public int available() {
             return Math.clamp(compressed.length - count, 0, Integer.MAX_VALUE);
-        }
-
-        @Override
-        public int read() throws IOException {
-            return readOne(this);
         }
 
         @Override

@@ -35,7 +35,7 @@ final class HeapScan {
     }
 
     void scan(String catalog, SourcePath file, Visitor visitor) throws IOException {
-        try (Relation relation = file.open(directory.geometry())) {
+        try (Relation relation = file.open(directory.geometry(), Throttle.NONE)) {
             if (directory.state() == ClusterState.SHUT_DOWN && !relation.flaws().isEmpty()) {
                 throw relation.flaws().getFirst();
             }
@@ -68,7 +68,7 @@ final class HeapScan {
         }
         if (directory.state() == ClusterState.RUNNING) {
             LockSupport.parkNanos(LONGEST_WRITE.toNanos());
-            try (Relation again = file.open(directory.geometry())) {
+            try (Relation again = file.open(directory.geometry(), Throttle.NONE)) {
                 if (again.contains(page.block())) {
                     again.read(page.block(), page);
                 }

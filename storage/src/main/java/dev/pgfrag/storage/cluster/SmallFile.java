@@ -10,7 +10,7 @@ import java.nio.ByteOrder;
 import java.util.zip.CRC32C;
 
 /// Reads the files of a data directory that are small by nature, without trusting them to be.
-final class SmallFile {
+public final class SmallFile {
     private static final int LIMIT = 1 << 20;
 
     private SmallFile() {}
@@ -23,7 +23,7 @@ final class SmallFile {
         }
     }
 
-    static String text(SourcePath path) throws IOException {
+    public static String text(SourcePath path) throws IOException {
         return new String(bytes(path), UTF_8);
     }
 

@@ -2,9 +2,13 @@ package dev.pgfrag.storage.file;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.function.Supplier;
+import java.util.zip.CRC32C;
 import java.util.zip.Checksum;
 
 /// The checksums that a backup's manifest gives for whole files. SHA-1 is pgBackRest's, the others are PostgreSQL's.
@@ -18,16 +22,38 @@ public enum FileChecksum {
 
     private static final int BUFFER_BYTES = 1 << 16;
 
-    /// A checksum that is being computed.
-    public interface Sum {
-        void update(byte[] bytes, int offset, int length);
+    public interface Update {
+        void with(byte[] bytes, int offset, int length);
+    }
 
-        /// In hexadecimal, as a manifest has it.
-        String finish();
+    /// A checksum that is being computed.
+    ///
+    /// @param result gives its bytes in the order in which a manifest has them
+    public record Sum(Update update, Supplier<byte[]> result) {
+        public void add(byte[] bytes, int length) {
+            update.with(bytes, 0, length);
+        }
+
+        /// In hexadecimal.
+        public String finish() {
+            return HexFormat.of().formatHex(result.get());
+        }
     }
 
     public Sum begin() {
-        return this == CRC32C ? new Crc(new java.util.zip.CRC32C()) : new Hash(digest());
+        if (this == CRC32C) {
+            Checksum crc = new java.util.zip.CRC32C();
+            // The server writes the bytes in the order of its memory.
+            ByteBuffer result = ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+            return new Sum(
+                    crc::update, () -> result.putInt(0, (int) crc.getValue()).array());
+        }
+        try {
+            MessageDigest digest = MessageDigest.getInstance(name().replace("SHA", "SHA-"));
+            return new Sum(digest::update, digest::digest);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     /// Of the next bytes of a stream, or of as many as it has.
@@ -36,42 +62,9 @@ public enum FileChecksum {
         byte[] buffer = new byte[BUFFER_BYTES];
         long left = length;
         for (int count; (count = in.readNBytes(buffer, 0, (int) Math.min(BUFFER_BYTES, left))) > 0; left -= count) {
-            sum.update(buffer, 0, count);
+            sum.add(buffer, count);
             throttle.spend(count);
         }
         return sum.finish();
-    }
-
-    private MessageDigest digest() {
-        try {
-            return MessageDigest.getInstance(name().replace("SHA", "SHA-"));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
-    private record Crc(Checksum crc) implements Sum {
-        @Override
-        public void update(byte[] bytes, int offset, int length) {
-            crc.update(bytes, offset, length);
-        }
-
-        /// The server writes the bytes in the order of its memory.
-        @Override
-        public String finish() {
-            return HexFormat.of().toHexDigits(Integer.reverseBytes((int) crc.getValue()));
-        }
-    }
-
-    private record Hash(MessageDigest digest) implements Sum {
-        @Override
-        public void update(byte[] bytes, int offset, int length) {
-            digest.update(bytes, offset, length);
-        }
-
-        @Override
-        public String finish() {
-            return HexFormat.of().formatHex(digest.digest());
-        }
     }
 }

@@ -13,6 +13,21 @@ public record Geometry(int blockSize, int segmentBlocks) {
         return new Geometry(blockSize, (int) Math.min(segmentBytes / blockSize, Integer.MAX_VALUE));
     }
 
+    /// The number of the segment that holds a block.
+    public int segment(int block) {
+        return block / segmentBlocks;
+    }
+
+    /// Where a block starts in its segment.
+    public long offset(int block) {
+        return (long) (block % segmentBlocks) * blockSize;
+    }
+
+    /// How many of the blocks from `first` up to `end` lie in the segment of the first.
+    public int blocksInSegment(int first, int end) {
+        return Math.min(end - first, segmentBlocks - first % segmentBlocks);
+    }
+
     long segmentBytes() {
         return (long) blockSize * segmentBlocks;
     }

@@ -7,12 +7,14 @@ import java.util.List;
 /// A relation fork in segment files, on disk or in a backup.
 public abstract class SegmentedRelation implements Relation {
     public final Segments segments;
+    protected final Geometry geometry;
     protected final int blockSize;
     protected final int blockCount;
 
     protected SegmentedRelation(Segments segments) {
         this.segments = segments;
-        blockSize = segments.geometry().blockSize();
+        geometry = segments.geometry();
+        blockSize = geometry.blockSize();
         blockCount = segments.blockCount();
     }
 

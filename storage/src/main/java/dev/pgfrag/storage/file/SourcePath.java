@@ -34,11 +34,11 @@ public interface SourcePath {
     List<SourcePath> list() throws IOException;
 
     /// The pages of the relation fork whose first segment this is.
-    Relation open(Geometry geometry) throws IOException;
+    Relation open(Geometry geometry, Throttle throttle) throws IOException;
 
     /// The same for a reader of scattered blocks.
     default Relation openSparse(Geometry geometry, Throttle throttle) throws IOException {
-        return throttle.pace(open(geometry));
+        return open(geometry, throttle);
     }
 
     /// The same place for a reader who needs no values: of a table page the headers of its rows, of a leaf its header

@@ -1,10 +1,5 @@
 package dev.pgfrag.storage.file;
 
-import dev.pgfrag.storage.page.CacheHints;
-import dev.pgfrag.storage.page.CorruptPageException;
-import dev.pgfrag.storage.page.Page;
-import dev.pgfrag.storage.page.Relation;
-import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -70,47 +65,9 @@ public final class Throttle {
         }
     }
 
-    /// The relation, with every page that is read from it counted.
-    public Relation pace(Relation relation) {
-        return isLimited() ? new Paced(relation, this) : relation;
-    }
-
     private synchronized long charge(long bytes) {
         long now = System.nanoTime();
         paidUntil = Math.max(paidUntil, now - SHORTEST_SLEEP_NANOS) + Math.round(1e9 * bytes / bytesPerSecond);
         return paidUntil - now;
-    }
-
-    private record Paced(Relation relation, Throttle throttle) implements Relation {
-        @Override
-        public int blockSize() {
-            return relation.blockSize();
-        }
-
-        @Override
-        public int blockCount() {
-            return relation.blockCount();
-        }
-
-        @Override
-        public <P extends Page> P read(int block, P page) throws IOException {
-            throttle.spend(blockSize());
-            return relation.read(block, page);
-        }
-
-        @Override
-        public CacheHints hints() throws IOException {
-            return relation.hints();
-        }
-
-        @Override
-        public List<CorruptPageException> flaws() {
-            return relation.flaws();
-        }
-
-        @Override
-        public void close() throws IOException {
-            relation.close();
-        }
     }
 }

@@ -22,8 +22,8 @@ final class DateTimeText {
 
     /// ISO 8601 only: `01/02/2024` means two things. A `timestamptz` without an offset is in UTC; the other types
     /// ignore an offset, as the server does.
-    static OptionalLong parse(int type, String text) {
-        boolean date = type == TypeOids.DATE;
+    static OptionalLong parse(StoredType type, String text) {
+        boolean date = type == StoredType.DATE;
         if (text.equalsIgnoreCase("infinity") || text.equalsIgnoreCase("+infinity")) {
             return OptionalLong.of(date ? Integer.MAX_VALUE : Long.MAX_VALUE);
         }
@@ -38,7 +38,7 @@ final class DateTimeText {
             long days = LocalDate.of(part(iso, 1), part(iso, 2), part(iso, 3)).toEpochDay() - EPOCH.toEpochDay();
             long seconds =
                     LocalTime.of(part(iso, 4), part(iso, 5), part(iso, 6)).toSecondOfDay();
-            if (type == TypeOids.TIMESTAMPTZ && iso.group(8) != null) {
+            if (type == StoredType.TIMESTAMPTZ && iso.group(8) != null) {
                 seconds -= ZoneOffset.of(iso.group(8)).getTotalSeconds();
             }
             long fraction = iso.group(7) == null ? 0 : (long) Math.rint(Double.parseDouble(iso.group(7)) * 1e6);
@@ -57,8 +57,8 @@ final class DateTimeText {
     }
 
     /// As the server prints it with `DateStyle = ISO` in the time zone UTC.
-    static String format(int type, long value) {
-        boolean date = type == TypeOids.DATE;
+    static String format(StoredType type, long value) {
+        boolean date = type == StoredType.DATE;
         if (value == (date ? Integer.MAX_VALUE : Long.MAX_VALUE)) {
             return "infinity";
         }
@@ -73,7 +73,7 @@ final class DateTimeText {
             LocalTime time = LocalTime.ofNanoOfDay(Math.floorMod(value, MICROS_PER_DAY) * 1000);
             text.append(' ').append(DateTimeFormatter.ISO_LOCAL_TIME.format(time));
         }
-        return text + (type == TypeOids.TIMESTAMPTZ ? "+00" : "") + (year > 0 ? "" : " BC");
+        return text + (type == StoredType.TIMESTAMPTZ ? "+00" : "") + (year > 0 ? "" : " BC");
     }
 
     private static int part(Matcher iso, int group) {

@@ -12,12 +12,12 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A key column of an index, for the types whose order follows from their bytes.
-///
-/// @param type its OID
-public record KeyType(Column column, int type, Charset encoding) {
+public record KeyType(Column column, StoredType type, Charset encoding) {
 
     /// The first column. Throws with the reason where keys cannot be compared. The caller adds its own way round.
     public static KeyType of(@Nullable Definition definition) throws ReadException {
@@ -28,18 +28,12 @@ public record KeyType(Column column, int type, Charset encoding) {
     }
 
     public static KeyType of(Column column, Charset encoding) throws ReadException {
-        int type = TypeOids.of(column);
+        StoredType type = StoredType.of(column);
         String operatorClass = column.operatorClass();
         String builtIn = switch (type) {
-            case TypeOids.INT2 -> "int2";
-            case TypeOids.INT4 -> "int4";
-            case TypeOids.INT8 -> "int8";
-            case TypeOids.OID -> "oid";
-            case TypeOids.DATE -> "date";
-            case TypeOids.TIMESTAMP -> "timestamp";
-            case TypeOids.TIMESTAMPTZ -> "timestamptz";
-            case TypeOids.UUID -> "uuid";
-            case TypeOids.TEXT, TypeOids.NAME, TypeOids.BPCHAR -> "(text|varchar|bpchar|name)(_pattern)?";
+            case INT2, INT4, INT8, OID, DATE, TIMESTAMP, TIMESTAMPTZ, UUID ->
+                type.name().toLowerCase(Locale.ROOT);
+            case TEXT, NAME, BPCHAR -> "(text|varchar|bpchar|name)(_pattern)?";
             default -> "";
         };
         // A user's own operator class may order a familiar type in any way.
@@ -58,28 +52,19 @@ public record KeyType(Column column, int type, Charset encoding) {
     /// For a file without a catalog: an ascending column of a type by its SQL name, with text in UTF-8 and in the
     /// order of its bytes. An unknown name is an `IllegalArgumentException`.
     public static KeyType named(String name) {
-        return switch (name.strip().toLowerCase(Locale.ROOT)) {
-            case "smallint", "int2" -> stated(TypeOids.INT2, 2, 's');
-            case "integer", "int", "int4" -> stated(TypeOids.INT4, 4, 'i');
-            case "bigint", "int8" -> stated(TypeOids.INT8, 8, 'd');
-            case "date" -> stated(TypeOids.DATE, 4, 'i');
-            case "timestamp" -> stated(TypeOids.TIMESTAMP, 8, 'd');
-            case "timestamptz" -> stated(TypeOids.TIMESTAMPTZ, 8, 'd');
-            case "uuid" -> stated(TypeOids.UUID, 16, 'c');
-            case "text", "varchar" -> stated(TypeOids.TEXT, Layout.VARLENA, 'i');
-            default ->
-                throw new IllegalArgumentException("'" + name
-                        + "' is not one of smallint, integer, bigint, date, timestamp, timestamptz, uuid, text");
-        };
-    }
-
-    private static KeyType stated(int type, int length, char alignment) {
-        Column column = new Column("1", type, "", Layout.of(length, alignment), false, false, true, EqualImage.UNKNOWN);
+        StoredType type = Stream.of(StoredType.values())
+                .filter(known -> known.sqlNames.contains(name.strip().toLowerCase(Locale.ROOT)))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("'" + name
+                        + "' is not one of smallint, integer, bigint, date, timestamp, timestamptz, uuid, text"));
+        // A first column starts at a place that suits any alignment.
+        Column column =
+                new Column("1", type.oid, "", new Layout(type.length, 1), false, false, true, EqualImage.UNKNOWN);
         return new KeyType(column, type, StandardCharsets.UTF_8);
     }
 
     public boolean isText() {
-        return type == TypeOids.TEXT || type == TypeOids.NAME || type == TypeOids.BPCHAR;
+        return type == StoredType.TEXT || type == StoredType.NAME || type == StoredType.BPCHAR;
     }
 
     /// A value as psql prints it. `\N` is NULL, and so is `NULL` unless the column is text. Anything else is an
@@ -94,29 +79,31 @@ public record KeyType(Column column, int type, Charset encoding) {
             }
             return new Key(this, 0, trimmed(text.getBytes(encoding)));
         }
-        return type == TypeOids.UUID ? new Key(this, 0, uuid(text)) : new Key(this, number(text), new byte[0]);
+        return type == StoredType.UUID ? new Key(this, 0, uuid(text)) : new Key(this, number(text), new byte[0]);
     }
 
     /// Whether [#parse] has to supply a time zone, where the server would take the session's.
     public boolean assumesUtc(String text) {
-        return type == TypeOids.TIMESTAMPTZ && DateTimeText.lacksOffset(text.strip());
+        return type == StoredType.TIMESTAMPTZ && DateTimeText.lacksOffset(text.strip());
     }
 
     /// `char(n)` ignores trailing spaces.
     private byte[] trimmed(byte[] text) {
         int length = text.length;
-        while (type == TypeOids.BPCHAR && length > 0 && text[length - 1] == ' ') {
+        while (type == StoredType.BPCHAR && length > 0 && text[length - 1] == ' ') {
             length--;
         }
         return length == text.length ? text : Arrays.copyOf(text, length);
     }
 
     private long number(String text) {
-        if (type == TypeOids.DATE || type == TypeOids.TIMESTAMP || type == TypeOids.TIMESTAMPTZ) {
+        if (type == StoredType.DATE || type == StoredType.TIMESTAMP || type == StoredType.TIMESTAMPTZ) {
             return DateTimeText.parse(type, text.strip())
                     .orElseThrow(() -> notA(
                             text,
-                            type == TypeOids.DATE ? "a date like 2025-12-31" : "a timestamp like 2025-12-31 23:59:00"));
+                            type == StoredType.DATE
+                                    ? "a date like 2025-12-31"
+                                    : "a timestamp like 2025-12-31 23:59:00"));
         }
         try {
             return Long.parseLong(text.strip());
@@ -152,11 +139,11 @@ public record KeyType(Column column, int type, Charset encoding) {
         @Override
         public int compareAscending(Page page, int start, int length) throws CorruptPageException {
             if (key.isText()) {
-                return Arrays.compareUnsigned(bytes, key.trimmed(TypeOids.text(key.column, page, start, length)));
+                return Arrays.compareUnsigned(bytes, key.trimmed(StoredType.text(key.column, page, start, length)));
             }
-            return key.type == TypeOids.UUID
+            return key.type == StoredType.UUID
                     ? Arrays.compareUnsigned(bytes, page.copy(start, length))
-                    : Long.compare(number, TypeOids.number(key.type, page, start));
+                    : Long.compare(number, key.type.number(page, start));
         }
     }
 }

@@ -42,21 +42,18 @@ public final class ValueText {
     /// One value that is not NULL.
     public static String text(Column column, Charset encoding, Page page, int start, int length)
             throws CorruptPageException {
-        int type = TypeOids.of(column);
+        StoredType type = StoredType.of(column);
         return switch (type) {
-            case TypeOids.BOOL -> page.u8(start) == 0 ? "f" : "t";
-            case TypeOids.INT2, TypeOids.INT4, TypeOids.INT8, TypeOids.OID ->
-                Long.toString(TypeOids.number(type, page, start));
-            case TypeOids.FLOAT4 -> whole(Float.toString(Float.intBitsToFloat(page.i32(start))));
-            case TypeOids.FLOAT8 -> whole(Double.toString(Double.longBitsToDouble(page.i64(start))));
-            case TypeOids.DATE, TypeOids.TIMESTAMP, TypeOids.TIMESTAMPTZ ->
-                DateTimeText.format(type, TypeOids.number(type, page, start));
-            case TypeOids.UUID ->
+            case BOOL -> page.u8(start) == 0 ? "f" : "t";
+            case INT2, INT4, INT8, OID -> Long.toString(type.number(page, start));
+            case FLOAT4 -> whole(Float.toString(Float.intBitsToFloat(page.i32(start))));
+            case FLOAT8 -> whole(Double.toString(Double.longBitsToDouble(page.i64(start))));
+            case DATE, TIMESTAMP, TIMESTAMPTZ -> DateTimeText.format(type, type.number(page, start));
+            case UUID ->
                 new UUID(Long.reverseBytes(page.i64(start)), Long.reverseBytes(page.i64(start + Long.BYTES)))
                         .toString();
-            case TypeOids.TEXT, TypeOids.VARCHAR, TypeOids.BPCHAR, TypeOids.NAME ->
-                new String(TypeOids.text(column, page, start, length), encoding);
-            case TypeOids.NUMERIC -> numeric(Varlena.contents(page, start, length));
+            case TEXT, VARCHAR, BPCHAR, NAME -> new String(StoredType.text(column, page, start, length), encoding);
+            case NUMERIC -> numeric(Varlena.contents(page, start, length));
             default ->
                 hex(
                         column.layout().length() == Layout.VARLENA

@@ -15,15 +15,7 @@ public final class Varlena {
     /// Neither method can expand its input further.
     private static final int BEST_RATIO = 256;
 
-    private final byte[] in;
-    private final byte[] out;
-    private int read;
-    private int written;
-
-    private Varlena(byte[] in, int rawSize) {
-        this.in = in;
-        this.out = new byte[rawSize];
-    }
+    private Varlena() {}
 
     public static byte[] contents(Page page, int start, int length) throws CorruptPageException {
         if (Layout.isPlainVarlena(page, start)) {
@@ -33,10 +25,10 @@ public final class Varlena {
         int info = length > COMPRESSED_HEADER_SIZE && page.u8(start) != 1 ? page.i32(start + 4) : RAW_SIZE_MASK;
         int rawSize = info & RAW_SIZE_MASK;
         if (rawSize <= length * BEST_RATIO) {
-            Varlena value =
-                    new Varlena(page.copy(start + COMPRESSED_HEADER_SIZE, length - COMPRESSED_HEADER_SIZE), rawSize);
-            if (info >>> 30 == LZ4_METHOD ? value.expandLz4() : value.expandPglz()) {
-                return value.out;
+            byte[] in = page.copy(start + COMPRESSED_HEADER_SIZE, length - COMPRESSED_HEADER_SIZE);
+            byte[] out = new byte[rawSize];
+            if (info >>> 30 == LZ4_METHOD ? expandLz4(in, out) : expandPglz(in, out)) {
+                return out;
             }
         }
         throw page.corrupt("the value at offset " + start + " does not decompress");
@@ -49,7 +41,7 @@ public final class Varlena {
                 : page.i32(start + 4) & RAW_SIZE_MASK;
     }
 
-    private boolean expandLz4() {
+    private static boolean expandLz4(byte[] in, byte[] out) {
         try {
             return new Lz4JavaDecompressor().decompress(in, 0, in.length, out, 0, out.length) == out.length;
         } catch (MalformedInputException _) {
@@ -57,40 +49,29 @@ public final class Varlena {
         }
     }
 
-    private boolean expandPglz() {
+    /// Each control byte says by its bits which of the next eight items are matches rather than literal bytes.
+    private static boolean expandPglz(byte[] in, byte[] out) {
+        int read = 0;
+        int control = 0;
         try {
-            while (written < out.length) {
-                pglzGroup();
+            for (int item = 0, written = 0; written < out.length; item++) {
+                control = item % Byte.SIZE == 0 ? in[read++] : control >> 1;
+                if ((control & 1) == 0) {
+                    out[written++] = in[read++];
+                    continue;
+                }
+                int tag = in[read++];
+                int distance = (tag & 0xF0) << 4 | Byte.toUnsignedInt(in[read++]);
+                int length = (tag & 0x0F) + 3;
+                length += length == 18 ? Byte.toUnsignedInt(in[read++]) : 0;
+                // Byte by byte, since a match may overlap its own output.
+                for (int end = Math.min(out.length, written + length); written < end; written++) {
+                    out[written] = out[written - distance];
+                }
             }
             return true;
         } catch (IndexOutOfBoundsException _) {
             return false;
         }
-    }
-
-    /// A control byte, whose bits say which of the next eight items are matches rather than literal bytes.
-    private void pglzGroup() {
-        int control = next();
-        for (int bit = 0; bit < 8 && written < out.length; bit++) {
-            if ((control >>> bit & 1) == 0) {
-                out[written++] = in[read++];
-            } else {
-                int tag = next();
-                int distance = (tag & 0xF0) << 4 | next();
-                int length = (tag & 0x0F) + 3;
-                repeat(distance, length == 18 ? length + next() : length);
-            }
-        }
-    }
-
-    /// Byte by byte, since a match may overlap its own output.
-    private void repeat(int distance, int length) {
-        for (int end = Math.min(out.length, written + length); written < end; written++) {
-            out[written] = out[written - distance];
-        }
-    }
-
-    private int next() {
-        return Byte.toUnsignedInt(in[read++]);
     }
 }

@@ -10,24 +10,14 @@ import java.util.Optional;
 
 /// What reading a large file adds to the OS cache. Beside a server, that is taken out again, so that the server's own
 /// pages are not pushed out; what was cached before stays.
-final class CacheFootprint implements CacheHints {
+///
+/// @param ours the blocks that are ours to evict
+record CacheFootprint(MappedFile file, int room, BitSet ours) implements CacheHints {
     /// A smaller file is not worth a native call, and this much room can always be found.
     private static final long SMALL_BYTES = 32 << 20;
 
-    private final MappedFile file;
-    private final int room;
-
-    /// The blocks that are ours to evict.
-    private final BitSet ours;
-
-    private CacheFootprint(MappedFile file, int room, BitSet ours) {
-        this.file = file;
-        this.room = room;
-        this.ours = ours;
-    }
-
     static CacheHints of(MappedFile file) throws IOException {
-        long bytes = (long) file.blockCount() * file.blockSize();
+        long bytes = file.size();
         if (bytes <= SMALL_BYTES || !OsCache.isSupported()) {
             return NONE;
         }
@@ -46,11 +36,6 @@ final class CacheFootprint implements CacheHints {
         BitSet ours = cached.get();
         ours.flip(0, file.blockCount());
         return new CacheFootprint(file, ours.cardinality() <= room ? Integer.MAX_VALUE : room, ours);
-    }
-
-    @Override
-    public int room() {
-        return room;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.pgfrag.storage.local;
 
 import dev.pgfrag.storage.file.Segments;
+import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.page.Relation;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -11,9 +12,10 @@ public record FileRegion(Path file, long offset) {
     /// Opens a relation whose segments can be read where they are.
     ///
     /// @param place by the number of the segment
-    public static Relation open(Segments segments, IntFunction<FileRegion> place) throws IOException {
+    public static Relation open(Segments segments, Throttle throttle, IntFunction<FileRegion> place)
+            throws IOException {
         return segments.sizes().size() == 1 && segments.sizes().getFirst() <= LoadedFile.MOST_BYTES
-                ? new LoadedFile(segments, place.apply(0))
-                : MappedFile.map(segments, place);
+                ? new LoadedFile(segments, throttle, place.apply(0))
+                : new MappedFile(segments, throttle, place);
     }
 }

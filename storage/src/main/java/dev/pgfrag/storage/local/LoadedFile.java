@@ -2,6 +2,7 @@ package dev.pgfrag.storage.local;
 
 import dev.pgfrag.storage.file.SegmentedRelation;
 import dev.pgfrag.storage.file.Segments;
+import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.page.Page;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
@@ -15,16 +16,19 @@ import org.jspecify.annotations.Nullable;
 final class LoadedFile extends SegmentedRelation {
     static final int MOST_BYTES = 4 << 20;
 
+    private final Throttle throttle;
     private final FileRegion region;
     private byte @Nullable [] bytes;
 
-    LoadedFile(Segments segments, FileRegion region) {
+    LoadedFile(Segments segments, Throttle throttle, FileRegion region) {
         super(segments);
+        this.throttle = throttle;
         this.region = region;
     }
 
     @Override
     public <P extends Page> P read(int block, P page) throws IOException {
+        throttle.spend(blockSize);
         page.moveTo(bytes(), Objects.checkIndex(block, blockCount) * blockSize, blockSize, block);
         return page;
     }

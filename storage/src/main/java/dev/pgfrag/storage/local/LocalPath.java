@@ -7,6 +7,7 @@ import dev.pgfrag.storage.file.Segments;
 import dev.pgfrag.storage.file.SourcePath;
 import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.os.OsCache;
+import dev.pgfrag.storage.os.SparseFile;
 import dev.pgfrag.storage.page.Relation;
 import java.io.File;
 import java.io.IOException;
@@ -72,17 +73,19 @@ public record LocalPath(Path shown) implements SourcePath {
     }
 
     @Override
-    public Relation open(Geometry geometry) throws IOException {
+    public Relation open(Geometry geometry, Throttle throttle) throws IOException {
         Segments segments = Segments.find(this, geometry);
         return FileRegion.open(
-                segments, segment -> new FileRegion(segments.path(segment).shown(), 0));
+                segments,
+                throttle,
+                segment -> new FileRegion(segments.path(segment).shown(), 0));
     }
 
     @Override
     public Relation openSparse(Geometry geometry, Throttle throttle) throws IOException {
         return OsCache.isSupported()
                 ? new SparseFile(Segments.find(this, geometry), throttle, CacheOwner.of(this) != CacheOwner.NOBODY)
-                : SourcePath.super.openSparse(geometry, throttle);
+                : open(geometry, throttle);
     }
 
     @Override

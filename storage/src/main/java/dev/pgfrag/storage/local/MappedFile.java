@@ -2,6 +2,7 @@ package dev.pgfrag.storage.local;
 
 import dev.pgfrag.storage.file.SegmentedRelation;
 import dev.pgfrag.storage.file.Segments;
+import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.page.CacheHints;
 import dev.pgfrag.storage.page.Page;
 import java.io.IOException;
@@ -17,34 +18,25 @@ import org.jspecify.annotations.Nullable;
 /// Touching a mapped page that a truncation has taken away raises an `InternalError`; whoever runs the reading threads
 /// turns that into [Segments#shrank()]. The kernel evicts no mapped page, so close this before timing a cold scan.
 final class MappedFile extends SegmentedRelation {
-    private final Arena arena;
+    @SuppressWarnings("MustBeClosedChecker") // It is closed with the file.
+    private final Arena arena = Arena.ofShared();
+
+    private final Throttle throttle;
     private final MemorySegment[] mapped;
-    private final int segmentBlocks;
     private @Nullable CacheHints hints;
 
-    private MappedFile(Segments segments, Arena arena, MemorySegment[] mapped) {
+    MappedFile(Segments segments, Throttle throttle, IntFunction<FileRegion> place) throws IOException {
         super(segments);
-        this.arena = arena;
-        this.mapped = mapped;
-        this.segmentBlocks = segments.geometry().segmentBlocks();
-    }
-
-    @SuppressWarnings("MustBeClosedChecker") // The arena is closed with the file.
-    static MappedFile map(Segments segments, IntFunction<FileRegion> place) throws IOException {
-        MemorySegment[] mapped = new MemorySegment[segments.sizes().size()];
-        Arena arena = Arena.ofShared();
+        this.throttle = throttle;
+        mapped = new MemorySegment[segments.sizes().size()];
         try {
             for (int segment = 0; segment < mapped.length; segment++) {
                 FileRegion region = place.apply(segment);
+                long size = segments.sizes().get(segment);
                 try (FileChannel channel = FileChannel.open(region.file())) {
-                    mapped[segment] = channel.map(
-                            FileChannel.MapMode.READ_ONLY,
-                            region.offset(),
-                            segments.sizes().get(segment),
-                            arena);
+                    mapped[segment] = channel.map(FileChannel.MapMode.READ_ONLY, region.offset(), size, arena);
                 }
             }
-            return new MappedFile(segments, arena, mapped);
         } catch (IOException e) {
             arena.close();
             segments.confirm();
@@ -53,14 +45,16 @@ final class MappedFile extends SegmentedRelation {
     }
 
     @Override
-    public <P extends Page> P read(int block, P page) {
-        page.copyFrom(mapped[block / segmentBlocks], offset(block), blockSize, block);
+    public <P extends Page> P read(int block, P page) throws IOException {
+        throttle.spend(blockSize);
+        page.copyFrom(mapped[geometry.segment(block)], geometry.offset(block), blockSize, block);
         return page;
     }
 
     @Override
-    public <P extends Page> P peek(int block, P page) {
-        page.copyEndsFrom(mapped[block / segmentBlocks], offset(block), blockSize, block);
+    public <P extends Page> P peek(int block, P page) throws IOException {
+        throttle.spend(blockSize);
+        page.copyEndsFrom(mapped[geometry.segment(block)], geometry.offset(block), blockSize, block);
         return page;
     }
 
@@ -90,16 +84,11 @@ final class MappedFile extends SegmentedRelation {
 
     /// Lets go of the blocks from `first` up to `end`, so that they can be evicted. Reading one maps it again.
     void unmap(int first, int end) {
-        for (int block = first; block < end; ) {
-            int blocks = Math.min(end - block, segmentBlocks - block % segmentBlocks);
-            mapped[block / segmentBlocks]
-                    .asSlice(offset(block), (long) blocks * blockSize)
+        for (int block = first; block < end; block += geometry.blocksInSegment(block, end)) {
+            long bytes = (long) geometry.blocksInSegment(block, end) * blockSize;
+            mapped[geometry.segment(block)]
+                    .asSlice(geometry.offset(block), bytes)
                     .unload();
-            block += blocks;
         }
-    }
-
-    private long offset(int block) {
-        return (long) (block % segmentBlocks) * blockSize;
     }
 }

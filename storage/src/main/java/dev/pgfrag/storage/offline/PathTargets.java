@@ -4,12 +4,10 @@ import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.archive.Backup;
 import dev.pgfrag.storage.archive.Backups;
-import dev.pgfrag.storage.archive.KeepingLimits;
 import dev.pgfrag.storage.cluster.DataDirectory;
 import dev.pgfrag.storage.file.Geometry;
 import dev.pgfrag.storage.file.IndexFile;
 import dev.pgfrag.storage.file.SourcePath;
-import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.local.CacheOwner;
 import dev.pgfrag.storage.local.LocalPath;
@@ -59,14 +57,6 @@ public final class PathTargets {
     }
 
     /// @param database the one database to take from each data directory, or null for all
-    public static Inventory list(List<Path> paths, @Nullable String database, Selection selection, StatedFacts facts) {
-        return list(
-                paths,
-                database,
-                selection,
-                facts,
-                new Backups(KeepingLimits.usual(), Throttle.NONE, Backups.Watcher.NONE));
-    }
 
     /// @param backups remembers those that it has opened, for whoever lists more than once
     public static Inventory list(

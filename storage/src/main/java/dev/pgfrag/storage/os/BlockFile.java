@@ -1,11 +1,11 @@
 package dev.pgfrag.storage.os;
 
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.file.Geometry;
 import dev.pgfrag.storage.file.Segments;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -37,27 +37,20 @@ public final class BlockFile implements AutoCloseable {
     private final Arena arena = Arena.ofConfined();
     private final List<Descriptor> descriptors = new ArrayList<>();
     private final MemorySegment buffer;
-    private final int blockSize;
-    private final int segmentBlocks;
+    private final Geometry geometry;
     private final int blockCount;
 
     private BlockFile(Segments segments) {
-        blockSize = segments.geometry().blockSize();
-        segmentBlocks = segments.geometry().segmentBlocks();
+        geometry = segments.geometry();
         blockCount = segments.blockCount();
-        buffer = arena.allocate(blockSize, ALIGNMENT);
+        buffer = arena.allocate(geometry.blockSize(), ALIGNMENT);
     }
 
     public static BlockFile open(Segments segments, Access access) throws IOException {
         BlockFile file = new BlockFile(segments);
         try {
             for (int segment = 0; segment < segments.sizes().size(); segment++) {
-                Path path = segments.path(segment).local().orElseThrow(RefusedException::new);
-                Descriptor descriptor = new Descriptor(path, access == Access.DIRECT, file.arena);
-                file.descriptors.add(descriptor);
-                if (access == Access.NO_READAHEAD) {
-                    descriptor.advise(0, 0, Libc.FADV_RANDOM);
-                }
+                file.descriptors.add(new Descriptor(segments.path(segment), access, file.arena));
             }
             return file;
         } catch (IOException e) {
@@ -68,29 +61,23 @@ public final class BlockFile implements AutoCloseable {
 
     /// Reads a block for the sake of the cache.
     public void read(int block) throws IOException {
-        read(block, buffer);
+        descriptor(block).read(buffer, geometry.offset(block));
     }
 
     /// Reads a block for the sake of the time that it takes.
     public void read(int block, BufferArea buffers) throws IOException {
-        read(block, buffers.next(blockSize));
-    }
-
-    private void read(int block, MemorySegment into) throws IOException {
-        if (descriptors.get(block / segmentBlocks).read(into, offset(block)) < blockSize) {
-            throw Segments.shrank();
-        }
+        descriptor(block).read(buffers.next(geometry.blockSize()), geometry.offset(block));
     }
 
     /// Starts reading the blocks from `first` up to `end`, and does not wait for them.
     public void prefetch(int first, int end) {
-        advise(first, end, LONGEST_PREFETCH_BYTES / blockSize, Libc.FADV_WILLNEED);
+        advise(first, end, LONGEST_PREFETCH_BYTES / geometry.blockSize(), Libc.FADV_WILLNEED);
     }
 
     /// Evicts the blocks from `first` up to `end`, but for pages that are dirty, being read, mapped by any process, or
     /// part of a large folio that reaches outside. Ask `CacheOwner` first.
     public void drop(int first, int end) {
-        advise(first, end, segmentBlocks, Libc.FADV_DONTNEED);
+        advise(first, end, geometry.segmentBlocks(), Libc.FADV_DONTNEED);
     }
 
     public void dropAll() {
@@ -105,21 +92,15 @@ public final class BlockFile implements AutoCloseable {
 
     /// The blocks that are wholly in the page cache; empty if the kernel does not tell this user.
     public Optional<BitSet> cachedBlocks() throws IOException {
-        BitSet all = new BitSet(blockCount);
-        for (int segment = 0; segment < descriptors.size(); segment++) {
-            Descriptor descriptor = descriptors.get(segment);
-            if (!descriptor.tellsResidency()) {
-                return Optional.empty();
-            }
-            int first = segment * segmentBlocks;
-            BitSet part = descriptor.cachedBlocks(0, Math.min(segmentBlocks, blockCount - first), blockSize);
-            for (int from = part.nextSetBit(0); from >= 0; ) {
-                int to = part.nextClearBit(from);
-                all.set(first + from, first + to);
-                from = part.nextSetBit(to);
-            }
+        if (!descriptors.stream().allMatch(Descriptor::tellsResidency)) {
+            return Optional.empty();
         }
-        return Optional.of(all);
+        BitSet cached = new BitSet(blockCount);
+        for (int first = 0, blocks; first < blockCount; first += blocks) {
+            blocks = geometry.blocksInSegment(first, blockCount);
+            descriptor(first).findCached(0, blocks, geometry.blockSize(), cached, first);
+        }
+        return Optional.of(cached);
     }
 
     @Override
@@ -130,14 +111,13 @@ public final class BlockFile implements AutoCloseable {
 
     private void advise(int first, int end, int mostBlocks, int advice) {
         int limit = Math.min(end, blockCount);
-        for (int block = first; block < limit; ) {
-            int blocks = Math.min(Math.min(limit - block, mostBlocks), segmentBlocks - block % segmentBlocks);
-            descriptors.get(block / segmentBlocks).advise(offset(block), (long) blocks * blockSize, advice);
-            block += blocks;
+        for (int block = first, blocks; block < limit; block += blocks) {
+            blocks = Math.min(mostBlocks, geometry.blocksInSegment(block, limit));
+            descriptor(block).advise(geometry.offset(block), (long) blocks * geometry.blockSize(), advice);
         }
     }
 
-    private long offset(int block) {
-        return (long) (block % segmentBlocks) * blockSize;
+    private Descriptor descriptor(int block) {
+        return descriptors.get(geometry.segment(block));
     }
 }

@@ -3,6 +3,8 @@ package dev.pgfrag.storage.os;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.pgfrag.storage.ReadException;
+import dev.pgfrag.storage.file.Segments;
+import dev.pgfrag.storage.file.SourcePath;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -19,26 +21,27 @@ final class Descriptor implements AutoCloseable {
     private final MemorySegment state;
     private final int fd;
 
-    Descriptor(Path path, boolean direct, Arena arena) throws IOException {
-        this.path = path;
+    Descriptor(SourcePath file, BlockFile.Access access, Arena arena) throws IOException {
+        path = file.local().orElseThrow(BlockFile.RefusedException::new);
         state = Libc.newState(arena);
-        int flags = Libc.O_RDONLY_CLOEXEC | (direct ? Libc.O_DIRECT : 0);
+        int flags = Libc.O_RDONLY_CLOEXEC | (access == BlockFile.Access.DIRECT ? Libc.O_DIRECT : 0);
         fd = (int) Libc.OPEN.call(state, arena.allocateFrom(path.toString()).address(), flags, 0, 0);
         if (fd < 0) {
             throw failure();
         }
+        if (access == BlockFile.Access.NO_READAHEAD) {
+            advise(0, 0, Libc.FADV_RANDOM);
+        }
     }
 
-    /// Returns how many bytes there were.
-    long read(MemorySegment buffer, long offset) throws IOException {
-        while (true) {
-            long read = Libc.PREAD.call(state, fd, buffer.address(), buffer.byteSize(), offset);
-            if (read >= 0) {
-                return read;
-            }
-            if (Libc.errno(state) != Libc.EINTR) {
-                throw failure();
-            }
+    /// Fills the buffer.
+    void read(MemorySegment buffer, long offset) throws IOException {
+        long read;
+        do {
+            read = Libc.PREAD.call(state, fd, buffer.address(), buffer.byteSize(), offset);
+        } while (read < 0 && Libc.errno(state) == Libc.EINTR);
+        if (read < buffer.byteSize()) {
+            throw read < 0 ? failure() : Segments.shrank();
         }
     }
 
@@ -56,19 +59,17 @@ final class Descriptor implements AutoCloseable {
     /// cannot exist.
     boolean tellsResidency() {
         try {
-            return cachedBlocks(FAR_BEYOND_THE_END, 1, 1).isEmpty();
+            return findCached(FAR_BEYOND_THE_END, 1, 1, new BitSet(), 0).isEmpty();
         } catch (IOException _) {
             return false;
         }
     }
 
-    /// Which of `blocks` blocks from `offset` on are wholly in the page cache. Mapping them reads nothing.
-    BitSet cachedBlocks(long offset, int blocks, int blockSize) throws IOException {
-        BitSet cached = new BitSet(blocks);
+    /// Marks those of `blocks` blocks from `offset` on that are wholly in the page cache. Mapping them reads nothing.
+    ///
+    /// @param first the bit of `cached` that stands for the first of them
+    BitSet findCached(long offset, int blocks, int blockSize, BitSet cached, int first) throws IOException {
         long length = (long) blocks * blockSize;
-        if (length == 0) {
-            return cached;
-        }
         int pageSize = (int) Libc.GETPAGESIZE.call(state, 0, 0, 0, 0);
         long address = Libc.MMAP.call(state, 0, length, Libc.PROT_READ, Libc.MAP_SHARED, fd, offset);
         if (address == -1) {
@@ -80,11 +81,12 @@ final class Descriptor implements AutoCloseable {
                 throw failure();
             }
             byte[] pages = vector.toArray(JAVA_BYTE);
-            cached.set(0, blocks);
+            cached.set(first, first + blocks);
             for (int page = 0; page < pages.length; page++) {
                 if ((pages[page] & 1) == 0) {
                     long start = (long) page * pageSize;
-                    cached.clear((int) (start / blockSize), (int) Math.ceilDiv(start + pageSize, blockSize));
+                    cached.clear(
+                            first + (int) (start / blockSize), first + (int) Math.ceilDiv(start + pageSize, blockSize));
                 }
             }
             return cached;

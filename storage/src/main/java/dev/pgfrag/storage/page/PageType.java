@@ -1,32 +1,31 @@
 package dev.pgfrag.storage.page;
 
-import java.util.Locale;
 
 /// What a page of any built-in kind of index is for, by the flags in its special space.
 public enum PageType {
-    META(Purpose.METADATA),
-    INTERNAL(Purpose.METADATA),
-    LEAF(Purpose.RECORD),
+    META(Purpose.METADATA, "the metapage"),
+    INTERNAL(Purpose.METADATA, "an internal page"),
+    LEAF(Purpose.RECORD, "a leaf"),
     /// Hash: which overflow pages are free.
-    BITMAP(Purpose.METADATA),
-    BUCKET(Purpose.RECORD),
-    OVERFLOW(Purpose.RECORD),
+    BITMAP(Purpose.METADATA, "a bitmap page"),
+    BUCKET(Purpose.RECORD, "a bucket page"),
+    OVERFLOW(Purpose.RECORD, "an overflow page"),
     /// GIN: the trees of keys with many rows. Its tree of keys has [#INTERNAL] pages and a [#LEAF] level.
-    POSTING_INTERNAL(Purpose.METADATA),
-    POSTING_LEAF(Purpose.RECORD),
+    POSTING_INTERNAL(Purpose.METADATA, "an internal page of a posting tree"),
+    POSTING_LEAF(Purpose.RECORD, "a leaf of a posting tree"),
     /// GIN: entries that wait to be moved into the tree.
-    PENDING(Purpose.RECORD),
+    PENDING(Purpose.RECORD, "a pending page"),
     /// BRIN: the map from block ranges to their summaries.
-    REVMAP(Purpose.METADATA),
-    SUMMARY(Purpose.RECORD),
+    REVMAP(Purpose.METADATA, "a page of the range map"),
+    SUMMARY(Purpose.RECORD, "a summary page"),
     /// B-tree: has lost its parent, and not yet its siblings.
-    HALF_DEAD(Purpose.OTHER),
-    DELETED(Purpose.OTHER),
+    HALF_DEAD(Purpose.OTHER, "half-dead"),
+    DELETED(Purpose.OTHER, "deleted"),
     /// Never written.
-    ZERO(Purpose.OTHER),
+    ZERO(Purpose.OTHER, "all zero"),
     /// Hash: a freed overflow page.
-    UNUSED(Purpose.OTHER),
-    UNREADABLE(Purpose.OTHER);
+    UNUSED(Purpose.OTHER, "unused"),
+    UNREADABLE(Purpose.OTHER, "unreadable");
 
     /// Metadata leads a search to the records.
     public enum Purpose {
@@ -66,9 +65,11 @@ public enum PageType {
     private static final int BRIN_PAGETYPE_REGULAR = 0xF093;
 
     private final Purpose purpose;
+    private final String phrase;
 
-    PageType(Purpose purpose) {
+    PageType(Purpose purpose, String phrase) {
         this.purpose = purpose;
+        this.phrase = phrase;
     }
 
     public Purpose purpose() {
@@ -97,19 +98,7 @@ public enum PageType {
 
     /// Completes "block 7 is".
     public String phrase() {
-        return switch (this) {
-            case META -> "the metapage";
-            case LEAF -> "a leaf";
-            case INTERNAL -> "an internal page";
-            case HALF_DEAD -> "half-dead";
-            case ZERO -> "all zero";
-            case BUCKET, BITMAP, PENDING, SUMMARY -> "a " + name().toLowerCase(Locale.ROOT) + " page";
-            case OVERFLOW -> "an overflow page";
-            case REVMAP -> "a page of the range map";
-            case POSTING_LEAF -> "a leaf of a posting tree";
-            case POSTING_INTERNAL -> "an internal page of a posting tree";
-            case DELETED, UNUSED, UNREADABLE -> name().toLowerCase(Locale.ROOT);
-        };
+        return phrase;
     }
 
     public static PageType of(AccessMethod method, Page page) {

@@ -110,12 +110,12 @@ public record FilePages(
 
     @Override
     public Relation open() throws IOException {
-        return throttle.pace(firstSegment.open(geometry));
+        return firstSegment.open(geometry, throttle);
     }
 
     /// See [SourcePath#skimmed].
     public Relation openSkimmed() throws IOException {
-        return throttle.pace(firstSegment.skimmed().open(geometry));
+        return firstSegment.skimmed().open(geometry, throttle);
     }
 
     @Override

@@ -23,7 +23,7 @@ public record TableFile(
         @Nullable CommitLog server)
         implements Heap {
     public Relation open() throws IOException {
-        return throttle.pace(firstSegment.open(directory.geometry()));
+        return firstSegment.open(directory.geometry(), throttle);
     }
 
     @Override
@@ -66,7 +66,7 @@ public record TableFile(
         if (bytes < leastBytes || !fork("_fsm").exists()) {
             return Optional.empty();
         }
-        try (Relation map = throttle.pace(fork("_fsm").open(directory.geometry()))) {
+        try (Relation map = fork("_fsm").open(directory.geometry(), throttle)) {
             return Optional.of(new TableSpace(bytes, FreeSpaceMap.freeBytes(map, bytes / map.blockSize())));
         }
     }

@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.offline.PathNote;
-import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
+import dev.pgfrag.storage.offline.TestTargets;
 import dev.pgfrag.storage.selection.Omission;
 import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.source.FilePages;
@@ -164,6 +164,6 @@ class BadBackupTest {
     }
 
     private static Inventory list(Path target) {
-        return PathTargets.list(List.of(target), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
+        return TestTargets.list(List.of(target), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
     }
 }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pgfrag.storage.file.Throttle;
-import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
+import dev.pgfrag.storage.offline.TestTargets;
 import dev.pgfrag.storage.selection.Omission;
 import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.source.Inventory;
@@ -146,9 +146,7 @@ class CodecTest {
     }
 
     private static byte[] decompressed(Path file) throws IOException {
-        Codec codec = Codec.of(Arrays.copyOf(Files.readAllBytes(file), Tar.RECORD_BYTES));
-        return new CompressedStream(file, 0, Files.size(file), codec, Throttle.NONE)
-                .readApart(0, InputStream::readAllBytes);
+        return CompressedStream.of(file, Throttle.NONE).readApart(0, InputStream::readAllBytes);
     }
 
     private static List<String> names(Inventory inventory) {
@@ -156,6 +154,6 @@ class CodecTest {
     }
 
     private static Inventory list(Path target) {
-        return PathTargets.list(List.of(target), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
+        return TestTargets.list(List.of(target), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
     }
 }

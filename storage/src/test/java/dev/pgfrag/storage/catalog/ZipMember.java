@@ -71,7 +71,7 @@ record ZipMember(Path member) implements SourcePath {
     }
 
     @Override
-    public Relation open(Geometry geometry) throws IOException {
+    public Relation open(Geometry geometry, Throttle throttle) throws IOException {
         return new Inflated(
                 Files.readAllBytes(member),
                 geometry.blockSize(),

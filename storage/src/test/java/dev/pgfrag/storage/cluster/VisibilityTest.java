@@ -7,6 +7,7 @@ import static dev.pgfrag.storage.cluster.Visibility.State.LIVE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.storage.file.SourcePath;
+import dev.pgfrag.storage.file.Throttle;
 import dev.pgfrag.storage.local.LocalPath;
 import dev.pgfrag.storage.page.HeapTuple;
 import dev.pgfrag.storage.page.LinePointer;
@@ -169,7 +170,7 @@ class VisibilityTest {
         DataDirectory directory = DataDirectory.open(new LocalPath(data));
         Visibility visibility = new Visibility(directory);
         List<RowVersion> versions = new ArrayList<>();
-        try (Relation table = new LocalPath(file).open(directory.geometry())) {
+        try (Relation table = new LocalPath(file).open(directory.geometry(), Throttle.NONE)) {
             for (int block = 0; block < table.blockCount(); block++) {
                 Page page = table.read(block, new Page());
                 for (int item = 1; item <= page.itemCount(); item++) {

@@ -3,8 +3,8 @@ package dev.pgfrag.storage.file;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.storage.Note;
-import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
+import dev.pgfrag.storage.offline.TestTargets;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.Relation;
@@ -79,7 +79,7 @@ class GeometryTest {
     }
 
     private static Inventory list(Path path) {
-        return PathTargets.list(List.of(path), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
+        return TestTargets.list(List.of(path), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
     }
 
     private Path split() throws IOException {

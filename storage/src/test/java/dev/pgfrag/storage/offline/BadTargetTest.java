@@ -113,6 +113,6 @@ class BadTargetTest {
     }
 
     private static Inventory list(Path path) {
-        return PathTargets.list(List.of(path), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
+        return TestTargets.list(List.of(path), null, new Selection(List.of(), List.of(), false), StatedFacts.NONE);
     }
 }

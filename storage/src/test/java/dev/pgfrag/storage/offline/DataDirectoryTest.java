@@ -212,7 +212,7 @@ class DataDirectoryTest {
     }
 
     private static Inventory list(String database, Selection selection, Path... paths) {
-        return PathTargets.list(List.of(paths), database, selection, StatedFacts.NONE);
+        return TestTargets.list(List.of(paths), database, selection, StatedFacts.NONE);
     }
 
     private static Selection withSystem() {

@@ -8,8 +8,8 @@ import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Expression;
 import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.name.NamePattern;
-import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
+import dev.pgfrag.storage.offline.TestTargets;
 import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.Inventory;
@@ -63,7 +63,7 @@ class DefinitionsTest {
                 assertNamesLeadToTheSame(server, online);
             }
             cluster.stop();
-            Inventory offline = PathTargets.list(
+            Inventory offline = TestTargets.list(
                     List.of(cluster.data()), null, withCatalogs(), new StatedFacts(null, Options.DEFAULTS));
 
             assertThat(online.errors()).isEmpty();

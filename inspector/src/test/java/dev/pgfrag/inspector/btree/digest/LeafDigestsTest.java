@@ -2,11 +2,11 @@ package dev.pgfrag.inspector.btree.digest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgfrag.inspector.Inspections;
 import dev.pgfrag.inspector.btree.BTree;
 import dev.pgfrag.inspector.pass.Findings;
 import dev.pgfrag.inspector.pass.OpenIndex;
 import dev.pgfrag.inspector.pass.Pass;
-import dev.pgfrag.storage.offline.PathTargets;
 import dev.pgfrag.storage.offline.PathTargets.StatedFacts;
 import dev.pgfrag.storage.page.PageType;
 import dev.pgfrag.storage.page.Relation;
@@ -25,7 +25,7 @@ class LeafDigestsTest {
 
     @Test
     void digestsBeyondTheBudgetComeBackFromTheirFileAsTheyWere() throws IOException {
-        List<Index> indexes = PathTargets.list(
+        List<Index> indexes = Inspections.list(
                         List.of(Repository.path("samples/shop")),
                         null,
                         new Selection(List.of(), List.of(), false),

@@ -72,26 +72,23 @@ public record Inspection(
                 kinds);
     }
 
-    /// Where the server has done the counting, or nobody has.
-    public static Inspection withoutPass(
-            long size, int blockSize, @Nullable IndexStats stats, @Nullable MethodStats methodStats, Findings found) {
+    /// Where the server has done the counting.
+    public static Inspection ofFigures(
+            long size, int blockSize, @Nullable IndexStats stats, @Nullable MethodStats other) {
         return new Inspection(
-                size,
-                blockSize,
-                stats,
-                null,
-                null,
-                found.damage(),
-                found.doubts(),
-                found.unlisted(),
-                false,
-                null,
-                methodStats,
-                List.of());
+                size, blockSize, stats, null, null, List.of(), List.of(), 0, false, null, other, List.of());
     }
 
     public static Inspection ofSize(long size, int blockSize) {
-        return withoutPass(size, blockSize, null, null, new Findings(false));
+        return ofFigures(size, blockSize, null, null);
+    }
+
+    /// Where there are no figures.
+    public static Inspection ofFindings(long size, int blockSize, Findings findings) {
+        List<Damage> damage = findings.damage();
+        List<Damage> doubts = findings.doubts();
+        return new Inspection(
+                size, blockSize, null, null, null, damage, doubts, findings.unlisted(), false, null, null, List.of());
     }
 
     public @Nullable Double density() {

@@ -50,7 +50,7 @@ final class FromGinEntries {
         if (index.filesMayLag() || !now.doubts().isEmpty()) {
             range.allowForLag(requireNonNull(now.shape()));
         }
-        double all = build.rows() + entries.skippedTuples();
+        double all = build.rows() + entries.pending().skippedTuples();
         Long dead = entries.deadRows() == null && live == 1
                 ? null
                 : Long.valueOf(build.deadRows() + Math.round((1 - live) * all));
@@ -71,8 +71,8 @@ final class FromGinEntries {
             // Keys in an unknown order may fill each other's pages, or not.
             error = (flushes.sampled() ? SAMPLED : FLUSHED)
                     + (1 - BuildMemory.FULLEST)
-                            * entries.unorderedKeys()
-                            / Math.max(entries.unorderedKeys() + 1, build.keys());
+                            * entries.pending().unordered()
+                            / Math.max(entries.pending().unordered() + 1, build.keys());
         }
         pages = (double) build.pages();
         low = pages * (1 - error);
@@ -87,8 +87,8 @@ final class FromGinEntries {
 
     /// Each tuple that was left out may be one more step of a list, or a key of its own in a half-empty page.
     private void allowForLongList(GinBuild build, int blockSize) {
-        double most = 3.5 * entries.skippedBytes() / blockSize;
-        pages += Math.min(most, pages * entries.skippedTuples() / Math.max(1, build.rows()));
+        double most = 3.5 * entries.pending().skippedBytes() / blockSize;
+        pages += Math.min(most, pages * entries.pending().skippedTuples() / Math.max(1, build.rows()));
         high += most;
         if (most > 0) {
             caveats.add(Caveat.Plain.LONG_PENDING_LIST);

@@ -54,23 +54,15 @@ public record Descent(List<Integer> blocks, int item) {
     public static Descent amongWritten(BTree tree, KeyPrefix key, boolean before) throws IOException {
         Goal goal = (tuple, pivot) -> key.parts().isEmpty() ? !before : key.compareTo(tuple, pivot) >= (before ? 1 : 0);
         BTreePage page = new BTreePage();
-        int low = 0;
-        int high = tree.orderedLeaves() - 1;
-        while (low < high) {
-            int middle = (low + high + 1) >>> 1;
-            tree.relation().read(tree.leaf(middle), page);
+        int next = firstNotPassed(1, tree.orderedLeaves(), position -> {
+            tree.relation().read(tree.leaf(position), page);
             // A leaf that has split since it was written overlaps the next ones, so its first key counts.
-            boolean passed = page.firstDataItem() <= page.itemCount()
+            return page.firstDataItem() <= page.itemCount()
                     ? goal.isRightOf(page.tuple(page.firstDataItem()), false)
                     : mustMoveRight(page, goal);
-            if (passed) {
-                low = middle;
-            } else {
-                high = middle - 1;
-            }
-        }
-        tree.relation().read(tree.leaf(low), page);
-        return new Descent(List.of(tree.leaf(low)), firstNotLeft(page, page.firstDataItem(), goal, false));
+        });
+        tree.relation().read(tree.leaf(next - 1), page);
+        return new Descent(List.of(page.block()), firstNotLeft(page, page.firstDataItem(), goal, false));
     }
 
     public boolean isEmpty() {
@@ -118,11 +110,18 @@ public record Descent(List<Integer> blocks, int item) {
     }
 
     private static int firstNotLeft(BTreePage page, int first, Goal goal, boolean pivots) throws IOException {
-        int low = first;
-        int high = page.itemCount() + 1;
+        return firstNotPassed(first, page.itemCount() + 1, item -> goal.isRightOf(page.tuple(item), pivots));
+    }
+
+    private interface Probe {
+        boolean isPassed(int place) throws IOException;
+    }
+
+    /// By bisection. It is `high` where all before that are passed.
+    private static int firstNotPassed(int low, int high, Probe probe) throws IOException {
         while (low < high) {
             int middle = (low + high) >>> 1;
-            if (goal.isRightOf(page.tuple(middle), pivots)) {
+            if (probe.isPassed(middle)) {
                 low = middle + 1;
             } else {
                 high = middle;

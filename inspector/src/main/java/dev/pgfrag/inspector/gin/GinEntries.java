@@ -52,18 +52,8 @@ public final class GinEntries {
         return deadRows;
     }
 
-    /// The tuples of a very long pending list that are left out.
-    public long skippedTuples() {
-        return pending.skippedTuples();
-    }
-
-    public long skippedBytes() {
-        return pending.skippedBytes();
-    }
-
-    /// The keys that are only in the pending list, and whose place in the order is a guess.
-    public long unorderedKeys() {
-        return pending.unordered();
+    public PendingKeys.Placed pending() {
+        return pending;
     }
 
     public int stretches() {

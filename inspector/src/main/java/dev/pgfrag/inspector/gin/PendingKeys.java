@@ -17,7 +17,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// The keys of a pending list, each with its rows and its place among the tuples of the entry tree.
-final class PendingKeys {
+public final class PendingKeys {
     /// Each may bring a key of its own into the heap. A list of the default length has up to 210,000.
     private static final long MOST_TUPLES =
             Math.min(2 << 20, Runtime.getRuntime().maxMemory() / 800);
@@ -52,7 +52,7 @@ final class PendingKeys {
     ///
     /// @param skippedTuples those for which there was no room in memory, which take `skippedBytes`
     /// @param unordered the new keys whose places are a guess, as the index's order is not that of their images
-    record Placed(List<Key> keys, long skippedTuples, long skippedBytes, long unordered) {}
+    public record Placed(List<Key> keys, long skippedTuples, long skippedBytes, long unordered) {}
 
     private PendingKeys(GinKeys keys) {
         this.keys = keys;

@@ -24,13 +24,19 @@ public abstract sealed class Reading {
     /// @param missed why they could not be had; null also if nobody asked
     public record Rows(boolean used, @Nullable RowsNote missed) {}
 
+    private interface Measure {
+        Inspection take() throws IOException;
+    }
+
     private final Index index;
+    private final Measure measure;
     private final @Nullable OpenIndex open;
     private final Set<Note> notes = new LinkedHashSet<>();
     private @Nullable Inspection inspection;
     private Rows rows = new Rows(false, null);
 
-    private Reading(Index index, @Nullable OpenIndex open) {
+    private Reading(Index index, @Nullable OpenIndex open, Measure measure) {
+        this.measure = measure;
         this.index = index;
         this.open = open;
     }
@@ -57,7 +63,7 @@ public abstract sealed class Reading {
 
     public Inspection inspection() throws IOException {
         if (inspection == null) {
-            inspection = measure();
+            inspection = measure.take();
         }
         return inspection;
     }
@@ -83,24 +89,17 @@ public abstract sealed class Reading {
         return List.copyOf(notes);
     }
 
-    abstract Inspection measure() throws IOException;
-
     /// Every page has passed through the method's reader.
     public static final class Full extends Reading {
         private final PageSink sink;
 
         public Full(PageSink sink) {
-            super(sink.pages().index(), sink.pages().open());
+            super(sink.pages().index(), sink.pages().open(), sink::inspection);
             this.sink = sink;
         }
 
         public PageSink sink() {
             return sink;
-        }
-
-        @Override
-        Inspection measure() {
-            return sink.inspection();
         }
     }
 
@@ -109,44 +108,31 @@ public abstract sealed class Reading {
         private final MethodReader.SomePages pages;
 
         public Partial(OpenIndex open, MethodReader.SomePages pages) {
-            super(open.index(), open);
+            super(open.index(), open, pages::inspection);
             this.pages = pages;
         }
 
         public MethodReader.SomePages pages() {
             return pages;
         }
-
-        @Override
-        Inspection measure() throws IOException {
-            return pages.inspection();
-        }
     }
 
     /// The pages are open and unread: the command needs no pass, or the method has no reader.
     public static final class Unread extends Reading {
         public Unread(OpenIndex open) {
-            super(open.index(), open);
-        }
-
-        @Override
-        Inspection measure() throws IOException {
-            return Inspection.withoutPass(relation().size(), relation().blockSize(), null, null, open().findings());
+            super(
+                    open.index(),
+                    open,
+                    () -> Inspection.ofFindings(
+                            open.relation().size(), open.relation().blockSize(), open.findings()));
         }
     }
 
     /// No page is at hand. There are the server's figures, or only the size.
     public static final class FiguresOnly extends Reading {
-        private final Inspection figures;
 
         public FiguresOnly(Index index, Inspection figures) {
-            super(index, null);
-            this.figures = figures;
-        }
-
-        @Override
-        Inspection measure() {
-            return figures;
+            super(index, null, () -> figures);
         }
     }
 }

@@ -121,20 +121,19 @@ final class Examiner<T> {
     }
 
     private static Inspection figures(IndexSource source) throws IOException {
-        Findings findings = new Findings(false);
         try {
             IndexStats stats = source.figures().orElse(null);
             return stats != null
-                    ? Inspection.withoutPass(stats.indexSize(), source.blockSize(), stats, null, findings)
-                    : Inspection.withoutPass(
+                    ? Inspection.ofFigures(stats.indexSize(), source.blockSize(), stats, null)
+                    : Inspection.ofFigures(
                             source.size(),
                             source.blockSize(),
                             null,
-                            source.methodStats().orElse(null),
-                            findings);
+                            source.methodStats().orElse(null));
         } catch (RefusedPageException e) {
+            Findings findings = new Findings(false);
             findings.impossible(e);
-            return Inspection.withoutPass(source.size(), source.blockSize(), null, null, findings);
+            return Inspection.ofFindings(source.size(), source.blockSize(), findings);
         }
     }
 

@@ -16,6 +16,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /// The open pages of an index on their way into its method's sink. Either a backup pushes them all, or none.
@@ -29,14 +30,7 @@ final class Intake implements Closeable {
     private final Map<Integer, Begun> begun = new HashMap<>();
     private int pushed;
 
-    private static final class Begun {
-        private final Pass.Run run;
-        private int pages;
-
-        Begun(Pass.Run run) {
-            this.run = run;
-        }
-    }
+    private record Begun(Pass.Run run, AtomicInteger pages) {}
 
     Intake(Index index, Needs needs, Tables tables) throws IOException {
         depth = needs.depth();
@@ -69,14 +63,14 @@ final class Intake implements Closeable {
                     "pages of " + open.index().label().name());
         }
         int first = block - block % chunk;
-        Begun current = begun.computeIfAbsent(first, at -> new Begun(sink.run(at)));
+        Begun current = begun.computeIfAbsent(first, at -> new Begun(sink.run(at), new AtomicInteger()));
         current.run.view.moveTo(bytes, start, size, block);
         try {
             current.run.take();
         } catch (CorruptPageException e) {
             open.findings().inconsistent(e);
         }
-        if (++current.pages == Math.min(chunk, relation.blockCount() - first)) {
+        if (current.pages.incrementAndGet() == Math.min(chunk, relation.blockCount() - first)) {
             begun.remove(first);
             current.run.finish();
         }

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.OptionalInt;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
@@ -40,23 +41,12 @@ final class DeadRowSearch {
         groups = new DeadRows.Group[Math.ceilDiv(table.blockCount(), DeadRows.GROUP_PAGES)];
     }
 
-    static DeadRows run(TableFile file) throws IOException {
-        long mostBytes = Math.min(MOST_BYTES, file.throttle().bytesIn(LONGEST_PACED));
-        int mostPages = (int)
-                Math.max(SAMPLE_PAGES, mostBytes / file.directory().geometry().blockSize());
-        return search(file, file.open(), mostPages, SAMPLE_PAGES);
-    }
-
-    /// Reads at most so many pages of the table, and none around them.
-    static DeadRows within(int mostPages, TableFile file) throws IOException {
-        return search(file, file.openSparse(), mostPages, mostPages);
-    }
-
-    /// Closes the table.
-    ///
-    /// @param mostPages of more uncovered pages than this, only `samplePages` are read
-    private static DeadRows search(TableFile file, Relation table, int mostPages, int samplePages) throws IOException {
-        try (table) {
+    /// @param limit the most pages to read, and then none around them; empty for as many as an exact answer is worth
+    static DeadRows run(TableFile file, OptionalInt limit) throws IOException {
+        try (Relation table = limit.isPresent() ? file.openSparse() : file.open()) {
+            long worthwhile = Math.min(MOST_BYTES, file.throttle().bytesIn(LONGEST_PACED)) / table.blockSize();
+            int mostPages = limit.orElse((int) Math.max(SAMPLE_PAGES, worthwhile));
+            int samplePages = limit.orElse(SAMPLE_PAGES);
             if (file.settled() && !table.flaws().isEmpty()) {
                 throw table.flaws().getFirst();
             }
@@ -121,17 +111,14 @@ final class DeadRowSearch {
 
         private void readPage(int block, long[] items) throws IOException {
             try {
-                if (TablePages.verify(table.read(block, page), file.checksums())) {
+                if (TablePages.isSound(table.read(block, page), file)) {
                     HeapTuple.markUnlessPlainlyLive(page, pointers, items);
                     for (int word = 0; word <= page.itemCount() / Long.SIZE; word++) {
                         items[word] = deadRoots(Long.SIZE * word, items[word]);
                     }
                 }
             } catch (CorruptPageException e) {
-                // Elsewhere the page may be half written, and its rows stay live.
-                if (file.settled()) {
-                    throw e;
-                }
+                TablePages.excuse(e, file);
                 Arrays.fill(items, 0);
             }
         }
@@ -140,17 +127,13 @@ final class DeadRowSearch {
         private long deadRoots(int first, long items) throws IOException {
             long roots = 0;
             for (long left = items; left != 0; left &= left - 1) {
-                roots |= isDeadRoot(first + Long.numberOfTrailingZeros(left)) ? Long.lowestOneBit(left) : 0;
+                RowState state = chains.state(page, first + Long.numberOfTrailingZeros(left));
+                if (state == RowState.UNDECIDED) {
+                    undecided.incrementAndGet();
+                }
+                roots |= state == RowState.DEAD ? Long.lowestOneBit(left) : 0;
             }
             return roots;
-        }
-
-        private boolean isDeadRoot(int root) throws IOException {
-            RowState state = chains.state(page, root);
-            if (state == RowState.UNDECIDED) {
-                undecided.incrementAndGet();
-            }
-            return state == RowState.DEAD;
         }
     }
 }

@@ -6,7 +6,6 @@ import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.Relation;
 import dev.pgfrag.storage.page.Tid;
 import dev.pgfrag.storage.source.Heap;
-import dev.pgfrag.storage.source.Index;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -15,7 +14,6 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Looks up single rows of a table, at a cost that does not depend on its size. It keeps the pages that it has read.
@@ -38,7 +36,7 @@ public final class RowLookup implements Closeable {
     private final Map<Integer, @Nullable Page> tablePages = new HashMap<>();
     private final Map<Integer, @Nullable Page> mapPages = new HashMap<>();
 
-    private RowLookup(Heap heap) throws IOException {
+    public RowLookup(Heap heap) throws IOException {
         this.heap = heap;
         chains = new HotChains(heap.visibility());
         table = heap.openSparse();
@@ -49,12 +47,6 @@ public final class RowLookup implements Closeable {
                 throw e;
             }
         }
-    }
-
-    /// Null where the table's pages are not in sight.
-    public static @Nullable RowLookup open(Index index) throws IOException {
-        Optional<Heap> heap = index.source().heap();
-        return heap.isEmpty() ? null : new RowLookup(heap.get());
     }
 
     public int pagesRead() {
@@ -86,7 +78,7 @@ public final class RowLookup implements Closeable {
                 states.add(
                         page == null || item < 1 || item > page.itemCount() ? RowState.LIVE : chains.state(page, item));
             } catch (CorruptPageException e) {
-                excuse(e);
+                TablePages.excuse(e, heap);
                 states.add(RowState.LIVE);
             }
         }
@@ -136,23 +128,7 @@ public final class RowLookup implements Closeable {
     private void load(Relation relation, int[] blocks, Map<Integer, @Nullable Page> pages) throws IOException {
         Workers.checkInterrupt();
         for (Page page : relation.fetchPages(blocks, Page::new)) {
-            pages.put(page.block(), isSound(page) ? page : null);
-        }
-    }
-
-    private boolean isSound(Page page) throws CorruptPageException {
-        try {
-            return TablePages.verify(page, heap.checksums());
-        } catch (CorruptPageException e) {
-            excuse(e);
-            return false;
-        }
-    }
-
-    /// Unless the files are settled, the page may be half written.
-    private void excuse(CorruptPageException corruption) throws CorruptPageException {
-        if (heap.settled()) {
-            throw corruption;
+            pages.put(page.block(), TablePages.isSound(page, heap) ? page : null);
         }
     }
 }

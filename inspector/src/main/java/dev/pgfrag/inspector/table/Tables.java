@@ -25,7 +25,8 @@ public final class Tables {
 
     /// A lock for each table, so that a large one holds up only its own indexes.
     private static final class Slot {
-        private @Nullable TableReading reading;
+        private @Nullable DeadRows deadRows;
+        private @Nullable IOException failure;
     }
 
     private final Map<Path, Slot> slots = new ConcurrentHashMap<>();
@@ -46,38 +47,29 @@ public final class Tables {
 
         Slot slot = slots.computeIfAbsent(table.firstSegment().shown(), _ -> new Slot());
         synchronized (slot) {
-            if (slot.reading == null) {
-                slot.reading = read(index, table);
+            if (slot.deadRows == null && slot.failure == null) {
+                try {
+                    slot.deadRows = DeadRowSearch.run(table, mostPages);
+                } catch (IOException e) {
+                    Workers.checkInterrupt();
+                    slot.failure = e;
+                }
             }
-            if (slot.reading.failure() instanceof TableNote.BrokenTable broken) {
-                throw new ReadException(broken);
-            }
-            return slot.reading;
-        }
-    }
-
-    private TableReading read(Index index, TableFile table) throws IOException {
-        try {
-            return new TableReading(
-                    mostPages.isPresent()
-                            ? DeadRowSearch.within(mostPages.getAsInt(), table)
-                            : DeadRowSearch.run(table),
-                    null);
-        } catch (IOException e) {
-            Workers.checkInterrupt();
-            return new TableReading(null, TableNote.of(index, e));
+            return new TableReading(slot.deadRows, slot.failure == null ? null : TableNote.excuse(index, slot.failure));
         }
     }
 
     /// Why the dead rows of an index's table are not known.
     public sealed interface TableNote extends Note {
 
-        static TableNote of(Index index, IOException failure) {
-            // People copy an index without its table, and may be allowed to read only the one.
+        /// Fails where the table is damaged.
+        static TableNote excuse(Index index, IOException failure) throws ReadException {
             TableFile table = index.source().heap().flatMap(Heap::whole).orElse(null);
-            return table != null && table.settled() && !(failure instanceof FileSystemException)
-                    ? new BrokenTable(table.firstSegment().shown().toString(), Note.of(failure))
-                    : new Unreadable(Note.of(failure));
+            // People copy an index without its table, and may be allowed to read only the one.
+            if (table == null || !table.settled() || failure instanceof FileSystemException) {
+                return new Unreadable(Note.of(failure));
+            }
+            throw new ReadException(new BrokenTable(table.firstSegment().toString(), Note.of(failure)), failure);
         }
 
         /// The table is out of reach, which costs a forecast its certainty and nothing more.

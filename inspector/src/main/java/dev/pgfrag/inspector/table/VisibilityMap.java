@@ -51,10 +51,12 @@ public final class VisibilityMap {
             int perPage = blocksPerPage(map.blockSize());
             Page page = new Page();
             for (int block = 0; block < map.blockCount() && (long) block * perPage < tableBlocks; block++) {
-                if (isSound(map.read(block, page), table)) {
+                if (TablePages.isSound(map.read(block, page), table)) {
                     clearVisible(page, uncovered, block * perPage, Math.min(perPage, tableBlocks - block * perPage));
                 }
             }
+        } catch (CorruptPageException e) {
+            throw new ReadException("block " + e.block() + " of its visibility map: " + e.problem(), e);
         }
         return uncovered;
     }
@@ -66,17 +68,6 @@ public final class VisibilityMap {
     /// Of the `n`th table page that a page of the map covers.
     static boolean isAllVisible(Page page, int n) {
         return (page.u8(Page.HEADER_SIZE + n / PAGES_PER_BYTE) >>> (2 * (n % PAGES_PER_BYTE)) & 1) != 0;
-    }
-
-    private static boolean isSound(Page page, TableFile table) throws ReadException {
-        try {
-            return TablePages.verify(page, table.checksums());
-        } catch (CorruptPageException e) {
-            if (table.settled()) {
-                throw new ReadException("block " + e.block() + " of its visibility map: " + e.problem(), e);
-            }
-            return false;
-        }
     }
 
     /// A word at a time, as most pages are like their neighbours.

@@ -151,7 +151,7 @@ final class Lz4Frames extends BulkStream {
         ByteBuffer rest = ByteBuffer.wrap(block, 0, length);
         try {
             int token = Byte.toUnsignedInt(rest.get());
-            long literals = position + (token >> 4);
+            long literals = (long) position + (token >> 4);
             for (int next = token >> 4 == MORE ? 0xFF : 0; next == 0xFF; literals += next) {
                 next = Byte.toUnsignedInt(rest.get());
             }

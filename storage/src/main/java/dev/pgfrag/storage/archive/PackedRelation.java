@@ -1,6 +1,5 @@
 package dev.pgfrag.storage.archive;
 
-
 import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.file.SegmentedRelation;
 import dev.pgfrag.storage.file.Segments;

@@ -57,7 +57,6 @@ public final class PathTargets {
     }
 
     /// @param database the one database to take from each data directory, or null for all
-
     /// @param backups remembers those that it has opened, for whoever lists more than once
     public static Inventory list(
             List<Path> paths, @Nullable String database, Selection selection, StatedFacts facts, Backups backups) {

@@ -1,6 +1,5 @@
 package dev.pgfrag.storage.page;
 
-
 /// What a page of any built-in kind of index is for, by the flags in its special space.
 public enum PageType {
     META(Purpose.METADATA, "the metapage"),

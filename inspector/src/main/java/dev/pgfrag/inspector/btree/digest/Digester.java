@@ -1,7 +1,6 @@
 package dev.pgfrag.inspector.btree.digest;
 
 import dev.pgfrag.inspector.table.DeadRows;
-import dev.pgfrag.inspector.table.TableSample;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.btree.BTreePage;
@@ -11,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 final class Digester {
     private final KeyColumns keys;
     private final long tableEnd;
-    private final LiveItems items;
-    private final DigestFormat.Writer writer = new DigestFormat.Writer();
+    final LiveItems items;
+    final DigestFormat.Writer writer = new DigestFormat.Writer();
     private final long[] hashes;
     private final int[] pivots;
 
@@ -29,19 +28,6 @@ final class Digester {
         items = new LiveItems(keys, deadRows);
         hashes = new long[keys.count()];
         pivots = new int[keys.count()];
-    }
-
-    /// Where the next digest will start in [#digests].
-    int position() {
-        return writer.position();
-    }
-
-    byte[] digests() {
-        return writer.toBytes();
-    }
-
-    TableSample.Deaths sampled() {
-        return items.sampled;
     }
 
     EntryTotals totals() {

@@ -38,7 +38,7 @@ public final class Entries {
 
     /// Those whose entries were left out. Null if the table was not read.
     public @Nullable DeadRows deadRows() {
-        return digests.deadRows();
+        return digests.deadRows;
     }
 
     /// The share of them that is dead, although a sample of the table has not seen their rows.

@@ -16,7 +16,7 @@ public final class LeafDigest {
         Digester digester = new Digester(keys, null, Long.MAX_VALUE);
         digester.digest(leaf);
         keyColumns = keys.count();
-        bytes = ByteBuffer.wrap(digester.digests());
+        bytes = ByteBuffer.wrap(digester.writer.toBytes());
         totals = digester.totals();
     }
 

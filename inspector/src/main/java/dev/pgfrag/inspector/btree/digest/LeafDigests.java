@@ -24,7 +24,7 @@ public final class LeafDigests implements Closeable {
             new AtomicLong(Runtime.getRuntime().maxMemory() / 8);
 
     private final KeyColumns keys;
-    private final @Nullable DeadRows deadRows;
+    final @Nullable DeadRows deadRows;
     private final long tableEnd;
 
     private final int chunkBlocks;
@@ -67,15 +67,15 @@ public final class LeafDigests implements Closeable {
         }
 
         public void read(BTreePage leaf) throws CorruptPageException {
-            offsets[leaf.block()] = digester.position();
+            offsets[leaf.block()] = digester.writer.position();
             entries[leaf.block()] = (char) digester.digest(leaf);
         }
 
         public void finish() throws IOException {
-            chunks[chunk] = store.put(digester.digests());
+            chunks[chunk] = store.put(digester.writer.toBytes());
             synchronized (LeafDigests.this) {
                 totals = totals.plus(digester.totals());
-                sampled.add(digester.sampled());
+                sampled.add(digester.items.sampled);
             }
         }
     }
@@ -86,11 +86,6 @@ public final class LeafDigests implements Closeable {
 
     synchronized EntryTotals totals() {
         return totals;
-    }
-
-    @Nullable
-    DeadRows deadRows() {
-        return deadRows;
     }
 
     synchronized TableSample.Share unseenDeaths() {

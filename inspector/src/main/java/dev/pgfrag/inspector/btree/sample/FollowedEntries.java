@@ -4,17 +4,20 @@ import dev.pgfrag.inspector.table.RowLookup;
 import dev.pgfrag.inspector.table.RowLookup.RowState;
 import dev.pgfrag.inspector.table.Tables.TableNote;
 import dev.pgfrag.inspector.work.Workers;
-import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.IndexTuple;
 import dev.pgfrag.storage.page.Tid;
 import dev.pgfrag.storage.page.btree.BTreePage;
+import dev.pgfrag.storage.source.Heap;
 import dev.pgfrag.storage.source.Index;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -99,16 +102,19 @@ public final class FollowedEntries {
 
     /// Follows as many entries as can be with about `allowance` pages. False if none could be.
     boolean add(List<SampledLeaf> leaves, int allowance, boolean byKey) throws IOException {
-        if (failure != null || entries.size() > 2L * MOST_PER_PAGE * allowance) {
+        Heap heap = index.source().heap().orElse(null);
+        if (heap == null || failure != null || entries.size() > 2L * MOST_PER_PAGE * allowance) {
             return false;
         }
-        try (RowLookup rows = RowLookup.open(index)) {
-            if (rows == null) {
-                return false;
-            }
+        try (RowLookup rows = new RowLookup(heap)) {
             List<Trail> trails = affordable(leaves, allowance, byKey, rows);
-            for (List<Trail> open = trails; !open.isEmpty(); ) {
-                open = step(open, rows);
+            for (Queue<Trail> open = new ArrayDeque<>(trails); !open.isEmpty(); ) {
+                for (RowState state : rows.states(nextRows(open))) {
+                    Trail trail = open.remove();
+                    if (trail.step(state)) {
+                        open.add(trail);
+                    }
+                }
             }
             trails.forEach(one -> entries.add(new Followed(one.leaf, one.size, one.row, one.rank, one.liveRank)));
             pagesRead += rows.pagesRead();
@@ -116,10 +122,7 @@ public final class FollowedEntries {
             return !trails.isEmpty();
         } catch (IOException e) {
             Workers.checkInterrupt();
-            failure = TableNote.of(index, e);
-            if (failure instanceof TableNote.BrokenTable) {
-                throw new ReadException(failure, e);
-            }
+            failure = TableNote.excuse(index, e);
             return false;
         }
     }
@@ -137,18 +140,7 @@ public final class FollowedEntries {
         }
     }
 
-    private static List<Trail> step(List<Trail> trails, RowLookup rows) throws IOException {
-        List<RowState> states = rows.states(nextRows(trails));
-        List<Trail> open = new ArrayList<>();
-        for (int n = 0; n < trails.size(); n++) {
-            if (trails.get(n).step(states.get(n))) {
-                open.add(trails.get(n));
-            }
-        }
-        return open;
-    }
-
-    private static Tid[] nextRows(List<Trail> trails) {
+    private static Tid[] nextRows(Collection<Trail> trails) {
         return trails.stream().map(trail -> trail.tids[trail.next]).toArray(Tid[]::new);
     }
 

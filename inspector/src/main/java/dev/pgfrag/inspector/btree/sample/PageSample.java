@@ -172,7 +172,7 @@ public final class PageSample implements MethodReader.SomePages {
         try {
             if (Verifier.isPossible(page, kind, findings)) {
                 return new SampledPage(
-                        place, kind, page.level(), kind == PageType.LEAF ? new SampledLeaf(index, page) : null);
+                        place, kind, page.level(), kind == PageType.LEAF ? SampledLeaf.of(index, page) : null);
             }
         } catch (CorruptPageException e) {
             findings.inconsistent(e);

@@ -179,7 +179,7 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
                 || (rebuild.settledPages() != null && rebuild.lastingBytes() < least)
                 || (simulation != null
                         && !simulation.grows()
-                        && simulation.regrowth().finalPages() * rebuild.blockSize() < least / 2);
+                        && simulation.regrowth().finalPages() * rebuild.blockSize() < least);
     }
 
     /// The rebuilt size may depend on a minor version that files do not record.

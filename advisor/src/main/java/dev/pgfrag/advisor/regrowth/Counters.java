@@ -18,6 +18,9 @@ public record Counters(Index index, long entries, Past past) {
     /// A shorter silence may be a night or a weekend.
     private static final Duration IDLE = Duration.ofDays(5);
 
+    /// The inserts include the table's first load, so a window that has just begun to roll shows few deletes.
+    private static final double OFTEN = 0.1;
+
     /// A rate is best taken over a day with its night, which runs at about the same hour may just miss.
     private static final List<Duration> RATE_SPANS = List.of(Duration.ofHours(20), Duration.ofHours(1));
 
@@ -27,9 +30,9 @@ public record Counters(Index index, long entries, Past past) {
     }
 
     /// See [Horizon#span].
-    public Span span(Horizon horizon, double vacuumEvery, double deaths) {
+    public Span span(Horizon horizon, double settling, double deaths) {
         Double perDay = addedPerDay();
-        return horizon.span(entries, perDay == null ? null : Double.valueOf(rows() / perDay), vacuumEvery, deaths);
+        return horizon.span(entries, perDay == null ? null : Double.valueOf(rows() / perDay), settling, deaths);
     }
 
     /// Whether the table has had no write for days.
@@ -61,9 +64,10 @@ public record Counters(Index index, long entries, Past past) {
         return all == null ? 0 : all.updated() - all.hotUpdated();
     }
 
-    public boolean mostlyDeletes() {
+    /// Whether rows leave the table as a rule, and not just now and then.
+    public boolean oftenDeletes() {
         Activity.Writes all = index.writes();
-        return all != null && 2 * all.deleted() > all.removed();
+        return all != null && all.deleted() > OFTEN * all.inserted();
     }
 
     /// The writes since an earlier run, unless they are few or a purge. The same holds for the next two.
@@ -101,9 +105,12 @@ public record Counters(Index index, long entries, Past past) {
 
     /// The row versions that the table gets in a day: since an earlier run, or else since the counters began.
     public @Nullable Double addedPerDay() {
+        Activity.Usage usage = index.usage();
         for (Duration least : RATE_SPANS) {
             double recent = recentRate(least);
-            double rate = recent > 0 ? recent : countedRate(least);
+            double rate = recent > 0 || usage == null
+                    ? recent
+                    : countedRate(usage.counting().now(), least);
             if (rate > 0) {
                 return rate;
             }
@@ -123,13 +130,12 @@ public record Counters(Index index, long entries, Past past) {
     }
 
     /// A table may be much younger than the counters, which then shows in the inserts since its last VACUUM.
-    private double countedRate(Duration least) {
+    double countedRate(Instant now, Duration least) {
         Activity.Usage usage = index.usage();
         Activity.Writes all = index.writes();
         if (usage == null || all == null) {
             return 0;
         }
-        Instant now = usage.counting().now();
         Duration counted = Duration.between(usage.counting().cleared(), now);
         double rate = rate(all.added(), counted, least);
         Activity.Rows rows = requireNonNull(index.countedRows());

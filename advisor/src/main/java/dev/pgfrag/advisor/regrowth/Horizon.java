@@ -8,33 +8,34 @@ public sealed interface Horizon {
     Duration MONTH = Duration.ofDays(30);
     Horizon DEFAULT = new Time(MONTH);
 
+    /// How many an index is given to settle. A queue takes two.
+    double VACUUM_CYCLES = 8;
+
     /// @param entries the index's live ones
     /// @param turnoverDays null without a rate
-    /// @param vacuumEvery in turnovers; 0 if it is unknown or does not matter
+    /// @param settling the turnovers that it takes at the least to reach its working size; 0 if that is unknown
     /// @param deaths for each entry that arrives; 1 if that is unknown
-    Span span(long entries, @Nullable Double turnoverDays, double vacuumEvery, double deaths);
+    Span span(long entries, @Nullable Double turnoverDays, double settling, double deaths);
 
     /// Without a rate, it stands for a span in which most indexes settle. One that grows never does, and is followed
     /// until its entries have doubled, or pages of a far future would swamp what is saved today.
     record Time(Duration time) implements Horizon {
         private static final double TURNOVERS = 4;
-        /// A queue takes two of them to reach its working size.
-        private static final double VACUUM_CYCLES = 8;
 
         @Override
-        public Span span(long entries, @Nullable Double turnoverDays, double vacuumEvery, double deaths) {
+        public Span span(long entries, @Nullable Double turnoverDays, double settling, double deaths) {
             return new Span(
                     entries,
                     turnoverDays,
                     turnoverDays == null
-                            ? Math.max(Math.min(TURNOVERS, 1 / (1 - deaths)), VACUUM_CYCLES * vacuumEvery)
+                            ? Math.max(Math.min(TURNOVERS, 1 / (1 - deaths)), settling)
                             : Span.days(time) / turnoverDays);
         }
     }
 
     record Turnovers(double count) implements Horizon {
         @Override
-        public Span span(long entries, @Nullable Double turnoverDays, double vacuumEvery, double deaths) {
+        public Span span(long entries, @Nullable Double turnoverDays, double settling, double deaths) {
             return new Span(entries, turnoverDays, count);
         }
     }

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// What earlier runs saw of one index.
@@ -27,6 +28,8 @@ public record Past(
 
     /// An index with this share of the size and of the waste that it had before a rebuild is back where it was.
     private static final double AS_BLOATED = 0.9;
+
+    private static final double GROWN = 1.02;
 
     /// A rebuild that frees less than a fifth has no gain that could be undone.
     private static final double LEAST_WASTE = 0.2;
@@ -51,6 +54,15 @@ public record Past(
         return (last != null && worthHaving.test(last.reclaimableBytes, last.size))
                 ? Boolean.valueOf(last.advised)
                 : null;
+    }
+
+    /// Whether the index has needed more pages lately for no fewer entries, so that its room was of no use to the
+    /// writes.
+    public boolean hasGrown(long pages, long entries) {
+        return recent != null
+                && Stream.concat(Stream.of(recent), sinceRebuild.stream())
+                        .filter(run -> run.ago.compareTo(recent.ago) <= 0)
+                        .anyMatch(run -> pages > GROWN * run.pages && entries >= AS_BLOATED * run.entries);
     }
 
     /// A rebuild whose gain has gone.

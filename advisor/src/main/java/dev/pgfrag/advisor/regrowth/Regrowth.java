@@ -26,6 +26,8 @@ public record Regrowth(
     /// A rebuilt index is back once it has lost all but this share of its lead.
     private static final double BACK = 0.05;
 
+    private static final double SETTLED = 1.02;
+
     /// The points that are tried for that lie this far apart, and so many reach down to a billionth of the span.
     private static final double RATIO = 1.05;
 
@@ -66,9 +68,13 @@ public record Regrowth(
         return Math.round(leftAlone.meanPages() - curve.meanPages());
     }
 
-    /// What the rebuild still saves at the horizon.
+    /// What the rebuild still saves at the horizon. A rebuilt index that has stopped growing is at its working size,
+    /// and
+    /// is compared with today's, since the two curves settle a few VACUUM cycles apart by chance.
     public long finalPages() {
-        return leftAlone.pages.getLast() - rebuilt.pages.getLast();
+        long last = rebuilt.pages.getLast();
+        boolean settled = last <= SETTLED * rebuilt.pages.get(STEPS * 3 / 4);
+        return (settled ? leftAlone.pages.getFirst() : leftAlone.pages.getLast()) - last;
     }
 
     /// How soon the rebuilt index has caught up with the one left alone; null if it does not, or was never smaller.

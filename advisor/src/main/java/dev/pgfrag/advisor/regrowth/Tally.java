@@ -26,6 +26,16 @@ public record Tally(double births, double inserts, double deaths, long vacuums) 
         return deaths / births;
     }
 
+    /// The same if all rows beyond those that died came with a first load, which is the less hopeful reading.
+    public Tally afterLoad() {
+        double load = Math.clamp(births - deaths, 0, inserts);
+        return new Tally(births - load, inserts - load, deaths, vacuums);
+    }
+
+    public double updateShare() {
+        return 1 - inserts / births;
+    }
+
     /// How many were both born and lost, for each run of VACUUM.
     public double passing() {
         return Math.min(births, deaths) / Math.max(1, vacuums);

@@ -66,6 +66,25 @@ class PastTest {
                 .isNull();
     }
 
+    @ParameterizedTest
+    @CsvSource({"1100, 100000, true", "1010, 100000, false", "1100, 50000, false", "500, 100000, false"})
+    void growthShowsThatTheRoomIsInUseUnlessEntriesHaveGone(long pages, long entries, boolean grown) {
+        Past past = new Past(run(7, 1000), List.of(), List.of(), null, Past.NONE.proven(), false);
+
+        assertThat(past.hasGrown(pages, entries)).isEqualTo(grown);
+    }
+
+    @Test
+    void growthSinceARebuildCountsForAsLongAsOtherGrowth() {
+        Past past =
+                new Past(run(7, 1000), List.of(run(3, 1000)), List.of(run(2, 400)), null, Past.NONE.proven(), false);
+        Past longAgo =
+                new Past(run(7, 600), List.of(run(30, 1000)), List.of(run(29, 400)), null, Past.NONE.proven(), false);
+
+        assertThat(past.hasGrown(600, 100_000)).isTrue();
+        assertThat(longAgo.hasGrown(600, 100_000)).isFalse();
+    }
+
     private static Span month(long entries) {
         return Horizon.DEFAULT.span(entries, 1.0, 0, 1);
     }

@@ -46,7 +46,7 @@ final class Arrivals {
         keysUnchanged = churn.keysUnchanged();
         this.random = random;
         live = present.live();
-        streams = KeyStream.find(present, rules);
+        streams = KeyStream.find(present, rules, churn.shortLived());
         // New rows that arrive in a stream are there to be seen, however soon they are updated.
         boolean streaming = Arrays.stream(present.window())
                 .anyMatch(number -> !present.isUpdate(live.get(number)) && streams.containsKey(number));
@@ -80,6 +80,12 @@ final class Arrivals {
         }
         commit();
         return arrived;
+    }
+
+    /// Whether a live entry is in a stream whose loose leaves recur.
+    boolean isInLooseStream(int number) {
+        KeyStream stream = streams.get(number);
+        return stream != null && stream.isLoose();
     }
 
     /// Where the window's entries fell.

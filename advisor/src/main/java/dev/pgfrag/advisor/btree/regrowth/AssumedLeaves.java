@@ -6,6 +6,7 @@ import dev.pgfrag.advisor.btree.BuildRules;
 import dev.pgfrag.advisor.btree.BuiltLayout;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.regrowth.Counters;
+import dev.pgfrag.advisor.regrowth.Tally;
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.age.LeafEntry;
 import dev.pgfrag.inspector.age.RowAge;
@@ -72,7 +73,7 @@ record AssumedLeaves(Inspection inspection, Forecast forecast, BuildRules build)
         double versions = counters.sinceEarlierRun()
                 .or(counters::sinceVacuum)
                 .filter(_ -> counters.index().is(Trait.PRIMARY_KEY))
-                .map(tally -> 1 - tally.inserts() / tally.births())
+                .map(Tally::updateShare)
                 .orElse(0.0);
         SplittableRandom random = new SplittableRandom(sampled.size());
         List<Row> rows = new ArrayList<>();

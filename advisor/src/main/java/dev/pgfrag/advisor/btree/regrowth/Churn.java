@@ -21,13 +21,20 @@ import java.util.stream.Stream;
 /// whole life of the counters sets a floor once the index has been refilled in it.
 ///
 /// @param deaths for each entry that arrives; at most 1
+/// @param shortLived the most that the share of arrivals can be that die too soon for the live entries to show them
 /// @param versions the share of arrivals that land beside an old version of their row
 /// @param hiddenInserts the share of the window's updated entries that stand for a new row, whose first entry has died
 /// @param vacuumEvery in turnovers
 /// @param sinceVacuum in turnovers
 /// @param marked the share of dead entries that scans mark
 record Churn(
-        double deaths, double versions, double hiddenInserts, double vacuumEvery, double sinceVacuum, double marked) {
+        double deaths,
+        double shortLived,
+        double versions,
+        double hiddenInserts,
+        double vacuumEvery,
+        double sinceVacuum,
+        double marked) {
     /// The default of `autovacuum_vacuum_scale_factor`, and of its twin for inserts.
     private static final double USUAL_SCALE_FACTOR = 0.2;
 
@@ -40,16 +47,19 @@ record Churn(
         Trace trace = Trace.of(present);
         double updated = share(present.windowEntries(), present::isUpdate);
         boolean keysUnchanged = updated > 0 && areKeysUnchanged(present, counters, trace);
-        double inserts = recent.or(() -> counters.sinceVacuum().filter(_ -> !partial))
-                .map(tally -> tally.inserts() / tally.births())
-                .orElseGet(() -> latestInserts(present));
+        Optional<Tally> counted = recent.or(counters::sinceVacuum)
+                .or(() -> counters.sinceReset()
+                        .filter(tally -> !present.seesDeaths() && capacity.wasReused(tally))
+                        .map(tally -> counters.oftenDeletes() ? tally.afterLoad() : tally));
+        double updates =
+                counted.filter(_ -> !partial).map(Tally::updateShare).orElseGet(() -> 1 - latestInserts(present));
         // Only where updates prevail can they hide much. Elsewhere the two shares differ by the periods that they
         // cover.
-        double hidden = keysUnchanged && updated > NEARLY_ALL ? Math.max(0, updated - (1 - inserts)) : 0;
+        double hidden = keysUnchanged && updated > NEARLY_ALL ? Math.max(0, updated - updates) : 0;
         double versions = keysUnchanged ? updated - hidden : 0;
         double latest = recent.map(Tally::deathsPerBirth)
                 .orElseGet(() -> hidden == 0
-                        ? deaths(present, counters, capacity, trace, updated)
+                        ? deaths(present, counters, counted, trace, updated)
                         : hiddenDeaths(present, counters, trace, versions));
         double lifelong = counters.sinceReset()
                 .filter(tally -> !partial && capacity.wasRefilled(tally))
@@ -60,6 +70,7 @@ record Churn(
                 / present.live().size();
         return new Churn(
                 deaths,
+                deaths >= STEADY && counters.past().hasGrown(capacity.pages(), capacity.live()) ? 1 : updates,
                 versions,
                 hidden == 0 ? 0 : hidden / updated,
                 Math.max(Math.max(since, present.batch()), vacuumEvery(counters, deaths, updated - hidden)),
@@ -78,8 +89,12 @@ record Churn(
         return versions == 1 ? 0 : (1 - landing.versions()) * (deaths - versions) / (1 - versions);
     }
 
-    /// Whether most new rows stay.
-    boolean grows() {
+    /// The share of arrivals that the window shows. In a stream, a row's versions show as one entry.
+    double shown(Landing landing) {
+        return versions == 1 || landing.versions() >= versions ? 1 : (1 - versions) / (1 - landing.versions());
+    }
+
+    boolean keepsMostNewRows() {
         return !isSteady() && deaths - versions < (1 - versions) / 2;
     }
 
@@ -89,15 +104,11 @@ record Churn(
     }
 
     /// The dead entries show it. Without enough of them only a primary or serial key is taken to stay, since a key that
-    /// changes
-    /// leaves less of a gain.
+    /// changes leaves less of a gain.
     private static boolean areKeysUnchanged(Present present, Counters counters, Trace trace) {
-        long twins = present.all().stream()
-                .filter(entry -> isOldVersion(present, entry))
-                .count();
         double expected = Math.min(trace.dead, trace.updated);
         Index index = counters.index();
-        return twins > expected / 2
+        return trace.oldVersions > expected / 2
                 || index.is(Trait.PRIMARY_KEY)
                 || (expected < Departures.FEWEST_EXAMPLES && index.options().unique() && isSerial(present));
     }
@@ -119,12 +130,12 @@ record Churn(
     }
 
     /// What has happened since the last VACUUM, in entries. A load or a backfill is left out.
-    private record Trace(double arrived, double updated, double dead) {
+    private record Trace(double arrived, double updated, double dead, double oldVersions) {
         /// Entries that are newer than any on an all-visible page came after that VACUUM. Any write to a page clears
         /// the flag, so the count is cut to what autovacuum would let pass.
         static Trace of(Present present) {
             if (!present.seesDeaths()) {
-                return new Trace(0, 0, 0);
+                return new Trace(0, 0, 0, 0);
             }
             long vacuumed = present.live().stream()
                     .map(present::row)
@@ -147,20 +158,24 @@ record Churn(
                             arrived,
                             Math.max(dead, USUAL_SCALE_FACTOR * present.live().size())),
                     newer.stream().filter(entry -> present.row(entry).updated()).count(),
-                    dead);
+                    dead,
+                    present.all().stream()
+                            .filter(entry -> isOldVersion(present, entry))
+                            .count());
         }
     }
 
-    private static double deaths(Present present, Counters counters, Capacity capacity, Trace trace, double updates) {
+    private static double deaths(
+            Present present, Counters counters, Optional<Tally> counted, Trace trace, double updates) {
         if (!present.seesDeaths()) {
-            return counters.sinceVacuum()
-                    .or(() -> counters.sinceReset().filter(capacity::wasReused))
-                    .map(Tally::deathsPerBirth)
-                    .orElse(0.0);
+            return counted.map(Tally::deathsPerBirth).orElse(0.0);
         }
         if (trace.arrived >= Tally.LEAST_TELLING * present.live().size()) {
+            // What looks like a purge may be entries that died young, whose births only the counters have.
+            double seen = trace.dead / trace.arrived;
+            double counts = counted.map(Tally::deathsPerBirth).orElse(0.0);
             // Each of the two can only fall short.
-            return Math.max(unlessPurge(trace.dead / trace.arrived), latestDeaths(present));
+            return Math.max(seen > Tally.PURGE ? counts : seen, latestDeaths(present));
         }
         return updates + (counters.neverDeletes() ? 0 : (1 - updates) * inReusedSpace(present));
     }
@@ -172,11 +187,7 @@ record Churn(
         }
         return trace.arrived < Tally.LEAST_TELLING * present.live().size()
                 ? 1
-                : (1 - versions) * trace.dead / trace.arrived;
-    }
-
-    private static double unlessPurge(double deaths) {
-        return deaths > Tally.PURGE ? 0 : deaths;
+                : versions + (1 - versions) * (trace.dead - trace.oldVersions) / trace.arrived;
     }
 
     /// The dead rows that have not been pruned yet, against the entries that have arrived since they died. Pruning has
@@ -200,7 +211,9 @@ record Churn(
                 .count();
         double deaths =
                 (double) LongStream.of(died).filter(other -> other <= age).count();
-        return arrived < Tally.LEAST_TELLING * present.live().size() ? 0 : unlessPurge(deaths / arrived);
+        return arrived < Tally.LEAST_TELLING * present.live().size() || deaths > Tally.PURGE * arrived
+                ? 0
+                : deaths / arrived;
     }
 
     /// Whether an entry is dead, and has its key in common with one updated entry beside it and with little else.

@@ -10,15 +10,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /// Chooses the entries that die. Each takes after a dead entry that the index still has: it is as old among the
 /// living, and has the same first column where that is a common value, such as a status.
 final class Departures {
     private static final int ROUNDS = 50;
-    private static final double COMMON_VALUE_SHARE = 0.02;
     static final int FEWEST_EXAMPLES = 30;
     /// Dead entries up to this far on both sides of an entry show that a whole range has gone.
     private static final int RANGE = 3;
@@ -43,16 +40,12 @@ final class Departures {
 
     private final List<Example> examples = new ArrayList<>();
 
-    /// @param examples which dead entries to learn from
+    /// @param dead the entries to learn from
     /// @param oldestGoFirst what to assume if those are too few; otherwise any entry may go
-    Departures(Present present, Predicate<Entry> examples, boolean oldestGoFirst) {
+    Departures(Present present, List<Entry> dead, boolean oldestGoFirst) {
         this.present = present;
-        List<Entry> dead = present.all().stream()
-                .filter(entry -> entry.dies == 0)
-                .filter(examples)
-                .toList();
-        commonValues = dead.size() < FEWEST_EXAMPLES ? Set.of() : commonValues();
-        spared = dead.size() < FEWEST_EXAMPLES || !commonValues.isEmpty() ? 0 : spared();
+        commonValues = dead.size() < FEWEST_EXAMPLES ? Set.of() : present.commonValues();
+        spared = dead.size() < FEWEST_EXAMPLES || !commonValues.isEmpty() ? 0 : spared(dead);
         range = Math.max(1, dead.size() / Math.max(1, ranges(dead)));
         expires = dead.size() >= FEWEST_EXAMPLES && commonValues.isEmpty() && hasLowestKeys(dead);
         present.oldestFirst().forEach(this::add);
@@ -100,14 +93,6 @@ final class Departures {
         }
     }
 
-    private Set<Long> commonValues() {
-        Map<Long, Long> counts =
-                present.all().stream().collect(Collectors.groupingBy(entry -> entry.key[0], Collectors.counting()));
-        counts.values()
-                .removeIf(count -> count < COMMON_VALUE_SHARE * present.all().size());
-        return counts.keySet();
-    }
-
     /// How many stretches of neighbours they make. One that is written anew has a live entry after each dead one.
     private static int ranges(List<Entry> dead) {
         return (int) IntStream.range(0, dead.size())
@@ -121,11 +106,12 @@ final class Departures {
     }
 
     /// A few survivors keep their leaves from being deleted. They show as live entries amid dead ones.
-    private double spared() {
+    private double spared(List<Entry> dead) {
         List<Entry> all = present.all();
+        BitSet gone = new BitSet();
+        dead.forEach(entry -> gone.set((int) entry.place));
         int[] amid = IntStream.range(RANGE, all.size() - RANGE)
-                .filter(n -> all.get(n - 1).dies == 0 && all.get(n + 1).dies == 0)
-                .filter(n -> all.get(n - RANGE).dies == 0 && all.get(n + RANGE).dies == 0)
+                .filter(n -> gone.get(n - 1) && gone.get(n + 1) && gone.get(n - RANGE) && gone.get(n + RANGE))
                 .toArray();
         double share = IntStream.of(amid).filter(n -> all.get(n).dies != 0).count() / (double) Math.max(1, amid.length);
         return amid.length < FEWEST_EXAMPLES || share > MOST_SPARED ? 0 : share;
@@ -153,7 +139,7 @@ final class Departures {
     /// A pruned row has lost its age. Where age goes with the key, a live neighbour in its group has about the same.
     private Entry neighbour(Entry dead) {
         List<Entry> live = present.live();
-        int after = -Collections.binarySearch(live, dead, Comparator.comparingDouble(entry -> entry.place)) - 1;
+        int after = present.numberBefore(dead) + 1;
         Entry left = live.get(Math.max(0, after - 1));
         Entry right = live.get(Math.min(after, live.size() - 1));
         if (dead.shared(left) != dead.shared(right)) {

@@ -3,7 +3,6 @@ package dev.pgfrag.advisor.btree.regrowth;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.inspector.age.LeafEntry;
-import dev.pgfrag.storage.index.Options;
 import dev.pgfrag.storage.page.IndexTuple;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -23,8 +22,13 @@ final class KeyStream {
     /// The least share of new entries among the old that still counts as a tail.
     private static final double THINNEST_TAIL = 0.05;
     private static final int FEWEST_FENCES = 3;
-    /// A run whose leaves are fuller than this was packed by the fillfactor, which a rebuild may change.
-    private static final double LOOSE_FILL = 0.7;
+    /// A run whose leaves hold more than this share of a built one's bytes was packed by the fillfactor, which a
+    /// rebuild may change.
+    private static final double LOOSE_FILL = 7 / 9.0;
+
+    /// An entry that was replaced took its room, and split a full leaf besides. With one for each row that stays,
+    /// leaves end up a third full.
+    private static final double SPLITS = 1.5;
 
     private final Present present;
     /// The numbers of the run's entries, in key order.
@@ -54,7 +58,9 @@ final class KeyStream {
     }
 
     /// The stream of each live entry that belongs to one.
-    static Map<Integer, KeyStream> find(Present present, LeafRules rules) {
+    ///
+    /// @param shortLived see [Churn]
+    static Map<Integer, KeyStream> find(Present present, LeafRules rules, double shortLived) {
         List<KeyStream> streams =
                 runs(present).stream().map(run -> new KeyStream(present, run)).toList();
         Map<Integer, KeyStream> members = new LinkedHashMap<>();
@@ -63,13 +69,20 @@ final class KeyStream {
                 / Math.max(1, present.live().size() - members.size());
         for (KeyStream stream : streams) {
             stream.findTail(members, Math.max(THINNEST_TAIL, 2 * scattered));
-            stream.findFences(rules);
         }
+        // The short-lived arrivals that were not replaced by entries among the old ones came and went in the streams.
+        double inStreams = (double) members.size() / present.window().length;
+        double lasting = Math.min(1, (1 - shortLived) / inStreams);
+        streams.forEach(stream -> stream.findFences(rules, present.knowsLeaves() ? 0 : Math.pow(lasting, SPLITS)));
         return members;
     }
 
     boolean ascends() {
         return direction > 0;
+    }
+
+    boolean isLoose() {
+        return !fences.isEmpty();
     }
 
     /// Lays out the run once more, ahead of where it has got to.
@@ -171,7 +184,11 @@ final class KeyStream {
 
     /// Entries that came and went have left no trace but loose leaves. A stream with such leaves goes on to make
     /// the same ones, unless a backfill loosened them.
-    private void findFences(LeafRules rules) {
+    ///
+    /// @param loosest the least share that they hold of a built leaf's bytes. Made-up leaves are as loose as the
+    ///     whole index, of which the writes may explain only a part.
+    private void findFences(LeafRules rules, double loosest) {
+        double builtBytes = rules.fillfactor() / 100.0 * rules.room();
         long bytes = 0;
         int leaves = 0;
         boolean backfilled = false;
@@ -179,17 +196,16 @@ final class KeyStream {
             Entry entry = present.all().get(place);
             backfilled |= present.isBackfilled(entry);
             LeafEntry.Start start = present.start(entry);
-            bytes += start == LeafEntry.Start.NOTHING ? IndexTuple.TID_SIZE : LeafRules.tupleBytes(entry.size, 1);
-            if (start == LeafEntry.Start.LEAF) {
+            if (entry.dies != 0) {
+                bytes += start == LeafEntry.Start.NOTHING ? IndexTuple.TID_SIZE : LeafRules.tupleBytes(entry.size, 1);
+            }
+            if (start == LeafEntry.Start.LEAF && bytes >= loosest * builtBytes * (leaves + 1)) {
                 fences.set(n);
                 leaves++;
             }
             n += live(run.get(n)).place == place ? 1 : 0;
         }
-        if (!present.knowsLeaves()
-                || backfilled
-                || leaves < FEWEST_FENCES
-                || bytes > LOOSE_FILL * rules.fillfactor() / Options.DEFAULT_FILLFACTOR * leaves * rules.room()) {
+        if (backfilled || leaves < FEWEST_FENCES || bytes > LOOSE_FILL * builtBytes * leaves) {
             fences.clear();
         }
     }

@@ -25,6 +25,7 @@ final class Present {
     static final double BULK_SHARE = 0.1;
 
     private static final int REGULAR_BATCHES = 4;
+    private static final double COMMON_VALUE_SHARE = 0.02;
 
     private final Excerpt excerpt;
     private final List<Entry> all = new ArrayList<>();
@@ -58,8 +59,12 @@ final class Present {
                 live.stream().collect(Collectors.groupingBy(entry -> row(entry).age(), Collectors.counting()));
         // If nothing else has come since the last bulk change, it is such changes that the counters have counted.
         long newest = made.isEmpty() ? 0 : requireNonNull(made.get(Collections.min(made.keySet())));
-        batch = replaced && newest > BULK_SHARE * live.size() ? (double) newest / live.size() : 0;
-        bulkAges = batch > 0 ? Set.of() : bulkAges(made);
+        double bulk = BULK_SHARE * live.size();
+        boolean repeats = (replaced && newest > bulk)
+                || made.values().stream().filter(count -> count > bulk / 2).count() >= REGULAR_BATCHES;
+        batch = repeats && newest > bulk ? (double) newest / live.size() : 0;
+        made.values().removeIf(count -> repeats || count <= bulk);
+        bulkAges = made.keySet();
         window = chooseWindow();
         turns = new int[live.size()];
         Arrays.fill(turns, -1);
@@ -79,6 +84,14 @@ final class Present {
     /// The share of the live entries that one transaction replaces, where bulk changes repeat. Otherwise 0.
     double batch() {
         return batch;
+    }
+
+    /// The hashes of those values of the first column that many entries have, such as a status.
+    Set<Long> commonValues() {
+        Map<Long, Long> counts =
+                all.stream().collect(Collectors.groupingBy(entry -> entry.key[0], Collectors.counting()));
+        counts.values().removeIf(count -> count < COMMON_VALUE_SHARE * all.size());
+        return counts.keySet();
     }
 
     boolean knowsLeaves() {
@@ -116,6 +129,11 @@ final class Present {
         return Arrays.stream(window).mapToObj(live::get);
     }
 
+    /// The number of the last live entry before a dead one, or -1.
+    int numberBefore(Entry dead) {
+        return -Collections.binarySearch(live, dead, Comparator.comparingDouble(entry -> entry.place)) - 2;
+    }
+
     boolean isNew(int number) {
         return turns[number] >= 0;
     }
@@ -151,15 +169,6 @@ final class Present {
         int order = Long.compare(row(other).age(), row(one).age());
         order = order != 0 ? order : Integer.compareUnsigned(one.block, other.block);
         return order != 0 ? order : Integer.compare(one.item, other.item);
-    }
-
-    private Set<Long> bulkAges(Map<Long, Long> made) {
-        double bulk = BULK_SHARE * live.size();
-        if (made.values().stream().filter(count -> count > bulk / 2).count() >= REGULAR_BATCHES) {
-            return Set.of();
-        }
-        made.values().removeIf(count -> count <= bulk);
-        return made.keySet();
     }
 
     /// What came after the last bulk change shows the churn best. Failing that, a load shows where its keys go.

@@ -42,9 +42,6 @@ public final class Simulator {
     /// More deleted pages than this share show that whole ranges of entries leave.
     private static final double QUEUE_SIGN = 0.01;
 
-    /// No replay is longer, whatever the horizon. Most indexes have settled by then.
-    private static final double MOST_TURNOVERS = 4;
-
     /// A sample of the table's rows shows only the order of their arrival, for which so many are enough.
     private static final int DATED_ROWS = 10_000;
 
@@ -166,10 +163,9 @@ public final class Simulator {
         Churn churn = Churn.of(present, counters, capacity);
         boolean oldestGoFirst = inspection.stats() != null
                 ? countedDeletedPages() > QUEUE_SIGN * inspection.pages()
-                : counters.mostlyDeletes();
-        Span span = counters.span(inquiry.horizon(), churn.deaths() * churn.vacuumEvery(), churn.deaths());
-        double replayed = Math.min(span.turnovers(), MOST_TURNOVERS);
-        Future future = new Future(present, churn, rulesNow, oldestGoFirst, replayed);
+                : counters.oftenDeletes();
+        Future future = new Future(present, churn, rulesNow, oldestGoFirst, inquiry);
+        Span span = future.span();
         Variants variants = new Variants(future, forecast, build, after -> LeafRules.of(index, after, allEqualImage));
         long deleted =
                 inspection.stats() == null && oldestGoFirst && future.landing().inStreams() >= 0.5
@@ -177,7 +173,7 @@ public final class Simulator {
                         : countedDeletedPages();
         Sizes left = variants.leftAlone(rulesNow, inspection.pages(), deleted, churn.vacuumEvery());
         Sizes plain = variants.rebuilt(build, churn.vacuumEvery());
-        boolean waves = churn.grows() && future.landing().inStreams() < 0.5;
+        boolean waves = churn.keepsMostNewRows() && future.landing().inStreams() < 0.5;
         UnaryOperator<Sizes> settled = sizes -> waves ? sizes.afterFirstWave(left) : sizes;
         DoubleUnaryOperator carried = left.carriedOn(plain, !churn.isSteady());
         BiFunction<BuildRules, Sizes, Regrowth.Curve> curve = (rules, sizes) -> Regrowth.Curve.over(
@@ -190,7 +186,7 @@ public final class Simulator {
         Regrowth.Curve cured = null;
         Regrowth.Curve vacuumed = null;
         // Growth soon takes up whatever room a cure has made.
-        boolean grows = churn.grows() || Simulation.doubles(churn.deaths(), replayed);
+        boolean grows = churn.keepsMostNewRows() || Simulation.doubles(churn.deaths(), future.turnovers());
         if (inquiry.effort() == RegrowthEffort.THOROUGH && fades && !grows) {
             double toBeat = Math.min(alone.meanPages() - inquiry.worthwhilePages(), rebuilt.meanPages() - margin);
             cured = smallest(

@@ -2,6 +2,7 @@ package dev.pgfrag.advisor.btree.regrowth;
 
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.regrowth.Counters;
+import dev.pgfrag.advisor.regrowth.Horizon;
 import dev.pgfrag.advisor.regrowth.Inquiry;
 import dev.pgfrag.advisor.regrowth.Regrowth;
 import dev.pgfrag.advisor.regrowth.Simulation;
@@ -79,7 +80,7 @@ record WorkingSize(Capacity capacity, double passing, double share, boolean assu
                 .span(
                         capacity.live(),
                         perDay == null ? null : Double.valueOf(live / share / perDay),
-                        passing / live,
+                        Horizon.VACUUM_CYCLES * passing / live,
                         1);
         // A rebuild leaves no more room than the index has had all along.
         long most = Math.max(capacity.pages(), rebuiltPages);

@@ -117,6 +117,50 @@ class WorkingSizeTest {
         assertVerdict("orders", Verdict.KEEP);
     }
 
+    /// Each job leaves two dead entries beside its live one, and so a rebuild's full leaves give way to loose ones.
+    @Test
+    void aWindowWhoseRowsAreSoonUpdatedIsKept() throws IOException {
+        cluster.sql(
+                "create table tasks (id int, state int); create index tasks_i on tasks (id); create index on tasks (state)");
+        roll("tasks", """
+                insert into tasks select generate_series(%1$s + 1, %1$s + 1000), 0;
+                update tasks set state = 1 where id > %1$s;
+                update tasks set state = 2 where id > %1$s;""");
+
+        assertVerdict("tasks", Verdict.KEEP);
+    }
+
+    /// Rows do not show the entries that were deleted young, so only the files can tell at one look.
+    @Test
+    void aWindowWhoseRowsMostlyDieYoungIsKept() throws IOException {
+        cluster.sql("create table carts (id int); create index carts_i on carts (id)");
+        roll("carts", """
+                insert into carts select generate_series(%1$s + 1, %1$s + 1000);
+                delete from carts where id > %1$s and hashint4(id) %% 3 <> 0;""");
+
+        assertVerdict("carts", Verdict.KEEP, Via.FILES);
+    }
+
+    /// Takes a window of 20 steps through 33, and vacuums after every second.
+    ///
+    /// @param step takes the last id so far
+    private static void roll(String table, String step) {
+        StringBuilder script = new StringBuilder();
+        for (int n = 0; n < 33; n++) {
+            script.append(step.formatted(1000 * n))
+                    .append("delete from %s where id <= %s;".formatted(table, 1000 * (n - 19)))
+                    .append(n % 2 == 1 ? "vacuum (index_cleanup on) " + table + ";" : "");
+            if (n == 31) {
+                // Counts that arrive late would pass for writes since the last VACUUM.
+                cluster.sql(script.toString());
+                cluster.await("pg_stat_get_tuples_inserted('%s'::regclass) = 32000".formatted(table));
+                script = new StringBuilder("vacuum " + table + ";");
+            }
+        }
+        cluster.sql(script.toString());
+        cluster.await("pg_stat_get_tuples_inserted('%s'::regclass) = 33000".formatted(table));
+    }
+
     /// Waits until the counters have all of it.
     private static void write(String table, String sql, int inserted, int removed) {
         cluster.sql(sql);
@@ -126,9 +170,13 @@ class WorkingSizeTest {
     }
 
     private static void assertVerdict(String table, Verdict verdict) throws IOException {
+        assertVerdict(table, verdict, Via.FILES, Via.ROWS);
+    }
+
+    private static void assertVerdict(String table, Verdict verdict, Via... routes) throws IOException {
         for (String before : List.of("analyze ", "vacuum (index_cleanup on) ")) {
             cluster.sql(before + table + "; checkpoint");
-            for (Via via : List.of(Via.FILES, Via.ROWS)) {
+            for (Via via : routes) {
                 Assessed index = new TestServer(cluster)
                         .assess(table + "_i", via, new Criteria(30, 0), WhatIf.UNCHANGED)
                         .get(table + "_i");

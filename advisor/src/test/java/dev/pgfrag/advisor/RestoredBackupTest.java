@@ -162,12 +162,12 @@ class RestoredBackupTest {
     private static List<Object> cells(Reading reading) throws IOException {
         Picture picture = Picture.of(reading.seen(), BlockRange.ALL, 1000, true);
         PageMap map = picture.map();
-        return IntStream.range(0, map.cells())
+        return IntStream.range(0, map.size())
                 .<Object>mapToObj(cell -> List.of(
-                        map.firstBlock(cell),
-                        map.kind(cell),
-                        map.order(cell),
-                        map.fill(cell),
+                        map.cell(cell).firstBlock(),
+                        map.cell(cell).kind(),
+                        map.cell(cell).order(),
+                        map.cell(cell).fill(),
                         picture.ages().recency().get(cell)))
                 .toList();
     }

@@ -18,6 +18,7 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
+
 /// The pictures of an index in SVG. In those that have axes the units are about half a pixel, so that whole numbers are
 /// fine enough.
 
@@ -46,7 +47,7 @@ record Drawings(Markup html) {
         Forecast forecast = pictures.forecast();
         Inspection.Shape shape = inspection.shape();
         html.open("div.pictures");
-        if (map != null && map.cells() > 0) {
+        if (map != null && !map.cells().isEmpty()) {
             map(map);
             if (map.hasOrder()) {
                 order(map, forecast == null ? null : forecast.pages());
@@ -68,13 +69,13 @@ record Drawings(Markup html) {
     /// The file as rows of cells, coloured by key order or else by fill. A colour is one path, since a browser pays by
     /// the element.
     private void map(PageMap map) {
-        int columns = Math.max(FEWEST_COLUMNS, (int) Math.ceil(Math.sqrt(map.cells() * ASPECT)));
-        int rows = Math.max(Math.ceilDiv(map.cells(), columns), (int) (columns / ASPECT));
+        int columns = Math.max(FEWEST_COLUMNS, (int) Math.ceil(Math.sqrt(map.size() * ASPECT)));
+        int rows = Math.max(Math.ceilDiv(map.size(), columns), (int) (columns / ASPECT));
         Map<String, StringBuilder> paths = new TreeMap<>();
-        for (int cell = 0, end; cell < map.cells(); cell = end) {
+        for (int cell = 0, end; cell < map.size(); cell = end) {
             String colour = colour(map, cell);
             end = cell + 1;
-            while (end < map.cells() && end % columns != 0 && colour(map, end).equals(colour)) {
+            while (end < map.size() && end % columns != 0 && colour(map, end).equals(colour)) {
                 end++;
             }
             paths.computeIfAbsent(colour, _ -> new StringBuilder())
@@ -95,31 +96,32 @@ record Drawings(Markup html) {
         }
         for (PageType kind : PageType.values()) {
             // The metapage shares the internal pages' colour, and is not worth a place of its own.
-            if (!kind.holdsRecords() && map.shows(kind) && (kind != PageType.META || map.cells() == 1)) {
+            if (!kind.holdsRecords() && map.shows(kind) && (kind != PageType.META || map.size() == 1)) {
                 key("i." + Fields.word(kind), Phrases.kind(kind));
             }
         }
         html.close().close();
     }
 
-    private static String colour(PageMap map, int cell) {
-        return map.kind(cell).holdsRecords()
-                ? "s" + Shading.step(map.hasOrder() ? map.order(cell) : map.fill(cell), SHADES)
-                : Fields.word(map.kind(cell));
+    private static String colour(PageMap map, int number) {
+        PageMap.Cell cell = map.cell(number);
+        return cell.kind().holdsRecords()
+                ? "s" + Shading.step(map.hasOrder() ? cell.order() : cell.fill(), SHADES)
+                : Fields.word(cell.kind());
     }
 
     /// A fresh index is a rising line, each stream of appends another, and random inserts a cloud.
     private void order(PageMap map, @Nullable Long rebuiltPages) {
-        long last = Math.max(map.lastBlock(map.cells() - 1), rebuiltPages == null ? 1 : rebuiltPages - 1);
+        long last = Math.max(map.cells().getLast().lastBlock(), rebuiltPages == null ? 1 : rebuiltPages - 1);
         StringBuilder points = new StringBuilder();
-        for (int cell = 0; cell < map.cells(); cell++) {
-            if (!Double.isNaN(map.order(cell))) {
-                points.append("M" + point((double) map.firstBlock(cell) / last, map.order(cell)) + "h0");
+        for (PageMap.Cell cell : map.cells()) {
+            if (!Double.isNaN(cell.order())) {
+                points.append("M" + point((double) cell.firstBlock() / last, cell.order()) + "h0");
             }
         }
         open("Key order", "of the leaves, by block");
         labels("first", "last", "0", last > 3 ? Units.count(last / 2) : "", Units.count(last));
-        html.empty(map.cells() < CROWD ? "path.points" : "path.points.crowd", "d", points);
+        html.empty(map.size() < CROWD ? "path.points" : "path.points.crowd", "d", points);
         close(rebuiltPages == null ? null : "M" + point(0, 0) + "L" + point((rebuiltPages - 1.0) / last, 1));
     }
 

@@ -48,9 +48,9 @@ record RangeKey(Layout layout, List<Layout> preceding) {
     @Nullable
     Bounds bounds(BrinTuple tuple) {
         int at = tuple.pointer().offset() + tuple.dataOffset();
-        return tuple.isFirstAllNull()
-                        || tuple.dataOffset() + 2 * layout.length()
-                                > tuple.pointer().length()
+        boolean fits =
+                tuple.dataOffset() + 2 * layout.length() <= tuple.pointer().length();
+        return tuple.isFirstAllNull() || !fits
                 ? null
                 : new Bounds(value(tuple.page(), at), value(tuple.page(), at + layout.length()));
     }

@@ -84,8 +84,7 @@ public record Descent(List<Integer> blocks, int item) {
             if (block == BTreePage.NONE
                     || !relation.contains(block)
                     || !relation.read(block, page).isWellFormed()) {
-                throw new CorruptPageException(
-                        from, "a link leads to block " + Integer.toUnsignedString(block) + ", which is no B-tree page");
+                throw badLink(from, block);
             }
             if (blocks.size() == relation.blockCount()) {
                 throw new CorruptPageException(from, "the links run in a cycle");
@@ -101,6 +100,11 @@ public record Descent(List<Integer> blocks, int item) {
                         .child();
             }
         }
+    }
+
+    static CorruptPageException badLink(int from, int to) {
+        return new CorruptPageException(
+                from, "a link leads to block " + Integer.toUnsignedString(to) + ", which is no B-tree page");
     }
 
     /// Past a page that VACUUM has given up, or that split after its parent was written.

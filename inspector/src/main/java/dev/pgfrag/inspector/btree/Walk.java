@@ -111,8 +111,7 @@ public record Walk(Relation relation) {
 
     private int linked(int from, int to) throws CorruptPageException {
         if (to == BTreePage.NONE || !relation.contains(to)) {
-            throw new CorruptPageException(
-                    from, "a link leads to block " + Integer.toUnsignedString(to) + ", which is no B-tree page");
+            throw Descent.badLink(from, to);
         }
         return to;
     }

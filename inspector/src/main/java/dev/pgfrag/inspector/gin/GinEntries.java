@@ -127,12 +127,9 @@ public final class GinEntries {
         private void visitTree(GinTuple tuple, PendingKeys.@Nullable Key same) throws IOException {
             int[] blocks = trees.postingLeaves(leaf.block(), tuple.link());
             if (begin(tuple.base(), keys.copiedBytes(tuple), (long) blocks.length * relation.blockSize() / 2, same)) {
+                PageVisits.Visit takeRows = () -> take(GinPage.postings(postingLeaf, decoded));
                 for (int block : blocks) {
-                    pages.visit(
-                            block,
-                            PageType.POSTING_LEAF,
-                            postingLeaf,
-                            () -> take(GinPage.postings(postingLeaf, decoded)));
+                    pages.visit(block, PageType.POSTING_LEAF, postingLeaf, takeRows);
                 }
                 end();
             }

@@ -6,7 +6,6 @@ import dev.pgfrag.storage.page.CacheHints;
 import dev.pgfrag.storage.page.Page;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,29 +32,31 @@ public record Picture(PageMap map, @Nullable Ages ages) {
             Page page = new Page();
             long oldest = -1;
             long newest = 0;
-            double[] means = new double[map.cells()];
-            for (int cell = 0; cell < means.length; cell++) {
+            List<Double> means = new ArrayList<>();
+            for (PageMap.Cell cell : map.cells()) {
                 Workers.checkInterrupt();
+                double sum = 0;
                 int leaves = 0;
-                for (int block = map.firstBlock(cell); block <= map.lastBlock(cell); block++) {
+                for (int block = cell.firstBlock(); block <= cell.lastBlock(); block++) {
                     if (pages.type(block).holdsRecords()) {
                         long lsn = pages.relation().peek(block, page).lsn();
                         oldest = Long.compareUnsigned(lsn, oldest) < 0 ? lsn : oldest;
                         newest = Long.compareUnsigned(lsn, newest) > 0 ? lsn : newest;
-                        means[cell] += unsigned(lsn);
+                        sum += unsigned(lsn);
                         leaves++;
                     }
                 }
-                means[cell] /= leaves;
-                hints.doneWith(map.firstBlock(cell), map.lastBlock(cell) + 1);
+                means.add(sum / leaves);
+                hints.doneWith(cell.firstBlock(), cell.lastBlock() + 1);
             }
             // Readahead reaches beyond the blocks that were asked for.
-            hints.doneWith(0, pages.relation().blockCount());
-            List<Double> recency = new ArrayList<>();
-            for (double mean : means) {
-                recency.add(Math.clamp((mean - unsigned(oldest)) / Math.max(1, unsigned(newest - oldest)), 0, 1));
-            }
-            return new Ages(Arrays.stream(means).allMatch(Double::isNaN) ? 0 : oldest, newest, List.copyOf(recency));
+            hints.doneWith(0, pages.blockCount());
+            double start = unsigned(oldest);
+            double span = Math.max(1, unsigned(newest - oldest));
+            List<Double> recency = means.stream()
+                    .map(mean -> Math.clamp((mean - start) / span, 0, 1))
+                    .toList();
+            return new Ages(means.stream().allMatch(mean -> mean.isNaN()) ? 0 : oldest, newest, recency);
         }
 
         private static double unsigned(long lsn) {

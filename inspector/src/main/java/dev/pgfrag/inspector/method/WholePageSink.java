@@ -10,6 +10,7 @@ import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Page;
 import dev.pgfrag.storage.page.PageType;
+import dev.pgfrag.storage.stats.MethodStats;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
@@ -64,16 +65,8 @@ record WholePageSink(WholePageReader reader, WholePages pages, Collector collect
     public Inspection inspection() {
         Inspection.Shape shape = pages.shape(List.of());
         long unwritten = shape.zeroPages() - collector.reservedPages();
-        return Inspection.of(
-                pages.open(),
-                hasFirstPage(),
-                unwritten,
-                null,
-                null,
-                shape,
-                null,
-                collector.stats(pages),
-                pages.kinds());
+        MethodStats stats = collector.stats(pages);
+        return Inspection.of(pages.open(), hasFirstPage(), unwritten, null, null, shape, null, stats, pages.kinds());
     }
 
     private boolean hasFirstPage() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.inspector.Inspection;
 import dev.pgfrag.inspector.SeenPages;
+import dev.pgfrag.inspector.pass.Findings;
 import dev.pgfrag.inspector.pass.OpenIndex;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
@@ -36,9 +37,9 @@ public abstract sealed class Reading {
     private Rows rows = new Rows(false, null);
 
     private Reading(Index index, @Nullable OpenIndex open, Measure measure) {
-        this.measure = measure;
         this.index = index;
         this.open = open;
+        this.measure = measure;
     }
 
     public Index index() {
@@ -120,17 +121,16 @@ public abstract sealed class Reading {
     /// The pages are open and unread: the command needs no pass, or the method has no reader.
     public static final class Unread extends Reading {
         public Unread(OpenIndex open) {
-            super(
-                    open.index(),
-                    open,
-                    () -> Inspection.ofFindings(
-                            open.relation().size(), open.relation().blockSize(), open.findings()));
+            super(open.index(), open, () -> measure(open.relation(), open.findings()));
+        }
+
+        private static Inspection measure(Relation relation, Findings findings) {
+            return Inspection.ofFindings(relation.size(), relation.blockSize(), findings);
         }
     }
 
     /// No page is at hand. There are the server's figures, or only the size.
     public static final class FiguresOnly extends Reading {
-
         public FiguresOnly(Index index, Inspection figures) {
             super(index, null, () -> figures);
         }

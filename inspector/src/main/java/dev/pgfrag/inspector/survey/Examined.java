@@ -27,13 +27,8 @@ public record Examined<T>(
     }
 
     public Examined<T> assuming(List<? extends Note> more) {
-        return new Examined<>(
-                index,
-                inspection,
-                map,
-                result,
-                rows,
-                Stream.concat(assumptions.stream(), more.stream()).toList());
+        List<Note> all = Stream.concat(assumptions.stream(), more.stream()).toList();
+        return new Examined<>(index, inspection, map, result, rows, all);
     }
 
     public boolean isDamaged() {

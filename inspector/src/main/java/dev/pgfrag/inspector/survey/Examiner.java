@@ -11,12 +11,10 @@ import dev.pgfrag.inspector.pass.OpenIndex;
 import dev.pgfrag.inspector.reading.Depth;
 import dev.pgfrag.inspector.reading.MethodReader;
 import dev.pgfrag.inspector.reading.Needs;
-import dev.pgfrag.inspector.reading.PageSink;
 import dev.pgfrag.inspector.reading.Reading;
 import dev.pgfrag.inspector.table.Tables;
 import dev.pgfrag.storage.Note;
 import dev.pgfrag.storage.ReadException;
-import dev.pgfrag.storage.archive.BackupNote;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.RefusedPageException;
 import dev.pgfrag.storage.source.Index;
@@ -27,7 +25,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /// Reads an index as far as an examination needs and its source allows, and asks the question. One serves one run.
 final class Examiner<T> {
@@ -66,56 +63,47 @@ final class Examiner<T> {
             return bySample(toSample.get());
         }
         if (!index.hasPages()) {
-            return ask(new Reading.FiguresOnly(index, figures(index.source())), List.of());
+            return ask(new Reading.FiguresOnly(index, figures(index.source())));
         }
         if (needs.depth() == Depth.NOTHING || !Readers.knows(index)) {
             try (OpenIndex open = OpenIndex.of(index)) {
                 if (needs.depth() != Depth.NOTHING) {
                     open.findFlaws();
                 }
-                return ask(new Reading.Unread(open), List.of());
+                return ask(new Reading.Unread(open));
             }
         }
         Intake pushed = passed.map(PassingIndex::handOver).orElse(null);
         try (Intake intake = pushed == null ? open(index) : pushed) {
-            List<Note> notes = Stream.concat(toSample.stream().map(_ -> BackupNote.Limit.NOT_SAMPLED), intake.notes())
-                    .toList();
-            return byAllPages(intake.read(), notes);
+            intake.read();
+            return byAllPages(intake, toSample.isPresent());
         }
     }
 
     /// A page that makes no sense only to the question becomes damage, and the question is asked again.
-    private Examined<T> byAllPages(PageSink sink, List<Note> notes) throws IOException {
+    private Examined<T> byAllPages(Intake intake, boolean inPlaceOfSample) throws IOException {
         try {
-            return ask(new Reading.Full(sink), notes);
+            return ask(intake.reading(inPlaceOfSample));
         } catch (CorruptPageException e) {
-            if (!sink.pages().index().isSettled()) {
-                throw LagException.of(sink.pages().index(), ReadException.cause(e));
+            if (!intake.open.index().isSettled()) {
+                throw LagException.of(intake.open.index(), ReadException.cause(e));
             }
-            sink.pages().findings().inconsistent(e);
-            return ask(new Reading.Full(sink), notes);
+            intake.open.findings().inconsistent(e);
+            return ask(intake.reading(inPlaceOfSample));
         }
     }
 
     private Examined<T> bySample(Index index) throws IOException {
+        MethodReader.Sampler sampler = Readers.of(index).sampler().orElseThrow();
         try (OpenIndex open = new OpenIndex(index, index.pages().openSparse(), new Findings(index.isSettled()))) {
             open.findFlaws();
             try {
-                MethodReader.SomePages sample =
-                        Readers.of(index).sampler().orElseThrow().sample(open, needs.sampling());
-                Reading reading = new Reading.Partial(open, sample);
-                T result = examination.examine(reading);
-                Note drawn = new ReadingNote.FromSample(
-                        sample.drawn(), open.relation().blockCount());
-                return conclude(
-                        reading,
-                        result,
-                        Stream.concat(Stream.of(drawn), sample.tableFailure().stream())
-                                .toList());
+                Reading reading = new Reading.Partial(open, sampler.sample(open, needs.sampling()));
+                return conclude(reading, examination.examine(reading));
             } catch (RefusedPageException e) {
                 // As where pgstatindex meets such a page, there is damage and there are no figures.
                 open.findings().impossible(e);
-                return ask(new Reading.Unread(open), List.of());
+                return ask(new Reading.Unread(open));
             }
         }
     }
@@ -123,13 +111,12 @@ final class Examiner<T> {
     private static Inspection figures(IndexSource source) throws IOException {
         try {
             IndexStats stats = source.figures().orElse(null);
-            return stats != null
-                    ? Inspection.ofFigures(stats.indexSize(), source.blockSize(), stats, null)
-                    : Inspection.ofFigures(
-                            source.size(),
-                            source.blockSize(),
-                            null,
-                            source.methodStats().orElse(null));
+            if (stats != null) {
+                return Inspection.ofFigures(stats.indexSize(), source.blockSize(), stats, null);
+            }
+            long size = source.size();
+            return Inspection.ofFigures(
+                    size, source.blockSize(), null, source.methodStats().orElse(null));
         } catch (RefusedPageException e) {
             Findings findings = new Findings(false);
             findings.impossible(e);
@@ -137,18 +124,17 @@ final class Examiner<T> {
         }
     }
 
-    private Examined<T> ask(Reading reading, List<Note> ofReading) throws IOException {
+    private Examined<T> ask(Reading reading) throws IOException {
         T result;
         try {
             result = examination.examine(reading);
         } catch (RefusedPageException e) {
             throw new ReadException(ReadException.Kind.DAMAGE, new ReadingNote.Refused(Damage.of(e)), e);
         }
-        return conclude(reading, result, ofReading);
+        return conclude(reading, result);
     }
 
-    /// @param ofReading what is to be said of the way in which the index was read
-    private Examined<T> conclude(Reading reading, T result, List<Note> ofReading) throws IOException {
+    private Examined<T> conclude(Reading reading, T result) throws IOException {
         Inspection measured = reading.inspection();
         List<Note> all = new ArrayList<>(reading.index().assumptions());
         if (measured.lagging()) {
@@ -156,7 +142,11 @@ final class Examiner<T> {
         } else if (!(reading instanceof Reading.Unread) && !measured.doubts().isEmpty()) {
             all.add(new ReadingNote.Disagreement(measured.doubts().getFirst().block()));
         }
-        Stream.concat(ofReading.stream(), reading.notes().stream()).distinct().forEach(all::add);
+        if (reading instanceof Reading.Partial sample) {
+            all.add(new ReadingNote.FromSample(sample.pages().drawn(), (int) measured.pages()));
+            sample.pages().tableFailure().ifPresent(all::add);
+        }
+        all.addAll(reading.notes());
         PageMap map = mapCells > 0 && reading instanceof Reading.Full
                 ? PageMap.of(reading.seen(), BlockRange.ALL, mapCells)
                 : null;

@@ -5,9 +5,10 @@ import dev.pgfrag.inspector.pass.Pass;
 import dev.pgfrag.inspector.reading.Depth;
 import dev.pgfrag.inspector.reading.Needs;
 import dev.pgfrag.inspector.reading.PageSink;
+import dev.pgfrag.inspector.reading.Reading;
 import dev.pgfrag.inspector.table.Tables;
 import dev.pgfrag.inspector.work.Progress;
-import dev.pgfrag.storage.Note;
+import dev.pgfrag.storage.archive.BackupNote;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.CorruptPageException;
 import dev.pgfrag.storage.page.Relation;
@@ -16,15 +17,15 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 
 /// The open pages of an index on their way into its method's sink. Either a backup pushes them all, or none.
 final class Intake implements Closeable {
+    final OpenIndex open;
+    final PageSink sink;
     private final Depth depth;
     private final Tables.TableReading table;
-    private final OpenIndex open;
-    private final PageSink sink;
 
     /// By their first block, the runs of which some pages have been pushed.
     private final Map<Integer, Begun> begun = new HashMap<>();
@@ -46,10 +47,6 @@ final class Intake implements Closeable {
         }
     }
 
-    PageSink sink() {
-        return sink;
-    }
-
     void push(byte[] bytes, int start, int size, int block, Progress progress) throws IOException {
         Relation relation = open.relation();
         if (!relation.contains(block)) {
@@ -57,10 +54,8 @@ final class Intake implements Closeable {
         }
         int chunk = Pass.chunkBlocks(relation);
         if (pushed++ % chunk == 0) {
-            progress.update(
-                    pushed,
-                    relation.blockCount(),
-                    "pages of " + open.index().label().name());
+            String name = open.index().label().name();
+            progress.update(pushed, relation.blockCount(), "pages of " + name);
         }
         int first = block - block % chunk;
         Begun current = begun.computeIfAbsent(first, at -> new Begun(sink.run(at), new AtomicInteger()));
@@ -77,7 +72,7 @@ final class Intake implements Closeable {
     }
 
     /// Runs the pass, unless the pages have been pushed.
-    PageSink read() throws IOException {
+    void read() throws IOException {
         if (pushed == 0) {
             boolean whole = Readers.of(open.index()).needsWholePages(depth);
             (depth == Depth.HEADERS ? Pass.LAST : Pass.FIRST).feed(open, whole, sink::run);
@@ -86,11 +81,16 @@ final class Intake implements Closeable {
             open.index().pages().changedSinceBackup().forEach(open.findings()::impossible);
         }
         sink.finish();
-        return sink;
     }
 
-    Stream<Note> notes() {
-        return Stream.ofNullable(table.failure());
+    /// A new one each time, for a question that has yet to be asked.
+    Reading reading(boolean inPlaceOfSample) {
+        Reading reading = new Reading.Full(sink);
+        if (inPlaceOfSample) {
+            reading.note(BackupNote.Limit.NOT_SAMPLED);
+        }
+        Optional.ofNullable(table.failure()).ifPresent(reading::note);
+        return reading;
     }
 
     @Override

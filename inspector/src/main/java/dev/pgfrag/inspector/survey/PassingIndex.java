@@ -43,12 +43,12 @@ final class PassingIndex implements Closeable {
     /// Null for an index that can be read at will, and where what is at hand answers the question.
     static @Nullable PassingIndex of(Index index, Examiner<?> examiner, Progress progress) throws IOException {
         FilePages files = index.files().orElse(null);
-        return files != null
-                        && !files.seeks()
-                        && (examiner.needsWholePages(index)
-                                || examiner.toSample(index).isPresent())
-                ? new PassingIndex(index, files, examiner, progress)
-                : null;
+        if (files == null || files.seeks()) {
+            return null;
+        }
+        boolean passes =
+                examiner.needsWholePages(index) || examiner.toSample(index).isPresent();
+        return passes ? new PassingIndex(index, files, examiner, progress) : null;
     }
 
     List<StreamedFile> segments() {
@@ -104,7 +104,7 @@ final class PassingIndex implements Closeable {
             for (StreamedFile file : segments) {
                 entries += file.entries();
             }
-            wanted = intake.sink().readAgain(entries);
+            wanted = intake.sink.readAgain(entries);
         }
         Intake open = intake;
         segments.get(segment).pass(segment * files.geometry().segmentBlocks(), (bytes, start, size, block) -> {

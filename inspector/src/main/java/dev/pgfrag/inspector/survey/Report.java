@@ -56,23 +56,13 @@ public record Report<T>(
     }
 
     public Report<T> failing(Omission error) {
-        return new Report<>(
-                indexes,
-                skipped,
-                Stream.concat(errors.stream(), Stream.of(error)).toList(),
-                notes,
-                gaps,
-                roomyTables);
+        List<Omission> all = Stream.concat(errors.stream(), Stream.of(error)).toList();
+        return new Report<>(indexes, skipped, all, notes, gaps, roomyTables);
     }
 
     public Report<T> noting(Note note) {
-        return new Report<>(
-                indexes,
-                skipped,
-                errors,
-                Stream.concat(notes.stream(), Stream.of(note)).toList(),
-                gaps,
-                roomyTables);
+        List<Note> all = Stream.concat(notes.stream(), Stream.of(note)).toList();
+        return new Report<>(indexes, skipped, errors, all, gaps, roomyTables);
     }
 
     /// The notes, after one for the gaps if there are any.

@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /// Examines the indexes of an inventory side by side, and keeps their order.
 ///
@@ -46,55 +47,60 @@ public record Survey(int jobs, Progress progress, boolean maps, Recall recall) {
             if (examination.accepts(index)) {
                 accepted.add(needsPages ? index.withPages() : index);
             } else {
-                Note reason = ReadingNote.OtherMethod.of(index);
                 // An index that the user named may not be passed over.
-                (index.named() ? errors : skipped)
-                        .add(new Omission(
-                                index.label(),
-                                reason,
-                                ReadException.Kind.OTHER,
-                                index.methodName(),
-                                index.listedSize()));
+                (index.named() ? errors : skipped).add(declined(index));
             }
         }
 
-        Map<Index, Examined<U>> results = Collections.synchronizedMap(new IdentityHashMap<>());
-        Map<Index, Omission> failures = Collections.synchronizedMap(new IdentityHashMap<>());
-        int cells = maps ? Math.clamp(CELLS_IN_ALL / Math.max(1, accepted.size()), FEWEST_CELLS, MOST_CELLS) : 0;
+        Outcomes<U> outcomes = examine(accepted, inventory.indexes().size(), examination, then);
+        List<Examined<U>> examined = inOrder(accepted, outcomes.results);
+        errors.addAll(inOrder(accepted, outcomes.failures));
+        boolean mended = inventory.gaps().leavesNoPages() && gotPagesAfterAll(examined, accepted, needsPages);
+        Gaps gaps = mended ? Gaps.NONE : inventory.gaps();
+        return new Report<>(examined, List.copyOf(skipped), List.copyOf(errors), inventory.notes(), gaps);
+    }
+
+    /// On a running server, an answer may come by another route than its index names.
+    ///
+    /// @param all the indexes of the run, those that were declined too
+    private <T, U> Outcomes<U> examine(List<Index> indexes, int all, Examination<T> examination, Step<T, U> then)
+            throws IOException {
+        int cells = maps ? Math.clamp(CELLS_IN_ALL / Math.max(1, indexes.size()), FEWEST_CELLS, MOST_CELLS) : 0;
         Examiner<T> examiner = new Examiner<>(examination, cells);
+        boolean needsPages = examination.needs().pages();
+        Outcomes<U> outcomes = new Outcomes<>();
+        AtomicInteger done = new AtomicInteger(all - indexes.size());
         // A server grants only so many samples. Asked for in this order, they go to the same indexes in every run.
-        accepted.forEach(examiner::toSample);
-        try (SecondPass secondPass = new SecondPass(accepted, examiner, progress)) {
+        indexes.forEach(examiner::toSample);
+        try (SecondPass secondPass = new SecondPass(indexes, examiner, progress)) {
             IndexTask<T> read = routed -> examiner.examine(routed, secondPass);
             IndexTask<T> once = routed -> recall.answer(routed, read.guarded());
             List<Index> order = secondPass.order();
-            int all = inventory.indexes().size();
             Workers.run(order.size(), jobs, n -> {
                 Index index = order.get(n);
-                progress.update(
-                        all - order.size() + results.size() + failures.size(),
-                        all,
-                        index.label().name());
+                progress.update(done.get(), all, index.label().name());
                 // Closed here, since a recalled answer leaves it unread.
                 try (var _ = secondPass.passing(index)) {
-                    results.put(index, then.take(LiveReading.examine(index, needsPages, once)));
+                    outcomes.results.put(index, then.take(LiveReading.examine(index, needsPages, once)));
                 } catch (IOException | RuntimeException | InternalError | OutOfMemoryError e) {
                     Workers.checkInterrupt();
-                    results.remove(index);
-                    failures.put(index, Omission.of(index.label(), IndexTask.failure(e)));
+                    outcomes.results.remove(index);
+                    outcomes.failures.put(index, Omission.of(index.label(), IndexTask.failure(e)));
                 }
+                done.incrementAndGet();
             });
         }
+        return outcomes;
+    }
 
-        List<Examined<U>> examined = inOrder(accepted, results);
-        errors.addAll(inOrder(accepted, failures));
-        boolean mended = inventory.gaps().leavesNoPages() && gotPagesAfterAll(examined, accepted, needsPages);
-        return new Report<>(
-                examined,
-                List.copyOf(skipped),
-                List.copyOf(errors),
-                inventory.notes(),
-                mended ? Gaps.NONE : inventory.gaps());
+    private static final class Outcomes<U> {
+        final Map<Index, Examined<U>> results = Collections.synchronizedMap(new IdentityHashMap<>());
+        final Map<Index, Omission> failures = Collections.synchronizedMap(new IdentityHashMap<>());
+    }
+
+    private static Omission declined(Index index) {
+        Note reason = ReadingNote.OtherMethod.of(index);
+        return new Omission(index.label(), reason, ReadException.Kind.OTHER, index.methodName(), index.listedSize());
     }
 
     private static <V> List<V> inOrder(List<Index> indexes, Map<Index, V> outcomes) {

@@ -45,9 +45,9 @@ class PictureTest {
                         .mapToDouble(Double::parseDouble)
                         .toArray();
                 int block = (int) values[0];
-                assertThat(map.kind(block)).isEqualTo(PageType.LEAF);
-                assertThat(100 * map.order(block)).isCloseTo(values[1], within(0.011));
-                assertThat(100 * map.fill(block)).isCloseTo(values[2], within(0.011));
+                assertThat(map.cell(block).kind()).isEqualTo(PageType.LEAF);
+                assertThat(100.0 * map.cell(block).order()).isCloseTo(values[1], within(0.011));
+                assertThat(100.0 * map.cell(block).fill()).isCloseTo(values[2], within(0.011));
                 assertThat(100 * picture.ages().recency().get(block)).isCloseTo(values[3], within(0.011));
             });
         }

@@ -31,10 +31,8 @@ public final class ValueText {
         int stored = pivot ? tuple.pivotColumns(index.keyColumns()) : Integer.MAX_VALUE;
         for (Column column : index.columns().stream().limit(stored).toList()) {
             values.next(column.layout());
-            texts.add(
-                    values.isNull()
-                            ? null
-                            : text(column, index.database().encoding(), tuple.page(), values.start(), values.length()));
+            Charset encoding = index.database().encoding();
+            texts.add(values.isNull() ? null : text(column, encoding, tuple.page(), values.start(), values.length()));
         }
         return texts;
     }

@@ -21,11 +21,17 @@ public final class MapData implements ReportData<Picture> {
         PageMap map = examined.result().map();
         Ages ages = examined.result().ages();
         InspectData.describe(examined.index(), examined.inspection(), index);
+        List<Integer> numbers = IntStream.range(0, map.size()).boxed().toList();
         Fields fields = new Fields()
                 .put("blocks_per_cell", map.blocksPerCell())
                 .put("oldest_lsn", ages == null ? null : Units.lsn(ages.oldestLsn()))
                 .put("newest_lsn", ages == null ? null : Units.lsn(ages.newestLsn()))
-                .put("cells", IntStream.range(0, map.cells()).boxed().toList(), n -> cell(map, ages, n));
+                .put(
+                        "cells",
+                        numbers,
+                        n -> cell(
+                                map.cell(n),
+                                ages == null ? Double.NaN : ages.recency().get(n)));
         index.put("map", fields);
     }
 
@@ -45,17 +51,14 @@ public final class MapData implements ReportData<Picture> {
         return index.rowPer("map.cells", "cell");
     }
 
-    private static Fields cell(PageMap map, @Nullable Ages ages, int cell) {
+    private static Fields cell(PageMap.Cell cell, double recency) {
         return new Fields()
-                .put("first_block", map.firstBlock(cell))
-                .put("last_block", map.lastBlock(cell))
-                .put("kind", map.kind(cell))
-                .put("order_percent", percent(map.order(cell)))
-                .put("fill_percent", percent(map.fill(cell)))
-                .putFrom(
-                        "recency_percent",
-                        ages,
-                        known -> percent(known.recency().get(cell)));
+                .put("first_block", cell.firstBlock())
+                .put("last_block", cell.lastBlock())
+                .put("kind", cell.kind())
+                .put("order_percent", percent(cell.order()))
+                .put("fill_percent", percent(cell.fill()))
+                .put("recency_percent", percent(recency));
     }
 
     private static @Nullable Double percent(double share) {

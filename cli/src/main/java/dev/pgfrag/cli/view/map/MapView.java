@@ -36,7 +36,7 @@ public record MapView(Shading shading, boolean unicode) implements View<Picture>
         Sections.each(report, document, (examined, inner) -> {
             Picture picture = examined.result();
             inner.paragraph(figures(examined.inspection()));
-            if (picture.map().cells() > 0) {
+            if (!picture.map().cells().isEmpty()) {
                 inner.gap().figure(screen -> {
                     MapPalette palette = new MapPalette(
                             screen.display().colour(),
@@ -66,15 +66,15 @@ public record MapView(Shading shading, boolean unicode) implements View<Picture>
     private void cells(Picture picture, MapPalette palette, Screen screen) {
         PageMap map = picture.map();
         int columns = columns(screen.width());
-        int margin = Math.min(MARGIN - 1, (INDENT + map.firstBlock(map.cells() - 1)).length());
-        for (int start = 0; start < map.cells(); start += columns) {
+        int margin = Math.min(MARGIN - 1, (INDENT + map.cells().getLast().firstBlock()).length());
+        for (int start = 0; start < map.size(); start += columns) {
             List<MapPalette.Mark> marks = new ArrayList<>();
-            for (int cell = start; cell < Math.min(map.cells(), start + columns); cell++) {
-                PageType kind = map.kind(cell);
+            for (int cell = start; cell < Math.min(map.size(), start + columns); cell++) {
+                PageType kind = map.cell(cell).kind();
                 double shade = kind.holdsRecords() ? shading.of(picture, cell) : Double.NaN;
                 marks.add(Double.isNaN(shade) ? palette.of(kind) : palette.leaf(shade));
             }
-            String block = Integer.toString(map.firstBlock(start));
+            String block = Integer.toString(map.cell(start).firstBlock());
             screen.print(" ".repeat(Math.max(0, margin - block.length())))
                     .print(Style.DIM, block)
                     .print(" ");

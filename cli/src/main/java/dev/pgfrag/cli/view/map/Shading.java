@@ -20,8 +20,8 @@ public enum Shading {
     /// From 0 to 1, or NaN where there is nothing to shade.
     double of(Picture picture, int cell) {
         return switch (on(picture.map())) {
-            case ORDER -> picture.map().order(cell);
-            case FILL -> picture.map().fill(cell);
+            case ORDER -> picture.map().cell(cell).order();
+            case FILL -> picture.map().cell(cell).fill();
             case KIND -> Double.NaN;
             case AGE -> requireNonNull(picture.ages()).recency().get(cell);
         };

@@ -109,12 +109,8 @@ public final class KeyColumns {
     /// of its value and the size of a pivot that ends with it.
     public void fingerprint(IndexTuple entry, long[] hashes, int[] pivots) throws CorruptPageException {
         if (isSingle()) {
-            int data = entry.dataOffset();
-            hashes[0] = hash(
-                            entry.page(),
-                            entry.offset() + IndexTuple.HEADER_SIZE,
-                            entry.baseSize() - IndexTuple.HEADER_SIZE)
-                    + data;
+            int start = entry.offset() + IndexTuple.HEADER_SIZE;
+            hashes[0] = hash(entry.page(), start, entry.baseSize() - IndexTuple.HEADER_SIZE) + entry.dataOffset();
             pivots[0] = entry.baseSize();
             return;
         }

@@ -1,6 +1,5 @@
 package dev.pgfrag.storage.catalog;
 
-import dev.pgfrag.storage.index.Table;
 import dev.pgfrag.storage.name.QualifiedName;
 import java.util.ArrayList;
 import java.util.HashMap;

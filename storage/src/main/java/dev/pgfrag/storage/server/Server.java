@@ -9,7 +9,6 @@ import dev.pgfrag.storage.selection.IndexNote;
 import dev.pgfrag.storage.selection.Selection;
 import dev.pgfrag.storage.server.query.DatabaseChannel;
 import dev.pgfrag.storage.server.query.SharedConnection;
-import dev.pgfrag.storage.server.query.TableBudget;
 import dev.pgfrag.storage.source.Inventory;
 import dev.pgfrag.storage.source.Via;
 import org.jspecify.annotations.Nullable;

@@ -15,6 +15,8 @@ import dev.pgfrag.storage.source.Via;
 import dev.pgfrag.testkit.Cluster;
 import dev.pgfrag.testkit.OtherSession;
 import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -104,6 +106,50 @@ class ServerTest {
                             .indexes())
                     .map(Index::label)
                     .containsExactly(index.label());
+        }
+    }
+
+    @Test
+    void aNamedIndexIsFoundWhileItsTableChangesItsParent() throws Exception {
+        cluster.sql("create table parent (id int); create table child (id int primary key)");
+        AtomicBoolean listing = new AtomicBoolean(true);
+        try (OtherSession other = new OtherSession(cluster);
+                Server server = visitor.server(Via.ESTIMATE, false, Throttle.NONE)) {
+            FutureTask<Void> changes = new FutureTask<>(() -> {
+                while (listing.get()) {
+                    other.run("alter table child inherit parent");
+                    other.run("alter table child no inherit parent");
+                }
+                return null;
+            });
+            Thread.ofPlatform().start(changes);
+            try {
+                for (int run = 0; run < 20; run++) {
+                    Inventory found = server.list(Visitor.indexes("child_pkey"));
+                    assertThat(found.skipped()).isEmpty();
+                    assertThat(found.indexes()).hasSize(1);
+                }
+            } finally {
+                listing.set(false);
+                changes.get();
+            }
+        }
+    }
+
+    @Test
+    void anIndexThatTheCatalogsDescribeInPartIsSkippedAndTheOthersAreListed() throws Exception {
+        cluster.sql("create database holed");
+        cluster.sql("holed", """
+                create table t (id int primary key); create index broken on t (id);
+                delete from pg_attribute where attrelid = 'broken'::regclass""");
+        try {
+            Inventory found = visitor.with("PGDATABASE", "holed").list(Via.ESTIMATE, "*");
+            assertThat(found.indexes()).map(index -> index.label().name()).contains("public.t_pkey");
+            assertThat(found.skipped()).singleElement().asString().contains("pg_attribute has no row");
+            assertThat(found.errors()).isEmpty();
+        } finally {
+            visitor.close();
+            cluster.sql("drop database holed");
         }
     }
 

@@ -2,21 +2,20 @@ package dev.pgfrag.storage.server.listing;
 
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.catalog.SystemTable;
-import java.util.List;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /// The SQL for what a [dev.pgfrag.storage.catalog.DefinitionReader] needs of each catalog. It touches only catalogs, so
 /// no lock on a table stalls it.
 ///
 /// Names come as bytes: a SQL_ASCII database may hold some that no conversion to UTF-8 would let through.
 ///
-/// @param relations the OIDs of all that are to be described, as [#RELATIONS] gives them; null for the whole database
-record CatalogQueries(ServerVersion version, @Nullable List<Long> relations) {
+/// @param narrowed whether [#RELATIONS] has run in the same transaction; otherwise the whole database is described
+record CatalogQueries(ServerVersion version, boolean narrowed) {
     private static final int FIRST_WITH_NULLS_NOT_DISTINCT = 15;
 
     /// The tables that have one of some names or an index of such a name, and all tables that those stand for. With
     /// them come their indexes, and the relations that stand for any of these: a parent, or a TOAST table's owner.
+    /// Their OIDs stay on the server for the queries of the same snapshot. A later one could have a new parent, or
+    /// another index under the name after a concurrent rebuild.
     static final String RELATIONS = """
             with recursive link (child, owner) as materialized (
               select inhrelid, inhparent from pg_inherits
@@ -28,7 +27,7 @@ record CatalogQueries(ServerVersion version, @Nullable List<Long> relations) {
               select unnest(array[indexrelid, indrelid]) from pg_index
               where indrelid in (select coalesce(indrelid, oid) from named left join pg_index on indexrelid = oid)
               union select owner from link join chain on chain.oid = link.child)
-            select oid from chain""";
+            select set_config('pgfrag.relations', array(table chain)::text, true) is null""";
 
     /// The catalogs of Citus and TimescaleDB that are safe to read. Any role that may create a schema could put a view,
     /// and so its own code, under TimescaleDB's name.
@@ -113,11 +112,7 @@ record CatalogQueries(ServerVersion version, @Nullable List<Long> relations) {
     }
 
     private String wanted(String column) {
-        return relations == null
-                ? "true"
-                : relations.stream()
-                        .map(String::valueOf)
-                        .collect(Collectors.joining(",", column + " = any ('{", "}')"));
+        return narrowed ? column + " in (select unnest(current_setting('pgfrag.relations')::oid[]))" : "true";
     }
 
     private static String bytes(String column) {

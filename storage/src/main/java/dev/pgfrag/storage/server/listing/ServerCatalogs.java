@@ -24,8 +24,9 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.LongPredicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +61,7 @@ public final class ServerCatalogs extends Catalogs {
     public ServerCatalogs(DatabaseChannel channel, Database database, ServerVersion version, Selection selection)
             throws IOException {
         super(spelling(channel, database), version, bpchar(channel, version), true);
-        read(channel, new CatalogQueries(version, relations(channel, selection)));
+        read(channel, version, selection);
         classes.putAll(byOid(SystemTable.PG_CLASS, _ -> true));
         schemas.putAll(byOid(SystemTable.PG_NAMESPACE, _ -> true));
         for (Row row : rows(SystemTable.PG_ATTRIBUTE)) {
@@ -111,27 +112,24 @@ public final class ServerCatalogs extends Catalogs {
                 : EqualImage.NO;
     }
 
-    /// Null for all. Only ASCII is sure to be spelled alike here and in the database's encoding.
-    private static @Nullable List<Long> relations(DatabaseChannel channel, Selection selection) throws ReadException {
-        List<String> names = selection.names().orElse(null);
-        return names == null || !US_ASCII.newEncoder().canEncode(String.join("", names))
-                ? null
-                : channel.query(CatalogQueries.RELATIONS, (Object) names.toArray(String[]::new)).stream()
-                        .map(Row::key)
-                        .toList();
-    }
-
-    private void read(DatabaseChannel channel, CatalogQueries queries) throws ReadException {
+    private void read(DatabaseChannel channel, ServerVersion version, Selection selection) throws ReadException {
+        // Only ASCII is sure to be spelled alike here and in the database's encoding.
+        Optional<String[]> names = selection
+                .names()
+                .filter(all -> US_ASCII.newEncoder().canEncode(String.join("", all)))
+                .map(all -> all.toArray(String[]::new));
         List<String> present = channel.query(CatalogQueries.OF_EXTENSIONS).stream()
                 .map(row -> row.text("name"))
                 .toList();
         List<SystemTable> tables = Stream.of(SystemTable.values())
                 .filter(table -> table.isBuiltIn() || present.contains(table.schema + "." + table.relname()))
                 .toList();
-        String sql = tables.stream()
-                .map(queries::of)
-                .collect(Collectors.joining("; ", "set transaction isolation level repeatable read; ", ""));
-        Iterator<List<Row>> results = channel.run(new Session.Request(sql)).iterator();
+        StringJoiner sql = new StringJoiner("; ").add("set transaction isolation level repeatable read");
+        names.ifPresent(_ -> sql.add(CatalogQueries.RELATIONS));
+        tables.stream().map(new CatalogQueries(version, names.isPresent())::of).forEach(sql::add);
+        Object[] parameters = names.stream().toArray();
+        Iterator<List<Row>> results =
+                channel.run(new Session.Request(sql.toString(), parameters)).listIterator(names.isPresent() ? 1 : 0);
         tables.forEach(table -> rows.put(table, results.next()));
     }
 

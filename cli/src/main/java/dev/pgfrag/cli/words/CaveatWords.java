@@ -56,7 +56,7 @@ final class CaveatWords {
             case NO_TABLE -> "Without its table, rows that are deleted but not yet vacuumed count as live.";
             case TABLE_NOT_READ ->
                 "The table was not read, so rows that are deleted but not yet vacuumed count as live.";
-            case UNSETTLED_PAGES -> "The pages are not one consistent state, so recent writes may be missing.";
+            case UNSETTLED_PAGES -> "The forecast may miss the newest writes.";
             case OPEN_TRANSACTION ->
                 "A transaction that wrote to the table is prepared or not known to have ended. Its rows count as live.";
             case UNCOMMITTED_ROWS ->

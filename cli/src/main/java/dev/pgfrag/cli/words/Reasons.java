@@ -123,7 +123,8 @@ public final class Reasons {
                         + " after a rebuild. Equal keys share a bucket, so a B-tree suits keys that repeat better.";
             case Reason.Outlook(Rebuild rebuild, Prospect prospect) -> RegrowthWords.outlook(rebuild, prospect);
             case Reason.Scanned(Activity.Usage usage, boolean fromDisk) -> scans(usage, fromDisk);
-            case Reason.Unused(Instant since) -> unscanned(since) + ".";
+            case Reason.Unused(Instant since) ->
+                "This server has counted no scan of it since " + Units.moment(since) + ".";
             case Reason.CountedTooBriefly(Instant since, Duration needed, boolean mayBeNew) ->
                 "No scan of it has been counted, but whether it is needed is unknown: "
                         + (mayBeNew ? "the index is known to exist" : "the count is certain") + " only since "
@@ -175,10 +176,6 @@ public final class Reasons {
         return fromDisk
                 ? facts + ". So long ranges are read from disk, and their order matters."
                 : facts + ", which does not show long ranges being read from disk.";
-    }
-
-    static String unscanned(Instant since) {
-        return "This server has counted no scan of it since " + Units.moment(since);
     }
 
     private static String lastVacuum(Activity.Rows rows) {

@@ -107,9 +107,9 @@ public final class Remedies {
                 "It is covered by " + drop.kept().sql() + ", which starts with the same keys. Dropping it, and keeping"
                         + " that one, saves " + saving + "; its scans would then read the wider index.";
             case Remedy.DropUnused drop ->
-                Reasons.unscanned(drop.since()) + ". Dropping it saves "
-                        + saving
-                        + ", unless a rarer job needs it, or a standby that has neither a connection nor a slot."
+                "Dropping this unused index saves " + saving + ", unless a job that has not run since "
+                        + Units.moment(drop.since())
+                        + " needs it, or a standby that has neither a connection nor a slot."
                         + (drop.hasStatistics() ? " The planner would lose the statistics on its expression." : "");
         };
     }

@@ -48,6 +48,15 @@ class DropProofTest {
     }
 
     @Test
+    void theReasonAndTheRemedyDoNotRepeatEachOther() {
+        String text = run(cluster, "advise --no-scan -U reader -i idle_a --min-unused 0")
+                .out();
+        assertThat(text.replaceAll("\\s+", " "))
+                .containsOnlyOnce("counted no scan")
+                .containsPattern("unless a job that has not run since \\d{4}-");
+    }
+
+    @Test
     void aHistoryShowsTheAgeAndBridgesACleanRestart(@TempDir Path directory) {
         String remembered = "watched_a --history " + directory.resolve("history");
         create("watched");

@@ -24,7 +24,7 @@ public final class AdviseNotes {
     public static List<String> ofIndex(Examined<?> examined) {
         List<String> notes = new ArrayList<>(Notes.texts(examined.assumptions()));
         if (!examined.inspection().doubts().isEmpty()) {
-            notes.add("Lag is normal while a server writes. inspect lists the pages that lag.");
+            notes.add("inspect lists the pages that are in doubt.");
         }
         return notes;
     }

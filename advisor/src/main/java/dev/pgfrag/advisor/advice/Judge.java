@@ -55,9 +55,7 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
         if (activity != null && activity.builder() != null) {
             return conclude(index, new Ruling(Verdict.KEEP, 0, new Reason.BeingBuilt(activity.builder())));
         }
-        // A standby cannot see its primary's builds.
-        boolean buildRuledOut = activity == null ? index.isSettled() : !activity.standby();
-        QualifiedName twin = buildRuledOut ? index.validTwin() : null;
+        QualifiedName twin = index.validTwin();
         Reason reason = twin == null ? new Reason.Invalid() : new Reason.Leftover(twin, index.version());
         return conclude(index, new Ruling(Verdict.DROP, inspection.size(), reason));
     }
@@ -115,7 +113,7 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
             case REBUILD, REBUILD_IF_SCANNED -> rebuild;
             case DAMAGED -> Steps.rebuild(index, WhatIf.UNCHANGED);
             case VACUUM_FIRST -> Steps.vacuum(index);
-            case DROP -> ruling.reasons().getFirst() instanceof Reason.Leftover ? Steps.dropLeftover(index) : null;
+            case DROP -> index.validTwin() == null ? null : Steps.dropLeftover(index);
         };
         List<Reason> reasons = step == null
                 ? ruling.reasons()

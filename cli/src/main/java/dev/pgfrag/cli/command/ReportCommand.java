@@ -16,7 +16,7 @@ import dev.pgfrag.inspector.survey.Readers;
 import dev.pgfrag.inspector.survey.Report;
 import dev.pgfrag.inspector.work.Workers;
 import dev.pgfrag.storage.Note;
-import dev.pgfrag.storage.selection.IndexNote;
+import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.selection.Label;
 import dev.pgfrag.storage.selection.Omission;
 import dev.pgfrag.storage.source.Index;
@@ -134,8 +134,8 @@ abstract class ReportCommand<T> extends OutputCommand {
 
     /// After the report: a monitor that joins both streams takes the first line for the status.
     private void complain(Report<T> report, Renderer<T> renderer, Context context) {
-        boolean errorsTellTheWay = report.errors().stream()
-                .anyMatch(error -> error.reason() instanceof IndexNote.NoPages lack && lack.way() != null);
+        boolean errorsTellTheWay =
+                report.errors().stream().anyMatch(error -> error.kind() == ReadException.Kind.NO_PAGES);
         boolean covered = errorsTellTheWay || (!report.indexes().isEmpty() && renderer.covers(report.gaps()));
         for (Note note : covered ? report.notes() : report.gapsAndNotes()) {
             context.complain(Notes.text(note));

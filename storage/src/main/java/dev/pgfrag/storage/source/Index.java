@@ -82,9 +82,12 @@ public record Index(
         return new Index(label, version, method, options, definition, source, named, ofTable, List.of(assumption));
     }
 
-    /// For the leftover of a concurrent rebuild, the valid index that it duplicates.
+    /// For the leftover of a concurrent rebuild, the valid index that it duplicates. Null too where the rebuild
+    /// may still be running, which neither a standby nor files that lag can rule out.
     public @Nullable QualifiedName validTwin() {
-        return definition != null && is(Trait.INVALID) ? Leftovers.validTwin(definition, ofTable) : null;
+        Activity activity = activity();
+        boolean ended = activity == null ? isSettled() : !activity.standby() && activity.builder() == null;
+        return definition != null && is(Trait.INVALID) && ended ? Leftovers.validTwin(definition, ofTable) : null;
     }
 
     /// The name of its access method, as in CREATE INDEX.

@@ -9,9 +9,8 @@ import java.util.List;
 ///
 /// The plan gives their sum, and no value that would say where in the index the scan was. So its stretch is taken to be
 /// like those leaves on which as many entries cost as much, or else like the average. A surplus can only come out of
-/// the
-/// waste that the index or the table has as a whole. It goes to the side that has enough, and is unexplained if neither
-/// or both have.
+/// the waste that the index or the table has as a whole. It goes to the side that has enough, and is unexplained if
+/// neither or both have.
 final class BufferSplit {
     /// How far the cost of a stretch may be from the scan's.
     private static final double FIT = 0.12;

@@ -11,8 +11,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /// Curves over the same even steps, of which the first is the index as it is. They print in characters that need
-/// neither
-/// colour nor Unicode.
+/// neither colour nor Unicode.
 ///
 /// @param rows how many there are above the one for 0. Every second has a label.
 /// @param top the value of the highest row

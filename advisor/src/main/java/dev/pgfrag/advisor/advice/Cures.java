@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// The remedies for a rebuild that would not last.
 final class Cures {
@@ -37,11 +38,10 @@ final class Cures {
         }
         Regrowth.Curve vacuumed = simulation.vacuumed();
         if (vacuumed != null && !isSetToVacuumOften(index, regrowth.span().turnoverEntries())) {
-            Activity.Vacuuming vacuuming = index.vacuuming();
             List<String> sql = vacuumMoreOften(index, whatIf);
             remedies.add(new Remedy.VacuumMoreOften(
                     Simulation.FREQUENT_VACUUM,
-                    vacuuming != null && vacuuming.offOnServer(),
+                    isOffOnServer(index.activity()),
                     regrowth.pagesSavedBy(vacuumed) * blockSize,
                     regrowth.span(),
                     Steps.rebuildAfter(sql.stream().findFirst(), index, whatIf),
@@ -49,6 +49,13 @@ final class Cures {
         }
         remedies.sort(Comparator.comparingLong(Remedy::savesBytes).reversed());
         return remedies;
+    }
+
+    /// Autovacuum also needs `track_counts`, without which a server has no usage to show.
+    private static boolean isOffOnServer(@Nullable Activity activity) {
+        return activity != null
+                && (activity.usage() == null
+                        || (activity.vacuuming() != null && activity.vacuuming().offOnServer()));
     }
 
     /// Then something else keeps autovacuum from the table, and the cure's setting would not start it any sooner.

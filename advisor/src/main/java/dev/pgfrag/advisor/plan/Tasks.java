@@ -44,11 +44,13 @@ final class Tasks {
         rebuildIsDue = advice.afterVacuum() == Verdict.REBUILD;
     }
 
-    /// What the advice calls for without a person's decision. A remedy that was chosen takes the place of the rebuild.
+    /// What the advice calls for without a person's decision. A remedy that was chosen takes the place of the rebuild,
+    /// unless the server would ignore it.
     List<Task> all(Predicate<Remedy> chosen) {
         // The remedies of one index are alternatives. None saves more than a drop, and of equals the later does more.
         Remedy remedy = advice.remedies().reversed().stream()
                 .filter(chosen)
+                .filter(one -> !(one instanceof Remedy.VacuumMoreOften sooner && sooner.offOnServer()))
                 .max(Comparator.comparing((Remedy one) -> one instanceof Remedy.Drop)
                         .thenComparingLong(Remedy::savesBytes))
                 .orElse(null);

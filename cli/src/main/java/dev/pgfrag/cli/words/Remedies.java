@@ -62,7 +62,8 @@ public final class Remedies {
                         + Units.percent(100 * sooner.scaleFactor()) + " of the rows are dead, a rebuild saves " + saving
                         + " on average " + RegrowthWords.over(sooner.span()) + "."
                         + (sooner.offOnServer()
-                                ? " The table's setting has no effect until autovacuum, which is off, is turned on for the server."
+                                ? " The table's setting has no effect until autovacuum and track_counts are both on for"
+                                        + " the server, so no plan takes this step."
                                 : "");
             case Remedy.MoreBuckets more ->
                 "It has outgrown its buckets: each has " + Units.decimal(more.pages(), 1)

@@ -233,10 +233,20 @@ class PlannedRemediesTest {
         String filenode = "select pg_relation_filenode('t_token')";
         String before = cluster.sql(kind, filenode);
 
-        String run = psql(
-                        owner,
-                        script(owner.as("postgres"), "--via files --min-gain 20 --horizon 1turnovers --with " + kind))
-                .checked();
+        String with = "--via files --min-gain 20 --horizon 1turnovers --with " + kind;
+        String script = script(owner.as("postgres"), with);
+        if (kind.equals("vacuum_more_often")) {
+            assertThat(script).contains("Total: no steps", "track_counts");
+            cluster.sql(kind, "alter table t set (autovacuum_enabled = off)");
+            cluster.stop().start("autovacuum=on", "track_counts=off");
+            assertThat(plan(owner.as("postgres"), with).findValuesAsText("remedy"))
+                    .doesNotContain(kind);
+            cluster.stop().start("autovacuum=on");
+            script = script(owner.as("postgres"), with);
+            cluster.stop().start();
+        }
+
+        String run = psql(owner, script).checked();
 
         assertThat(cluster.sql(kind, "select reloptions from pg_class where relname = '" + relation + "'"))
                 .as(run)

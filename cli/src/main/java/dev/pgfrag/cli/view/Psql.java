@@ -83,6 +83,7 @@ public final class Psql {
         database = next;
         screen.line();
         connect(next);
+        refusePooler();
         screen.line("\\encoding UTF8");
         comment("A timeout of the role or database would cut a concurrent rebuild short, and leave an invalid copy.");
         lifted = index.version().major() >= FIRST_WITH_TRANSACTION_TIMEOUT
@@ -212,6 +213,17 @@ public final class Psql {
                     + " THEN RAISE 'this is not the database that pgfrag examined'; END IF; END$$;");
         }
         screen.line("\\endif");
+    }
+
+    /// In transaction mode, a statement may miss its settings, and other clients get them. No query tells the mode, but
+    /// PgBouncer shows in that it passes psql's name on with SET, and not when the session starts.
+    private void refusePooler() {
+        comment("A pooler that shares sessions would pass this script's settings on to its other clients.");
+        screen.line("\\if :{?pgfrag_session_pooling} \\else \\set pgfrag_session_pooling off \\endif");
+        screen.line("SELECT 'DO $$BEGIN RAISE ''this session seems to come through a pooler'' USING HINT =");
+        screen.line("  ''Connect directly. If the session is yours alone, add -v pgfrag_session_pooling=on.''; END$$'");
+        screen.line("  FROM pg_settings WHERE name = 'application_name' AND source = 'session'");
+        screen.line("   AND NOT :'pgfrag_session_pooling'::bool \\gexec");
     }
 
     /// A name that is not a plain word goes as a connection string, or psql might take it for one.

@@ -151,6 +151,25 @@ class StatementsTest {
         assertThat(pages("pooled", "t_n")).isLessThan(10);
     }
 
+    /// PgBouncer sets the client's name in this way, in every mode.
+    @Test
+    void aScriptRunsThroughAPoolerOnlyIfTheSessionIsItsOwn() {
+        Client owner =
+                database("shared", "set role owner;" + BLOATED.formatted("t")).as("owner");
+        String script = "set application_name = 'psql';\n" + script(owner);
+
+        for (String said : List.of("", "\\set pgfrag_session_pooling off\n")) {
+            Program refused = psql(owner, said + script);
+            assertThat(refused.exit()).isEqualTo(3);
+            assertThat(refused.err()).contains("through a pooler", "-v pgfrag_session_pooling=on");
+        }
+        assertThat(script.substring(0, script.indexOf("through a pooler"))).doesNotContain("\nSET ");
+        assertThat(pages("shared", "t_n")).isGreaterThan(10);
+
+        psql(owner, "\\set pgfrag_session_pooling on\n" + script).checked();
+        assertThat(pages("shared", "t_n")).isLessThan(10);
+    }
+
     @Test
     void theCleanUpDropsNumberedAndOldLeftoversAndNothingElse() throws IOException {
         Client client = database("failed", BLOATED.formatted("t") + "create index t_n_ccnew on t (n) where n < 0");

@@ -104,7 +104,7 @@ final class Attribution {
     }
 
     /// CLUSTER also rebuilds the index, and leaves the visibility map empty.
-    private Candidate tableOrder() throws ReadException {
+    private Candidate tableOrder() {
         Work after = clustered(false);
         Fix fix = Steps.canCluster(index)
                 ? fix(Cause.TABLE_ORDER, after, Steps.cluster(index), Steps.vacuum(index))

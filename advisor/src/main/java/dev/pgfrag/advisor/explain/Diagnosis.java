@@ -1,6 +1,8 @@
 package dev.pgfrag.advisor.explain;
 
+import dev.pgfrag.storage.source.Index;
 import java.util.List;
+import java.util.Objects;
 
 /// Where the buffers of one scan went, and what would help.
 ///
@@ -94,6 +96,12 @@ public record Diagnosis(
     static boolean isClose(QueryScan scan, double least) {
         double buffers = scan.total().buffers();
         return buffers - least < Math.max(LEAST_BUFFERS, CLOSE * buffers);
+    }
+
+    /// False for a sequential scan whose filter the index cannot serve. It was read only to learn about the table.
+    public boolean concerns(Index examined) {
+        return scan.kind() != QueryScan.Kind.SEQUENTIAL
+                || NeededIndex.keysServing(Objects.requireNonNull(examined.definition()), scan) > 0;
     }
 
     /// After the first fix.

@@ -23,8 +23,7 @@ public enum SqlCommand {
     SUMMARIZE,
     REFRESH_VERSION,
     /// Also as REPACK ... USING INDEX.
-    CLUSTER,
-    REPACK_CONCURRENTLY;
+    CLUSTER;
 
     boolean isConcurrent() {
         return name().endsWith("_CONCURRENTLY");

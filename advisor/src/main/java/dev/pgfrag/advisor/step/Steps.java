@@ -4,13 +4,11 @@ import static dev.pgfrag.advisor.step.StepDraft.spell;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgfrag.advisor.forecast.WhatIf;
-import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.ServerVersion;
 import dev.pgfrag.storage.index.Definition;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.name.Identifier;
 import dev.pgfrag.storage.name.QualifiedName;
-import dev.pgfrag.storage.source.BuildSite;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.stats.Privileges;
 import java.util.List;
@@ -82,22 +80,20 @@ public final class Steps {
         return !index.is(Trait.PARTIAL) && Reindex.canAlter(index);
     }
 
-    /// Rewrites the table in the index's order, concurrently where its server is known to allow that.
-    public static Step cluster(Index index) throws ReadException {
-        BuildSite site = index.source().buildSite().orElse(null);
-        boolean concurrent =
-                site != null && SqlCommand.REPACK_CONCURRENTLY.obstacle(index).isEmpty() && site.repacksConcurrently();
+    /// Rewrites the table in the index's order. REPACK (CONCURRENTLY) would not block, but it is not MVCC-safe: a
+    /// transaction with an older snapshot finds the table empty. No guard can rule out one that starts meanwhile.
+    public static Step cluster(Index index) {
         return StepDraft.of(index, Step.Action.CLUSTER, (draft, definition) -> {
             QualifiedName table = definition.table().name();
             String by = Identifier.sql(definition.name().name());
             String statement = index.version().repacks()
-                    ? "REPACK " + (concurrent ? "(CONCURRENTLY) " : "") + spell(table) + " USING INDEX " + by + ";"
+                    ? "REPACK " + spell(table) + " USING INDEX " + by + ";"
                     : "CLUSTER " + spell(table) + " USING " + by + ";";
             draft.run(statement, table, definition.name())
-                    .as(concurrent ? SqlCommand.REPACK_CONCURRENTLY : SqlCommand.CLUSTER)
+                    .as(SqlCommand.CLUSTER)
                     .needing(Privileges::reindex, Obstacle.Need.MAINTENANCE)
                     .namingIndex()
-                    .blocking(!concurrent);
+                    .blocking(true);
         });
     }
 

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgfrag.cli.Pgfrag;
 import dev.pgfrag.testkit.Cluster;
+import dev.pgfrag.testkit.OtherSession;
 import dev.pgfrag.testkit.Repository;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -218,28 +219,34 @@ class ExplainTest {
     }
 
     @Test
-    void aTableIsRepackedConcurrentlyWhereTheServerAllowsIt() {
+    void anOlderSnapshotKeepsItsRowsWhenTheTableIsReordered() throws IOException {
         load("tenant, id", "");
-        String plan = plan(PLAIN, "select max(pad) from t where tenant = 7");
-        for (String change : List.of("", "alter table t add primary key (id)", "alter table t replica identity full")) {
-            cluster.sql(change);
-            JsonNode fix = scan(explain(plan, "-U", "reader")).at("/fixes/0");
-            String sql = fix.get("sql").valueStream().map(JsonNode::asText).collect(Collectors.joining("\n"));
-            boolean concurrent = cluster.major() >= 19 && change.contains("primary key");
+        cluster.sql("alter table t add primary key (id)");
+        String query = "select max(pad) from t where tenant = 7";
+        JsonNode fix = scan(explain(plan(PLAIN, query), "-U", "reader")).at("/fixes/0");
 
-            assertThat(sql.contains("REPACK (CONCURRENTLY) public.t USING INDEX t_key;"))
-                    .isEqualTo(concurrent);
-            assertThat(fix.get("text").asText()).contains(concurrent ? "may find it empty" : "blocks all use");
-            if (concurrent) {
-                cluster.sql(sql);
-                assertThat(explain(plan(PLAIN, "select max(pad) from t where tenant = 7"))
-                                .json()
-                                .at("/query/cause")
-                                .asText())
-                        .isEqualTo("none");
-                cluster.sql("cluster t using t_pkey");
-            }
+        try (OtherSession older = new OtherSession(cluster)) {
+            older.run("begin isolation level repeatable read; do 'begin perform from kept; end'");
+            cluster.sql(fix.get("sql").valueStream().map(JsonNode::asText).collect(Collectors.joining("\n")));
+            older.run("do 'begin assert (select count(*) from t) = 24000; end'");
         }
+
+        assertThat(fix.get("sql").toString()).contains("lock_timeout", "USING").doesNotContain("CONCURRENTLY");
+        assertThat(fix.get("text").asText()).contains("blocks all use");
+    }
+
+    @Test
+    void aSequentialScanThatNoIndexServesIsHeadedByItsTable() {
+        load("id", "");
+        String plan = plan("set enable_seqscan = on;", "select * from t where shuffled = 'a'");
+        String withIndex = Pgfrag.run(cluster.environment(), plan, "explain", "-d", "postgres")
+                .out();
+        cluster.sql("drop index t_key");
+        String without = Pgfrag.run(cluster.environment(), plan, "explain", "-d", "postgres")
+                .out();
+
+        assertThat(withIndex).contains("\nSeq Scan on t: index_misfit\n").doesNotContain("t_key");
+        assertThat(without).isEqualTo(withIndex);
     }
 
     @Test

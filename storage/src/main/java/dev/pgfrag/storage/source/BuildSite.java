@@ -20,9 +20,6 @@ public interface BuildSite {
     /// For some indexes of its database, by OID. One that has been dropped is missing.
     Map<Long, Placement> placements(List<Long> indexes) throws ReadException;
 
-    /// Whether the server would take `REPACK (CONCURRENTLY)` for the index's table.
-    boolean repacksConcurrently() throws ReadException;
-
     DatabaseSpace databaseSpace() throws ReadException;
 
     /// @param examined the OIDs of the databases that are counted apart

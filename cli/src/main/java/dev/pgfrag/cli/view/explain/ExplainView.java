@@ -1,5 +1,7 @@
 package dev.pgfrag.cli.view.explain;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgfrag.advisor.explain.BufferUse;
 import dev.pgfrag.advisor.explain.Cause;
 import dev.pgfrag.advisor.explain.Diagnosis;
@@ -17,13 +19,17 @@ import dev.pgfrag.cli.output.View;
 import dev.pgfrag.cli.view.Sections;
 import dev.pgfrag.cli.words.ExplainWords;
 import dev.pgfrag.cli.words.Units;
+import dev.pgfrag.inspector.survey.Examined;
 import dev.pgfrag.inspector.survey.Report;
+import dev.pgfrag.storage.name.Identifier;
 import dev.pgfrag.storage.source.Gaps;
-import dev.pgfrag.storage.source.Index;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
-/// The conclusion for the query, its ledger, and then each index with its scans.
+/// The conclusion for the query, its ledger, the sequential scans that concern no index, and then each index with its
+/// scans.
 public record ExplainView(Supplier<QueryOutlook> outlook) implements View<List<Diagnosis>> {
     private static final String INDENT = TextDocument.INDENT;
     private static final int MOST_PLACES = 6;
@@ -34,10 +40,28 @@ public record ExplainView(Supplier<QueryOutlook> outlook) implements View<List<D
         ledger(outlook.get().plan(), document);
 
         Sections.blockers(ExplainData.blockers(report), document);
-        Sections.each(report, document, (examined, inner) -> {
+        List<Diagnosis> ofTables = new ArrayList<>(outlook.get().diagnoses());
+        List<Examined<List<Diagnosis>>> concerned = new ArrayList<>();
+        for (Examined<List<Diagnosis>> examined : report.indexes()) {
+            if (ofTables.removeAll(own(examined)) || examined.isDamaged()) {
+                concerned.add(examined);
+            }
+        }
+        for (Diagnosis one : ofTables) {
+            String table =
+                    " on " + Identifier.sql(requireNonNull(one.scan().target().table()));
+            scan(one, table, fix -> FixWords.misfit(fix, one.scan()), document);
+        }
+        Sections.each(report.with(concerned), document, (examined, inner) -> {
             Sections.findings(examined.inspection(), inner);
-            examined.result().forEach(diagnosis -> scan(diagnosis, examined.index(), inner));
+            own(examined).forEach(one -> scan(one, "", fix -> FixWords.text(fix, one.scan(), examined.index()), inner));
         });
+    }
+
+    private static List<Diagnosis> own(Examined<List<Diagnosis>> examined) {
+        return examined.result().stream()
+                .filter(one -> one.concerns(examined.index()))
+                .toList();
     }
 
     /// Each scan's limits say what the route leaves unknown.
@@ -69,9 +93,9 @@ public record ExplainView(Supplier<QueryOutlook> outlook) implements View<List<D
                 .right("buffers", plan.hasBuffers() ? Units.whole(part.buffers()) : Units.NOT_AVAILABLE);
     }
 
-    private void scan(Diagnosis diagnosis, Index index, Document document) {
+    private void scan(Diagnosis diagnosis, String place, Function<Fix, String> words, Document document) {
         QueryScan scan = diagnosis.scan();
-        document.section(ExplainWords.node(scan) + ": " + Fields.word(diagnosis.cause()));
+        document.section(ExplainWords.node(scan) + place + ": " + Fields.word(diagnosis.cause()));
         if (scan.kind() != QueryScan.Kind.PLANNING) {
             document.paragraph(facts(scan));
         }
@@ -83,7 +107,7 @@ public record ExplainView(Supplier<QueryOutlook> outlook) implements View<List<D
             }
         }
         for (Fix fix : diagnosis.fixes()) {
-            document.paragraph(FixWords.text(fix, scan, index));
+            document.paragraph(words.apply(fix));
             document.inner().sql(Style.BOLD, fix.sql());
             FixWords.obstacles(fix).forEach(document::paragraph);
         }

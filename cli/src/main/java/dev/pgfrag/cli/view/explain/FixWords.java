@@ -88,22 +88,16 @@ final class FixWords {
         if (fix.steps().isEmpty()) {
             return command + " would, but it cannot go by a partial index, and is not for catalogs or TOAST tables.";
         }
-        String needs = " a primary key or a replica identity index, wal_level = replica or higher, and one of"
-                + " max_repack_replication_slots.";
-        String order = " Scans by other indexes may lose the order that they have."
-                + (index.version().repacks() && index.ofTable().stream().anyMatch(other -> other.is(Trait.INVALID))
+        String text = command + " does, but it blocks all use of the table while it runs. Scans by other indexes may"
+                + " lose the order that they have.";
+        if (!index.version().repacks()) {
+            return text;
+        }
+        return text + " Its CONCURRENTLY option blocks less, but is not safe while the table is in use: a transaction"
+                + " with an older snapshot can find the table empty."
+                + (index.ofTable().stream().anyMatch(other -> other.is(Trait.INVALID))
                         ? " Drop or rebuild the table's invalid indexes first."
                         : "");
-        return fix.steps().getFirst().blocksWrites()
-                ? command + " does, but it blocks all use of the table while it runs." + order
-                        + (index.version().repacks()
-                                ? " REPACK (CONCURRENTLY) is not known to be possible here: it needs a logged table"
-                                        + " with" + needs
-                                : "")
-                : "REPACK (CONCURRENTLY) does, and locks the table only for the final swap. It needs disk for a copy of"
-                        + " the table and its indexes," + needs
-                        + " A transaction whose snapshot is older than the swap,"
-                        + " and that has not yet used the table, may find it empty." + order;
     }
 
     /// What a reader has to know of the statements, or of their absence.

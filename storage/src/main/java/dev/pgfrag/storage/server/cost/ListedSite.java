@@ -48,18 +48,6 @@ public record ListedSite(
     private static final String PACE =
             TIMED.formatted("select from generate_series(1, 10000) n order by hashint4(n + run)::int8", 40);
 
-    /// It follows the changes by logical decoding, which takes a slot, a worker and an index that identifies each row.
-    private static final String REPACKS = """
-            select current_setting('wal_level') <> 'minimal' and current_setting('max_worker_processes')::int > 0
-                   and current_setting('max_repack_replication_slots')::int > 0
-                   and exists (select from pg_class t join pg_index i on i.indrelid = t.oid
-                                where t.oid = ?::oid and t.relkind = 'r' and t.relpersistence = 'p' and t.relam = 2
-                                  and not exists (select from pg_options_to_table(t.reloptions)
-                                                   where option_name = 'user_catalog_table' and option_value !~* '^(f|n|of|0)')
-                                  and i.indisvalid and i.indimmediate
-                                  and case t.relreplident when 'd' then i.indisprimary when 'i' then i.indisreplident end)
-              as repacks""";
-
     @Override
     public BuildSettings settings() throws ReadException {
         return Placements.settings(index.channel());
@@ -68,14 +56,6 @@ public record ListedSite(
     @Override
     public Map<Long, Placement> placements(List<Long> indexes) throws ReadException {
         return Placements.read(index.channel(), indexes, directory);
-    }
-
-    @Override
-    public boolean repacksConcurrently() throws ReadException {
-        return index.server().version().repacks()
-                && index.channel()
-                        .one(REPACKS, index.definition().table().oid())
-                        .flag("repacks");
     }
 
     @Override

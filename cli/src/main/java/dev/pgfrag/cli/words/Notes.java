@@ -50,7 +50,7 @@ public final class Notes {
             case NewerFiles files -> PathWords.text(files);
             case ReadingNote reading -> ReadingWords.text(reading);
             case TableNote table -> ReadingWords.text(table);
-            case NoPartitions _ -> "its table has no partitions yet, so nothing is stored for it";
+            case NoPartitions _ -> "its table has no partitions yet, or only foreign ones, so nothing is stored for it";
             case Gaps gaps -> ServerWords.text(gaps);
             case Unseen unseen -> ServerWords.text(unseen);
             case RowsNote rows -> CaveatWords.text(rows);

@@ -82,7 +82,8 @@ public final class Reasons {
             case Reason.UnknownMethod(String method) ->
                 "The size after a rebuild is unknown: " + method
                         + " is the access method of an extension, whose pages pgfrag does not read.";
-            case Reason.NothingStored _ -> "Its table has no partitions yet, so there is nothing to rebuild.";
+            case Reason.NothingStored _ ->
+                "Its table has no partitions yet, or only foreign ones, so there is nothing to rebuild.";
             case Reason.OpenWrite _ ->
                 "The index is larger than the rows that can be seen need, but an open transaction may have added others. "
                         + "Ask again when it has ended.";

@@ -96,7 +96,11 @@ class CheckRoutesTest {
                 create index p_a on p (a); create index p_a_b on p (a, b); create index p_twin on p (a, b);
                 create table q (a int, b int) partition by list (a);
                 create table q1 partition of q for values in (1) partition by list (b);
-                create index q_b on q (b); create index q_twin on q (b); checkpoint""");
+                create index q_b on q (b); create index q_twin on q (b);
+                create foreign data wrapper nowhere; create server far foreign data wrapper nowhere;
+                create table r (a int) partition by list (a);
+                create foreign table r1 partition of r for values in (1) server far;
+                create index r_a on r (a); create index r_twin on r (a); checkpoint""");
         String limit = "--critical=redundant=true";
 
         for (Pgfrag run : List.of(
@@ -106,6 +110,7 @@ class CheckRoutesTest {
                     .containsExactlyInAnyOrder(
                             "it is covered by public.p_a_b",
                             "it duplicates public.p_a_b",
+                            "it duplicates public.r_a",
                             "its partitioned index public.q_twin duplicates public.q_b");
             assertThat(run.out()).doesNotContain("DROP INDEX", "REINDEX");
         }

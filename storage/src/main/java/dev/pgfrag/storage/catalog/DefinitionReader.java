@@ -79,7 +79,7 @@ public final class DefinitionReader {
         }
     }
 
-    /// Every index without partitions, by schema and name.
+    /// Every index without partitions, by schema and name. A foreign table gives its parent's index no partition.
     public static List<Definition> read(Catalogs catalogs, GapListener gaps) throws IOException {
         return new DefinitionReader(catalogs).read(gaps);
     }
@@ -109,7 +109,7 @@ public final class DefinitionReader {
                 Row index = catalogs.relation(oid);
                 char kind = index.letter("relkind");
                 if (kind == RELKIND_INDEX
-                        || (kind == RELKIND_PARTITIONED_INDEX && !parents.contains(row.number("indrelid")))) {
+                        || (kind == RELKIND_PARTITIONED_INDEX && row.flag("indisvalid") && !parents.contains(oid))) {
                     indexes.add(definition(row, index, catalogs.relation(row.number("indrelid")), columns));
                 }
             } catch (ReadException e) {

@@ -26,7 +26,7 @@ public enum Trait {
     REPLICA_IDENTITY,
     /// CLUSTER orders the table by it.
     CLUSTERED,
-    /// On a partitioned table that has no partitions yet, so that nothing is stored for it.
+    /// On a partitioned table that has no partitions yet, or only foreign ones, so that nothing is stored for it.
     NO_PARTITIONS,
     /// On a table whose rows Citus keeps in shards.
     DISTRIBUTED,

@@ -104,7 +104,7 @@ record CatalogQueries(ServerVersion version, boolean narrowed) {
     private String indexes() {
         return """
                 (select i.*, relam, reltablespace from pg_index i join pg_class on oid = indexrelid
-                 where (relkind = 'i' or indrelid not in (select inhparent from pg_inherits)) and %s) i""".formatted(wanted("indexrelid"));
+                 where (relkind = 'i' or indisvalid and indexrelid not in (select inhparent from pg_inherits)) and %s) i""".formatted(wanted("indexrelid"));
     }
 
     private String operatorClasses() {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import dev.pgfrag.advisor.forecast.Basis;
 import dev.pgfrag.advisor.forecast.Caveat;
 import dev.pgfrag.advisor.forecast.Forecast;
+import dev.pgfrag.advisor.forecast.Threshold;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.page.Page;
@@ -12,6 +13,8 @@ import dev.pgfrag.storage.page.gin.GinPage;
 import dev.pgfrag.storage.page.gin.PostingList;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.source.KeySample;
+import dev.pgfrag.storage.source.RowsNote;
+import dev.pgfrag.storage.source.TableRows;
 import dev.pgfrag.storage.stats.Activity;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -66,7 +69,9 @@ final class FromKeySample {
                 });
     }
 
-    static Forecast forecast(Index index, KeySample sample, BuildMemory memory) {
+    /// @throws TableRows.ClosedException where it depends on the compression of long keys whether a rebuild pays
+    static Forecast forecast(Index index, KeySample sample, BuildMemory memory, Threshold threshold)
+            throws TableRows.ClosedException {
         int blockSize = index.source().blockSize();
         Allocations allocations = Allocations.of(index.version());
         KeySample compressed = compressed(sample, blockSize);
@@ -76,10 +81,16 @@ final class FromKeySample {
         double flushes = memory.flushes(likely.gathered()) ? likely.gathered() / memory.bytes() : 1;
         // The keys of a second flush fill the pages only as far as they go.
         double refilled = Math.min(1, flushes - 1) * (1 - likely.keysInOrder / Math.max(1, likely.keys));
+        double flushed = 1 - refilled * (1 - REFILLED);
+        double smallest = new FromKeySample(compressed, blockSize, allocations, UnseenKeys::likely).pages(flushed);
+        if (threshold.isMet(index.listedSize(), Math.round(smallest * blockSize))
+                && !threshold.isMet(index.listedSize(), Math.round(likely.pages(flushed) * blockSize))) {
+            throw new TableRows.ClosedException(RowsNote.Plain.LONG_KEYS, null);
+        }
         boolean mayFlush = memory.flushes(most.gathered()) || memory.leavesDoubt(most.gathered());
         double error = PACKING_ERROR + 2 * sample.error();
         GinSize size = new GinSize(
-                likely.pages(1 - refilled * (1 - REFILLED)),
+                likely.pages(flushed),
                 least.pages(mayFlush ? BuildMemory.FULLEST : 1) * (1 - error),
                 most.pages(mayFlush ? BuildMemory.EMPTIEST : 1) * (1 + error),
                 likely.tupleBytes + likely.postingBytes,

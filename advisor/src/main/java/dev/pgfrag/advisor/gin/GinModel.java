@@ -99,7 +99,7 @@ public final class GinModel implements MethodModel {
             if (!sample.isWhole() && sample.livePages() < FEWEST_LIVE_PAGES) {
                 throw new TableRows.ClosedException(RowsNote.Plain.TOO_FEW_ROWS, null);
             }
-            return Optional.of(FromKeySample.forecast(evidence.index(), sample, memory));
+            return Optional.of(FromKeySample.forecast(evidence.index(), sample, memory, evidence.threshold()));
         });
     }
 }

@@ -173,6 +173,24 @@ class GinTest {
     }
 
     @Test
+    void aVerdictFromRowsDoesNotRestOnHowFarLongKeysCompress() throws IOException {
+        cluster.sql("""
+                create table texts as select n, array[repeat(md5(n::text), 30)] as keys from generate_series(1, 12000) n;
+                create index long_keys on texts using gin (keys); grant select on texts to reader;
+                delete from texts where n % 10 > 0; vacuum analyze texts; checkpoint""");
+        Assessed byRows = new TestServer(cluster, "reader")
+                .assess("long_keys", Via.ROWS, Criteria.DEFAULT, WhatIf.UNCHANGED)
+                .get("long_keys");
+        Assessed byFiles = new TestServer(cluster, "postgres")
+                .assess("long_keys", Via.FILES, Criteria.DEFAULT, WhatIf.UNCHANGED)
+                .get("long_keys");
+        cluster.sql("drop table texts");
+
+        assertThat(byFiles.rebuild().reclaimablePercent()).isGreaterThan(80);
+        assertThat(byRows.rebuild()).isNull();
+    }
+
+    @Test
     void aCompressedBackupGivesTheSameForecast(@TempDir Path directory) throws IOException {
         Cluster.own(directory);
         cluster.tool(

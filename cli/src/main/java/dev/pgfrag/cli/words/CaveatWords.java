@@ -113,6 +113,7 @@ final class CaveatWords {
                 "planning a query on the table could run another role's function, which another index or a statistics object uses";
             case RowsNote.Plain.NOT_A_HEAP -> "the table has another access method than heap";
             case RowsNote.Plain.UNKNOWN_KEYS -> "pgfrag does not know the keys of the index's operator class";
+            case RowsNote.Plain.LONG_KEYS -> "they do not show how far the index compresses its long keys";
             case RowsNote.Plain.TOO_FEW_ROWS -> "the index covers too few of them for a sample to tell";
             case RowsNote.Plain.BUDGET_SPENT -> "the server would read more for this table than --table-budget allows";
             case RowsNote.Plain.NEVER_SCANNED ->

@@ -16,6 +16,8 @@ public sealed interface RowsNote extends Note {
         UNKNOWN_KEYS,
         /// A sample found too few rows that a GIN index covers.
         TOO_FEW_ROWS,
+        /// The verdict depends on how far a GIN index compresses its keys.
+        LONG_KEYS,
         /// The server has read as much of the table as one run may make it.
         BUDGET_SPENT,
         /// A probe counts as a scan, and would make an unused index look used.

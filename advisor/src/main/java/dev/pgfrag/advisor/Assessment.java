@@ -103,7 +103,7 @@ public record Assessment(
                 FileIdentity.of(examined.index()),
                 rebuild == null ? null : rebuild.forecast().entries(),
                 activity == null ? null : activity.writes(),
-                span == null ? null : new IndexRecord.Promise(span.rows(), span.days()));
+                span == null ? null : new IndexRecord.Promise(span.entries(), span.rows(), span.days()));
     }
 
     /// Whether that is why it is to be rebuilt.

@@ -154,9 +154,30 @@ class HistoryTest {
                 """);
 
         assertThat(Pgfrag.run("history", file, "--format", "csv").out()).isEqualTo("""
-                name,database,index_size,runs,growth_bytes_per_day,seen,promised_bytes,delivered_bytes,still_saved_bytes,lasting_bytes,kept_bytes,horizon_entries,horizon_days
-                public.i,shop,57344,9,16384,2027-01-16T08:00:00Z,40960,40960,32768,40960,36864,900,
+                name,database,index_size,runs,growth_bytes_per_day,seen,promised_bytes,delivered_bytes,still_saved_bytes,lasting_bytes,kept_bytes,horizon_entries,horizon_days,in_latest_run
+                public.i,shop,57344,9,16384,2027-01-16T08:00:00Z,40960,40960,32768,40960,36864,900,,true
                 """);
+    }
+
+    @Test
+    void anIndexThatTheLatestRunOnItsDatabaseDidNotSeeIsMarked() throws IOException {
+        String line = """
+                {"database":"%s","name":"%s","runs":1,"kept":[[%s,8192,"keep",0,0,90,0,0,5,6,7,9,1,1,1,1,1]]}
+                """;
+        Path file = Files.writeString(
+                directory.resolve("history"),
+                "{\"history_version\":1}\n"
+                        + line.formatted("shop", "gone", 1800000000)
+                        + line.formatted("shop", "here", 1800000060)
+                        + line.formatted("other", "apart", 1800000030));
+
+        assertThat(Pgfrag.json("history", file).get("indexes"))
+                .filteredOn(index -> !index.get("in_latest_run").asBoolean())
+                .map(index -> index.get("name").asText())
+                .containsExactly("gone");
+        assertThat(Pgfrag.run("history", file).out())
+                .contains("gone *", "* Not in the latest run")
+                .doesNotContain("here *", "apart *");
     }
 
     private static Pgfrag advise(Path file) {

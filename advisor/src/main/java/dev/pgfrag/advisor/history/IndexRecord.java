@@ -18,9 +18,9 @@ public record IndexRecord(
 
     /// How far the run's lasting gain looked.
     ///
-    /// @param entries in rows where the server counts them, of which a GIN index has fewer than entries
+    /// @param rows the same as the server counts it, since a row may add many entries to a GIN index
     /// @param days null without a rate
-    public record Promise(long entries, @Nullable Double days) {}
+    public record Promise(long entries, long rows, @Nullable Double days) {}
 
     public IndexRecord(
             Measurements measurements,

@@ -5,17 +5,23 @@ import dev.pgfrag.storage.stats.Activity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// What the records of one index come to.
 ///
+/// @param lastSeen by any run, even one whose record is left out of `sizes`
 /// @param sizes the oldest first
 /// @param growthBytesPerDay between rebuilds; null until the runs span an hour
 public record Trend(
         IndexName name,
         long runs,
+        Instant lastSeen,
         List<Size> sizes,
         @Nullable Long growthBytesPerDay,
         List<SeenRebuild> rebuilds) {
@@ -62,7 +68,20 @@ public record Trend(
         }
         List<Size> sizes =
                 all.stream().map(one -> new Size(one.time(), size(one))).toList();
-        return new Trend(series.name(), series.runs(), sizes, growth(all), List.copyOf(rebuilds));
+        return new Trend(
+                series.name(),
+                series.runs(),
+                recorded.sightings().getLast().time(),
+                sizes,
+                growth(all),
+                List.copyOf(rebuilds));
+    }
+
+    /// Tells whether the latest run on an index's database saw it. Each database may have runs of its own.
+    public static Predicate<Trend> inLatestRun(List<Trend> all) {
+        Map<@Nullable String, Instant> latest = new HashMap<>();
+        all.forEach(one -> latest.merge(one.name.database(), one.lastSeen, BinaryOperator.maxBy(Instant::compareTo)));
+        return trend -> trend.lastSeen.equals(latest.get(trend.name.database()));
     }
 
     public long size() {
@@ -96,8 +115,8 @@ public record Trend(
         if (promised == null || record.entries() == null) {
             return null;
         }
-        IndexRecord.Promise horizon =
-                Objects.requireNonNullElse(record.promise(), new IndexRecord.Promise(record.entries(), null));
+        IndexRecord.Promise horizon = Objects.requireNonNullElse(
+                record.promise(), new IndexRecord.Promise(record.entries(), record.entries(), null));
         double saved = 0;
         double seconds = 0;
         Instant last = before.time();
@@ -124,7 +143,7 @@ public record Trend(
                 ? null
                 : later.writes().since(first.writes());
         long grown = first.entries() == null || later.entries() == null ? 0 : later.entries() - first.entries();
-        return (since == null ? grown : since.added()) <= horizon.entries();
+        return since == null ? grown <= horizon.entries() : since.added() <= horizon.rows();
     }
 
     private static @Nullable Long growth(List<Series.Sighting> all) {

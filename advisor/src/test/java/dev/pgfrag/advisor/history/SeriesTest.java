@@ -45,7 +45,7 @@ class SeriesTest {
     @ParameterizedTest
     @CsvSource({", 60", "4, 45", "30, 30"})
     void aPromiseIsScoredOverItsOwnHorizon(Double days, long keptMegabytes) {
-        IndexRecord.Promise promise = days == null ? null : new IndexRecord.Promise(0, days);
+        IndexRecord.Promise promise = days == null ? null : new IndexRecord.Promise(0, 0, days);
         Series series = series(
                 written(0, 1, 100, 60, promise),
                 written(1, 2, 40, 0, null),
@@ -55,6 +55,18 @@ class SeriesTest {
 
         assertThat(Trend.of(series).rebuilds().getFirst().lasting().savedBytes())
                 .isEqualTo(keptMegabytes * MB);
+    }
+
+    /// The server counts 500 rows a day, each of which adds twenty entries.
+    @Test
+    void theCountersAreHeldAgainstTheRowsOfAHorizon() {
+        Series series = series(
+                written(0, 1, 100, 60, new IndexRecord.Promise(20_000, 1000, null)),
+                written(2, 2, 40, 0, null),
+                written(4, 2, 100, 60, null));
+
+        assertThat(Trend.of(series).rebuilds().getFirst().lasting().savedBytes())
+                .isEqualTo(60 * MB);
     }
 
     private static Series.Sighting written(

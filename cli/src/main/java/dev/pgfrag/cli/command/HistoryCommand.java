@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 final class HistoryCommand extends OutputCommand {
@@ -61,6 +62,7 @@ final class HistoryCommand extends OutputCommand {
 
     private void render(String format, @Nullable String cluster, List<Trend> trends, boolean unicode, Screen screen)
             throws IOException {
+        Predicate<Trend> current = Trend.inLatestRun(trends);
         switch (format) {
             case "text" -> TrendView.describe(trends, unicode, new TextDocument(screen));
             case "html" ->
@@ -71,10 +73,15 @@ final class HistoryCommand extends OutputCommand {
                         screen,
                         document -> TrendView.describe(trends, true, document));
             case "csv" ->
-                Csv.print(TrendData.COLUMNS, trends.stream().flatMap(trend -> TrendData.rows(trend).stream()), screen);
+                Csv.print(
+                        TrendData.COLUMNS,
+                        trends.stream().flatMap(trend -> TrendData.rows(trend, current.test(trend)).stream()),
+                        screen);
             default ->
                 FieldWriter.write(
-                        DataDocument.start().put("system_identifier", cluster).put("indexes", trends, TrendData::index),
+                        DataDocument.start()
+                                .put("system_identifier", cluster)
+                                .put("indexes", trends, trend -> TrendData.index(trend, current.test(trend))),
                         format.equals("json") ? DataDocument.Syntax.JSON : DataDocument.Syntax.YAML,
                         screen);
         }

@@ -9,6 +9,7 @@ import dev.pgfrag.storage.ReadException;
 import dev.pgfrag.storage.stats.Activity;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,8 @@ final class RecordFields {
             field("deleted", IndexRecord::writes, Activity.Writes::deleted),
             field("vacuums", IndexRecord::writes, Activity.Writes::vacuums),
             field("horizon_entries", IndexRecord::promise, IndexRecord.Promise::entries),
-            field("horizon_days", IndexRecord::promise, IndexRecord.Promise::days));
+            field("horizon_days", IndexRecord::promise, IndexRecord.Promise::days),
+            field("horizon_rows", IndexRecord::promise, IndexRecord.Promise::rows));
 
     static final List<String> NAMES = FIELDS.stream().map(Field::name).toList();
 
@@ -94,7 +96,10 @@ final class RecordFields {
                                 count(source, "vacuums")),
                 horizon == null
                         ? null
-                        : new IndexRecord.Promise(horizon, source.find("horizon_days", RecordFields::days)));
+                        : new IndexRecord.Promise(
+                                horizon,
+                                Objects.requireNonNullElse(source.find("horizon_rows", RecordFields::count), horizon),
+                                source.find("horizon_days", RecordFields::days)));
     }
 
     static long count(String text) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.pgfrag.cli.Pgfrag;
 import dev.pgfrag.testkit.Cluster;
 import dev.pgfrag.testkit.OtherSession;
@@ -31,11 +32,13 @@ class PlanToHistoryTest {
             Path history = directory.resolve("history");
             Path ticket = directory.resolve("ticket.md");
             Path script = directory.resolve("tonight.sql");
+            Path whole = directory.resolve("plan.json");
 
             JsonNode plan = Plans.plan(
                     owner,
                     "--with drop_duplicate --window 10min --free-disk 5MB --history " + history + " --also markdown="
-                            + ticket + " --also sql=" + script);
+                            + ticket + " --also sql=" + script + " --also json=" + whole);
+            JsonNode advised = new ObjectMapper().readTree(whole.toFile()).get("indexes");
             Program psql;
             try (OtherSession writer = new OtherSession(cluster).run("\\connect app\nset statement_timeout = 0")) {
                 writer.start("""
@@ -65,6 +68,10 @@ class PlanToHistoryTest {
             }
             for (String index : List.of("public.posts_pkey", "public.posts_tags")) {
                 JsonNode rebuild = Pgfrag.named(trends, index).at("/history/rebuilds/0");
+                assertThat(rebuild.get("horizon_entries").asLong())
+                        .isEqualTo(Pgfrag.named(advised, index)
+                                .at("/regrowth/horizon_entries")
+                                .asLong());
                 assertThat(rebuild.get("promised_bytes").asLong()).isGreaterThan(500_000);
                 assertThat(rebuild.get("delivered_bytes").asLong())
                         .isCloseTo(rebuild.get("promised_bytes").asLong(), withinPercentage(10));

@@ -20,15 +20,17 @@ public final class TrendData {
             "rebuild.lasting_bytes",
             "rebuild.kept_bytes",
             "rebuild.horizon_entries",
-            "rebuild.horizon_days");
+            "rebuild.horizon_days",
+            "in_latest_run");
 
     private TrendData() {}
 
-    public static Fields index(Trend trend) {
+    public static Fields index(Trend trend, boolean inLatestRun) {
         return new Fields()
                 .put("name", trend.name().name())
                 .put("database", trend.name().database())
                 .put("index_size", trend.size())
+                .put("in_latest_run", inLatestRun)
                 .put("history", summary(trend))
                 .put(
                         "sizes",
@@ -36,8 +38,9 @@ public final class TrendData {
                         size -> new Fields().put("seen", size.time()).put("bytes", size.bytes()));
     }
 
-    public static List<Fields> rows(Trend trend) {
-        return trend.rebuilds().isEmpty() ? List.of(index(trend)) : index(trend).rowPer("history.rebuilds", "rebuild");
+    public static List<Fields> rows(Trend trend, boolean inLatestRun) {
+        Fields index = index(trend, inLatestRun);
+        return trend.rebuilds().isEmpty() ? List.of(index) : index.rowPer("history.rebuilds", "rebuild");
     }
 
     public static Fields summary(Trend trend) {

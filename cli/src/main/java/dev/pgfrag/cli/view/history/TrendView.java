@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /// `history` for people: how each index has grown, and what came of each rebuild.
 public final class TrendView {
@@ -30,18 +31,19 @@ public final class TrendView {
     public static void describe(List<Trend> trends, boolean unicode, Document document) {
         Function<Trend, String> database =
                 Sections.databaseColumn(trends, trend -> trend.name().database());
+        Predicate<Trend> current = Trend.inLatestRun(trends);
         Grid growth = new Grid();
         Grid rebuilds = new Grid();
         for (Trend trend : trends) {
             String name = trend.name().name();
             growth.row()
                     .left("Database", database.apply(trend))
-                    .left("Index", name)
+                    .left("Index", current.test(trend) ? name : name + " *")
                     .right("Size", Units.size(trend.size()))
                     .right("Growth a day", Units.size(trend.growthBytesPerDay()))
                     .optionalLeft("Trend", line(trend.sizes(), unicode ? BLOCKS : ASCII))
                     .optionalRight("Runs", Units.count(trend.runs()))
-                    .optionalRight("Last seen", day(trend.sizes().getLast().time()));
+                    .optionalRight("Last seen", day(trend.lastSeen()));
             for (Trend.SeenRebuild rebuild : trend.rebuilds()) {
                 rebuild(
                         rebuild,
@@ -49,6 +51,12 @@ public final class TrendView {
             }
         }
         document.table(growth);
+        if (!trends.stream().allMatch(current)) {
+            document.gap()
+                    .paragraph(
+                            "* Not in the latest run on its database. It may have been dropped or renamed, or that run did"
+                                    + " not select or could not read it.");
+        }
         document.table("Rebuilds", rebuilds);
         document.gap().paragraph(rebuilds.rows() == 0 ? "No rebuild has been seen yet." : LEGEND);
     }

@@ -15,6 +15,8 @@ import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// What a running server's counters add to a verdict.
 class ServerCountersTest {
@@ -144,6 +146,24 @@ class ServerCountersTest {
             Assessed index = server.assess("quick_pkey", route, new Criteria(30, 0), WhatIf.UNCHANGED)
                     .get("quick_pkey");
             assertThat(index.advice().verdict()).as(route.name()).isEqualTo(Verdict.REBUILD);
+        }
+    }
+
+    /// Counted twice, the larger first batch takes the server's live rows down to zero.
+    @ParameterizedTest
+    @ValueSource(ints = {20000, 40000})
+    void ofAPurgeInBatchesOnlyTheRowsSinceItsLastVacuumAreDead(int first) throws IOException {
+        String table = "batched" + first;
+        fill(table);
+        cluster.sql("""
+                delete from %1$s where id <= %2$s; vacuum analyze %1$s;
+                delete from %1$s where id <= %2$s + 3000""".formatted(table, first));
+        cluster.await("pg_stat_get_tuples_deleted('%s'::regclass) = %s".formatted(table, first + 3000));
+        for (Via route : ROUTES) {
+            Assessed index = server.assess(table + "_pkey", route);
+            assertThat(index.index().countedRows().live()).as(route.name()).isEqualTo(67000 - first);
+            assertThat(index.index().countedRows().dead()).as(route.name()).isEqualTo(3000);
+            assertThat(index.advice().verdict()).as(route.name()).isNotEqualTo(Verdict.VACUUM_FIRST);
         }
     }
 

@@ -48,6 +48,12 @@ record TableCounters(
             return new Activity.Rows(
                     reltuples, vacuumed == null ? indexed(Math.max(0, dead - writes.deleted())) : 0, 0, true, vacuumed);
         }
+        long left = insertedLessDeleted();
+        if (left < reltuples && left - live > reltuples / 10) {
+            // Deletes were counted twice, and more followed. Live rows that have stopped at zero hide how many.
+            long since = live == 0 ? reltuples - left : Math.max(0, dead - (left - live));
+            return new Activity.Rows(left, indexed(since), unanalyzed(), true, vacuumed);
+        }
         return updatesCountedLate()
                 ? new Activity.Rows(live, 0, 0, true, vacuumed)
                 : new Activity.Rows(live, indexed(dead), unanalyzed(), true, vacuumed);
@@ -64,7 +70,7 @@ record TableCounters(
     /// count that has them already. Then inserts less deletes agree with that count, and the live rows do not.
     private boolean countedTwice() {
         return reltuples >= 0
-                && Math.abs(writes.inserted() - writes.deleted() - reltuples) <= reltuples / 50
+                && Math.abs(insertedLessDeleted() - reltuples) <= reltuples / 50
                 && Math.abs(live - reltuples) > reltuples / 10;
     }
 
@@ -78,6 +84,10 @@ record TableCounters(
                 && writes.updated() > 0
                 && writes.updated() <= MOST_UPDATES_A_SECOND
                 && dead >= writes.updated() - writes.hotUpdated();
+    }
+
+    private long insertedLessDeleted() {
+        return writes.inserted() - writes.deleted();
     }
 
     /// What a HOT update leaves dead was never in an index.

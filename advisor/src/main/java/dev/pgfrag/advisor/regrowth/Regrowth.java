@@ -69,8 +69,7 @@ public record Regrowth(
     }
 
     /// What the rebuild still saves at the horizon. A rebuilt index that has stopped growing is at its working size,
-    /// and
-    /// is compared with today's, since the two curves settle a few VACUUM cycles apart by chance.
+    /// and is compared with today's, since the two curves settle a few VACUUM cycles apart by chance.
     public long finalPages() {
         long last = rebuilt.pages.getLast();
         boolean settled = last <= SETTLED * rebuilt.pages.get(STEPS * 3 / 4);

@@ -167,13 +167,13 @@ record Churn(
 
     private static double deaths(
             Present present, Counters counters, Optional<Tally> counted, Trace trace, double updates) {
+        double counts = counted.map(Tally::deathsPerBirth).orElse(0.0);
         if (!present.seesDeaths()) {
-            return counted.map(Tally::deathsPerBirth).orElse(0.0);
+            return counts;
         }
         if (trace.arrived >= Tally.LEAST_TELLING * present.live().size()) {
             // What looks like a purge may be entries that died young, whose births only the counters have.
             double seen = trace.dead / trace.arrived;
-            double counts = counted.map(Tally::deathsPerBirth).orElse(0.0);
             // Each of the two can only fall short.
             return Math.max(seen > Tally.PURGE ? counts : seen, latestDeaths(present));
         }

@@ -41,10 +41,11 @@ final class Departures {
     private final List<Example> examples = new ArrayList<>();
 
     /// @param dead the entries to learn from
-    /// @param oldestGoFirst what to assume if those are too few; otherwise any entry may go
-    Departures(Present present, List<Entry> dead, boolean oldestGoFirst) {
+    /// @param common see [Present#commonValues]
+    /// @param oldestGoFirst what to assume if the dead are too few; otherwise any entry may go
+    Departures(Present present, List<Entry> dead, Set<Long> common, boolean oldestGoFirst) {
         this.present = present;
-        commonValues = dead.size() < FEWEST_EXAMPLES ? Set.of() : present.commonValues();
+        commonValues = dead.size() < FEWEST_EXAMPLES ? Set.of() : common;
         spared = dead.size() < FEWEST_EXAMPLES || !commonValues.isEmpty() ? 0 : spared(dead);
         range = Math.max(1, dead.size() / Math.max(1, ranges(dead)));
         expires = dead.size() >= FEWEST_EXAMPLES && commonValues.isEmpty() && hasLowestKeys(dead);

@@ -9,6 +9,7 @@ import dev.pgfrag.advisor.regrowth.Span;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
@@ -56,7 +57,8 @@ final class Future {
                 .toList();
         // A stream's survivors recur on the leaves that they took, which allows for those that died young beside them.
         // The entries of a status may all die young, and then have to be replayed.
-        boolean byStatus = !present.commonValues().isEmpty();
+        Set<Long> commonValues = present.commonValues();
+        boolean byStatus = !commonValues.isEmpty();
         List<Entry> diedOld = dead.stream()
                 .filter(entry -> byStatus || !replay.isInLooseStream(present.numberBefore(entry)))
                 .toList();
@@ -71,7 +73,8 @@ final class Future {
         turnovers = Math.min(span.turnovers(), MOST_TURNOVERS / replayed);
         arrivals = replay.generate(
                 (int) Math.ceil(turnovers * replayed * present.live().size()));
-        new Departures(present, diedOld, oldestGoFirst).schedule(arrivals, (departures - young) / (1 - young), random);
+        new Departures(present, diedOld, commonValues, oldestGoFirst)
+                .schedule(arrivals, (departures - young) / (1 - young), random);
         byRank = Stream.concat(present.all().stream(), arrivals.stream())
                 .sorted(Comparator.comparingDouble(entry -> entry.place))
                 .toArray(Entry[]::new);

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.OptionalLong;
 
 /// The rows of one listed index.
-
 public record RowSampler(ListedIndex listed, Samples samples) implements TableRows {
     @Override
     public RowSample sample(Index index, Demand demand) throws IOException {

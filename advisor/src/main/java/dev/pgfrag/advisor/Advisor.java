@@ -10,6 +10,7 @@ import dev.pgfrag.advisor.advice.Remedy;
 import dev.pgfrag.advisor.advice.Verdict;
 import dev.pgfrag.advisor.advice.WritePattern;
 import dev.pgfrag.advisor.forecast.Caveat;
+import dev.pgfrag.advisor.forecast.DeadCounts;
 import dev.pgfrag.advisor.forecast.Evidence;
 import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.Threshold;
@@ -139,7 +140,7 @@ public record Advisor(
             return unforecast(reading, judge);
         }
         UnseenRows unseen = UnseenRows.of(index, inspection);
-        Forecast seen = rebuilt.forecast();
+        Forecast seen = DeadCounts.withDisputed(rebuilt.forecast(), index);
         boolean straddles = evidence.threshold().liesWithin(seen, inspection);
         Forecast forecast = unseen.addTo(straddles ? seen.withCaveat(Caveat.Plain.STRADDLES_THRESHOLD) : seen);
         if (unseen.open() && isWorthIt(inspection, seen) && !isWorthIt(inspection, forecast)) {

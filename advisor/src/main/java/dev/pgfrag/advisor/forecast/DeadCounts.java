@@ -4,6 +4,7 @@ import dev.pgfrag.inspector.table.DeadRows;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.source.Index;
 import dev.pgfrag.storage.stats.Activity;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// Sets a forecast beside what a server counts of dead rows, where the rows themselves were not all seen.
@@ -63,6 +64,16 @@ public final class DeadCounts {
         double liveShare = (double) counted.live() / (counted.live() + counted.dead());
         double unseenShare = 1 - liveShare / Math.max(liveShare, 1 - sampled.deadShare());
         return unseenShare > FEW ? withUnseen(sampled, Math.round(unseenShare * sampled.entries()), 0) : sampled;
+    }
+
+    /// Where the counters can be read in two ways, the range covers both, unless the rows themselves have told.
+    public static Forecast withDisputed(Forecast forecast, Index index) {
+        Activity.Rows rows = index.countedRows();
+        if (rows == null || rows.disputed() == 0 || forecast.basis() == Basis.ROW_SAMPLE) {
+            return forecast;
+        }
+        long found = Objects.requireNonNullElse(forecast.deadEntries(), 0L) - rows.dead();
+        return withUnseen(forecast, Math.clamp(rows.disputed() - found, 0, rows.disputed()), 0);
     }
 
     /// Lowers the range by the rows that may be dead, although they were not found so.

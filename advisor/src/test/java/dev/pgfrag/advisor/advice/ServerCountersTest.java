@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.advisor.Assessed;
 import dev.pgfrag.advisor.TestServer;
+import dev.pgfrag.advisor.forecast.Forecast;
 import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.regrowth.Horizon;
 import dev.pgfrag.storage.source.Via;
@@ -11,6 +12,7 @@ import dev.pgfrag.testkit.Cluster;
 import dev.pgfrag.testkit.OtherSession;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -164,6 +166,31 @@ class ServerCountersTest {
             assertThat(index.index().countedRows().live()).as(route.name()).isEqualTo(67000 - first);
             assertThat(index.index().countedRows().dead()).as(route.name()).isEqualTo(3000);
             assertThat(index.advice().verdict()).as(route.name()).isNotEqualTo(Verdict.VACUUM_FIRST);
+        }
+    }
+
+    /// Its counters are those of a purge in batches, but here the server is right.
+    @Test
+    void theRangeHoldsForAPurgeAfterALoadThatWasRolledBack() throws IOException {
+        cluster.sql("""
+                create table undone (id bigint primary key);
+                begin; insert into undone select generate_series(1, 20000); rollback;
+                insert into undone select generate_series(1, 70000)""");
+        cluster.await("pg_stat_get_tuples_inserted('undone'::regclass) = 90000");
+        cluster.sql("vacuum analyze undone");
+        cluster.await("pg_stat_get_analyze_count('undone'::regclass) = 1");
+        cluster.sql("delete from undone where id % 10 < 6");
+        cluster.await("pg_stat_get_tuples_deleted('undone'::regclass) = 42000");
+        List<Assessed> answers = new ArrayList<>();
+        for (Via route : ROUTES) {
+            answers.add(server.assess("undone_pkey", route));
+        }
+
+        long real =
+                Long.parseLong(cluster.sql("reindex index undone_pkey; select pg_relation_size('undone_pkey') / 8192"));
+        for (Assessed index : answers) {
+            Forecast forecast = index.rebuild().forecast();
+            assertThat(real).as(index.via().name()).isBetween(forecast.pagesLow(), forecast.pagesHigh());
         }
     }
 

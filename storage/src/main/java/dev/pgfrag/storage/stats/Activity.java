@@ -61,11 +61,13 @@ public record Activity(
     /// The table's rows, as the server estimates them.
     ///
     /// @param dead those that indexes may still point to
+    /// @param disputed those of the live rows that the server counts as dead, perhaps rightly
     /// @param unanalyzed about how many of the live rows are newer than the last ANALYZE, at most
     /// @param recounted whether VACUUM or ANALYZE has run since the counters began
     public record Rows(
             long live,
             long dead,
+            long disputed,
             long unanalyzed,
             boolean recounted,
             @Nullable Instant lastVacuum) {}

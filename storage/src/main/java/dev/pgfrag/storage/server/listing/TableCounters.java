@@ -42,21 +42,28 @@ record TableCounters(
         if (vacuumed == null && analyzed == null) {
             // The counters start from zero after a reset or a crash, whatever the table holds.
             return new Activity.Rows(
-                    Math.max(live, reltuples - writes.deleted()), indexed(dead), unanalyzed(), false, null);
+                    Math.max(live, reltuples - writes.deleted()), indexed(dead), 0, unanalyzed(), false, null);
         }
         if (countedTwice()) {
             return new Activity.Rows(
-                    reltuples, vacuumed == null ? indexed(Math.max(0, dead - writes.deleted())) : 0, 0, true, vacuumed);
+                    reltuples,
+                    vacuumed == null ? indexed(Math.max(0, dead - writes.deleted())) : 0,
+                    0,
+                    0,
+                    true,
+                    vacuumed);
         }
         long left = insertedLessDeleted();
         if (left < reltuples && left - live > reltuples / 10) {
             // Deletes were counted twice, and more followed. Live rows that have stopped at zero hide how many.
             long since = live == 0 ? reltuples - left : Math.max(0, dead - (left - live));
-            return new Activity.Rows(left, indexed(since), unanalyzed(), true, vacuumed);
+            // A load that was rolled back or truncated looks the same, unless more rows died than there were.
+            long disputed = live == 0 && dead > reltuples ? 0 : left - live;
+            return new Activity.Rows(left, indexed(since), disputed, unanalyzed(), true, vacuumed);
         }
         return updatesCountedLate()
-                ? new Activity.Rows(live, 0, 0, true, vacuumed)
-                : new Activity.Rows(live, indexed(dead), unanalyzed(), true, vacuumed);
+                ? new Activity.Rows(live, 0, 0, 0, true, vacuumed)
+                : new Activity.Rows(live, indexed(dead), 0, unanalyzed(), true, vacuumed);
     }
 
     /// The changes are inserts plus deletes plus updates, and the growth is inserts less deletes. So this counts each

@@ -1,6 +1,9 @@
 package dev.pgfrag.advisor.advice;
 
+import dev.pgfrag.advisor.forecast.WhatIf;
 import dev.pgfrag.advisor.step.Step;
+import dev.pgfrag.advisor.step.Steps;
+import dev.pgfrag.storage.source.Index;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -11,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /// @param afterVacuum the verdict that stands behind `VACUUM_FIRST`, and otherwise the same as `verdict`
 /// @param reasons the decisive one first
 /// @param step null where there is nothing to do, or an invalid index is not shown to be a leftover
-/// @param rebuild with the options that were asked for, whether the verdict calls for it or not
+/// @param asked the options that a rebuild is to have
 /// @param lastingBytes what following the advice saves on average while writes go on
 public record Advice(
         Verdict verdict,
@@ -19,7 +22,7 @@ public record Advice(
         WritePattern pattern,
         List<Reason> reasons,
         @Nullable Step step,
-        Step rebuild,
+        WhatIf asked,
         long lastingBytes,
         List<Remedy> remedies) {
     /// One statement each; empty where there is nothing to do, or no way to do it.
@@ -27,15 +30,20 @@ public record Advice(
         return step == null ? List.of() : step.sql();
     }
 
+    /// Whether the verdict calls for it or not.
+    public Step rebuild(Index index) {
+        return Steps.rebuild(index, asked);
+    }
+
     /// The step for whoever has to act on the index, even against the verdict `KEEP`.
-    public @Nullable Step fix() {
-        return verdict == Verdict.KEEP ? rebuild : step;
+    public @Nullable Step fix(Index index) {
+        return verdict == Verdict.KEEP ? rebuild(index) : step;
     }
 
     /// With these reasons after those that it has.
     public Advice withReasons(List<? extends Reason> more) {
         List<Reason> all = Stream.concat(reasons.stream(), more.stream()).toList();
-        return new Advice(verdict, afterVacuum, pattern, all, step, rebuild, lastingBytes, remedies);
+        return new Advice(verdict, afterVacuum, pattern, all, step, asked, lastingBytes, remedies);
     }
 
     /// With these remedies after those that it has.
@@ -48,6 +56,6 @@ public record Advice(
     }
 
     private Advice with(Stream<Remedy> others) {
-        return new Advice(verdict, afterVacuum, pattern, reasons, step, rebuild, lastingBytes, others.toList());
+        return new Advice(verdict, afterVacuum, pattern, reasons, step, asked, lastingBytes, others.toList());
     }
 }

@@ -107,10 +107,9 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
 
     /// Adds the step that the verdict calls for, and the remarks on it.
     private Advice conclude(Index index, Ruling ruling, Verdict afterVacuum, WritePattern pattern) {
-        Step rebuild = Steps.rebuild(index, whatIf);
         Step step = switch (ruling.verdict()) {
             case KEEP -> null;
-            case REBUILD, REBUILD_IF_SCANNED -> rebuild;
+            case REBUILD, REBUILD_IF_SCANNED -> Steps.rebuild(index, whatIf);
             case DAMAGED -> Steps.rebuild(index, WhatIf.UNCHANGED);
             case VACUUM_FIRST -> Steps.vacuum(index);
             case DROP -> index.validTwin() == null ? null : Steps.dropLeftover(index);
@@ -119,7 +118,7 @@ public record Judge(Criteria criteria, WhatIf whatIf) {
                 ? ruling.reasons()
                 : ruling.plus(Reason.remarksOn(step)).reasons();
         return new Advice(
-                ruling.verdict(), afterVacuum, pattern, reasons, step, rebuild, ruling.lastingBytes(), List.of());
+                ruling.verdict(), afterVacuum, pattern, reasons, step, whatIf, ruling.lastingBytes(), List.of());
     }
 
     /// Where many entries are dead, VACUUM comes before whatever else is called for, unless it would achieve nothing.

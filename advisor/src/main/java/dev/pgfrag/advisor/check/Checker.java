@@ -200,7 +200,7 @@ public record Checker(
     private static CheckResult withFix(Examined<Assessment> examined, List<Violation> violations) {
         Index index = examined.index();
         Advice advice = examined.result().advice();
-        Step step = advice.fix();
+        Step step = advice.fix(index);
         List<CheckRemark> remarks = new ArrayList<>();
         if (advice.verdict() != Verdict.REBUILD && !(violations.getFirst() instanceof Violation.InvalidIndex)) {
             remarks.add(new CheckRemark.SeeVerdict());

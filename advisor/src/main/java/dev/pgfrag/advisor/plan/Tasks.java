@@ -65,7 +65,7 @@ final class Tasks {
             tasks.add(carryingOut(remedy));
         }
         if (rebuildIsDue && (remedy == null || remedy instanceof Remedy.PendingListLimit)) {
-            tasks.add(build(advice.rebuild(), rebuild.bytes(), advice.lastingBytes(), null));
+            tasks.add(build(advice.rebuild(index), rebuild.bytes(), advice.lastingBytes(), null));
         }
         return tasks;
     }
@@ -89,7 +89,7 @@ final class Tasks {
                 yield task(step, upkeep(ranges.ranges() * SUMMARY_BYTES, 0, ranges.tableBytes(), scan), remedy);
             }
             // A rebuild does all the rest.
-            case Remedy.Upkeep _ -> build(advice.rebuild(), rebuild.bytes(), lasting, remedy);
+            case Remedy.Upkeep _ -> build(advice.rebuild(index), rebuild.bytes(), lasting, remedy);
         };
     }
 

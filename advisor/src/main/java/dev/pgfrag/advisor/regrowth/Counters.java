@@ -145,7 +145,7 @@ public record Counters(Index index, long entries, Past past) {
         }
         Duration sinceVacuum = Duration.between(rows.lastVacuum(), now);
         // Writes that ended in the first half of the counters' time were a load or a purge, and have no rate.
-        boolean ended = inserted == 0 && rows.dead() == 0 && sinceVacuum.compareTo(counted.dividedBy(2)) > 0;
+        boolean ended = inserted == 0 && rows.dead() == 0 && 2 * Span.days(sinceVacuum) > Span.days(counted);
         return ended ? 0 : Math.max(rate, rate(inserted, sinceVacuum, least));
     }
 

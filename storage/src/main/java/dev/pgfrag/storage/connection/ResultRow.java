@@ -16,6 +16,9 @@ import org.postgresql.jdbc.PgResultSet;
 
 /// A copy of one row of an answer, which outlives its statement.
 final class ResultRow implements Row {
+    private static final int INT2VECTOR = 22;
+    private static final int OIDVECTOR = 30;
+
     private final SequencedMap<String, Integer> places;
     private final @Nullable Object[] values;
 
@@ -66,6 +69,7 @@ final class ResultRow implements Row {
             case Oid.TIMESTAMPTZ -> row.getObject(column, OffsetDateTime.class);
             case Oid.BOOL_ARRAY, Oid.INT4_ARRAY, Oid.INT8_ARRAY, Oid.FLOAT8_ARRAY, Oid.TEXT_ARRAY, Oid.NAME_ARRAY ->
                 row.getArray(column);
+            case INT2VECTOR, OIDVECTOR -> numbers(row.getString(column));
             default -> row.getString(column);
         };
         if (row.wasNull()) {
@@ -75,5 +79,14 @@ final class ResultRow implements Row {
             return Arrays.asList((Object[]) array.getArray());
         }
         return value instanceof OffsetDateTime time ? time.toInstant() : value;
+    }
+
+    /// For the vectors of `pg_index`, which are neither NULL nor empty.
+    private static List<Long> numbers(String vector) {
+        List<Long> numbers = new ArrayList<>();
+        for (String number : vector.split(" ")) {
+            numbers.add(Long.valueOf(number));
+        }
+        return numbers;
     }
 }

@@ -110,7 +110,7 @@ public record AdviseView(Extent extent) implements View<Assessment> {
             return;
         }
         String cost = cost(examined.index(), rebuild, examined.result().duration());
-        Optional<String> cleanUp = Psql.cleanUp(advice.rebuild());
+        Optional<String> cleanUp = Psql.cleanUp(advice.rebuild(examined.index()));
         if (cleanUp.isEmpty()) {
             document.paragraph(cost);
         } else if (document.isBrief()) {

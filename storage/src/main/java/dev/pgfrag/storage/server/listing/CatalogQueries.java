@@ -50,9 +50,9 @@ record CatalogQueries(ServerVersion version, boolean narrowed) {
                     from pg_class where %s""".formatted(bytes("relname"), wanted("oid"));
             case PG_INDEX ->
                 """
-                    select indexrelid, indrelid, indnatts, indnkeyatts, indkey::int2[]::int8[], indclass::oid[]::int8[],
-                      indcollation::oid[]::int8[], indoption::int2[]::int8[], indisunique, indisprimary, indisexclusion,
-                      indisvalid, indimmediate, indisreplident, indisclustered, %s, %s, %s as indnullsnotdistinct,
+                    select indexrelid, indrelid, indnatts, indnkeyatts, indkey, indclass, indcollation, indoption,
+                      indisunique, indisprimary, indisexclusion, indisvalid, indimmediate, indisreplident,
+                      indisclustered, %s, %s, %s as indnullsnotdistinct,
                       (indrelid, indkey[0]) in (select conrelid, unnest(conkey) from pg_constraint where contype = 'f')
                         as referencing
                     from %s""".formatted(

@@ -20,8 +20,8 @@ final class Grants {
                    has_schema_privilege(t.relnamespace, 'usage') as in_schema, main.oid is not null as toast,
                    has_schema_privilege(main.relnamespace, 'usage') as in_main_schema,
                    others.count, others.pages * current_setting('block_size')::int as bytes, others.deferrable,
-                   array(select relam::int8 from pg_index join pg_class on oid = indexrelid
-                          where indrelid = main.oid) as methods
+                   (select array_agg(relam::int8) from pg_index join pg_class on oid = indexrelid
+                     where indrelid = main.oid) as methods
               from pg_index i
               join pg_class t on t.oid = i.indrelid
               join pg_database d on d.datname = current_database()

@@ -18,17 +18,19 @@ final class VacuumSettings {
     static String columns(ServerVersion version) {
         return """
                 current_setting('autovacuum')::bool as autovacuum,
-                array(select name || '=' || setting from pg_settings where name like 'autovacuum_vacuum%%')
-                  || coalesce(t.reloptions,
-                              (select m.reloptions from pg_depend d join pg_class m on m.oid = d.refobjid
-                                where t.relkind = 't' and d.classid = 'pg_class'::regclass and d.objid = t.oid
-                                  and d.deptype = 'i')) as vacuum_settings,
+                current_setting('autovacuum_vacuum_threshold')::float8 as threshold,
+                current_setting('autovacuum_vacuum_scale_factor')::float8 as scale_factor,
+                coalesce(current_setting('autovacuum_vacuum_max_threshold', true)::float8, -1) as max_threshold,
+                coalesce(t.reloptions,
+                         (select m.reloptions from pg_depend d join pg_class m on m.oid = d.refobjid
+                           where t.relkind = 't' and d.classid = 'pg_class'::regclass and d.objid = t.oid
+                             and d.deptype = 'i')) as table_options,
                 %s as inserted_since""".formatted(version.major() >= 13 ? "pg_stat_get_ins_since_vacuum(t.oid)" : "null::int8");
     }
 
     static Activity.Vacuuming of(Row row) {
         Map<String, String> settings = new HashMap<>();
-        for (String setting : row.list("vacuum_settings", String.class)) {
+        for (String setting : row.list("table_options", String.class)) {
             int equals = setting.indexOf('=');
             settings.put(
                     setting.substring(0, equals),
@@ -37,9 +39,9 @@ final class VacuumSettings {
         return new Activity.Vacuuming(
                 row.flag("autovacuum") && Options.isOn(settings.getOrDefault("autovacuum_enabled", "on")),
                 !row.flag("autovacuum"),
-                number(settings.get("autovacuum_vacuum_threshold"), 50),
-                number(settings.get("autovacuum_vacuum_scale_factor"), 0.2),
-                number(settings.get("autovacuum_vacuum_max_threshold"), -1),
+                number(settings.get("autovacuum_vacuum_threshold"), row.real("threshold")),
+                number(settings.get("autovacuum_vacuum_scale_factor"), row.real("scale_factor")),
+                number(settings.get("autovacuum_vacuum_max_threshold"), row.real("max_threshold")),
                 row.orNull("inserted_since", Long.class));
     }
 

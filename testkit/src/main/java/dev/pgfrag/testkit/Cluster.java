@@ -129,6 +129,15 @@ public final class Cluster implements AutoCloseable {
         Await.until(condition, () -> sql(database, "select " + condition), "t"::equals);
     }
 
+    /// Waits until the database's sessions have ended, and so have handed in their counts. Before 15, the collector
+    /// shows those up to half a second later, in a file that it writes only for a session of the same database.
+    public void awaitCounters(String database) {
+        await("not exists (select from pg_stat_activity where pid <> pg_backend_pid() and datname = '" + database + "')");
+        if (major() < 15) {
+            await(database, "pg_stat_get_snapshot_timestamp() > '" + sql("select clock_timestamp()") + "'");
+        }
+    }
+
     /// Makes a checkpoint, and waits until whatever comes next is certain to count as later. The checkpoint's end is
     /// known only from the control file's time, and a file's clock is coarse.
     public void checkpoint() {

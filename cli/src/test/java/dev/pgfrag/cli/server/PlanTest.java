@@ -269,7 +269,7 @@ class PlanTest {
         cluster.sql(
                 "hinted",
                 "insert into wide select g, repeat('x', 900) from generate_series(8001, 11000) g; checkpoint");
-        Plans.awaitCounters(cluster, "hinted");
+        cluster.awaitCounters("hinted");
 
         assertThat(plan(owner, "--via estimate --max-wal 1MB").get("deferred").findValuesAsText("code"))
                 .containsExactly("max_wal", "max_wal");
@@ -304,7 +304,7 @@ class PlanTest {
         settle("counted", "wide, t");
         String late = script(owner, "-t wide --max-wal 1MB");
         cluster.sql("counted", "delete from wide where id % 8 = 0; checkpoint");
-        Plans.awaitCounters(cluster, "counted");
+        cluster.awaitCounters("counted");
         assertThat(psql(owner, late).checked()).contains("Skipped public.wide_id: it may write more WAL");
 
         String noisy = script(owner, "-t t --max-wal 1MB")
@@ -321,7 +321,7 @@ class PlanTest {
         cluster.sql("grown", """
                 insert into longer select from generate_series(1, 40000);
                 insert into fuller select g from generate_series(1, 15000) g where g % 5 > 0; analyze fuller""");
-        Plans.awaitCounters(cluster, "grown");
+        cluster.awaitCounters("grown");
 
         assertThat(psql(owner, script).checked())
                 .contains(
@@ -466,7 +466,7 @@ class PlanTest {
     /// The counters of the session that filled a table may arrive after its VACUUM, and then count as later changes.
     private static void settle(String database, String table) {
         cluster.sql(database, "vacuum analyze " + table);
-        Plans.awaitCounters(cluster, database);
+        cluster.awaitCounters(database);
     }
 
     private static long walPosition() {

@@ -90,7 +90,7 @@ class PlannedRemediesTest {
         Client owner = Plans.database(cluster, database, TWINS);
         String script = script(owner, "--with drop_covered,drop_unused --min-unused 0 -i " + index);
         cluster.sql(database, change);
-        Plans.awaitCounters(cluster, database);
+        cluster.awaitCounters(database);
 
         assertThat(script).contains("\nDROP INDEX CONCURRENTLY public." + index + ";");
         assertThat(psql(owner, script).checked()).contains(message, "Total: 0 of 1");

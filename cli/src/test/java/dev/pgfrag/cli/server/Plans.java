@@ -23,16 +23,8 @@ final class Plans {
     static Client database(Cluster cluster, String name, String sql) {
         cluster.sql("create database " + name + " owner owner");
         cluster.sql(name, "set role owner;" + sql);
-        awaitCounters(cluster, name);
+        cluster.awaitCounters(name);
         return Client.of(cluster).with("PGDATABASE", name).as("owner");
-    }
-
-    /// A session hands them in when it ends. Before 15, the collector shows them up to half a second later.
-    static void awaitCounters(Cluster cluster, String database) {
-        cluster.await("not exists (select from pg_stat_activity where datname = '" + database + "')");
-        if (cluster.major() < 15) {
-            cluster.await("pg_stat_get_snapshot_timestamp() > '" + cluster.sql("select clock_timestamp()") + "'");
-        }
     }
 
     static JsonNode plan(Client client, String options) {

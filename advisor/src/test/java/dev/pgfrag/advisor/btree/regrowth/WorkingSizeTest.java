@@ -176,6 +176,7 @@ class WorkingSizeTest {
     private static void assertVerdict(String table, Verdict verdict, Via... routes) throws IOException {
         for (String before : List.of("analyze ", "vacuum (index_cleanup on) ")) {
             cluster.sql(before + table + "; checkpoint");
+            cluster.awaitCounters("postgres");
             for (Via via : routes) {
                 Assessed index = new TestServer(cluster)
                         .assess(table + "_i", via, new Criteria(30, 0), WhatIf.UNCHANGED)

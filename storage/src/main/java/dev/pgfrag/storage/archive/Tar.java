@@ -76,8 +76,9 @@ final class Tar {
         byte[] first = new byte[RECORD_BYTES];
         in.readFully(first, RECORD_BYTES);
         if (Arrays.equals(first, new byte[RECORD_BYTES])) {
-            in.readFully(first, RECORD_BYTES);
-            if (Arrays.equals(first, new byte[RECORD_BYTES])) {
+            // The second may be short: pg_basebackup 13 and 14 append the manifest to standard output without padding.
+            byte[] second = in.readNBytes(RECORD_BYTES);
+            if (Arrays.equals(second, new byte[second.length])) {
                 return null;
             }
         } else {

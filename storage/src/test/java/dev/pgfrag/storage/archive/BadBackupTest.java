@@ -59,6 +59,19 @@ class BadBackupTest {
         assertThat(refusal(folder)).isEqualTo(new Note.Failure(base + " is cut short"));
     }
 
+    /// What pg_basebackup 13 or 14 writes to standard output lacks up to 511 of the 1024 zeros at its end.
+    @Test
+    void anArchiveIsWholeWithOneRecordOfZeros() throws IOException {
+        Path folder = source.tars("unpadded");
+        Path base = folder.resolve("base.tar");
+        int whole = list(folder).indexes().size();
+
+        cut(base, Files.size(base) - 511);
+        assertThat(list(folder).indexes()).isNotEmpty().hasSize(whole);
+        cut(base, Files.size(base) - 2);
+        assertThat(refusal(folder)).isEqualTo(new Note.Failure(base + " is cut short"));
+    }
+
     @Test
     void onlyABackupHasATimeOfItsOwn() {
         Instant before = Instant.now().truncatedTo(ChronoUnit.SECONDS);

@@ -90,7 +90,9 @@ class RowSampleTest {
 
     @Test
     void aLongTableIsSampledAndNeverScanned() throws IOException {
+        cluster.awaitCounters("postgres");
         cluster.sql("vacuum analyze long");
+        cluster.awaitCounters("postgres");
         long scans = counter("pg_stat_get_numscans('long'::regclass)");
         Map<String, Assessed> indexes = new TestServer(cluster, "reader", 40 << 20).assessEach("long_*", Via.ROWS);
         // Before 13 a build merges no keys, so none is probed. The partial index is counted through itself.

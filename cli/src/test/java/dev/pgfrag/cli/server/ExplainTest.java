@@ -488,8 +488,7 @@ class ExplainTest {
         for (String statement : writes.split(";", -1)) {
             if (!statement.isBlank()) {
                 cluster.sql(statement);
-                cluster.await(
-                        "n_tup_del + n_tup_upd > 0 or n_tup_ins = 0 from pg_stat_user_tables" + " where relname = 't'");
+                cluster.awaitCounters("postgres");
             }
         }
     }

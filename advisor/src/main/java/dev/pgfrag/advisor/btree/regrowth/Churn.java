@@ -6,6 +6,7 @@ import dev.pgfrag.advisor.regrowth.Tally;
 import dev.pgfrag.inspector.age.RowAge;
 import dev.pgfrag.storage.index.Trait;
 import dev.pgfrag.storage.source.Index;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -41,6 +42,9 @@ record Churn(
     private static final double NEARLY_ALL = 0.9;
     private static final double STEADY = 0.95;
 
+    /// Where most rows are soon updated, inserts further back are the rare ones that never are, and tell no rate.
+    private static final long FEW_INSERTS = 10;
+
     static Churn of(Present present, Counters counters, Capacity capacity) {
         boolean partial = counters.index().is(Trait.PARTIAL);
         Optional<Tally> recent = counters.sinceEarlierRun().filter(_ -> !partial);
@@ -51,8 +55,9 @@ record Churn(
                 .or(() -> counters.sinceReset()
                         .filter(tally -> !present.seesDeaths() && capacity.wasReused(tally))
                         .map(tally -> counters.oftenDeletes() ? tally.afterLoad() : tally));
-        double updates =
-                counted.filter(_ -> !partial).map(Tally::updateShare).orElseGet(() -> 1 - latestInserts(present));
+        double updates = counted.filter(_ -> !partial)
+                .map(Tally::updateShare)
+                .orElseGet(() -> 1 - latestInserts(present, updated > NEARLY_ALL ? FEW_INSERTS : Long.MAX_VALUE));
         // Only where updates prevail can they hide much. Elsewhere the two shares differ by the periods that they
         // cover.
         double hidden = keysUnchanged && updated > NEARLY_ALL ? Math.max(0, updated - updates) : 0;
@@ -124,9 +129,14 @@ record Churn(
         return inOrder > NEARLY_ALL * inserted.size();
     }
 
-    /// The share of inserts among the entries that are too young to have been replaced by an update.
-    private static double latestInserts(Present present) {
-        return share(present.windowEntries().dropWhile(present::isUpdate), entry -> !present.isUpdate(entry));
+    /// The share of inserts among the entries since the last so many, which no update has replaced yet.
+    private static double latestInserts(Present present, long count) {
+        List<Entry> newestFirst = present.windowEntries().toList().reversed();
+        IntSummaryStatistics places = IntStream.range(0, newestFirst.size())
+                .filter(place -> !present.isUpdate(newestFirst.get(place)))
+                .limit(count)
+                .summaryStatistics();
+        return places.getCount() == 0 ? 0 : places.getCount() / (places.getMax() + 1.0);
     }
 
     /// What has happened since the last VACUUM, in entries. A load or a backfill is left out.

@@ -3,6 +3,7 @@ package dev.pgfrag.advisor.btree.regrowth;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgfrag.advisor.Assessed;
+import dev.pgfrag.advisor.TestIndexes;
 import dev.pgfrag.advisor.TestServer;
 import dev.pgfrag.advisor.advice.Criteria;
 import dev.pgfrag.advisor.advice.Rebuild;
@@ -97,6 +98,7 @@ class WorkingSizeTest {
         assertVerdict("log", Verdict.REBUILD);
     }
 
+    /// One row in 200 is never updated, which may not hide the newest inserts where no counter shows them.
     @Test
     void randomKeysWhoseRowsAreSoonUpdatedAreKept() throws IOException {
         cluster.sql("""
@@ -107,13 +109,18 @@ class WorkingSizeTest {
                 create procedure work(first int, last int) language plpgsql as $$ begin
                   for id0 in first..last by 20 loop
                     insert into orders select n, hashtextextended(n::text, 0), false from generate_series(id0 + 1, id0 + 20) n;
-                    update orders set paid = not paid where id between id0 - 39 and id0 - 20;
+                    update orders set paid = not paid where id between id0 - 39 and id0 - 20 and id % 200 > 0;
                     commit;
                   end loop; end $$""");
-        write("orders", "set synchronous_commit = off; call work(16000, 20980)", 21_000, 21_000);
+        write("orders", "set synchronous_commit = off; call work(16000, 20980)", 21_000, 20_975);
         cluster.sql("vacuum (analyze) orders");
-        write("orders", "call work(21000, 21380)", 21_400, 21_400);
+        write("orders", "call work(21000, 21380)", 21_400, 21_373);
+        cluster.sql("checkpoint");
 
+        Assessed withoutServer = TestIndexes.assess(
+                TestIndexes.named(cluster.data(), "orders_i"), new Criteria(30, 0), WhatIf.UNCHANGED);
+        assertThat(withoutServer.rebuild().reclaimablePercent()).isGreaterThan(30);
+        assertThat(withoutServer.advice().verdict()).isEqualTo(Verdict.KEEP);
         assertVerdict("orders", Verdict.KEEP);
     }
 

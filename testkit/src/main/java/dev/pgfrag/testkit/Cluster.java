@@ -132,7 +132,8 @@ public final class Cluster implements AutoCloseable {
     /// Waits until the database's sessions have ended, and so have handed in their counts. Before 15, the collector
     /// shows those up to half a second later, in a file that it writes only for a session of the same database.
     public void awaitCounters(String database) {
-        await("not exists (select from pg_stat_activity where pid <> pg_backend_pid() and datname = '" + database + "')");
+        await("not exists (select from pg_stat_activity where pid <> pg_backend_pid() and datname = '%s')"
+                .formatted(database));
         if (major() < 15) {
             await(database, "pg_stat_get_snapshot_timestamp() > '" + sql("select clock_timestamp()") + "'");
         }

@@ -81,10 +81,13 @@ final class ResultRow implements Row {
         return value instanceof OffsetDateTime time ? time.toInstant() : value;
     }
 
-    /// For the vectors of `pg_index`, which are neither NULL nor empty.
-    private static List<Long> numbers(String vector) {
+    /// For the vectors of `pg_index`, which are never empty.
+    private static @Nullable List<Long> numbers(@Nullable String vector) {
+        if (vector == null) {
+            return null;
+        }
         List<Long> numbers = new ArrayList<>();
-        for (String number : vector.split(" ")) {
+        for (String number : vector.split(" ", -1)) {
             numbers.add(Long.valueOf(number));
         }
         return numbers;

@@ -284,7 +284,8 @@ class GinTest {
                 .first()
                 .asString()
                 .contains("a leaf of a posting tree");
-        assertThat(damage(file -> file.page(postings).put(41, (byte) 0)))
+        // The first step begins here. A zero in a later byte of a step may only shorten it.
+        assertThat(damage(file -> file.page(postings).put(40, (byte) 0)))
                 .singleElement()
                 .asString()
                 .contains("does not decode");

@@ -92,7 +92,6 @@ class RowSampleTest {
     void aLongTableIsSampledAndNeverScanned() throws IOException {
         cluster.awaitCounters("postgres");
         cluster.sql("vacuum analyze long");
-        cluster.awaitCounters("postgres");
         long scans = counter("pg_stat_get_numscans('long'::regclass)");
         Map<String, Assessed> indexes = new TestServer(cluster, "reader", 40 << 20).assessEach("long_*", Via.ROWS);
         // Before 13 a build merges no keys, so none is probed. The partial index is counted through itself.
@@ -112,7 +111,6 @@ class RowSampleTest {
     void autoLeavesAnUnusedIndexUnused() throws IOException {
         cluster.sql("create index idle on long (region)");
         Assessed index = reader.assess("idle", Via.AUTO);
-        cluster.await("not exists (select from pg_stat_activity where usename = 'reader')");
 
         assertThat(counter("pg_stat_get_numscans('idle'::regclass)")).isZero();
         assertClose("idle", index);
@@ -330,8 +328,7 @@ class RowSampleTest {
     }
 
     private static long counter(String function) {
-        cluster.await(
-                "not exists (select from pg_stat_activity where backend_type = 'client backend' and pid <> pg_backend_pid())");
+        cluster.awaitCounters("postgres");
         return Long.parseLong(cluster.sql("select " + function));
     }
 }

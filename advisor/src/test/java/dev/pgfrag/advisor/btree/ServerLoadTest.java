@@ -43,7 +43,6 @@ class ServerLoadTest {
         reader = new TestServer(cluster, "reader");
         thrifty = new TestServer(cluster, "reader", BUDGET_BLOCKS * 8192);
         cluster.sql("create user reader; alter default privileges grant select on tables to reader");
-        cluster.sql("create table marker (id int)");
     }
 
     @AfterAll
@@ -142,12 +141,8 @@ class ServerLoadTest {
         return settled(table, counts) - before;
     }
 
-    /// Before 15 a session's counts arrive after it has ended, but before those of a later one.
     private static long settled(String table, String counts) {
-        cluster.await("not exists (select from pg_stat_activity where backend_type = 'client backend'"
-                + " and pid <> pg_backend_pid())");
-        String scans = "pg_stat_get_numscans('marker'::regclass)";
-        cluster.await(scans + " > " + cluster.sql("select " + scans + "; table marker"));
+        cluster.awaitCounters("postgres");
         return Long.parseLong(
                 cluster.sql("select " + counts + " from pg_statio_user_tables where relname = '" + table + "'"));
     }

@@ -84,7 +84,7 @@ class ExplainTrialTest {
             drawn = RandomQuery.of(seed);
             for (String step : drawn.steps()) {
                 cluster.sql(step);
-                cluster.await("count(*) = 1 from pg_stat_activity where backend_type = 'client backend'");
+                cluster.awaitCounters("postgres");
             }
             plan = plan("postgres", drawn.settings());
             before = buffers(plan);

@@ -24,10 +24,11 @@ postgres_of_major() (
   printf '%s\n' "$prefix/bin"
 )
 
-# postgres_for_tests: prints the bin directory of a server of 12 or later with contrib, installing one if need be.
+# postgres_for_tests: prints the bin directory of a server with contrib, installing one if need be. Some tests need 15,
+# so an older server is taken only if PGFRAG_PG_BIN names it.
 postgres_for_tests() (
   if [ -n "${PGFRAG_PG_BIN:-}" ]; then
-    postgres_is_complete "$PGFRAG_PG_BIN" ||
+    postgres_is_complete "$PGFRAG_PG_BIN" 12 ||
       die "PGFRAG_PG_BIN ($PGFRAG_PG_BIN) holds no PostgreSQL 12 or later with contrib that the user $(as_owner id -un) can run"
     printf '%s\n' "$PGFRAG_PG_BIN"
     exit
@@ -38,20 +39,21 @@ postgres_for_tests() (
   if from_conda_forge "$prefix" postgresql=18; then
     printf '%s\n' "$prefix/bin"
   elif ! { from_debian postgresql && postgres_installed; }; then
-    die "no PostgreSQL server with contrib found: install one and set PGFRAG_PG_BIN to its bin directory"
+    die "no PostgreSQL 15 or later with contrib found: install one and set PGFRAG_PG_BIN to its bin directory"
   fi
 )
 
 postgres_installed() {
   on_path=$(command -v initdb) || :
   for bin in $(printf '%s\n' /usr/lib/postgresql/*/bin /usr/pgsql-*/bin | sort -rV) "${on_path%/*}"; do
-    postgres_is_complete "$bin" && printf '%s\n' "$bin" && return
+    postgres_is_complete "$bin" 15 && printf '%s\n' "$bin" && return
   done
   return 1
 }
 
+# postgres_is_complete BIN OLDEST_MAJOR
 postgres_is_complete() {
-  [ "$(postgres_major "$1")" -ge 12 ] 2>/dev/null && as_owner test -x "$1/initdb" &&
+  [ "$(postgres_major "$1")" -ge "$2" ] 2>/dev/null && as_owner test -x "$1/initdb" &&
     [ -f "$("$1/pg_config" --sharedir)/extension/pgstattuple.control" ]
 }
 
